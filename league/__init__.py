@@ -1,0 +1,1 @@
+"""The Chipout web app: one folder a feature."""

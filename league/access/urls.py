@@ -1,0 +1,9 @@
+from django.urls import path
+
+from league.access import views
+
+urlpatterns = [
+    path("sign-in/", views.sign_in_help, name="sign-in-help"),
+    path("sign-in/<slug:secret>/", views.sign_in, name="sign-in"),
+    path("sign-out/", views.sign_out, name="sign-out"),
+]

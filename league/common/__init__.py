@@ -1,0 +1,1 @@
+"""The few tools that every feature uses. It knows none of them."""

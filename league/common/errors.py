@@ -1,0 +1,8 @@
+class Refusal(Exception):
+    """What was asked cannot be done. The message tells a user why, and nothing was saved."""
+
+
+def sentence(words: object) -> str:
+    """The referee words its findings without a full stop, to be set in other text."""
+    text = str(words)
+    return text if text.endswith((".", "?")) else f"{text}."

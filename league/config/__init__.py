@@ -1,0 +1,1 @@
+"""Settings, the root addresses and the server. Nothing imports this."""

@@ -1,0 +1,92 @@
+from urllib.parse import urlsplit
+
+from league.config import environment
+
+DATA_FOLDER = environment.data_folder()
+SECRET_KEY = environment.secret_key(DATA_FOLDER)
+DATABASES = {"default": environment.database(DATA_FOLDER)}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+SITE_URL = environment.site_url()
+# With no public address the site is on a laptop, reached by whatever address the wifi gave it.
+ALLOWED_HOSTS = [urlsplit(SITE_URL).hostname, "localhost", "127.0.0.1"] if SITE_URL else ["*"]
+CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SITE_URL.startswith("https:")
+
+INSTALLED_APPS = [
+    "league.config",
+    "league.common",
+    "league.access",
+    "league.play",
+    "league.clubs",
+    "league.seasons",
+    "league.fixtures",
+    "league.cards",
+    "league.tables",
+    "league.sheets",
+    "league.office",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.forms",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django_htmx",
+    "template_partials",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.middleware.gzip.GZipMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+]
+
+ROOT_URLCONF = "league.config.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [environment.ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "builtins": ["template_partials.templatetags.partials"],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+            ],
+        },
+    }
+]
+FORM_RENDERER = "league.common.forms.Renderer"
+
+STATIC_URL = "/static/"
+STATIC_ROOT = DATA_FOLDER / "static"
+STATICFILES_DIRS = [environment.ASSETS / "static"]
+STORAGES = {"staticfiles": {"BACKEND": "league.config.storage.StaticStorage"}}
+WHITENOISE_USE_FINDERS = True
+
+AUTH_USER_MODEL = "access.Account"
+LOGIN_URL = "sign-in-help"
+LOGIN_REDIRECT_URL = "my-home"
+SESSION_COOKIE_AGE = 365 * 24 * 60 * 60  # a link signs a phone in for the season
+CSRF_FAILURE_VIEW = "league.access.views.stale_form"
+
+LANGUAGE_CODE = "en-gb"
+TIME_ZONE = "Europe/London"
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "handlers": {"console": {"class": "logging.StreamHandler"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        # Its warnings quote the address, and a sign-in link's address is its secret.
+        "django": {"level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+    },
+}
