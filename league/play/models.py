@@ -1,0 +1,84 @@
+from typing import Self
+
+from django.db import models
+
+from league.play.log import LogEntry
+from scoring import Rules, Terms
+
+
+class Game(models.Model):
+    """A game knows no league: whatever points to it checks who may score it."""
+
+    rules = models.JSONField()
+    sides = models.JSONField()
+    players_a_side = models.PositiveSmallIntegerField()
+    best_of = models.PositiveSmallIntegerField()
+    all_legs = models.BooleanField()
+
+    # The rest, with the game's legs and hands, is rebuilt from its entries.
+    head = models.UUIDField(null=True, editable=False)
+    depth = models.CharField(max_length=5, blank=True)
+    finished = models.BooleanField(default=False)
+    winner = models.PositiveSmallIntegerField(null=True)
+    legs_won = models.JSONField(null=True)
+    feats = models.JSONField(default=list)
+    contradictions = models.JSONField(default=list)
+
+    def __str__(self) -> str:
+        return " v ".join(self.sides)
+
+    @classmethod
+    def from_terms(cls, terms: Terms) -> Self:
+        return cls(
+            rules={"game": terms.rules.game, "options": terms.rules.options},
+            sides=list(terms.sides),
+            players_a_side=terms.players_a_side,
+            best_of=terms.legs,
+            all_legs=terms.all_legs,
+        )
+
+    @property
+    def terms(self) -> Terms:
+        rules = Rules.of(**self.rules)
+        return Terms(rules, tuple(self.sides), self.players_a_side, self.best_of, self.all_legs)
+
+
+class Entry(LogEntry):
+    game = models.ForeignKey(Game, models.CASCADE, related_name="entries")
+
+    class Meta(LogEntry.Meta):
+        verbose_name_plural = "entries"
+        constraints = [models.UniqueConstraint(fields=["game", "number"], name="game_log_order")]
+
+
+class Leg(models.Model):
+    game = models.ForeignKey(Game, models.CASCADE, related_name="legs")
+    number = models.PositiveSmallIntegerField()
+    scores = models.JSONField(null=True)
+    finished = models.BooleanField()
+    winner = models.PositiveSmallIntegerField(null=True)
+
+    class Meta:
+        ordering = ["number"]
+
+    def __str__(self) -> str:
+        return f"Leg {self.number}"
+
+
+class Hand(models.Model):
+    """`points` and `pips_left` follow the game's sides."""
+
+    leg = models.ForeignKey(Leg, models.CASCADE, related_name="hands")
+    number = models.PositiveSmallIntegerField()
+    ending = models.CharField(max_length=10)
+    winner = models.PositiveSmallIntegerField(null=True)
+    chipped_out = models.PositiveSmallIntegerField(null=True)
+    points = models.JSONField()
+    pips_left = models.JSONField()
+    pegs = models.JSONField()
+
+    class Meta:
+        ordering = ["number"]
+
+    def __str__(self) -> str:
+        return f"Hand {self.number}"
