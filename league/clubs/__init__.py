@@ -1,0 +1,1 @@
+"""Leagues, pubs, teams and players, and who is secretary or captain."""

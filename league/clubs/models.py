@@ -1,0 +1,114 @@
+import datetime as dt
+import zoneinfo
+
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from league.access.models import Account
+from league.common.names import NAME_LENGTH, SLUG_LENGTH
+from league.common.tokens import new_token
+
+# A match night runs past midnight, and cards are often typed in after closing time.
+NIGHT_ENDS = dt.time(6)
+
+
+def validate_time_zone(name: str) -> None:
+    if name not in zoneinfo.available_timezones():
+        raise ValidationError(f"{name} is not a time zone. Try one like Europe/London.")
+
+
+class Weekday(models.IntegerChoices):
+    MONDAY = 0
+    TUESDAY = 1
+    WEDNESDAY = 2
+    THURSDAY = 3
+    FRIDAY = 4
+    SATURDAY = 5
+    SUNDAY = 6
+
+
+class League(models.Model):
+    name = models.CharField(max_length=NAME_LENGTH)
+    slug = models.SlugField(max_length=SLUG_LENGTH, unique=True)
+    time_zone = models.CharField(
+        max_length=64, default="Europe/London", validators=[validate_time_zone]
+    )
+    match_night = models.PositiveSmallIntegerField(choices=Weekday, default=Weekday.TUESDAY)
+    start_time = models.TimeField(default=dt.time(20))
+    is_demo = models.BooleanField(default=False)
+    token = models.CharField(max_length=16, default=new_token, editable=False)
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("league", args=[self.slug])
+
+    def now(self) -> dt.datetime:
+        return timezone.localtime(timezone=zoneinfo.ZoneInfo(self.time_zone))
+
+    def today(self) -> dt.date:
+        return self.now().date()
+
+    def night(self) -> dt.date:
+        """The date of the match night that is going on: yesterday's, in the small hours."""
+        now = self.now()
+        return now.date() - dt.timedelta(days=now.time() < NIGHT_ENDS)
+
+    def renew_token(self) -> None:
+        """Call on any change that the public pages show: cached copies are keyed by the token."""
+        self.token = new_token()
+        self.save(update_fields=["token"])
+
+
+class Pub(models.Model):
+    league = models.ForeignKey(League, models.CASCADE, related_name="pubs")
+    name = models.CharField(max_length=NAME_LENGTH)
+    address = models.CharField(max_length=200, blank=True)
+    boards = models.PositiveSmallIntegerField(default=1, help_text="Matches it can hold at once.")
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Team(models.Model):
+    league = models.ForeignKey(League, models.CASCADE, related_name="teams")
+    name = models.CharField(max_length=NAME_LENGTH)
+    slug = models.SlugField(max_length=SLUG_LENGTH)
+    pub = models.ForeignKey(Pub, models.SET_NULL, null=True, blank=True, related_name="teams")
+
+    class Meta:
+        ordering = ["name"]
+        constraints = [models.UniqueConstraint(fields=["league", "slug"], name="team_slug")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Player(models.Model):
+    """Two players may share a name. Their team is a season's Registration."""
+
+    league = models.ForeignKey(League, models.CASCADE, related_name="players")
+    name = models.CharField(max_length=NAME_LENGTH)
+
+    class Meta:
+        ordering = ["name", "id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Role(models.Model):
+    """Makes an account a team's captain or, with no team, the league's secretary."""
+
+    account = models.ForeignKey(Account, models.CASCADE, related_name="roles")
+    league = models.ForeignKey(League, models.CASCADE, related_name="roles")
+    team = models.ForeignKey(Team, models.CASCADE, null=True, blank=True, related_name="roles")
+
+    def __str__(self) -> str:
+        return f"{self.team} captain" if self.team else f"{self.league} secretary"

@@ -1,0 +1,58 @@
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+
+from league.access.actors import Actor, account_of
+from league.access.links import new_account
+from league.access.models import Account
+from league.clubs.models import League, Pub, Role, Team
+from league.clubs.permissions import may_start_league, require_secretary
+from league.common.errors import Refusal
+from league.common.names import checked_name, find, free_slug
+
+
+@transaction.atomic
+def create_league(name: str, *, by: Actor, **details: Any) -> League:
+    """Make a league. An invitation starts one league, and its holder becomes the secretary."""
+    founder = account_of(by)
+    invitation = Account.objects.filter(pk=founder.pk, may_start_league=True) if founder else None
+    if not may_start_league(by) or (
+        invitation is not None and not invitation.update(may_start_league=False, name="Secretary")
+    ):
+        raise PermissionDenied("Starting a league needs a link from whoever hosts this site.")
+    name = checked_name(name, "league")
+    if find(League.objects.all(), name):
+        raise Refusal(f"There is already a league called {name}.")
+    slug = free_slug(name, League.objects.all(), "league")
+    league = League.objects.create(name=name, slug=slug, **details)
+    if founder:
+        Role.objects.create(account=founder, league=league)
+    return league
+
+
+@transaction.atomic
+def add_pub(league: League, name: str, *, address: str = "", by: Actor) -> Pub:
+    require_secretary(by, league)
+    return league.pubs.create(name=checked_name(name, "pub"), address=address)
+
+
+@transaction.atomic
+def add_team(league: League, name: str, *, pub: Pub | None = None, by: Actor) -> Team:
+    require_secretary(by, league)
+    name = checked_name(name, "team")
+    slug = free_slug(name, league.teams.all(), "team")
+    return league.teams.create(name=name, slug=slug, pub=pub)
+
+
+@transaction.atomic
+def appoint(league: League, team: Team | None, *, by: Actor) -> Account:
+    """The account of the team's captain or, with no team, the secretary; made if there is none."""
+    require_secretary(by, league)
+    if team and team.league_id != league.pk:
+        raise PermissionDenied(f"{team} is not in {league}.")
+    if role := league.roles.filter(team=team, account__is_active=True).order_by("pk").first():
+        return role.account
+    account = new_account(f"{team} captain" if team else "Secretary")
+    league.roles.create(account=account, team=team)
+    return account

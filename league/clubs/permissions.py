@@ -1,0 +1,29 @@
+"""Who may change what. Every operation on a league starts with one of these."""
+
+from collections.abc import Iterable
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import Q
+
+from league.access.actors import HOST, Actor, account_of
+from league.clubs.models import League, Team
+
+
+def may_act_for(actor: Actor, league: League, teams: Iterable[Team] = ()) -> bool:
+    """True for this league's secretary, and for the captain of any of `teams`."""
+    if actor is HOST:
+        return True
+    account = account_of(actor)
+    if account is None or not account.is_active:
+        return False
+    return account.roles.filter(Q(team=None) | Q(team__in=teams), league=league).exists()
+
+
+def require_secretary(actor: Actor, league: League) -> None:
+    if not may_act_for(actor, league):
+        raise PermissionDenied(f"Only the secretary of {league} can do this.")
+
+
+def may_start_league(actor: Actor) -> bool:
+    account = account_of(actor)
+    return actor is HOST or (account is not None and account.may_start_league)

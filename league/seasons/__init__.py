@@ -1,0 +1,1 @@
+"""Seasons, competitions and entrants, and the rulebook that each season keeps."""

@@ -1,0 +1,92 @@
+"""A match format: which games are on the card, in order."""
+
+from dataclasses import asdict, dataclass
+from typing import Any, Self
+
+from league.common.errors import Refusal, sentence
+from scoring import Rules, ScoringError, Terms
+
+MOST_GAMES = 60
+TEAM_SIZES = {None: "Team", 1: "Singles", 2: "Pairs", 3: "Trebles", 4: "Fours"}
+
+
+@dataclass(frozen=True)
+class Section:
+    """A group of games with a match score of its own, such as the darts."""
+
+    key: str
+    name: str
+
+
+@dataclass(frozen=True)
+class Games:
+    """A run of like games, such as six singles of 501."""
+
+    section: str
+    count: int
+    rules: Rules
+    players: int | None = 1  # None: the whole team plays, and nobody is named
+    legs: int = 1
+    all_legs: bool = False  # play every leg, not the best of them
+    worth: int = 1
+    most_each: int | None = None  # how many of these one player may play
+    name: str = ""
+
+    def __post_init__(self) -> None:
+        for field in ("count", "players", "legs", "worth", "most_each"):
+            value = getattr(self, field)
+            if value is not None and not (type(value) is int and 1 <= value <= MOST_GAMES):
+                raise Refusal(f"{field} must be a whole number from 1 to {MOST_GAMES}.")
+        try:
+            self.terms(("Home", "Away"))
+        except ScoringError as error:
+            raise Refusal(sentence(error)) from error
+
+    @property
+    def title(self) -> str:
+        return self.name or TEAM_SIZES.get(self.players, f"{self.players} a side")
+
+    def terms(self, sides: tuple[str, str]) -> Terms:
+        return Terms(self.rules, sides, self.players or 1, self.legs, self.all_legs)
+
+    def to_data(self) -> dict[str, Any]:
+        return vars(self) | {"rules": {"game": self.rules.game, "options": self.rules.options}}
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> Self:
+        fields: dict[str, Any] = {**data, "rules": Rules.of(**data["rules"])}
+        return cls(**fields)
+
+
+@dataclass(frozen=True)
+class MatchFormat:
+    """A format with no games takes match scores only."""
+
+    sections: tuple[Section, ...]
+    games: tuple[Games, ...] = ()
+
+    def __post_init__(self) -> None:
+        keys = [section.key for section in self.sections]
+        if not keys or len(set(keys)) != len(keys):
+            raise Refusal("A format needs at least one section, and each needs its own key.")
+        for run in self.games:
+            if run.section not in keys:
+                raise Refusal(f"The format has no section called {run.section}.")
+        if len(self.card) > MOST_GAMES:
+            raise Refusal(f"A card can have {MOST_GAMES} games at most.")
+
+    @property
+    def card(self) -> list[Games]:
+        """One item for each game of the night, in order."""
+        return [run for run in self.games for _ in range(run.count)]
+
+    def to_data(self) -> dict[str, Any]:
+        return {
+            "sections": [asdict(section) for section in self.sections],
+            "games": [run.to_data() for run in self.games],
+        }
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> Self:
+        sections = tuple(Section(**section) for section in data["sections"])
+        return cls(sections, tuple(map(Games.from_data, data["games"])))

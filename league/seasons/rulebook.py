@@ -1,0 +1,92 @@
+"""A season's rules as one validated value: its match format and its tables."""
+
+from dataclasses import asdict, dataclass
+from typing import Any, Self
+
+from league.common.errors import Refusal
+from league.seasons.formats import MatchFormat
+from league.seasons.points import PointsScheme
+from league.seasons.tie_breaks import DEFAULT_TIE_BREAKS, TIE_BREAKS
+
+OVERALL = "overall"
+
+
+@dataclass(frozen=True)
+class Table:
+    """Either counts some `sections` of the card under its scheme, or `adds` other tables."""
+
+    key: str
+    name: str
+    sections: tuple[str, ...] = ()
+    scheme: PointsScheme = PointsScheme()  # noqa: RUF009 - frozen
+    adds: tuple[str, ...] = ()
+    tie_breaks: tuple[str, ...] = DEFAULT_TIE_BREAKS
+
+    def __post_init__(self) -> None:
+        if bool(self.sections) == bool(self.adds):
+            raise Refusal(f"The {self.name} table must count games or add tables, but not both.")
+        for rule in self.tie_breaks:
+            if rule not in TIE_BREAKS:
+                raise Refusal(f'"{rule}" is not a tie-break. Choose from: {", ".join(TIE_BREAKS)}.')
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> Self:
+        lists = {name: tuple(data[name]) for name in ("sections", "adds", "tie_breaks")}
+        fields: dict[str, Any] = {**data, **lists, "scheme": PointsScheme(**data["scheme"])}
+        return cls(**fields)
+
+
+@dataclass(frozen=True)
+class Rulebook:
+    format: MatchFormat
+    tables: tuple[Table, ...]
+
+    def __post_init__(self) -> None:
+        keys = [table.key for table in self.tables]
+        if not keys or len(set(keys)) != len(keys):
+            raise Refusal("A season needs at least one table, and each needs its own key.")
+        sections = {section.key for section in self.format.sections}
+        counting = {table.key for table in self.tables if table.sections}
+        for table in self.tables:
+            if unknown := (set(table.sections) - sections) | (set(table.adds) - counting):
+                raise Refusal(f"The {table.name} table cannot count {', '.join(sorted(unknown))}.")
+
+    @property
+    def main_table(self) -> Table:
+        """The one that a visitor sees first."""
+        return next((table for table in self.tables if table.key == OVERALL), self.tables[0])
+
+    def table(self, key: str | None) -> Table:
+        """The table with this key. No key, or "overall", always finds the main one."""
+        if not key or key == OVERALL:
+            return self.main_table
+        for table in self.tables:
+            if table.key == key:
+                return table
+        keys = ", ".join(table.key for table in self.tables)
+        raise Refusal(f'This season has no "{key}" table. Choose from: {keys}.')
+
+    def parts(self, table: Table) -> tuple[Table, ...]:
+        """The tables whose points make up this one's."""
+        return tuple(part for part in self.tables if part.key in table.adds) or (table,)
+
+    def needs_legs(self, section: str) -> bool:
+        """Whether a result cannot count without its legs, because they earn points."""
+        return any(section in table.sections and table.scheme.per_leg for table in self.tables)
+
+    def uses_legs(self, section: str) -> bool:
+        """Whether legs are worth asking for: they earn points, or split level teams."""
+        return self.needs_legs(section) or any(
+            section in part.sections
+            for table in self.tables
+            if "legs" in table.tie_breaks
+            for part in self.parts(table)
+        )
+
+    def to_data(self) -> dict[str, Any]:
+        return {"format": self.format.to_data(), "tables": list(map(asdict, self.tables))}
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> Self:
+        tables = tuple(map(Table.from_data, data["tables"]))
+        return cls(MatchFormat.from_data(data["format"]), tables)
