@@ -1,0 +1,1 @@
+"""A match's line-ups, games and scores, and sending them in."""

@@ -1,0 +1,98 @@
+from django.db import models
+from django.urls import reverse
+
+from league.access.models import Account
+from league.clubs.models import Player
+from league.common.names import NAME_LENGTH
+from league.common.tokens import new_token
+from league.fixtures.models import Match
+from league.play.log import LogEntry
+from league.play.models import Game
+
+
+class Side(models.IntegerChoices):
+    HOME = 0
+    AWAY = 1
+
+
+class Card(models.Model):
+    match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="card")
+    token = models.CharField(max_length=16, default=new_token, editable=False)
+    sent_at = models.DateTimeField(null=True, blank=True)
+    sent_by = models.ForeignKey(Account, models.SET_NULL, null=True, blank=True, related_name="+")
+
+    # Rebuilt, with the card's scores, after every change.
+    started = models.BooleanField(default=False)
+    flagged = models.BooleanField(default=False, help_text="A person should look at it.")
+
+    def __str__(self) -> str:
+        return f"Card for {self.match}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("card", args=[self.pk])
+
+
+class CardGame(models.Model):
+    """One line of the card, copied from the season's format when the card is first opened."""
+
+    card = models.ForeignKey(Card, models.CASCADE, related_name="games")
+    game = models.OneToOneField(Game, models.CASCADE, related_name="+")
+    number = models.PositiveSmallIntegerField()
+    section = models.SlugField()
+    title = models.CharField(max_length=NAME_LENGTH)
+    seats = models.PositiveSmallIntegerField(help_text="Players to name on each side.")
+    worth = models.PositiveSmallIntegerField()
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["card", "number"], name="card_game_order")]
+
+    def __str__(self) -> str:
+        return f"Game {self.number}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("card-game", args=[self.card_id, self.number])
+
+
+class Appearance(models.Model):
+    card_game = models.ForeignKey(CardGame, models.CASCADE, related_name="appearances")
+    side = models.PositiveSmallIntegerField(choices=Side)
+    seat = models.PositiveSmallIntegerField()
+    player = models.ForeignKey(Player, models.RESTRICT, related_name="appearances")
+
+    class Meta:
+        ordering = ["side", "seat"]
+        constraints = [
+            models.UniqueConstraint(fields=["card_game", "side", "seat"], name="one_to_a_seat"),
+            models.UniqueConstraint(fields=["card_game", "player"], name="one_seat_each"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.player} in {self.card_game}"
+
+
+class CardEntry(LogEntry):
+    """The log of scores stated for the whole match. The latest stands."""
+
+    card = models.ForeignKey(Card, models.CASCADE, related_name="entries")
+
+    class Meta(LogEntry.Meta):
+        verbose_name_plural = "card entries"
+        constraints = [models.UniqueConstraint(fields=["card", "number"], name="card_log_order")]
+
+
+class Score(models.Model):
+    """A section's result as the tables count it: there only while it is finished and sent."""
+
+    card = models.ForeignKey(Card, models.CASCADE, related_name="scores")
+    section = models.SlugField()
+    home = models.PositiveSmallIntegerField()
+    away = models.PositiveSmallIntegerField()
+    legs = models.JSONField(null=True)
+    feats = models.JSONField(default=list)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["card", "section"], name="one_score_each")]
+
+    def __str__(self) -> str:
+        return f"{self.home}–{self.away}"

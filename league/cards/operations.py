@@ -1,0 +1,143 @@
+"""Every change to a card. Each checks who is asking, and is saved whole or not at all."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+from django.db import transaction
+from django.utils import timezone
+
+from league.access.actors import Actor, account_of
+from league.cards import stated, totals
+from league.cards.models import Card, CardEntry, CardGame
+from league.cards.permissions import require_card_writer
+from league.clubs.permissions import require_secretary
+from league.common.errors import Refusal
+from league.common.tokens import new_token
+from league.fixtures.models import Match
+from league.play import log
+from league.play.models import Game
+from league.play.operations import record_entries
+from league.seasons.models import Season
+from league.seasons.rulebook import Rulebook
+from scoring import EntryError
+from scoring.match import StatedScore, check_stated, score_match
+
+
+@contextmanager
+def changing(match: Match, by: Actor) -> Iterator[Card]:
+    """Check permission, hold the card against other writers, and add it up afterwards."""
+    require_card_writer(by, match)
+    with transaction.atomic():
+        # Writing first takes the row's lock on PostgreSQL, and SQLite has only one writer.
+        Card.objects.filter(match=match).update(token=new_token())
+        card, _ = Card.objects.get_or_create(match=match)
+        card.match = match
+        yield card
+        totals.rebuild(card)
+
+
+def open_card(match: Match, *, by: Actor) -> Card:
+    """The match's card, with the season's games laid out on it the first time."""
+    require_card_writer(by, match)
+    runs = match.season.rulebook.format.card
+    ready = Card.objects.filter(match=match, games__isnull=not runs).first()
+    if ready:
+        ready.match = match
+        return ready
+    with changing(match, by) as card:
+        if not card.games.exists():
+            sides = (match.home.name, match.away.name)
+            games = Game.objects.bulk_create(Game.from_terms(run.terms(sides)) for run in runs)
+            CardGame.objects.bulk_create(
+                CardGame(
+                    card=card,
+                    game=game,
+                    number=number,
+                    section=run.section,
+                    title=run.title,
+                    seats=run.players or 0,
+                    worth=run.worth,
+                )
+                for number, (run, game) in enumerate(zip(runs, games, strict=True), 1)
+            )
+    return card
+
+
+def record_game_entries(line: CardGame, *submissions: log.Submission, by: Actor) -> None:
+    with changing(line.card.match, by):
+        record_entries(line.game, submissions, account_of(by))
+
+
+def record_card_entry(match: Match, submission: log.Submission, *, by: Actor) -> None:
+    """State the match score, or undo that."""
+    with changing(match, by) as card:
+        _append(card, list(card.entries.all()), submission, by)
+
+
+def send_card(match: Match, *, by: Actor) -> None:
+    """Make the card count. Sending it again changes nothing."""
+    with changing(match, by) as card:
+        if gaps := [total.gap for total in totals.totals_of(card) if total.gap]:
+            raise Refusal(" ".join(["The card cannot be sent yet.", *gaps]))
+        _mark_sent(card, by)
+
+
+def record_result(match: Match, scores: Mapping[str, StatedScore], *, by: Actor) -> None:
+    """State a match's score and send it in one step, as the secretary does from a paper card."""
+    require_secretary(by, match.league)
+    for key, score in scores.items():
+        if score.legs is None and match.season.rulebook.needs_legs(key):
+            games = totals.carded_games(match.season.rulebook, [], key)
+            if score_match(games, score).legs is None:
+                raise Refusal("Legs earn points in this league, so a result must give them.")
+    with changing(match, by) as card:
+        entries = list(card.entries.all())
+        _append(card, entries, log.Submission(stated.to_payload(scores), log.head(entries)), by)
+        _mark_sent(card, by)
+
+
+@transaction.atomic
+def change_rulebook(season: Season, rulebook: Rulebook, *, by: Actor) -> None:
+    """Change a season's tables at any time, and its format until a game has been entered."""
+    require_secretary(by, season.league)
+    cards = Card.objects.filter(match__competition__season=season)
+    if rulebook.format != season.rulebook.format:
+        lines = CardGame.objects.filter(card__in=cards)
+        if lines.exclude(game__head=None, appearances=None).exists():
+            raise Refusal(f"Games have been entered in {season}, so its card cannot change.")
+        Game.objects.filter(pk__in=list(lines.values_list("game", flat=True))).delete()
+    season.rulebook_data = rulebook.to_data()
+    season.rulebook = rulebook
+    season.save(update_fields=["rulebook_data"])
+    season.league.renew_token()
+    for match in Match.objects.filter(card__in=cards).with_names():
+        match.competition.season = season
+        with changing(match, by) as card:
+            try:
+                _check_stated(card, list(card.entries.all()))
+            except Refusal as refusal:
+                raise Refusal(f"{match} does not fit the new rules. {refusal}") from refusal
+
+
+def _append(card: Card, entries: list[CardEntry], submission: log.Submission, by: Actor) -> None:
+    log.append(CardEntry, entries, [submission], card=card, author=account_of(by))
+    _check_stated(card, entries)
+
+
+def _check_stated(card: Card, entries: Sequence[CardEntry]) -> None:
+    rulebook = card.match.season.rulebook
+    names = {section.key: section.name for section in rulebook.format.sections}
+    games = list(card.games.select_related("game"))
+    for key, score in stated.in_force(entries).items():
+        if key not in names:
+            raise Refusal(f"This card has no {key} score.")
+        try:
+            check_stated(totals.carded_games(rulebook, games, key), score)
+        except EntryError as error:
+            raise Refusal(f"{names[key]}: {error}") from error
+
+
+def _mark_sent(card: Card, by: Actor) -> None:
+    if card.sent_at is None:
+        card.sent_at = timezone.now()
+        card.sent_by = account_of(by)

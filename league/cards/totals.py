@@ -1,0 +1,123 @@
+"""Adds a card up, section by section, and keeps its stored scores equal to that."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from league.cards import stated
+from league.cards.models import Card, CardEntry, CardGame, Score
+from league.common.names import listed
+from league.seasons.formats import Section
+from league.seasons.rulebook import Rulebook
+from scoring.match import CardedGame, MatchScore, StatedScore, score_match
+
+
+@dataclass(frozen=True)
+class SectionTotal:
+    section: Section
+    games: list[CardGame]
+    stated: StatedScore | None
+    score: MatchScore
+    needs_legs: bool
+
+    @property
+    def started(self) -> bool:
+        return self.stated is not None or any(line.game.depth for line in self.games)
+
+    @property
+    def gap(self) -> str | None:
+        """What must still be entered before this section can count."""
+        name = self.section.name
+        if not self.score.finished:
+            waiting = [line for line in self.games if not line.game.finished]
+            if len(waiting) == len(self.games):
+                return f"{name}: no result yet."
+            return f"{name}: no result yet for {_numbered(waiting)}."
+        if self.needs_legs and self.score.legs is None:
+            waiting = [line for line in self.games if line.game.legs_won is None]
+            where = f" for {_numbered(waiting)}" if waiting and not self.stated else ""
+            return f"{name}: legs earn points in this league, and are missing{where}."
+        return None
+
+    @property
+    def contradictions(self) -> list[str]:
+        found = [
+            f"{line}: {contradiction}"
+            for line in self.games
+            for contradiction in line.game.contradictions
+        ]
+        if self.score.contradiction:
+            found.append(f"{self.section.name}: {self.score.contradiction}")
+        return found
+
+    def stored_form(self) -> dict[str, Any]:
+        return {
+            "section": self.section.key,
+            "home": self.score.games[0],
+            "away": self.score.games[1],
+            "legs": self.score.legs and list(self.score.legs),
+            "feats": [feat for line in self.games for feat in line.game.feats],
+        }
+
+
+def _numbered(games: Sequence[CardGame]) -> str:
+    return f"game{'s' * (len(games) > 1)} {listed(line.number for line in games)}"
+
+
+def carded_games(rulebook: Rulebook, games: Sequence[CardGame], section: str) -> list[CardedGame]:
+    """A section's games as the referee sees them. A card never opened has the format's."""
+    if not games:
+        runs = rulebook.format.card
+        return [CardedGame(run.worth, run.legs) for run in runs if run.section == section]
+    return [
+        CardedGame(
+            line.worth,
+            line.game.best_of,
+            line.game.finished,
+            line.game.winner,
+            line.game.legs_won and tuple(line.game.legs_won),
+        )
+        for line in games
+        if line.section == section
+    ]
+
+
+def add_up(
+    rulebook: Rulebook, games: Sequence[CardGame], entries: Sequence[CardEntry]
+) -> list[SectionTotal]:
+    said = stated.in_force(entries)
+    return [
+        SectionTotal(
+            section,
+            [line for line in games if line.section == section.key],
+            said.get(section.key),
+            score_match(carded_games(rulebook, games, section.key), said.get(section.key)),
+            rulebook.needs_legs(section.key),
+        )
+        for section in rulebook.format.sections
+    ]
+
+
+def totals_of(card: Card) -> list[SectionTotal]:
+    games = list(card.games.select_related("game"))
+    return add_up(card.match.season.rulebook, games, list(card.entries.all()))
+
+
+def rebuild(card: Card) -> None:
+    """Bring the card's stored scores up to date, and the league's pages if they change."""
+    totals = totals_of(card)
+    sent = card.sent_at is not None
+    started = any(total.started for total in totals)
+    card.flagged = any(total.contradictions or (sent and total.gap) for total in totals)
+    public_change = started != card.started
+    card.started = started
+    card.save()
+
+    counting = [total.stored_form() for total in totals if sent and not total.gap]
+    stored = card.scores.order_by("pk").values("section", "home", "away", "legs", "feats")
+    if sent and counting != list(stored):
+        card.scores.all().delete()
+        Score.objects.bulk_create(Score(card=card, **score) for score in counting)
+        public_change = True
+    if public_change:
+        card.match.league.renew_token()

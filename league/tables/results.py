@@ -1,0 +1,89 @@
+"""A season's matches with their scores, read in a fixed number of queries."""
+
+import datetime as dt
+from collections import defaultdict
+from dataclasses import dataclass
+
+from league.cards.models import Card, Score
+from league.clubs.models import Pub
+from league.fixtures.models import Match
+from league.seasons.models import Competition, Entrant, Season
+
+
+@dataclass(frozen=True)
+class Fixture:
+    """A match as lists and tables need it. It is played once it has a score that counts."""
+
+    id: int
+    date: dt.date | None
+    home: Entrant
+    away: Entrant
+    started: bool
+    scores: dict[str, Score]
+    score_columns: list[Score | None]  # in the order of the card's sections
+
+    @property
+    def played(self) -> bool:
+        return bool(self.scores)
+
+    @property
+    def expunged(self) -> bool:
+        return self.home.expunged or self.away.expunged
+
+    @property
+    def competition(self) -> Competition:
+        return self.home.competition
+
+    @property
+    def pub(self) -> Pub | None:
+        return self.home.team.pub if self.home.team else None
+
+
+@dataclass(frozen=True)
+class SeasonResults:
+    season: Season
+    divisions: list[Competition]
+    entrants: list[Entrant]  # in alphabetical order, with their adjustments
+    fixtures: list[Fixture]  # in date order
+
+    @property
+    def played(self) -> list[Fixture]:
+        return [fixture for fixture in self.fixtures if fixture.played and not fixture.expunged]
+
+    @property
+    def to_play(self) -> list[Fixture]:
+        return [fixture for fixture in self.fixtures if not fixture.played and not fixture.expunged]
+
+
+def read_season(season: Season) -> SeasonResults:
+    # Matches first: an entrant added meanwhile is harmless, but a match's sides must be there.
+    matches = list(
+        Match.objects.filter(competition__season=season).values_list("pk", "date", "home", "away")
+    )
+    entrants = (
+        Entrant.objects.filter(competition__season=season)
+        .select_related("competition", "team__pub", "player", "partner")
+        .prefetch_related("adjustments")
+        .in_bulk()
+    )
+    cards = Card.objects.filter(match__competition__season=season)
+    started = set(cards.filter(started=True).values_list("pk", flat=True))
+    scores: dict[int, dict[str, Score]] = defaultdict(dict)
+    for score in Score.objects.filter(card__match__competition__season=season):
+        scores[score.card_id][score.section] = score
+
+    sections = season.rulebook.format.sections
+    fixtures = [
+        Fixture(
+            pk,
+            date,
+            entrants[home],
+            entrants[away],
+            pk in started,
+            scores[pk],
+            [scores[pk].get(section.key) for section in sections],
+        )
+        for pk, date, home, away in matches
+    ]
+    by_name = sorted(entrants.values(), key=lambda entrant: entrant.name.casefold())
+    return SeasonResults(season, list(season.divisions()), by_name, fixtures)

@@ -1,0 +1,111 @@
+"""A match score from its games, or from what was stated where the games are not all there."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from scoring.errors import EntryError
+
+Pair: TypeAlias = tuple[int, int]  # home, away
+HIGHEST_SCORE = 999
+
+
+@dataclass(frozen=True)
+class CardedGame:
+    """What a match needs to know of one of its games."""
+
+    worth: int = 1
+    legs: int = 1
+    finished: bool = False
+    winner: int | None = None
+    legs_won: Pair | None = None
+
+
+@dataclass(frozen=True)
+class StatedScore:
+    games: Pair
+    legs: Pair | None = None
+
+
+@dataclass(frozen=True)
+class MatchScore:
+    games: Pair  # the running score until `finished`
+    legs: Pair | None  # None where they are not all known
+    finished: bool
+    contradiction: str | None = None
+
+
+def score_match(games: Sequence[CardedGame], stated: StatedScore | None = None) -> MatchScore:
+    """A full set of games decides. Short of that, the stated score does."""
+    won = _games_won(games)
+    if games and all(game.finished for game in games):
+        legs = _legs_won(games)
+        if stated is None:
+            return MatchScore(won, legs, True)
+        if stated.games != won:
+            return MatchScore(won, legs, True, _differs("games", won, stated.games))
+        if legs and stated.legs and stated.legs != legs:
+            return MatchScore(won, legs, True, _differs("legs", legs, stated.legs))
+        return MatchScore(won, legs or stated.legs, True)
+    if stated is None:
+        return MatchScore(won, None, False)
+
+    to_find = [stated.games[side] - won[side] for side in (0, 1)]
+    unplayed = sum(game.worth for game in games if not game.finished)
+    contradiction = None
+    if games and (min(to_find) < 0 or sum(to_find) > unplayed):
+        contradiction = (
+            f"The games entered so far ({_dashed(won)}) cannot lead to the score that was typed "
+            f"({_dashed(stated.games)}). The typed score counts until one of them is changed."
+        )
+    a_leg_a_game = games and all(game.legs == game.worth == 1 for game in games)
+    legs = stated.legs or (stated.games if a_leg_a_game else None)
+    return MatchScore(stated.games, legs, True, contradiction)
+
+
+def check_stated(games: Sequence[CardedGame], stated: StatedScore) -> None:
+    """Refuse a score that these games could not give. Void games mean it may add up to less."""
+    for number in (*stated.games, *(stated.legs or ())):
+        if not 0 <= number <= HIGHEST_SCORE:
+            raise EntryError(f"A score is from 0 to {HIGHEST_SCORE}, so it cannot be {number}.")
+    if not games:
+        return
+    score, most = _dashed(stated.games), sum(game.worth for game in games)
+    if sum(stated.games) > most:
+        raise EntryError(f"{score} adds up to {sum(stated.games)}, but only {most} are played for.")
+    if not any(stated.games):
+        raise EntryError("0–0 means that nothing was played. Leave the score empty instead.")
+    if stated.legs is None:
+        return
+    legs, most_legs = _dashed(stated.legs), sum(game.legs for game in games)
+    if sum(stated.legs) > most_legs:
+        raise EntryError(f"{legs} is {sum(stated.legs)} legs, but only {most_legs} are played.")
+    heaviest = max(game.worth for game in games)
+    if any(stated.legs[side] * heaviest < stated.games[side] for side in (0, 1)):
+        raise EntryError(f"{legs} in legs is too few for {score} in games.")
+
+
+def _games_won(games: Sequence[CardedGame]) -> Pair:
+    home, away = (
+        sum(game.worth for game in games if game.finished and game.winner == side)
+        for side in (0, 1)
+    )
+    return home, away
+
+
+def _legs_won(games: Sequence[CardedGame]) -> Pair | None:
+    known = [game.legs_won for game in games if game.legs_won is not None]
+    if len(known) < len(games):
+        return None
+    return sum(legs[0] for legs in known), sum(legs[1] for legs in known)
+
+
+def _differs(what: str, worked_out: Pair, stated: Pair) -> str:
+    return (
+        f"The {what} add up to {_dashed(worked_out)}, but {_dashed(stated)} was typed as the "
+        f"score. The {what} count until one of them is changed."
+    )
+
+
+def _dashed(pair: Pair) -> str:
+    return f"{pair[0]}–{pair[1]}"

@@ -1,0 +1,17 @@
+"""The real settings, kept away from the real data folder."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+os.environ["CHIPOUT_DATA"] = tempfile.mkdtemp(prefix="chipout-tests-")
+os.environ.pop("CHIPOUT_URL", None)
+atexit.register(shutil.rmtree, os.environ["CHIPOUT_DATA"], ignore_errors=True)
+
+from league.config.settings import *  # noqa: E402, F403
+from league.config.settings import DATA_FOLDER, DATABASES  # noqa: E402
+
+if "sqlite" in DATABASES["default"]["ENGINE"]:
+    # A file, so that the threads of a live server have connections of their own.
+    DATABASES["default"]["TEST"] = {"NAME": str(DATA_FOLDER / "test.sqlite3")}
