@@ -1,0 +1,70 @@
+"""The rules of dominoes and darts, in pure Python. See docs/scoring-library.md."""
+
+from scoring.errors import (
+    AmbiguousMoveError,
+    EntryError,
+    IllegalMoveError,
+    LogError,
+    OptionError,
+    ScoringError,
+    TieNeedsTiles,
+    UnreadableError,
+)
+from scoring.games import GAMES
+from scoring.option import Option
+from scoring.results import HandScore, LegScore, PlayedMove
+from scoring.rules import Rules, presets
+from scoring.settle import Holder
+from scoring.tally.counts import holders_to_count
+from scoring.tally.events import (
+    Event,
+    Feat,
+    GameResult,
+    HandResult,
+    LegResult,
+    MoveLog,
+    Peg,
+    Penalty,
+)
+from scoring.tally.game import GameScore, score_game
+from scoring.tally.stated import game_result_from_legs, leg_result_from_scores
+from scoring.tally.stored import event_from_data, event_to_data
+from scoring.tally.terms import Terms
+from scoring.tiles import Tile, full_set
+
+__all__ = [
+    "GAMES",
+    "AmbiguousMoveError",
+    "EntryError",
+    "Event",
+    "Feat",
+    "GameResult",
+    "GameScore",
+    "HandResult",
+    "HandScore",
+    "Holder",
+    "IllegalMoveError",
+    "LegResult",
+    "LegScore",
+    "LogError",
+    "MoveLog",
+    "Option",
+    "OptionError",
+    "Peg",
+    "Penalty",
+    "PlayedMove",
+    "Rules",
+    "ScoringError",
+    "Terms",
+    "TieNeedsTiles",
+    "Tile",
+    "UnreadableError",
+    "event_from_data",
+    "event_to_data",
+    "full_set",
+    "game_result_from_legs",
+    "holders_to_count",
+    "leg_result_from_scores",
+    "presets",
+    "score_game",
+]

@@ -1,0 +1,159 @@
+"""A game with its house rules: the one value that everything else is scored by."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self, TypeVar, cast
+
+from scoring.errors import OptionError
+from scoring.game import Game
+from scoring.games import GAMES
+from scoring.layout import possible_totals
+from scoring.option import Option
+from scoring.options import DEAL, PARTNERS, PEG_BACK, RESERVE, SCORE, SET, SPINNER
+from scoring.tiles import Tile, full_set
+from scoring.words import listed, quoted, suggestion
+
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True)
+class Rules:
+    """Make one with `Rules.of`, and read an option's value with `rules[TARGET]`."""
+
+    game: str
+    settings: tuple[tuple[str, str], ...] = ()
+
+    @classmethod
+    def of(cls, game: str, options: Mapping[str, str] | None = None) -> Self:
+        name = "-".join(game.casefold().split())
+        if name not in GAMES:
+            raise OptionError(f"There is no game {quoted(game)}: {suggestion(name, GAMES)}", "game")
+        settings = {
+            key: cls(name).option(key).tidy(str(text)) for key, text in (options or {}).items()
+        }
+        return cls(name, tuple(sorted(settings.items())))
+
+    def with_options(self, options: Mapping[str, str]) -> Self:
+        return self.of(self.game, {**self.options, **options})
+
+    def __getitem__(self, option: Option[Value]) -> Value:
+        return cast(Value, self._values.get(option.key, option.absent))
+
+    def __contains__(self, option: Option[object]) -> bool:
+        return option in self.definition.defaults
+
+    def option(self, key: str) -> Option[object]:
+        """This game's option of that name."""
+        own = {option.key: option for option in self.definition.defaults}
+        if key in own:
+            return own[key]
+        if key in option_keys():
+            raise OptionError(f"{key} does not apply to {self.title.lower()}", key)
+        raise OptionError(f"There is no option {quoted(key)}: {suggestion(key, own)}", key)
+
+    @property
+    def definition(self) -> Game:
+        return GAMES[self.game]
+
+    @property
+    def options(self) -> dict[str, str]:
+        """Only what was set."""
+        return dict(self.settings)
+
+    @property
+    def in_force(self) -> dict[str, str]:
+        """The game's defaults, overlaid with what was set."""
+        defaults = self.definition.defaults.items()
+        return {option.key: text for option, text in defaults if text is not None} | self.options
+
+    @cached_property
+    def _values(self) -> dict[str, object]:
+        own = {option.key: option for option in self.definition.defaults}
+        return {key: own[key].values[text] for key, text in self.in_force.items()}
+
+    @property
+    def title(self) -> str:
+        return self.definition.title
+
+    @property
+    def discipline(self) -> str:
+        return self.definition.discipline
+
+    @property
+    def summary(self) -> str:
+        return self.definition.summary(self)
+
+    @cached_property
+    def target(self) -> int:
+        return self[self.definition.target]
+
+    @cached_property
+    def tiles(self) -> tuple[Tile, ...]:
+        return full_set(self[SET]) if SET in self else ()
+
+    @cached_property
+    def pegs_in_play(self) -> bool:
+        return self.definition.score_ends is not None
+
+    @cached_property
+    def counts_pips(self) -> bool:
+        return SCORE in self
+
+    @property
+    def peg_back(self) -> int:
+        return self[PEG_BACK]
+
+    @cached_property
+    def peg_values(self) -> tuple[int, ...]:
+        """What one tile can score, before any chip point."""
+        if not self.pegs_in_play:
+            return ()
+        totals = possible_totals(self[SET], self[SPINNER])
+        return tuple(sorted({self.score_ends(total) for total in totals} - {0}))
+
+    def score_ends(self, total: int) -> int:
+        """What a tile scores for leaving ends that add up to `total`."""
+        score = self.definition.score_ends
+        return score(self, total) if score else 0
+
+    def sides_for(self, players: int) -> int:
+        """How many sides that many players make. Seat `s` is on side `s % sides`."""
+        if players not in self.definition.deals:
+            allowed = listed(self.definition.deals, "or")
+            raise OptionError(f"{self.title} is for {allowed} players, not {players}", "players")
+        if self[PARTNERS] and players != 4:
+            raise OptionError(f"Partners need four players, not {players}", PARTNERS.key)
+        return 2 if self[PARTNERS] else players
+
+    def deal_for(self, players: int) -> int:
+        """The tiles that each player is dealt."""
+        self.sides_for(players)
+        deal = self[DEAL] or self.definition.deals[players]
+        if deal * players > len(self.tiles):
+            raise OptionError(
+                f"A set of {len(self.tiles)} tiles is too small to deal {deal} each to "
+                f"{players} players",
+                DEAL.key,
+            )
+        return deal
+
+    def draws_for(self, players: int) -> int:
+        """How many tiles may be drawn in one hand, by everyone together."""
+        if RESERVE not in self:
+            return 0
+        return max(0, len(self.tiles) - players * self.deal_for(players) - self[RESERVE])
+
+
+def option_keys() -> set[str]:
+    """The keys of every game's options."""
+    return {option.key for game in GAMES.values() for option in game.defaults}
+
+
+def presets() -> dict[str, Rules]:
+    """The well-known ways to play, by title."""
+    return {
+        title: Rules.of(game.name, options)
+        for game in GAMES.values()
+        for title, options in game.presets.items()
+    }

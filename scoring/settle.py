@@ -1,0 +1,85 @@
+"""Who wins a hand and for how much. The referee and the tally both ask here."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from scoring.options import LIGHTEST, PARTNERS, SCORE, TIE
+from scoring.rules import Rules
+
+
+class Holder(NamedTuple):
+    """Whose pips are counted together: a side, or one of its partners (0 or 1)."""
+
+    side: int
+    player: int | None = None
+
+
+class Count(NamedTuple):
+    pips: int
+    lightest_tile: int | None = None  # its pips, where known
+
+
+class Settlement(NamedTuple):
+    winner: int | None
+    points: int = 0
+    draws_leg: bool = False
+
+
+class Undecided(NamedTuple):
+    """These sides are level, and their lightest tiles are not all known."""
+
+    sides: tuple[int, ...]
+
+
+def holders_needed(rules: Rules, sides: int, out: int | None) -> tuple[Holder, ...]:
+    """Whose pips must be counted after side `out` chips out, or (None) the hand is blocked."""
+    if not rules.counts_pips:
+        return ()
+    if out is None:
+        apart = rules[PARTNERS] and rules[LIGHTEST] == "player"
+        players = (0, 1) if apart else (None,)
+        return tuple(Holder(side, player) for side in range(sides) for player in players)
+    if rules[SCORE] == "hands":
+        return ()
+    partner_counts = rules[PARTNERS] and rules[SCORE] == "all"
+    return tuple(Holder(side) for side in range(sides) if side != out or partner_counts)
+
+
+def settle_hand(
+    rules: Rules, out: int | None, counts: Mapping[Holder, Count]
+) -> Settlement | Undecided:
+    """Settle a hand from the counts of `holders_needed`."""
+    if not rules.counts_pips:
+        return Settlement(out)
+    best = _lightest_sides(counts) if out is None else (out,)
+    if len(best) > 1 and rules[TIE] == "lightest-tile":
+        tiles = [(h.side, count.lightest_tile) for h, count in counts.items() if h.side in best]
+        known = [(side, pips) for side, pips in tiles if pips is not None]
+        if len(known) < len(tiles):
+            return Undecided(best)
+        best = _sides_with_least(known)
+    if len(best) > 1:
+        return Settlement(None, draws_leg=rules[TIE] == "drawn-leg")
+    return Settlement(best[0], _winnings(rules, best[0], counts, blocked=out is None))
+
+
+def _lightest_sides(counts: Mapping[Holder, Count]) -> tuple[int, ...]:
+    return _sides_with_least([(holder.side, count.pips) for holder, count in counts.items()])
+
+
+def _sides_with_least(weights: list[tuple[int, int]]) -> tuple[int, ...]:
+    least = min(pips for _, pips in weights)
+    return tuple(sorted({side for side, pips in weights if pips == least}))
+
+
+def _winnings(rules: Rules, winner: int, counts: Mapping[Holder, Count], blocked: bool) -> int:
+    if rules[SCORE] == "hands":
+        return 1
+    own = sum(count.pips for holder, count in counts.items() if holder.side == winner)
+    others = sum(count.pips for count in counts.values()) - own
+    pips = {
+        "opponents": others,
+        "excess": max(0, others - own) if blocked else others,
+        "all": others + own,
+    }
+    return rules.definition.round_pips(pips[rules[SCORE]])

@@ -1,0 +1,131 @@
+"""The pips or tiles entered at the end of a hand, checked against what the set allows."""
+
+from collections.abc import Mapping, Sequence
+
+from scoring.errors import EntryError
+from scoring.holdings import Holding, can_be_held
+from scoring.settle import Count, Holder, holders_needed
+from scoring.tally.events import HandResult
+from scoring.tally.terms import Terms
+from scoring.tiles import Tile, total_pips
+from scoring.words import counted, listed
+
+
+def holders_to_count(terms: Terms, out: int | None) -> tuple[Holder, ...]:
+    """Whose pips a `HandResult` must give, in order."""
+    if out is not None:
+        terms.name(out)
+    return holders_needed(terms.rules, len(terms.sides), out)
+
+
+def read_counts(terms: Terms, hand: HandResult) -> dict[Holder, Count]:
+    holders = holders_to_count(terms, hand.out)
+    if len(hand.left) != len(holders):
+        wanted = counted(len(holders), "count") if holders else "no count"
+        raise EntryError(f"This hand needs {wanted} of the pips left, not {len(hand.left)}")
+    unnamed = set(terms.rules.tiles)
+    counts: dict[Holder, Count] = {}
+    claims: dict[Holder, Holding] = {}
+    for holder, left in zip(holders, hand.left, strict=True):
+        name, (fewest, most) = _name(terms, holder), _tiles_held(terms, holder, hand.out)
+        if left is None:
+            raise EntryError(f"Count the pips that {name} has left")
+        if isinstance(left, int):
+            claims[holder] = Holding(left, fewest, most)
+            _check_pips(terms, name, claims[holder])
+            counts[holder] = Count(left)
+        else:
+            _take_tiles(terms, left, unnamed)
+            if not fewest <= len(left) <= most:
+                limit = f"at least {fewest}" if len(left) < fewest else f"at most {most}"
+                raise EntryError(f"{name} must have {limit} left, not {counted(len(left), 'tile')}")
+            counts[holder] = Count(total_pips(left), min(tile.pips for tile in left))
+    _check_together(terms, hand, counts, claims, unnamed)
+    if hand.lightest_tiles is None:
+        return counts
+    return _with_lightest_tiles(terms, hand.lightest_tiles, counts, claims, unnamed)
+
+
+def _name(terms: Terms, holder: Holder) -> str:
+    side = terms.name(holder.side)
+    return (
+        side if holder.player is None else f"{side}'s {('first', 'second')[holder.player]} player"
+    )
+
+
+def _tiles_held(terms: Terms, holder: Holder, out: int | None) -> tuple[int, int]:
+    """The fewest and most tiles that a holder can be left with."""
+    players = terms.players_a_side if holder.player is None and holder.side != out else 1
+    rules = terms.rules
+    return players, players * rules.deal_for(terms.players) + rules.draws_for(terms.players)
+
+
+def _check_pips(terms: Terms, name: str, claim: Holding) -> None:
+    tiles = terms.rules.tiles
+    if claim.pips > total_pips(tiles):
+        raise EntryError(f"{name} cannot hold {claim.pips}: the set has {total_pips(tiles)} pips")
+    heaviest = sum(sorted(map(sum, tiles))[-claim.most :])
+    if claim.pips > heaviest:
+        raise EntryError(
+            f"{name} cannot hold {claim.pips}: the most on {counted(claim.most, 'tile')} "
+            f"is {heaviest}"
+        )
+    if not can_be_held([claim], tiles):
+        raise EntryError(
+            f"{name} cannot hold {claim.pips} with at least {counted(claim.fewest, 'tile')} left"
+        )
+
+
+def _take_tiles(terms: Terms, tiles: Sequence[Tile], unnamed: set[Tile]) -> None:
+    for tile in tiles:
+        if tile not in terms.rules.tiles:
+            raise EntryError(f"There is no {tile} in this set")
+        if tile not in unnamed:
+            raise EntryError(f"The {tile} is counted twice")
+        unnamed.remove(tile)
+
+
+def _check_together(
+    terms: Terms,
+    hand: HandResult,
+    counts: Mapping[Holder, Count],
+    claims: Mapping[Holder, Holding],
+    unnamed: set[Tile],
+) -> None:
+    rules, players = terms.rules, terms.players
+    deal = rules.deal_for(players)
+    played = 1 if hand.out is None else deal
+    in_hands = players * deal + rules.draws_for(players) - played
+    spare = in_hands - (len(rules.tiles) - len(unnamed))
+    if spare < sum(claim.fewest for claim in claims.values()):
+        raise EntryError(f"That is too many tiles: at most {in_hands} can be left")
+    pooled = Holding(sum(claim.pips for claim in claims.values()), 0, spare)
+    if not (can_be_held([pooled], unnamed) and can_be_held(list(claims.values()), unnamed)):
+        pips = listed(count.pips for count in counts.values())
+        raise EntryError(f"The tiles of one set cannot leave {pips}: count again")
+
+
+def _with_lightest_tiles(
+    terms: Terms,
+    lightest: Sequence[int | None],
+    counts: Mapping[Holder, Count],
+    claims: Mapping[Holder, Holding],
+    unnamed: set[Tile],
+) -> dict[Holder, Count]:
+    terms.check_one_each(lightest)
+    holdings = []
+    for side, pips in enumerate(lightest):
+        own = [claim for holder, claim in claims.items() if holder.side == side]
+        named = (count.lightest_tile for holder, count in counts.items() if holder.side == side)
+        seen = min((weight for weight in named if weight is not None), default=None)
+        if pips is not None and seen is not None and (pips > seen or (pips < seen and not own)):
+            raise EntryError(f"{terms.name(side)}'s lightest tile has {seen} pips, not {pips}")
+        if own:
+            total, fewest, most = (sum(claim[part] or 0 for claim in own) for part in range(3))
+            holdings.append(Holding(total, fewest, most, None if pips == seen else pips))
+    if not can_be_held(holdings, unnamed):
+        raise EntryError("Those lightest tiles do not fit the pips that were counted")
+    return {
+        holder: count if lightest[holder.side] is None else Count(count.pips, lightest[holder.side])
+        for holder, count in counts.items()
+    }

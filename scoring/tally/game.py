@@ -1,0 +1,172 @@
+"""A whole game from its events. The deepest complete record decides; the rest is compared."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from scoring.errors import EntryError
+from scoring.results import LegScore
+from scoring.tally import stated
+from scoring.tally.events import Event, Feat, GameResult, LegResult, MoveLog
+from scoring.tally.play import LegPlay
+from scoring.tally.series import Winners, leader
+from scoring.tally.terms import Terms
+from scoring.words import dashed
+
+
+@dataclass(frozen=True)
+class GameScore:
+    finished: bool
+    winner: int | None
+    legs_won: tuple[int, ...] | None  # None when a stated winner leaves it unknown
+    legs: tuple[LegScore, ...]
+    open_leg: int | None
+    depth: str  # "", "game", "leg", "hand" or "move"
+    contradictions: tuple[str, ...]
+    feats: tuple[Feat, ...]
+    lines: tuple[str, ...]  # what each event did
+
+
+def score_game(terms: Terms, events: Sequence[Event]) -> GameScore:
+    tally = _Tally(terms)
+    for index, event in enumerate(events):
+        try:
+            tally.lines.append(tally.enter(event, index))
+        except EntryError as error:
+            error.index = index
+            raise
+    return tally.score()
+
+
+class _Tally:
+    def __init__(self, terms: Terms) -> None:
+        self.terms = terms
+        self.result: GameResult | None = None
+        self.leg_results: dict[int, LegResult] = {}
+        self.play: dict[int, LegPlay] = {}
+        self.first_event: dict[int, int] = {}  # by leg
+        self.logged = False
+        self.feats: list[Feat] = []
+        self.lines: list[str] = []
+        self.contradictions: list[str] = []
+
+    def enter(self, event: Event, index: int) -> str:
+        terms = self.terms
+        if isinstance(event, GameResult):
+            stated.check_game_result(terms, event)
+            self.result = event
+            return stated.outcome(terms, event.winner, "the game", event.legs)
+        if isinstance(event, Feat):
+            stated.check_feat(terms, event)
+            self.feats.append(event)
+            return f"{terms.name(event.side)} had a {event.kind} of {event.score}"
+        stated.check_leg_number(terms, event.leg)
+        self.first_event.setdefault(event.leg, index)
+        if isinstance(event, LegResult):
+            stated.check_leg_result(terms, event)
+            self.leg_results[event.leg] = event
+            return stated.outcome(terms, event.winner, f"leg {event.leg}", event.scores)
+        if event.leg not in self.play:
+            self.play[event.leg] = LegPlay(terms, event.leg)
+        self.logged |= isinstance(event, MoveLog)
+        return self.play[event.leg].enter(event)
+
+    def score(self) -> GameScore:
+        series = self.terms.series
+        legs = tuple(self._leg(number) for number in sorted(self.first_event))
+        winners = self._winners(legs)
+        so_far = series.legs_won(winners)
+        decided = series.is_decided(so_far, len(winners))
+        winner, legs_won = self._outcome(winners, decided)
+        to_play = (leg for leg in range(1, series.legs + 1) if leg not in dict(winners))
+        return GameScore(
+            finished=decided or self.result is not None,
+            winner=winner,
+            legs_won=legs_won,
+            legs=legs,
+            open_leg=None if decided else next(to_play),
+            depth=self._depth(),
+            contradictions=tuple(self.contradictions),
+            feats=tuple(self.feats),
+            lines=tuple(self.lines),
+        )
+
+    def _leg(self, number: int) -> LegScore:
+        if number not in self.play:
+            only = self.leg_results[number]
+            return LegScore(number, only.scores, True, only.winner)
+        board, hands = self.play[number].board, tuple(self.play[number].hands)
+        played = LegScore(number, board.scores, board.finished, board.winner, hands, board.scores)
+        result = self.leg_results.get(number)
+        if result is None:
+            return played
+        if not self._could_end_as(played, result):
+            claim = stated.outcome(self.terms, result.winner, f"leg {number}", result.scores)
+            so_far = "" if board.finished else " so far"
+            self._contradict(claim, f"its hands make it {self._standing(board.scores)}{so_far}")
+        if board.finished:
+            return played
+        return LegScore(number, result.scores, True, result.winner, hands, board.scores)
+
+    def _could_end_as(self, played: LegScore, result: LegResult) -> bool:
+        if played.finished:
+            return played.winner == result.winner and result.scores in (None, played.scores)
+        if result.scores is None or played.scores is None or self.terms.rules.peg_back:
+            return True  # where a false knock is pegged back, a score can still fall
+        return all(now <= end for now, end in zip(played.scores, result.scores, strict=True))
+
+    def _winners(self, legs: Sequence[LegScore]) -> Winners:
+        """The finished legs. Checked last, as a later entry may restate an earlier leg."""
+        series = self.terms.series
+        winners: Winners = ()
+        for leg in legs:
+            if series.is_decided(series.legs_won(winners), len(winners)):
+                raise EntryError(
+                    f"The game was decided before leg {leg.number}", self.first_event[leg.number]
+                )
+            if leg.finished:
+                winners += ((leg.number, leg.winner),)
+        return winners
+
+    def _outcome(
+        self, winners: Winners, decided: bool
+    ) -> tuple[int | None, tuple[int, ...] | None]:
+        series, result = self.terms.series, self.result
+        so_far = series.legs_won(winners)
+        if result is None:
+            return leader(so_far) if decided else None, so_far
+        reached = max(self.first_event, default=0)
+        fitting = self._fitting(result, series.endings(winners, reached))
+        if not fitting:
+            claim = stated.outcome(self.terms, result.winner, "the game", result.legs)
+            more = "" if decided else f" with play entered as far as leg {reached}"
+            self._contradict(claim, f"the legs make it {self._standing(so_far)}{more}")
+            if decided:
+                return leader(so_far), so_far
+            fitting = self._fitting(result, series.endings())
+        return result.winner, fitting[0] if len(fitting) == 1 else None
+
+    @staticmethod
+    def _fitting(result: GameResult, endings: Sequence[tuple[int, ...]]) -> list[tuple[int, ...]]:
+        return [
+            legs
+            for legs in endings
+            if leader(legs) == result.winner and result.legs in (None, legs)
+        ]
+
+    def _standing(self, scores: Sequence[int]) -> str:
+        ahead = leader(scores)
+        if ahead is None:
+            return dashed(scores)
+        return f"{dashed(sorted(scores, reverse=True))} to {self.terms.name(ahead)}"
+
+    def _contradict(self, claim: str, detail: str) -> None:
+        self.contradictions.append(f'"{claim}" was entered, but {detail}')
+
+    def _depth(self) -> str:
+        entered = {
+            "move": self.logged,
+            "hand": self.play,
+            "leg": self.leg_results or (self.result and self.result.legs),
+            "game": self.result,
+        }
+        return next((depth for depth, anything in entered.items() if anything), "")

@@ -1,0 +1,102 @@
+"""Results that are stated outright, without the play that led to them."""
+
+from collections.abc import Sequence
+
+from scoring.errors import EntryError
+from scoring.options import FINISH, SCORE
+from scoring.pegboard import tile_worth
+from scoring.rules import Rules
+from scoring.tally.events import Feat, GameResult, LegResult
+from scoring.tally.series import leader
+from scoring.tally.terms import Terms
+from scoring.tiles import total_pips
+from scoring.words import counted, dashed
+
+
+def game_result_from_legs(terms: Terms, legs: Sequence[int]) -> GameResult:
+    terms.check_one_each(legs)
+    result = GameResult(leader(legs), tuple(legs))
+    check_game_result(terms, result)
+    return result
+
+
+def leg_result_from_scores(terms: Terms, leg: int, scores: Sequence[int]) -> LegResult:
+    terms.check_one_each(scores)
+    winner = scores.index(max(scores)) if max(scores) >= terms.rules.target else None
+    result = LegResult(leg, winner, tuple(scores))
+    check_leg_number(terms, leg)
+    check_leg_result(terms, result)
+    return result
+
+
+def check_leg_number(terms: Terms, leg: int) -> None:
+    if not 1 <= leg <= terms.legs:
+        raise EntryError(f"There is no leg {leg} in a game of {counted(terms.legs, 'leg')}")
+
+
+def check_game_result(terms: Terms, result: GameResult) -> None:
+    claim = outcome(terms, result.winner, "the game")
+    if result.legs is not None:
+        terms.check_one_each(result.legs)
+        if result.legs not in terms.leg_scores:
+            length = "game of" if terms.all_legs else "best of"
+            raise EntryError(
+                f"A {length} {counted(terms.legs, 'leg')} cannot end {dashed(result.legs)}"
+            )
+        if leader(result.legs) != result.winner:
+            raise EntryError(f"{claim}, but the legs are {dashed(result.legs)}")
+    if result.winner is None and not terms.can_draw_game:
+        raise EntryError("This game cannot be drawn")
+
+
+def check_leg_result(terms: Terms, result: LegResult) -> None:
+    claim = outcome(terms, result.winner, f"leg {result.leg}")
+    if result.scores is not None:
+        if not terms.rules.tiles:
+            raise EntryError(f"A leg of {terms.rules.title.lower()} takes only its winner")
+        terms.check_one_each(result.scores)
+        _check_final_pegs(terms, result.scores, result.winner, claim)
+    if result.winner is None and not terms.can_draw_leg:
+        raise EntryError("A leg cannot be drawn under these rules")
+
+
+def _check_final_pegs(terms: Terms, scores: Sequence[int], winner: int | None, claim: str) -> None:
+    target, most = terms.rules.target, _highest_final_score(terms.rules)
+    home = [side for side, score in enumerate(scores) if score >= target]
+    if len(home) > 1:
+        raise EntryError(f"Only one side can reach {target}: the leg ends there")
+    if not home and (winner is not None or not terms.can_draw_leg):
+        raise EntryError(f"Nobody has reached {target}, so the leg is not won")
+    if home and home[0] != winner:
+        raise EntryError(f"{claim}, but it is {terms.name(home[0])} that reached {target}")
+    if max(scores) > most:
+        limit = f"exactly {target}" if most == target else f"{most} at the most"
+        raise EntryError(f"A leg cannot end on {max(scores)}: the winner finishes on {limit}")
+
+
+def _highest_final_score(rules: Rules) -> int:
+    if rules[FINISH] == "exact":
+        return rules.target
+    best_tile = tile_worth(rules, max(rules.peg_values, default=0), out=True)
+    takes_pips = rules.counts_pips and rules[SCORE] != "hands"
+    best_hand = rules.definition.round_pips(total_pips(rules.tiles)) if takes_pips else 1
+    return rules.target - 1 + max(best_tile, best_hand)
+
+
+def check_feat(terms: Terms, feat: Feat) -> None:
+    terms.name(feat.side)
+    possible = terms.rules.definition.feats.get(feat.kind)
+    if possible is None:
+        raise EntryError(f"There is no {feat.kind} to record in {terms.rules.title.lower()}")
+    if feat.score not in possible:
+        raise EntryError(f"{feat.score} is not a possible {feat.kind} with three darts")
+    if feat.player is not None and not 0 <= feat.player < terms.players_a_side:
+        raise EntryError(f"That player is not playing for {terms.name(feat.side)} in this game")
+
+
+def outcome(terms: Terms, winner: int | None, of: str, scores: Sequence[int] | None = None) -> str:
+    """Such as "Crown B won leg 2, 61-48", with the winner's score first."""
+    words = f"{of.capitalize()} was drawn" if winner is None else f"{terms.name(winner)} won {of}"
+    if scores is None:
+        return words
+    return f"{words}, {dashed(sorted(scores, reverse=True) if len(scores) == 2 else scores)}"

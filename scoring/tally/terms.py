@@ -1,0 +1,76 @@
+"""How one game is played: the rules, the sides and the number of legs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from scoring.errors import EntryError, OptionError
+from scoring.options import PARTNERS, TIE
+from scoring.rules import Rules
+from scoring.tally.series import Series, leader
+
+MOST_SIDES = 8
+MOST_LEGS = 49
+MOST_LEGS_FOR_A_CROWD = 9  # the ways that a game can end multiply with each side past two
+
+
+@dataclass(frozen=True)
+class Terms:
+    rules: Rules
+    sides: tuple[str, ...]
+    players_a_side: int = 1
+    legs: int = 1
+    all_legs: bool = False
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "sides", tuple(self.sides))
+        if not 2 <= len(self.sides) <= MOST_SIDES:
+            raise OptionError(f"A game needs from 2 to {MOST_SIDES} sides", "sides")
+        most_legs = MOST_LEGS if len(self.sides) == 2 else MOST_LEGS_FOR_A_CROWD
+        if not 1 <= self.legs <= most_legs:
+            raise OptionError(f"A game has from 1 to {most_legs} legs", "legs")
+        if self.players_a_side < 1:
+            raise OptionError("A side needs at least one player", "players_a_side")
+        if self.rules.tiles:
+            self._seat_players()
+
+    def _seat_players(self) -> None:
+        if self.players_a_side > 2:
+            raise OptionError("Dominoes is played in singles or pairs", "players_a_side")
+        if self.players_a_side == 2:
+            object.__setattr__(self, "rules", self.rules.with_options({PARTNERS.key: "yes"}))
+        elif self.rules[PARTNERS]:
+            raise OptionError("Partners need two players a side", "players_a_side")
+        self.rules.deal_for(self.players)
+
+    @property
+    def players(self) -> int:
+        return len(self.sides) * self.players_a_side
+
+    @property
+    def series(self) -> Series:
+        return Series(len(self.sides), self.legs, self.all_legs, self.can_draw_leg)
+
+    @property
+    def leg_scores(self) -> tuple[tuple[int, ...], ...]:
+        """Every legs score that the game can end on, the first side's best first."""
+        return self.series.endings()
+
+    @property
+    def can_draw_leg(self) -> bool:
+        return self.rules[TIE] == "drawn-leg"
+
+    @property
+    def can_draw_game(self) -> bool:
+        return any(leader(legs) is None for legs in self.leg_scores)
+
+    def name(self, side: int) -> str:
+        """A side's name; refuses a side that is not in the game."""
+        if not 0 <= side < len(self.sides):
+            raise EntryError(f"That side is not one of the {len(self.sides)} in this game")
+        return self.sides[side]
+
+    def check_one_each(self, scores: Sequence[int | None]) -> None:
+        if len(scores) != len(self.sides):
+            raise EntryError(f"Give one number for each of the {len(self.sides)} sides")
+        if any(score is not None and score < 0 for score in scores):
+            raise EntryError("A score cannot be less than 0")
