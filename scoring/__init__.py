@@ -11,7 +11,11 @@ from scoring.errors import (
     UnreadableError,
 )
 from scoring.games import GAMES
+from scoring.notation.reader import log_players, read_log
+from scoring.notation.writer import write_log
 from scoring.option import Option
+from scoring.referee.leg import Leg
+from scoring.referee.moves import Blocked, Draw, Holds, Knock, Left, Move, NewHand, PegBack, Play
 from scoring.results import HandScore, LegScore, PlayedMove
 from scoring.rules import Rules, presets
 from scoring.settle import Holder
@@ -35,6 +39,8 @@ from scoring.tiles import Tile, full_set
 __all__ = [
     "GAMES",
     "AmbiguousMoveError",
+    "Blocked",
+    "Draw",
     "EntryError",
     "Event",
     "Feat",
@@ -43,15 +49,23 @@ __all__ = [
     "HandResult",
     "HandScore",
     "Holder",
+    "Holds",
     "IllegalMoveError",
+    "Knock",
+    "Left",
+    "Leg",
     "LegResult",
     "LegScore",
     "LogError",
+    "Move",
     "MoveLog",
+    "NewHand",
     "Option",
     "OptionError",
     "Peg",
+    "PegBack",
     "Penalty",
+    "Play",
     "PlayedMove",
     "Rules",
     "ScoringError",
@@ -65,6 +79,9 @@ __all__ = [
     "game_result_from_legs",
     "holders_to_count",
     "leg_result_from_scores",
+    "log_players",
     "presets",
+    "read_log",
     "score_game",
+    "write_log",
 ]

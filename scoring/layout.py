@@ -30,6 +30,11 @@ class Layout(NamedTuple):
         """The numbers that a tile may match, highest first."""
         return tuple(sorted({end.number for end in self.ends}, reverse=True))
 
+    @property
+    def shown(self) -> tuple[int, ...]:
+        """The number at each place where a tile may go, highest first."""
+        return tuple(sorted((e.number for e in self.ends for _ in range(e.room)), reverse=True))
+
     def takes(self, tile: Tile) -> bool:
         return not self.ends or any(end.number in tile for end in self.ends)
 

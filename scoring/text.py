@@ -1,6 +1,7 @@
-"""Bytes to text, however the file was saved."""
+"""Text, however it was saved or typed."""
 
 import codecs
+import unicodedata
 
 # The UTF-32 marks come first: the little-endian one starts with UTF-16's.
 _MARKS = (
@@ -23,6 +24,11 @@ def decode(data: bytes) -> str:
         return data.decode("utf-8").lstrip("\ufeff")
     except UnicodeDecodeError:
         return data.decode("cp1252", errors="replace")
+
+
+def name_key(name: str) -> str:
+    """The same for two typings of a name that differ in case, spacing or kind of apostrophe."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("’", "'").split())
 
 
 def _wide_encoding(data: bytes) -> str | None:

@@ -9,8 +9,9 @@ from scoring.errors import UnreadableError
 from scoring.words import quoted
 
 # Phones turn a hyphen into any of the Unicode dashes, or a minus sign.
-JOINERS = r"\-/|:\u2010-\u2015\u2212"
-_WRITTEN = re.compile(rf"(\[\s*)?([0-9]{{1,2}})\s*[{JOINERS}]\s*([0-9]{{1,2}})(?(1)\s*\])")
+WRITTEN_TILE = re.compile(
+    r"(\[ ?)?([0-9]{1,2}) ?[-/|:\u2010-\u2015\u2212] ?([0-9]{1,2})(?![0-9])(?(1) ?\])"
+)
 
 
 class _Halves(NamedTuple):
@@ -50,7 +51,7 @@ class Tile(_Halves):
 
 def parse_halves(text: str) -> tuple[int, int]:
     """A tile's two numbers in the order written."""
-    written = _WRITTEN.fullmatch(text.strip())
+    written = WRITTEN_TILE.fullmatch(" ".join(text.split()))
     if not written:
         raise UnreadableError(f"{quoted(text)} is not a tile: write one like 6-3")
     return int(written[2]), int(written[3])

@@ -11,6 +11,7 @@ from scoring.results import Ending, HandScore
 from scoring.settle import Count, Holder, Settlement, Undecided, settle_hand
 from scoring.tally.counts import holders_to_count, read_counts
 from scoring.tally.events import HandResult, MoveLog, Peg, Penalty
+from scoring.tally.logged import replay_log
 from scoring.tally.terms import Terms
 from scoring.words import counted, dashed, listed
 
@@ -114,8 +115,6 @@ class LegPlay:
         return f"{name} pegged back {penalty.points}: {self.board.scores[penalty.side]}"
 
     def _log(self, log: MoveLog) -> str:
-        from scoring.tally.logged import replay_log
-
         if self.hands:
             raise EntryError(f"Leg {self.number} already has play entered: undo that first")
         self.board, hands = replay_log(self.terms, log)

@@ -1,0 +1,1 @@
+"""The move log as text. docs/move-log.md describes it."""

@@ -1,0 +1,106 @@
+"""What one line of a log says."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from scoring.errors import UnreadableError
+from scoring.notation.header import header_keys, split_key
+from scoring.notation.lines import Line
+from scoring.referee.moves import Blocked, Draw, Holds, Knock, Left, Move, NewHand, PegBack, Play
+from scoring.text import name_key
+from scoring.tiles import WRITTEN_TILE, Tile, parse_halves
+from scoring.words import quoted, suggestion
+
+_KNOCKS = ("knock", "knocks", "pass", "passes", "go")
+_VERBS = ("holds", "knock", "draws", "left", "takes back", "penalty")
+_HAND = re.compile(r"hand ?([0-9]{1,6})? ?:?")
+_NUMBER = re.compile(r"[0-9]{1,6}")
+
+
+@dataclass(frozen=True)
+class TakeBack:
+    player: str
+
+
+@dataclass(frozen=True)
+class NumberedHand:
+    number: int
+
+
+Statement = Move | TakeBack | NumberedHand
+
+
+class StatementReader:
+    def __init__(self, players: Sequence[str]) -> None:
+        # Longest first, so that "Jo Ann 6-3" is not read as something that Jo did.
+        by_length = sorted(players, key=lambda player: -len(name_key(player)))
+        self.players = {name_key(player): player for player in by_length}
+
+    def read(self, line: Line) -> Statement:
+        text = name_key(line.text)
+        if text == "blocked":
+            return Blocked(line=line.number)
+        if hand := _HAND.fullmatch(text):
+            return NumberedHand(int(hand[1])) if hand[1] else NewHand(line=line.number)
+        faults = []
+        for key, player in self.players.items():
+            if text.startswith(key) and text[len(key) : len(key) + 1] in ("", " ", ":", "["):
+                rest = text[len(key) :].lstrip().removeprefix(":").lstrip()
+                try:
+                    return _action(player, rest, line.number)
+                except UnreadableError as fault:
+                    faults.append(fault)
+        raise faults[0] if faults else self._stranger(line)
+
+    def _stranger(self, line: Line) -> UnreadableError:
+        key, _ = split_key(line.text)
+        if key in header_keys():
+            return UnreadableError(f"{key} belongs in the header, above the first move")
+        name = re.split(r"[0-9:\[]| (?:hold|knock|pass|draw|left|take|pen)", line.text)[0].strip()
+        hint = suggestion(name, [*self.players.values(), "hand", "blocked"])
+        return UnreadableError(f"{quoted(line.text)} does not start with a player's name: {hint}")
+
+
+def _action(player: str, text: str, line: int) -> Statement:
+    verb, _, rest = text.partition(" ")
+    verb = verb.removesuffix(":")
+    if verb in _KNOCKS and rest in ("", "misplay"):
+        return Knock(player, bool(rest), line=line)
+    if verb == "holds":
+        return Holds(player, _tiles(rest), line=line)
+    if verb == "draws":
+        return Draw(player, _tiles(rest) if rest else (), line=line)
+    if verb == "left":
+        return Left(player, int(rest) if _NUMBER.fullmatch(rest) else _tiles(rest), line=line)
+    if verb == "penalty":
+        if not _NUMBER.fullmatch(rest):
+            raise UnreadableError(f'Give the points to peg back, like "{player} penalty 8"')
+        return PegBack(player, int(rest), line=line)
+    if text == "takes back":
+        return TakeBack(player)
+    if not text:
+        raise UnreadableError(f'Say what {player} did, like "{player} 6-3" or "{player} knock"')
+    if text[0].isalpha():
+        hint = suggestion(text, ("a tile like 6-3", *_VERBS))
+        raise UnreadableError(f"{quoted(text)} is not a move: {hint}")
+    return _play(player, text, line)
+
+
+def _play(player: str, text: str, line: int) -> Play:
+    placed = text.removesuffix(" misplay")
+    written, says_where, where = placed.partition(" on ")
+    touching, showing = parse_halves(written)
+    on: int | Tile | None = None
+    if says_where:
+        on = int(where) if _NUMBER.fullmatch(where) else Tile.parse(where)
+    return Play(player, Tile(touching, showing), on, showing if placed != text else None, line=line)
+
+
+def _tiles(text: str) -> tuple[Tile, ...]:
+    if stray := WRITTEN_TILE.sub(" ", text).replace(",", " ").split():
+        raise UnreadableError(f"{quoted(stray[0])} is not a tile: write one like 6-3")
+    tiles = tuple(Tile(int(found[2]), int(found[3])) for found in WRITTEN_TILE.finditer(text))
+    if not tiles:
+        raise UnreadableError("Name the tiles, like 6-3 5-5")
+    return tiles

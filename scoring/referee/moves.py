@@ -1,0 +1,72 @@
+"""What can happen at the table. Each move is one line of a log."""
+
+from dataclasses import dataclass, field
+
+from scoring.tiles import Tile
+
+
+@dataclass(frozen=True, slots=True)
+class _Logged:
+    # Kept so that a move proved false later can be pointed to.
+    line: int | None = field(default=None, kw_only=True, compare=False, repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class NewHand(_Logged):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Holds(_Logged):
+    player: str
+    tiles: tuple[Tile, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Play(_Logged):
+    """`on` is the end's number or the tile touched. A misplay names the half left `showing`."""
+
+    player: str
+    tile: Tile
+    on: int | Tile | None = None
+    showing: int | None = None
+
+    @property
+    def misplay(self) -> bool:
+        return self.showing is not None
+
+
+@dataclass(frozen=True, slots=True)
+class Knock(_Logged):
+    player: str
+    misplay: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Draw(_Logged):
+    """These tiles in order or, with none named, one unseen tile."""
+
+    player: str
+    tiles: tuple[Tile, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Blocked(_Logged):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Left(_Logged):
+    """The pips or tiles that a player still holds when the hand is over."""
+
+    player: str
+    held: int | tuple[Tile, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class PegBack(_Logged):
+    player: str
+    points: int
+
+
+Move = NewHand | Holds | Play | Knock | Draw | Blocked | Left | PegBack

@@ -1,0 +1,90 @@
+"""Random legal play, for demonstrations and tests."""
+
+from collections.abc import Iterator, Sequence
+from random import Random
+
+from scoring.errors import OptionError
+from scoring.referee.counting import count_of
+from scoring.referee.hand import Hand
+from scoring.referee.leg import Leg
+from scoring.referee.moves import Draw, Holds, Knock, NewHand, PegBack, Play
+from scoring.referee.record import Step, steps_by_hand
+from scoring.rules import Rules
+from scoring.settle import Count, Holder, Undecided, settle_hand
+from scoring.tally.counts import holders_to_count
+from scoring.tally.events import Event, HandResult, Peg, Penalty
+from scoring.tally.terms import Terms
+
+# Some rules can never finish, such as one tile each and an exact target that no lead can make.
+MOST_HANDS = 2000
+
+
+def random_leg(rules: Rules, players: Sequence[str], rng: Random) -> Leg:
+    """A whole leg, with every deal known."""
+    leg = Leg.start(rules, players)
+    for _ in range(MOST_HANDS):
+        leg = random_hand(leg, rng)
+        if leg.finished:
+            return leg
+    raise OptionError(f"A leg under these rules was not won in {MOST_HANDS} hands")
+
+
+def random_hand(leg: Leg, rng: Random) -> Leg:
+    """`leg` with one more hand dealt and played out."""
+    while True:
+        boneyard = rng.sample(leg.rules.tiles, len(leg.rules.tiles))
+        leg = leg.play(NewHand())
+        for player in leg.players:
+            tiles = [boneyard.pop() for _ in range(leg.hand.table.deal)]
+            leg = leg.play(Holds(player, tuple(sorted(tiles, reverse=True))))
+        if leads := leg.legal_plays():
+            break
+    leg = leg.play(rng.choice(leads))
+    while not leg.hand.over:
+        player = leg.players[leg.hand.turn or 0]
+        if plays := leg.legal_plays():
+            leg = leg.play(rng.choice(plays))
+        elif leg.hand.draws_left:
+            leg = leg.play(Draw(player, (boneyard.pop(),)))
+        else:
+            leg = leg.play(Knock(player))
+    return leg
+
+
+def entered_events(terms: Terms, leg: Leg, number: int) -> list[Event]:
+    """What a captain would have entered for `leg` as leg `number`. Its first player is side 0."""
+    return [
+        event for steps in steps_by_hand(leg.steps) for event in _hand_events(terms, steps, number)
+    ]
+
+
+def _hand_events(terms: Terms, steps: Sequence[Step], number: int) -> Iterator[Event]:
+    rules = terms.rules
+    for move, _, hand in steps:
+        if isinstance(move, PegBack):
+            yield Penalty(number, hand.table.side(move.player), move.points)
+        elif isinstance(move, Play) and rules.pegs_in_play:
+            points, out = rules.score_ends(hand.layout.total), hand.out is not None
+            if points or out:
+                yield Peg(number, hand.table.side(move.player), points, out)
+    hand = steps[-1].hand
+    if hand.settlement is None or hand.ending == "target":
+        return
+    holders = holders_to_count(terms, hand.out)
+    closed_by_peg = rules.pegs_in_play and hand.out is not None and not holders
+    if not closed_by_peg:
+        yield _hand_result(terms, hand, number, holders)
+
+
+def _hand_result(terms: Terms, hand: Hand, number: int, holders: Sequence[Holder]) -> HandResult:
+    counts = [count_of(hand, holder) for holder in holders]
+    result = HandResult(number, hand.out, tuple(count.pips for count in counts))
+    pips_only = {holder: Count(count.pips) for holder, count in zip(holders, counts, strict=True)}
+    tie = settle_hand(terms.rules, hand.out, pips_only)
+    if not isinstance(tie, Undecided):
+        return result
+    lightest = tuple(
+        count_of(hand, Holder(side)).lightest_tile if side in tie.sides else None
+        for side in range(len(terms.sides))
+    )
+    return HandResult(number, hand.out, result.left, lightest)
