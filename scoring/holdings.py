@@ -39,15 +39,15 @@ def _can_be_pooled(group: Sequence[Holding], weights: tuple[int, ...]) -> bool:
     pips = sum(holding.pips for holding in group)
     fewest = sum(holding.fewest for holding in group)
     most = sum(holding.most for holding in group)
-    return pips >= 0 and any(bits >> pips & 1 for bits in _sums(weights)[fewest : most + 1])
+    return pips >= 0 and any(bits >> pips & 1 for bits in _sums(weights, most)[fewest:])
 
 
 @lru_cache(maxsize=64)
-def _sums(weights: tuple[int, ...]) -> tuple[int, ...]:
-    """Bit p of the nth number is set if n tiles can hold p pips."""
+def _sums(weights: tuple[int, ...], most: int) -> tuple[int, ...]:
+    """Bit p of the nth number is set if n tiles can hold p pips, for n up to `most`."""
     sums = [1]
     for weight in weights:
-        sums = [a | b << weight for a, b in zip([*sums, 0], [0, *sums], strict=True)]
+        sums = [a | b << weight for a, b in zip([*sums, 0], [0, *sums], strict=True)][: most + 1]
     return tuple(sums)
 
 

@@ -119,6 +119,8 @@ class Rules:
 
     def sides_for(self, players: int) -> int:
         """How many sides that many players make. Seat `s` is on side `s % sides`."""
+        if not self.tiles:
+            raise OptionError(f"{self.title} has no tiles to deal", "game")
         if players not in self.definition.deals:
             allowed = listed(self.definition.deals, "or")
             raise OptionError(f"{self.title} is for {allowed} players, not {players}", "players")

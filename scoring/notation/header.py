@@ -9,6 +9,7 @@ from scoring.notation.lines import Line
 from scoring.options import DEAL
 from scoring.rules import Rules, option_keys
 from scoring.text import name_key
+from scoring.tiles import WRITTEN_TILE
 from scoring.words import quoted, suggestion
 
 NOTES = ("event", "date", "venue")
@@ -29,10 +30,9 @@ class Header:
         for line in lines:
             key, value = split_key(line.text)
             if key not in keys:
-                if key is None or header._starts_with_player(line):
+                if key is None or header._is_move(line):
                     break
-                hint = suggestion(key, [*sorted(keys), *header._names()])
-                raise UnreadableError(f"A header has no {quoted(key)}: {hint}", line.number)
+                raise header._unknown(key, line)
             if key in header.values:
                 first = header.values[key].number
                 raise UnreadableError(f"{key} was given already, on line {first}", line.number)
@@ -77,14 +77,27 @@ class Header:
         fallback = "set" if key == DEAL.key and "set" in self.values else "players"
         return self.values.get(key or fallback, self.values[fallback]).number
 
+    def _unknown(self, key: str, line: Line) -> UnreadableError:
+        own = option_keys()
+        if game := self.values.get("game"):
+            try:
+                own = {option.key for option in Rules.of(game.text).definition.defaults}
+            except OptionError as error:
+                return UnreadableError(str(error), game.number)
+        hint = suggestion(key, [*_REQUIRED, *sorted(own), *NOTES])
+        return UnreadableError(f"A header has no {quoted(key)}: {hint}", line.number)
+
     def _names(self) -> tuple[str, ...]:
         if "players" not in self.values:
             return ()
         names = self.values["players"].text.rstrip(", ").split(",")
         return tuple(name.strip() for name in names)
 
-    def _starts_with_player(self, line: Line) -> bool:
+    def _is_move(self, line: Line) -> bool:
+        """A colon may follow a name as well as a key."""
         text = name_key(line.text)
+        if text.startswith("hand:") or WRITTEN_TILE.fullmatch(split_key(text)[1]):
+            return True
         return any(text.startswith((f"{key} ", f"{key}:")) for key in map(name_key, self._names()))
 
 

@@ -14,7 +14,7 @@ from scoring.words import quoted, suggestion
 
 _KNOCKS = ("knock", "knocks", "pass", "passes", "go")
 _VERBS = ("holds", "knock", "draws", "left", "takes back", "penalty")
-_HAND = re.compile(r"hand ?([0-9]{1,6})? ?:?")
+_HAND = re.compile(r"hand:? ?([0-9]{1,6})? ?:?")
 _NUMBER = re.compile(r"[0-9]{1,6}")
 
 

@@ -33,6 +33,7 @@ class Hand(NamedTuple):
     leader: int | None = None
     turn: int | None = None  # None until the lead
     knocked: frozenset[int] = frozenset()  # the seats that have knocked since the last tile
+    knocked_wrongly: frozenset[int] = frozenset()  # the same, for false knocks that stood
     ending: Ending = "unfinished"
     out: int | None = None  # the side that chipped out
     settlement: Settlement | None = None  # None until play is over and the pips are counted

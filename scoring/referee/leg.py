@@ -32,12 +32,10 @@ class Leg:
     ) -> "Leg":
         table = Table.of(rules, players)
         board = PegBoard(rules, (0,) * table.sides)
-        return cls(Hand.deal(table, 1, 0, first_lead(table)), board, tuple((notes or {}).items()))
+        return cls(Hand.deal(table, 1, 1, first_lead(table)), board, tuple((notes or {}).items()))
 
     def play(self, move: Move) -> "Leg":
         """The leg after `move`. Raises IllegalMoveError or AmbiguousMoveError."""
-        if self.move is None and not isinstance(move, NewHand):
-            return self.play(NewHand()).play(move)
         hand, board, points = self.hand, self.board, 0
         if board.finished and not isinstance(move, Left | Knock | Blocked):
             raise IllegalMoveError(f"The leg is over: {self.outcome}")
@@ -93,6 +91,8 @@ class Leg:
 
     def _next_hand(self) -> Hand:
         hand = self.hand
+        if self.move is None:
+            return hand  # the first hand is ready, whether or not it is announced
         if hand.settlement is not None:
             return Hand.deal(hand.table, hand.number + 1, hand.deals + 1, next_lead(hand))
         if may_redeal(hand):

@@ -19,8 +19,6 @@ class Table(NamedTuple):
 
     @classmethod
     def of(cls, rules: Rules, players: Sequence[str]) -> "Table":
-        if not rules.tiles:
-            raise OptionError(f"{rules.title} has no moves to referee", "game")
         sides = rules.sides_for(len(players))
         keys = [name_key(player) for player in players]
         for player, key in zip(players, keys, strict=True):

@@ -41,6 +41,7 @@ def play(hand: Hand, move: Play) -> Hand:
         leader=seat if hand.leader is None else hand.leader,
         turn=hand.after(seat),
         knocked=frozenset(),
+        knocked_wrongly=frozenset(),
     )
     if hand.chipped_out(seat):
         return hand._replace(ending="out", out=seat % hand.table.sides)
@@ -54,7 +55,7 @@ def knock(hand: Hand, move: Knock) -> Hand:
     _check_turn(hand, seat, "knock")
     _check_led(hand, move.player, "knock")
     if move.misplay:
-        return hand._replace(turn=hand.after(seat))
+        return hand._replace(turn=hand.after(seat), knocked_wrongly=hand.knocked_wrongly | {seat})
     rack = _unable(hand, seat, move, f"{move.player} cannot knock")
     if hand.draws_left:
         raise IllegalMoveError(f"{move.player} cannot knock: {_still_to_draw(hand)}")
@@ -91,7 +92,10 @@ def call_blocked(hand: Hand, move: Blocked) -> Hand:
         raise IllegalMoveError(f"{cannot}: no tile has been led")
     if hand.draws_left:
         raise IllegalMoveError(f"{cannot}: {_still_to_draw(hand)}")
-    racks = tuple(_unable(hand, seat, move, cannot) for seat in range(len(hand.racks)))
+    racks = tuple(
+        rack if seat in hand.knocked_wrongly else _unable(hand, seat, move, cannot)
+        for seat, rack in enumerate(hand.racks)
+    )
     return hand._replace(racks=racks, ending="blocked")
 
 

@@ -1,6 +1,7 @@
 """A pasted move log, turned round to face the game's own sides."""
 
 from dataclasses import replace
+from functools import lru_cache
 from typing import TypeVar
 
 from scoring.errors import EntryError, LogError
@@ -13,6 +14,7 @@ from scoring.tally.terms import Terms
 Item = TypeVar("Item")
 
 
+@lru_cache(maxsize=16)  # a game is scored afresh after every entry
 def replay_log(terms: Terms, log: MoveLog) -> tuple[PegBoard, tuple[HandScore, ...]]:
     terms.name(log.first_side)
     try:
