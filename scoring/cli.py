@@ -22,7 +22,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument("--json", action="store_true", help="print one line of JSON for each file")
     asked = parser.parse_args(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a console may lack the letters of a name
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # whatever the locale
     refereed = [_report(name, asked.json, titled=len(asked.files) > 1) for name in asked.files]
     return 0 if all(refereed) else 1
 
