@@ -1,0 +1,66 @@
+"""Gives a season the adjustments in a sheet that it does not have already."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from league.common.errors import Refusal
+from league.common.names import name_key
+from league.seasons.models import Entrant
+from league.seasons.operations import adjust_points
+from league.seasons.rulebook import Rulebook
+from league.sheets.findings import Findings
+from league.sheets.reading.adjustments import AdjustmentRow
+from league.sheets.roster import Roster
+from scoring.words import quoted
+
+EVERY_TABLE = "all"
+
+
+def apply_adjustments(rows: Sequence[AdjustmentRow], roster: Roster, findings: Findings) -> None:
+    wanted: dict[tuple[Entrant, str], list[AdjustmentRow]] = defaultdict(list)
+    for row in rows:
+        with findings.at(row.line):
+            entrant = roster.entrant(row.team)
+            for table in _tables(row.table.casefold(), roster.season.rulebook):
+                wanted[entrant, table].append(row)
+
+    for (entrant, table), listed in wanted.items():
+        new, unlisted = _compare(listed, entrant, table)
+        for row in new:
+            with findings.at(row.line):
+                _refuse_if_an_edit(row, unlisted)
+                adjust_points(entrant, row.points, row.reason, table=table, by=roster.by)
+                roster.report.added["adjustment"] += 1
+
+
+def _tables(key: str, rulebook: Rulebook) -> list[str]:
+    if key == EVERY_TABLE:
+        return [table.key for table in rulebook.tables if table.sections]
+    return [rulebook.table(key).key]
+
+
+def _compare(
+    rows: Sequence[AdjustmentRow], entrant: Entrant, table: str
+) -> tuple[list[AdjustmentRow], list[tuple[int, str]]]:
+    """The rows that are new, and the points and reasons already given that no row accounts for."""
+    given = defaultdict(list)
+    for points, reason in entrant.adjustments.filter(table=table).values_list("points", "reason"):
+        given[points, name_key(reason)].append((points, reason))
+    new = []
+    for row in rows:
+        if same := given[row.points, name_key(row.reason)]:
+            same.pop()
+        else:
+            new.append(row)
+    return new, [adjustment for same in given.values() for adjustment in same]
+
+
+def _refuse_if_an_edit(row: AdjustmentRow, unlisted: Sequence[tuple[int, str]]) -> None:
+    """A row that was reworded or given other points would otherwise count twice."""
+    for points, reason in unlisted:
+        if points == row.points or name_key(reason) == name_key(row.reason):
+            raise Refusal(
+                f"{row.team} already has {points:+} for {quoted(reason)}, and {row.points:+} for "
+                f"{quoted(row.reason)} may be the same adjustment. Keep the earlier row as it "
+                "was, and put a further adjustment, or the difference, on a row of its own."
+            )

@@ -1,0 +1,100 @@
+"""Dates as people write them."""
+
+import datetime as dt
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
+
+from league.common.errors import Refusal
+from scoring.words import quoted
+
+MONTHS = "january february march april may june july august september october november december"
+MONTH_NUMBERS = {
+    name[:length]: number
+    for number, name in enumerate(MONTHS.split(), 1)
+    for length in range(3, len(name) + 1)
+}
+YEARS = range(1850, 2200)
+FIRST_MONTH_OF_WINTER = 7
+SERIAL_ZERO = dt.date(1899, 12, 30)
+LONGEST_DATE = 60
+
+TIME = re.compile(r"(?:t|\s)(?:at )?(?:\d\d?:\d\d.*|\d\d?(?:\.\d\d)? ?[ap]m)$")
+FILLER = re.compile(r"\b(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|of|the)\b|(?<=\d)(?:st|nd|rd|th)")
+SERIAL = re.compile(r"([2-7]\d{4})(?:[.,]\d+)?")
+YEAR = r"(?: (?P<year>\d{4}|\d\d))?"
+# These meet the text once it is cut down to words and numbers with single spaces between.
+EITHER_ORDER = re.compile(rf"(?P<day>\d\d?) (?P<month>\d\d?){YEAR}")
+FORMS = (
+    EITHER_ORDER,
+    re.compile(r"(?P<year>\d{4}) (?P<month>\d\d?|[a-z]+) (?P<day>\d\d?)"),
+    re.compile(r"(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)"),
+    re.compile(rf"(?P<day>\d\d?) (?P<month>[a-z]+){YEAR}"),
+    re.compile(rf"(?P<month>[a-z]+) (?P<day>\d\d?){YEAR}"),
+)
+TWO_YEARS = re.compile(r"\b((?:19|20)\d\d) ?[-–/] ?(?:\d\d){1,2}\b")
+
+
+@dataclass(frozen=True)
+class DateReader:
+    """Reads every date of one file the same way."""
+
+    month_first: bool = False
+    first_year: int | None = None  # of a winter season, for dates that give no year
+
+    @classmethod
+    def for_file(cls, dates: Iterable[str], season: str = "") -> Self:
+        """Day first, unless some date can only be month first and none can only be day first."""
+        either = [form for form in map(_form, set(dates)) if form and form.re is EITHER_ORDER]
+        day_first = any(int(form["day"]) > 12 for form in either)
+        month_first = any(12 < int(form["month"]) <= 31 for form in either)
+        years = TWO_YEARS.search(season)
+        return cls(month_first and not day_first, int(years[1]) if years else None)
+
+    def read(self, text: str) -> dt.date:
+        if serial := SERIAL.fullmatch(text):
+            return SERIAL_ZERO + dt.timedelta(days=int(serial[1]))
+        form = _form(text)
+        if form is None:
+            raise Refusal(f"{quoted(text)} is not a date. Write it like 06/10/2026.")
+        day, month = int(form["day"]), MONTH_NUMBERS.get(form["month"]) or int(form["month"])
+        if self.month_first and form.re is EITHER_ORDER:
+            day, month = month, day
+        year = self._year(form["year"], month, text)
+        try:
+            return dt.date(year, month, day)
+        except ValueError:
+            raise Refusal(
+                f"{quoted(text)} would be day {day} of month {month}, and there is no such date. "
+                "Write every date like 06/10/2026, with the day first."
+            ) from None
+
+    def _year(self, written: str | None, month: int, text: str) -> int:
+        if written is None:
+            if self.first_year is None:
+                raise Refusal(f"{quoted(text)} has no year. Write it like 06/10/2026.")
+            return self.first_year + (month < FIRST_MONTH_OF_WINTER)
+        year = int(written)
+        if len(written) == 2:
+            year += 2000 if year < 69 else 1900  # as POSIX has it
+        if year not in YEARS:
+            raise Refusal(f"{quoted(text)} is in the year {year}. Write it like 06/10/2026.")
+        return year
+
+
+def looks_like_date(text: str) -> bool:
+    """True for a date that could not be a score, as 6-3 could."""
+    form = _form(text)
+    return form is not None and bool(form["year"] or form["month"] in MONTH_NUMBERS)
+
+
+def _form(text: str) -> re.Match[str] | None:
+    if len(text) > LONGEST_DATE:
+        return None
+    bare = FILLER.sub(" ", TIME.sub("", text.casefold()))
+    words = " ".join(re.findall(r"\d+|[^\W\d]+", bare))
+    form = next(filter(None, (form.fullmatch(words) for form in FORMS)), None)
+    if form and (form["month"].isdecimal() or form["month"] in MONTH_NUMBERS):
+        return form
+    return None

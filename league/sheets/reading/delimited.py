@@ -1,0 +1,89 @@
+"""CSV, TSV and plain text, as rows."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from league.common.errors import Refusal
+from league.common.names import tidy
+from league.sheets.reading.rows import MOST_BYTES, MOST_ROWS, File, Row
+from scoring.text import decode
+
+DELIMITERS = ",;\t|"
+WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+SAMPLE_LINES = 200
+MOST_COLUMNS = 1024
+SEP_LINE = re.compile(r'"?sep=(?P<delimiter>[^"\r\n])', re.IGNORECASE)
+CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\ufffd]")
+GAP = re.compile(" {2,}")
+# Padding, and the marks that come with text pasted from a web page or a chat.
+INVISIBLE = str.maketrans("\x00\x1a", "  ", "\u00ad\u200b\u200e\u200f\u2060\ufeff")
+
+
+def read_rows(file: File) -> list[Row]:
+    """The rows that hold anything, each with the line on which it starts."""
+    lines = io.StringIO(_text(file).translate(INVISIBLE), newline=None).readlines()
+    if lines and (hint := SEP_LINE.match(lines[0])):
+        delimiter, lines[0] = hint["delimiter"], "\n"
+    elif not (delimiter := _likeliest_delimiter(lines)):
+        delimiter, lines = "\t", [GAP.sub("\t", line.lstrip(" ")) for line in lines]
+    with_header = MOST_ROWS + 1
+    rows = list(islice(_rows(file.name, lines, delimiter), with_header + 1))
+    if len(rows) > with_header:
+        raise Refusal(f"{file.name} has more than {MOST_ROWS:,} rows. Split it into smaller files.")
+    return rows
+
+
+def _text(file: File) -> str:
+    if len(file.data) > MOST_BYTES:
+        raise Refusal(f"{file.name} is larger than {MOST_BYTES >> 20} MB. Split it up.")
+    if file.data.startswith(WORKBOOK_MARKS):
+        raise Refusal(f"{file.name} is a workbook, which cannot be read. Save it as CSV.")
+    text = decode(file.data)
+    start = text.rstrip("\x00")[:4000]
+    if start.startswith("%PDF") or len(CONTROL.findall(start)) * 20 > len(start):
+        raise Refusal(f"{file.name} is not text. Open it in a spreadsheet and save it as CSV.")
+    return text
+
+
+def _likeliest_delimiter(lines: Sequence[str]) -> str:
+    """The one that cuts the most lines alike, since a title or a name may hold any of them."""
+    filled = islice(filter(str.strip, lines), SAMPLE_LINES)
+    sample = [re.sub('"[^"]*"', "", line) for line in filled]
+
+    def cuts(delimiter: str) -> int:
+        alike = Counter(line.count(delimiter) for line in sample)
+        return max((count * times**2 for count, times in alike.items()), default=0)
+
+    best = max(DELIMITERS, key=cuts)
+    spaced = sum(bool(GAP.search(line.strip())) for line in sample)
+    return best if sum(best in line for line in sample) >= spaced else ""
+
+
+def _rows(name: str, lines: Sequence[str], delimiter: str) -> Iterator[Row]:
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != " ")
+    line = 1
+    try:
+        for cells in reader:
+            if _swallows_a_row(cells, delimiter):
+                raise csv.Error
+            if any(map(str.strip, cells)):
+                yield Row(line, tuple(map(tidy, cells[:MOST_COLUMNS])))
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise Refusal(
+            f'{name}, line {line}: A cell runs on and on. Look for a quotation mark (") that is '
+            "not closed, and remove it."
+        ) from error
+
+
+def _swallows_a_row(cells: Sequence[str], delimiter: str) -> bool:
+    """A stray quotation mark turns the rows after it into the later lines of one cell."""
+    later_lines = (line for cell in cells if "\n" in cell for line in cell.split("\n")[1:])
+    return any(
+        line.count(delimiter) >= max(1, len(cells) // 2) and re.search(r"\d", line)
+        for line in later_lines
+    )

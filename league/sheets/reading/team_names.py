@@ -1,0 +1,28 @@
+"""Team names in cells."""
+
+import re
+
+from league.common.errors import Refusal
+from league.common.names import checked_name
+from league.sheets.reading.columns import wording
+from league.sheets.reading.dates import looks_like_date
+from league.sheets.reading.scores import is_score
+from scoring.words import quoted
+
+BYES = {"bye", "byeweek", "freeweek", "nogame", "nomatch", "nofixture"}
+# Control codes, undecodable bytes, markup and a spreadsheet's errors.
+DEBRIS = re.compile(r"[\x00-\x1f\x7f-\x9f\ufffd]|</?\w+>|\*\*|^#(?:N/A|[A-Z/0]+[!?])$")
+
+
+def is_bye(cell: str) -> bool:
+    return wording(cell) in BYES
+
+
+def read_team(cell: str, role: str = "team") -> str:
+    if not wording(cell):
+        raise Refusal(f"The {role} is missing. Fill it in, or delete the row.")
+    if DEBRIS.search(cell):
+        raise Refusal(f"The {role} {cell[:40]!r} has stray characters. Type it again.")
+    if is_score(cell) or looks_like_date(cell):
+        raise Refusal(f"{quoted(cell)} is where the {role} should be. Line the row up again.")
+    return checked_name(cell, "team")
