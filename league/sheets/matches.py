@@ -12,6 +12,7 @@ from league.common.errors import Refusal
 from league.fixtures.models import Match
 from league.fixtures.operations import add_match, move_match
 from league.seasons.models import Competition
+from league.sheets.clashes import report_clashes
 from league.sheets.findings import Findings
 from league.sheets.listings import Listings, Pairing, agree, combined, shown
 from league.sheets.meetings import Meeting, identify
@@ -34,6 +35,7 @@ class MatchWriter:
         # With its bad rows left out, a whole season's sheet would raise doubts that it settles.
         doubts = Findings(self.findings.source) if self.findings.faults else self.findings
         identified = list(identify(listings, self.known, doubts))
+        report_clashes(identified, self.known, doubts)
         for row, meeting in identified:
             with self.findings.at(row.line):
                 if meeting is None:

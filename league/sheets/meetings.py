@@ -15,7 +15,8 @@ from league.sheets.findings import Findings
 from league.sheets.listings import Listings, Pairing, ReturnMatches, Scores, agree, shown
 from league.sheets.reading.results import ResultRow
 
-LONGEST_POSTPONEMENT = dt.timedelta(days=28)
+# Any longer, and a small division could have come round to the same fixture again.
+LONGEST_SLIP = dt.timedelta(days=14)
 LONGEST_SEASON = dt.timedelta(days=300)
 
 
@@ -27,6 +28,10 @@ class Meeting:
     date: dt.date | None = None
     scores: Scores = field(default_factory=dict)
     on_card: bool = False  # the captains entered it, so a sheet need not list it
+
+    @property
+    def imported(self) -> bool:
+        return bool(self.scores) and not self.on_card
 
 
 Known: TypeAlias = Mapping[Pairing, Sequence[Meeting]]
@@ -50,10 +55,10 @@ def _restates_season(listings: Listings, known: Known) -> bool:
 
     A sheet of the next two rounds also has a row for each, but not the same dates or scores.
     """
-    results = same_scores = recognised = 0
+    results = redated = recognised = 0
     for pairing, meetings in known.items():
         rows = listings.get(pairing, [])
-        imported = [meeting for meeting in meetings if meeting.scores and not meeting.on_card]
+        imported = [meeting for meeting in meetings if meeting.imported]
         if len(rows) < len(imported):
             return False
         dates, scores = {row.date for row in rows}, {_games(row) for row in rows}
@@ -61,9 +66,9 @@ def _restates_season(listings: Listings, known: Known) -> bool:
             same_score = _games(meeting) in scores
             undated = meeting.date is None or None in dates
             results += 1
-            same_scores += same_score
+            redated += same_score and len(rows) >= len(meetings)
             recognised += same_score if undated else meeting.date in dates
-    return results > 0 and (same_scores == results or recognised * 2 >= results)
+    return results > 0 and (redated == results or recognised * 2 >= results)
 
 
 def _games(match: ResultRow | Meeting) -> object:
@@ -103,26 +108,27 @@ class _Pairing:
         yield from self._pair_by(lambda match: match.date and (match.date, _games(match)))
         yield from self._pair_by(lambda match: match.date)
         if whole_season:
-            listed = {
-                number
-                for number, meeting in self.free.items()
-                if lists_them_all or (meeting.scores and not meeting.on_card)
-            }
+            imported = {number for number, meeting in self.free.items() if meeting.imported}
+            listed = set(self.free) if lists_them_all else imported
             yield from self._pair_by(_games, among=listed)
+            yield from self._pair_by(lambda match: bool(match.scores), among=imported)
             yield from self._pair_by(lambda match: "in order", among=listed)
 
-        new = deque[ResultRow]()
-        for row in self.rows.values():
+        new = set()
+        # Results choose first: a fixture's row must not take the played match that one is about.
+        for row in sorted(self.rows.values(), key=lambda row: not row.scores):
             with self.findings.at(row.line):
                 if meeting := self._likeliest(row):
                     yield row, self.free.pop(meeting.number)
                 else:
-                    new.append(row)
-        yield from self._number(new, numbered_anew)
+                    new.add(row.line)
+        in_order = deque(row for line, row in self.rows.items() if line in new)
+        yield from self._number(in_order, numbered_anew)
 
     def _pair_by(
         self, key: Callable[[ResultRow | Meeting], object], among: set[int] | None = None
     ) -> Iterator[Identified]:
+        """Pair rows, in order, with the meetings that have their key. A false key pairs nothing."""
         queues: dict[object, deque[Meeting]] = defaultdict(deque)
         for meeting in self.free.values():
             if key(meeting) and (among is None or meeting.number in among):
@@ -149,20 +155,26 @@ class _Pairing:
         if row.date is None or closest.date is None:
             only_one = len(free) == 1 and not self.returns.exist
             if same and not only_one:
-                self._warn(row, f"meeting {same.number}, which has the same score", self.count + 1)
+                self.findings.warn(
+                    row.line,
+                    f"{row} was taken as the match already recorded with that score. If it is "
+                    'another, add a column headed "meeting" and number it.',
+                )
             if same or only_one:
                 return same or closest
             raise self._doubt(row, closest, waiting)
 
         overdue = [meeting for meeting in waiting if meeting.date and meeting.date <= row.date]
         if same:
-            put_off = _gap(row, same) <= LONGEST_POSTPONEMENT
-            if put_off and not overdue and not self.returns.between(row.date, same.date):
+            close = _gap(row, same) <= LONGEST_SLIP
+            if close and not overdue and not self.returns.between(row.date, same.date):
                 return same
         elif overdue:
             return overdue[0]
         elif another_round and not waiting and _gap(row, closest) <= LONGEST_SEASON:
-            self._warn(row, "a further meeting, as the return match came between", None)
+            self.findings.warn(
+                row.line, f"{row} was taken as a further meeting, since it follows their return."
+            )
             return None
         raise self._doubt(row, same or closest, waiting)
 
@@ -182,10 +194,6 @@ class _Pairing:
                     f"home is {self.count + 1}. Correct the number, or list the earlier meeting.",
                 )
         yield from ((row, None) for row in new)
-
-    def _warn(self, row: ResultRow, taken_as: str, otherwise: int | None) -> None:
-        cure = f' If it is another, put {otherwise} in a column headed "meeting".'
-        self.findings.warn(row.line, f"{row} was taken as {taken_as}.{cure if otherwise else ''}")
 
     def _doubt(self, row: ResultRow, meeting: Meeting, waiting: Sequence[Meeting]) -> Refusal:
         when = f" on {meeting.date:%d/%m/%Y}" if meeting.date else ""

@@ -16,6 +16,7 @@ PADDING = {"the", "and", "inn", "fc", "afc"}
 LONGEST_MARK = 2
 SHORT_WORD = 4  # one letter makes another pub of a name this short: the Bell, the Bull
 WORDS = re.compile(r"\d+|[^\W\d_]+")
+REMARK = re.compile(r" ?\(| - |(?<= [A-Z\d]) ")  # Crown (cup), Red Lion A conceded
 JOINED_MARK = re.compile(r"(?<=[a-z])(?=[A-Z]$)")
 
 
@@ -46,8 +47,10 @@ class Spelling:
         return [*self.slips(), (self.stem, None)] if self.marks else self.slips()
 
     def looked_for_under(self) -> list[Shape]:
-        """Its slips, and the same stem with a mark left off or put on."""
-        return [*self.slips(), (self.stem, () if self.marks else None)]
+        """Its slips, its stem with a mark left off or put on, and itself less a remark."""
+        starts = (Spelling.of(self.name[: cut.start()]) for cut in REMARK.finditer(self.name))
+        less_remark = [(start.stem, start.marks) for start in starts if start.stem]
+        return [*self.slips(), (self.stem, () if self.marks else None), *less_remark]
 
 
 def near_misses(rows: Sequence[ResultRow], known: Iterable[str]) -> Iterator[tuple[str, str]]:
@@ -64,7 +67,8 @@ def near_misses(rows: Sequence[ResultRow], known: Iterable[str]) -> Iterator[tup
         keys = name_key(one.name), name_key(other.name)
         if (one.stem, one.marks) == (other.stem, other.marks):
             return False
-        both_plausible = one.marks != other.marks or len(one.stem) <= SHORT_WORD
+        mistyped = one.marks == other.marks and abs(len(one.stem) - len(other.stem)) <= 1
+        both_plausible = not mistyped or len(one.stem) <= SHORT_WORD
         same_night = not nights[keys[0]].isdisjoint(nights[keys[1]])
         return frozenset(keys) in opponents or (both_plausible and same_night)
 

@@ -89,10 +89,7 @@ def from_header(row: Row) -> Columns | None:
     if any(is_number(cell) or is_score(cell) or looks_like_date(cell) for cell in row.filled):
         return None  # a result, even if its teams are called Team 1 and Team 2
     found = _named_columns(row)
-    # A bare Home or H is the team, unless another column is: then it is that team's score.
-    for side in SIDES:
-        for columns in found.pop(("side", side), []):
-            found["team" if ("team", side) not in found else WHOLE_MATCH, side].append(columns)
+    _explain_bare_sides(found)
     best = {meaning: candidates[0] for meaning, candidates in found.items()}
     teams = _place(row, best, "team")
     if len(teams) != 2:
@@ -139,6 +136,17 @@ def _named_columns(row: Row) -> dict[Meaning, list[list[int]]]:
     for word in sorted(under, key=PRECEDENCE.__getitem__):
         found[MEANINGS[word]].append(under[word])
     return found
+
+
+def _explain_bare_sides(found: dict[Meaning, list[list[int]]]) -> None:
+    """A bare Home or H is the team, unless other columns are the teams: then it is the score."""
+    teams_named = all(("team", side) in found for side in SIDES)
+    for side in SIDES:
+        bare = [column for columns in found.pop(("side", side), []) for column in columns]
+        if bare and not teams_named:
+            found["team", side] = [[bare.pop(0)]]
+        if bare:
+            found[WHOLE_MATCH, side].append(bare)
 
 
 def _place(

@@ -4,7 +4,9 @@ import datetime as dt
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from statistics import median
 
 from league.common.errors import Refusal
 from league.common.names import name_key
@@ -27,7 +29,9 @@ from scoring.match import StatedScore
 from scoring.words import quoted
 
 EXAMPLE_HEADERS = "date,home,away,home_score,away_score or date,home,away,darts,doms"
+FULL_CARD = 5  # games, at the least
 WEEK_HEADING = re.compile(r"(?:week|wk|round) ?(\d{1,3})\b\W*(.*)", re.IGNORECASE)
+DIVISION_HEADING = re.compile(r"division \w+|\w+ division", re.IGNORECASE)
 STRAY_SCORE = re.compile(r"\d\d? ?[-–] ?\d\d?")
 
 
@@ -47,6 +51,10 @@ class ResultRow:
 
     def __str__(self) -> str:
         return f"{self.home} v {self.away}"
+
+    @property
+    def games(self) -> int:
+        return sum(sum(score.games) for score in self.scores.values())
 
     @property
     def pairing(self) -> tuple[str, str]:
@@ -79,6 +87,10 @@ class _Line:
         return [self.row.cell(column) for at in self.columns.scores.values() for column in at]
 
     @property
+    def has_score(self) -> bool:
+        return any(is_number(cell) or is_score(cell) for cell in self.score_cells)
+
+    @property
     def discipline(self) -> str | None:
         return discipline_of(self.row.cell(self.columns.discipline))
 
@@ -101,9 +113,11 @@ def read_results(rows: Sequence[Row], findings: Findings, season: str = "") -> R
         findings.warn(0, "The dates were read with the month first, as some can only be so.")
     by_discipline = any(line.discipline for line in lines)
 
+    results, above = [], _Above()
     for title in titles:
         skip_note(title, mentions, findings, is_title=True)
-    results, above = [], _Above()
+        with suppress(Refusal):
+            above = _heading(title, above, dates) or above
     for line in lines:
         with findings.at(line.row.line):
             if heading := _heading(line.row, above, dates):
@@ -115,6 +129,7 @@ def read_results(rows: Sequence[Row], findings: Findings, season: str = "") -> R
                 above = _carried_down(line, above, dates, findings)
                 if not _is_bye(line, findings):
                     results.append(_result(line, above, by_discipline))
+    _warn_of_empty_draws(results, findings)
     if not results and not findings.faults:
         findings.fault(0, "It lists no matches. Put one on each row under the header.")
     return ResultsSheet(_sections(lines, by_discipline, findings), results)
@@ -158,9 +173,11 @@ def _without_header(rows: Sequence[Row]) -> Columns | None:
 
 
 def _heading(row: Row, above: _Above, dates: DateReader) -> _Above | None:
-    """A date or a week on a row of its own, over that night's matches."""
+    """A division, a week or a date on a row of its own, over its matches."""
     if len(row.filled) > 2:
         return None
+    if DIVISION_HEADING.fullmatch(row.text):
+        return replace(above, division=row.text)
     week = WEEK_HEADING.fullmatch(row.text)
     number, date = week.groups() if week else ("", row.text)
     if looks_like_date(date):
@@ -170,17 +187,16 @@ def _heading(row: Row, above: _Above, dates: DateReader) -> _Above | None:
 
 def _is_note(line: _Line, mentions: Mapping[str, int]) -> bool:
     dated = looks_like_date(line.date)
-    scored = any(is_number(cell) or is_score(cell) for cell in line.score_cells)
-    if not any(line.teams):
-        return not (dated and scored)
-    if dated or scored:
+    if line.has_score:
+        return not dated and not any(line.teams)  # totals with no label
+    if any(map(is_bye, line.row.cells)):
         return False
     if not all(line.teams):
-        return not any(map(is_bye, line.row.cells))
+        return not any(line.score_cells) or not dated
     # Commas spread a sentence over the team columns, but its words are on no other row.
     cut_short = len(line.row.cells) <= min(map(min, line.columns.scores.values()))
     unfamiliar = all(mentions[name_key(team)] == 1 for team in line.teams)
-    return unfamiliar and (cut_short or bool(line.date)) and not any(line.score_cells)
+    return unfamiliar and not dated and (cut_short or bool(line.date)) and not any(line.score_cells)
 
 
 def _carried_down(line: _Line, above: _Above, dates: DateReader, findings: Findings) -> _Above:
@@ -197,7 +213,7 @@ def _is_bye(line: _Line, findings: Findings) -> bool:
     places = line.teams if all(line.teams) else line.row.cells
     if not any(map(is_bye, places)):
         return False
-    if any(is_number(cell) or is_score(cell) for cell in line.score_cells):
+    if line.has_score:
         findings.warn(line.row.line, "A bye is not a match, so its score was left out.")
     return True
 
@@ -211,9 +227,24 @@ def _result(line: _Line, above: _Above, by_discipline: bool) -> ResultRow:
     scores = dict(_scores(line, by_discipline))
     if not scores and (stray := next(filter(STRAY_SCORE.fullmatch, line.row.cells), None)):
         raise Refusal(f"{quoted(stray)} is not in the score's column. Move it, or delete it.")
-    result = ResultRow(line.row.line, home, away, scores, above.date, above.week, above.division)
-    postponed = not scores and any(map(is_postponed, line.score_cells))
-    return replace(result, meeting=_meeting(line), postponed=postponed)
+    row = ResultRow(
+        line.row.line, home, away, scores, above.date, above.week, above.division, _meeting(line)
+    )
+    remarks = (cell for cell in line.row.filled if cell not in line.teams)
+    if not row.games and any(map(is_postponed, remarks)):
+        return replace(row, scores={}, postponed=True)
+    return row
+
+
+def _warn_of_empty_draws(rows: Sequence[ResultRow], findings: Findings) -> None:
+    """A formula shows 0-0 for a match to come. Only where scores are low is it a likely draw."""
+    played = [row for row in rows if row.scores]
+    if played and median(row.games for row in played) >= FULL_CARD:
+        for row in played:
+            if not row.games:
+                findings.warn(
+                    row.line, f"{row} was taken as a 0-0 draw. Leave a fixture's score empty."
+                )
 
 
 def _scores(line: _Line, by_discipline: bool) -> Iterator[tuple[str, StatedScore]]:

@@ -9,7 +9,7 @@ from league.sheets.reading.dates import looks_like_date
 from scoring.match import HIGHEST_SCORE, Pair
 from scoring.words import quoted
 
-DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−", "-"))
+DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−－", "-"))
 NUMBER = re.compile(r"[-+]?\d{1,20}(?:[.,]\d\d?)?(?:e[-+]?\d\d?)?")
 # A spreadsheet user types ' or =" " to stop a score turning into a date.
 SCORE = re.compile(r"""(?:'|=")?(-?\d{1,20}) ?(?:-|:|vs?\.?|to) ?(-?\d{1,20})"?""")
@@ -46,7 +46,7 @@ def read_score(cells: Sequence[str]) -> Pair | None:
     """From one cell like `6-3`, or a cell for each side. None if it has not been played."""
     if all(map(is_unplayed, cells)):
         return None
-    shown = quoted(" and ".join(filter(None, cells)))
+    shown = " with ".join(quoted(cell) for cell in cells if cell)
     if any(WALKOVER.search(_plain(cell)) for cell in cells):
         raise Refusal(f"{shown} is a walkover. Write the score that the league awards for one.")
     if any(map(looks_like_date, cells)):

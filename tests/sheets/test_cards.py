@@ -1,0 +1,65 @@
+"""Imports into a season whose captains use cards."""
+
+import pytest
+from django.core.exceptions import PermissionDenied
+
+from league.cards import stated
+from league.cards.operations import record_card_entry, send_card
+from league.play import log
+from league.sheets.operations import ResultsImport, import_results
+from league.sheets.reading.rows import File
+from scoring.match import StatedScore
+from tests.sheets.sheets import sheet
+
+WINNERS = (0, 0, 0, 1, 1, 0, 1, 1, 1)  # darts 3-2, doms 1-3
+
+
+def tonight(darts, doms):
+    return sheet(f"Red Lion A,Crown B,{darts},{doms}", header="home,away,darts,doms")
+
+
+def test_a_sent_card_is_never_overwritten(night, secretary):
+    night.winners(*WINNERS)
+    send_card(night.match, by=night.home_captain)
+    before = secretary.everything()
+    secretary.imports(tonight("3-2", "1-3"))
+    assert secretary.everything() == before
+    assert "its card says 3-2 and 1-3" in secretary.is_refused(tonight("2-3", "1-3"))
+
+
+def test_nor_is_one_that_is_being_filled_in(night, secretary):
+    night.winners(0)
+    assert "its card is being filled in" in secretary.is_refused(tonight("3-2", "1-3"))
+
+
+def test_nor_a_captains_correction_of_an_imported_score(night, secretary):
+    secretary.imports(tonight("3-2", "1-3"))
+    payload = stated.to_payload({"darts": StatedScore((2, 3)), "doms": StatedScore((1, 3))})
+    follows = log.head(list(night.card.entries.all()))
+    record_card_entry(night.match, log.Submission(payload, follows), by=night.away_captain)
+    assert "its card says 2-3 and 1-3" in secretary.is_refused(tonight("3-2", "1-3"))
+
+
+def test_a_full_card_that_was_not_sent_is_pointed_out(night, secretary):
+    night.winners(*WINNERS)
+    _, warnings = secretary.imports(tonight("3-2", "1-3"))
+    assert "will not count until its card is sent" in warnings
+
+
+def test_a_card_that_was_only_opened_takes_the_result(night, secretary):
+    assert night.card.games.count() == 9
+    secretary.imports(tonight("3-2", "1-3"))
+    assert night.table("darts")["Red Lion A"] == (1, 1, 0, 0, 3, 2, 2)
+
+
+def test_a_score_must_fit_the_card(night, secretary):
+    message = secretary.is_refused(tonight("6-3", "1-3"))
+    assert "line 2: 6-3 and 1-3 does not fit the card" in message
+
+
+def test_only_the_secretary_imports(night):
+    results = File("results.csv", tonight("3-2", "1-3").encode())
+    job = ResultsImport(results, "test-league", "2026-27")
+    with pytest.raises(PermissionDenied):
+        import_results(job, by=night.home_captain)
+    assert import_results(job, by=night.secretary).added == {"result": 1}

@@ -1,0 +1,51 @@
+"""Real seasons, kept outside the project."""
+
+import csv
+from pathlib import Path
+
+import pytest
+
+from league.sheets.near_misses import near_misses
+from tests.sheets.sheets import read
+
+DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
+SEASON = ("--league", "Real", "--season", "Published")
+FIGURES = ("position", "played", "won", "drawn", "lost", "for", "against", "points")
+
+pytestmark = pytest.mark.skipif(not DATA.is_dir(), reason="the outside data is not here")
+
+
+def figures(table, columns):
+    return [[row[column] for column in columns] for row in csv.DictReader(table.splitlines())]
+
+
+def published(season, name):
+    return (DATA / "seasons" / season / name).read_text(encoding="utf-8")
+
+
+def test_a_darts_league_with_a_withdrawal(command):
+    results = DATA / "seasons/darts-withdrawal/results.csv"
+    flags = published("darts-withdrawal", "options.txt").splitlines()
+    command("import_results", results, *SEASON, *flags)
+    table, _ = command("standings", *SEASON, "--format=csv")
+    columns = ("team", *FIGURES)
+    assert figures(table, columns) == figures(published("darts-withdrawal", "table.csv"), columns)
+
+
+def test_two_digit_years(command, tmp_path):
+    deduction = tmp_path / "deduction.csv"
+    deduction.write_text("team,points,reason\nPortsmouth,-9,administration")
+    results = DATA / "sheets/two-digit-years.csv"
+    out, warnings = command(
+        "import_results", results, *SEASON, "--points=3,1,0", "--adjustments", deduction
+    )
+    table, _ = command("standings", *SEASON, "--format=csv")
+    assert figures(table, FIGURES) == figures(published("football-deduction", "table.csv"), FIGURES)
+    assert ("380 results" in out, warnings) == (True, "")
+
+
+@pytest.mark.parametrize("results", sorted(DATA.glob("seasons/*/results.csv")), ids=str)
+def test_real_teams_are_not_near_misses_even_in_the_first_week(results):
+    rows, findings = read(results.read_bytes())
+    assert findings.faults == findings.warnings == []
+    assert list(near_misses(rows[:12], [])) == []

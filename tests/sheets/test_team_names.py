@@ -1,0 +1,82 @@
+import pytest
+
+from league.clubs.models import Team
+from league.sheets.near_misses import near_misses
+from league.sheets.reading.results import ResultRow
+from tests.sheets.sheets import sheet
+
+
+def misses(name, known):
+    return list(near_misses([ResultRow(2, name, "Visitors", {})], [known]))
+
+
+@pytest.mark.parametrize(
+    ("name", "known"),
+    [
+        ("Red Loin A", "Red Lion A"),
+        ("Red Lon A", "Red Lion A"),
+        ("Red Lion", "Red Lion A"),
+        ("Red Lion A", "Red Lion"),
+        ("Red Lion 'A'", "Red Lion A"),
+        ("The Crown", "Crown"),
+        ("Kings Head", "King's Head"),
+        ("Rose and Crown", "Rose & Crown"),
+        ("Cafe Royal", "Café Royal"),
+        ("Crown (replay)", "Crown"),
+        ("Red Lion A conceded", "Red Lion A"),
+        ("Sawn", "Swan"),
+    ],
+)
+def test_a_near_miss(name, known):
+    assert misses(name, known) == [(name, known)]
+
+
+@pytest.mark.parametrize(
+    ("name", "known"),
+    [
+        ("Red Lion B", "Red Lion A"),
+        ("LegionB", "LegionA"),
+        ("Legion 12", "Legion 11"),
+        ("Legion III", "Legion II"),
+        ("White Lion", "White Horse"),
+        ("Rose & Crown", "Crown"),
+        ("Queen's Head", "King's Head"),
+        ("Manchester City", "Manchester United"),
+    ],
+)
+def test_plainly_another_team(name, known):
+    assert misses(name, known) == []
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ["06/10/2026,Barrow,Harrow,6-3"],
+        ["06/10/2026,Bell,Swan,6-3", "06/10/2026,Bull,Plough,6-3"],
+        ["06/10/2026,Crown,Swan,6-3", "06/10/2026,Crown B,Plough,6-3"],
+    ],
+)
+def test_the_fixtures_can_show_that_like_names_are_two_teams(secretary, rows):
+    secretary.imports(sheet(*rows))
+    assert Team.objects.count() == 2 * len(rows)
+
+
+def test_case_spacing_and_apostrophes_make_no_new_team(secretary):
+    secretary.imports(sheet("06/10/2026,Red Lion A,King's Head,6-3"))
+    secretary.imports(sheet("13/10/2026,KING’S  HEAD,red lion a,2-7"))
+    assert secretary.points() == [("Red Lion A", 4), ("King's Head", 0)]
+
+
+def test_the_rarer_spelling_is_reported_until_it_is_vouched_for(secretary):
+    results = sheet(
+        "06/10/2026,Red Loin A,Swan,6-3",
+        "13/10/2026,Red Lion A,Plough,6-3",
+        "20/10/2026,Crown,Red Lion A,6-3",
+    )
+    message = secretary.is_refused(results)
+    assert 'line 2: "Red Loin A" is very like "Red Lion A"' in message
+    assert '--new-team "Red Loin A"' in message
+
+    secretary.imports(results, "--new-team", "red loin a")
+    assert Team.objects.filter(name__startswith="Red").count() == 2
+    assert secretary.imports(results)[0].startswith("Nothing changed.")
