@@ -28,7 +28,7 @@ def report_clashes(identified: Sequence[Identified], known: Known, findings: Fin
                 findings.fault(
                     row.line,
                     f"{row} is recorded for that date the other way round, as "
-                    f"{shown(other.scores)}. Write it that way or, if they played twice, list both.",
+                    f"{shown(other.scores)}. Write it that way, or list both if they met twice.",
                 )
                 break
             findings.warn(row.line, f"{name} has another result on that date. Both count.")

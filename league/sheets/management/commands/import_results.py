@@ -38,9 +38,14 @@ class Command(ChipoutCommand):
             metavar="PRESET",
             help=f"the games of a match night, for captains to score: {', '.join(PRESETS)}",
         )
-        teams: dict[str, Any] = {"action": "append", "default": [], "metavar": "TEAM"}
-        add("--withdrawn", **teams, help="expunge this team's results; may be repeated")
-        add("--new-team", **teams, help="this name is no slip for a like one; may be repeated")
+        teams: dict[str, Any] = {"action": "append", "default": [], "type": _text}
+        add(
+            "--withdrawn",
+            **teams,
+            metavar="TEAM",
+            help="expunge this team's results; may be repeated",
+        )
+        add("--new-team", **teams, metavar="TEAM", help="this name only looks like a slip")
         add("--adjustments", metavar="FILE", help="team,points,reason and an optional table")
         add("--dry-run", action="store_true", help="say what would change, and save nothing")
 
