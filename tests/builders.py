@@ -1,5 +1,9 @@
 """Small leagues for tests, made through the real operations."""
 
+import html
+import re
+import uuid
+
 from django.test import Client
 
 from league.access.actors import HOST
@@ -14,6 +18,7 @@ from league.tables.standings import standings
 from scoring import GameResult, event_to_data
 from scoring.match import StatedScore
 
+HTMX = {"HX-Request": "true"}
 SQUADS = {
     "Red Lion A": ["Ann Ash", "Bob Beech", "Cath Cedar", "Des Damson"],
     "Crown B": ["Eve Elm", "Fred Fir", "Gail Gorse", "Hal Holly"],
@@ -95,3 +100,16 @@ class Night:
             for row in self.standings(key).rows
             for r in [row.record]
         }
+
+
+def post_entry(client, line, pad, htmx=True, **fields):
+    """Post one pad of the scoring screen, as its form would."""
+    line.game.refresh_from_db()
+    data = {"pad": pad, "id": uuid.uuid4(), "follows": line.game.head or "", "leg": 1, **fields}
+    return client.post(line.get_absolute_url(), data, headers=HTMX if htmx else {})
+
+
+def words(response):
+    """A page's text, as it reads."""
+    text = re.sub(r"<[^>]*>", " ", response.content.decode())
+    return " ".join(html.unescape(text).split())

@@ -1,5 +1,10 @@
+from http import HTTPStatus
+
+
 class Refusal(Exception):
     """What was asked cannot be done. The message tells a user why, and nothing was saved."""
+
+    status = HTTPStatus.UNPROCESSABLE_ENTITY
 
 
 def sentence(words: object) -> str:

@@ -1,4 +1,11 @@
+from collections.abc import Callable
+from http import HTTPStatus
+from typing import Any
+
+from django import forms
 from django.forms.renderers import TemplatesSetting
+
+from league.common.errors import Refusal
 
 
 class Renderer(TemplatesSetting):
@@ -6,3 +13,42 @@ class Renderer(TemplatesSetting):
 
     form_template_name = "common/form.html"
     field_template_name = "common/field.html"
+
+
+class CountField(forms.IntegerField):
+    """A small whole number. A text box, since a number box changes on a stray scroll."""
+
+    widget = forms.TextInput(attrs={"inputmode": "numeric", "autocomplete": "off", "size": 3})
+    default_error_messages = {"required": "Type a number.", "invalid": "Type a whole number."}
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**{"min_value": 0, "max_value": 9999, **options})
+
+
+class OperationForm(forms.Form):
+    """A form whose answers go to an operation, which may still refuse them."""
+
+    status = HTTPStatus.OK
+
+    def attempt(self, operation: Callable[[], object]) -> bool:
+        """Run the operation if the form is valid. A refusal becomes one of the form's errors."""
+        if not self.is_valid():
+            if self.is_bound:
+                self.status = HTTPStatus.UNPROCESSABLE_ENTITY
+            return False
+        try:
+            operation()
+        except Refusal as refusal:
+            self.refuse(refusal)
+            self.status = refusal.status
+            return False
+        return True
+
+    def refuse(self, refusal: Refusal) -> None:
+        self.add_error(None, str(refusal))
+
+    def problems(self) -> list[str]:
+        """The errors that have no box on the screen to sit beside."""
+        unseen = [field for field in self.hidden_fields() if field.errors]
+        stale = ["That was not saved: the page was out of date. Try again."] if unseen else []
+        return [*map(str, self.non_field_errors()), *stale]

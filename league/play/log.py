@@ -9,6 +9,7 @@ A payload is something that happened, such as {"type": "peg", ...}, or one of
 import uuid
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from http import HTTPStatus
 from typing import Any, Self, TypeAlias, TypeVar
 
 from django.db import models
@@ -27,6 +28,8 @@ def correction(entry: uuid.UUID, to: Payload | None) -> Payload:
 
 class Conflict(Refusal):
     """The log has moved on since the sender last saw it, in a way that disagrees with them."""
+
+    status = HTTPStatus.CONFLICT
 
 
 @dataclass(frozen=True)
@@ -71,14 +74,16 @@ def append(
 ) -> list[E]:
     """Save and return the submissions that are new, adding them to `log` too.
 
-    One that is already there, or that someone else has entered at the same point, is passed over.
+    One that is already there, or that someone else has just entered too, is passed over.
     """
     added = []
     by_id = {entry.id: entry for entry in log}
     by_follows = {entry.follows: entry for entry in log}
     for submission in submissions:
         if earlier := by_id.get(submission.id) or by_follows.get(submission.follows):
-            if earlier.payload != submission.payload:
+            # Once the log has moved past another's twin, the sender must see where it went.
+            current = earlier.id in (submission.id, head(log))
+            if earlier.payload != submission.payload or not current:
                 raise Conflict(_clash(earlier, submission))
             continue
         if submission.follows != head(log):
@@ -97,7 +102,7 @@ def _clash(earlier: LogEntry, submission: Submission) -> str:
     if earlier.id == submission.id:
         cause = "the entry before it had gone through after all"
     else:
-        cause = f"{earlier.author or 'someone else'} had just entered something different"
+        cause = f"{earlier.author or 'someone else'} has entered something else meanwhile"
     return f"That was not saved: {cause}. Check what is shown now, and enter it again if need be."
 
 

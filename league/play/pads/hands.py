@@ -1,0 +1,129 @@
+"""Pads for the end of a hand: who chipped out or that it blocked, then what was left."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django import forms
+from django.core.exceptions import BadRequest
+
+from league.common.errors import Refusal
+from league.common.forms import CountField
+from league.play.operations import Impossible
+from league.play.pads.base import LegPad
+from scoring import Event, HandResult, Holder, TieNeedsTiles, Tile, holders_to_count
+
+BLOCKED = "blocked"
+
+
+@dataclass(frozen=True)
+class EndingKey:
+    value: str
+    side_name: str | None
+    needs_count: bool
+
+
+def out_value(out: int | None) -> str:
+    return BLOCKED if out is None else str(out)
+
+
+class HandPad(LegPad):
+    """Offers the endings. One that needs no count is saved by its key alone."""
+
+    name = "hand"
+    template = "play/pads/hand.html"
+
+    def add_fields(self) -> None:
+        self.endings = {out_value(out): out for out in [*range(len(self.terms.sides)), None]}
+        choices = [(value, value) for value in self.endings]
+        self.fields["out"] = forms.ChoiceField(choices=choices, widget=forms.HiddenInput)
+
+    @property
+    def out(self) -> int | None:
+        try:
+            return self.endings[self["out"].value()]
+        except KeyError as error:
+            raise BadRequest("No such ending.") from error
+
+    @property
+    def out_value(self) -> str:
+        return out_value(self.out)
+
+    def keys(self) -> list[EndingKey]:
+        return [
+            EndingKey(
+                value,
+                None if out is None else self.terms.sides[out],
+                bool(holders_to_count(self.terms, out)),
+            )
+            for value, out in self.endings.items()
+        ]
+
+    def event(self) -> Event:
+        return HandResult(self.cleaned_data["leg"], self.out)
+
+
+class PipsPad(HandPad):
+    name = "pips"
+    template = "play/pads/pips.html"
+    typed = True
+
+    def add_fields(self) -> None:
+        super().add_fields()
+        for number, holder in enumerate(holders_to_count(self.terms, self.out)):
+            self.fields[f"left_{number}"] = self.left_field(self.holder_name(holder))
+        sides = range(len(self.terms.sides))
+        self.ask_for_lightest_tiles([side for side in sides if f"lightest_{side}" in self.data])
+
+    def left_field(self, label: str) -> forms.Field:
+        return CountField(label=label)
+
+    def holder_name(self, holder: Holder) -> str:
+        side, players = self.terms.sides[holder.side], self.seating.players[holder.side]
+        if holder.player is None:
+            return side
+        if len(players) == self.terms.players_a_side:
+            return players[holder.player]
+        return f"{side}, player {holder.player + 1}"
+
+    def ask_for_lightest_tiles(self, sides: list[int]) -> None:
+        for side in sides:
+            label = f"Lightest tile, {self.terms.sides[side]}"
+            self.fields[f"lightest_{side}"] = CountField(label=label)
+
+    def refuse(self, refusal: Refusal) -> None:
+        if isinstance(refusal, Impossible) and isinstance(refusal.cause, TieNeedsTiles):
+            self.ask_for_lightest_tiles(list(refusal.cause.sides))
+        super().refuse(refusal)
+
+    @property
+    def heading(self) -> str:
+        return "Blocked" if self.out is None else f"{self.terms.sides[self.out]} chipped out"
+
+    def left(self) -> tuple[Any, ...]:
+        return tuple(self.answers("left_"))
+
+    def event(self) -> Event:
+        data = self.cleaned_data
+        lightest = tuple(data.get(f"lightest_{side}") for side in range(len(self.terms.sides)))
+        asked = bool(self.fields_named("lightest_"))
+        return HandResult(data["leg"], self.out, self.left(), lightest if asked else None)
+
+
+class TilesPad(PipsPad):
+    """The captain taps the tiles that are left, and the referee counts them."""
+
+    name = "tiles"
+    template = "play/pads/tiles.html"
+    tall = True
+
+    def left_field(self, label: str) -> forms.Field:
+        return forms.TypedMultipleChoiceField(
+            label=label,
+            choices=[(str(tile), str(tile)) for tile in self.terms.rules.tiles],
+            coerce=Tile.parse,
+            widget=forms.CheckboxSelectMultiple,
+            error_messages={"required": "Tap each tile that is left."},
+        )
+
+    def left(self) -> tuple[Any, ...]:
+        return tuple(tuple(tiles) for tiles in self.answers("left_"))

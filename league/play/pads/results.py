@@ -1,0 +1,119 @@
+"""Pads that state how a game or a leg ended, without its play."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django import forms
+
+from league.common.forms import CountField
+from league.play.pads.base import LegPad, Pad
+from scoring import (
+    Event,
+    Feat,
+    GameResult,
+    LegResult,
+    Rules,
+    Terms,
+    game_result_from_legs,
+    leg_result_from_scores,
+)
+
+DRAWN = "drawn"
+
+
+@dataclass(frozen=True)
+class ResultKey:
+    value: str
+    result: GameResult
+
+
+def result_keys(terms: Terms) -> list[ResultKey]:
+    """Every result that can be stated: each winner, then each score in legs."""
+    keys = [ResultKey(str(side), GameResult(side)) for side in range(len(terms.sides))]
+    if terms.can_draw_game:
+        keys.append(ResultKey(DRAWN, GameResult(None)))
+    if terms.legs > 1 and len(terms.sides) == 2:
+        keys += [
+            ResultKey("-".join(map(str, legs)), game_result_from_legs(terms, legs))
+            for legs in terms.leg_scores
+        ]
+    return keys
+
+
+class ResultPad(Pad):
+    name = "result"
+    template = "play/pads/result.html"
+    offer = "Say who won the game"
+
+    def add_fields(self) -> None:
+        self.keys = {key.value: key for key in result_keys(self.terms)}
+        choices = [(value, value) for value in self.keys]
+        self.fields["result"] = forms.ChoiceField(choices=choices, widget=forms.HiddenInput)
+
+    def event(self) -> Event:
+        return self.keys[self.cleaned_data["result"]].result
+
+
+class LegWinnerPad(LegPad):
+    name = "leg"
+    template = "play/pads/leg.html"
+    offer = "Say who won this leg"
+
+    def add_fields(self) -> None:
+        choices = [*enumerate(self.terms.sides), (DRAWN, "Drawn")]
+        self.fields["winner"] = forms.ChoiceField(choices=choices, widget=forms.HiddenInput)
+
+    def event(self) -> Event:
+        winner = self.cleaned_data["winner"]
+        return LegResult(self.cleaned_data["leg"], None if winner == DRAWN else int(winner))
+
+
+class FinalPegsPad(LegPad):
+    name = "final-pegs"
+    template = "play/pads/final-pegs.html"
+    offer = "Type this leg’s final score"
+    typed = True
+
+    @classmethod
+    def suits(cls, rules: Rules) -> bool:
+        return bool(rules.tiles)
+
+    def add_fields(self) -> None:
+        for side, name in enumerate(self.terms.sides):
+            self.fields[f"score_{side}"] = CountField(label=name)
+
+    @classmethod
+    def initial_from(cls, event: LegResult) -> dict[str, Any]:
+        return {f"score_{side}": score for side, score in enumerate(event.scores or ())}
+
+    def event(self) -> Event:
+        return leg_result_from_scores(self.terms, self.cleaned_data["leg"], self.answers("score_"))
+
+
+class FeatPad(Pad):
+    name = "feat"
+    offer = "Record a 180 or a high finish"
+    tall = True
+    typed = True
+
+    @classmethod
+    def suits(cls, rules: Rules) -> bool:
+        return bool(rules.definition.feats)
+
+    def add_fields(self) -> None:
+        self.fields["side"] = self.side_field(label="Who threw it?")
+        self.fields["kind"] = forms.ChoiceField(
+            label="What was it?",
+            choices=[("visit", "A big visit"), ("finish", "A high finish")],
+            initial="visit",
+            widget=forms.RadioSelect,
+        )
+        self.fields["score"] = CountField(label="How many?")
+
+    @classmethod
+    def initial_from(cls, event: Feat) -> dict[str, Any]:
+        return vars(event)
+
+    def event(self) -> Event:
+        data = self.cleaned_data
+        return Feat(data["side"], data["kind"], data["score"])

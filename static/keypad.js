@@ -1,0 +1,45 @@
+// Big keys for typing numbers, in place of the phone's own keyboard.
+
+const MOST_DIGITS = 4;
+
+function startKeypad(keypad) {
+  const boxes = [...keypad.closest("form").querySelectorAll("input[inputmode]")];
+  const next = keypad.querySelector("[data-next]");
+  const save = keypad.querySelector("[data-save]");
+  let box;
+  let fresh; // the first digit replaces what a box holds
+
+  function choose(chosen) {
+    box = chosen;
+    fresh = true;
+    for (const each of boxes) each.classList.toggle("in-hand", each === box);
+    next.hidden = !emptyBox();
+    save.hidden = !next.hidden;
+  }
+
+  const emptyBox = () => boxes.find((each) => each !== box && !each.value);
+
+  keypad.addEventListener("click", ({ target }) => {
+    if (target === next) return choose(emptyBox());
+    if ("rubOut" in target.dataset) box.value = box.value.slice(0, -1);
+    if ("digit" in target.dataset) {
+      box.value = ((fresh ? "" : box.value) + target.dataset.digit).slice(0, MOST_DIGITS);
+    }
+    fresh = false;
+  });
+
+  for (const each of boxes) {
+    each.inputMode = "none";
+    each.addEventListener("focus", () => choose(each));
+  }
+  for (const key of keypad.children) key.hidden = false;
+  keypad.classList.add("started");
+  choose(boxes.find((each) => !each.value) ?? boxes[0]);
+}
+
+function startKeypads() {
+  document.querySelectorAll("[data-keypad]:not(.started)").forEach(startKeypad);
+}
+
+startKeypads();
+document.addEventListener("htmx:afterSettle", startKeypads);
