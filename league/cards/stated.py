@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 
 from league.cards.models import CardEntry
 from league.play import log
+from league.seasons.formats import Section
 from scoring.match import StatedScore
 
 
@@ -28,3 +29,13 @@ def from_payload(payload: log.Payload) -> dict[str, StatedScore]:
 def in_force(entries: Iterable[CardEntry]) -> dict[str, StatedScore]:
     payloads = list(log.standing(entries).values())
     return from_payload(payloads[-1]) if payloads else {}
+
+
+def words(payload: log.Payload, sections: Iterable[Section]) -> str:
+    scores = from_payload(payload)
+    said = [
+        f"{section.name} {score.games[0]}–{score.games[1]}"
+        for section in sections
+        if (score := scores.get(section.key))
+    ]
+    return ", ".join(said) or "No score"

@@ -21,8 +21,12 @@ class SectionTotal:
     needs_legs: bool
 
     @property
+    def has_detail(self) -> bool:
+        return any(line.game.depth for line in self.games)
+
+    @property
     def started(self) -> bool:
-        return self.stated is not None or any(line.game.depth for line in self.games)
+        return self.stated is not None or self.has_detail
 
     @property
     def gap(self) -> str | None:

@@ -6,7 +6,7 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import Q
 
 from league.access.actors import HOST, Actor, account_of
-from league.clubs.models import League, Team
+from league.clubs.models import League, Role, Team
 
 
 def may_act_for(actor: Actor, league: League, teams: Iterable[Team] = ()) -> bool:
@@ -27,3 +27,11 @@ def require_secretary(actor: Actor, league: League) -> None:
 def may_start_league(actor: Actor) -> bool:
     account = account_of(actor)
     return actor is HOST or (account is not None and account.may_start_league)
+
+
+def role_of(actor: Actor) -> Role | None:
+    """The job that this account was last given."""
+    account = account_of(actor)
+    if account is None:
+        return None
+    return account.roles.select_related("league", "team").order_by("pk").last()

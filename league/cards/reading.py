@@ -1,0 +1,110 @@
+"""A card, read for showing: to its captains and on the public match page."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.db.models import QuerySet
+
+from league.cards import lineups, stated, totals
+from league.cards.models import Card, CardEntry, CardGame, Side
+from league.play import log
+from league.play.models import Leg
+from league.play.pads.results import ResultKey, result_keys
+from scoring import Terms
+
+
+def games_with_players(card: Card) -> QuerySet[CardGame]:
+    return card.games.select_related("game").prefetch_related("appearances__player")
+
+
+def player_names(line: CardGame) -> list[list[str]]:
+    """By side."""
+    named = line.appearances.all()
+    return [[seat.player.name for seat in named if seat.side == side] for side in Side]
+
+
+@dataclass(frozen=True)
+class GameRow:
+    line: CardGame
+
+    @cached_property
+    def terms(self) -> Terms:
+        return self.line.game.terms
+
+    @property
+    def sides(self) -> list[tuple[str, list[str]]]:
+        return list(zip(self.terms.sides, player_names(self.line), strict=True))
+
+    @cached_property
+    def legs(self) -> list[Leg]:
+        return list(self.line.game.legs.all())
+
+    @property
+    def figures(self) -> list[int] | None:
+        """The score to print beside the names: legs, or the pegs of a game of one leg."""
+        if self.terms.legs > 1:
+            won = self.line.game.legs_won
+            return won if self.line.game.depth else None
+        return self.legs[0].scores if self.legs else None
+
+    @property
+    def decided_by_legs(self) -> bool:
+        """Its winner then follows from its legs, and is changed there."""
+        finished = [leg for leg in self.legs if leg.finished]
+        won = [sum(leg.winner == side for leg in finished) for side in Side]
+        return self.terms.series.is_decided(tuple(won), len(finished))
+
+    @property
+    def leg_keys(self) -> list[ResultKey]:
+        """The scores in legs that agree with the stated winner."""
+        game = self.line.game
+        if not game.finished or self.decided_by_legs:
+            return []
+        keys = result_keys(self.terms)
+        return [key for key in keys if key.result.legs and key.result.winner == game.winner]
+
+
+class CardSheet:
+    def __init__(self, card: Card) -> None:
+        self.card = card
+        self.match = card.match
+        self.games = list(games_with_players(card).prefetch_related("game__legs"))
+        self.entries = list(card.entries.all())
+        self.head = log.head(self.entries)
+        self.totals = totals.add_up(self.match.season.rulebook, self.games, self.entries)
+        self.rows = {line.number: GameRow(line) for line in self.games}
+
+    @property
+    def sections(self) -> list[tuple[totals.SectionTotal, list[GameRow]]]:
+        return [(total, [self.rows[line.number] for line in total.games]) for total in self.totals]
+
+    @property
+    def gaps(self) -> list[str]:
+        return [total.gap for total in self.totals if total.gap]
+
+    @property
+    def contradictions(self) -> list[str]:
+        return [found for total in self.totals for found in total.contradictions]
+
+    @property
+    def warnings(self) -> list[str]:
+        return lineups.limit_warnings(self.match.season.rulebook.format, self.games)
+
+    @property
+    def has_stated_score(self) -> bool:
+        return any(total.stated for total in self.totals)
+
+    @property
+    def score_history(self) -> list[tuple[CardEntry, str]]:
+        sections = self.match.season.rulebook.format.sections
+        return [
+            (entry, stated.words(entry.payload, sections)) for entry in log.not_undone(self.entries)
+        ]
+
+    @property
+    def seats(self) -> int:
+        return len(Side) * sum(line.seats for line in self.games)
+
+    @property
+    def seats_filled(self) -> int:
+        return sum(len(line.appearances.all()) for line in self.games)

@@ -1,0 +1,13 @@
+from django.urls import path
+
+from league.cards.views import captain, card, players
+
+urlpatterns = [
+    path("", captain.my_cards, name="my-cards"),
+    path("<int:match_id>/", card.card, name="card"),
+    path("<int:match_id>/players/<slug:side>/", players.players, name="card-players"),
+    path("<int:match_id>/score/", card.match_score, name="card-score"),
+    path("<int:match_id>/send/", card.send, name="card-send"),
+    path("<int:match_id>/games/<int:number>/", card.game, name="card-game"),
+    path("<int:match_id>/games/<int:number>/result/", card.game_result, name="card-game-result"),
+]

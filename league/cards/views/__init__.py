@@ -1,0 +1,1 @@
+"""The pages on which a card is filled in."""

@@ -1,0 +1,34 @@
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.views.decorators.cache import never_cache
+
+from league.cards.models import Card
+from league.cards.operations import open_card
+from league.common.replies import is_htmx
+from league.fixtures.models import Match
+
+
+def card_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """Turn a match's id into its card, for those who may write to it and nobody else."""
+
+    @never_cache
+    @wraps(view)
+    def guarded(request: HttpRequest, match_id: int, **kwargs: Any) -> HttpResponse:
+        match = get_object_or_404(Match.objects.with_league(), pk=match_id)
+        # An entry gets a plain 403: a redirect would end in a 200, and look saved.
+        if request.user.is_anonymous and request.method == "GET" and not is_htmx(request):
+            return redirect_to_login(request.path, redirect_field_name=None)
+        return view(request, open_card(match, by=request.user), **kwargs)
+
+    return guarded
+
+
+def card_context(card: Card) -> dict[str, Any]:
+    """What heads every page of a card."""
+    match = card.match
+    return {"card": card, "match": match, "league": match.league, "season": match.season}

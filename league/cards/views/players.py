@@ -1,0 +1,103 @@
+"""Naming the players: one tap fills a place and moves on to the next."""
+
+from collections.abc import Sequence
+from http import HTTPStatus
+
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect
+from django.views.decorators.http import require_http_methods
+from django_htmx.http import replace_url
+
+from league.cards import lineups
+from league.cards.forms import NewPlayerForm, PickPlayerForm, PlaceForm
+from league.cards.lineups import Place, Slot
+from league.cards.models import Card, Side
+from league.cards.reading import games_with_players
+from league.cards.views.guard import card_context, card_view
+from league.common.replies import is_htmx, page_or_part
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@card_view
+def players(request: HttpRequest, card: Card, side: str) -> HttpResponse:
+    if side not in ("home", "away"):
+        raise Http404
+    which = Side[side.upper()]
+    if request.method != "POST":
+        return _show(request, card, which, request.GET)
+    form = _take(request, card, which)
+    if form.errors:
+        return _show(request, card, which, request.POST, refused=form)
+    after = QueryDict(f"game={form.place.game}&seat={form.place.seat}&onward=1")
+    address = f"{request.path}?{after.urlencode()}"
+    if not is_htmx(request):
+        return redirect(address)
+    return replace_url(_show(request, card, which, after, saved=True), address)
+
+
+def _take(request: HttpRequest, card: Card, side: Side) -> PlaceForm:
+    match, by = card.match, request.user
+    form: PlaceForm
+    if "name" in request.POST:
+        form = NewPlayerForm(request.POST)
+        form.attempt(
+            lambda: lineups.name_new_player(
+                match, side, form.place, form.cleaned_data["name"], by=by
+            )
+        )
+    else:
+        form = PickPlayerForm(lineups.players_of(match, side), request.POST)
+        form.attempt(
+            lambda: lineups.name_players(
+                match, side, {form.place: form.cleaned_data["player"]}, by=by
+            )
+        )
+    return form
+
+
+def _slot_in_hand(slots: Sequence[Slot], asked: QueryDict) -> Slot | None:
+    """The place that was asked for or, going `onward` from it, the next that is empty."""
+    chosen = PlaceForm(asked)
+    place = chosen.place if chosen.is_valid() else Place(0, 0)
+    if chosen.is_valid() and "onward" not in asked:
+        return next((slot for slot in slots if slot.place == place), None)
+    empty = [slot for slot in slots if slot.player is None]
+    return min(empty, key=lambda slot: slot.place < place, default=None)
+
+
+def _show(
+    request: HttpRequest,
+    card: Card,
+    side: Side,
+    asked: QueryDict,
+    refused: PlaceForm | None = None,
+    saved: bool = False,
+) -> HttpResponse:
+    match = card.match
+    games = list(games_with_players(card))
+    slots = lineups.slots(games, side)
+    squad = [
+        (player, [slot.line.number for slot in slots if slot.player == player])
+        for player in lineups.players_of(match, side)
+    ]
+    other = Side(1 - side)
+    context = card_context(card) | {
+        "entrant": match.sides[side],
+        "tabs": [(each.name.lower(), match.sides[each], each == side) for each in Side],
+        "other": {
+            "side": other.name.lower(),
+            "entrant": match.sides[other],
+            "unnamed": any(slot.player is None for slot in lineups.slots(games, other)),
+        },
+        "slots": slots,
+        "in_hand": _slot_in_hand(slots, asked),
+        "squad": squad,
+        "signing": "new" in asked or "name" in asked or not squad,
+        "new_player": refused if isinstance(refused, NewPlayerForm) else NewPlayerForm(),
+        "problems": refused.problems() if refused else [],
+        "warnings": lineups.limit_warnings(match.season.rulebook.format, games),
+        "saved": saved,
+    }
+    status = refused.status if refused else HTTPStatus.OK
+    page = "cards/players.html"
+    return page_or_part(request, page, f"{page}#screen", context, status)

@@ -1,0 +1,80 @@
+import pytest
+from django.core.management import CommandError
+from django.test import Client
+
+from league.access.models import SignInLink
+from league.clubs.models import League
+from tests.builders import words
+
+LEAGUE = ("--league", "Test League")
+
+
+def invite(command, *args):
+    link, _ = command("invite", *args)
+    assert link.count("\n") == 1
+    return link.strip()
+
+
+def test_a_captains_link_opens_tonights_card_on_any_number_of_phones(night, command):
+    link = invite(command, *LEAGUE, "--team", "crown b")
+    for phone in (Client(), Client()):
+        assert phone.post(link, follow=True).request["PATH_INFO"] == f"/cards/{night.match.pk}/"
+        assert phone.get(link, follow=True).request["PATH_INFO"] == f"/cards/{night.match.pk}/"
+
+
+def test_a_link_preview_signs_nobody_in(night, command, client):
+    response = client.get(invite(command, *LEAGUE, "--secretary"))
+    assert "signs you in as Secretary" in words(response)
+    assert client.get("/me/").url == "/sign-in/"
+
+
+def test_the_secret_is_not_stored(night, command):
+    secret = invite(command, *LEAGUE, "--secretary").split("/")[-2]
+    assert secret not in str(list(SignInLink.objects.values()))
+
+
+def test_a_cut_off_link_or_a_closed_account_does_not_work(night, command, client):
+    link = invite(command, *LEAGUE, "--secretary")
+    assert client.post(link[:-2] + "/").status_code == 404
+    night.secretary.is_active = False
+    night.secretary.save()
+    assert client.post(link).status_code == 404
+
+
+def test_links_use_the_sites_public_address(night, command, settings):
+    settings.SITE_URL = "https://league.example.org"
+    assert invite(command, *LEAGUE, "--secretary").startswith("https://league.example.org/sign-in/")
+
+
+@pytest.mark.parametrize(
+    ("args", "message"),
+    [
+        (("--secretary",), "Say which league"),
+        ((*LEAGUE, "--team", "Red Loin A"), "Choose from: Crown B, Plough, Red Lion A, Swan"),
+        ((*LEAGUE, "--team", ""), "no team called"),
+        ((*LEAGUE, "--new-league"), "takes no --league"),
+    ],
+)
+def test_a_mistake_gets_one_clear_message(night, command, args, message):
+    with pytest.raises(CommandError, match=message):
+        command("invite", *args)
+
+
+def test_a_new_league_link_starts_one_league(night, command, client):
+    answers = {
+        "season": "2027",
+        "preset": "doms-pairs",
+        "match_night": 3,
+        "start_time": "20:30",
+        "time_zone": "Europe/Dublin",
+    }
+    assert (
+        client.post(invite(command, "--new-league"), follow=True).request["PATH_INFO"] == "/start/"
+    )
+    assert "already a league" in words(client.post("/start/", answers | {"name": "test league"}))
+    office = client.post("/start/", answers | {"name": "Quay League"}, follow=True)
+    assert office.request["PATH_INFO"] == "/office/quay-league/"
+    client.post("/start/", answers | {"name": "Second League"})
+    assert [league.name for league in League.objects.all()] == ["Quay League", "Test League"]
+    assert League.objects.first().get_match_night_display() == "Thursday"
+    assert client.get("/office/test-league/").status_code == 403

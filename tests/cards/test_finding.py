@@ -1,0 +1,58 @@
+"""Where a captain's link leads."""
+
+import datetime as dt
+
+import pytest
+from django.utils import timezone
+
+from league.access.actors import HOST
+from league.fixtures.operations import move_match
+from tests.builders import signed_in, words
+
+TUESDAY = dt.date(2026, 10, 6)
+
+
+@pytest.fixture
+def landing(night, monkeypatch):
+    move_match(night.match, TUESDAY, by=HOST)
+
+    def at(utc):
+        monkeypatch.setattr(timezone, "now", lambda: dt.datetime.fromisoformat(f"{utc}+00:00"))
+        return signed_in(night.away_captain).get("/me/").url
+
+    return at
+
+
+@pytest.mark.parametrize(
+    ("utc", "opens"),
+    [
+        ("2026-10-05 22:59", False),
+        ("2026-10-05 23:00", True),  # midnight in London
+        ("2026-10-07 04:59", True),
+        ("2026-10-07 05:00", False),  # six in the morning there
+    ],
+)
+def test_tonights_card_opens_until_six_the_next_morning(night, landing, utc, opens):
+    assert landing(utc) == (f"/cards/{night.match.pk}/" if opens else "/cards/")
+
+
+def test_the_day_is_the_leagues_own(night, landing):
+    night.league.time_zone = "Pacific/Auckland"
+    night.league.save()
+    assert landing("2026-10-05 12:00") == f"/cards/{night.match.pk}/"
+
+
+def test_a_card_in_progress_comes_first_and_says_that_it_is_not_tonights(night, landing):
+    night.add_match("Crown B", "Swan", TUESDAY + dt.timedelta(7))
+    night.winners(0)
+    address = landing("2026-10-13 19:00")
+    assert address == f"/cards/{night.match.pk}/"
+    assert "for Tue 6 Oct, not tonight" in words(signed_in(night.away_captain).get(address))
+
+
+def test_the_list_has_only_the_teams_own_matches(night, landing):
+    night.add_match("Swan", "Crown B", dt.date(2026, 11, 3))
+    night.add_match("Swan", "Plough", dt.date(2026, 11, 10))
+    page = words(signed_in(night.away_captain).get(landing("2026-10-20 12:00")))
+    assert "Not sent yet Red Lion A v Crown B Tue 6 Oct" in page
+    assert "Coming matches (1) Swan v Crown B Tue 3 Nov" in page

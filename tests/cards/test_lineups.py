@@ -1,0 +1,74 @@
+import pytest
+
+from league.cards.models import Appearance
+from league.seasons.presets import PRESETS
+from tests.builders import HTMX, Night, signed_in, words
+
+
+def pick(night, game, seat=0, side="home", **fields):
+    if fields.get("player"):
+        fields["player"] = night.players[fields["player"]].pk
+    return signed_in(night.away_captain).post(
+        f"/cards/{night.match.pk}/players/{side}/",
+        {"game": game, "seat": seat, **fields},
+        headers=HTMX,
+    )
+
+
+def named():
+    return [
+        (a.card_game.number, a.side, a.player.name)
+        for a in Appearance.objects.order_by("card_game")
+    ]
+
+
+def test_a_tap_names_a_player_marks_them_and_moves_on(night):
+    page = words(pick(night, 4, player="Ann Ash"))
+    assert "Who plays game 5 (1 of 2)?" in page
+    assert "Ann Ash in 4" in page
+    assert named() == [(4, 0, "Ann Ash")]
+
+
+def test_a_place_can_be_changed_and_emptied(night):
+    pick(night, 1, player="Ann Ash")
+    pick(night, 2, player="Ann Ash")
+    pick(night, 1, player="Bob Beech")
+    pick(night, 2, player="")
+    assert named() == [(1, 0, "Bob Beech")]
+
+
+@pytest.mark.parametrize(
+    ("game", "seat", "player"),
+    [
+        (5, 1, "Ann Ash"),
+        (1, 0, "Eve Elm"),
+        (1, 0, "Ivy Ings"),
+        (1, 1, "Bob Beech"),
+        (10, 0, "Bob Beech"),
+    ],
+    ids=["own partner", "other side", "other team", "no such seat", "no such game"],
+)
+def test_a_wrong_pick_changes_nothing(night, game, seat, player):
+    pick(night, 5, player="Ann Ash")
+    assert pick(night, game, seat, player=player).status_code == 422
+    assert named() == [(5, 0, "Ann Ash")]
+
+
+def test_a_new_player_joins_the_squad_once(night):
+    pick(night, 1, side="away", name="  Zoë   Yew ")
+    assert "already has a" in words(pick(night, 2, side="away", name="zoë yew"))
+    assert named() == [(1, 1, "Zoë Yew")]
+    assert night.match.away.team.registrations.count() == 5
+
+
+def test_a_new_player_for_a_place_that_is_not_there_is_not_signed(night):
+    pick(night, 10, name="Zoë Yew")
+    assert night.match.home.team.registrations.count() == 4
+
+
+def test_playing_too_often_is_a_warning_not_a_refusal(db):
+    night = Night(PRESETS["fives-close-loss"].rulebook)
+    pick(night, 1, player="Ann Ash")
+    assert "allows" not in words(pick(night, 7, player="Ann Ash"))
+    assert "Ann Ash is in 2 singles games" in words(pick(night, 2, player="Ann Ash"))
+    assert len(named()) == 3
