@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from league.cards.models import Card, Score
 from league.clubs.models import Pub
 from league.fixtures.models import Match
+from league.seasons.formats import Section
 from league.seasons.models import Competition, Entrant, Season
 
 
@@ -20,7 +21,7 @@ class Fixture:
     away: Entrant
     started: bool
     scores: dict[str, Score]
-    score_columns: list[Score | None]  # in the order of the card's sections
+    score_columns: list[tuple[Section, Score | None]]
 
     @property
     def played(self) -> bool:
@@ -29,6 +30,9 @@ class Fixture:
     @property
     def expunged(self) -> bool:
         return self.home.expunged or self.away.expunged
+
+    def involves(self, entrant: Entrant) -> bool:
+        return entrant in (self.home, self.away)
 
     @property
     def competition(self) -> Competition:
@@ -81,7 +85,7 @@ def read_season(season: Season) -> SeasonResults:
             entrants[away],
             pk in started,
             scores[pk],
-            [scores[pk].get(section.key) for section in sections],
+            [(section, scores[pk].get(section.key)) for section in sections],
         )
         for pk, date, home, away in matches
     ]

@@ -12,6 +12,7 @@ from league.seasons.rulebook import Table
 from league.seasons.tie_breaks import Record
 from league.tables.ranking import Meeting, Place, Showing, rank, records
 from league.tables.results import Fixture, SeasonResults
+from league.tables.weeks import SAME_WEEK
 
 FORM_MATCHES = 5
 
@@ -125,7 +126,7 @@ def _before_latest_week(dated: Sequence[tuple[dt.date | None, Meeting]]) -> list
     latest = max((date for date, _ in dated if date), default=None)
     if latest is None:
         return []
-    return [meeting for date, meeting in dated if date is None or (latest - date).days >= 6]
+    return [meeting for date, meeting in dated if date is None or latest - date >= SAME_WEEK]
 
 
 def _form(meetings: Sequence[Meeting]) -> dict[int, str]:
@@ -158,7 +159,13 @@ def _tie_notes(places: Sequence[Place], teams: dict[int, Entrant]) -> Iterator[s
     at: dict[int, list[Entrant]] = defaultdict(list)
     for place in places:
         at[place.position].append(teams[place.team])
+    chains: dict[str, list[list[int]]] = defaultdict(list)  # runs of positions, by rule
     for above, below in pairwise(places):
         if below.split_by:
-            higher, lower = listed(at[above.position]), listed(at[below.position])
-            yield f"{higher} above {lower} on {below.split_by.words}."
+            runs = chains[below.split_by.words]
+            if not runs or runs[-1][-1] != above.position:
+                runs.append([above.position])
+            runs[-1].append(below.position)
+    for rule, runs in chains.items():
+        orders = (" above ".join(listed(at[position]) for position in run) for run in runs)
+        yield f"On {rule}: {'; '.join(orders)}."

@@ -1,0 +1,137 @@
+"""The public pages."""
+
+import datetime as dt
+import re
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from league.access.actors import HOST
+from league.cards.lineups import Place, name_new_player
+from league.clubs.operations import add_team
+from league.seasons.operations import create_season, enter_team
+from scoring import MoveLog, Peg
+from tests.builders import HTMX, Night, signed_in, words
+from tests.samples import fives_log
+
+SEASON = "/leagues/test-league/2026-27/"
+
+
+def pages(night):
+    match = night.match.get_absolute_url()
+    lists = [
+        SEASON + page for page in ("", "?table=doms", "results/", "fixtures/", "teams/crown-b/")
+    ]
+    return ["/", "/leagues/test-league/", *lists, match, f"{match}games/8/"]
+
+
+def poll_address(response):
+    return re.search(r'id="live" hx-get="([^"]*)"', response.text)[1].replace("&amp;", "&")
+
+
+def test_every_page_is_open_to_all_with_an_etag_and_no_cookie(night, client):
+    night.enter(8, MoveLog(1, fives_log("Ann", "Eve"), 0))
+    for address in pages(night):
+        response = client.get(address)
+        assert (response.status_code, response.cookies) == (200, {})
+        assert "HX-Request" in response["Vary"]
+        assert client.get(address, headers={"If-None-Match": response["ETag"]}).status_code == 304
+        assert client.get(poll_address(response), headers=HTMX).status_code == 204
+
+
+def test_a_poll_brings_a_new_result_and_a_peg_does_not_disturb_the_table(night, client):
+    night.enter(7, Peg(1, 0, 4))
+    table = poll_address(client.get(SEASON))
+    match = poll_address(client.get(night.match.get_absolute_url()))
+    night.enter(7, Peg(1, 1, 8))
+    assert client.get(table, headers=HTMX).status_code == 204
+    assert "4–8" in words(client.get(match, headers=HTMX))
+    night.result("Swan", "Plough", darts=(4, 1), doms=(4, 0))
+    fresh = client.get(table, headers=HTMX)
+    assert "1 Swan 1 1 0 0 8 1 2 2 4" in words(fresh)
+    assert b"<html" not in fresh.content
+
+
+def test_a_poll_with_nothing_new_costs_one_query(night, client, django_assert_num_queries):
+    address = poll_address(client.get(SEASON))
+    with django_assert_num_queries(1):
+        client.get(address, headers=HTMX)
+
+
+def test_more_teams_and_results_make_no_more_queries(night, client):
+    def queries():
+        night.league.renew_token()
+        with CaptureQueriesContext(connection) as made:
+            for address in pages(night):
+                client.get(address)
+        return len(made)
+
+    night.winners(0)
+    night.result("Swan", "Crown B", darts=(4, 1))
+    few = queries()
+    for name in "ABCDEFGH":
+        night.entrants[name] = enter_team(
+            night.division, add_team(night.league, name, by=HOST), by=HOST
+        )
+        night.result(name, "Crown B", darts=(3, 2), doms=(2, 2))
+        night.add_match("Crown B", name)
+    assert queries() == few
+
+
+def test_a_logged_game_opens_to_its_hands_and_moves(night, client):
+    night.enter(8, MoveLog(1, fives_log("Ann", "Eve"), 0))
+    response = client.get(f"{night.match.get_absolute_url()}games/8/")
+    assert "Leg 1 Red Lion A 61–60" in words(response)
+    assert "Hand 2 Blocked 8–4" in words(response)
+    assert response.text.count('aria-label="6-6"') == 10
+
+
+def test_only_those_who_may_fill_in_a_card_are_offered_it(night, client):
+    address = night.match.get_absolute_url()
+    assert "Fill in this card" in words(signed_in(night.away_captain).get(address))
+    assert "Fill in this card" not in words(signed_in(night.other_captain).get(address))
+    assert "Fill in this card" not in words(client.get(address))
+
+
+def test_names_stay_text(db, client):
+    name = "<b>O'Neill's</b>, \"A\""
+    night = Night()
+    night.match.home.team.name = name
+    night.match.home.team.save()
+    assert night.card.games.exists()
+    name_new_player(night.match, 0, Place(8, 0), name, by=HOST)
+    night.enter(8, Peg(1, 0, 4))
+    card = night.card.get_absolute_url()
+    captain = signed_in(night.home_captain)
+    for address in [
+        *pages(night),
+        card,
+        f"{card}games/8/",
+        f"{card}players/home/",
+        f"{card}score/",
+    ]:
+        assert "<b>" not in captain.get(address).text
+    assert name in words(client.get(SEASON))
+
+
+def test_the_home_page_lists_leagues_where_there_are_several(night, client):
+    Night(name="Rival League")
+    assert "Leagues Rival League Test League" in words(client.get("/"))
+
+
+def test_an_older_season_added_later_is_not_the_current_one(night, client):
+    create_season(
+        night.league, "1999", night.season.rulebook, starts_on=dt.date(1999, 9, 1), by=HOST
+    )
+    assert "2026-27 table" in words(client.get("/leagues/test-league/"))
+
+
+@pytest.mark.parametrize("path", ["teams/nobody/", "matches/999/", "matches/{match}/games/10/"])
+def test_what_is_not_there_is_not_found(night, client, path):
+    assert client.get(SEASON + path.format(match=night.match.pk)).status_code == 404
+
+
+def test_a_match_is_found_only_in_its_own_league(night, client):
+    rival = Night(name="Rival League")
+    assert client.get(f"{SEASON}matches/{rival.match.pk}/").status_code == 404
