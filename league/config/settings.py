@@ -44,8 +44,9 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "django_htmx.middleware.HtmxMiddleware",
+    "league.office.demo.tonight.demo_calendar",
 ]
+SERVE_DEMO = False  # `serve --demo` turns it on
 
 ROOT_URLCONF = "league.config.urls"
 TEMPLATES = [
@@ -78,6 +79,7 @@ CSRF_FAILURE_VIEW = "league.access.views.stale_form"
 
 LANGUAGE_CODE = "en-gb"
 TIME_ZONE = "Europe/London"
+FORMAT_MODULE_PATH = "league.config.formats"
 
 LOGGING = {
     "version": 1,

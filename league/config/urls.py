@@ -1,5 +1,11 @@
 from django.urls import include, path
 
+from league.config.health import health
+
 urlpatterns = [
     path("", include("league.access.urls")),
+    path("", include("league.tables.urls")),
+    path("", include("league.office.urls")),
+    path("cards/", include("league.cards.urls")),
+    path("healthz", health, name="health"),
 ]

@@ -1,0 +1,2 @@
+DATE_FORMAT = "D j M"  # Tue 6 Oct
+TIME_FORMAT = "H:i"

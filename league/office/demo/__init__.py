@@ -1,0 +1,1 @@
+"""A made-up league to try Chipout on."""

@@ -1,0 +1,38 @@
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.contrib.auth import login, logout
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_http_methods, require_POST
+
+from league.clubs.models import League
+from league.office.demo.building import delete_demo
+from league.office.demo.tonight import ROLES, demo_account
+from league.office.guard import secretary_view
+
+
+@require_POST
+@csrf_exempt  # a token would put a cookie on the public page, so the origin is checked instead
+def be(request: HttpRequest, role: str) -> HttpResponse:
+    origin = request.headers.get("Origin")
+    if origin and origin != settings.SITE_URL and urlsplit(origin).netloc != request.get_host():
+        raise PermissionDenied("Use the buttons on the demo's own home page.")
+    if role not in ROLES:
+        raise Http404
+    login(request, demo_account(get_object_or_404(League, is_demo=True), role))
+    return redirect("my-home")
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@secretary_view
+def delete(request: HttpRequest, league: League) -> HttpResponse:
+    if not league.is_demo:
+        raise Http404
+    if request.method != "POST":
+        return render(request, "office/delete_demo.html", {"league": league})
+    delete_demo(league, by=request.user)
+    logout(request)
+    return redirect("home")

@@ -1,0 +1,48 @@
+import os
+
+import pytest
+
+from tests.browser import chromium
+from tests.browser.phone import Phone
+
+ADVICE = "Browser tests not run: install Chromium or Chrome (apt install chromium), then make test."
+
+
+def no_browser():
+    if os.environ.get("CI"):
+        pytest.fail(ADVICE, pytrace=False)
+    # Given as the place of every skip, so that the summary has it on one line.
+    pytest.skip(ADVICE)
+
+
+@pytest.fixture(scope="package")
+def browser():
+    try:
+        from playwright.sync_api import Error, sync_playwright
+    except ImportError:
+        no_browser()
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        # Playwright keeps an event loop in this thread, which Django takes for async code.
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
+        path = chromium.find(playwright) or no_browser()
+        try:
+            launched = playwright.chromium.launch(executable_path=path, args=chromium.QUIET)
+        except Error:
+            no_browser()
+        yield launched
+        launched.close()
+
+
+@pytest.fixture
+def phone(browser, live_server, transactional_db):
+    """Makes phones of 360 by 640, each with its own cookies."""
+    phones = []
+
+    def new_phone(**options):
+        phones.append(Phone(browser, live_server.url, **options))
+        return phones[-1]
+
+    yield new_phone
+    for each in phones:
+        each.context.close()
+    assert [error for each in phones for error in each.script_errors] == []

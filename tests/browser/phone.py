@@ -1,0 +1,52 @@
+from league.access.links import new_link
+
+
+class Phone:
+    """A small phone, used by what is written on its screen. It counts its taps."""
+
+    def __init__(self, browser, site, **options):
+        self.site = site
+        self.scripts = options.get("java_script_enabled", True)
+        self.context = browser.new_context(
+            viewport={"width": 360, "height": 640}, is_mobile=True, has_touch=True, **options
+        )
+        self.page = self.context.new_page()
+        self.page.set_default_timeout(15_000)
+        self.taps = 0
+        self.script_errors = []
+        self.page.on("pageerror", self.script_errors.append)
+
+    def open(self, path):
+        self.page.goto(self.site + path)
+
+    def sign_in(self, account):
+        self.page.goto(new_link(account, self.site))
+        self.tap("Sign in")
+
+    def tap(self, name, within=None, exact=True):
+        scope = self.page.locator(within) if within else self.page
+        button, link = (scope.get_by_role(r, name=name, exact=exact) for r in ("button", "link"))
+        self.press(button.or_(link))
+
+    def tap_text(self, words):
+        self.press(self.page.get_by_text(words, exact=True))
+
+    def press(self, target):
+        target.click()
+        self.taps += 1
+        self.page.wait_for_load_state()
+        if self.scripts:
+            self.page.locator(".htmx-request, .htmx-settling").first.wait_for(state="detached")
+
+    def type_number(self, number):
+        for digit in str(number):
+            self.tap(digit)
+
+    def sees(self, words, within="main"):
+        self.page.locator(within).get_by_text(words).filter(visible=True).first.wait_for()
+
+    def texts(self, selector):
+        return [" ".join(text.split()) for text in self.page.locator(selector).all_inner_texts()]
+
+    def scores(self):
+        return [int(score) for score in self.texts(".scoreboard strong")]

@@ -1,0 +1,68 @@
+"""Retakes the README's screenshots from a fresh demo."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from tests.browser import chromium
+
+ROOT = Path(__file__).parents[2]
+PORT = "8765"
+
+
+def walk(page, site):
+    def save(name):
+        page.wait_for_timeout(400)
+        page.screenshot(path=ROOT / "docs" / "screenshots" / f"{name}.png")
+
+    def tap(selector):
+        page.locator(selector).click()
+        page.wait_for_timeout(300)
+
+    page.goto(f"{site}?table=darts")
+    page.locator("h1").evaluate("heading => scrollBy(0, heading.getBoundingClientRect().top - 8)")
+    save("table")
+    page.get_by_role("button", name="Home captain").click()
+    card = page.url
+    for side in ("home", "away"):
+        page.goto(f"{card}players/{side}/")
+        for seat in range(11):
+            tap(f".squad .pick >> nth={seat % 7}")
+    page.goto(card)
+    for key in ("#win-1-0", "#legs-1-2-1", "#win-2-1"):
+        tap(key)
+    page.evaluate("scrollTo(0, 0)")
+    save("card")
+    page.goto(f"{card}games/7/")
+    for key in ("0-4", "1-8", "0-3", "1-2", "0-8", "1-6", "0-4"):
+        tap(f"#peg-{key}")
+    save("pegs")
+    page.goto(f"{card}games/6/?pad=pips&out=1")
+    for key in (".digit-2", ".digit-7", "[data-save]", "text=Blocked", ".digit-9", "[data-next]"):
+        tap(key)
+    tap(".digit-1")
+    tap(".digit-4")
+    save("keypad")
+
+
+def main():
+    serve = [sys.executable, ROOT / "manage.py", "serve", "--demo", "--port", PORT]
+    with tempfile.TemporaryDirectory() as data, sync_playwright() as playwright:
+        environment = os.environ | {"CHIPOUT_DATA": data}
+        with subprocess.Popen(serve, env=environment, stdout=subprocess.PIPE, text=True) as server:
+            try:
+                site = server.stdout.readline().split()[-1]
+                path = chromium.find(playwright)
+                browser = playwright.chromium.launch(executable_path=path, args=chromium.QUIET)
+                size = {"width": 360, "height": 640}
+                walk(browser.new_page(viewport=size, device_scale_factor=1.5, is_mobile=True), site)
+            finally:
+                server.terminate()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,89 @@
+import datetime as dt
+from collections import Counter
+
+import pytest
+from django.db import transaction
+from django.utils import timezone
+
+from league.access.actors import HOST
+from league.access.models import Account
+from league.cards.models import Card, Score
+from league.cards.operations import record_result
+from league.clubs.models import League, Player
+from league.fixtures.models import Match
+from league.office.demo.building import build_demo, demo_league
+from league.office.demo.tonight import bring_up_to_date
+from league.play.models import Entry, Game
+from scoring.match import StatedScore
+from tests.builders import Night, words
+
+
+@pytest.fixture(scope="module")
+def built(django_db_setup, django_db_blocker):
+    """Made once, as it takes seconds. Each test runs in a savepoint inside this transaction."""
+    with django_db_blocker.unblock(), transaction.atomic():
+        build_demo()
+        yield
+        transaction.set_rollback(True)
+
+
+@pytest.fixture
+def demo(built, db):
+    return demo_league()
+
+
+def test_half_a_season_is_played_at_every_depth(demo):
+    assert Match.objects.count() == 2 * 8 * 7
+    assert Card.objects.exclude(sent_at=None).filter(flagged=False).count() == 8 * 7
+    assert all(
+        score.home + score.away == {"darts": 5, "doms": 4}[score.section]
+        for score in Score.objects.all()
+    )
+    assert set(Game.objects.values_list("depth", flat=True)) == {"game", "leg", "hand", "move"}
+    assert Card.objects.filter(games=None, entries__isnull=False).exists()
+
+
+def test_no_pub_has_two_matches_on_one_night(demo):
+    assert demo.pubs.count() < demo.teams.count()
+    assert set(Counter((m.date, m.pub) for m in Match.objects.with_names()).values()) == {1}
+
+
+@pytest.mark.parametrize("role", ["home", "away"])
+@pytest.mark.parametrize("days_later", [0, 1, 1000])
+def test_a_captain_gets_an_unplayed_card_tonight(demo, client, monkeypatch, role, days_later):
+    then = timezone.now() + dt.timedelta(days_later)
+    monkeypatch.setattr(timezone, "now", lambda: then)
+    card = client.post(f"/demo/{role}/", follow=True).context["card"]
+    assert (card.match.date, card.started) == (demo.today(), False)
+    account = Account.objects.get(pk=client.session["_auth_user_id"])
+    assert account.roles.get().team == getattr(card.match, role).team
+
+
+def test_there_is_a_match_tonight_even_when_all_have_been_played(demo):
+    for match in Match.objects.filter(card=None).with_league():
+        record_result(match, {"darts": StatedScore((3, 2))}, by=HOST)
+    match = bring_up_to_date(demo)
+    assert (match.date, match.meeting) == (demo.today(), 2)
+
+
+def test_the_demos_roles_reach_no_real_league(demo, client):
+    real = Night()
+    client.post("/demo/secretary/")
+    assert client.get("/office/test-league/").status_code == 403
+    assert client.post(f"/cards/{real.match.pk}/send/").status_code == 403
+    assert client.get("/start/").url == "/me/"
+    assert "Home captain" not in words(client.get("/leagues/test-league/"))
+
+
+def test_another_site_cannot_press_the_buttons(demo, client):
+    assert client.post("/demo/home/", headers={"Origin": "https://example.org"}).status_code == 403
+
+
+def test_only_its_secretary_deletes_it_and_it_stays_deleted(demo, client):
+    client.post("/demo/home/")
+    assert client.post(f"/office/{demo.slug}/delete/").status_code == 403
+    client.post("/demo/secretary/")
+    assert "No league yet" in words(client.post(f"/office/{demo.slug}/delete/", follow=True))
+    assert not any(model.objects.exists() for model in (League, Player, Game, Entry, Account))
+    assert build_demo() is None
+    assert client.post("/demo/secretary/").status_code == 404
