@@ -1,0 +1,38 @@
+PYTHON ?= python3
+HOST ?= 127.0.0.1
+PORT ?= 8000
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+# Some shells export HOST as the computer's own name, which must not open the site to the network.
+ifeq ($(origin HOST):$(HOST),environment:$(shell uname -n))
+HOST := 127.0.0.1
+endif
+
+.PHONY: run test lint
+
+run: .venv/.runtime
+	@$(BIN)/python manage.py serve --demo --host $(HOST) --port $(PORT)
+
+test: .venv/.dev
+	@$(BIN)/python -m tests.browser.chromium
+	$(BIN)/python -m pytest
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/python manage.py makemigrations --check --dry-run --settings tests.settings
+
+.venv/.runtime: requirements.txt
+	@$(PYTHON) -c 'import sys; sys.exit("Chipout needs Python 3.11 or later: try make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'
+	@echo "Installing into .venv"
+	@$(BIN)/python -m pip --version >/dev/null 2>&1 || $(PYTHON) -m venv .venv
+	@$(PIP) -r requirements.txt
+	@touch $@
+
+.venv/.dev: .venv/.runtime pyproject.toml
+	@echo "Installing the development tools"
+	@$(PIP) -c requirements.txt -e '.[dev]'
+	@touch $@
