@@ -115,6 +115,10 @@ def change_rulebook(season: Season, rulebook: Rulebook, *, by: Actor) -> None:
         with changing(match, by) as card:
             try:
                 _check_stated(card, list(card.entries.all()))
+                counting = set(card.scores.values_list("section", flat=True))
+                for total in totals.totals_of(card):
+                    if total.gap and total.section.key in counting:
+                        raise Refusal(total.gap)
             except Refusal as refusal:
                 raise Refusal(f"{match} does not fit the new rules. {refusal}") from refusal
 

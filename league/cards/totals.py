@@ -6,10 +6,10 @@ from typing import Any
 
 from league.cards import stated
 from league.cards.models import Card, CardEntry, CardGame, Score
-from league.common.names import listed
 from league.seasons.formats import Section
 from league.seasons.rulebook import Rulebook
 from scoring.match import CardedGame, MatchScore, StatedScore, score_match
+from scoring.words import listed
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,7 @@ from league.access.links import new_account
 from league.access.models import Account
 from league.clubs.models import League, Pub, Role, Team
 from league.clubs.permissions import may_start_league, require_secretary
-from league.common.errors import Refusal
-from league.common.names import checked_name, find, free_slug
+from league.common.names import checked_name, free_slug, unused_name
 
 
 @transaction.atomic
@@ -21,9 +20,7 @@ def create_league(name: str, *, by: Actor, **details: Any) -> League:
         invitation is not None and not invitation.update(may_start_league=False, name="Secretary")
     ):
         raise PermissionDenied("Starting a league needs a link from whoever hosts this site.")
-    name = checked_name(name, "league")
-    if find(League.objects.all(), name):
-        raise Refusal(f"There is already a league called {name}.")
+    name = unused_name(name, League.objects.all(), "league")
     slug = free_slug(name, League.objects.all(), "league")
     league = League.objects.create(name=name, slug=slug, **details)
     if founder:
@@ -40,7 +37,7 @@ def add_pub(league: League, name: str, *, address: str = "", by: Actor) -> Pub:
 @transaction.atomic
 def add_team(league: League, name: str, *, pub: Pub | None = None, by: Actor) -> Team:
     require_secretary(by, league)
-    name = checked_name(name, "team")
+    name = unused_name(name, league.teams.all(), "team")
     slug = free_slug(name, league.teams.all(), "team")
     return league.teams.create(name=name, slug=slug, pub=pub)
 

@@ -61,6 +61,14 @@ def find(choices: Iterable[N], name_or_slug: str) -> N | None:
     return next(by_name, None) or next(by_slug, None)
 
 
+def unused_name(name: str, siblings: Iterable[Named], kind: str) -> str:
+    """A checked name that none of its siblings has, since commands and sheets go by names."""
+    name = checked_name(name, kind)
+    if any(name_key(sibling.name) == name_key(name) for sibling in siblings):
+        raise Refusal(f"There is already a {kind} called {name}.")
+    return name
+
+
 def pick(choices: Iterable[N], name_or_slug: str, kind: str) -> N:
     """Like `find`, but refuses an unknown name and lists the known ones."""
     choices = list(choices)
@@ -69,9 +77,3 @@ def pick(choices: Iterable[N], name_or_slug: str, kind: str) -> N:
     known = ", ".join(choice.name for choice in choices)
     hint = f"Choose from: {known}." if known else "There are none yet."
     raise Refusal(f'There is no {kind} called "{name_or_slug}". {hint}')
-
-
-def listed(words: Iterable[object]) -> str:
-    """`A`, `A and B`, `A, B and C`."""
-    *most, last = map(str, words)
-    return f"{', '.join(most)} and {last}" if most else last

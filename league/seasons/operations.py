@@ -8,7 +8,7 @@ from league.access.actors import Actor
 from league.clubs.models import League, Player, Team
 from league.clubs.permissions import may_act_for, require_secretary
 from league.common.errors import Refusal
-from league.common.names import checked_name, free_slug
+from league.common.names import checked_name, free_slug, unused_name
 from league.seasons.models import REASON_LENGTH, Adjustment, Competition, Entrant, Season
 from league.seasons.points import MOST_POINTS
 from league.seasons.rulebook import Rulebook
@@ -22,7 +22,7 @@ def create_season(
     league: League, name: str, rulebook: Rulebook, *, starts_on: dt.date | None = None, by: Actor
 ) -> Season:
     require_secretary(by, league)
-    name = checked_name(name, "season")
+    name = unused_name(name, league.seasons.all(), "season")
     league.renew_token()
     return league.seasons.create(
         name=name,
@@ -35,7 +35,7 @@ def create_season(
 @transaction.atomic
 def add_division(season: Season, name: str = FIRST_DIVISION, *, by: Actor) -> Competition:
     require_secretary(by, season.league)
-    name = checked_name(name, "division")
+    name = unused_name(name, season.competitions.all(), "division")
     season.league.renew_token()
     slug = free_slug(name, season.competitions.all(), "division")
     return season.competitions.create(name=name, slug=slug)

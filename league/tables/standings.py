@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from league.common.names import listed
 from league.seasons.models import Competition, Entrant
 from league.seasons.rulebook import Table
 from league.seasons.tie_breaks import Record
 from league.tables.ranking import Meeting, Place, Showing, rank, records
 from league.tables.results import Fixture, SeasonResults
 from league.tables.weeks import SAME_WEEK
+from scoring.words import listed
 
 FORM_MATCHES = 5
 

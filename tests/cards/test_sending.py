@@ -2,6 +2,7 @@
 
 import uuid
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 from django.db import connection
@@ -11,6 +12,7 @@ from league.cards.models import Card
 from league.cards.operations import change_rulebook, send_card
 from league.common.errors import Refusal
 from league.play.log import UNDO, correction
+from league.seasons.points import PointsScheme
 from league.seasons.presets import PRESETS
 from scoring import GameResult, HandResult, event_to_data
 from tests.builders import HTMX, Night, signed_in, words
@@ -135,3 +137,11 @@ def test_nine_phones_on_one_card_lose_nothing(transactional_db):
     with ThreadPoolExecutor(9) as phones:
         list(phones.map(score, range(1, 10)))
     assert night.table()["Red Lion A"] == (1, 1, 0, 0, 5, 4, 3)
+
+
+def test_new_rules_never_drop_a_result_from_the_table(night):
+    night.result("Swan", "Plough", darts=(3, 2))
+    rulebook = night.season.rulebook
+    by_legs = replace(rulebook.tables[0], scheme=PointsScheme(per_leg=1))
+    with pytest.raises(Refusal, match="Swan v Plough does not fit the new rules"):
+        change_rulebook(night.season, replace(rulebook, tables=(by_legs,)), by=HOST)
