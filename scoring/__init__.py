@@ -1,5 +1,7 @@
 """The rules of dominoes and darts, in pure Python. See docs/scoring-library.md."""
 
+from scoring.darts.chalkboard import Chalkboard, Chalked
+from scoring.darts.checkout import checkout
 from scoring.errors import (
     AmbiguousMoveError,
     EntryError,
@@ -15,10 +17,23 @@ from scoring.notation.reader import log_players, read_log
 from scoring.notation.writer import write_log
 from scoring.option import Option
 from scoring.referee.leg import Leg
-from scoring.referee.moves import Blocked, Draw, Holds, Knock, Left, Move, NewHand, PegBack, Play
+from scoring.referee.moves import (
+    Blocked,
+    Draw,
+    Holds,
+    Knock,
+    Left,
+    Move,
+    NewHand,
+    PegBack,
+    Play,
+    Resume,
+)
 from scoring.results import HandScore, LegScore, PlayedMove
 from scoring.rules import Rules, presets
 from scoring.settle import Holder
+from scoring.showing.picture import Laid, Picture
+from scoring.showing.replay import ReplayStep, replay
 from scoring.tally.counts import holders_to_count
 from scoring.tally.events import (
     Event,
@@ -26,11 +41,15 @@ from scoring.tally.events import (
     GameResult,
     HandResult,
     LegResult,
+    MoveEntry,
     MoveLog,
     Peg,
     Penalty,
+    Visit,
 )
 from scoring.tally.game import GameScore, score_game
+from scoring.tally.offer import Offer, Placing, SeatMove, TileOffer, ToCount, Turn
+from scoring.tally.refereed import FalseClaim
 from scoring.tally.stated import game_result_from_legs, leg_result_from_scores
 from scoring.tally.stored import event_from_data, event_to_data
 from scoring.tally.terms import Terms
@@ -40,9 +59,12 @@ __all__ = [
     "GAMES",
     "AmbiguousMoveError",
     "Blocked",
+    "Chalkboard",
+    "Chalked",
     "Draw",
     "EntryError",
     "Event",
+    "FalseClaim",
     "Feat",
     "GameResult",
     "GameScore",
@@ -52,27 +74,40 @@ __all__ = [
     "Holds",
     "IllegalMoveError",
     "Knock",
+    "Laid",
     "Left",
     "Leg",
     "LegResult",
     "LegScore",
     "LogError",
     "Move",
+    "MoveEntry",
     "MoveLog",
     "NewHand",
+    "Offer",
     "Option",
     "OptionError",
     "Peg",
     "PegBack",
     "Penalty",
+    "Picture",
+    "Placing",
     "Play",
     "PlayedMove",
+    "ReplayStep",
+    "Resume",
     "Rules",
     "ScoringError",
+    "SeatMove",
     "Terms",
     "TieNeedsTiles",
     "Tile",
+    "TileOffer",
+    "ToCount",
+    "Turn",
     "UnreadableError",
+    "Visit",
+    "checkout",
     "event_from_data",
     "event_to_data",
     "full_set",
@@ -82,6 +117,7 @@ __all__ = [
     "log_players",
     "presets",
     "read_log",
+    "replay",
     "score_game",
     "write_log",
 ]

@@ -1,12 +1,18 @@
 """What three darts can score, worked out from the board."""
 
-_BEDS = range(1, 21)
-_OUTER_BULL = 25
+BEDS = range(1, 21)
+OUTER_BULL = 25
 _MISS = 0
 
-DOUBLES = frozenset(2 * bed for bed in (*_BEDS, _OUTER_BULL))
-DARTS = frozenset({_MISS, _OUTER_BULL, *_BEDS, *DOUBLES, *(3 * bed for bed in _BEDS)})
+DOUBLES = frozenset(2 * bed for bed in (*BEDS, OUTER_BULL))
+DARTS = frozenset({_MISS, OUTER_BULL, *BEDS, *DOUBLES, *(3 * bed for bed in BEDS)})
 
-_TWO_DARTS = {first + second for first in DARTS for second in DARTS}
-VISITS = frozenset(two + last for two in _TWO_DARTS for last in DARTS)
-FINISHES = frozenset(two + last for two in _TWO_DARTS for last in DOUBLES)
+
+def _with_another_dart(scores: frozenset[int]) -> frozenset[int]:
+    return frozenset(score + dart for score in scores for dart in DARTS)
+
+
+VISITS = _with_another_dart(_with_another_dart(DARTS))
+FINISHES_WITH = {1: DOUBLES, 2: _with_another_dart(DOUBLES)}
+FINISHES = FINISHES_WITH[3] = _with_another_dart(FINISHES_WITH[2])
+OPENINGS = FINISHES  # a double and two more darts, in the other order

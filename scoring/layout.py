@@ -15,6 +15,7 @@ class End(NamedTuple):
     tiles: tuple[Tile, ...]  # itself, then any that it may be, if a log did not tell them apart
     room: int = 1  # two beside an opening double, and at the tips of a spinner
     spins: bool = False  # a spinner whose tips have yet to open
+    tip: bool = False  # those tips, once open
 
 
 class Layout(NamedTuple):
@@ -50,7 +51,7 @@ class Layout(NamedTuple):
         if end.room > 1:
             ends += (end._replace(room=end.room - 1),)
         elif end.spins:
-            ends += (End(end.number, 0, end.tiles, room=2),)
+            ends += (End(end.number, 0, end.tiles, room=2, tip=True),)
         if tile.is_double:
             return self._with_double(ends, tile, room=1)
         return Layout(self.spinner, (*ends, End(showing, showing, (tile,))))

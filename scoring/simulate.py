@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from random import Random
 
+from scoring.darts.throwing import random_visit
 from scoring.errors import OptionError
 from scoring.referee.counting import count_of
 from scoring.referee.hand import Hand
@@ -12,8 +13,9 @@ from scoring.referee.record import Step, steps_by_hand
 from scoring.rules import Rules
 from scoring.settle import Count, Holder, Undecided, settle_hand
 from scoring.tally.counts import holders_to_count
-from scoring.tally.events import Event, HandResult, Peg, Penalty
+from scoring.tally.events import Event, HandResult, Peg, Penalty, Visit
 from scoring.tally.terms import Terms
+from scoring.tally.visits import ChalkedPlay
 
 # Some rules can never finish, such as one tile each and an exact target that no lead can make.
 MOST_HANDS = 2000
@@ -49,6 +51,20 @@ def random_hand(leg: Leg, rng: Random) -> Leg:
         else:
             leg = leg.play(Knock(player))
     return leg
+
+
+def random_visits(terms: Terms, number: int, rng: Random) -> list[Event]:
+    """Leg `number` of a darts game, thrown to a pub standard. The sides take turns to start."""
+    board = ChalkedPlay(terms, number).chalkboard
+    skills = [rng.uniform(0.7, 1.4) for _ in terms.sides]
+    side = (number - 1) % len(terms.sides)
+    visits: list[Event] = []
+    while board.winner is None:
+        thrown = random_visit(board.left[side], board.needs_double_in(side), skills[side], rng)
+        visits.append(Visit(number, side, *thrown))
+        board = board.throw(side, *thrown)
+        side = (side + 1) % len(terms.sides)
+    return visits
 
 
 def entered_events(terms: Terms, leg: Leg, number: int) -> list[Event]:

@@ -38,11 +38,11 @@ def _hand_verdict(leg: Leg, steps: Sequence[Step]) -> dict[str, Any]:
 def score_sheet(leg: Leg) -> str:
     lines = [f"{leg.rules.summary}: {' v '.join(leg.sides)}"]
     lines += [f"{key.capitalize()}: {note}" for key, note in leg.notes]
-    for number, steps in enumerate(steps_by_hand(leg.steps), 1):
+    for steps in steps_by_hand(leg.steps):
         shown = (step for step in steps if not isinstance(step.move, NewHand | Holds))
         lines += [
             "",
-            f"Hand {number}",
+            f"Hand {steps[-1].hand.number}",
             *map(_move_line, shown),
             _result_line(leg, hand_score(steps)),
         ]

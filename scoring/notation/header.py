@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from scoring.errors import OptionError, UnreadableError
 from scoring.notation.lines import Line
+from scoring.notation.names import LONGEST_NAME
 from scoring.options import DEAL
 from scoring.rules import Rules, option_keys
 from scoring.text import name_key
@@ -13,7 +14,6 @@ from scoring.tiles import WRITTEN_TILE
 from scoring.words import quoted, suggestion
 
 NOTES = ("event", "date", "venue")
-LONGEST_NAME = 100
 _REQUIRED = {"game": "game: fives-and-threes", "players": "players: North, South"}
 _KEY = re.compile(r"([^\W\d][^\d:]*):(.*)")
 

@@ -7,14 +7,27 @@ from dataclasses import dataclass
 from scoring.errors import UnreadableError
 from scoring.notation.header import header_keys, split_key
 from scoring.notation.lines import Line
-from scoring.referee.moves import Blocked, Draw, Holds, Knock, Left, Move, NewHand, PegBack, Play
+from scoring.referee.moves import (
+    Blocked,
+    Draw,
+    Holds,
+    Knock,
+    Left,
+    Move,
+    NewHand,
+    PegBack,
+    Play,
+    Resume,
+)
 from scoring.text import name_key
 from scoring.tiles import WRITTEN_TILE, Tile, parse_halves
 from scoring.words import quoted, suggestion
 
+TAKES_BACK = "takes back"
 _KNOCKS = ("knock", "knocks", "pass", "passes", "go")
-_VERBS = ("holds", "knock", "draws", "left", "takes back", "penalty")
+_VERBS = ("holds", "knock", "draws", "left", TAKES_BACK, "penalty")
 _HAND = re.compile(r"hand:? ?([0-9]{1,6})? ?:?")
+_RESUME = re.compile(r"hand:? ?([0-9]{1,3}),? from ((?:[0-9]{1,6}(?:,? |,|$))+)")
 _NUMBER = re.compile(r"[0-9]{1,6}")
 
 
@@ -43,6 +56,9 @@ class StatementReader:
             return Blocked(line=line.number)
         if hand := _HAND.fullmatch(text):
             return NumberedHand(int(hand[1])) if hand[1] else NewHand(line=line.number)
+        if resume := _RESUME.fullmatch(text):
+            scores = tuple(map(int, _NUMBER.findall(resume[2])))
+            return Resume(int(resume[1]), scores, line=line.number)
         faults = []
         for key, player in self.players.items():
             if text.startswith(key) and text[len(key) : len(key) + 1] in ("", " ", ":", "["):
@@ -62,7 +78,13 @@ class StatementReader:
         return UnreadableError(f"{quoted(line.text)} does not start with a player's name: {hint}")
 
 
-def _action(player: str, text: str, line: int) -> Statement:
+def read_action(player: str, words: str) -> Statement:
+    """What follows a player's name on a line, or "blocked"."""
+    text = name_key(words)
+    return Blocked() if text == "blocked" else _action(player, text, None)
+
+
+def _action(player: str, text: str, line: int | None) -> Statement:
     verb, _, rest = text.partition(" ")
     verb = verb.removesuffix(":")
     if verb in _KNOCKS and rest in ("", "misplay"):
@@ -70,14 +92,15 @@ def _action(player: str, text: str, line: int) -> Statement:
     if verb == "holds":
         return Holds(player, _tiles(rest), line=line)
     if verb == "draws":
-        return Draw(player, _tiles(rest) if rest else (), line=line)
+        drawn = rest.removesuffix("misplay")
+        return Draw(player, _tiles(drawn) if drawn else (), drawn != rest, line=line)
     if verb == "left":
         return Left(player, int(rest) if _NUMBER.fullmatch(rest) else _tiles(rest), line=line)
     if verb == "penalty":
         if not _NUMBER.fullmatch(rest):
             raise UnreadableError(f'Give the points to peg back, like "{player} penalty 8"')
         return PegBack(player, int(rest), line=line)
-    if text == "takes back":
+    if text == TAKES_BACK:
         return TakeBack(player)
     if not text:
         raise UnreadableError(f'Say what {player} did, like "{player} 6-3" or "{player} knock"')
@@ -87,7 +110,7 @@ def _action(player: str, text: str, line: int) -> Statement:
     return _play(player, text, line)
 
 
-def _play(player: str, text: str, line: int) -> Play:
+def _play(player: str, text: str, line: int | None) -> Play:
     placed = text.removesuffix(" misplay")
     written, says_where, where = placed.partition(" on ")
     touching, showing = parse_halves(written)

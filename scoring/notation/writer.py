@@ -3,9 +3,20 @@
 from collections.abc import Iterable
 
 from scoring.errors import OptionError
-from scoring.notation.header import LONGEST_NAME
+from scoring.notation.names import LONGEST_NAME
 from scoring.referee.leg import Leg
-from scoring.referee.moves import Blocked, Draw, Holds, Knock, Left, Move, NewHand, PegBack, Play
+from scoring.referee.moves import (
+    Blocked,
+    Draw,
+    Holds,
+    Knock,
+    Left,
+    Move,
+    NewHand,
+    PegBack,
+    Play,
+    Resume,
+)
 from scoring.tiles import Tile
 from scoring.words import quoted
 
@@ -25,32 +36,43 @@ def write_log(leg: Leg) -> str:
             raise OptionError(f"A log cannot hold {quoted(value)}: no # or line break", key)
     lines = [f"{key}: {value}".rstrip() for key, value in header.items()]
     for step in leg.steps:
+        if isinstance(step.move, NewHand | Resume):
+            lines.append("")
         is_new_hand = isinstance(step.move, NewHand)
-        lines.append(f"\nhand {step.hand.number}" if is_new_hand else write_move(step.move))
+        lines.append(f"hand {step.hand.number}" if is_new_hand else write_move(step.move))
     return "\n".join(lines) + "\n"
 
 
 def write_move(move: Move) -> str:
+    if isinstance(move, Blocked | NewHand | Resume):
+        return write_action(move)
+    return f"{move.player} {write_action(move)}"
+
+
+def write_action(move: Move) -> str:
+    """A move's line without its player's name."""
     match move:
-        case Play(player, tile, on, showing):
+        case Play(_, tile, on, showing):
             where = "" if on is None else f" on {on}"
             if showing is None:
-                return f"{player} {tile}{where}"
-            return f"{player} {tile.other_half(showing)}-{showing}{where} misplay"
-        case Knock(player, misplay):
-            return f"{player} knock misplay" if misplay else f"{player} knock"
-        case Draw(player, tiles):
-            return f"{player} draws {_tiles(tiles)}".rstrip()
-        case Holds(player, tiles):
-            return f"{player} holds {_tiles(tiles)}"
-        case Left(player, held):
-            return f"{player} left {held if isinstance(held, int) else _tiles(held) or 0}"
-        case PegBack(player, points):
-            return f"{player} penalty {points}"
+                return f"{tile}{where}"
+            return f"{tile.other_half(showing)}-{showing}{where} misplay"
+        case Knock(_, misplay):
+            return "knock misplay" if misplay else "knock"
+        case Draw(_, tiles, misplay):
+            return f"draws {_tiles(tiles)}".rstrip() + (" misplay" if misplay else "")
+        case Holds(_, tiles):
+            return f"holds {_tiles(tiles)}"
+        case Left(_, held):
+            return f"left {held if isinstance(held, int) else _tiles(held) or 0}"
+        case PegBack(_, points):
+            return f"penalty {points}"
         case Blocked():
             return "blocked"
         case NewHand():
             return "hand"
+        case Resume(number, scores):
+            return f"hand {number} from {', '.join(map(str, scores))}"
 
 
 def _tiles(tiles: Iterable[Tile]) -> str:

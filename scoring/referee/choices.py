@@ -30,6 +30,19 @@ def legal_plays(hand: Hand) -> list[Play]:
     return plays
 
 
+def misplays(hand: Hand, seat: int) -> list[Play]:
+    """Each different wrong way to lay a tile that this player may hold."""
+    player, plays = hand.table.players[seat], []
+    for tile in _may_hold(hand, seat):
+        if not hand.played and lead_fault(hand, tile):
+            plays.append(Play(player, tile, showing=tile.low))
+        for showing in sorted(set(tile)):
+            ends = [end for end in hand.layout.ends if end.number != tile.other_half(showing)]
+            ways = distinct_ends(hand, Play(player, tile, showing=showing), ends)
+            plays += [Play(player, tile, name_end(end, ways), showing) for end in ways]
+    return plays
+
+
 def _may_hold(hand: Hand, seat: int) -> list[Tile]:
     rack = hand.racks[seat]
     unseen = [tile for tile in hand.unseen if not rack.denial_of(tile)] if rack.unseen else []

@@ -60,19 +60,44 @@ def _claim(rack: Rack) -> Holding | None:
     return Holding(rack.counted - total_pips(rack.known), len(rack.unseen), len(rack.unseen))
 
 
-def settle(hand: Hand) -> Settlement | str:
-    """The result of a hand whose play is over, or what must be said before there can be one."""
-    table = hand.table
-    holders = holders_needed(table.rules, table.sides, hand.out)
-    seats = sorted(seat for holder in holders for seat in _seats(hand, holder))
-    if missing := [table.players[seat] for seat in seats if hand.racks[seat].pips is None]:
+def settle(hand: Hand) -> Settlement | None:
+    """The result of a hand whose play is over, once enough has been counted."""
+    settlement = None if _uncounted(hand) else _settle(hand)
+    return settlement if isinstance(settlement, Settlement) else None
+
+
+def still_to_count(hand: Hand) -> tuple[tuple[int, ...], bool]:
+    """The seats that must be counted, and whether it takes their tiles, to break a tie."""
+    if seats := _uncounted(hand):
+        return seats, False
+    tie = _settle(hand)
+    level = tie.sides if isinstance(tie, Undecided) else ()
+    seats = tuple(sorted(seat for side in level for seat in hand.table.seats(side)))
+    return tuple(seat for seat in seats if hand.racks[seat].lightest_tile is None), True
+
+
+def waiting_for(hand: Hand) -> str:
+    """What must be said before the hand can be settled."""
+    if missing := [hand.table.players[seat] for seat in _uncounted(hand)]:
         return f'give the pips left by {listed(missing)}, like "{missing[0]} left 14"'
-    counts = {holder: count_of(hand, holder) for holder in holders}
-    settlement = settle_hand(table.rules, hand.out, counts)
-    if isinstance(settlement, Undecided):
-        level = listed(table.side_names[side] for side in settlement.sides)
-        return f"{level} are level on pips, so give the tiles that they have left"
-    return settlement
+    tie = _settle(hand)
+    assert isinstance(tie, Undecided)
+    level = listed(hand.table.side_names[side] for side in tie.sides)
+    return f"{level} are level on pips, so give the tiles that they have left"
+
+
+def _holders(hand: Hand) -> tuple[Holder, ...]:
+    return holders_needed(hand.table.rules, hand.table.sides, hand.out)
+
+
+def _uncounted(hand: Hand) -> tuple[int, ...]:
+    seats = sorted(seat for holder in _holders(hand) for seat in _seats(hand, holder))
+    return tuple(seat for seat in seats if hand.racks[seat].pips is None)
+
+
+def _settle(hand: Hand) -> Settlement | Undecided:
+    counts = {holder: count_of(hand, holder) for holder in _holders(hand)}
+    return settle_hand(hand.table.rules, hand.out, counts)
 
 
 def _seats(hand: Hand, holder: Holder) -> list[int]:

@@ -21,6 +21,12 @@ def next_lead(last: Hand) -> Lead:
     return Lead((last.leader,) if winner is None else tuple(table.seats(winner)))
 
 
+def lead_after_gap(table: Table) -> Lead:
+    """When the last hand was not recorded, anyone may be due."""
+    anyone = first_lead(table)
+    return anyone if table.rules[NEXT_LEAD] == "same" else Lead(anyone.seats)
+
+
 def may_redeal(hand: Hand) -> bool:
     """Nothing is lost by dealing again: no tile has been seen, or none that can be led."""
     known = [tile for rack in hand.racks for tile in rack.known]

@@ -1,15 +1,26 @@
 """A leg as an immutable value: each move gives a new leg that remembers the one before."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from scoring.errors import IllegalMoveError
 from scoring.pegboard import PegBoard, tile_worth
 from scoring.referee import counting, turns
 from scoring.referee.choices import legal_plays
 from scoring.referee.hand import Hand
-from scoring.referee.lead import first_lead, may_redeal, next_lead
-from scoring.referee.moves import Blocked, Draw, Holds, Knock, Left, Move, NewHand, PegBack, Play
+from scoring.referee.lead import first_lead, lead_after_gap, may_redeal, next_lead
+from scoring.referee.moves import (
+    Blocked,
+    Draw,
+    Holds,
+    Knock,
+    Left,
+    Move,
+    NewHand,
+    PegBack,
+    Play,
+    Resume,
+)
 from scoring.referee.record import Step, hand_score, steps_by_hand
 from scoring.referee.table import Table
 from scoring.results import HandScore
@@ -54,12 +65,12 @@ class Leg:
                 hand = counting.show_left(hand, move)
             case NewHand():
                 hand = self._next_hand()
+            case Resume():
+                hand, board = self._resume(move)
             case PegBack():
                 board, points = self._peg_back(move)
-        if hand.over and hand.settlement is None:
-            settlement = counting.settle(hand)
-            if isinstance(settlement, Settlement):
-                hand, board = hand._replace(settlement=settlement), board.settle(settlement)
+        if hand.over and hand.settlement is None and (settlement := counting.settle(hand)):
+            hand, board = hand._replace(settlement=settlement), board.settle(settlement)
         return Leg(hand, board, self.notes, self, move, points)
 
     def take_back(self) -> "Leg":
@@ -70,6 +81,30 @@ class Leg:
     def legal_plays(self) -> list[Play]:
         """Each different way to play a tile that is, or may be, held by someone due to play."""
         return legal_plays(self.hand)
+
+    def moved_round(self, seats: int) -> "Leg":
+        """The same leg, with everybody sitting that many seats further on."""
+        if not seats:
+            return self
+        players = self.players[-seats:] + self.players[:-seats]
+        leg = Leg.start(self.rules, players, dict(self.notes))
+        for move in self.moves:
+            if isinstance(move, Resume):
+                move = replace(move, scores=move.scores[-seats:] + move.scores[:-seats])
+            leg = leg.play(move)
+        return leg
+
+    def _resume(self, move: Resume) -> tuple[Hand, PegBoard]:
+        table, last = self.hand.table, self.hand.number
+        if move.number <= last:
+            raise IllegalMoveError(f"Play can only be picked up after hand {last}")
+        if len(move.scores) != table.sides:
+            raise IllegalMoveError(f"Give one score for each of the {table.sides} sides")
+        if not all(0 <= score < self.rules.target for score in move.scores):
+            raise IllegalMoveError(f"Play goes on only from scores below {self.rules.target}")
+        deals = self.hand.deals + move.number - last
+        hand = Hand.deal(table, move.number, deals, lead_after_gap(table))
+        return hand, PegBoard(self.rules, move.scores)
 
     def _peg(self, hand: Hand, move: Play) -> tuple[Hand, PegBoard, int]:
         rules = self.rules
@@ -133,17 +168,22 @@ class Leg:
     @property
     def waiting_for(self) -> str | None:
         """What must be given before a hand whose play is over can be scored."""
-        result = counting.settle(self.hand) if self.hand.over and not self.finished else None
-        return result if isinstance(result, str) else None
+        hand = self.hand
+        return counting.waiting_for(hand) if hand.over and hand.settlement is None else None
+
+    @property
+    def history(self) -> tuple["Leg", ...]:
+        """The leg as it stood after each move."""
+        legs, leg = [], self
+        while leg.before is not None:
+            legs.append(leg)
+            leg = leg.before
+        return tuple(reversed(legs))
 
     @property
     def steps(self) -> tuple[Step, ...]:
         """Every move so far, with what it pegged and the hand as it left it."""
-        steps, leg = [], self
-        while leg.before is not None and leg.move is not None:
-            steps.append(Step(leg.move, leg.points, leg.hand))
-            leg = leg.before
-        return tuple(reversed(steps))
+        return tuple(Step(leg.move, leg.points, leg.hand) for leg in self.history if leg.move)
 
     @property
     def moves(self) -> tuple[Move, ...]:

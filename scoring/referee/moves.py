@@ -17,6 +17,14 @@ class NewHand(_Logged):
 
 
 @dataclass(frozen=True, slots=True)
+class Resume(_Logged):
+    """Starts hand `number` from these scores, after play that was not recorded."""
+
+    number: int
+    scores: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Holds(_Logged):
     player: str
     tiles: tuple[Tile, ...]
@@ -48,6 +56,7 @@ class Draw(_Logged):
 
     player: str
     tiles: tuple[Tile, ...] = ()
+    misplay: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,4 +78,13 @@ class PegBack(_Logged):
     points: int
 
 
-Move = NewHand | Holds | Play | Knock | Draw | Blocked | Left | PegBack
+Move = NewHand | Resume | Holds | Play | Knock | Draw | Blocked | Left | PegBack
+
+
+def tiles_named(move: Move | None) -> tuple[Tile, ...]:
+    match move:
+        case Play(tile=tile):
+            return (tile,)
+        case Holds(tiles=tiles) | Draw(tiles=tiles) | Left(held=tuple(tiles)):
+            return tiles
+    return ()

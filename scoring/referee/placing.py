@@ -18,12 +18,19 @@ def place(hand: Hand, play: Play) -> Layout:
         if play.on is not None:
             raise IllegalMoveError(f"{_cannot(play)}: there is no tile on the table yet")
         return layout.lead(tile)
+    layout, end = covered_end(hand, play)
+    return _lay(layout, play, end)
+
+
+def covered_end(hand: Hand, play: Play) -> tuple[Layout, End]:
+    """The end that a tile goes on, in a layout that no longer tells it from any just like it."""
+    layout, tile = hand.layout, play.tile
     ends = [end for end in _named_ends(hand, play) if play.misplay or end.number in tile]
     if not ends:
         why = hand.open_ends if play.on is None else f"it does not match, and {hand.open_ends}"
         raise IllegalMoveError(f"{_cannot(play)}: {why}")
     if len(ends) == 1:
-        return _lay(layout, play, ends[0])
+        return layout, ends[0]
     ways = distinct_ends(hand, play, ends)
     if len(ways) > 1:
         choices = listed((f'"on {name_end(end, ways)}"' for end in ways), "or")
@@ -31,7 +38,7 @@ def place(hand: Hand, play: Play) -> Layout:
             f"{play.player}'s {tile} could go more than one way: add {choices}"
         )
     blurred = layout.blur(ends)
-    return _lay(blurred, play, blurred.ends[layout.ends.index(ends[0])])
+    return blurred, blurred.ends[layout.ends.index(ends[0])]
 
 
 def distinct_ends(hand: Hand, play: Play, ends: Sequence[End]) -> list[End]:

@@ -71,7 +71,7 @@ def draw(hand: Hand, move: Draw) -> Hand:
     _check_led(hand, move.player, "draw")
     for tile in move.tiles or (None,):
         cannot = f"{move.player} cannot draw {tile or 'a tile'}"
-        rack = _unable(hand, seat, move, cannot)
+        rack = hand.racks[seat] if move.misplay else _unable(hand, seat, move, cannot)
         if not hand.draws_left:
             why = "the rest must stay in the boneyard" if rules[RESERVE] else "there are none left"
             raise IllegalMoveError(f"{cannot}: {why}")

@@ -69,4 +69,26 @@ class Feat:
     player: int | None = None
 
 
-Event = GameResult | LegResult | HandResult | Peg | Penalty | MoveLog | Feat
+@dataclass(frozen=True)
+class Visit:
+    """Three darts. `darts` is for a finish, and `player` for a side's first visit of a leg."""
+
+    leg: int
+    side: int
+    score: int
+    darts: int | None = None
+    bust: bool = False  # stated, with or without the score that did it
+    player: int | None = None
+
+
+@dataclass(frozen=True)
+class MoveEntry:
+    """One move in the log's words, such as "6-3 on 6". Seat `s` is on side `s % sides`."""
+
+    leg: int
+    seat: int
+    words: str
+
+
+PlayEvent = HandResult | Peg | Penalty | MoveLog | MoveEntry | Visit
+Event = GameResult | LegResult | Feat | PlayEvent

@@ -1,15 +1,20 @@
 """A whole game from its events. The deepest complete record decides; the rest is compared."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 
+from scoring.darts.chalkboard import Chalkboard, three_dart_averages
 from scoring.errors import EntryError
+from scoring.referee.leg import Leg
 from scoring.results import LegScore
 from scoring.tally import stated
-from scoring.tally.events import Event, Feat, GameResult, LegResult, MoveLog
+from scoring.tally.events import Event, Feat, GameResult, LegResult
+from scoring.tally.offer import Offer
 from scoring.tally.play import LegPlay
 from scoring.tally.series import Winners, leader
 from scoring.tally.terms import Terms
+from scoring.tally.visits import ChalkedPlay, all_feats
 from scoring.words import dashed
 
 
@@ -24,6 +29,21 @@ class GameScore:
     contradictions: tuple[str, ...]
     feats: tuple[Feat, ...]
     lines: tuple[str, ...]  # what each event did
+    chalkboards: Mapping[int, Chalkboard] = field(default_factory=dict)  # by leg, the open one too
+    averages: tuple[float | None, ...] = ()  # each side's, for three darts, over the whole game
+    records: Mapping[int, Leg] = field(default_factory=dict)  # by leg, for those that have moves
+    by_moves: bool = False  # the latest play was entered as moves
+    _offer: Callable[[], Offer | None] | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def chalkboard(self) -> Chalkboard | None:
+        """The open leg's, at darts."""
+        return self.chalkboards.get(self.open_leg or 0)
+
+    @cached_property
+    def offer(self) -> Offer | None:
+        """The moves that can be entered in the open leg, if any can."""
+        return self._offer() if self._offer else None
 
 
 def score_game(terms: Terms, events: Sequence[Event]) -> GameScore:
@@ -42,9 +62,9 @@ class _Tally:
         self.terms = terms
         self.result: GameResult | None = None
         self.leg_results: dict[int, LegResult] = {}
-        self.play: dict[int, LegPlay] = {}
+        self.play: dict[int, LegPlay | ChalkedPlay] = {}
         self.first_event: dict[int, int] = {}  # by leg
-        self.logged = False
+        self.by_moves = False
         self.feats: list[Feat] = []
         self.lines: list[str] = []
         self.contradictions: list[str] = []
@@ -65,10 +85,14 @@ class _Tally:
             stated.check_leg_result(terms, event)
             self.leg_results[event.leg] = event
             return stated.outcome(terms, event.winner, f"leg {event.leg}", event.scores)
-        if event.leg not in self.play:
-            self.play[event.leg] = LegPlay(terms, event.leg)
-        self.logged |= isinstance(event, MoveLog)
-        return self.play[event.leg].enter(event)
+        play = self.play[event.leg] = self._play_of(event.leg)
+        line = play.enter(event)
+        self.by_moves = isinstance(play, LegPlay) and play.is_refereed
+        return line
+
+    def _play_of(self, leg: int) -> LegPlay | ChalkedPlay:
+        kind = LegPlay if self.terms.rules.tiles else ChalkedPlay
+        return self.play.get(leg) or kind(self.terms, leg)
 
     def score(self) -> GameScore:
         series = self.terms.series
@@ -78,34 +102,46 @@ class _Tally:
         decided = series.is_decided(so_far, len(winners))
         winner, legs_won = self._outcome(winners, decided)
         to_play = (leg for leg in range(1, series.legs + 1) if leg not in dict(winners))
+        open_leg = None if decided else next(to_play)
+        plays = self.play | ({open_leg: self._play_of(open_leg)} if open_leg else {})
+        in_play = plays.get(open_leg or 0)
+        boards = {n: p.chalkboard for n, p in sorted(plays.items()) if isinstance(p, ChalkedPlay)}
+        visits = [visit for board in boards.values() for visit in board.visits]
+        moves = {n: p.refereed.leg for n, p in sorted(plays.items()) if isinstance(p, LegPlay)}
+        records = {number: leg for number, leg in moves.items() if leg.move}
         return GameScore(
             finished=decided or self.result is not None,
             winner=winner,
             legs_won=legs_won,
             legs=legs,
-            open_leg=None if decided else next(to_play),
-            depth=self._depth(),
+            open_leg=open_leg,
+            depth=self._depth(bool(records)),
             contradictions=tuple(self.contradictions),
-            feats=tuple(self.feats),
+            feats=all_feats(self.feats, visits),
             lines=tuple(self.lines),
+            chalkboards=boards,
+            averages=three_dart_averages(visits, series.sides),
+            records=records,
+            by_moves=self.by_moves,
+            _offer=in_play.offer if isinstance(in_play, LegPlay) else None,
         )
 
     def _leg(self, number: int) -> LegScore:
         if number not in self.play:
             only = self.leg_results[number]
             return LegScore(number, only.scores, True, only.winner)
-        board, hands = self.play[number].board, tuple(self.play[number].hands)
-        played = LegScore(number, board.scores, board.finished, board.winner, hands, board.scores)
+        played = self.play[number].score()
         result = self.leg_results.get(number)
         if result is None:
             return played
         if not self._could_end_as(played, result):
             claim = stated.outcome(self.terms, result.winner, f"leg {number}", result.scores)
-            so_far = "" if board.finished else " so far"
-            self._contradict(claim, f"its hands make it {self._standing(board.scores)}{so_far}")
-        if board.finished:
+            detail = "hands" if self.terms.rules.tiles else "visits"
+            standing = self._standing(played.scores or ()) + ("" if played.finished else " so far")
+            self._contradict(claim, f"its {detail} make it {standing}")
+        if played.finished:
             return played
-        return LegScore(number, result.scores, True, result.winner, hands, board.scores)
+        return LegScore(number, result.scores, True, result.winner, played.hands, played.running)
 
     def _could_end_as(self, played: LegScore, result: LegResult) -> bool:
         if played.finished:
@@ -162,9 +198,9 @@ class _Tally:
     def _contradict(self, claim: str, detail: str) -> None:
         self.contradictions.append(f'"{claim}" was entered, but {detail}')
 
-    def _depth(self) -> str:
+    def _depth(self, has_moves: bool) -> str:
         entered = {
-            "move": self.logged,
+            "move": has_moves,
             "hand": self.play,
             "leg": self.leg_results or (self.result and self.result.legs),
             "game": self.result,

@@ -4,20 +4,29 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from scoring.errors import EntryError, TieNeedsTiles
+from scoring.errors import EntryError, LogError, TieNeedsTiles
+from scoring.notation.statements import TakeBack
 from scoring.options import OUT, SCORE
 from scoring.pegboard import PegBoard, tile_worth
-from scoring.results import Ending, HandScore
+from scoring.referee.leg import Leg
+from scoring.referee.moves import Blocked, Knock, Left, Move, NewHand, PegBack, Resume
+from scoring.referee.record import hand_score, steps_by_hand
+from scoring.results import Ending, HandScore, LegScore
 from scoring.settle import Count, Holder, Settlement, Undecided, settle_hand
 from scoring.tally.counts import holders_to_count, read_counts
-from scoring.tally.events import HandResult, MoveLog, Peg, Penalty
-from scoring.tally.logged import replay_log
+from scoring.tally.events import HandResult, MoveEntry, MoveLog, Peg, Penalty, PlayEvent, Visit
+from scoring.tally.offer import Offer, offer
+from scoring.tally.refereed import Refereed, read_pasted
 from scoring.tally.terms import Terms
 from scoring.words import counted, dashed, listed
 
 
 class LegPlay:
-    """The working state of `score_game` for one leg. Each step returns its sentence."""
+    """The working state of `score_game` for one leg of dominoes. Each step returns its sentence.
+
+    `board` and `hands` are what quick entry has reached. Any later hands are the referee's, until
+    a quick entry takes them over.
+    """
 
     def __init__(self, terms: Terms, number: int) -> None:
         self.terms = terms
@@ -25,28 +34,114 @@ class LegPlay:
         self.number = number
         self.board = PegBoard(terms.rules, (0,) * len(terms.sides))
         self.hands: list[HandScore] = []
+        self.refereed = Refereed(Leg.start(terms.rules, terms.player_names))
 
-    def enter(self, event: Peg | HandResult | Penalty | MoveLog) -> str:
-        if not self.rules.tiles:
-            raise EntryError(f"{self.rules.title} has no hands, pegs or moves to enter")
-        if self.board.finished and not isinstance(event, MoveLog):
-            winner = self.board.winner
-            how = "was drawn" if winner is None else f"is won by {self.terms.name(winner)}"
+    def enter(self, event: PlayEvent) -> str:
+        if isinstance(event, Visit):
+            raise EntryError(f"{self.rules.title} has no darts to chalk")
+        board = self._latest_board
+        if board.finished and not isinstance(event, MoveLog):
+            how = "was drawn" if board.winner is None else f"is won by {self._winner}"
             raise EntryError(f"Leg {self.number} {how} already")
         match event:
             case Peg():
+                self._take_over()
                 line = self._peg(event)
             case HandResult():
+                self._take_over()
                 line = self._hand(event)
             case Penalty():
                 line = self._penalty(event)
             case MoveLog():
                 line = self._log(event)
-        if not self.board.finished:
+            case MoveEntry():
+                line = self._move(event)
+        if not self._latest_board.finished:
             return line
-        winner = self.board.winner
-        result = "The leg is drawn" if winner is None else f"{self.terms.name(winner)} wins the leg"
-        return f"{line}. {result}"
+        return (
+            f"{line}. {self._winner} wins the leg" if self._winner else f"{line}. The leg is drawn"
+        )
+
+    def score(self) -> LegScore:
+        board, hands = self._latest_board, (*self.hands, *self._refereed_hands())
+        return LegScore(
+            self.number, board.scores, board.finished, board.winner, hands, board.scores
+        )
+
+    def offer(self) -> Offer | None:
+        """None while a hand that was begun by quick entry is unfinished."""
+        leg = self._ready_for_moves()
+        return offer(self.number, self.refereed, leg) if leg else None
+
+    @property
+    def is_refereed(self) -> bool:
+        """The latest play was entered as moves."""
+        leg = self.refereed.leg
+        return leg.move is not None and leg.hand.number > len(self.hands)
+
+    @property
+    def _latest_board(self) -> PegBoard:
+        return self.refereed.leg.board if self.is_refereed else self.board
+
+    @property
+    def _winner(self) -> str | None:
+        winner = self._latest_board.winner
+        return None if winner is None else self.terms.name(winner)
+
+    def _refereed_hands(self) -> list[HandScore]:
+        hands: dict[int, HandScore] = {}
+        for steps in steps_by_hand(self.refereed.leg.steps):
+            hand, score = steps[-1].hand, hand_score(steps)
+            # Quick entry may carry on from here, and the pips would then be out of date.
+            unknown = (None,) * len(score.points)
+            hands[hand.number] = score if hand.over else replace(score, pips_left=unknown)
+        numbers = range(len(self.hands) + 1, max(hands, default=0) + 1)
+        return [hands.get(number) or self._blank_hand() for number in numbers]  # a log may skip
+
+    def _blank_hand(self) -> HandScore:
+        sides = len(self.terms.sides)
+        return HandScore("unfinished", None, None, (0,) * sides, (None,) * sides)
+
+    def _take_over(self) -> None:
+        if self.is_refereed:
+            self.board = self.refereed.leg.board
+            self.hands += self._refereed_hands()
+            self.refereed = Refereed(self.refereed.leg)
+
+    def _ready_for_moves(self) -> Leg | None:
+        """The referee's leg, with the next hand dealt if the last is done with."""
+        leg = self.refereed.leg
+        if self.is_refereed:
+            return leg.play(NewHand()) if leg.hand.settlement else leg
+        if not self.hands:
+            return leg.play(NewHand())
+        if self.hands[-1].ending == "unfinished":
+            return None
+        return leg.play(Resume(len(self.hands) + 1, self.board.scores))
+
+    def _move(self, entry: MoveEntry) -> str:
+        try:
+            move = self.refereed.read(entry)
+            if isinstance(move, TakeBack):
+                self.refereed, line = self.refereed.take_back(entry.seat)
+            else:
+                self.refereed, line = self.refereed.play(self._leg_for(move), entry.seat, move)
+        except LogError as error:
+            raise EntryError(error.reason) from error
+        return line
+
+    def _leg_for(self, move: Move) -> Leg:
+        leg = self.refereed.leg
+        if self.is_refereed and leg.hand.over:
+            # The referee can see a block before the players do, and they go on knocking.
+            late = leg.hand.ending == "blocked" and isinstance(move, Knock | Blocked)
+            if late or isinstance(move, Left):
+                return leg
+            if leg.waiting_for:
+                raise EntryError("Count the pips left in the last hand before playing on")
+        if ready := self._ready_for_moves():
+            return ready
+        raise EntryError("This hand is not being scored move by move: enter how it ended first")
 
     def _peg(self, peg: Peg) -> str:
         name, before = self.terms.name(peg.side), self.board.scores[peg.side]
@@ -111,15 +206,20 @@ class LegPlay:
         name = self.terms.name(penalty.side)
         if penalty.points < 1:
             raise EntryError("A penalty is at least 1 point")
-        self.board = self.board.peg_back(penalty.side, penalty.points)
-        return f"{name} pegged back {penalty.points}: {self.board.scores[penalty.side]}"
+        if self.is_refereed:
+            leg, claim = self.refereed.leg, self.refereed.false_claim
+            seat = claim.seat if claim and claim.side == penalty.side else penalty.side
+            self.refereed = Refereed(leg.play(PegBack(leg.players[seat], penalty.points)))
+        else:
+            self.board = self.board.peg_back(penalty.side, penalty.points)
+        return f"{name} pegged back {penalty.points}: {self._latest_board.scores[penalty.side]}"
 
     def _log(self, log: MoveLog) -> str:
-        if self.hands:
+        if self.hands or self.is_refereed:
             raise EntryError(f"Leg {self.number} already has play entered: undo that first")
-        self.board, hands = replay_log(self.terms, log)
-        self.hands = list(hands)
-        return f"Move log of {counted(len(hands), 'hand')}: {dashed(self.board.scores)}"
+        leg = read_pasted(self.terms, log)
+        self.refereed = Refereed(leg)
+        return f"Move log of {counted(leg.hand.number, 'hand')}: {dashed(leg.scores)}"
 
     def _settle(self, out: int | None, counts: Mapping[Holder, Count]) -> Settlement:
         settlement = settle_hand(self.rules, out, counts)
@@ -136,8 +236,7 @@ class LegPlay:
 
     def _open_hand(self) -> HandScore:
         if not self.hands or self.hands[-1].ending != "unfinished":
-            sides = len(self.terms.sides)
-            self.hands.append(HandScore("unfinished", None, None, (0,) * sides, (None,) * sides))
+            self.hands.append(self._blank_hand())
         return self.hands[-1]
 
     def _add_points(self, side: int, points: int) -> None:

@@ -11,9 +11,11 @@ from scoring.tally.events import (
     GameResult,
     HandResult,
     LegResult,
+    MoveEntry,
     MoveLog,
     Peg,
     Penalty,
+    Visit,
 )
 from scoring.tiles import Tile
 from scoring.words import quoted
@@ -26,6 +28,8 @@ _KINDS: dict[str, type[Event]] = {
     "penalty": Penalty,
     "log": MoveLog,
     "feat": Feat,
+    "visit": Visit,
+    "move": MoveEntry,
 }
 _TAGS = {kind: tag for tag, kind in _KINDS.items()}
 _LARGEST_NUMBER = 1_000_000

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from scoring.errors import EntryError, OptionError
+from scoring.notation.names import log_names
 from scoring.options import PARTNERS, TIE
 from scoring.rules import Rules
 from scoring.tally.series import Series, leader
@@ -20,9 +22,11 @@ class Terms:
     players_a_side: int = 1
     legs: int = 1
     all_legs: bool = False
+    names: tuple[str, ...] = ()  # the players' by seat, if known: seat `s` is on side `s % sides`
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "sides", tuple(self.sides))
+        object.__setattr__(self, "names", tuple(self.names))
         if not 2 <= len(self.sides) <= MOST_SIDES:
             raise OptionError(f"A game needs from 2 to {MOST_SIDES} sides", "sides")
         most_legs = MOST_LEGS if len(self.sides) == 2 else MOST_LEGS_FOR_A_CROWD
@@ -30,6 +34,8 @@ class Terms:
             raise OptionError(f"A game has from 1 to {most_legs} legs", "legs")
         if self.players_a_side < 1:
             raise OptionError("A side needs at least one player", "players_a_side")
+        if self.names and len(self.names) != self.players:
+            raise OptionError(f"Give a name for each of the {self.players} players", "names")
         if self.rules.tiles:
             self._seat_players()
 
@@ -45,6 +51,16 @@ class Terms:
     @property
     def players(self) -> int:
         return len(self.sides) * self.players_a_side
+
+    @cached_property
+    def player_names(self) -> tuple[str, ...]:
+        """A different name for each seat, fit for a log. One not given comes from its side."""
+        names = []
+        for seat, name in enumerate(self.names or [""] * self.players):
+            player, side = divmod(seat, len(self.sides))
+            number = f" {player + 1}" if self.players_a_side > 1 else ""
+            names.append(name.strip() or f"{self.sides[side]}{number}")
+        return log_names(names)
 
     @property
     def series(self) -> Series:

@@ -1,9 +1,11 @@
 """Short ways to write a log or a game in a test."""
 
 import pytest
+from hypothesis import settings
 
 from scoring import EntryError, LogError, Rules, Terms, Tile, read_log, score_game
 
+seeded = settings(derandomize=True, max_examples=60, deadline=None, database=None)
 SIDES = ("Lion", "Crown")
 FOUR = "N, E, S, W"
 

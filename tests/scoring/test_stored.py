@@ -8,9 +8,11 @@ from scoring import (
     GameResult,
     HandResult,
     LegResult,
+    MoveEntry,
     MoveLog,
     Peg,
     Penalty,
+    Visit,
     event_from_data,
     event_to_data,
 )
@@ -33,6 +35,19 @@ from tests.scoring.helpers import tiles
             },
         ),
         (Peg(1, 0, 4, True), {"type": "peg", "leg": 1, "side": 0, "points": 4, "out": True}),
+        (MoveEntry(1, 3, "6-3 on 6"), {"type": "move", "leg": 1, "seat": 3, "words": "6-3 on 6"}),
+        (
+            Visit(1, 0, 40, 2),
+            {
+                "type": "visit",
+                "leg": 1,
+                "side": 0,
+                "score": 40,
+                "darts": 2,
+                "bust": False,
+                "player": None,
+            },
+        ),
         (Penalty(1, 0, 8), {"type": "penalty", "leg": 1, "side": 0, "points": 8}),
         (MoveLog(1, "game:", 1), {"type": "log", "leg": 1, "text": "game:", "first_side": 1}),
         (

@@ -1,0 +1,1 @@
+"""The chalker for x01."""

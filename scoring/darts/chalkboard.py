@@ -1,0 +1,138 @@
+"""One leg of x01 as an immutable value: each visit gives a new board."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+from scoring.dartboard import FINISHES, FINISHES_WITH, OPENINGS, VISITS
+from scoring.darts.checkout import checkout
+from scoring.errors import EntryError
+from scoring.games.darts import DOUBLE_IN
+from scoring.rules import Rules
+from scoring.words import counted
+
+
+class Chalked(NamedTuple):
+    """One visit as it stands on the board. A bust scores 0, and counts as three darts."""
+
+    side: int
+    player: int  # within the side
+    score: int
+    darts: int
+    left: int
+    bust: bool = False
+
+
+@dataclass(frozen=True)
+class Chalkboard:
+    rules: Rules
+    names: tuple[tuple[str, ...], ...]  # each side's players, in throwing order
+    left: tuple[int, ...]
+    visits: tuple[Chalked, ...] = ()
+
+    @classmethod
+    def start(cls, rules: Rules, names: Iterable[Iterable[str]]) -> Self:
+        sides = tuple(map(tuple, names))
+        return cls(rules, sides, (rules.target,) * len(sides))
+
+    @property
+    def winner(self) -> int | None:
+        return self.left.index(0) if 0 in self.left else None
+
+    @property
+    def to_throw(self) -> tuple[int, ...]:
+        """The sides that may throw now: any of them, until one has started."""
+        if not self.visits:
+            return tuple(range(len(self.left)))
+        return () if 0 in self.left else ((self.visits[-1].side + 1) % len(self.left),)
+
+    @property
+    def throwers(self) -> tuple[str, ...]:
+        """Who throws next for each side."""
+        return tuple(names[self.next_player(side)] for side, names in enumerate(self.names))
+
+    @property
+    def checkouts(self) -> tuple[tuple[str, ...], ...]:
+        return tuple(map(checkout, self.left))
+
+    @property
+    def averages(self) -> tuple[float | None, ...]:
+        return three_dart_averages(self.visits, len(self.left))
+
+    def next_player(self, side: int) -> int:
+        last = self._last_visit(side)
+        return (last.player + 1) % len(self.names[side]) if last else 0
+
+    def needs_double_in(self, side: int) -> bool:
+        return self.rules[DOUBLE_IN] and self.left[side] == self.rules.target
+
+    def can_bust(self, side: int) -> bool:
+        return self.left[side] - max(VISITS) <= 1
+
+    def darts_to_finish(self, side: int) -> tuple[int, ...]:
+        """How many darts a finish from here could take. Empty if there is none."""
+        return tuple(darts for darts, scores in FINISHES_WITH.items() if self.left[side] in scores)
+
+    def throw(
+        self,
+        side: int,
+        score: int,
+        darts: int | None = None,
+        bust: bool = False,
+        player: int | None = None,
+    ) -> Self:
+        """The board after a visit. `darts` is for a finish, which otherwise took three."""
+        player, left = self._thrower(side, player), self.left[side]
+        self._check_score(side, score)
+        if bust and not (self.can_bust(side) and (score == 0 or left - score <= 1)):
+            raise EntryError(f"{score or 'A visit'} cannot be bust with {left} left")
+        finishes = score == left and score in FINISHES and not bust
+        if darts is not None:
+            self._check_finish(side, score, darts, bust)
+        if bust or (left - score <= 1 and not finishes):
+            visit = Chalked(side, player, 0, 3, left, bust=True)
+        else:
+            visit = Chalked(side, player, score, darts or 3, left - score)
+        lefts = (*self.left[:side], visit.left, *self.left[side + 1 :])
+        return replace(self, left=lefts, visits=(*self.visits, visit))
+
+    def _last_visit(self, side: int) -> Chalked | None:
+        return next((visit for visit in reversed(self.visits) if visit.side == side), None)
+
+    def _thrower(self, side: int, player: int | None) -> int:
+        """Any of a side may throw its first visit. After that they go round."""
+        if not self.to_throw:
+            raise EntryError("The leg is won already")
+        if side not in self.to_throw:
+            raise EntryError(f"It is {self.throwers[self.to_throw[0]]}'s throw")
+        due = self.next_player(side)
+        if player is None:
+            return due
+        if not 0 <= player < len(self.names[side]):
+            raise EntryError("That player is not in this game")
+        if player != due and self._last_visit(side):
+            raise EntryError(f"It is {self.throwers[side]}'s throw")
+        return player
+
+    def _check_score(self, side: int, score: int) -> None:
+        if score not in VISITS:
+            raise EntryError(f"{score} is not a possible score with three darts")
+        if score and self.needs_double_in(side) and score not in OPENINGS:
+            raise EntryError(f"{score} is not a possible score when starting on a double")
+
+    def _check_finish(self, side: int, score: int, darts: int, bust: bool) -> None:
+        if bust or score != self.left[side]:
+            raise EntryError(f"Darts are counted only for a finish, and {self.left[side]} is left")
+        if darts not in FINISHES_WITH:
+            raise EntryError("A finish takes 1, 2 or 3 darts")
+        if darts not in self.darts_to_finish(side):
+            raise EntryError(f"{score} is not a possible finish with {counted(darts, 'dart')}")
+
+
+def three_dart_averages(visits: Iterable[Chalked], sides: int) -> tuple[float | None, ...]:
+    """For each side; None for one that has not thrown."""
+    scored, thrown = [0] * sides, [0] * sides
+    for visit in visits:
+        scored[visit.side] += visit.score
+        thrown[visit.side] += visit.darts
+    return tuple(3 * scored[side] / thrown[side] if thrown[side] else None for side in range(sides))

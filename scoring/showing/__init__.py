@@ -1,0 +1,1 @@
+"""A refereed leg for showing: each move in words, and the tiles as they lie."""

@@ -1,0 +1,79 @@
+"""What the latest move of a leg did, in words."""
+
+from scoring.layout import End
+from scoring.pegboard import tile_worth
+from scoring.referee.leg import Leg
+from scoring.referee.moves import Draw, Holds, Knock, Left, NewHand, PegBack, Play, Resume
+from scoring.words import counted, dashed, listed
+
+
+def commentary(leg: Leg) -> str:
+    """The move, its sum, and how the hand ended if it did."""
+    return ". ".join(filter(None, [move_words(leg), sum_words(leg), *ending_words(leg)]))
+
+
+def move_words(leg: Leg) -> str:
+    match leg.move:
+        case Play(player, tile, on) as play:
+            verb = (
+                "misplayed" if play.misplay else "played" if leg.take_back().hand.played else "led"
+            )
+            return f"{player} {verb} {tile}" + ("" if on is None else f" on {on}")
+        case Knock(player, misplay):
+            return f"{player} knocked" + (" wrongly" if misplay else "")
+        case Draw(player, tiles, misplay):
+            return f"{player} drew {listed(tiles or ['a tile'])}" + (" wrongly" if misplay else "")
+        case Holds(player, tiles):
+            return f"{player} was dealt {listed(tiles)}"
+        case Left(player, held):
+            what = counted(held, "pip") if isinstance(held, int) else listed(held or ["nothing"])
+            return f"{player} had {what} left"
+        case PegBack(player, points):
+            return f"{player} pegged back {points}"
+        case Resume(number, scores):
+            return f"Hand {number}, from {dashed(scores)}"
+        case NewHand():
+            return f"Hand {leg.hand.number}"
+    return "" if _ended_play(leg) else "The hand is blocked"
+
+
+def sum_words(leg: Leg) -> str:
+    """Such as "6-6 and 3 make 15: 8". Empty unless a tile was played in a game that counts ends."""
+    rules, hand = leg.rules, leg.hand
+    if not isinstance(leg.move, Play) or not rules.pegs_in_play:
+        return ""
+    ends = sorted((end for end in hand.layout.ends if not end.tip), key=lambda end: -end.pips)
+    total = hand.layout.total
+    made = f"{listed(map(_counted_as, ends))} {'make' if len(ends) > 1 else 'makes'} {total}"
+    points = rules.score_ends(total)
+    worth = tile_worth(rules, points, hand.out is not None)
+    scored = str(points or "no score")
+    if worth > points:
+        scored += f", {'and' if points else 'but'} {worth - points} for chipping out"
+    if worth > leg.points:
+        needs = rules.target - leg.scores[hand.table.side(leg.move.player)]
+        scored += f". That is too many, with exactly {needs} needed"
+    return f"{made}: {scored}"
+
+
+def _counted_as(end: End) -> object:
+    return end.tiles[0] if end.tiles[0].is_double else end.number
+
+
+def ending_words(leg: Leg) -> list[str]:
+    hand, before, words = leg.hand, leg.take_back(), []
+    if _ended_play(leg) and hand.ending == "blocked":
+        words.append("The hand is blocked")
+    elif _ended_play(leg) and hand.out is not None:
+        words.append(f"{leg.sides[hand.out]} chipped out")
+    settled = hand.settlement if before.hand.settlement is None else None
+    if settled and hand.ending != "target" and leg.rules.counts_pips:
+        if settled.winner is None:
+            words.append("Nobody wins the hand")
+        else:
+            words.append(f"{leg.sides[settled.winner]} wins the hand and scores {settled.points}")
+    return words
+
+
+def _ended_play(leg: Leg) -> bool:
+    return leg.hand.over and not leg.take_back().hand.over

@@ -1,0 +1,116 @@
+"""The tiles of a line game as they lie, in a form that can be drawn."""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from scoring.referee.leg import Leg
+from scoring.referee.moves import Play
+from scoring.referee.placing import covered_end
+from scoring.tiles import Tile
+
+
+@dataclass(frozen=True)
+class Laid:
+    """`first` is the half to the left in the line, or nearer the spinner in an arm."""
+
+    first: int
+    second: int
+    crosswise: bool
+    spinner: bool
+    misplay: bool
+    latest: bool
+    arms: tuple[tuple["Laid", ...], ...] = ()  # those started from a spinner's tips: up to two
+
+    @property
+    def tile(self) -> Tile:
+        return Tile(self.first, self.second)
+
+
+Picture = tuple[Laid, ...]  # the main line, left to right
+_Place = tuple[Tile, int]  # a tile, and the number that it shows there
+
+
+class _Played(NamedTuple):
+    showing: int
+    spinner: bool
+    misplay: bool
+    places: tuple[_Place, ...]  # where it may lie; more than one if nobody said which
+
+
+def picture(leg: Leg) -> Picture:
+    """The layout of the leg's latest hand."""
+    return Tableau(leg).picture(len(leg.hand.played))
+
+
+class Tableau:
+    """Which tile lies against which, in the light of the whole hand so far."""
+
+    def __init__(self, leg: Leg) -> None:
+        plays = []
+        while leg.hand.played:
+            if isinstance(leg.move, Play):
+                plays.append((leg.move.tile, _played(leg, leg.move)))
+            leg = leg.take_back()
+        self.played = dict(reversed(plays))
+        self.order = {tile: place for place, tile in enumerate(self.played)}
+        self.against: dict[_Place, list[Tile]] = defaultdict(list)
+        for tile in list(self.played)[1:]:
+            self._find_place(tile, set())
+
+    def picture(self, tiles: int) -> Picture:
+        """The layout when that many tiles had been played."""
+        if not tiles:
+            return ()
+        lead = next(iter(self.played))
+        if lead.is_double:
+            arms = [*self._arms((lead, lead.high), tiles), (), ()]
+            right, left, tips = arms[0], arms[1], tuple(filter(None, arms[2:]))
+        else:
+            left, right = (sum(self._arms((lead, half), tiles), ()) for half in lead)
+            tips = ()
+        turned = (replace(laid, first=laid.second, second=laid.first) for laid in reversed(left))
+        return (*turned, self._laid(lead, lead.low, tiles, tips), *right)
+
+    def _arms(self, place: _Place, tiles: int) -> list[Picture]:
+        next_tiles = sorted(self.against[place], key=self.order.__getitem__)
+        return [self._arm(tile, tiles) for tile in next_tiles if self.order[tile] < tiles]
+
+    def _arm(self, tile: Tile, tiles: int) -> Picture:
+        showing = self.played[tile].showing
+        onward, *tips = self._arms((tile, showing), tiles) or [()]
+        return (self._laid(tile, showing, tiles, tuple(tips)), *onward)
+
+    def _laid(self, tile: Tile, showing: int, tiles: int, arms: tuple[Picture, ...]) -> Laid:
+        played, latest = self.played[tile], self.order[tile] == tiles - 1
+        first = tile.other_half(showing)
+        return Laid(first, showing, tile.is_double, played.spinner, played.misplay, latest, arms)
+
+    def _find_place(self, tile: Tile, tried: set[_Place]) -> bool:
+        """A tile that names its place may move on an earlier one that did not."""
+        for place in self.played[tile].places:
+            if len(self.against[place]) < self._room(place[0]):
+                self.against[place].append(tile)
+                return True
+        for place in self.played[tile].places:
+            if place not in tried:
+                tried.add(place)
+                for number, other in enumerate(self.against[place]):
+                    if self._find_place(other, tried):
+                        self.against[place][number] = tile
+                        return True
+        return False
+
+    def _room(self, tile: Tile) -> int:
+        sides = 2 if tile.is_double and self.order[tile] == 0 else 1
+        return sides + 2 * self.played[tile].spinner
+
+
+def _played(leg: Leg, play: Play) -> _Played:
+    before, newest = leg.take_back().hand, leg.hand.layout.ends[-1]
+    if not before.played:
+        return _Played(newest.number, newest.spins, play.misplay, ())
+    _, end = covered_end(before, play)
+    touching = (play.on,) if isinstance(play.on, Tile) else end.tiles
+    places = tuple((tile, end.number) for tile in touching)
+    return _Played(newest.number, newest.spins, play.misplay, places)

@@ -1,0 +1,73 @@
+"""A leg, one move at a time."""
+
+from dataclasses import dataclass
+from itertools import groupby
+
+from scoring.referee.leg import Leg
+from scoring.referee.moves import Play, tiles_named
+from scoring.showing.commentary import ending_words, move_words, sum_words
+from scoring.showing.picture import Picture, Tableau
+from scoring.tiles import Tile
+
+
+@dataclass(frozen=True)
+class ReplayStep:
+    """One move, and how things stood after it."""
+
+    hand: int
+    seat: int | None
+    words: str
+    tiles: tuple[Tile, ...]
+    points: int
+    scores: tuple[int, ...]
+    sum: str
+    ending: str  # how the hand or the leg ended, if it did here
+    picture: Picture = ()
+    ends: tuple[int, ...] = ()
+    missed: int | None = None  # None unless tiles score and the player's are all known
+    best: Play | None = None  # what would have scored more
+
+
+def replay(leg: Leg) -> tuple[ReplayStep, ...]:
+    steps: list[ReplayStep] = []
+    for _, own in groupby(leg.history, lambda each: each.hand.deals):
+        positions = list(own)
+        tableau = Tableau(positions[-1])
+        steps += (_step(position, tableau) for position in positions)
+    return tuple(steps)
+
+
+def _step(leg: Leg, tableau: Tableau) -> ReplayStep:
+    player = getattr(leg.move, "player", None)
+    ending = ending_words(leg)
+    if leg.finished and not leg.take_back().finished:
+        ending.append(f"The leg is over: {leg.outcome}")
+    missed, best = _missed(leg)
+    return ReplayStep(
+        hand=leg.hand.number,
+        seat=None if player is None else leg.players.index(player),
+        words=move_words(leg) or ending.pop(0),
+        tiles=tiles_named(leg.move),
+        points=leg.points,
+        scores=leg.scores,
+        sum=sum_words(leg),
+        ending=". ".join(ending),
+        picture=tableau.picture(len(leg.hand.played)),
+        ends=leg.hand.layout.shown,
+        missed=missed,
+        best=best,
+    )
+
+
+def _missed(leg: Leg) -> tuple[int | None, Play | None]:
+    move, before = leg.move, leg.take_back()
+    if not isinstance(move, Play) or not leg.rules.pegs_in_play:
+        return None, None
+    if before.hand.racks[leg.players.index(move.player)].unseen:
+        return None, None
+    plays = (play for play in before.legal_plays() if play.player == move.player)
+    worth = {play: before.play(play).points for play in plays}
+    best = max(worth, key=worth.__getitem__, default=None)
+    if best is None or worth[best] <= leg.points:
+        return 0, None
+    return worth[best] - leg.points, best
