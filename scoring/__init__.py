@@ -28,9 +28,10 @@ from scoring.referee.moves import (
     PegBack,
     Play,
     Resume,
+    Turns,
 )
 from scoring.results import HandScore, LegScore, PlayedMove
-from scoring.rules import Rules, presets
+from scoring.rules import Rules, Scorekeeping, presets
 from scoring.settle import Holder
 from scoring.showing.picture import Laid, Picture
 from scoring.showing.replay import ReplayStep, replay
@@ -50,10 +51,11 @@ from scoring.tally.events import (
 from scoring.tally.game import GameScore, score_game
 from scoring.tally.offer import Offer, Placing, SeatMove, TileOffer, ToCount, Turn
 from scoring.tally.refereed import FalseClaim
+from scoring.tally.rounds import Round, round_sheet
 from scoring.tally.stated import game_result_from_legs, leg_result_from_scores
 from scoring.tally.stored import event_from_data, event_to_data
 from scoring.tally.terms import Terms
-from scoring.tiles import Tile, full_set
+from scoring.tiles import Tile, Triangle, full_set
 
 __all__ = [
     "GAMES",
@@ -96,7 +98,9 @@ __all__ = [
     "PlayedMove",
     "ReplayStep",
     "Resume",
+    "Round",
     "Rules",
+    "Scorekeeping",
     "ScoringError",
     "SeatMove",
     "Terms",
@@ -104,7 +108,9 @@ __all__ = [
     "Tile",
     "TileOffer",
     "ToCount",
+    "Triangle",
     "Turn",
+    "Turns",
     "UnreadableError",
     "Visit",
     "checkout",
@@ -118,6 +124,7 @@ __all__ = [
     "presets",
     "read_log",
     "replay",
+    "round_sheet",
     "score_game",
     "write_log",
 ]

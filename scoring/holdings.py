@@ -6,8 +6,6 @@ from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
-from scoring.tiles import Tile
-
 # A search that runs this long has found no reason to refuse the counts, so they are believed.
 _MOST_STEPS = 20_000
 
@@ -21,9 +19,11 @@ class Holding(NamedTuple):
     lightest_tile: int | None = None
 
 
-def can_be_held(holdings: Sequence[Holding], tiles: Iterable[Tile]) -> bool:
-    weights = tuple(sorted(map(sum, tiles)))
-    return _can_be_held(tuple(sorted(holdings, key=lambda holding: holding.pips)), weights)
+def can_be_held(holdings: Sequence[Holding], weights: Iterable[int]) -> bool:
+    """`weights` has what each tile that is available counts."""
+    return _can_be_held(
+        tuple(sorted(holdings, key=lambda holding: holding.pips)), tuple(sorted(weights))
+    )
 
 
 @lru_cache(maxsize=4096)
@@ -38,7 +38,7 @@ def _can_be_held(holdings: tuple[Holding, ...], weights: tuple[int, ...]) -> boo
 def _can_be_pooled(group: Sequence[Holding], weights: tuple[int, ...]) -> bool:
     pips = sum(holding.pips for holding in group)
     fewest = sum(holding.fewest for holding in group)
-    most = sum(holding.most for holding in group)
+    most = min(len(weights), sum(holding.most for holding in group))
     return pips >= 0 and any(bits >> pips & 1 for bits in _sums(weights, most)[fewest:])
 
 

@@ -21,15 +21,11 @@ class End(NamedTuple):
 class Layout(NamedTuple):
     spinner: str = "none"  # which of the doubles still to come are spinners
     ends: tuple[End, ...] = ()
+    scored: bool = False  # the total of the ends matters
 
     @property
     def total(self) -> int:
         return sum([end.pips for end in self.ends])
-
-    @property
-    def numbers(self) -> tuple[int, ...]:
-        """The numbers that a tile may match, highest first."""
-        return tuple(sorted({end.number for end in self.ends}, reverse=True))
 
     @property
     def shown(self) -> tuple[int, ...]:
@@ -42,7 +38,7 @@ class Layout(NamedTuple):
     def lead(self, tile: Tile) -> "Layout":
         if tile.is_double:
             return self._with_double((), tile, room=2)
-        return Layout(self.spinner, tuple(End(half, half, (tile,)) for half in tile))
+        return Layout(self.spinner, tuple(End(half, half, (tile,)) for half in tile), self.scored)
 
     def add(self, tile: Tile, end: End, showing: int) -> "Layout":
         """Lay `tile` against `end`, with the number `showing` outwards."""
@@ -54,7 +50,7 @@ class Layout(NamedTuple):
             ends += (End(end.number, 0, end.tiles, room=2, tip=True),)
         if tile.is_double:
             return self._with_double(ends, tile, room=1)
-        return Layout(self.spinner, (*ends, End(showing, showing, (tile,))))
+        return Layout(self.spinner, (*ends, End(showing, showing, (tile,))), self.scored)
 
     def blur(self, alike: Sequence[End]) -> "Layout":
         """Let each of these ends answer to the others' tiles, since nobody said which is which."""
@@ -63,19 +59,21 @@ class Layout(NamedTuple):
             end._replace(tiles=tuple(dict.fromkeys(end.tiles + tiles))) if end in alike else end
             for end in self.ends
         )
-        return Layout(self.spinner, tuple(ends))
+        return Layout(self.spinner, tuple(ends), self.scored)
 
-    def outlook(self, scored: bool) -> object:
+    def outlook(self) -> object:
         """Equal for two layouts when the rest of the hand cannot tell them apart."""
         return sorted(
-            (end.number, end.spins, end.pips if scored else 0)
+            (end.number, end.spins, end.pips if self.scored else 0)
             for end in self.ends
             for _ in range(end.room)
         )
 
     def _with_double(self, ends: tuple[End, ...], tile: Tile, room: int) -> "Layout":
         end = End(tile.high, tile.pips, (tile,), room, spins=self.spinner != "none")
-        return Layout("none" if self.spinner == "first" else self.spinner, (*ends, end))
+        return Layout(
+            "none" if self.spinner == "first" else self.spinner, (*ends, end), self.scored
+        )
 
 
 @cache

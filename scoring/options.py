@@ -1,71 +1,198 @@
 """The options that shared code acts on. One that a single game uses lives with that game."""
 
-from scoring.option import choice, number, switch
+from __future__ import annotations
 
-SET = number("set", "Highest double in the set", 3, 18)
-DEAL = number("deal", "Tiles dealt to each player", 1, 95)
-PARTNERS = switch("partners", "Four players, with partners sitting opposite")
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from scoring.option import Option, choice, number, switch
+from scoring.words import counted, listed
+
+if TYPE_CHECKING:
+    from scoring.rules import Rules
+
+
+def _set_sentence(rules: Rules) -> str:
+    return f"The set is double-{rules[SET]}, which has {len(rules.tiles)} tiles."
+
+
+def _deal_sentence(rules: Rules) -> str:
+    deals = [
+        (deal, listed(players, "or"))
+        for deal, players in groupby(rules.scorekeeping.players, rules.deal_for)
+    ]
+    if len(deals) < 2:
+        deal = deals[0][0] if deals else rules[DEAL] or max(rules.definition.deals.values())
+        return f"Each player is dealt {counted(deal, 'tile')}."
+    each = "; ".join(f"{deal} with {players} players" for deal, players in deals)
+    return f"Tiles dealt to each player: {each}."
+
+
+def _reserve_sentence(rules: Rules) -> str:
+    if not rules[RESERVE]:
+        return "The boneyard may be drawn to its last tile."
+    return f"The boneyard must keep {counted(rules[RESERVE], 'tile')}."
+
+
+def _target_sentence(rules: Rules) -> str:
+    chalks_only = rules[SCORE] == "hands" and not rules.pegs_in_play
+    return f"A leg is played to {counted(rules[TARGET], 'chalk' if chalks_only else 'point')}."
+
+
+def _peg_back_sentence(rules: Rules) -> str:
+    points = rules[PEG_BACK]
+    return f"A player who knocks when able to go pegs back {points}." if points else ""
+
+
+SET: Option[int] = number("set", "Highest double in the set", 3, 18, _set_sentence)
+DEAL: Option[int] = number(
+    "deal", "Tiles dealt to each player", 1, 95, _deal_sentence, "The usual for that many players"
+)
+PARTNERS = switch(
+    "partners",
+    "Four players, with partners sitting opposite",
+    yes="Four play, as two pairs, with partners sitting opposite.",
+    no="",
+)
 LEAD = choice(
     "lead",
     "The first hand is led by",
     {
-        "any": "Whoever wins the lot, with any tile",
-        "highest-double": "The highest double; deal again if there is none",
-        "highest-tile": "The highest double, or else the heaviest tile",
+        "any": (
+            "Whoever wins the lot, with any tile",
+            "Lots are drawn for the first lead, which may be any tile.",
+        ),
+        "highest-double": (
+            "The highest double; deal again if there is none",
+            "The highest double leads the first hand. If nobody has a double, deal again.",
+        ),
+        "highest-tile": (
+            "The highest double, or else the heaviest tile",
+            "The highest double leads the first hand, or the heaviest tile if nobody has one.",
+        ),
     },
+    absent="any",
 )
 NEXT_LEAD = choice(
     "next-lead",
     "Later hands are led by",
     {
-        "winner": "The winner of the last hand, with any tile",
-        "rotate": "Each player in turn, with any tile",
-        "same": "The same rule as the first hand",
+        "winner": (
+            "The winner of the last hand, with any tile",
+            "The winner of a hand leads any tile in the next. With no winner, the lead stays put.",
+        ),
+        "rotate": (
+            "Each player in turn, with any tile",
+            "The lead then moves one seat round each hand, and may be any tile.",
+        ),
+        "same": ("The same rule as the first hand", "Every hand is led in the same way."),
     },
+    absent="same",
 )
-RESERVE = number("reserve", "Tiles that must stay in the boneyard", 0, 188)
+RESERVE: Option[int] = number(
+    "reserve", "Tiles that must stay in the boneyard", 0, 188, _reserve_sentence
+)
 SPINNER = choice(
     "spinner",
     "Doubles that take four tiles",
-    {"none": "None", "first": "The first double played", "every": "Every double"},
+    {
+        "none": ("None", "There are no spinners, so the line has only two ends."),
+        "first": (
+            "The first double played",
+            "The first double of a hand is a spinner, and takes four tiles.",
+        ),
+        "every": ("Every double", "Every double is a spinner, and takes four tiles."),
+    },
     absent="none",
 )
-TARGET = number("target", "Points that win a leg", 1, 2000)
+TARGET: Option[int] = number("target", "Points that win a leg", 1, 2000, _target_sentence)
 FINISH = choice(
     "finish",
     "To win a leg",
-    {"reach": "Reach or pass the target", "exact": "Land exactly on the target"},
+    {
+        "reach": ("Reach or pass the target", "Reaching or passing the target wins."),
+        "exact": (
+            "Land exactly on the target",
+            "The finish must be exact: a score that is too big does not count at all.",
+        ),
+    },
     absent="reach",
 )
 SCORE = choice(
     "score",
     "The winner of a hand scores",
     {
-        "opponents": "The pips that the other sides hold",
-        "excess": "The other sides' pips, less their own if the hand was blocked",
-        "all": "All the pips left, their own too",
-        "hands": "One chalk",
+        "opponents": (
+            "The pips that the other sides hold",
+            "The winner of a hand scores the pips that the other sides still hold.",
+        ),
+        "excess": (
+            "The other sides' pips, less their own if the hand was blocked",
+            "The winner of a hand scores the other sides' pips, less their own if it was blocked.",
+        ),
+        "all": (
+            "All the pips left, their own too",
+            "The winner of a hand scores all the pips left, their own side's too.",
+        ),
+        "hands": ("One chalk", "Winning a hand is worth one chalk, whatever is left."),
     },
 )
 LIGHTEST = choice(
     "lightest",
     "With partners, a blocked hand goes to",
-    {"side": "The side with the fewest pips", "player": "The side of the lightest player"},
+    {
+        "side": (
+            "The side with the fewest pips",
+            "In pairs, partners add their pips together when a hand is blocked.",
+        ),
+        "player": (
+            "The side of the lightest player",
+            "In pairs, the one player with the fewest pips wins a blocked hand for their side.",
+        ),
+    },
 )
 TIE = choice(
     "tie",
     "When a blocked hand is level",
     {
-        "draw": "Nobody scores, and play goes on",
-        "drawn-leg": "The leg is drawn",
-        "lightest-tile": "The side with the lightest single tile wins",
+        "draw": ("Nobody scores, and play goes on", "Nobody scores for a level blocked hand."),
+        "drawn-leg": ("The leg is drawn", "A level blocked hand ends the leg as a draw."),
+        "lightest-tile": (
+            "The side with the lightest single tile wins",
+            "A level blocked hand goes to the side with the lightest single tile.",
+        ),
     },
 )
-CHIP_POINT = switch("chip-point", "Chipping out scores one more")
+CHIP_POINT = switch(
+    "chip-point",
+    "Chipping out scores one more",
+    yes="Chipping out adds one to the last tile's score.",
+    no="There is no point for chipping out.",
+)
 OUT = choice(
     "out",
     "With partners, a hand ends when",
-    {"player": "One player is out", "side": "Both partners are out"},
+    {
+        "player": ("One player is out", "In pairs, a hand ends as soon as one player is out."),
+        "side": ("Both partners are out", "In pairs, a hand goes on until both partners are out."),
+    },
     absent="player",
 )
-PEG_BACK = number("peg-back", "Points pegged back for a false knock", 0, 121)
+PEG_BACK: Option[int] = number(
+    "peg-back", "Points pegged back for a false knock", 0, 121, _peg_back_sentence
+)
+ROUNDS: Option[int] = number(
+    "rounds",
+    "Rounds in a game",
+    1,
+    50,
+    lambda rules: f"A game lasts {counted(rules.rounds, 'round')}.",
+    "One for each double",
+)
+DOUBLE_BLANK: Option[int] = number(
+    "double-blank",
+    "What the double blank counts against its holder",
+    0,
+    100,
+    lambda rules: f"The double blank counts {rules[DOUBLE_BLANK]} against whoever is left with it.",
+)

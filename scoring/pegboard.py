@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from scoring.goals import Outcome
 from scoring.options import CHIP_POINT, FINISH
 from scoring.rules import Rules
 from scoring.settle import Settlement
@@ -17,24 +18,33 @@ class PegBoard(NamedTuple):
     scores: tuple[int, ...]
     finished: bool = False
     winner: int | None = None
+    hands: int = 0  # settled so far
 
     def peg(self, side: int, points: int) -> "PegBoard":
         """Move a side's peg on, unless that would overshoot an exact finish."""
-        if not points:
+        rules, score = self.rules, self.scores[side] + points
+        if not points or (score > rules.target and rules[FINISH] == "exact"):
             return self
-        score, target = self.scores[side] + points, self.rules.target
-        if score > target and self.rules[FINISH] == "exact":
-            return self
-        won = score >= target
-        return PegBoard(self.rules, self._with(side, score), won, side if won else None)
+        scores = self._with(side, score)
+        return self._moved(scores, rules.definition.goal.after_points(rules, scores), self.hands)
 
     def peg_back(self, side: int, points: int) -> "PegBoard":
-        return self._replace(scores=self._with(side, max(0, self.scores[side] - points)))
+        score = self.scores[side]
+        return self._replace(scores=self._with(side, max(min(score, 0), score - points)))
 
-    def settle(self, settlement: Settlement) -> "PegBoard":
-        if settlement.winner is None:
-            return self._replace(finished=settlement.draws_leg)
-        return self.peg(settlement.winner, settlement.points)
+    def settle(self, settlement: Settlement, out: int | None) -> "PegBoard":
+        scores, hands = settlement.added_to(self.scores), self.hands + 1
+        outcome = self.rules.definition.goal.after_hand(self.rules, scores, hands, out)
+        return self._moved(scores, Outcome(None) if settlement.draws_leg else outcome, hands)
+
+    def penalty_fault(self, points: int) -> str | None:
+        if not self.rules.definition.goal.has_penalties:
+            return f"There is no pegging back in {self.rules.title}"
+        return "A penalty is at least 1 point" if points < 1 else None
+
+    def _moved(self, scores: tuple[int, ...], outcome: Outcome | None, hands: int) -> "PegBoard":
+        winner = outcome.winner if outcome else None
+        return PegBoard(self.rules, scores, outcome is not None, winner, hands)
 
     def _with(self, side: int, score: int) -> tuple[int, ...]:
         return (*self.scores[:side], score, *self.scores[side + 1 :])

@@ -3,18 +3,41 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self, TypeVar, cast
+from typing import NamedTuple, Self, TypeVar, cast
 
 from scoring.errors import OptionError
-from scoring.game import Game
+from scoring.game import Entry, Game
 from scoring.games import GAMES
 from scoring.layout import possible_totals
 from scoring.option import Option
-from scoring.options import DEAL, PARTNERS, PEG_BACK, RESERVE, SCORE, SET, SPINNER
+from scoring.options import (
+    DEAL,
+    DOUBLE_BLANK,
+    PARTNERS,
+    PEG_BACK,
+    RESERVE,
+    ROUNDS,
+    SCORE,
+    SET,
+    SPINNER,
+)
 from scoring.tiles import Tile, full_set
 from scoring.words import listed, quoted, suggestion
 
 Value = TypeVar("Value")
+MOST_SIDES = 8
+
+
+class Scorekeeping(NamedTuple):
+    """What a screen needs to know in order to offer a game."""
+
+    entry: Entry  # the kind of quick entry
+    taps_moves: bool
+    takes_logs: bool
+    peg_board: bool
+    lowest_wins: bool
+    players: tuple[int, ...]  # how many can play, each for themselves unless `partners` is set
+    pairs: bool  # a side may be two players
 
 
 @dataclass(frozen=True)
@@ -90,7 +113,7 @@ class Rules:
 
     @cached_property
     def tiles(self) -> tuple[Tile, ...]:
-        return full_set(self[SET]) if SET in self else ()
+        return full_set(self[SET]) if SET in self else self.definition.tiles
 
     @cached_property
     def pegs_in_play(self) -> bool:
@@ -98,7 +121,44 @@ class Rules:
 
     @cached_property
     def counts_pips(self) -> bool:
-        return SCORE in self
+        return SCORE in self or self.definition.settle is not None
+
+    @cached_property
+    def has_boneyard(self) -> bool:
+        return RESERVE in self or self.definition.draws_a_turn > 0
+
+    @cached_property
+    def scorekeeping(self) -> Scorekeeping:
+        game, has_tiles = self.definition, bool(self.tiles)
+        crowds = range(2, MOST_SIDES + 1)
+        return Scorekeeping(
+            entry=game.entry,
+            taps_moves=game.shape == "line",
+            takes_logs=has_tiles,
+            peg_board=has_tiles and game.goal.on_peg_board,
+            lowest_wins=game.goal.lowest_wins,
+            players=tuple(filter(self._can_deal, crowds) if has_tiles else crowds),
+            pairs=not has_tiles or (PARTNERS in self and self._can_deal(4)),
+        )
+
+    @property
+    def sentences(self) -> tuple[str, ...]:
+        """The options in force, for a rules page."""
+        return tuple(filter(None, (option.sentence(self) for option in self.definition.defaults)))
+
+    @property
+    def rounds(self) -> int:
+        """0 for a game that is not played in rounds."""
+        return (self[ROUNDS] or self[SET] + 1) if ROUNDS in self else 0
+
+    def engine(self, round_number: int) -> Tile:
+        """The double that a round starts from. After the blank it is the highest again."""
+        number = self[SET] - (round_number - 1) % (self[SET] + 1)
+        return Tile(number, number)
+
+    def worth(self, tile: Tile) -> int:
+        """What a tile counts when it is left in a hand."""
+        return tile.pips or self[DOUBLE_BLANK]
 
     @property
     def peg_back(self) -> int:
@@ -106,7 +166,9 @@ class Rules:
 
     @cached_property
     def peg_values(self) -> tuple[int, ...]:
-        """What one tile can score, before any chip point."""
+        """What one tile or turn can score, before any chip point."""
+        if turns := self.definition.turn_scores:
+            return tuple(sorted(turns.first | turns.later))
         if not self.pegs_in_play:
             return ()
         totals = possible_totals(self[SET], self[SPINNER])
@@ -132,7 +194,7 @@ class Rules:
         """The tiles that each player is dealt."""
         self.sides_for(players)
         deal = self[DEAL] or self.definition.deals[players]
-        if deal * players > len(self.tiles):
+        if deal * players > len(self.tiles) - self.definition.set_aside:
             raise OptionError(
                 f"A set of {len(self.tiles)} tiles is too small to deal {deal} each to "
                 f"{players} players",
@@ -142,9 +204,17 @@ class Rules:
 
     def draws_for(self, players: int) -> int:
         """How many tiles may be drawn in one hand, by everyone together."""
-        if RESERVE not in self:
+        if not self.has_boneyard:
             return 0
-        return max(0, len(self.tiles) - players * self.deal_for(players) - self[RESERVE])
+        undealt = len(self.tiles) - self.definition.set_aside - players * self.deal_for(players)
+        return max(0, undealt - self[RESERVE])
+
+    def _can_deal(self, players: int) -> bool:
+        try:
+            self.deal_for(players)
+        except OptionError:
+            return False
+        return True
 
 
 def option_keys() -> set[str]:

@@ -1,10 +1,14 @@
 """Who wins a hand and for how much. The referee and the tally both ask here."""
 
-from collections.abc import Mapping
-from typing import NamedTuple
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from scoring.options import LIGHTEST, PARTNERS, SCORE, TIE
-from scoring.rules import Rules
+
+if TYPE_CHECKING:
+    from scoring.rules import Rules
 
 
 class Holder(NamedTuple):
@@ -17,12 +21,18 @@ class Holder(NamedTuple):
 class Count(NamedTuple):
     pips: int
     lightest_tile: int | None = None  # its pips, where known
+    extra: int = 0  # for the double blank, where it counts
 
 
 class Settlement(NamedTuple):
     winner: int | None
     points: int = 0
     draws_leg: bool = False
+    against: tuple[int, ...] = ()  # what each side adds, where the lowest total wins
+
+    def added_to(self, scores: Sequence[int]) -> tuple[int, ...]:
+        added = self.against or [self.points * (s == self.winner) for s in range(len(scores))]
+        return tuple(score + more for score, more in zip(scores, added, strict=True))
 
 
 class Undecided(NamedTuple):
@@ -46,11 +56,13 @@ def holders_needed(rules: Rules, sides: int, out: int | None) -> tuple[Holder, .
 
 
 def settle_hand(
-    rules: Rules, out: int | None, counts: Mapping[Holder, Count]
+    rules: Rules, sides: int, out: int | None, counts: Mapping[Holder, Count]
 ) -> Settlement | Undecided:
     """Settle a hand from the counts of `holders_needed`."""
     if not rules.counts_pips:
         return Settlement(out)
+    if rules.definition.settle:
+        return rules.definition.settle(rules, sides, out, counts)
     best = _lightest_sides(counts) if out is None else (out,)
     if len(best) > 1 and rules[TIE] == "lightest-tile":
         tiles = [(h.side, count.lightest_tile) for h, count in counts.items() if h.side in best]

@@ -8,8 +8,9 @@ from scoring.errors import OptionError
 from scoring.referee.counting import count_of
 from scoring.referee.hand import Hand
 from scoring.referee.leg import Leg
-from scoring.referee.moves import Draw, Holds, Knock, NewHand, PegBack, Play
+from scoring.referee.moves import Draw, Holds, Move, NewHand, PegBack, Play
 from scoring.referee.record import Step, steps_by_hand
+from scoring.referee.shapes.line import LineHand
 from scoring.rules import Rules
 from scoring.settle import Count, Holder, Undecided, settle_hand
 from scoring.tally.counts import holders_to_count
@@ -34,22 +35,17 @@ def random_leg(rules: Rules, players: Sequence[str], rng: Random) -> Leg:
 def random_hand(leg: Leg, rng: Random) -> Leg:
     """`leg` with one more hand dealt and played out."""
     while True:
-        boneyard = rng.sample(leg.rules.tiles, len(leg.rules.tiles))
         leg = leg.play(NewHand())
-        for player in leg.players:
+        boneyard = rng.sample(sorted(leg.hand.unseen), len(leg.hand.unseen))
+        for player in leg.players if leg.hand.table.deal else ():
             tiles = [boneyard.pop() for _ in range(leg.hand.table.deal)]
             leg = leg.play(Holds(player, tuple(sorted(tiles, reverse=True))))
-        if leads := leg.legal_plays():
+        if leg.legal_moves():
             break
-    leg = leg.play(rng.choice(leads))
     while not leg.hand.over:
-        player = leg.players[leg.hand.turn or 0]
-        if plays := leg.legal_plays():
-            leg = leg.play(rng.choice(plays))
-        elif leg.hand.draws_left:
-            leg = leg.play(Draw(player, (boneyard.pop(),)))
-        else:
-            leg = leg.play(Knock(player))
+        moves: Sequence[Move] = leg.legal_plays() or leg.hand.other_moves()
+        move = rng.choice(moves)
+        leg = leg.play(Draw(move.player, (boneyard.pop(),)) if isinstance(move, Draw) else move)
     return leg
 
 
@@ -75,28 +71,48 @@ def entered_events(terms: Terms, leg: Leg, number: int) -> list[Event]:
 
 
 def _hand_events(terms: Terms, steps: Sequence[Step], number: int) -> Iterator[Event]:
-    rules = terms.rules
-    for move, _, hand in steps:
-        if isinstance(move, PegBack):
-            yield Penalty(number, hand.table.side(move.player), move.points)
-        elif isinstance(move, Play) and rules.pegs_in_play:
-            points, out = rules.score_ends(hand.layout.total), hand.out is not None
-            if points or out:
-                yield Peg(number, hand.table.side(move.player), points, out)
     hand = steps[-1].hand
+    yield from (_turns if terms.rules.definition.turn_scores else _pegs)(steps, number)
     if hand.settlement is None or hand.ending == "target":
         return
     holders = holders_to_count(terms, hand.out)
-    closed_by_peg = rules.pegs_in_play and hand.out is not None and not holders
+    closed_by_peg = terms.rules.pegs_in_play and hand.out is not None and not holders
     if not closed_by_peg:
         yield _hand_result(terms, hand, number, holders)
 
 
+def _pegs(steps: Sequence[Step], number: int) -> Iterator[Event]:
+    for step in steps:
+        move, hand, rules = step.move, step.hand, step.hand.table.rules
+        if isinstance(move, PegBack):
+            yield Penalty(number, step.side, move.points)
+        elif isinstance(move, Play) and isinstance(hand, LineHand) and rules.pegs_in_play:
+            points, out = rules.score_ends(hand.layout.total), hand.out is not None
+            if points or out:
+                yield Peg(number, step.side, points, out)
+
+
+def _turns(steps: Sequence[Step], number: int) -> Iterator[Event]:
+    """A turn's draws are entered with the tile or the knock that follows them."""
+    points = 0
+    for step in steps:
+        if isinstance(step.move, PegBack):
+            yield Penalty(number, step.side, step.move.points)
+            continue
+        points += step.points
+        if step.hand.over or not isinstance(step.move, Draw):
+            out = isinstance(step.move, Play) and step.hand.out is not None
+            if points or out:
+                yield Peg(number, step.side, points, out)
+            points = 0
+
+
 def _hand_result(terms: Terms, hand: Hand, number: int, holders: Sequence[Holder]) -> HandResult:
     counts = [count_of(hand, holder) for holder in holders]
-    result = HandResult(number, hand.out, tuple(count.pips for count in counts))
+    blank = next((h.side for h, count in zip(holders, counts, strict=True) if count.extra), None)
+    result = HandResult(number, hand.out, tuple(count.pips for count in counts), None, blank)
     pips_only = {holder: Count(count.pips) for holder, count in zip(holders, counts, strict=True)}
-    tie = settle_hand(terms.rules, hand.out, pips_only)
+    tie = settle_hand(terms.rules, len(terms.sides), hand.out, pips_only)
     if not isinstance(tie, Undecided):
         return result
     lightest = tuple(

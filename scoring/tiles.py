@@ -3,23 +3,19 @@
 import re
 from collections.abc import Iterable
 from functools import cache
-from typing import NamedTuple, Self
+from itertools import combinations_with_replacement
+from typing import Self
 
 from scoring.errors import UnreadableError
 from scoring.words import quoted
 
 # Phones turn a hyphen into any of the Unicode dashes, or a minus sign.
-WRITTEN_TILE = re.compile(
-    r"(\[ ?)?([0-9]{1,2}) ?[-/|:\u2010-\u2015\u2212] ?([0-9]{1,2})(?![0-9])(?(1) ?\])"
-)
+_JOIN = r" ?[-/|:\u2010-\u2015\u2212] ?"
+WRITTEN_TILE = re.compile(rf"(\[ ?)?([0-9]{{1,2}}){_JOIN}([0-9]{{1,2}})(?![0-9])(?(1) ?\])")
+WRITTEN_TRIANGLE = re.compile(rf"(\[ ?)?([0-5]){_JOIN}([0-5]){_JOIN}([0-5])(?![0-9])(?(1) ?\])")
 
 
-class _Halves(NamedTuple):
-    high: int
-    low: int
-
-
-class Tile(_Halves):
+class Tile(tuple[int, ...]):
     """One domino. It has no way round: `Tile(3, 6) == Tile(6, 3)`, and `6 in tile`."""
 
     __slots__ = ()
@@ -27,17 +23,36 @@ class Tile(_Halves):
     def __new__(cls, one: int, other: int) -> Self:
         return tuple.__new__(cls, (one, other) if one >= other else (other, one))
 
-    @classmethod
-    def parse(cls, text: str) -> Self:
-        return cls(*parse_halves(text))
+    def __getnewargs__(self) -> tuple[int, ...]:
+        return tuple(self)
+
+    @staticmethod
+    def parse(text: str) -> "Tile":
+        """A domino, or a triangle read clockwise from any corner."""
+        written = WRITTEN_TRIANGLE.fullmatch(" ".join(text.split()))
+        if not written:
+            return Tile(*parse_halves(text))
+        corners = [int(number) for number in written.groups()[1:]]
+        triangle = Triangle(*corners)
+        if not any(corners[turn:] + corners[:turn] == sorted(corners) for turn in range(3)):
+            raise UnreadableError(f"There is no {quoted(text)}: clockwise, that tile is {triangle}")
+        return triangle
+
+    @property
+    def high(self) -> int:
+        return self[0]
+
+    @property
+    def low(self) -> int:
+        return self[-1]
 
     @property
     def pips(self) -> int:
-        return self.high + self.low
+        return sum(self)
 
     @property
     def is_double(self) -> bool:
-        return self.high == self.low
+        return self[0] == self[-1]
 
     def other_half(self, number: int) -> int:
         return self.low if number == self.high else self.high
@@ -47,6 +62,24 @@ class Tile(_Halves):
 
     def __repr__(self) -> str:
         return f"Tile({self.high}, {self.low})"
+
+
+class Triangle(Tile):
+    """A Tri-Ominos tile. Its corners never fall clockwise from the lowest. A triple `is_double`."""
+
+    __slots__ = ()
+
+    def __new__(cls, *corners: int) -> Self:
+        return tuple.__new__(cls, sorted(corners, reverse=True))
+
+    def __str__(self) -> str:
+        return "-".join(map(str, reversed(self)))
+
+    def __repr__(self) -> str:
+        return f"Triangle{self[::-1]}"
+
+
+TRIANGLES = tuple(Triangle(*corners) for corners in combinations_with_replacement(range(6), 3))
 
 
 def parse_halves(text: str) -> tuple[int, int]:

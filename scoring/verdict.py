@@ -5,8 +5,9 @@ from typing import Any
 
 from scoring.notation.writer import write_move
 from scoring.referee.leg import Leg
-from scoring.referee.moves import Holds, NewHand, Play
+from scoring.referee.moves import Holds, NewHand, PegBack, Play, Turns
 from scoring.referee.record import Step, hand_score, steps_by_hand
+from scoring.referee.shapes.line import LineHand
 from scoring.results import HandScore
 
 
@@ -31,8 +32,8 @@ def _hand_verdict(leg: Leg, steps: Sequence[Step]) -> dict[str, Any]:
         "points": list(score.points),
         "pips_left": [rack.pips for rack in steps[-1].hand.racks],
     }
-    pegged = [step.points for step in steps if isinstance(step.move, Play)]
-    return data | {"pegged": pegged} if leg.rules.pegs_in_play else data
+    pegged = [step.points for step in steps if isinstance(step.move, Play | Turns)]
+    return data | {"pegged": pegged} if leg.rules.peg_values else data
 
 
 def score_sheet(leg: Leg) -> str:
@@ -53,9 +54,11 @@ def score_sheet(leg: Leg) -> str:
 
 def _move_line(step: Step) -> str:
     line = f"  {write_move(step.move)}"
-    if step.points > 0:
+    if not step.points or isinstance(step.move, PegBack):
+        return line
+    if isinstance(step.hand, LineHand):
         return f"{line:<30} ends {step.hand.layout.total}, pegs {step.points}"
-    return line
+    return f"{line:<30} scores {step.points}"
 
 
 def _result_line(leg: Leg, hand: HandScore) -> str:
@@ -63,7 +66,7 @@ def _result_line(leg: Leg, hand: HandScore) -> str:
     result = {
         "out": f"{winner} chipped out",
         "blocked": f"Blocked, and won by {winner}" if winner else "Blocked, with no winner",
-        "target": f"{winner} reached {leg.rules.target}",
+        "target": f"{winner} reached {leg.rules.target}" if leg.rules.target else "Played out",
         "unfinished": "Unfinished",
     }
     return f"  {result[hand.ending]}. Points: {_by_side(leg, hand.points)}"

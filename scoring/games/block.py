@@ -1,6 +1,6 @@
 """Block: no drawing, and the pips left decide each hand."""
 
-from scoring.game import LINE_GAME, PIPS_COUNTED, Game
+from scoring.game import FEWEST_PIPS, LINE_GAME, MATCHING_ENDS, MISPLAYS, PIPS_COUNTED, Game
 from scoring.options import LEAD
 
 BLOCK = Game(
@@ -14,4 +14,14 @@ BLOCK = Game(
         "Block, first to 7 hands": {"score": "hands", "target": "7"},
         "Straight dominoes": {"score": "hands", "target": "1", "tie": "drawn-leg"},
     },
+    about=(
+        MATCHING_ENDS,
+        "If you cannot, knock. The tiles that were not dealt take no part.",
+        FEWEST_PIPS,
+        MISPLAYS,
+    ),
+    readings=(
+        "Pubs differ on what a hand is worth and on level blocks, so both are house rules. Of two "
+        "tiles with the same pips, the one with the higher number is the heavier for the lead.",
+    ),
 )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from scoring.game import LINE_GAME, Game
+from scoring.game import LINE_GAME, MATCHING_ENDS, MISPLAYS, Game
 from scoring.option import choice
 from scoring.options import CHIP_POINT, FINISH, NEXT_LEAD, OUT, PEG_BACK, TARGET
 
@@ -14,7 +14,13 @@ if TYPE_CHECKING:
 COUNT = choice(
     "count",
     "Ends that divide by five or three score",
-    {"pub": "One for each five and each three", "pips": "A point a pip"},
+    {
+        "pub": (
+            "One for each five and each three",
+            "Peg one for each five and each three in the ends: 9 pegs 3, 10 pegs 2 and 15 pegs 8.",
+        ),
+        "pips": ("A point a pip", "Ends that divide by five or by three peg their whole total."),
+    },
 )
 _POINT_A_PIP = {"count": "pips", "finish": "reach", "chip-point": "no"}
 
@@ -37,6 +43,7 @@ FIVES_AND_THREES = Game(
         OUT: "player",
         PEG_BACK: "0",
     },
+    entry="pegs",
     deals={2: 9, 3: 6, 4: 6},
     score_ends=score_ends,
     presets={
@@ -45,4 +52,16 @@ FIVES_AND_THREES = Game(
         "Fives and threes, a point a pip, to 61": _POINT_A_PIP,
         "Fives and threes, a point a pip, to 251": {**_POINT_A_PIP, "target": "251"},
     },
+    about=(
+        f"{MATCHING_ENDS} If you cannot, knock: there is no drawing.",
+        "Add up the open ends after your tile, counting both halves of a double. You peg if the "
+        "total divides exactly by five or by three. The lead counts its own pips.",
+        "A hand stops when somebody chips out or nobody can go. Tiles left in hand are worth "
+        "nothing. The leg ends the moment that a side gets home.",
+        MISPLAYS,
+    ),
+    readings=(
+        "Leagues differ on the point for chipping out. Here it is part of the last tile's score, "
+        "so on an exact finish it can take you over, and then neither counts.",
+    ),
 )

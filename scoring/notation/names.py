@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+from scoring.referee.moves import MEXICAN, OWN
 from scoring.text import name_key
 
 LONGEST_NAME = 100
@@ -33,5 +34,6 @@ def _clashing(names: Sequence[str]) -> list[int]:
         seat
         for seat, key in enumerate(keys)
         if keys.count(key) > 1
+        or key in (OWN, MEXICAN)
         or any(other.startswith(key) and _LIKE_A_MOVE.match(other, len(key)) for other in keys)
     ]

@@ -52,7 +52,9 @@ def _read(reader: StatementReader, line: Line) -> _Said:
 def _with_deal(rules: Rules, players: int, said: Sequence[_Said]) -> Rules:
     """Unless the rules set the deal, the first tiles that anyone is shown to hold do."""
     first = next((each for each in said if isinstance(each, Holds)), None)
-    if first is None or rules[DEAL] or len(first.tiles) == rules.definition.deals[players]:
+    if first is None or DEAL not in rules or rules[DEAL]:
+        return rules
+    if len(first.tiles) == rules.definition.deals[players]:
         return rules
     try:
         rules = rules.with_options({DEAL.key: str(len(first.tiles))})

@@ -1,13 +1,15 @@
 """What one line of a log says."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from scoring.errors import UnreadableError
 from scoring.notation.header import header_keys, split_key
 from scoring.notation.lines import Line
 from scoring.referee.moves import (
+    MEXICAN,
+    OWN,
     Blocked,
     Draw,
     Holds,
@@ -18,16 +20,18 @@ from scoring.referee.moves import (
     PegBack,
     Play,
     Resume,
+    Turns,
 )
 from scoring.text import name_key
-from scoring.tiles import WRITTEN_TILE, Tile, parse_halves
+from scoring.tiles import WRITTEN_TILE, WRITTEN_TRIANGLE, Tile, parse_halves
 from scoring.words import quoted, suggestion
 
 TAKES_BACK = "takes back"
 _KNOCKS = ("knock", "knocks", "pass", "passes", "go")
-_VERBS = ("holds", "knock", "draws", "left", TAKES_BACK, "penalty")
+_VERBS = ("holds", "knock", "draws", "left", TAKES_BACK, "penalty", "turns")
 _HAND = re.compile(r"hand:? ?([0-9]{1,6})? ?:?")
 _RESUME = re.compile(r"hand:? ?([0-9]{1,3}),? from ((?:[0-9]{1,6}(?:,? |,|$))+)")
+_SIDE = re.compile(r"(.*) side ([123])")
 _NUMBER = re.compile(r"[0-9]{1,6}")
 
 
@@ -64,7 +68,7 @@ class StatementReader:
             if text.startswith(key) and text[len(key) : len(key) + 1] in ("", " ", ":", "["):
                 rest = text[len(key) :].lstrip().removeprefix(":").lstrip()
                 try:
-                    return _action(player, rest, line.number)
+                    return _action(player, rest, line.number, self.players)
                 except UnreadableError as fault:
                     faults.append(fault)
         raise faults[0] if faults else self._stranger(line)
@@ -73,7 +77,9 @@ class StatementReader:
         key, _ = split_key(line.text)
         if key in header_keys():
             return UnreadableError(f"{key} belongs in the header, above the first move")
-        name = re.split(r"[0-9:\[]| (?:hold|knock|pass|draw|left|take|pen)", line.text)[0].strip()
+        name = re.split(r"[0-9:\[]| (?:hold|knock|pass|draw|left|take|pen|turn)", line.text)[
+            0
+        ].strip()
         hint = suggestion(name, [*self.players.values(), "hand", "blocked"])
         return UnreadableError(f"{quoted(line.text)} does not start with a player's name: {hint}")
 
@@ -81,16 +87,18 @@ class StatementReader:
 def read_action(player: str, words: str) -> Statement:
     """What follows a player's name on a line, or "blocked"."""
     text = name_key(words)
-    return Blocked() if text == "blocked" else _action(player, text, None)
+    return Blocked() if text == "blocked" else _action(player, text, None, {})
 
 
-def _action(player: str, text: str, line: int | None) -> Statement:
+def _action(player: str, text: str, line: int | None, players: Mapping[str, str]) -> Statement:
     verb, _, rest = text.partition(" ")
     verb = verb.removesuffix(":")
     if verb in _KNOCKS and rest in ("", "misplay"):
         return Knock(player, bool(rest), line=line)
     if verb == "holds":
         return Holds(player, _tiles(rest), line=line)
+    if verb == "turns":
+        return Turns(player, _tiles(rest), line=line)
     if verb == "draws":
         drawn = rest.removesuffix("misplay")
         return Draw(player, _tiles(drawn) if drawn else (), drawn != rest, line=line)
@@ -107,23 +115,40 @@ def _action(player: str, text: str, line: int | None) -> Statement:
     if text[0].isalpha():
         hint = suggestion(text, ("a tile like 6-3", *_VERBS))
         raise UnreadableError(f"{quoted(text)} is not a move: {hint}")
-    return _play(player, text, line)
+    return _play(player, text, line, players)
 
 
-def _play(player: str, text: str, line: int | None) -> Play:
+def _play(player: str, text: str, line: int | None, players: Mapping[str, str]) -> Play:
     placed = text.removesuffix(" misplay")
     written, says_where, where = placed.partition(" on ")
-    touching, showing = parse_halves(written)
-    on: int | Tile | None = None
-    if says_where:
-        on = int(where) if _NUMBER.fullmatch(where) else Tile.parse(where)
-    return Play(player, Tile(touching, showing), on, showing if placed != text else None, line=line)
+    tile, showing, side = Tile.parse(written), None, None
+    if placed != text:
+        showing = parse_halves(written)[1] if len(tile) == 2 else tile.low
+    if len(tile) == 3 and (sided := _SIDE.fullmatch(where)):
+        where, side = sided[1], int(sided[2])
+    return Play(
+        player, tile, _place(where, players) if says_where else None, showing, side, line=line
+    )
+
+
+def _place(text: str, players: Mapping[str, str]) -> int | Tile | str:
+    if _NUMBER.fullmatch(text):
+        return int(text)
+    if text in (OWN, MEXICAN):
+        return text
+    if text in players and not WRITTEN_TILE.fullmatch(text):
+        return players[text]
+    if text[:1].isalpha():
+        hint = suggestion(text, ("a number", "a tile", OWN, MEXICAN, *players.values()))
+        raise UnreadableError(f"{quoted(text)} is not a tile, a number or a train: {hint}")
+    return Tile.parse(text)
 
 
 def _tiles(text: str) -> tuple[Tile, ...]:
-    if stray := WRITTEN_TILE.sub(" ", text).replace(",", " ").split():
+    written = WRITTEN_TRIANGLE if WRITTEN_TRIANGLE.search(text) else WRITTEN_TILE
+    if stray := written.sub(" ", text).replace(",", " ").split():
         raise UnreadableError(f"{quoted(stray[0])} is not a tile: write one like 6-3")
-    tiles = tuple(Tile(int(found[2]), int(found[3])) for found in WRITTEN_TILE.finditer(text))
+    tiles = tuple(Tile.parse(found[0]) for found in written.finditer(text))
     if not tiles:
         raise UnreadableError("Name the tiles, like 6-3 5-5")
     return tiles

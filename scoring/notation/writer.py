@@ -16,6 +16,7 @@ from scoring.referee.moves import (
     PegBack,
     Play,
     Resume,
+    Turns,
 )
 from scoring.tiles import Tile
 from scoring.words import quoted
@@ -52,8 +53,8 @@ def write_move(move: Move) -> str:
 def write_action(move: Move) -> str:
     """A move's line without its player's name."""
     match move:
-        case Play(_, tile, on, showing):
-            where = "" if on is None else f" on {on}"
+        case Play(_, tile, _, showing):
+            where = move.where and f" {move.where}"
             if showing is None:
                 return f"{tile}{where}"
             return f"{tile.other_half(showing)}-{showing}{where} misplay"
@@ -63,6 +64,8 @@ def write_action(move: Move) -> str:
             return f"draws {_tiles(tiles)}".rstrip() + (" misplay" if misplay else "")
         case Holds(_, tiles):
             return f"holds {_tiles(tiles)}"
+        case Turns(_, tiles):
+            return f"turns {_tiles(tiles)}"
         case Left(_, held):
             return f"left {held if isinstance(held, int) else _tiles(held) or 0}"
         case PegBack(_, points):

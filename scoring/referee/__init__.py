@@ -1,1 +1,1 @@
-"""A leg of a line game, move by move, with as much or as little of the deal as is known."""
+"""A leg of dominoes, move by move, with as much or as little of the deal as is known."""

@@ -1,25 +1,34 @@
 """The end of a hand: turning over what is left, and settling once enough is known."""
 
+from collections.abc import Iterable
+from typing import TypeVar
+
 from scoring.errors import IllegalMoveError
 from scoring.holdings import Holding, can_be_held
 from scoring.referee.hand import Hand
 from scoring.referee.moves import Left
 from scoring.referee.rack import Rack
+from scoring.referee.revealing import rack_showing
 from scoring.settle import Count, Holder, Settlement, Undecided, holders_needed, settle_hand
 from scoring.tiles import Tile, total_pips
 from scoring.words import counted, listed
 
+AnyHand = TypeVar("AnyHand", bound=Hand)
 
-def show_left(hand: Hand, move: Left) -> Hand:
+
+def show_left(hand: AnyHand, move: Left) -> AnyHand:
     seat = hand.table.seat(move.player)
     if not hand.over:
         raise IllegalMoveError('The hand is not over. If it is blocked, write "blocked" first')
-    before = hand.racks[seat].pips
+    rack = hand.racks[seat]
+    before = rack.counted if rack.unseen else _worth(hand, rack.known)
     if isinstance(move.held, int):
+        if not rack.unseen and move.held == rack.pips:
+            return hand
         pips = move.held
-        hand = hand._replace(racks=hand.with_rack(seat, hand.racks[seat]._replace(counted=pips)))
+        hand = hand.but(racks=hand.with_rack(seat, rack._replace(counted=pips)))
     else:
-        pips = total_pips(move.held)
+        pips = _worth(hand, move.held)
         hand = _turn_over(hand, seat, move.held)
     if before not in (None, pips):
         raise IllegalMoveError(f"{move.player} has {counted(before or 0, 'pip')} left, not {pips}")
@@ -32,32 +41,36 @@ def show_left(hand: Hand, move: Left) -> Hand:
     return hand
 
 
-def _turn_over(hand: Hand, seat: int, tiles: tuple[Tile, ...]) -> Hand:
+def _worth(hand: Hand, tiles: Iterable[Tile]) -> int:
+    return sum(map(hand.table.rules.worth, tiles))
+
+
+def _turn_over(hand: AnyHand, seat: int, tiles: tuple[Tile, ...]) -> AnyHand:
     player, rack = hand.table.players[seat], hand.racks[seat]
     if len(set(tiles)) < len(tiles):
         raise IllegalMoveError(f"{player} cannot have the same tile left twice")
     if len(tiles) != rack.size:
         raise IllegalMoveError(f"{player} has {counted(rack.size, 'tile')} left, not {len(tiles)}")
     for tile in tiles:
-        hand = hand._replace(racks=hand.with_rack(seat, hand.rack_showing(seat, tile, "have")))
+        hand = hand.but(racks=hand.with_rack(seat, rack_showing(hand, seat, tile, "have")))
     return hand
 
 
 def _counts_are_possible(hand: Hand, seat: int) -> bool:
-    claims = {each: claim for each, rack in enumerate(hand.racks) if (claim := _claim(rack))}
+    claims = {each: claim for each, rack in enumerate(hand.racks) if (claim := _claim(hand, rack))}
     if not claims:
         return True
-    unseen, rack = hand.unseen, hand.racks[seat]
-    undenied = (tile for tile in unseen if not rack.denial_of(tile))
+    unseen, rack, worth = hand.unseen, hand.racks[seat], hand.table.rules.worth
+    undenied = (worth(tile) for tile in unseen if not rack.denial_of(tile))
     alone = seat not in claims or can_be_held([claims[seat]], undenied)
-    return alone and can_be_held(list(claims.values()), unseen)
+    return alone and can_be_held(list(claims.values()), map(worth, unseen))
 
 
-def _claim(rack: Rack) -> Holding | None:
+def _claim(hand: Hand, rack: Rack) -> Holding | None:
     """What a count of pips says about the tiles that are still unseen."""
     if rack.counted is None or not rack.unseen:
         return None
-    return Holding(rack.counted - total_pips(rack.known), len(rack.unseen), len(rack.unseen))
+    return Holding(rack.counted - _worth(hand, rack.known), len(rack.unseen), len(rack.unseen))
 
 
 def settle(hand: Hand) -> Settlement | None:
@@ -97,7 +110,7 @@ def _uncounted(hand: Hand) -> tuple[int, ...]:
 
 def _settle(hand: Hand) -> Settlement | Undecided:
     counts = {holder: count_of(hand, holder) for holder in _holders(hand)}
-    return settle_hand(hand.table.rules, hand.out, counts)
+    return settle_hand(hand.table.rules, hand.table.sides, hand.out, counts)
 
 
 def _seats(hand: Hand, holder: Holder) -> list[int]:
@@ -112,4 +125,5 @@ def count_of(hand: Hand, holder: Holder) -> Count:
     return Count(
         sum(rack.pips or 0 for rack in racks),
         min(lightest) if len(lightest) == len(racks) else None,
+        sum(_worth(hand, r.known) - total_pips(r.known) for r in racks if not r.unseen),
     )

@@ -1,12 +1,12 @@
-"""One hand as it stands, and what can be told from it."""
+"""One hand as it stands, in any game."""
 
-from typing import NamedTuple
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
 
 from scoring.errors import IllegalMoveError
-from scoring.layout import Layout
-from scoring.options import OUT, SET, SPINNER
-from scoring.referee.moves import Blocked, Draw, Knock
-from scoring.referee.rack import Denial, Rack
+from scoring.referee.moves import Move, Play
+from scoring.referee.rack import Rack
 from scoring.referee.table import Table
 from scoring.results import Ending
 from scoring.settle import Settlement
@@ -21,98 +21,105 @@ class Lead(NamedTuple):
     rule: str = "any"
 
 
-class Hand(NamedTuple):
+@dataclass(frozen=True)
+class Hand(ABC):
+    """Each shape that tiles can make on the table is a subclass, in `shapes/`."""
+
     table: Table
     number: int
     deals: int  # in the leg so far, redeals included
     lead: Lead
     racks: tuple[Rack, ...]
-    layout: Layout
     draws_left: int
     played: frozenset[Tile] = frozenset()
     leader: int | None = None
-    turn: int | None = None  # None until the lead
-    knocked: frozenset[int] = frozenset()  # the seats that have knocked since the last tile
-    knocked_wrongly: frozenset[int] = frozenset()  # the same, for false knocks that stood
+    turn: int | None = None  # None until somebody has moved
     ending: Ending = "unfinished"
     out: int | None = None  # the side that chipped out
     settlement: Settlement | None = None  # None until play is over and the pips are counted
 
     @classmethod
-    def deal(cls, table: Table, number: int, deals: int, lead: Lead) -> "Hand":
+    def deal(cls, table: Table, number: int, deals: int, lead: Lead) -> Self:
         players = len(table.players)
         racks = (Rack(unseen=(0,) * table.deal),) * players
-        layout = Layout(table.rules[SPINNER])
-        return cls(table, number, deals, lead, racks, layout, table.rules.draws_for(players))
+        return cls(table, number, deals, lead, racks, table.rules.draws_for(players)).set_out()
+
+    def set_out(self) -> Self:
+        """The hand with its table ready for the first move."""
+        return self
+
+    @abstractmethod
+    def apply(self, move: Move) -> Self:
+        """The hand after a move, which must be legal."""
+
+    @abstractmethod
+    def other_moves(self) -> list[Move]:
+        """The legal moves that do not lay a tile."""
+
+    def legal_plays(self) -> list[Play]:
+        return []
+
+    def points_for(self, move: Move, before: Self) -> int:
+        """What the move that led here from `before` is worth to its player."""
+        return 0
+
+    def but(self, **changes: Any) -> Self:
+        """`dataclasses.replace`, at a fraction of the cost."""
+        changed = object.__new__(type(self))
+        vars(changed).update(vars(self), **changes)
+        return changed
 
     @property
     def over(self) -> bool:
         return self.ending != "unfinished"
 
     @property
-    def unseen(self) -> frozenset[Tile]:
-        return self.table.tiles.difference(self.played, *(rack.known for rack in self.racks))
+    def due(self) -> tuple[int, ...]:
+        """The seats that may move."""
+        return () if self.over else self.lead.seats if self.turn is None else (self.turn,)
 
     @property
-    def open_ends(self) -> str:
-        return f"the open ends are {listed(self.layout.shown)}"
+    def aside(self) -> frozenset[Tile]:
+        """Tiles that are taken out before the deal."""
+        return frozenset()
+
+    @property
+    def unseen(self) -> frozenset[Tile]:
+        known = (rack.known for rack in self.racks)
+        return self.table.tiles.difference(self.played, self.aside, *known)
 
     def with_rack(self, seat: int, rack: Rack) -> tuple[Rack, ...]:
         return (*self.racks[:seat], rack, *self.racks[seat + 1 :])
 
-    def after(self, seat: int) -> int:
-        """The next seat that has tiles."""
-        seat = (seat + 1) % len(self.racks)
-        return seat if self.racks[seat].size else self.after(seat)
-
-    def fitting_tile(self, seat: int) -> Tile | None:
-        """A tile that this player is known to hold and could play."""
-        return max(filter(self.layout.takes, self.racks[seat].known), default=None)
-
-    def chipped_out(self, seat: int) -> bool:
-        table = self.table
-        if self.racks[seat].size:
-            return False
-        side = table.seats(seat % table.sides)
-        return table.rules[OUT] == "player" or not any(self.racks[each].size for each in side)
-
-    def is_blocked(self) -> bool:
-        """True once it is certain that nobody can play or draw."""
-        if self.draws_left:
-            return False
-        waiting = [rack for seat, rack in enumerate(self.racks) if seat not in self.knocked]
-        takes = self.layout.takes
-        if any(takes(tile) for rack in waiting for tile in rack.known):
-            return False
-        return not any(rack.unseen for rack in waiting) or not any(map(takes, self.unseen))
-
     def check_unseen(self, tile: Tile, cannot: str) -> None:
         """Refuse a tile that is not in the set or is known to be somewhere else."""
         if tile not in self.table.tiles:
-            raise IllegalMoveError(
-                f"{cannot}: the set stops at {self.table.rules[SET]}-{self.table.rules[SET]}"
-            )
-        if tile in self.played:
+            top = max(self.table.tiles)
+            why = f"the set stops at {top}" if len(tile) == len(top) else "it is not in this set"
+            raise IllegalMoveError(f"{cannot}: {why}")
+        if tile in self.played or tile in self.aside:
             raise IllegalMoveError(f"{cannot}: it has been played already")
         for player, rack in zip(self.table.players, self.racks, strict=True):
             if tile in rack.known:
                 raise IllegalMoveError(f"{cannot}: {player} holds it")
 
-    def rack_showing(self, seat: int, tile: Tile, verb: str) -> Rack:
-        """The player's rack with `tile` known to be in it, if it can be."""
-        rack = self.racks[seat]
-        if tile in rack.known:
-            return rack
-        cannot = f"{self.table.players[seat]} cannot {verb} {tile}"
-        self.check_unseen(tile, cannot)
-        if not rack.unseen:
-            raise IllegalMoveError(f"{cannot}: it is not one of their tiles")
-        if denial := rack.denial_of(tile):
-            raise IllegalMoveError(f"{cannot}: {_proved_false(denial)}")
-        return rack.reveal(tile)
+    def check_turn(self, seat: int, action: str) -> None:
+        players = self.table.players
+        if seat in self.due:
+            return
+        if self.over:
+            why = f'{self.how_it_ended}. To start the next hand, write "hand"'
+        elif self.turn is None:
+            why = f"it is for {listed((players[each] for each in self.lead.seats), 'or')} to lead"
+        else:
+            why = f"it is {players[self.turn]}'s turn"
+        raise IllegalMoveError(f"{players[seat]} cannot {action}: {why}")
 
+    @property
+    def how_it_ended(self) -> str:
+        if self.out is not None:
+            return f"{self.table.side_names[self.out]} chipped out"
+        return "the hand is blocked" if self.ending == "blocked" else "the leg is won"
 
-def _proved_false(denial: Denial) -> str:
-    claims = {Knock: "they knocked", Draw: "they drew", Blocked: "the hand was called blocked"}
-    when = "earlier" if denial.move.line is None else f"on line {denial.move.line}"
-    return f"{claims[type(denial.move)]} {when}, when it would have gone"
+    def foreign_move(self) -> IllegalMoveError:
+        return IllegalMoveError(f"That is not a move in {self.table.rules.title}")

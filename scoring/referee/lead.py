@@ -4,7 +4,7 @@ from scoring.errors import IllegalMoveError
 from scoring.options import LEAD, NEXT_LEAD
 from scoring.referee.hand import Hand, Lead
 from scoring.referee.table import Table
-from scoring.tiles import Tile
+from scoring.tiles import Tile, Triangle
 
 
 def first_lead(table: Table) -> Lead:
@@ -31,7 +31,7 @@ def may_redeal(hand: Hand) -> bool:
     """Nothing is lost by dealing again: no tile has been seen, or none that can be led."""
     known = [tile for rack in hand.racks for tile in rack.known]
     no_double = hand.lead.rule == "highest-double" and not any(tile.is_double for tile in known)
-    return not hand.played and (no_double or not known)
+    return hand.turn is None and (no_double or not known)
 
 
 def lead_fault(hand: Hand, tile: Tile) -> str | None:
@@ -47,7 +47,8 @@ def lead_fault(hand: Hand, tile: Tile) -> str | None:
     if ranked:
         rank, best, holder = max(ranked)
         if rank > _rank(tile) and (best.is_double or not doubles_only):
-            kind = "highest double" if best.is_double else "heaviest tile"
+            matched = "triple" if isinstance(best, Triangle) else "double"
+            kind = f"highest {matched}" if best.is_double else "heaviest tile"
             return f"the {kind} leads, and {holder} holds {best}"
     if doubles_only and not tile.is_double:
         return "the highest double leads, and with no double the tiles are dealt again"

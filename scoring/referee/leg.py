@@ -4,15 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from scoring.errors import IllegalMoveError
-from scoring.pegboard import PegBoard, tile_worth
-from scoring.referee import counting, turns
-from scoring.referee.choices import legal_plays
+from scoring.pegboard import PegBoard
+from scoring.referee import counting
 from scoring.referee.hand import Hand
 from scoring.referee.lead import first_lead, lead_after_gap, may_redeal, next_lead
 from scoring.referee.moves import (
     Blocked,
-    Draw,
-    Holds,
     Knock,
     Left,
     Move,
@@ -22,6 +19,7 @@ from scoring.referee.moves import (
     Resume,
 )
 from scoring.referee.record import Step, hand_score, steps_by_hand
+from scoring.referee.shapes import SHAPES
 from scoring.referee.table import Table
 from scoring.results import HandScore
 from scoring.rules import Rules
@@ -43,34 +41,29 @@ class Leg:
     ) -> "Leg":
         table = Table.of(rules, players)
         board = PegBoard(rules, (0,) * table.sides)
-        return cls(Hand.deal(table, 1, 1, first_lead(table)), board, tuple((notes or {}).items()))
+        hand = SHAPES[rules.definition.shape].deal(table, 1, 1, first_lead(table))
+        return cls(hand, board, tuple((notes or {}).items()))
 
     def play(self, move: Move) -> "Leg":
         """The leg after `move`. Raises IllegalMoveError or AmbiguousMoveError."""
-        hand, board, points = self.hand, self.board, 0
-        if board.finished and not isinstance(move, Left | Knock | Blocked):
+        if self.finished and not isinstance(move, Left | Knock | Blocked):
             raise IllegalMoveError(f"The leg is over: {self.outcome}")
         match move:
-            case Play():
-                hand, board, points = self._peg(turns.play(hand, move), move)
-            case Knock():
-                hand = turns.knock(hand, move)
-            case Draw():
-                hand = turns.draw(hand, move)
-            case Holds():
-                hand = turns.hold(hand, move)
-            case Blocked():
-                hand = turns.call_blocked(hand, move)
-            case Left():
-                hand = counting.show_left(hand, move)
             case NewHand():
-                hand = self._next_hand()
+                return self._next_hand(move)
             case Resume():
-                hand, board = self._resume(move)
+                return self._resume(move)
             case PegBack():
-                board, points = self._peg_back(move)
+                return self._peg_back(move)
+        hand, board, points = self.hand.apply(move), self.board, 0
+        if worth := hand.points_for(move, self.hand):
+            side = Step(move, worth, hand).side
+            board = board.peg(side, worth)
+            points = board.scores[side] - self.scores[side]
+            if board.finished:
+                hand = hand.but(ending="target", settlement=Settlement(board.winner))
         if hand.over and hand.settlement is None and (settlement := counting.settle(hand)):
-            hand, board = hand._replace(settlement=settlement), board.settle(settlement)
+            hand, board = hand.but(settlement=settlement), board.settle(settlement, hand.out)
         return Leg(hand, board, self.notes, self, move, points)
 
     def take_back(self) -> "Leg":
@@ -80,7 +73,11 @@ class Leg:
 
     def legal_plays(self) -> list[Play]:
         """Each different way to play a tile that is, or may be, held by someone due to play."""
-        return legal_plays(self.hand)
+        return self.hand.legal_plays()
+
+    def legal_moves(self) -> list[Move]:
+        """The legal plays, and any draw, knock or turning of tiles that could come next."""
+        return [*self.legal_plays(), *self.hand.other_moves()]
 
     def moved_round(self, seats: int) -> "Leg":
         """The same leg, with everybody sitting that many seats further on."""
@@ -94,46 +91,40 @@ class Leg:
             leg = leg.play(move)
         return leg
 
-    def _resume(self, move: Resume) -> tuple[Hand, PegBoard]:
-        table, last = self.hand.table, self.hand.number
+    def _resume(self, move: Resume) -> "Leg":
+        table, last, rules = self.hand.table, self.hand.number, self.rules
+        if not table.deal:
+            raise self.hand.foreign_move()
         if move.number <= last:
             raise IllegalMoveError(f"Play can only be picked up after hand {last}")
         if len(move.scores) != table.sides:
             raise IllegalMoveError(f"Give one score for each of the {table.sides} sides")
-        if not all(0 <= score < self.rules.target for score in move.scores):
-            raise IllegalMoveError(f"Play goes on only from scores below {self.rules.target}")
+        if rules.definition.goal.after_hand(rules, move.scores, move.number - 1, None):
+            raise IllegalMoveError("The leg would be over by then")
         deals = self.hand.deals + move.number - last
-        hand = Hand.deal(table, move.number, deals, lead_after_gap(table))
-        return hand, PegBoard(self.rules, move.scores)
+        hand = self.hand.deal(table, move.number, deals, lead_after_gap(table))
+        board = PegBoard(rules, move.scores, hands=move.number - 1)
+        return Leg(hand, board, self.notes, self, move)
 
-    def _peg(self, hand: Hand, move: Play) -> tuple[Hand, PegBoard, int]:
-        rules = self.rules
-        if not rules.pegs_in_play:
-            return hand, self.board, 0
-        side = hand.table.side(move.player)
-        worth = tile_worth(rules, rules.score_ends(hand.layout.total), hand.out is not None)
-        board = self.board.peg(side, worth)
-        if board.finished:
-            hand = hand._replace(ending="target", settlement=Settlement(side))
-        return hand, board, board.scores[side] - self.board.scores[side]
-
-    def _peg_back(self, move: PegBack) -> tuple[PegBoard, int]:
+    def _peg_back(self, move: PegBack) -> "Leg":
         side = self.hand.table.side(move.player)
-        if move.points < 1:
-            raise IllegalMoveError("A penalty is at least 1 point")
+        if fault := self.board.penalty_fault(move.points):
+            raise IllegalMoveError(fault)
         board = self.board.peg_back(side, move.points)
-        return board, board.scores[side] - self.board.scores[side]
+        return Leg(self.hand, board, self.notes, self, move, board.scores[side] - self.scores[side])
 
-    def _next_hand(self) -> Hand:
+    def _next_hand(self, move: NewHand) -> "Leg":
         hand = self.hand
         if self.move is None:
-            return hand  # the first hand is ready, whether or not it is announced
-        if hand.settlement is not None:
-            return Hand.deal(hand.table, hand.number + 1, hand.deals + 1, next_lead(hand))
-        if may_redeal(hand):
-            return Hand.deal(hand.table, hand.number, hand.deals + 1, hand.lead)
-        why = self.waiting_for or 'nobody has chipped out. If it was blocked, write "blocked"'
-        raise IllegalMoveError(f"Hand {hand.number} is not finished: {why}")
+            pass  # the first hand is ready, whether or not it is announced
+        elif hand.settlement is not None:
+            hand = hand.deal(hand.table, hand.number + 1, hand.deals + 1, next_lead(hand))
+        elif may_redeal(hand):
+            hand = hand.deal(hand.table, hand.number, hand.deals + 1, hand.lead)
+        else:
+            why = self.waiting_for or 'nobody has chipped out. If it was blocked, write "blocked"'
+            raise IllegalMoveError(f"Hand {hand.number} is not finished: {why}")
+        return Leg(hand, self.board, self.notes, self, move)
 
     @property
     def rules(self) -> Rules:

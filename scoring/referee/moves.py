@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 from scoring.tiles import Tile
 
+OWN, MEXICAN = "own", "mexican"  # the trains that are not named after a player
+
 
 @dataclass(frozen=True, slots=True)
 class _Logged:
@@ -32,12 +34,19 @@ class Holds(_Logged):
 
 @dataclass(frozen=True, slots=True)
 class Play(_Logged):
-    """`on` is the end's number or the tile touched. A misplay names the half left `showing`."""
+    """`on` is an end's number, the tile touched or a train. A misplay names the half `showing`."""
 
     player: str
     tile: Tile
-    on: int | Tile | None = None
+    on: int | Tile | str | None = None
     showing: int | None = None
+    side: int | None = None  # of the triangle touched
+
+    @property
+    def where(self) -> str:
+        """As a log says it, such as "on 6"."""
+        side = "" if self.side is None else f" side {self.side}"
+        return "" if self.on is None else f"on {self.on}{side}"
 
     @property
     def misplay(self) -> bool:
@@ -78,13 +87,21 @@ class PegBack(_Logged):
     points: int
 
 
-Move = NewHand | Resume | Holds | Play | Knock | Draw | Blocked | Left | PegBack
+@dataclass(frozen=True, slots=True)
+class Turns(_Logged):
+    """Two face-down tiles are turned over."""
+
+    player: str
+    tiles: tuple[Tile, ...]
+
+
+Move = NewHand | Resume | Holds | Play | Turns | Knock | Draw | Blocked | Left | PegBack
 
 
 def tiles_named(move: Move | None) -> tuple[Tile, ...]:
     match move:
         case Play(tile=tile):
             return (tile,)
-        case Holds(tiles=tiles) | Draw(tiles=tiles) | Left(held=tuple(tiles)):
+        case Holds(tiles=tiles) | Draw(tiles=tiles) | Turns(tiles=tiles) | Left(held=tuple(tiles)):
             return tiles
     return ()

@@ -1,19 +1,19 @@
 """One player's tiles: those we have seen, and what their play says about the rest."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from scoring.referee.moves import Move
 from scoring.tiles import Tile, total_pips
 
+Fits = Callable[[Tile], bool]
+
 
 class Denial(NamedTuple):
-    """By this move (a knock, a draw, a block) the player claimed to hold none of `numbers`."""
+    """By this move (a knock, a draw, a block) the player claimed to hold no tile it `covers`."""
 
-    numbers: tuple[int, ...]
+    covers: Fits
     move: Move
-
-    def covers(self, tile: Tile) -> bool:
-        return tile.high in self.numbers or tile.low in self.numbers
 
 
 class Rack(NamedTuple):
@@ -22,7 +22,7 @@ class Rack(NamedTuple):
     # and so say nothing about it.
     unseen: tuple[int, ...] = ()
     denials: tuple[Denial, ...] = ()
-    counted: int | None = None  # the pips on all its tiles, if only that was given
+    counted: int | None = None  # what all its tiles count, if only that was given
 
     @property
     def size(self) -> int:
@@ -43,10 +43,10 @@ class Rack(NamedTuple):
         claims = self.denials[self.unseen[-1] :] if self.unseen else ()
         return next((denial for denial in claims if denial.covers(tile)), None)
 
-    def deny(self, numbers: tuple[int, ...], move: Move) -> "Rack":
+    def deny(self, fits: Fits, move: Move) -> "Rack":
         if not self.unseen:
             return self
-        return self._replace(denials=(*self.denials, Denial(numbers, move)))
+        return self._replace(denials=(*self.denials, Denial(fits, move)))
 
     def add(self, tile: Tile | None) -> "Rack":
         if tile is None:

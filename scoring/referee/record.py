@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from scoring.referee.hand import Hand
-from scoring.referee.moves import Draw, Knock, Move, PegBack, Play
+from scoring.referee.moves import Draw, Knock, Move, PegBack, Play, Turns
 from scoring.results import HandScore, PlayedMove
 
 
@@ -13,6 +13,12 @@ class Step(NamedTuple):
     move: Move
     points: int
     hand: Hand  # after the move
+
+    @property
+    def side(self) -> int:
+        """Whose `points` they are. A block that costs points costs the player who was due."""
+        table = self.hand.table
+        return table.side(getattr(self.move, "player", None) or table.players[self.hand.turn or 0])
 
 
 def steps_by_hand(steps: Sequence[Step]) -> list[list[Step]]:
@@ -23,17 +29,16 @@ def hand_score(steps: Sequence[Step]) -> HandScore:
     hand = steps[-1].hand
     table, settlement = hand.table, hand.settlement
     moves = tuple(move for step in steps for move in _played_moves(step))
-    pegs = tuple((move.side, move.points) for move in moves if move.points > 0)
+    scoring = (step for step in steps if step.points and not isinstance(step.move, PegBack))
+    pegs = tuple((step.side, step.points) for step in scoring)
     points = [0] * table.sides
     for side, pegged in pegs:
         points[side] += pegged
-    if settlement and settlement.winner is not None:
-        points[settlement.winner] += settlement.points
     return HandScore(
         ending=hand.ending if settlement else "unfinished",
         winner=settlement.winner if settlement else None,
         out=hand.out,
-        points=tuple(points),
+        points=settlement.added_to(points) if settlement else tuple(points),
         pips_left=tuple(_side_pips(hand, side) for side in range(table.sides)),
         pegs=pegs,
         moves=moves,
@@ -48,7 +53,7 @@ def _side_pips(hand: Hand, side: int) -> int | None:
 
 def _played_moves(step: Step) -> list[PlayedMove]:
     move = step.move
-    if not isinstance(move, Play | Knock | Draw | PegBack):
+    if not isinstance(move, Play | Knock | Draw | PegBack | Turns):
         return []
     player, side = move.player, step.hand.table.side(move.player)
     match move:
@@ -59,5 +64,8 @@ def _played_moves(step: Step) -> list[PlayedMove]:
             return [PlayedMove(player, side, None, "knocks wrongly" if move.misplay else "knocks")]
         case Draw():
             return [PlayedMove(player, side, tile, "draws") for tile in move.tiles or (None,)]
+        case Turns():
+            words = "takes" if step.points else "turns"
+            return [PlayedMove(player, side, tile, words, step.points // 2) for tile in move.tiles]
         case PegBack():
             return [PlayedMove(player, side, None, "pegs back", step.points)]

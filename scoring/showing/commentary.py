@@ -1,9 +1,13 @@
 """What the latest move of a leg did, in words."""
 
+from collections.abc import Sequence
+
 from scoring.layout import End
 from scoring.pegboard import tile_worth
 from scoring.referee.leg import Leg
-from scoring.referee.moves import Draw, Holds, Knock, Left, NewHand, PegBack, Play, Resume
+from scoring.referee.moves import Draw, Holds, Knock, Left, NewHand, PegBack, Play, Resume, Turns
+from scoring.referee.shapes.line import LineHand
+from scoring.settle import Settlement
 from scoring.words import counted, dashed, listed
 
 
@@ -14,11 +18,13 @@ def commentary(leg: Leg) -> str:
 
 def move_words(leg: Leg) -> str:
     match leg.move:
-        case Play(player, tile, on) as play:
+        case Play(player, tile) as play:
             verb = (
                 "misplayed" if play.misplay else "played" if leg.take_back().hand.played else "led"
             )
-            return f"{player} {verb} {tile}" + ("" if on is None else f" on {on}")
+            return f"{player} {verb} {tile} {play.where}".rstrip()
+        case Turns(player, tiles):
+            return f"{player} {'took' if leg.points else 'turned'} {listed(tiles)}"
         case Knock(player, misplay):
             return f"{player} knocked" + (" wrongly" if misplay else "")
         case Draw(player, tiles, misplay):
@@ -40,7 +46,7 @@ def move_words(leg: Leg) -> str:
 def sum_words(leg: Leg) -> str:
     """Such as "6-6 and 3 make 15: 8". Empty unless a tile was played in a game that counts ends."""
     rules, hand = leg.rules, leg.hand
-    if not isinstance(leg.move, Play) or not rules.pegs_in_play:
+    if not (isinstance(leg.move, Play) and isinstance(hand, LineHand) and rules.pegs_in_play):
         return ""
     ends = sorted((end for end in hand.layout.ends if not end.tip), key=lambda end: -end.pips)
     total = hand.layout.total
@@ -68,12 +74,17 @@ def ending_words(leg: Leg) -> list[str]:
         words.append(f"{leg.sides[hand.out]} chipped out")
     settled = hand.settlement if before.hand.settlement is None else None
     if settled and hand.ending != "target" and leg.rules.counts_pips:
-        if settled.winner is None:
-            words.append("Nobody wins the hand")
-        else:
-            words.append(f"{leg.sides[settled.winner]} wins the hand and scores {settled.points}")
+        words.append(settlement_words(settled, leg.sides))
     return words
 
 
 def _ended_play(leg: Leg) -> bool:
     return leg.hand.over and not leg.take_back().hand.over
+
+
+def settlement_words(settlement: Settlement, sides: Sequence[str]) -> str:
+    if settlement.against:
+        return ", ".join(f"{s} {n}" for s, n in zip(sides, settlement.against, strict=True))
+    if settlement.winner is None:
+        return "Nobody wins the hand"
+    return f"{sides[settlement.winner]} wins the hand and scores {settlement.points}"

@@ -4,9 +4,11 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from scoring.layout import Layout
 from scoring.referee.leg import Leg
 from scoring.referee.moves import Play
 from scoring.referee.placing import covered_end
+from scoring.referee.shapes.line import LineHand
 from scoring.tiles import Tile
 
 
@@ -38,6 +40,11 @@ class _Played(NamedTuple):
     places: tuple[_Place, ...]  # where it may lie; more than one if nobody said which
 
 
+def layout_of(leg: Leg) -> Layout:
+    """Empty in a game whose tiles do not make a line."""
+    return leg.hand.layout if isinstance(leg.hand, LineHand) else Layout()
+
+
 def picture(leg: Leg) -> Picture:
     """The layout of the leg's latest hand."""
     return Tableau(leg).picture(len(leg.hand.played))
@@ -48,7 +55,7 @@ class Tableau:
 
     def __init__(self, leg: Leg) -> None:
         plays = []
-        while leg.hand.played:
+        while layout_of(leg).ends:
             if isinstance(leg.move, Play):
                 plays.append((leg.move.tile, _played(leg, leg.move)))
             leg = leg.take_back()
@@ -60,7 +67,7 @@ class Tableau:
 
     def picture(self, tiles: int) -> Picture:
         """The layout when that many tiles had been played."""
-        if not tiles:
+        if not tiles or not self.played:
             return ()
         lead = next(iter(self.played))
         if lead.is_double:
@@ -107,8 +114,8 @@ class Tableau:
 
 
 def _played(leg: Leg, play: Play) -> _Played:
-    before, newest = leg.take_back().hand, leg.hand.layout.ends[-1]
-    if not before.played:
+    before, newest = layout_of(leg.take_back()), layout_of(leg).ends[-1]
+    if not before.ends:
         return _Played(newest.number, newest.spins, play.misplay, ())
     _, end = covered_end(before, play)
     touching = (play.on,) if isinstance(play.on, Tile) else end.tiles

@@ -6,7 +6,7 @@ from itertools import groupby
 from scoring.referee.leg import Leg
 from scoring.referee.moves import Play, tiles_named
 from scoring.showing.commentary import ending_words, move_words, sum_words
-from scoring.showing.picture import Picture, Tableau
+from scoring.showing.picture import Picture, Tableau, layout_of
 from scoring.tiles import Tile
 
 
@@ -53,7 +53,7 @@ def _step(leg: Leg, tableau: Tableau) -> ReplayStep:
         sum=sum_words(leg),
         ending=". ".join(ending),
         picture=tableau.picture(len(leg.hand.played)),
-        ends=leg.hand.layout.shown,
+        ends=layout_of(leg).shown,
         missed=missed,
         best=best,
     )
@@ -61,7 +61,7 @@ def _step(leg: Leg, tableau: Tableau) -> ReplayStep:
 
 def _missed(leg: Leg) -> tuple[int | None, Play | None]:
     move, before = leg.move, leg.take_back()
-    if not isinstance(move, Play) or not leg.rules.pegs_in_play:
+    if not isinstance(move, Play) or not leg.rules.peg_values:
         return None, None
     if before.hand.racks[leg.players.index(move.player)].unseen:
         return None, None

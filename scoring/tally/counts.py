@@ -4,11 +4,14 @@ from collections.abc import Mapping, Sequence
 
 from scoring.errors import EntryError
 from scoring.holdings import Holding, can_be_held
+from scoring.options import DOUBLE_BLANK
 from scoring.settle import Count, Holder, holders_needed
 from scoring.tally.events import HandResult
 from scoring.tally.terms import Terms
 from scoring.tiles import Tile, total_pips
 from scoring.words import counted, listed
+
+_DOUBLE_BLANK = Tile(0, 0)
 
 
 def holders_to_count(terms: Terms, out: int | None) -> tuple[Holder, ...]:
@@ -18,12 +21,17 @@ def holders_to_count(terms: Terms, out: int | None) -> tuple[Holder, ...]:
     return holders_needed(terms.rules, len(terms.sides), out)
 
 
-def read_counts(terms: Terms, hand: HandResult) -> dict[Holder, Count]:
+def read_counts(terms: Terms, hand: HandResult, number: int) -> dict[Holder, Count]:
+    """The counts at the end of the leg's hand `number`."""
+    rules = terms.rules
     holders = holders_to_count(terms, hand.out)
     if len(hand.left) != len(holders):
         wanted = counted(len(holders), "count") if holders else "no count"
         raise EntryError(f"This hand needs {wanted} of the pips left, not {len(hand.left)}")
-    unnamed = set(terms.rules.tiles)
+    unnamed = set(rules.tiles)
+    if rules.rounds:
+        _take_engine(rules.engine(number), hand, unnamed)
+    _check_double_blank(terms, hand, holders)
     counts: dict[Holder, Count] = {}
     claims: dict[Holder, Holding] = {}
     for holder, left in zip(holders, hand.left, strict=True):
@@ -31,19 +39,42 @@ def read_counts(terms: Terms, hand: HandResult) -> dict[Holder, Count]:
         if left is None:
             raise EntryError(f"Count the pips that {name} has left")
         if isinstance(left, int):
-            claims[holder] = Holding(left, fewest, most)
+            blank = hand.double_blank == holder.side
+            _take_tiles(terms, [_DOUBLE_BLANK] * blank, unnamed)
+            claims[holder] = Holding(left, fewest - blank, most - blank)
             _check_pips(terms, name, claims[holder])
-            counts[holder] = Count(left)
+            counts[holder] = Count(left, extra=blank * rules[DOUBLE_BLANK])
         else:
             _take_tiles(terms, left, unnamed)
             if not fewest <= len(left) <= most:
                 limit = f"at least {fewest}" if len(left) < fewest else f"at most {most}"
                 raise EntryError(f"{name} must have {limit} left, not {counted(len(left), 'tile')}")
-            counts[holder] = Count(total_pips(left), min(tile.pips for tile in left))
+            extra = rules[DOUBLE_BLANK] if _DOUBLE_BLANK in left else 0
+            counts[holder] = Count(total_pips(left), min(tile.pips for tile in left), extra)
     _check_together(terms, hand, counts, claims, unnamed)
     if hand.lightest_tiles is None:
         return counts
     return _with_lightest_tiles(terms, hand.lightest_tiles, counts, claims, unnamed)
+
+
+def _take_engine(engine: Tile, hand: HandResult, unnamed: set[Tile]) -> None:
+    named = [tile for left in hand.left if isinstance(left, tuple) for tile in left]
+    if engine in named or (engine == _DOUBLE_BLANK and hand.double_blank is not None):
+        raise EntryError(f"Nobody can be left with the {engine}: this round starts from it")
+    unnamed.remove(engine)
+
+
+def _check_double_blank(terms: Terms, hand: HandResult, holders: Sequence[Holder]) -> None:
+    if hand.double_blank is None:
+        return
+    name = terms.name(hand.double_blank)
+    if DOUBLE_BLANK not in terms.rules:
+        raise EntryError(f"The double blank counts nothing extra in {terms.rules.title}")
+    if hand.double_blank == hand.out:
+        raise EntryError(f"{name} is out, so cannot be left with the double blank")
+    left = hand.left[holders.index(Holder(hand.double_blank))]
+    if isinstance(left, tuple) and _DOUBLE_BLANK not in left:
+        raise EntryError(f"The double blank is not among {name}'s tiles")
 
 
 def _name(terms: Terms, holder: Holder) -> str:
@@ -61,16 +92,16 @@ def _tiles_held(terms: Terms, holder: Holder, out: int | None) -> tuple[int, int
 
 
 def _check_pips(terms: Terms, name: str, claim: Holding) -> None:
-    tiles = terms.rules.tiles
-    if claim.pips > total_pips(tiles):
-        raise EntryError(f"{name} cannot hold {claim.pips}: the set has {total_pips(tiles)} pips")
-    heaviest = sum(sorted(map(sum, tiles))[-claim.most :])
+    weights = sorted(map(terms.rules.worth, terms.rules.tiles), reverse=True)
+    if claim.pips > sum(weights):
+        raise EntryError(f"{name} cannot hold {claim.pips}: the set has {sum(weights)} pips")
+    heaviest = sum(weights[: claim.most])
     if claim.pips > heaviest:
         raise EntryError(
             f"{name} cannot hold {claim.pips}: the most on {counted(claim.most, 'tile')} "
             f"is {heaviest}"
         )
-    if not can_be_held([claim], tiles):
+    if not can_be_held([claim], weights):
         raise EntryError(
             f"{name} cannot hold {claim.pips} with at least {counted(claim.fewest, 'tile')} left"
         )
@@ -96,11 +127,12 @@ def _check_together(
     deal = rules.deal_for(players)
     played = 1 if hand.out is None else deal
     in_hands = players * deal + rules.draws_for(players) - played
-    spare = in_hands - (len(rules.tiles) - len(unnamed))
+    spare = in_hands - (len(rules.tiles) - len(unnamed) - bool(rules.rounds))  # less any engine
     if spare < sum(claim.fewest for claim in claims.values()):
         raise EntryError(f"That is too many tiles: at most {in_hands} can be left")
     pooled = Holding(sum(claim.pips for claim in claims.values()), 0, spare)
-    if not (can_be_held([pooled], unnamed) and can_be_held(list(claims.values()), unnamed)):
+    weights = list(map(rules.worth, unnamed))
+    if not (can_be_held([pooled], weights) and can_be_held(list(claims.values()), weights)):
         pips = listed(count.pips for count in counts.values())
         raise EntryError(f"The tiles of one set cannot leave {pips}: count again")
 
@@ -123,9 +155,11 @@ def _with_lightest_tiles(
         if own:
             total, fewest, most = (sum(claim[part] or 0 for claim in own) for part in range(3))
             holdings.append(Holding(total, fewest, most, None if pips == seen else pips))
-    if not can_be_held(holdings, unnamed):
+    if not can_be_held(holdings, map(terms.rules.worth, unnamed)):
         raise EntryError("Those lightest tiles do not fit the pips that were counted")
     return {
-        holder: count if lightest[holder.side] is None else Count(count.pips, lightest[holder.side])
+        holder: count
+        if lightest[holder.side] is None
+        else count._replace(lightest_tile=lightest[holder.side])
         for holder, count in counts.items()
     }

@@ -1,6 +1,6 @@
 """What can be entered. Sides count from 0 and legs from 1."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from scoring.tiles import Tile
@@ -31,11 +31,13 @@ class HandResult:
     out: int | None
     left: tuple[int | tuple[Tile, ...] | None, ...] = ()
     lightest_tiles: tuple[int | None, ...] | None = None
+    # The side left with it, where it counts extra and their number of pips leaves that out.
+    double_blank: int | None = field(default=None, metadata={"stored_if_set": True})
 
 
 @dataclass(frozen=True)
 class Peg:
-    """What one tile scored before any chip point; `out` if it was the side's last."""
+    """What one tile or turn scored before any chip point; `out` if it was the side's last."""
 
     leg: int
     side: int

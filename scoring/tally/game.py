@@ -6,13 +6,14 @@ from functools import cached_property
 
 from scoring.darts.chalkboard import Chalkboard, three_dart_averages
 from scoring.errors import EntryError
+from scoring.goals import Goal, leader
 from scoring.referee.leg import Leg
 from scoring.results import LegScore
 from scoring.tally import stated
 from scoring.tally.events import Event, Feat, GameResult, LegResult
 from scoring.tally.offer import Offer
 from scoring.tally.play import LegPlay
-from scoring.tally.series import Winners, leader
+from scoring.tally.series import Winners
 from scoring.tally.terms import Terms
 from scoring.tally.visits import ChalkedPlay, all_feats
 from scoring.words import dashed
@@ -137,7 +138,9 @@ class _Tally:
         if not self._could_end_as(played, result):
             claim = stated.outcome(self.terms, result.winner, f"leg {number}", result.scores)
             detail = "hands" if self.terms.rules.tiles else "visits"
-            standing = self._standing(played.scores or ()) + ("" if played.finished else " so far")
+            standing = self._standing(played.scores or (), self.terms.rules.definition.goal) + (
+                "" if played.finished else " so far"
+            )
             self._contradict(claim, f"its {detail} make it {standing}")
         if played.finished:
             return played
@@ -146,8 +149,10 @@ class _Tally:
     def _could_end_as(self, played: LegScore, result: LegResult) -> bool:
         if played.finished:
             return played.winner == result.winner and result.scores in (None, played.scores)
-        if result.scores is None or played.scores is None or self.terms.rules.peg_back:
-            return True  # where a false knock is pegged back, a score can still fall
+        rules = self.terms.rules
+        can_fall = rules.peg_back or rules.definition.goal.scores_fall
+        if result.scores is None or played.scores is None or can_fall:
+            return True
         return all(now <= end for now, end in zip(played.scores, result.scores, strict=True))
 
     def _winners(self, legs: Sequence[LegScore]) -> Winners:
@@ -189,11 +194,12 @@ class _Tally:
             if leader(legs) == result.winner and result.legs in (None, legs)
         ]
 
-    def _standing(self, scores: Sequence[int]) -> str:
-        ahead = leader(scores)
+    def _standing(self, scores: Sequence[int], goal: Goal | None = None) -> str:
+        ahead = goal.ahead(scores) if goal else leader(scores)
         if ahead is None:
             return dashed(scores)
-        return f"{dashed(sorted(scores, reverse=True))} to {self.terms.name(ahead)}"
+        best_first = sorted(scores, reverse=scores[ahead] == max(scores))
+        return f"{dashed(best_first)} to {self.terms.name(ahead)}"
 
     def _contradict(self, claim: str, detail: str) -> None:
         self.contradictions.append(f'"{claim}" was entered, but {detail}')

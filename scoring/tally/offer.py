@@ -8,13 +8,13 @@ from itertools import groupby
 from scoring.errors import LogError
 from scoring.notation.statements import TAKES_BACK
 from scoring.notation.writer import write_action
-from scoring.referee.choices import misplays
 from scoring.referee.counting import still_to_count
 from scoring.referee.leg import Leg
 from scoring.referee.moves import Blocked, Draw, Knock, Left, Move, Play
 from scoring.referee.rack import Rack
+from scoring.referee.shapes.line import LineHand
 from scoring.showing.commentary import sum_words
-from scoring.showing.picture import Picture, picture
+from scoring.showing.picture import Picture, layout_of, picture
 from scoring.tally.refereed import FalseClaim, Refereed
 from scoring.tiles import Tile
 
@@ -50,8 +50,9 @@ class Turn:
     @cached_property
     def misplays(self) -> tuple[TileOffer, ...]:
         """Any tile that they could hold, on any end that it does not match, either way round."""
-        plays = misplays(_trusting(self._leg, self.seat).hand, self.seat)
-        return _tile_offers(self._leg, self.seat, plays)
+        hand = _trusting(self._leg, self.seat).hand
+        assert isinstance(hand, LineHand)
+        return _tile_offers(self._leg, self.seat, hand.misplays(self.seat))
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,7 @@ class Offer:
 def offer(number: int, refereed: Refereed, leg: Leg) -> Offer:
     """`leg` is the refereed one, with its next hand dealt if that is due."""
     hand, mover = leg.hand, refereed.mover
-    seats = () if hand.over else hand.lead.seats if hand.turn is None else (hand.turn,)
+    seats = hand.due
     blocked = None if hand.over else _if_allowed(leg, Blocked())
     uncounted, needs_tiles = still_to_count(hand) if hand.over else ((), False)
     return Offer(
@@ -100,7 +101,7 @@ def offer(number: int, refereed: Refereed, leg: Leg) -> Offer:
         players=leg.players,
         held=tuple(rack.size for rack in hand.racks),
         picture=picture(leg),
-        ends=hand.layout.shown,
+        ends=layout_of(leg).shown,
         is_lead=not hand.played,
         turns=tuple(_turn(leg, seat) for seat in seats),
         blocked=SeatMove(seats[0], blocked) if blocked else None,
@@ -129,7 +130,7 @@ def _trusting(leg: Leg, seat: int) -> Leg:
     """`leg` as if this player had never knocked or drawn."""
     hand, rack = leg.hand, leg.hand.racks[seat]
     racks = hand.with_rack(seat, Rack(rack.known, (0,) * len(rack.unseen)))
-    return replace(leg, hand=hand._replace(racks=racks))
+    return replace(leg, hand=hand.but(racks=racks))
 
 
 def _tile_offers(leg: Leg, seat: int, plays: Sequence[Play]) -> tuple[TileOffer, ...]:
@@ -145,7 +146,7 @@ def _tile_offers(leg: Leg, seat: int, plays: Sequence[Play]) -> tuple[TileOffer,
 
 
 def _placing(leg: Leg, play: Play) -> Placing:
-    after, ends = leg.play(play), leg.hand.layout.ends
+    after, ends = leg.play(play), layout_of(leg).ends
     on = play.on
     if on is None:
         on = next((end.number for end in ends if end.number in play.tile), None)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from scoring.errors import EntryError, LogError, TieNeedsTiles
+from scoring.game import TurnScores
 from scoring.notation.statements import TakeBack
 from scoring.options import OUT, SCORE
 from scoring.pegboard import PegBoard, tile_worth
@@ -13,6 +14,7 @@ from scoring.referee.moves import Blocked, Knock, Left, Move, NewHand, PegBack, 
 from scoring.referee.record import hand_score, steps_by_hand
 from scoring.results import Ending, HandScore, LegScore
 from scoring.settle import Count, Holder, Settlement, Undecided, settle_hand
+from scoring.showing.commentary import settlement_words
 from scoring.tally.counts import holders_to_count, read_counts
 from scoring.tally.events import HandResult, MoveEntry, MoveLog, Peg, Penalty, PlayEvent, Visit
 from scoring.tally.offer import Offer, offer
@@ -70,7 +72,7 @@ class LegPlay:
 
     def offer(self) -> Offer | None:
         """None while a hand that was begun by quick entry is unfinished."""
-        leg = self._ready_for_moves()
+        leg = self._ready_for_moves() if self.rules.scorekeeping.taps_moves else None
         return offer(self.number, self.refereed, leg) if leg else None
 
     @property
@@ -120,6 +122,8 @@ class LegPlay:
         return leg.play(Resume(len(self.hands) + 1, self.board.scores))
 
     def _move(self, entry: MoveEntry) -> str:
+        if not self.rules.scorekeeping.taps_moves:
+            raise EntryError(f"The moves of {self.rules.title} can only be pasted as a log")
         try:
             move = self.refereed.read(entry)
             if isinstance(move, TakeBack):
@@ -150,17 +154,19 @@ class LegPlay:
         self.board = self.board.peg(peg.side, worth)
         score = self.board.scores[peg.side]
         self._open_hand()
-        if score > before:
-            self._add_points(peg.side, worth)
+        if score != before:
+            self._add_points(Settlement(peg.side, worth))
             self._update_hand(pegs=(*self.hands[-1].pegs, (peg.side, worth)))
         out = peg.side if peg.out else None
         if self.board.finished:
-            self._close_hand("target", peg.side, out, {})
+            self._close_hand("target", self.board.winner, out, {})
         elif peg.out and holders_to_count(self.terms, out):
             self._update_hand(out=out, awaiting_count=True)
         elif peg.out:
             self._settle(out, {})
         who = f"{name} chipped out and" if peg.out else name
+        if self.rules.definition.turn_scores:
+            return f"{who} scored {worth}: {score}"
         if not worth:
             return f"{name} chipped out"
         if score == before:
@@ -170,15 +176,32 @@ class LegPlay:
 
     def _check_peg(self, peg: Peg) -> None:
         values = self.rules.peg_values
-        if not values:
+        if turns := self.rules.definition.turn_scores:
+            self._check_turn_score(turns, peg)
+        elif not values:
             raise EntryError(f"Nothing is pegged during a hand of {self.rules.title.lower()}")
-        if peg.points not in values and not (peg.out and peg.points == 0):
+        elif peg.points not in values and not (peg.out and peg.points == 0):
             raise EntryError(f"One tile cannot score {peg.points}, only {listed(values, 'or')}")
         if self.hands and self.hands[-1].awaiting_count:
             raise EntryError("Count the pips left in the last hand before pegging again")
 
+    def _check_turn_score(self, turns: TurnScores, peg: Peg) -> None:
+        hand = self._open_hand()
+        begun = hand.pegs or hand.moves
+        if peg.out and not turns.last:
+            raise EntryError(f"Nobody chips out in {self.rules.title}")
+        if peg.points not in turns.first | turns.later:
+            raise EntryError(f"One turn cannot score {peg.points}")
+        if not begun and peg.points not in turns.first:
+            raise EntryError(f"The first tile of a hand cannot score {peg.points}")
+        if begun and peg.points not in (turns.last if peg.out else turns.later):
+            raise EntryError(f"A {'last tile' if peg.out else 'turn'} cannot score {peg.points}")
+
     def _hand(self, result: HandResult) -> str:
-        counts = read_counts(self.terms, result)
+        if not self.rules.deal_for(self.terms.players):
+            raise EntryError(f"{self.rules.title} has no hands to count")
+        is_open = bool(self.hands) and self.hands[-1].ending == "unfinished"
+        counts = read_counts(self.terms, result, len(self.hands) + (not is_open))
         if result.out is not None and not self.rules.counts_pips:
             return self._peg(Peg(result.leg, result.out, 0, out=True))
         hand = self._open_hand()
@@ -188,6 +211,11 @@ class LegPlay:
             )
             raise EntryError(f"This hand {how}: count its pips first")
         settlement = self._settle(result.out, counts)
+        if settlement.against:
+            how = "blocked" if result.out is None else f"{self.terms.name(result.out)} out"
+            return (
+                f"Round {len(self.hands)}, {how}: {settlement_words(settlement, self.terms.sides)}"
+            )
         chalked = self.rules[SCORE] == "hands"
         scores = (
             f" ({dashed(self.board.scores)})" if chalked else f" and scores {settlement.points}"
@@ -204,8 +232,8 @@ class LegPlay:
 
     def _penalty(self, penalty: Penalty) -> str:
         name = self.terms.name(penalty.side)
-        if penalty.points < 1:
-            raise EntryError("A penalty is at least 1 point")
+        if fault := self.board.penalty_fault(penalty.points):
+            raise EntryError(fault)
         if self.is_refereed:
             leg, claim = self.refereed.leg, self.refereed.false_claim
             seat = claim.seat if claim and claim.side == penalty.side else penalty.side
@@ -222,15 +250,14 @@ class LegPlay:
         return f"Move log of {counted(leg.hand.number, 'hand')}: {dashed(leg.scores)}"
 
     def _settle(self, out: int | None, counts: Mapping[Holder, Count]) -> Settlement:
-        settlement = settle_hand(self.rules, out, counts)
+        settlement = settle_hand(self.rules, len(self.terms.sides), out, counts)
         if isinstance(settlement, Undecided):
             level = listed(self.terms.name(side) for side in settlement.sides)
             raise TieNeedsTiles(
                 f"{level} are level on pips: give each side's lightest tile", settlement.sides
             )
-        self.board = self.board.settle(settlement)
-        if settlement.winner is not None:
-            self._add_points(settlement.winner, settlement.points)
+        self.board = self.board.settle(settlement, out)
+        self._add_points(settlement)
         self._close_hand("blocked" if out is None else "out", settlement.winner, out, counts)
         return settlement
 
@@ -239,10 +266,8 @@ class LegPlay:
             self.hands.append(self._blank_hand())
         return self.hands[-1]
 
-    def _add_points(self, side: int, points: int) -> None:
-        totals = list(self.hands[-1].points)
-        totals[side] += points
-        self._update_hand(points=tuple(totals))
+    def _add_points(self, settlement: Settlement) -> None:
+        self._update_hand(points=settlement.added_to(self.hands[-1].points))
 
     def _close_hand(
         self, ending: Ending, winner: int | None, out: int | None, counts: Mapping[Holder, Count]

@@ -79,6 +79,6 @@ def read_pasted(terms: Terms, log: MoveLog) -> Leg:
         leg = read_log(log.text, terms.rules, terms.players)
     except LogError as error:
         raise EntryError(str(error)) from error
-    if not leg.hand.played and leg.hand.number == 1:
+    if leg.hand.turn is None and leg.hand.number == 1:
         raise EntryError("This log has no tiles played in it")
     return leg.moved_round(log.first_side)

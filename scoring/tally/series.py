@@ -7,11 +7,6 @@ from typing import NamedTuple
 Winners = tuple[tuple[int, int | None], ...]  # (leg, its winner or None if drawn)
 
 
-def leader(scores: Sequence[int]) -> int | None:
-    best = max(scores)
-    return scores.index(best) if scores.count(best) == 1 else None
-
-
 class Series(NamedTuple):
     sides: int
     legs: int

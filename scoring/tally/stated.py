@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from scoring.errors import EntryError
+from scoring.goals import leader
 from scoring.options import FINISH, SCORE
 from scoring.pegboard import tile_worth
 from scoring.rules import Rules
 from scoring.tally.events import Feat, GameResult, LegResult
-from scoring.tally.series import leader
 from scoring.tally.terms import Terms
 from scoring.tiles import total_pips
 from scoring.words import counted, dashed
@@ -21,9 +21,9 @@ def game_result_from_legs(terms: Terms, legs: Sequence[int]) -> GameResult:
 
 
 def leg_result_from_scores(terms: Terms, leg: int, scores: Sequence[int]) -> LegResult:
-    terms.check_one_each(scores)
-    winner = scores.index(max(scores)) if max(scores) >= terms.rules.target else None
-    result = LegResult(leg, winner, tuple(scores))
+    goal = terms.rules.definition.goal
+    terms.check_one_each(scores, signed=goal.scores_fall)
+    result = LegResult(leg, goal.winners(terms.rules, scores)[0], tuple(scores))
     check_leg_number(terms, leg)
     check_leg_result(terms, result)
     return result
@@ -54,8 +54,14 @@ def check_leg_result(terms: Terms, result: LegResult) -> None:
     if result.scores is not None:
         if not terms.rules.tiles:
             raise EntryError(f"A leg of {terms.rules.title.lower()} takes only its winner")
-        terms.check_one_each(result.scores)
-        _check_final_pegs(terms, result.scores, result.winner, claim)
+        goal = terms.rules.definition.goal
+        terms.check_one_each(result.scores, signed=goal.scores_fall)
+        if goal.on_peg_board:
+            _check_final_pegs(terms, result.scores, result.winner, claim)
+        elif fault := goal.final_fault(terms.rules, result.scores):
+            raise EntryError(fault)
+        elif result.winner not in goal.winners(terms.rules, result.scores):
+            raise EntryError(f"{claim}, but the scores are {dashed(result.scores)}")
     if result.winner is None and not terms.can_draw_leg:
         raise EntryError("A leg cannot be drawn under these rules")
 
@@ -99,4 +105,6 @@ def outcome(terms: Terms, winner: int | None, of: str, scores: Sequence[int] | N
     words = f"{of.capitalize()} was drawn" if winner is None else f"{terms.name(winner)} won {of}"
     if scores is None:
         return words
-    return f"{words}, {dashed(sorted(scores, reverse=True) if len(scores) == 2 else scores)}"
+    if len(scores) == 2 and winner == 1:
+        scores = scores[::-1]
+    return f"{words}, {dashed(scores)}"

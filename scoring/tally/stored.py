@@ -37,7 +37,12 @@ _MISFIT = object()
 
 
 def event_to_data(event: Event) -> dict[str, Any]:
-    values = {field.name: _plain(getattr(event, field.name)) for field in fields(event)}
+    values = {
+        field.name: _plain(getattr(event, field.name))
+        for field in fields(event)
+        # So that an event which does not use a newer field is stored as it always was.
+        if getattr(event, field.name) is not None or "stored_if_set" not in field.metadata
+    }
     return {"type": _TAGS[type(event)], **values}
 
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from scoring.errors import EntryError, OptionError
+from scoring.goals import leader
 from scoring.notation.names import log_names
 from scoring.options import PARTNERS, TIE
-from scoring.rules import Rules
-from scoring.tally.series import Series, leader
+from scoring.rules import MOST_SIDES, Rules
+from scoring.tally.series import Series
 
-MOST_SIDES = 8
 MOST_LEGS = 49
 MOST_LEGS_FOR_A_CROWD = 9  # the ways that a game can end multiply with each side past two
 
@@ -42,6 +42,8 @@ class Terms:
     def _seat_players(self) -> None:
         if self.players_a_side > 2:
             raise OptionError("Dominoes is played in singles or pairs", "players_a_side")
+        if self.players_a_side == 2 and PARTNERS not in self.rules:
+            raise OptionError(f"{self.rules.title} is not played in pairs", "players_a_side")
         if self.players_a_side == 2:
             object.__setattr__(self, "rules", self.rules.with_options({PARTNERS.key: "yes"}))
         elif self.rules[PARTNERS]:
@@ -73,7 +75,7 @@ class Terms:
 
     @property
     def can_draw_leg(self) -> bool:
-        return self.rules[TIE] == "drawn-leg"
+        return self.rules[TIE] == "drawn-leg" or self.rules.definition.goal.can_draw
 
     @property
     def can_draw_game(self) -> bool:
@@ -85,8 +87,8 @@ class Terms:
             raise EntryError(f"That side is not one of the {len(self.sides)} in this game")
         return self.sides[side]
 
-    def check_one_each(self, scores: Sequence[int | None]) -> None:
+    def check_one_each(self, scores: Sequence[int | None], signed: bool = False) -> None:
         if len(scores) != len(self.sides):
             raise EntryError(f"Give one number for each of the {len(self.sides)} sides")
-        if any(score is not None and score < 0 for score in scores):
+        if not signed and any(score is not None and score < 0 for score in scores):
             raise EntryError("A score cannot be less than 0")

@@ -77,7 +77,9 @@ def test_possible_counts_agree_with_trying_every_deal():
     hands = [set(hand) for size in (1, 2, 3) for hand in combinations(small_set, size)]
     real = {(total_pips(a), total_pips(b)) for a, b in product(hands, hands) if not a & b}
     for pips in product(range(18), repeat=2):
-        assert can_be_held([Holding(each, 1, 3) for each in pips], small_set) == (pips in real)
+        assert can_be_held([Holding(each, 1, 3) for each in pips], map(sum, small_set)) == (
+            pips in real
+        )
 
 
 def test_a_tie_asks_for_the_lightest_tiles_of_the_level_sides():

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from scoring import GAMES, LogError, read_log
+from scoring import LogError, read_log
 from scoring.verdict import verdict
 
 FOLDER = Path(__file__).resolve().parents[3] / "shared/data/games"
@@ -14,6 +14,7 @@ FILES = [
     "block-mixed",
     "block-partners-all-pips",
     "block-singles",
+    "chicken-foot",
     "draw",
     "examples",
     "faults",
@@ -43,5 +44,4 @@ def trimmed(got, like):
 def test_verdicts_agree(name):
     lines = (FOLDER / f"{name}.jsonl").read_text(encoding="utf-8").splitlines()
     for case in map(json.loads, lines):
-        if any(game in case["log"].lower() for game in GAMES):
-            assert trimmed(judged(case["log"]), case["expect"]) == case["expect"], case["name"]
+        assert trimmed(judged(case["log"]), case["expect"]) == case["expect"], case["name"]

@@ -124,3 +124,37 @@ def test_pairs_are_partners_at_dominoes_only():
 def test_terms_that_cannot_be_played(changes, reason):
     with pytest.raises(OptionError, match=reason):
         terms("block", **changes)
+
+
+@pytest.mark.parametrize(
+    ("game", "options", "expected"),
+    [
+        ("block", {}, ("hands", True, True, True, False, (2, 3, 4), True)),
+        ("all-fives", {"deal": 9}, ("pegs", True, True, True, False, (2, 3), False)),
+        ("mexican-train", {"set": 9}, ("rounds", False, True, False, True, (2, 3), False)),
+        ("triominoes", {}, ("turns", False, True, False, False, (2, 3, 4, 5, 6), False)),
+        ("darts", {}, ("visits", False, False, False, False, (2, 3, 4, 5, 6, 7, 8), True)),
+    ],
+)
+def test_rules_tell_a_screen_how_they_are_scored(game, options, expected):
+    assert Rules.of(game, options).scorekeeping == expected
+
+
+@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+def test_every_game_and_choice_has_its_words(game):
+    assert all(paragraph.endswith(".") for paragraph in (game.about[0], game.readings[0]))
+    for option, default in game.defaults.items():
+        assert default is not None or option.blank
+        values = option.choices or (option.span[0], option.span[-1])
+        said = {Rules.of(game.name, {option.key: value}).sentences for value in values}
+        assert len(said) == len(values)
+
+
+def test_the_options_in_force_are_plain_sentences():
+    assert Rules.of("chicken-foot", {"rounds": "3"}).sentences == (
+        "The set is double-9, which has 55 tiles.",
+        "Tiles dealt to each player: 7 with 2, 3, 4, 5, 6 or 7 players; 6 with 8 players.",
+        "A game lasts 3 rounds.",
+        "The opening double needs 4 tiles before play goes anywhere else.",
+        "The double blank counts 50 against whoever is left with it.",
+    )

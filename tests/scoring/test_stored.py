@@ -48,6 +48,17 @@ from tests.scoring.helpers import tiles
                 "player": None,
             },
         ),
+        (
+            HandResult(1, 0, (9,), double_blank=1),
+            {
+                "type": "hand",
+                "leg": 1,
+                "out": 0,
+                "left": [9],
+                "lightest_tiles": None,
+                "double_blank": 1,
+            },
+        ),
         (Penalty(1, 0, 8), {"type": "penalty", "leg": 1, "side": 0, "points": 8}),
         (MoveLog(1, "game:", 1), {"type": "log", "leg": 1, "text": "game:", "first_side": 1}),
         (

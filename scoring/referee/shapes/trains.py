@@ -1,0 +1,184 @@
+"""Mexican Train's trains: one for each seat, and then the Mexican."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+from scoring.errors import AmbiguousMoveError, OptionError
+from scoring.games.mexican_train import FIRST_TURN
+from scoring.options import SET
+from scoring.referee.dealt import DealtHand
+from scoring.referee.moves import MEXICAN, OWN, Draw, Knock, Play
+from scoring.referee.placing import refusal
+from scoring.referee.rack import Fits
+from scoring.text import name_key
+from scoring.tiles import Tile
+from scoring.words import listed
+
+
+class Train(NamedTuple):
+    number: int  # at its open end
+    last: Tile | None = None
+
+
+@dataclass(frozen=True)
+class TrainsHand(DealtHand):
+    trains: tuple[Train, ...] = ()
+    marked: frozenset[int] = frozenset()
+    started: frozenset[int] = frozenset()  # the seats whose first turn is over
+    chaining: int | None = None  # the seat that may still add to its first turn's train
+    knocked_since_mark: frozenset[int] = frozenset()
+
+    def set_out(self) -> Self:
+        if any(name_key(player) in (OWN, MEXICAN) for player in self.table.players):
+            raise OptionError(f'"{OWN}" and "{MEXICAN}" name trains, not players', "players")
+        engine = self.table.rules.engine(self.number)
+        return self.but(trains=(Train(engine.high),) * (len(self.racks) + 1))
+
+    @property
+    def aside(self) -> frozenset[Tile]:
+        return frozenset({self.table.rules.engine(self.number)})
+
+    @property
+    def open_doubles(self) -> list[int]:
+        """The trains that end in a double which some tile could yet cover."""
+        numbers = range(self.table.rules[SET] + 1)
+        return [
+            place
+            for place, (number, last) in enumerate(self.trains)
+            if last and last.is_double
+            if any(Tile(number, other) not in self.played for other in numbers)
+        ]
+
+    @property
+    def takes(self) -> Fits:
+        # Each player who cannot go marks their train, so in the end all are open to all.
+        return self._matching(self.open_doubles or list(range(len(self.trains))))
+
+    @property
+    def awaits_lead(self) -> bool:
+        return False
+
+    @property
+    def stuck(self) -> frozenset[int]:
+        if self.open_doubles:
+            return self.knocked
+        all_open = len(self.marked) == len(self.racks)
+        return self.knocked & self.knocked_since_mark if all_open else frozenset()
+
+    def fits(self, seat: int) -> Fits:
+        return self._matching(self._open_to(seat))
+
+    def legal_plays(self) -> list[Play]:
+        more = [] if self.chaining is None or self.over else self._going_on()._own_plays()
+        return more + super().legal_plays()
+
+    def _own_plays(self) -> list[Play]:
+        """The plays by which the player due could add to their own train."""
+        plays = (play for play in DealtHand.legal_plays(self) if play.on in (None, OWN))
+        own = self.trains[self.due[0]].number
+        return [Play(play.player, play.tile, OWN) for play in plays if own in play.tile]
+
+    def placings(self, seat: int, tile: Tile) -> list[Play]:
+        player = self.table.players[seat]
+        places = [place for place in self._open_to(seat) if self.trains[place].number in tile]
+        if len(places) == 1:
+            return [Play(player, tile)]
+        return [Play(player, tile, self._word_for(place, seat)) for place in places]
+
+    def play(self, seat: int, move: Play) -> Self:
+        if seat == self.chaining and not self.over:
+            if seat not in self._named(seat, move):
+                self.check_turn(seat, f"play {move.tile} on {move.on}")
+            own = Play(move.player, move.tile, OWN, move.showing, line=move.line)
+            return self._going_on().play(seat, own)
+        hand = super().play(seat, move)
+        if move.tile.is_double:
+            return hand.but(turn=seat, chaining=None)
+        may_chain = self.table.rules[FIRST_TURN] == "chain" and seat not in self.started
+        on_own = hand.trains[seat].last == move.tile and not hand.open_doubles
+        return hand.but(
+            chaining=seat if may_chain and on_own else None, started=self.started | {seat}
+        )
+
+    def lay(self, seat: int, play: Play) -> Self:
+        place = self._place(seat, play)
+        number = self.trains[place].number
+        showing = play.tile.other_half(number) if play.showing is None else play.showing
+        trains = (*self.trains[:place], Train(showing, play.tile), *self.trains[place + 1 :])
+        return self.but(
+            trains=trains, marked=self.marked - {seat} if place == seat else self.marked
+        )
+
+    def knock(self, seat: int, move: Knock) -> Self:
+        earlier = self.knocked_since_mark if seat in self.marked else frozenset()
+        return (
+            super()
+            .knock(seat, move)
+            .but(
+                marked=self.marked | {seat},
+                started=self.started | {seat},
+                chaining=None,
+                knocked_since_mark=earlier | {seat},
+            )
+        )
+
+    def draw(self, seat: int, move: Draw) -> Self:
+        return super().draw(seat, move).but(chaining=None)
+
+    def _going_on(self) -> Self:
+        """The hand as if the first turn that could go on had not ended."""
+        return self.but(turn=self.chaining, chaining=None, started=self.started - {self.chaining})
+
+    def _open_to(self, seat: int) -> list[int]:
+        return self.open_doubles or [seat, len(self.racks), *sorted(self.marked - {seat})]
+
+    def _matching(self, places: list[int]) -> Fits:
+        numbers = {self.trains[place].number for place in places}
+        return lambda tile: not numbers.isdisjoint(tile)
+
+    def _place(self, seat: int, play: Play) -> int:
+        named, allowed = self._named(seat, play), self._open_to(seat)
+        places = [place for place in named if place in allowed]
+        if play.misplay:
+            places = places or named
+        elif not places:
+            raise refusal(play, self._why_closed(named))
+        else:
+            shown = [f"{self._name(place)} needs a {self.trains[place].number}" for place in places]
+            places = [place for place in places if self.trains[place].number in play.tile]
+            if not places:
+                raise refusal(play, self._must_cover() or listed(shown))
+        if len(places) > 1:
+            choices = listed((f'"on {self._word_for(place, seat)}"' for place in places), "or")
+            raise AmbiguousMoveError(
+                f"{play.player}'s {play.tile} could go on more than one train: add {choices}"
+            )
+        return places[0]
+
+    def _named(self, seat: int, play: Play) -> list[int]:
+        places = range(len(self.trains))
+        if play.on is None:
+            return list(places)
+        words = {OWN: seat, MEXICAN: places[-1]} | dict(
+            zip(self.table.players, places, strict=False)
+        )
+        if str(play.on) in words:
+            return [words[str(play.on)]]
+        if named := [place for place in places if play.on in self.trains[place]]:
+            return named
+        raise refusal(play, f"no train ends in {play.on}")
+
+    def _why_closed(self, named: list[int]) -> str:
+        return self._must_cover() or f"{self._name(named[0])} is not marked"
+
+    def _must_cover(self) -> str | None:
+        for place in self.open_doubles:
+            return f"the {self.trains[place].last} on {self._name(place)} must be covered first"
+        return None
+
+    def _name(self, place: int) -> str:
+        players = self.table.players
+        return f"{players[place]}'s train" if place < len(players) else "the Mexican train"
+
+    def _word_for(self, place: int, seat: int) -> str:
+        return OWN if place == seat else (*self.table.players, MEXICAN)[place]

@@ -1,0 +1,39 @@
+"""The score sheet of a game that is played in rounds."""
+
+from dataclasses import dataclass
+
+from scoring.results import LegScore
+from scoring.rules import Rules
+from scoring.tiles import Tile
+
+
+@dataclass(frozen=True)
+class Round:
+    """One row. `points` and `totals` are None until the round has been scored."""
+
+    number: int
+    engine: Tile
+    is_next: bool = False
+    out: int | None = None
+    points: tuple[int, ...] | None = None
+    totals: tuple[int, ...] | None = None
+    ahead: int | None = None  # the side that leads after it, if only one does
+
+
+def round_sheet(rules: Rules, leg: LegScore | None) -> tuple[Round, ...]:
+    """Every round of a leg, which is None if nothing has been entered for it."""
+    hands = leg.hands if leg else ()
+    scored = {n: hand for n, hand in enumerate(hands, 1) if hand.ending != "unfinished"}
+    upcoming = len(hands) + (not hands or len(hands) in scored)
+    totals = leg.running if leg and leg.running else ()
+    rows = []
+    # Backwards from the running score, as a log may have been picked up part of the way through.
+    for number in range(rules.rounds, 0, -1):
+        engine = rules.engine(number)
+        if hand := scored.get(number):
+            ahead = rules.definition.goal.ahead(totals)
+            rows.append(Round(number, engine, False, hand.out, hand.points, totals, ahead))
+            totals = tuple(total - added for total, added in zip(totals, hand.points, strict=True))
+        else:
+            rows.append(Round(number, engine, is_next=number == upcoming))
+    return tuple(reversed(rows))
