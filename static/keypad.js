@@ -19,7 +19,9 @@ function startKeypad(keypad) {
 
   const emptyBox = () => boxes.find((each) => each !== box && !each.value);
 
-  keypad.addEventListener("click", ({ target }) => {
+  keypad.closest("form").addEventListener("click", ({ target }) => {
+    if (!target.matches("button[type=button]")) return;
+    if ("minus" in target.dataset) box.value = `-${box.value}`.replace("--", "");
     if (target === next) return choose(emptyBox());
     if ("rubOut" in target.dataset) box.value = box.value.slice(0, -1);
     if ("digit" in target.dataset) {
@@ -32,7 +34,7 @@ function startKeypad(keypad) {
     each.inputMode = "none";
     each.addEventListener("focus", () => choose(each));
   }
-  for (const key of keypad.children) key.hidden = false;
+  for (const key of keypad.closest("form").querySelectorAll("button[hidden]")) key.hidden = false;
   keypad.classList.add("started");
   choose(boxes.find((each) => !each.value) ?? boxes[0]);
 }

@@ -1,13 +1,11 @@
 """Making and recognising sign-in links."""
 
-import hashlib
-import secrets
-
 from django.conf import settings
 from django.contrib.auth.hashers import make_password
 from django.urls import reverse
 
 from league.access.models import Account, SignInLink
+from league.common.tokens import hash_secret, new_secret
 
 LOCAL_SITE = "http://127.0.0.1:8000"
 
@@ -20,15 +18,10 @@ def new_account(name: str, *, may_start_league: bool = False) -> Account:
 
 def new_link(account: Account, site: str = LOCAL_SITE) -> str:
     """A whole address that signs in as `account`. `site` serves where CHIPOUT_URL is not set."""
-    secret = secrets.token_urlsafe(24)
-    SignInLink.objects.create(account=account, secret_hash=_hash(secret))
+    secret = new_secret()
+    SignInLink.objects.create(account=account, secret_hash=hash_secret(secret))
     return (settings.SITE_URL or site.rstrip("/")) + reverse("sign-in", args=[secret])
 
 
 def account_for(secret: str) -> Account | None:
-    return Account.objects.filter(is_active=True, links__secret_hash=_hash(secret)).first()
-
-
-def _hash(secret: str) -> str:
-    # The secret is 192 random bits: unlike a password, it needs no salt or slow hash.
-    return hashlib.sha256(secret.encode()).hexdigest()
+    return Account.objects.filter(is_active=True, links__secret_hash=hash_secret(secret)).first()

@@ -53,6 +53,11 @@ class CardGame(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("card-game", args=[self.card_id, self.number])
 
+    def player_names(self) -> list[list[str]]:
+        """By side."""
+        named = self.appearances.all()
+        return [[seat.player.name for seat in named if seat.side == side] for side in Side]
+
 
 class Appearance(models.Model):
     card_game = models.ForeignKey(CardGame, models.CASCADE, related_name="appearances")

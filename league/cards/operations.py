@@ -65,7 +65,7 @@ def open_card(match: Match, *, by: Actor) -> Card:
 
 def record_game_entries(line: CardGame, *submissions: log.Submission, by: Actor) -> None:
     with changing(line.card.match, by):
-        record_entries(line.game, submissions, account_of(by))
+        record_entries(line.game, submissions, account_of(by), line.player_names())
 
 
 def record_card_entry(match: Match, submission: log.Submission, *, by: Actor) -> None:

@@ -17,12 +17,6 @@ def games_with_players(card: Card) -> QuerySet[CardGame]:
     return card.games.select_related("game").prefetch_related("appearances__player")
 
 
-def player_names(line: CardGame) -> list[list[str]]:
-    """By side."""
-    named = line.appearances.all()
-    return [[seat.player.name for seat in named if seat.side == side] for side in Side]
-
-
 @dataclass(frozen=True)
 class GameRow:
     line: CardGame
@@ -33,7 +27,7 @@ class GameRow:
 
     @property
     def sides(self) -> list[tuple[str, list[str]]]:
-        return list(zip(self.terms.sides, player_names(self.line), strict=True))
+        return list(zip(self.terms.sides, self.line.player_names(), strict=True))
 
     @cached_property
     def legs(self) -> list[Leg]:
@@ -45,7 +39,7 @@ class GameRow:
         if self.terms.legs > 1:
             won = self.line.game.legs_won
             return won if self.line.game.depth else None
-        return self.legs[0].scores if self.legs else None
+        return self.legs[0].scores if self.legs and self.terms.rules.tiles else None
 
     @property
     def decided_by_legs(self) -> bool:

@@ -47,6 +47,9 @@ class OperationForm(forms.Form):
     def refuse(self, refusal: Refusal) -> None:
         self.add_error(None, str(refusal))
 
+    def fields_named(self, prefix: str) -> list[forms.BoundField]:
+        return [field for field in self if field.name.startswith(prefix)]
+
     def problems(self) -> list[str]:
         """The errors that have no box on the screen to sit beside."""
         unseen = [field for field in self.hidden_fields() if field.errors]

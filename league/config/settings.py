@@ -18,6 +18,7 @@ INSTALLED_APPS = [
     "league.common",
     "league.access",
     "league.play",
+    "league.scorer",
     "league.clubs",
     "league.seasons",
     "league.fixtures",

@@ -7,5 +7,6 @@ urlpatterns = [
     path("", include("league.tables.urls")),
     path("", include("league.office.urls")),
     path("cards/", include("league.cards.urls")),
+    path("score/", include("league.scorer.urls")),
     path("healthz", health, name="health"),
 ]

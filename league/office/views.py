@@ -9,6 +9,7 @@ from league.cards.finding import card_lists
 from league.clubs.models import League
 from league.clubs.operations import appoint
 from league.clubs.permissions import may_start_league, role_of
+from league.common.sharing import qr_code
 from league.office.guard import secretary_view
 from league.office.starting import StartLeagueForm, start_league
 
@@ -54,5 +55,11 @@ def office(request: HttpRequest, league: League) -> HttpResponse:
 def captain_link(request: HttpRequest, league: League, team: str) -> HttpResponse:
     found = get_object_or_404(league.teams, slug=team)
     link = new_link(appoint(league, found, by=request.user), request.build_absolute_uri("/"))
-    context = {"league": league, "season": league.seasons.first(), "team": found, "link": link}
+    context = {
+        "league": league,
+        "season": league.seasons.first(),
+        "team": found,
+        "link": link,
+        "code": qr_code(link),
+    }
     return render(request, "office/captain_link.html", context)

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Self
 
 from django.db import models
@@ -39,8 +40,16 @@ class Game(models.Model):
 
     @property
     def terms(self) -> Terms:
-        rules = Rules.of(**self.rules)
-        return Terms(rules, tuple(self.sides), self.players_a_side, self.best_of, self.all_legs)
+        return self.terms_for(())
+
+    def terms_for(self, players: Sequence[Sequence[str]]) -> Terms:
+        """With the names of each side's players, for the sides that are fully named."""
+        seats = range(self.players_a_side)
+        names = [
+            side[seat] if len(side) == len(seats) else "" for seat in seats for side in players
+        ]
+        rules, sides = Rules.of(**self.rules), tuple(self.sides)
+        return Terms(rules, sides, self.players_a_side, self.best_of, self.all_legs, tuple(names))
 
 
 class Entry(LogEntry):

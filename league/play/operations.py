@@ -7,7 +7,7 @@ from league.access.models import Account
 from league.common.errors import Refusal, sentence
 from league.play import log
 from league.play.models import Entry, Game, Hand, Leg
-from scoring import EntryError, GameScore, event_from_data, score_game
+from scoring import EntryError, event_from_data, score_game
 
 
 class Impossible(Refusal):
@@ -20,28 +20,30 @@ class Impossible(Refusal):
 
 @transaction.atomic
 def record_entries(
-    game: Game, submissions: Sequence[log.Submission], author: Account | None
+    game: Game,
+    submissions: Sequence[log.Submission],
+    author: Account | None,
+    players: Sequence[Sequence[str]] = (),
 ) -> None:
-    """Add to a game's log and rebuild it, or refuse. The game's owner checks permission first."""
+    """Add to a game's log and rebuild it, or refuse. The game's owner checks permission first.
+
+    `players` are only for the wording of a refusal.
+    """
     entries = list(game.entries.all())
     added = log.append(Entry, entries, submissions, game=game, author=author)
     if not added:
         game.refresh_from_db()
         return
     try:
-        rebuild(game, entries)
+        rebuild(game, entries, players)
     except EntryError as error:
         raise Impossible(_explain(error, entries), error) from error
 
 
-def work_out(game: Game, entries: Sequence[Entry]) -> GameScore:
-    payloads = log.standing(entries).values()
-    return score_game(game.terms, [event_from_data(payload) for payload in payloads])
-
-
-def rebuild(game: Game, entries: Sequence[Entry]) -> None:
+def rebuild(game: Game, entries: Sequence[Entry], players: Sequence[Sequence[str]] = ()) -> None:
     """Replace the game's totals, legs and hands with what its log says."""
-    score = work_out(game, entries)
+    events = [event_from_data(payload) for payload in log.standing(entries).values()]
+    score = score_game(game.terms_for(players), events)
     game.head = log.head(entries)
     game.depth = score.depth
     game.finished = score.finished

@@ -13,13 +13,10 @@ from django.shortcuts import redirect
 from django_htmx.http import replace_url
 
 from league.common.replies import is_htmx, page_or_part
-from league.play import pads
+from league.play import choosing, pads
 from league.play.log import Submission
 from league.play.models import Game
 from league.play.pads.base import LegPad, Pad, Seating
-from league.play.pads.hands import HandPad, PipsPad, out_value
-from league.play.pads.pegs import PegPad
-from league.play.pads.results import LegWinnerPad
 from league.play.sheet import ScoreSheet, SheetLine
 
 
@@ -32,6 +29,9 @@ class Desk:
     record: Callable[[Submission], None]
     page: str  # a template that includes play/screen.html
     context: Mapping[str, Any]
+    links: Sequence[tuple[str, str]]  # addresses and their words, for "More"
+    afterwards: tuple[str, str]  # where to go once the game is over
+    chalk: bool = False  # start a game of darts on the chalker, not on who won each leg
 
 
 def take_entry(request: HttpRequest, desk: Desk) -> Pad:
@@ -39,7 +39,7 @@ def take_entry(request: HttpRequest, desk: Desk) -> Pad:
     kind = pads.ACCEPTED.get(request.POST.get("pad", ""))
     if kind is None:
         raise BadRequest("No such pad.")
-    pad = kind(Seating(desk.game.terms, desk.players), request.POST)
+    pad = kind(Seating(desk.game.terms_for(desk.players), desk.players), request.POST)
     pad.attempt(lambda: desk.record(pad.submission()))
     return pad
 
@@ -65,17 +65,24 @@ def _show(
     sheet = ScoreSheet(desk.game, desk.players)
     fixing = _line(sheet, asked.get("fix", ""))
     leg = getattr(fixing.event, "leg", None) if fixing else sheet.score.open_leg
-    pad: Pad | None = refused if refused and refused.typed else _pad(sheet, asked, fixing)
-    if isinstance(pad, LegPad) and leg is None:
-        pad = None
+    usual = choosing.usual_pad(sheet, desk.chalk)
+    keep = refused if refused and refused.typed else None
+    wanted = keep or choosing.chosen_pad(sheet, usual, asked, fixing)
+    wanted.position = sheet.position(fixing)
+    pad = None if isinstance(wanted, LegPad) and leg is None else wanted
+    other_ways = choosing.other_ways(sheet, pad)
+    main_pads = (usual, *choosing.MAIN_PADS)
     context = {
         **desk.context,
         "sheet": sheet,
         "pad": pad,
         "leg": leg,
         "fixing": fixing,
-        "aside": fixing is not None or (pad is not None and type(pad) is not _usual_pad(sheet)),
-        "more": _more(sheet),
+        "aside": fixing is not None or (pad is not None and type(pad) not in main_pads),
+        "other_ways": other_ways,
+        "more": [*(other_ways if sheet.lines else ()), *choosing.asides(sheet, pad)],
+        "links": desk.links,
+        "afterwards": desk.afterwards,
         "problems": refused.problems() if refused else [],
         "saved": saved,
     }
@@ -87,30 +94,3 @@ def _line(sheet: ScoreSheet, id: str) -> SheetLine | None:
     with suppress(ValueError):
         return sheet.lines.get(uuid.UUID(id))
     return None
-
-
-def _usual_pad(sheet: ScoreSheet) -> type[Pad]:
-    rules = sheet.terms.rules
-    if sheet.hand_to_count:
-        return PipsPad
-    return PegPad if rules.pegs_in_play else HandPad if rules.counts_pips else LegWinnerPad
-
-
-def _more(sheet: ScoreSheet) -> list[tuple[str, str]]:
-    return [
-        (name, kind.offer)
-        for name, kind in pads.SHOWN.items()
-        if kind.offer and kind.suits(sheet.terms.rules) and kind is not _usual_pad(sheet)
-        if sheet.score.open_leg or not issubclass(kind, LegPad)
-    ]
-
-
-def _pad(sheet: ScoreSheet, asked: QueryDict, fixing: SheetLine | None) -> Pad:
-    unasked = pads.pad_to_fix(fixing.event) if fixing else _usual_pad(sheet)
-    kind = pads.SHOWN.get(asked.get("pad", ""), unasked)
-    initial = kind.initial_from(fixing.event) if fixing and kind is unasked else {}
-    if hand := sheet.hand_to_count:
-        initial = {**initial, "out": out_value(hand.out)}
-    if "out" in asked:
-        initial = {**initial, "out": asked["out"]}
-    return kind(Seating(sheet.terms, sheet.players), initial=initial)

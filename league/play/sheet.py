@@ -4,10 +4,21 @@ import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 
 from league.play import log
 from league.play.models import Game
-from scoring import Event, HandScore, LegScore, event_from_data, score_game
+from scoring import (
+    Chalkboard,
+    Event,
+    GameScore,
+    HandScore,
+    LegScore,
+    Round,
+    event_from_data,
+    round_sheet,
+    score_game,
+)
 
 
 @dataclass(frozen=True)
@@ -21,14 +32,14 @@ class SheetLine:
 class SideScore:
     name: str
     players: Sequence[str]
-    points: int | None  # in the leg on the board
+    points: int | None  # in the leg on the board: pegged, or left to throw
     legs: int | None
     won: bool
 
 
 class ScoreSheet:
     def __init__(self, game: Game, players: Sequence[Sequence[str]]) -> None:
-        self.terms = game.terms
+        self.terms = game.terms_for(players)
         self.players = players
         self.entries = list(game.entries.all())
         self.head = log.head(self.entries)
@@ -38,6 +49,13 @@ class ScoreSheet:
             id: SheetLine(id, event, words)
             for (id, event), words in zip(events.items(), self.score.lines, strict=True)
         }
+
+    def position(self, before: SheetLine | None) -> GameScore:
+        """The game as it stood before one entry, or as it stands."""
+        if before is None:
+            return self.score
+        earlier = takewhile(lambda line: line is not before, self.lines.values())
+        return score_game(self.terms, [line.event for line in earlier])
 
     @cached_property
     def to_undo(self) -> str | None:
@@ -68,20 +86,37 @@ class ScoreSheet:
 
     @property
     def pegs(self) -> Sequence[int] | None:
-        """Where the pegs stand, for a game with a board and a leg whose score is known."""
+        """The scores in the leg on the board, for a game of tiles, where they are known."""
+        if not self.terms.rules.tiles:
+            return None
         if self.leg:
             return self.leg.scores
-        at_start = self.terms.rules.tiles and not self.score.finished
-        return [0] * len(self.terms.sides) if at_start else None
+        return None if self.score.finished else [0] * len(self.terms.sides)
+
+    @property
+    def rounds(self) -> list[Round]:
+        """The score sheet so far, in a game of rounds."""
+        sheet = round_sheet(self.terms.rules, self.leg)
+        return [row for row in sheet if row.points or (row.is_next and self.score.open_leg)]
+
+    @property
+    def chalkboard(self) -> Chalkboard | None:
+        """The darts leg on the board, once any of the game has been chalked."""
+        if self.score.depth != "hand":
+            return None
+        return self.score.chalkboard or self.score.chalkboards.get(
+            self.leg.number if self.leg else 0
+        )
 
     @cached_property
     def sides(self) -> list[SideScore]:
         unknown = [None] * len(self.terms.sides)
+        points = self.chalkboard.left if self.chalkboard else self.pegs
         return [
             SideScore(
                 name,
-                self.players[side],
-                (self.pegs or unknown)[side],
+                [] if " & ".join(self.players[side]) == name else self.players[side],
+                (points or unknown)[side],
                 (self.score.legs_won or unknown)[side],
                 self.score.winner == side,
             )

@@ -11,6 +11,7 @@ from league.access.actors import HOST
 from league.cards.lineups import Place, name_new_player
 from league.clubs.operations import add_team
 from league.seasons.operations import create_season, enter_team
+from league.seasons.presets import PRESETS
 from scoring import MoveLog, Peg
 from tests.builders import HTMX, Night, signed_in, words
 from tests.samples import fives_log
@@ -135,3 +136,10 @@ def test_what_is_not_there_is_not_found(night, client, path):
 def test_a_match_is_found_only_in_its_own_league(night, client):
     rival = Night(name="Rival League")
     assert client.get(f"{SEASON}matches/{rival.match.pk}/").status_code == 404
+
+
+def test_the_rules_page_shows_this_leagues_options(db, client):
+    Night(PRESETS["fives-point-a-game"].rulebook)
+    assert "6 × Singles Fives and threes to 61" in words(client.get(f"{SEASON}rules/"))
+    singles, pairs = words(client.get(f"{SEASON}rules/fives-and-threes/")).split("Pairs in this")
+    assert ("61" in singles, "121" in singles, "121" in pairs) == (True, False, True)

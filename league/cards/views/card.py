@@ -3,13 +3,14 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from league.cards import stated
 from league.cards.forms import MatchScoreForm, UndoScoreForm
 from league.cards.models import Card
 from league.cards.operations import record_card_entry, record_game_entries, send_card
-from league.cards.reading import CardSheet, games_with_players, player_names
+from league.cards.reading import CardSheet, games_with_players
 from league.cards.views.guard import card_context, card_view
 from league.common.errors import Refusal
 from league.common.replies import go_to, is_htmx, page_or_part
@@ -26,13 +27,22 @@ def _card_page(
 
 def _desk(request: HttpRequest, card: Card, number: int) -> Desk:
     line = get_object_or_404(games_with_players(card), number=number)
+    back = f"{card.get_absolute_url()}#game-{number}"
+    place = [card.match.league.slug, card.match.season.slug]
     return Desk(
         line.game,
-        player_names(line),
+        line.player_names(),
         record=lambda submission: record_game_entries(line, submission, by=request.user),
         page="cards/game.html",
-        context=card_context(card)
-        | {"line": line, "back_url": f"{card.get_absolute_url()}#game-{number}"},
+        context=card_context(card) | {"line": line, "back_url": back},
+        links=[
+            (
+                reverse("game", args=[*place, card.pk, number]),
+                "See it as the players do, or replay it",
+            ),
+            (reverse("season-game-rules", args=[*place, line.game.rules["game"]]), "The rules"),
+        ],
+        afterwards=(back, "Back to the card"),
     )
 
 

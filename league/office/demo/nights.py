@@ -23,7 +23,7 @@ from scoring import (
     write_log,
 )
 from scoring.match import CardedGame, StatedScore, score_match
-from scoring.simulate import entered_events, random_leg
+from scoring.simulate import entered_events, random_leg, random_visits
 
 Depth = Literal["match", "game", "leg", "hand", "move"]
 
@@ -87,7 +87,7 @@ def _play_leg(
     terms: Terms, number: int, seats: Sequence[str], rng: Random, logged: bool
 ) -> Iterator[Event]:
     if not terms.rules.tiles:
-        yield LegResult(number, rng.choice(Side.values))
+        yield from random_visits(terms, number, rng)
         return
     leg = random_leg(terms.rules, seats, rng)
     if logged:
@@ -100,5 +100,9 @@ def _as_entered(events: list[Event], score: GameScore, depth: Depth) -> Sequence
     if depth == "game":
         return [GameResult(score.winner)]
     if depth == "leg":
-        return [LegResult(leg.number, leg.winner, leg.scores) for leg in score.legs]
+        has_pegs = not score.chalkboards
+        return [
+            LegResult(leg.number, leg.winner, leg.scores if has_pegs else None)
+            for leg in score.legs
+        ]
     return events

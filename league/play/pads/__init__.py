@@ -3,9 +3,24 @@
 from league.play.pads.base import Pad, RemovePad, UndoPad
 from league.play.pads.hands import HandPad, PipsPad, TilesPad
 from league.play.pads.logs import LogPad
-from league.play.pads.pegs import PegPad, PenaltyPad
+from league.play.pads.moves import LeftPad, MisplayPad, MovePad
+from league.play.pads.pegs import PairPad, PegPad, PenaltyPad, TurnPad
 from league.play.pads.results import FeatPad, FinalPegsPad, LegWinnerPad, ResultPad
-from scoring import Event, Feat, GameResult, HandResult, LegResult, MoveLog, Peg, Penalty
+from league.play.pads.visits import VisitPad
+from scoring import (
+    Event,
+    Feat,
+    GameResult,
+    GameScore,
+    HandResult,
+    LegResult,
+    MoveEntry,
+    MoveLog,
+    Peg,
+    Penalty,
+    Rules,
+    Visit,
+)
 
 SHOWN: dict[str, type[Pad]] = {
     pad.name: pad
@@ -14,6 +29,12 @@ SHOWN: dict[str, type[Pad]] = {
         PipsPad,
         TilesPad,
         PegPad,
+        PairPad,
+        TurnPad,
+        MovePad,
+        LeftPad,
+        MisplayPad,
+        VisitPad,
         PenaltyPad,
         FeatPad,
         ResultPad,
@@ -24,18 +45,33 @@ SHOWN: dict[str, type[Pad]] = {
 }
 ACCEPTED = SHOWN | {pad.name: pad for pad in (RemovePad, UndoPad)}
 
+# By the referee's name for a game's kind of quick entry.
+QUICK: dict[str, type[Pad]] = {
+    "hands": HandPad,
+    "rounds": HandPad,
+    "pegs": PegPad,
+    "pairs": PairPad,
+    "turns": TurnPad,
+    "visits": LegWinnerPad,
+}
+
 _MADE_BY: dict[type[Event], type[Pad]] = {
     Feat: FeatPad,
     GameResult: ResultPad,
     HandResult: HandPad,
     LegResult: LegWinnerPad,
+    MoveEntry: MovePad,
     MoveLog: LogPad,
-    Peg: PegPad,
     Penalty: PenaltyPad,
+    Visit: VisitPad,
 }
 
 
-def pad_to_fix(event: Event) -> type[Pad]:
+def pad_to_fix(event: Event, rules: Rules, before: GameScore) -> type[Pad]:
+    if isinstance(event, Peg):
+        return QUICK[rules.scorekeeping.entry]
+    if isinstance(event, MoveEntry) and before.offer and before.offer.to_count:
+        return LeftPad
     if isinstance(event, LegResult) and event.scores:
         return FinalPegsPad
     return _MADE_BY[type(event)]

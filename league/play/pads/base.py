@@ -8,7 +8,7 @@ from django import forms
 from league.common.errors import Refusal, sentence
 from league.common.forms import OperationForm
 from league.play import log
-from scoring import Event, Rules, ScoringError, Terms, event_to_data
+from scoring import Event, GameScore, Rules, ScoringError, Terms, event_to_data
 
 
 @dataclass(frozen=True)
@@ -40,9 +40,12 @@ class Pad(EntryForm):
     template: ClassVar[str] = "play/pads/fields.html"
     offer: ClassVar[str] = ""  # its line under "More", and its heading there
     tall: ClassVar[bool] = False  # too tall to pin to the foot of the screen
+    shows_layout: ClassVar[bool] = False
     typed: ClassVar[bool] = False  # it holds typing, which an error must not lose
 
     fix = forms.UUIDField(widget=forms.HiddenInput, required=False)
+
+    position: GameScore  # the game just before this entry; the screen sets it for drawing
 
     def __init__(
         self,
@@ -91,9 +94,6 @@ class Pad(EntryForm):
             error_messages={"required": "Choose a side."},
             **options,
         )
-
-    def fields_named(self, prefix: str) -> list[forms.BoundField]:
-        return [field for field in self if field.name.startswith(prefix)]
 
     def answers(self, prefix: str) -> list[Any]:
         return [self.cleaned_data[field.name] for field in self.fields_named(prefix)]

@@ -10,7 +10,8 @@ from league.common.errors import Refusal
 from league.common.forms import CountField
 from league.play.operations import Impossible
 from league.play.pads.base import LegPad
-from scoring import Event, HandResult, Holder, TieNeedsTiles, Tile, holders_to_count
+from scoring import Event, HandResult, Holder, TieNeedsTiles, holders_to_count
+from scoring.options import DOUBLE_BLANK
 
 BLOCKED = "blocked"
 
@@ -71,11 +72,30 @@ class PipsPad(HandPad):
         super().add_fields()
         for number, holder in enumerate(holders_to_count(self.terms, self.out)):
             self.fields[f"left_{number}"] = self.left_field(self.holder_name(holder))
+        if self.asks_for_double_blank:
+            worth = self.terms.rules[DOUBLE_BLANK]
+            holders = [
+                (side, name) for side, name in enumerate(self.terms.sides) if side != self.out
+            ]
+            self.fields["double_blank"] = forms.TypedChoiceField(
+                label=f"Double blank (adds {worth})",
+                choices=[("", "Nobody has it"), *holders],
+                coerce=int,
+                empty_value=None,
+                required=False,
+            )
         sides = range(len(self.terms.sides))
         self.ask_for_lightest_tiles([side for side in sides if f"lightest_{side}" in self.data])
 
+    @property
+    def asks_for_double_blank(self) -> bool:
+        return bool(self.terms.rules[DOUBLE_BLANK])
+
     def left_field(self, label: str) -> forms.Field:
         return CountField(label=label)
+
+    def counts(self) -> list[forms.BoundField]:
+        return [*self.fields_named("left_"), *self.fields_named("lightest_")]
 
     def holder_name(self, holder: Holder) -> str:
         side, players = self.terms.sides[holder.side], self.seating.players[holder.side]
@@ -106,7 +126,13 @@ class PipsPad(HandPad):
         data = self.cleaned_data
         lightest = tuple(data.get(f"lightest_{side}") for side in range(len(self.terms.sides)))
         asked = bool(self.fields_named("lightest_"))
-        return HandResult(data["leg"], self.out, self.left(), lightest if asked else None)
+        return HandResult(
+            data["leg"],
+            self.out,
+            self.left(),
+            lightest if asked else None,
+            data.get("double_blank"),
+        )
 
 
 class TilesPad(PipsPad):
@@ -116,11 +142,16 @@ class TilesPad(PipsPad):
     template = "play/pads/tiles.html"
     tall = True
 
+    @property
+    def asks_for_double_blank(self) -> bool:
+        return False  # it is among the tiles
+
     def left_field(self, label: str) -> forms.Field:
+        tiles = {str(tile): tile for tile in self.terms.rules.tiles}
         return forms.TypedMultipleChoiceField(
             label=label,
-            choices=[(str(tile), str(tile)) for tile in self.terms.rules.tiles],
-            coerce=Tile.parse,
+            choices=[(text, text) for text in tiles],
+            coerce=tiles.__getitem__,
             widget=forms.CheckboxSelectMultiple,
             error_messages={"required": "Tap each tile that is left."},
         )

@@ -30,7 +30,7 @@ class LogPad(LegPad):
 
     @classmethod
     def suits(cls, rules: Rules) -> bool:
-        return bool(rules.tiles)
+        return rules.scorekeeping.takes_logs
 
     def add_fields(self) -> None:
         # A browser would cut a long paste short without a word.

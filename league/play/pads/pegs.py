@@ -13,10 +13,15 @@ from scoring import Event, Peg, Penalty, Rules
 class PegPad(LegPad):
     name = "peg"
     template = "play/pads/peg.html"
+    entry = "pegs"
 
     # One key gives both the side and the points, as "1:4".
     peg = forms.RegexField(r"^[0-9]:[0-9]{1,4}\Z", widget=forms.HiddenInput)
     last_tile = forms.BooleanField(required=False)
+
+    @classmethod
+    def suits(cls, rules: Rules) -> bool:
+        return rules.scorekeeping.entry == cls.entry
 
     @classmethod
     def initial_from(cls, event: Peg) -> dict[str, Any]:
@@ -52,3 +57,40 @@ class PenaltyPad(LegPad):
     def event(self) -> Event:
         data = self.cleaned_data
         return Penalty(data["leg"], data["side"], data["points"])
+
+
+class PairPad(PegPad):
+    """One key a player, for a game whose turns all score the same."""
+
+    name = "pair"
+    template = "play/pads/pair.html"
+    entry = "pairs"
+
+
+class TurnPad(PegPad):
+    """For a game whose turns can score too many different numbers to have a key each."""
+
+    name = "turn"
+    template = "play/pads/turn.html"
+    entry = "turns"
+    typed = True
+
+    def add_fields(self) -> None:
+        del self.fields["peg"]
+        self.fields["side"] = self.side_field(label="Whose turn?")
+        self.fields["points"] = CountField(label="Scored", min_value=-999)
+
+    @classmethod
+    def initial_from(cls, event: Peg) -> dict[str, Any]:
+        return {"side": event.side, "points": event.points, "last_tile": event.out}
+
+    def side_due(self) -> forms.BoundField:
+        """The choice of side, starting on whoever follows the last to score."""
+        legs = self.position.legs
+        pegs = legs[-1].hands[-1].pegs if legs and legs[-1].hands else ()
+        self.initial.setdefault("side", (pegs[-1][0] + 1) % len(self.terms.sides) if pegs else 0)
+        return self["side"]
+
+    def event(self) -> Event:
+        data = self.cleaned_data
+        return Peg(data["leg"], data["side"], data["points"], data["last_tile"])

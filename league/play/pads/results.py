@@ -80,7 +80,7 @@ class FinalPegsPad(LegPad):
 
     def add_fields(self) -> None:
         for side, name in enumerate(self.terms.sides):
-            self.fields[f"score_{side}"] = CountField(label=name)
+            self.fields[f"score_{side}"] = CountField(label=name, min_value=-9999)
 
     @classmethod
     def initial_from(cls, event: LegResult) -> dict[str, Any]:

@@ -1,12 +1,16 @@
 import uuid
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
+from urllib.parse import urlencode
 
 from django import forms, template
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
 
 from league.play import drawing
+from league.play.layout import snakes
 from league.play.pads.base import Pad
-from scoring import Tile
+from scoring import Chalkboard, Chalked, Picture, Tile
 
 register = template.Library()
 T = TypeVar("T")
@@ -26,14 +30,48 @@ def entry_fields(context: template.Context, pad: str, follows: uuid.UUID | None)
     return {"hidden": hidden, "csrf_token": context.get("csrf_token")}
 
 
-@register.inclusion_tag("play/tile.html")
-def tile(value: Tile | str) -> dict[str, Any]:
-    drawn = Tile.parse(str(value))
-    halves = [
+def _halves(*numbers: int) -> list[dict[str, Any]]:
+    lefts = range(0, len(numbers) * drawing.HALF, drawing.HALF)
+    return [
         {"number": number, "centre": left + drawing.HALF // 2, "pips": drawing.pips(number, left)}
-        for number, left in ((drawn.high, 0), (drawn.low, drawing.HALF))
+        for number, left in zip(numbers, lefts, strict=True)
     ]
-    return {"tile": drawn, "halves": halves}
+
+
+@register.inclusion_tag("play/tiles.html#tile")
+def tile(value: Tile | str) -> dict[str, Any]:
+    numbers = [int(number) for number in str(value).split("-")]
+    return {
+        "tile": value,
+        "corners": numbers if len(numbers) == 3 else None,
+        "halves": _halves(*numbers),
+    }
+
+
+@register.inclusion_tag("play/tiles.html#end")
+def open_end(number: int) -> dict[str, Any]:
+    return {"number": number, "halves": _halves(number)}
+
+
+@register.inclusion_tag("play/tiles.html#layout")
+def layout(picture: Picture | None) -> dict[str, Any]:
+    lines = [
+        (
+            snake,
+            [(placed, _halves(placed.laid.first, placed.laid.second)) for placed in snake.tiles],
+        )
+        for snake in snakes(picture or ())
+    ]
+    return {"lines": lines}
+
+
+@register.simple_tag(takes_context=True)
+def screen_link(context: template.Context, **query: object) -> SafeString:
+    """The attributes of a link to another step of this screen, keeping any entry being fixed."""
+    if fixing := context.get("fixing"):
+        query = {"fix": fixing.id, **query}
+    address = f"?{urlencode(query)}"
+    return format_html('href="{0}" hx-get="{0}" hx-replace-url="true"', address)
 
 
 @register.inclusion_tag("play/pegboard.html")
@@ -47,5 +85,10 @@ def fields_named(pad: Pad, prefix: str) -> list[forms.BoundField]:
 
 
 @register.filter
-def at(items: Sequence[T], index: int) -> T:
+def at(items: Sequence[T] | Mapping[int, T], index: int) -> T:
     return items[index]
+
+
+@register.filter
+def visits_of(board: Chalkboard, side: int) -> list[Chalked]:
+    return [visit for visit in board.visits if visit.side == side]

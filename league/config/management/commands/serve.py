@@ -12,6 +12,7 @@ from league.common.errors import Refusal
 from league.config import server
 from league.office.demo.building import build_demo, demo_league
 from league.office.demo.tonight import ROLES, demo_account
+from league.scorer.operations import delete_idle_games
 
 HIGHEST_PORT = 65535
 # django-htmx ships several builds of htmx, and compressing the unused ones slows every start.
@@ -30,6 +31,7 @@ class Command(ChipoutCommand):
         if not 1 <= port <= HIGHEST_PORT:
             raise Refusal(f"--port must be from 1 to {HIGHEST_PORT}.")
         call_command("collectstatic", interactive=False, verbosity=0, ignore=UNUSED_STATIC)
+        delete_idle_games()
         settings.SERVE_DEMO = demo
         if demo:
             build_demo()

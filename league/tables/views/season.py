@@ -1,46 +1,16 @@
-"""The public pages. They need no account and set no cookie."""
-
-from collections.abc import Callable
-from typing import Any
+"""The table, results, fixtures and teams."""
 
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from league.cards.finding import card_of
-from league.cards.permissions import may_write_card
-from league.cards.reading import CardSheet, games_with_players, player_names
 from league.clubs.models import League
-from league.common.live import live_page
-from league.fixtures.models import Match
-from league.play.sheet import ScoreSheet
 from league.seasons.models import Season
 from league.seasons.operations import squad
 from league.tables import weeks
 from league.tables.results import read_season
 from league.tables.standings import standings
-
-Context = dict[str, Any]
-
-
-def _season(league: str, season: str) -> Season:
-    return get_object_or_404(
-        Season.objects.select_related("league"), league__slug=league, slug=season
-    )
-
-
-def _page(
-    request: HttpRequest,
-    template: str,
-    season: Season,
-    context: Callable[[], Context],
-    *depends_on: object,
-) -> HttpResponse:
-    league = season.league
-    today, night = league.today(), league.night()
-    common = {"league": league, "season": season, "today": today, "night": night}
-    versions = (league.token, season.pk, today, night, *depends_on)
-    return live_page(request, template, versions, lambda: common | context())
+from league.tables.views.pages import Context, find_season, season_page
 
 
 @require_safe
@@ -61,7 +31,7 @@ def league_home(request: HttpRequest, league: str) -> HttpResponse:
 
 @require_safe
 def season_home(request: HttpRequest, league: str, season: str) -> HttpResponse:
-    return _table_page(request, _season(league, season))
+    return _table_page(request, find_season(league, season))
 
 
 def _table_page(request: HttpRequest, season: Season) -> HttpResponse:
@@ -81,35 +51,35 @@ def _table_page(request: HttpRequest, season: Season) -> HttpResponse:
             "live_query": f"table={table.key}&",
         }
 
-    return _page(request, "tables/table.html", season, context, table.key)
+    return season_page(request, "tables/table.html", season, context, table.key)
 
 
 @require_safe
 def results(request: HttpRequest, league: str, season: str) -> HttpResponse:
-    found = _season(league, season)
+    found = find_season(league, season)
 
     def context() -> Context:
         read = read_season(found)
         return {"played": weeks.newest_first(read.played), "by_division": len(read.divisions) > 1}
 
-    return _page(request, "tables/results.html", found, context)
+    return season_page(request, "tables/results.html", found, context)
 
 
 @require_safe
 def fixtures(request: HttpRequest, league: str, season: str) -> HttpResponse:
-    found = _season(league, season)
+    found = find_season(league, season)
 
     def context() -> Context:
         read = read_season(found)
         coming, overdue = weeks.split_overdue(read.to_play, found.league.night())
         return {"coming": coming, "overdue": overdue, "by_division": len(read.divisions) > 1}
 
-    return _page(request, "tables/fixtures.html", found, context)
+    return season_page(request, "tables/fixtures.html", found, context)
 
 
 @require_safe
 def team(request: HttpRequest, league: str, season: str, team: str) -> HttpResponse:
-    found = _season(league, season)
+    found = find_season(league, season)
 
     def context() -> Context:
         results = read_season(found)
@@ -130,39 +100,4 @@ def team(request: HttpRequest, league: str, season: str, team: str) -> HttpRespo
             "squad": squad(found, entrant.team),
         }
 
-    return _page(request, "tables/team.html", found, context)
-
-
-def _match(league: str, season: str, match_id: int) -> Match:
-    return get_object_or_404(
-        Match.objects.with_league().select_related("card"),
-        pk=match_id,
-        competition__season__slug=season,
-        competition__season__league__slug=league,
-    )
-
-
-@require_safe
-def match(request: HttpRequest, league: str, season: str, match_id: int) -> HttpResponse:
-    found = _match(league, season, match_id)
-    card = card_of(found)
-    may_write = may_write_card(request.user, found)
-
-    def context() -> Context:
-        return {"match": found, "sheet": CardSheet(card), "may_write": may_write}
-
-    return _page(request, "tables/match.html", found.season, context, card.token, may_write)
-
-
-@require_safe
-def game(
-    request: HttpRequest, league: str, season: str, match_id: int, number: int
-) -> HttpResponse:
-    found = _match(league, season, match_id)
-    card = card_of(found)
-
-    def context() -> Context:
-        line = get_object_or_404(games_with_players(card), number=number)
-        return {"match": found, "line": line, "sheet": ScoreSheet(line.game, player_names(line))}
-
-    return _page(request, "tables/game.html", found.season, context, card.token)
+    return season_page(request, "tables/team.html", found, context)

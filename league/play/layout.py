@@ -1,0 +1,63 @@
+"""Lays a line of tiles out to fit a phone, turning corners as players do at a small table."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from league.play.drawing import HALF
+from scoring import Laid, Picture
+
+WIDTH = 18  # in half tiles
+
+
+@dataclass(frozen=True)
+class Placed:
+    """A tile's centre, and how far it is turned clockwise from `first` on the left."""
+
+    laid: Laid
+    x: int
+    y: int
+    turn: int
+
+
+@dataclass(frozen=True)
+class Snake:
+    tiles: list[Placed]
+    height: int
+    is_arm: bool  # its first tile is the spinner that it comes from, shown again
+    width: int = WIDTH * HALF
+
+
+def snakes(picture: Picture) -> list[Snake]:
+    """The main line, then each spinner's arms as lines of their own."""
+    return [_snake(line, is_arm=number > 0) for number, line in enumerate(_lines(picture))]
+
+
+def _lines(line: Picture) -> Iterator[Picture]:
+    if line:
+        yield line
+    for laid in line:
+        for arm in laid.arms:
+            yield from _lines((replace(laid, arms=(), latest=False, crosswise=False), *arm))
+
+
+def _snake(line: Sequence[Laid], is_arm: bool) -> Snake:
+    spots: list[tuple[Laid, float, float, int]] = []
+    x, y, heading, just_turned = 0.0, 1.0, 1, False
+    for laid in line:
+        length = 1 if laid.crosswise else 2
+        room = WIDTH - x if heading == 1 else x
+        if room - length < 1:
+            spots.append((laid, x + heading / 2, y + 0.5, 90))
+            x, y, heading, just_turned = x + heading, y + 2, -heading, True
+            continue
+        y += 0.5 * (just_turned and laid.crosswise)
+        turn = 90 if laid.crosswise else 0 if heading == 1 else 180
+        spots.append((laid, x + heading * length / 2, y, turn))
+        x, just_turned = x + heading * length, False
+    one_row = heading == 1 and y == 1
+    indent = (WIDTH - x) / 2 if one_row and not is_arm else 0
+    tiles = [
+        Placed(laid, round((x + indent) * HALF), round(y * HALF), turn)
+        for laid, x, y, turn in spots
+    ]
+    return Snake(tiles, max(tile.y for tile in tiles) + HALF, is_arm)

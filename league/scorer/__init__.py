@@ -1,0 +1,1 @@
+"""A game at any table, with no league and no account."""

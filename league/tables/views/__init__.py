@@ -1,0 +1,1 @@
+"""The public pages. They need no account and set no cookie."""
