@@ -18,3 +18,15 @@ document.addEventListener("htmx:afterSettle", (event) => {
   document.querySelector("[data-keep-in-view]")?.scrollIntoView({ block: "nearest" });
   event.target.querySelector("[role=alert]")?.scrollIntoView({ block: "nearest" });
 });
+
+// An opened list would be hidden behind the pinned keys, so they give way to it.
+document.addEventListener(
+  "toggle",
+  ({ target }) => {
+    const folds = target.closest(".folds");
+    const keys = folds?.parentElement.querySelector(".dock");
+    keys?.classList.toggle("unpinned", folds.querySelector("[open]") !== null);
+    if (keys && target.open) target.querySelector("li")?.scrollIntoView({ block: "nearest" });
+  },
+  true,
+);

@@ -1,6 +1,5 @@
 """Which of a league's cards someone most likely wants."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from league.cards.models import Card
@@ -24,14 +23,17 @@ class CardLists:
     sent: list[Card]
 
     def to_open(self) -> Card | None:
-        """The card in progress, else tonight's."""
-        unsent = [card for card in self._nearest_first() if not card.sent_at]
-        in_progress = (card for card in unsent if card.started)
-        tonight = sorted(self.tonight, key=lambda card: card.sent_at is not None)
-        return next(in_progress, None) or next(iter(tonight), None)
+        """The card in progress, else tonight's. A stray tap on a later card does not come first."""
 
-    def _nearest_first(self) -> Sequence[Card]:
-        return [*self.tonight, *self.flagged, *reversed(self.overdue), *self.coming]
+        def in_progress(*cards: Card) -> list[Card]:
+            return [card for card in cards if card.started and not card.sent_at]
+
+        likeliest = [
+            *in_progress(*self.tonight, *self.flagged, *reversed(self.overdue)),
+            *sorted(self.tonight, key=lambda card: card.sent_at is not None),
+            *in_progress(*self.coming),
+        ]
+        return likeliest[0] if likeliest else None
 
 
 def card_lists(league: League, team: Team | None = None) -> CardLists:

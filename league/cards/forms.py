@@ -11,6 +11,7 @@ from league.common.names import NAME_LENGTH
 from league.fixtures.models import Match
 from league.play import log
 from league.play.pads.base import EntryForm
+from league.seasons.formats import MOST_GAMES
 from scoring.match import Pair, StatedScore
 
 SIDES = ("home", "away")
@@ -80,8 +81,9 @@ class UndoScoreForm(EntryForm):
 
 
 class PlaceForm(OperationForm):
-    game = forms.IntegerField(widget=forms.HiddenInput)
-    seat = forms.IntegerField(widget=forms.HiddenInput)
+    game = forms.IntegerField(widget=forms.HiddenInput, min_value=1, max_value=MOST_GAMES)
+    seat = forms.IntegerField(widget=forms.HiddenInput, min_value=0, max_value=MOST_GAMES)
+    seen = forms.IntegerField(widget=forms.HiddenInput, required=False)  # the player shown there
 
     @property
     def place(self) -> Place:

@@ -13,6 +13,7 @@ from league.clubs.models import Player, Team
 from league.common.errors import Refusal
 from league.common.names import name_key
 from league.fixtures.models import Match
+from league.play.log import Conflict
 from league.seasons.formats import MatchFormat
 from league.seasons.operations import register_player, squad
 
@@ -63,7 +64,28 @@ def name_players(
         _seat(card, side, players)
 
 
-def name_new_player(match: Match, side: int, place: Place, name: str, *, by: Actor) -> None:
+def name_player(
+    match: Match, side: int, place: Place, player: Player | None, *, seen: int | None, by: Actor
+) -> None:
+    """Fill one place, unless another phone has put someone there since `seen` was shown in it."""
+    with changing(match, by) as card:
+        _check_unchanged(card, side, place, seen, player.pk if player else None)
+        _seat(card, side, {place: player})
+
+
+def _check_unchanged(card: Card, side: int, place: Place, *expected: int | None) -> None:
+    there = Appearance.objects.filter(
+        card_game__card=card, card_game__number=place.game, side=side, seat=place.seat
+    ).first()
+    if there and there.player_id not in expected:
+        raise Conflict(
+            f"Not saved: {there.player} has just been named here. Tap again to change it."
+        )
+
+
+def name_new_player(
+    match: Match, side: int, place: Place, name: str, *, seen: int | None = None, by: Actor
+) -> None:
     """Sign a player on for one side, and put them in this place."""
     with changing(match, by) as card:
         team: Team | None = match.sides[side].team
@@ -72,6 +94,7 @@ def name_new_player(match: Match, side: int, place: Place, name: str, *, by: Act
         # Players may share a name, but in one squad the captain could not tell them apart.
         if any(name_key(player.name) == name_key(name) for player in players_of(match, side)):
             raise Refusal(f"{team} already has a {name}. Tap their name, or add an initial.")
+        _check_unchanged(card, side, place, seen)
         _seat(card, side, {place: register_player(match.season, team, name)})
 
 

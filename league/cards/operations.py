@@ -74,11 +74,16 @@ def record_card_entry(match: Match, submission: log.Submission, *, by: Actor) ->
         _append(card, list(card.entries.all()), submission, by)
 
 
-def send_card(match: Match, *, by: Actor) -> None:
-    """Make the card count. Sending it again changes nothing."""
+def send_card(match: Match, *, scores_seen: str | None = None, by: Actor) -> None:
+    """Make the card count, if its scores are those that the sender saw. A repeat is harmless."""
     with changing(match, by) as card:
-        if gaps := [total.gap for total in totals.totals_of(card) if total.gap]:
+        sections = totals.totals_of(card)
+        if gaps := [total.gap for total in sections if total.gap]:
             raise Refusal(" ".join(["The card cannot be sent yet.", *gaps]))
+        if scores_seen not in (None, scores := totals.scoreline(sections)):
+            raise log.Conflict(
+                f"Not sent: the card has changed to {scores}. Check it, then send it."
+            )
         _mark_sent(card, by)
 
 

@@ -26,6 +26,12 @@ class GameRow:
         return self.line.game.terms
 
     @property
+    def version(self) -> str:
+        """Changes with anything that the row shows, so that a phone is sent only stale rows."""
+        players = ".".join(str(seat.player_id) for seat in self.line.appearances.all())
+        return f"{self.line.number}-{str(self.line.game.head)[:8]}-{players}"
+
+    @property
     def sides(self) -> list[tuple[str, list[str]]]:
         return list(zip(self.terms.sides, self.line.player_names(), strict=True))
 
@@ -71,6 +77,10 @@ class CardSheet:
     @property
     def sections(self) -> list[tuple[totals.SectionTotal, list[GameRow]]]:
         return [(total, [self.rows[line.number] for line in total.games]) for total in self.totals]
+
+    @property
+    def scores_seen(self) -> str:
+        return totals.scoreline(self.totals)
 
     @property
     def gaps(self) -> list[str]:

@@ -102,6 +102,10 @@ def add_up(
     ]
 
 
+def scoreline(totals: Sequence[SectionTotal]) -> str:
+    return ", ".join(f"{t.section.name} {t.score.games[0]}–{t.score.games[1]}" for t in totals)
+
+
 def totals_of(card: Card) -> list[SectionTotal]:
     games = list(card.games.select_related("game"))
     return add_up(card.match.season.rulebook, games, list(card.entries.all()))
@@ -110,8 +114,12 @@ def totals_of(card: Card) -> list[SectionTotal]:
 def rebuild(card: Card) -> None:
     """Bring the card's stored scores up to date, and the league's pages if they change."""
     totals = totals_of(card)
-    sent = card.sent_at is not None
     started = any(total.started for total in totals)
+    was_sent = card.sent_at is not None
+    if not started:
+        # A card filled in by mistake and then emptied must not count by itself on its own night.
+        card.sent_at = card.sent_by = None
+    sent = card.sent_at is not None
     card.flagged = any(total.contradictions or (sent and total.gap) for total in totals)
     public_change = started != card.started
     card.started = started
@@ -119,7 +127,7 @@ def rebuild(card: Card) -> None:
 
     counting = [total.stored_form() for total in totals if sent and not total.gap]
     stored = card.scores.order_by("pk").values("section", "home", "away", "legs", "feats")
-    if sent and counting != list(stored):
+    if was_sent and counting != list(stored):
         card.scores.all().delete()
         Score.objects.bulk_create(Score(card=card, **score) for score in counting)
         public_change = True

@@ -46,7 +46,7 @@ def track(score: int, target: int) -> Track:
     rows = 1 if roomy else max(2, math.ceil(body / MOST_HOLES_A_ROW)) if body > 30 else 1
     rows = min(rows, 6)
     across = body if roomy else 5 * math.ceil(body / rows / 5)
-    row_height = 20 if roomy else 10
+    row_height = 20 if roomy else 10 if rows <= 3 else 6
 
     def offset(column: int) -> float:
         return column + (0 if roomy else column // 5 * 0.6)

@@ -17,6 +17,7 @@ from league.play import choosing, pads
 from league.play.log import Submission
 from league.play.models import Game
 from league.play.pads.base import LegPad, Pad, Seating
+from league.play.pads.visits import VisitPad
 from league.play.sheet import ScoreSheet, SheetLine
 
 
@@ -69,7 +70,9 @@ def _show(
     keep = refused if refused and refused.typed else None
     wanted = keep or choosing.chosen_pad(sheet, usual, asked, fixing)
     wanted.position = sheet.position(fixing)
-    pad = None if isinstance(wanted, LegPad) and leg is None else wanted
+    resting = sheet.ends_on_a_stated_result and not (fixing or "pad" in asked)
+    pad = None if isinstance(wanted, LegPad) and (leg is None or resting) else wanted
+    sheet.chalked |= isinstance(pad, VisitPad)
     other_ways = choosing.other_ways(sheet, pad)
     main_pads = (usual, *choosing.MAIN_PADS)
     context = {
@@ -79,6 +82,7 @@ def _show(
         "leg": leg,
         "fixing": fixing,
         "aside": fixing is not None or (pad is not None and type(pad) not in main_pads),
+        "usual": usual.name if leg and resting else None,
         "other_ways": other_ways,
         "more": [*(other_ways if sheet.lines else ()), *choosing.asides(sheet, pad)],
         "links": desk.links,

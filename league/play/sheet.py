@@ -11,6 +11,7 @@ from league.play.models import Game
 from scoring import (
     Chalkboard,
     Event,
+    GameResult,
     GameScore,
     HandScore,
     LegScore,
@@ -45,6 +46,7 @@ class ScoreSheet:
         self.head = log.head(self.entries)
         events = {id: event_from_data(data) for id, data in log.standing(self.entries).items()}
         self.score = score_game(self.terms, list(events.values()))
+        self.chalked = self.score.depth == "hand"  # if it is darts; the chalker also sets this
         self.lines = {
             id: SheetLine(id, event, words)
             for (id, event), words in zip(events.items(), self.score.lines, strict=True)
@@ -76,6 +78,11 @@ class ScoreSheet:
         return legs.get(number)
 
     @property
+    def ends_on_a_stated_result(self) -> bool:
+        latest = next(reversed(self.lines.values()), None)
+        return latest is not None and isinstance(latest.event, GameResult)
+
+    @property
     def hand_to_count(self) -> HandScore | None:
         hands = self.leg.hands if self.leg else ()
         return hands[-1] if hands and hands[-1].awaiting_count else None
@@ -102,7 +109,7 @@ class ScoreSheet:
     @property
     def chalkboard(self) -> Chalkboard | None:
         """The darts leg on the board, once any of the game has been chalked."""
-        if self.score.depth != "hand":
+        if not self.chalked:
             return None
         return self.score.chalkboard or self.score.chalkboards.get(
             self.leg.number if self.leg else 0
@@ -112,6 +119,8 @@ class ScoreSheet:
     def sides(self) -> list[SideScore]:
         unknown = [None] * len(self.terms.sides)
         points = self.chalkboard.left if self.chalkboard else self.pegs
+        if self.terms.legs > 1 and not self.score.open_leg:
+            points = None  # the legs are the result
         return [
             SideScore(
                 name,

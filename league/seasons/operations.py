@@ -1,4 +1,5 @@
 import datetime as dt
+import re
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
@@ -27,9 +28,15 @@ def create_season(
     return league.seasons.create(
         name=name,
         slug=free_slug(name, league.seasons.all(), "season"),
-        starts_on=starts_on or league.today(),
+        starts_on=starts_on or _likely_start(name, league.today()),
         rulebook_data=rulebook.to_data(),
     )
+
+
+def _likely_start(name: str, today: dt.date) -> dt.date:
+    """So that last year's results, brought in without dates, do not become the current season."""
+    year = re.search(r"\b(19|20)\d\d\b", name)
+    return min(today, dt.date(int(year[0]), 7, 1)) if year else today
 
 
 @transaction.atomic

@@ -56,3 +56,9 @@ def test_the_list_has_only_the_teams_own_matches(night, landing):
     page = words(signed_in(night.away_captain).get(landing("2026-10-20 12:00")))
     assert "Not sent yet Red Lion A v Crown B Tue 6 Oct" in page
     assert "Coming matches (1) Swan v Crown B Tue 3 Nov" in page
+
+
+def test_a_stray_tap_on_a_later_card_does_not_hide_tonights(night, landing):
+    tonight = night.add_match("Crown B", "Swan", TUESDAY - dt.timedelta(7))
+    night.winners(0)
+    assert landing("2026-09-29 19:00") == f"/cards/{tonight.pk}/"

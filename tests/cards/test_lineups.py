@@ -32,8 +32,9 @@ def test_a_tap_names_a_player_marks_them_and_moves_on(night):
 def test_a_place_can_be_changed_and_emptied(night):
     pick(night, 1, player="Ann Ash")
     pick(night, 2, player="Ann Ash")
-    pick(night, 1, player="Bob Beech")
-    pick(night, 2, player="")
+    ann = night.players["Ann Ash"].pk
+    pick(night, 1, player="Bob Beech", seen=ann)
+    pick(night, 2, player="", seen=ann)
     assert named() == [(1, 0, "Bob Beech")]
 
 
@@ -72,3 +73,11 @@ def test_playing_too_often_is_a_warning_not_a_refusal(db):
     assert "allows" not in words(pick(night, 7, player="Ann Ash"))
     assert "Ann Ash is in 2 singles games" in words(pick(night, 2, player="Ann Ash"))
     assert len(named()) == 3
+
+
+def test_a_stale_phone_does_not_replace_a_player_that_it_never_showed(night):
+    pick(night, 1, player="Ann Ash")
+    assert pick(night, 1, player="Ann Ash").status_code == 200
+    assert "Ann Ash has just been named here" in words(pick(night, 1, player="Bob Beech"))
+    assert pick(night, 1, name="Zoë Yew").status_code == 409
+    assert named() == [(1, 0, "Ann Ash")]

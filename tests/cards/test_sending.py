@@ -8,7 +8,6 @@ import pytest
 from django.db import connection
 
 from league.access.actors import HOST
-from league.cards.models import Card
 from league.cards.operations import change_rulebook, send_card
 from league.common.errors import Refusal
 from league.play.log import UNDO, correction
@@ -126,7 +125,8 @@ def test_the_format_is_fixed_once_a_game_is_entered(night):
 
 def test_nine_phones_on_one_card_lose_nothing(transactional_db):
     night = Night()
-    Card.objects.create(match=night.match, sent_at=night.league.now())
+    night.winners(*(1 - side for side in WINNERS))
+    send(night)
 
     def score(number):
         try:
@@ -145,3 +145,21 @@ def test_new_rules_never_drop_a_result_from_the_table(night):
     by_legs = replace(rulebook.tables[0], scheme=PointsScheme(per_leg=1))
     with pytest.raises(Refusal, match="Swan v Plough does not fit the new rules"):
         change_rulebook(night.season, replace(rulebook, tables=(by_legs,)), by=HOST)
+
+
+def test_a_card_that_has_changed_since_it_was_read_is_not_sent(night):
+    night.winners(*WINNERS)
+    night.enter(1, GameResult(1), by=night.away_captain)
+    seen = {"scores": "Darts 3–2, Doms 2–2"}
+    response = signed_in(night.home_captain).post(f"/cards/{night.match.pk}/send/", seen)
+    assert "the card has changed to Darts 2–3, Doms 2–2" in words(response)
+    assert night.card.sent_at is None
+
+
+def test_a_card_emptied_after_sending_must_be_sent_again(night):
+    state(night, darts_home=3, darts_away=2, doms_home=2, doms_away=2)
+    send(night)
+    state(night, pad="undo")
+    night.winners(*WINNERS)
+    assert night.table()["Red Lion A"] == UNPLAYED
+    assert not night.card.flagged

@@ -75,6 +75,13 @@ def test_htmx_gets_the_screen_and_a_plain_form_a_redirect(night, captain):
     assert pegs(line) == [[8, 0]]
 
 
+def test_a_game_with_a_stated_winner_asks_nothing_until_hands_are_wanted(night, captain):
+    page = words(post_entry(captain, night.line(6), "result", result="1"))
+    assert "Crown B won Add the hands as well" in page
+    assert "Who chipped out?" not in page
+    assert "Who chipped out?" in words(post_entry(captain, night.line(6), "pips", out=0, left_0=9))
+
+
 def test_an_entry_can_be_removed(night, captain):
     first = night.enter(7, Peg(1, 0, 4))
     night.enter(7, Peg(1, 1, 3))

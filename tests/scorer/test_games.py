@@ -127,7 +127,7 @@ def test_entries_are_limited_in_rate_and_size(table, monkeypatch):
 
 def test_a_false_knock_is_flagged_with_the_penalty(table):
     game = table("fives-and-threes", "Ann", "Bob", **{"rule-peg-back": "8"})
-    assert "false knock" in words(game.moves("0:6-6", "1:knock", "0:6-1"))
+    assert "held back" in words(game.moves("0:6-6", "1:knock", "0:6-1"))
     assert "Peg back 8" in words(game.moves("1:6-3"))
 
 

@@ -121,10 +121,9 @@ def test_the_home_page_lists_leagues_where_there_are_several(night, client):
     assert "Leagues Rival League Test League" in words(client.get("/"))
 
 
-def test_an_older_season_added_later_is_not_the_current_one(night, client):
-    create_season(
-        night.league, "1999", night.season.rulebook, starts_on=dt.date(1999, 9, 1), by=HOST
-    )
+@pytest.mark.parametrize(("name", "start"), [("Old", dt.date(1999, 9, 1)), ("2019-20", None)])
+def test_an_older_season_added_later_is_not_the_current_one(night, client, name, start):
+    create_season(night.league, name, night.season.rulebook, starts_on=start, by=HOST)
     assert "2026-27 table" in words(client.get("/leagues/test-league/"))
 
 

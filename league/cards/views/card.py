@@ -20,8 +20,9 @@ from league.play.screen import Desk, scoring_screen, take_entry
 def _card_page(
     request: HttpRequest, card: Card, status: int = HTTPStatus.OK, **context: Any
 ) -> HttpResponse:
-    card.refresh_from_db(fields=["sent_at", "sent_by"])
-    context |= card_context(card) | {"sheet": CardSheet(card)}
+    card.refresh_from_db(fields=["token", "sent_at", "sent_by"])
+    shown = (request.POST or request.GET).getlist("shown")
+    context |= card_context(card) | {"sheet": CardSheet(card), "shown": shown}
     return page_or_part(request, "cards/card.html", "cards/card.html#reply", context, status)
 
 
@@ -49,6 +50,8 @@ def _desk(request: HttpRequest, card: Card, number: int) -> Desk:
 @require_safe
 @card_view
 def card(request: HttpRequest, card: Card) -> HttpResponse:
+    if is_htmx(request) and request.GET.get("seen") == card.token:
+        return HttpResponse(status=HTTPStatus.NO_CONTENT)
     return _card_page(request, card)
 
 
@@ -75,7 +78,7 @@ def game_result(request: HttpRequest, card: Card, number: int) -> HttpResponse:
 @card_view
 def send(request: HttpRequest, card: Card) -> HttpResponse:
     try:
-        send_card(card.match, by=request.user)
+        send_card(card.match, scores_seen=request.POST.get("scores"), by=request.user)
     except Refusal as refusal:
         return _card_page(request, card, refusal.status, send_problem=str(refusal))
     if not is_htmx(request):

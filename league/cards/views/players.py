@@ -37,21 +37,18 @@ def players(request: HttpRequest, card: Card, side: str) -> HttpResponse:
 
 def _take(request: HttpRequest, card: Card, side: Side) -> PlaceForm:
     match, by = card.match, request.user
-    form: PlaceForm
-    if "name" in request.POST:
-        form = NewPlayerForm(request.POST)
-        form.attempt(
-            lambda: lineups.name_new_player(
-                match, side, form.place, form.cleaned_data["name"], by=by
-            )
-        )
-    else:
-        form = PickPlayerForm(lineups.players_of(match, side), request.POST)
-        form.attempt(
-            lambda: lineups.name_players(
-                match, side, {form.place: form.cleaned_data["player"]}, by=by
-            )
-        )
+    signing = "name" in request.POST
+    squad = lineups.players_of(match, side)
+    form = NewPlayerForm(request.POST) if signing else PickPlayerForm(squad, request.POST)
+
+    def fill_the_place() -> None:
+        data = form.cleaned_data
+        if signing:
+            lineups.name_new_player(match, side, form.place, data["name"], seen=data["seen"], by=by)
+        else:
+            lineups.name_player(match, side, form.place, data["player"], seen=data["seen"], by=by)
+
+    form.attempt(fill_the_place)
     return form
 
 

@@ -27,7 +27,18 @@ from league.seasons.presets import PRESETS
 
 WEEK = dt.timedelta(weeks=1)
 SEED = 61
-DEPTHS: Sequence[Depth] = ("game", "match", "leg", "match", "hand", "match", "game", "match")
+DEPTHS: Sequence[Depth] = (
+    "game",
+    "match",
+    "match",
+    "leg",
+    "match",
+    "hand",
+    "match",
+    "game",
+    "match",
+    "match",
+)
 
 
 def demo_league() -> League | None:
@@ -42,15 +53,14 @@ def build_demo() -> League | None:
     rng = Random(SEED)
     league = create_league(names.LEAGUE, is_demo=True, by=HOST)
     Demo.objects.create(league=league)
-    weeks_a_half = len(round_robin(len(names.DIVISIONS["Division 1"])))
     today = league.today()
-    first_night = today - weeks_a_half * WEEK
+    first_night = today - _half_season(max(map(len, names.DIVISIONS.values())))
     rulebook = PRESETS["darts-and-doms"].rulebook
     season = create_season(league, names.SEASON, rulebook, starts_on=first_night, by=HOST)
 
     played: list[Match] = []
     for entrants in _enter_teams(season, rng):
-        played += add_round(entrants, first_night)
+        played += add_round(entrants, today - _half_season(len(entrants)))
         add_round(entrants, today, mirrored=True)
     captains = {team: appoint(league, team, by=HOST) for team in league.teams.all()}
     # Each division's last match was logged move by move, so the home page leads to one.
@@ -58,6 +68,10 @@ def build_demo() -> League | None:
     for match, depth in zip(played, cycle(DEPTHS)):
         play_night(match, "move" if match in finals else depth, rng, by=captains[match.teams[0]])
     return league
+
+
+def _half_season(teams: int) -> dt.timedelta:
+    return len(round_robin(teams)) * WEEK
 
 
 def add_round(entrants: Sequence[Entrant], start: dt.date, mirrored: bool = False) -> list[Match]:

@@ -3,8 +3,8 @@
 LEAGUE = "Tapwell & District Darts & Doms"
 SEASON = "Winter season"
 
-# In the order of the schedule, where places 1 and 2, 3 and 4, 5 and 6, and 7 and 0 are never at
-# home together. That is where a pub's A and B teams go, so that they can share its board.
+# In the order of the schedule, where places 1 and 2, and 3 and 4, are never at home together.
+# That is where a pub's A and B teams go, so that they can share its board.
 DIVISIONS = {
     "Division 1": [
         "Black Swan",
@@ -23,8 +23,6 @@ DIVISIONS = {
         "King's Head A",
         "King's Head B",
         "Navigation",
-        "Three Tuns",
-        "Royal Oak",
     ],
 }
 STREETS = ["High Street", "Mill Lane", "Station Road", "Canal Side", "Church Walk", "The Green"]

@@ -79,7 +79,7 @@ class PipsPad(HandPad):
             ]
             self.fields["double_blank"] = forms.TypedChoiceField(
                 label=f"Double blank (adds {worth})",
-                choices=[("", "Nobody has it"), *holders],
+                choices=[("", "Nobody"), *holders],
                 coerce=int,
                 empty_value=None,
                 required=False,

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.conf import settings
 from django.core.management import CommandParser
 
 from league.access.actors import HOST
@@ -34,3 +35,5 @@ class Command(ChipoutCommand):
             team = None if wanted is None else pick(league.teams.all(), wanted, "team")
             account = appoint(league, team, by=HOST)
         self.stdout.write(new_link(account))
+        if not settings.SITE_URL:
+            self.stderr.write("If the site is at another address, set CHIPOUT_URL.", style_func=str)
