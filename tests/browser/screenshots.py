@@ -21,7 +21,7 @@ def walk(page, site):
 
     def tap(selector):
         page.locator(selector).click()
-        page.wait_for_timeout(300)
+        page.wait_for_timeout(500)
 
     page.goto(f"{site}?table=darts")
     page.locator("h1").evaluate("heading => scrollBy(0, heading.getBoundingClientRect().top - 8)")
@@ -41,12 +41,10 @@ def walk(page, site):
     for key in ("0-4", "1-8", "0-3", "1-2", "0-8", "1-6", "0-4"):
         tap(f"#peg-{key}")
     save("pegs")
-    page.goto(f"{card}games/6/?pad=pips&out=1")
-    for key in (".digit-2", ".digit-7", "[data-save]", "text=Blocked", ".digit-9", "[data-next]"):
-        tap(key)
-    tap(".digit-1")
-    tap(".digit-4")
-    save("keypad")
+    page.goto(f"{card}games/8/?pad=move")
+    for tile in ("6-6", "6-3", "5-3", "5-5", "6-4", "4-4", "4-2", "5-0"):
+        tap(f"#tile-{tile}")
+    save("referee")
 
 
 def main():
