@@ -1,8 +1,9 @@
 """Which of a league's cards someone most likely wants."""
 
+import datetime as dt
 from dataclasses import dataclass
 
-from league.cards.models import Card
+from league.cards.models import Card, Standing
 from league.clubs.models import League, Team
 from league.fixtures.models import Match
 
@@ -17,6 +18,7 @@ class CardLists:
     """Every card is in just one list, each in date order."""
 
     flagged: list[Card]
+    to_confirm: list[Card]
     tonight: list[Card]
     overdue: list[Card]
     coming: list[Card]
@@ -36,6 +38,12 @@ class CardLists:
         return likeliest[0] if likeliest else None
 
 
+def _awaits(card: Card, team: Team, today: dt.date) -> bool:
+    if card.sent_for is None or card.standing_on(today) != Standing.PROVISIONAL:
+        return False
+    return card.match.sides[card.sent_for].team != team
+
+
 def card_lists(league: League, team: Team | None = None) -> CardLists:
     """The current season's cards, and any earlier ones that are begun but not sent."""
     current = league.seasons.first()
@@ -45,12 +53,14 @@ def card_lists(league: League, team: Team | None = None) -> CardLists:
     matches = (
         matches.standing().with_names().select_related("card").prefetch_related("card__scores")
     )
-    lists = CardLists([], [], [], [], [])
+    lists = CardLists([], [], [], [], [], [])
     night, today = league.night(), league.today()
     for match in matches.of_team(team) if team else matches:
         card = card_of(match)
         if match.date in (night, today):
             lists.tonight.append(card)
+        elif team and _awaits(card, team, today):
+            lists.to_confirm.append(card)
         elif card.flagged:
             lists.flagged.append(card)
         elif card.sent_at:

@@ -5,6 +5,7 @@ from django import forms
 
 from league.cards import stated
 from league.cards.lineups import Place
+from league.cards.models import NOTE_LENGTH
 from league.clubs.models import Player
 from league.common.forms import CountField, OperationForm
 from league.common.names import NAME_LENGTH
@@ -65,14 +66,24 @@ class MatchScoreForm(EntryForm):
         home, away = (self.cleaned_data.get(f"{prefix}_{side}") for side in SIDES)
         return None if home is None or away is None else (home, away)
 
+    def scores(self) -> dict[str, StatedScore]:
+        return {
+            key: StatedScore(games, self._pair(f"{key}_legs"))
+            for key in self.section_keys
+            if (games := self._pair(key))
+        }
+
     def payload(self) -> log.Payload:
-        return stated.to_payload(
-            {
-                key: StatedScore(games, self._pair(f"{key}_legs"))
-                for key in self.section_keys
-                if (games := self._pair(key))
-            }
-        )
+        return stated.to_payload(self.scores())
+
+
+class DisputeForm(MatchScoreForm):
+    note = forms.CharField(
+        label="What is wrong?",
+        max_length=NOTE_LENGTH,
+        required=False,
+        widget=forms.Textarea(attrs={"rows": 3}),
+    )
 
 
 class UndoScoreForm(EntryForm):
@@ -111,4 +122,12 @@ class NewPlayerForm(PlaceForm):
         max_length=NAME_LENGTH,
         widget=forms.TextInput(attrs={"autocapitalize": "words", "autocomplete": "off"}),
         error_messages={"required": "Type their name."},
+    )
+
+
+class PhotoForm(OperationForm):
+    photo = forms.FileField(
+        label="Take or choose a photo",
+        widget=forms.FileInput(attrs={"accept": "image/jpeg,image/png,image/webp"}),
+        error_messages={"required": "Choose a photo first."},
     )

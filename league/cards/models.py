@@ -1,3 +1,5 @@
+import datetime as dt
+
 from django.db import models
 from django.urls import reverse
 
@@ -9,10 +11,21 @@ from league.fixtures.models import Match
 from league.play.log import LogEntry
 from league.play.models import Game
 
+NOTE_LENGTH = 300
+
 
 class Side(models.IntegerChoices):
     HOME = 0
     AWAY = 1
+
+
+class Standing(models.TextChoices):
+    """Of a sent card. Each of them counts in the table."""
+
+    PROVISIONAL = "provisional"
+    CONFIRMED = "confirmed"
+    DISPUTED = "disputed"
+    SETTLED = "settled"
 
 
 class Card(models.Model):
@@ -20,6 +33,9 @@ class Card(models.Model):
     token = models.CharField(max_length=16, default=new_token, editable=False)
     sent_at = models.DateTimeField(null=True, blank=True)
     sent_by = models.ForeignKey(Account, models.SET_NULL, null=True, blank=True, related_name="+")
+    sent_for = models.PositiveSmallIntegerField(choices=Side, null=True, blank=True)
+    standing = models.CharField(max_length=12, choices=Standing, blank=True)
+    answer_by = models.DateField(null=True, blank=True)
 
     # Rebuilt, with the card's scores, after every change.
     started = models.BooleanField(default=False)
@@ -30,6 +46,39 @@ class Card(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("card", args=[self.pk])
+
+    def standing_on(self, today: dt.date) -> str:
+        """Silence confirms. It is read from the deadline, so nothing runs in the background."""
+        unanswered = self.answer_by is not None and self.answer_by < today
+        if self.standing == Standing.PROVISIONAL and unanswered:
+            return Standing.CONFIRMED
+        return self.standing
+
+
+class Signature(models.Model):
+    """What one side, or with no side the secretary, said of a card. Never changed or deleted."""
+
+    class Kind(models.TextChoices):
+        SENT = "sent", "sent the card"
+        CHANGED = "changed", "changed the card after sending it"
+        CONFIRMED = "confirmed", "confirmed the card"
+        DISPUTED = "disputed", "disputed the card"
+        SETTLED = "settled", "settled the card"
+
+    card = models.ForeignKey(Card, models.CASCADE, related_name="signatures")
+    kind = models.CharField(max_length=10, choices=Kind)
+    side = models.PositiveSmallIntegerField(choices=Side, null=True, blank=True)
+    author = models.ForeignKey(Account, models.SET_NULL, null=True, blank=True, related_name="+")
+    signed_by = models.CharField(max_length=NAME_LENGTH, blank=True)
+    note = models.CharField(max_length=NOTE_LENGTH, blank=True)
+    claim = models.JSONField(null=True, blank=True, help_text="A disputing side's own score.")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"{self.card}: {self.kind}"
 
 
 class CardGame(models.Model):
@@ -101,3 +150,15 @@ class Score(models.Model):
 
     def __str__(self) -> str:
         return f"{self.home}–{self.away}"
+
+
+class Photo(models.Model):
+    card = models.ForeignKey(Card, models.CASCADE, related_name="photos")
+    jpeg = models.BinaryField()
+    author = models.ForeignKey(Account, models.SET_NULL, null=True, blank=True, related_name="+")
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"Photo of {self.card}"

@@ -1,14 +1,14 @@
 """Every change to a card. Each checks who is asking, and is saved whole or not at all."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from django.db import transaction
 from django.utils import timezone
 
 from league.access.actors import Actor, account_of
-from league.cards import stated, totals
-from league.cards.models import Card, CardEntry, CardGame
+from league.cards import signatures, stated, totals
+from league.cards.models import Card, CardEntry, CardGame, Signature
 from league.cards.permissions import require_card_writer
 from league.clubs.permissions import require_secretary
 from league.common.errors import Refusal
@@ -32,7 +32,10 @@ def changing(match: Match, by: Actor) -> Iterator[Card]:
         Card.objects.filter(match=match).update(token=new_token())
         card, _ = Card.objects.get_or_create(match=match)
         card.match = match
+        sent_version = card.sent_at and signatures.version(card)
         yield card
+        if sent_version and sent_version != signatures.version(card):
+            signatures.after_change(card, by)
         totals.rebuild(card)
 
 
@@ -84,7 +87,12 @@ def send_card(match: Match, *, scores_seen: str | None = None, by: Actor) -> Non
             raise log.Conflict(
                 f"Not sent: the card has changed to {scores}. Check it, then send it."
             )
-        _mark_sent(card, by)
+        if card.sent_at is None:
+            _mark_sent(card, by)
+            if (side := signatures.side_of(by, match)) is None:
+                signatures.rule(card, "", by)
+            else:
+                signatures.put_forward(card, Signature.Kind.SENT, side, by)
 
 
 def record_result(match: Match, scores: Mapping[str, StatedScore], *, by: Actor) -> None:
@@ -99,6 +107,7 @@ def record_result(match: Match, scores: Mapping[str, StatedScore], *, by: Actor)
         entries = list(card.entries.all())
         _append(card, entries, log.Submission(stated.to_payload(scores), log.head(entries)), by)
         _mark_sent(card, by)
+        signatures.rule(card, "", by)
 
 
 @transaction.atomic
@@ -119,7 +128,7 @@ def change_rulebook(season: Season, rulebook: Rulebook, *, by: Actor) -> None:
         match.competition.season = season
         with changing(match, by) as card:
             try:
-                _check_stated(card, list(card.entries.all()))
+                check_scores(card, stated.in_force(card.entries.all()))
                 counting = set(card.scores.values_list("section", flat=True))
                 for total in totals.totals_of(card):
                     if total.gap and total.section.key in counting:
@@ -130,14 +139,15 @@ def change_rulebook(season: Season, rulebook: Rulebook, *, by: Actor) -> None:
 
 def _append(card: Card, entries: list[CardEntry], submission: log.Submission, by: Actor) -> None:
     log.append(CardEntry, entries, [submission], card=card, author=account_of(by))
-    _check_stated(card, entries)
+    check_scores(card, stated.in_force(entries))
 
 
-def _check_stated(card: Card, entries: Sequence[CardEntry]) -> None:
+def check_scores(card: Card, scores: Mapping[str, StatedScore]) -> None:
+    """Refuse a match score that this card's games could not give."""
     rulebook = card.match.season.rulebook
     names = {section.key: section.name for section in rulebook.format.sections}
     games = list(card.games.select_related("game"))
-    for key, score in stated.in_force(entries).items():
+    for key, score in scores.items():
         if key not in names:
             raise Refusal(f"This card has no {key} score.")
         try:

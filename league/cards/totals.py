@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from league.cards import stated
-from league.cards.models import Card, CardEntry, CardGame, Score
+from league.cards.models import Card, CardEntry, CardGame, Score, Standing
 from league.seasons.formats import Section
 from league.seasons.rulebook import Rulebook
 from scoring.match import CardedGame, MatchScore, StatedScore, score_match
@@ -118,9 +118,12 @@ def rebuild(card: Card) -> None:
     was_sent = card.sent_at is not None
     if not started:
         # A card filled in by mistake and then emptied must not count by itself on its own night.
-        card.sent_at = card.sent_by = None
+        card.sent_at = card.sent_by = card.sent_for = None
+        card.standing = ""
     sent = card.sent_at is not None
-    card.flagged = any(total.contradictions or (sent and total.gap) for total in totals)
+    card.flagged = card.standing == Standing.DISPUTED or any(
+        total.contradictions or (sent and total.gap) for total in totals
+    )
     public_change = started != card.started
     card.started = started
     card.save()

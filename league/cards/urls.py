@@ -1,13 +1,18 @@
 from django.urls import path
 
-from league.cards.views import captain, card, players
+from league.cards.views import captain, card, photos, players, signing
 
 urlpatterns = [
     path("", captain.my_cards, name="my-cards"),
     path("<int:match_id>/", card.card, name="card"),
     path("<int:match_id>/players/<slug:side>/", players.players, name="card-players"),
     path("<int:match_id>/score/", card.match_score, name="card-score"),
-    path("<int:match_id>/send/", card.send, name="card-send"),
+    path("<int:match_id>/send/", signing.send, name="card-send"),
+    path("<int:match_id>/confirm/", signing.confirm, name="card-confirm"),
+    path("<int:match_id>/settle/", signing.settle, name="card-settle"),
+    path("<int:match_id>/photos/", photos.photos, name="card-photos"),
+    path("<int:match_id>/photos/<int:photo_id>/", photos.photo, name="card-photo"),
+    path("<int:match_id>/history/", signing.history, name="card-history"),
     path("<int:match_id>/games/<int:number>/", card.game, name="card-game"),
     path("<int:match_id>/games/<int:number>/result/", card.game_result, name="card-game-result"),
 ]

@@ -37,6 +37,7 @@ class League(models.Model):
     )
     match_night = models.PositiveSmallIntegerField(choices=Weekday, default=Weekday.TUESDAY)
     start_time = models.TimeField(default=dt.time(20))
+    days_to_confirm = models.PositiveSmallIntegerField(default=3)
     is_demo = models.BooleanField(default=False)
     token = models.CharField(max_length=16, default=new_token, editable=False)
 
@@ -81,6 +82,7 @@ class Team(models.Model):
     name = models.CharField(max_length=NAME_LENGTH)
     slug = models.SlugField(max_length=SLUG_LENGTH)
     pub = models.ForeignKey(Pub, models.SET_NULL, null=True, blank=True, related_name="teams")
+    paper_only = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["name"]

@@ -15,6 +15,8 @@ EVERY_ADDRESS = ("0.0.0.0", "::")
 HOME_NETWORKS = IPv4Network("192.168.0.0/16")
 # Waitress stops at 100 connections by default. select() on Windows cannot watch more than 512.
 CONNECTIONS = 500
+# Well above the largest photo, so that one too big gets our message and not a bare 413.
+LARGEST_REQUEST = 64 * 1024 * 1024
 
 
 def listen(host: str, port: int) -> Any:
@@ -22,7 +24,7 @@ def listen(host: str, port: int) -> Any:
     options: dict[str, Any] = {
         "connection_limit": CONNECTIONS,
         "asyncore_use_poll": sys.platform == "linux",
-        "max_request_body_size": settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
+        "max_request_body_size": LARGEST_REQUEST,
     }
     if settings.SITE_URL.startswith("https:"):
         options["url_scheme"] = "https"

@@ -1,13 +1,13 @@
 """A game's log, read for showing: its score, and what each entry did."""
 
 import uuid
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
 
 from league.play import log
-from league.play.models import Game
+from league.play.models import Entry, Game
 from scoring import (
     Chalkboard,
     Event,
@@ -39,10 +39,13 @@ class SideScore:
 
 
 class ScoreSheet:
-    def __init__(self, game: Game, players: Sequence[Sequence[str]]) -> None:
+    def __init__(
+        self, game: Game, players: Sequence[Sequence[str]], entries: Sequence[Entry] | None = None
+    ) -> None:
+        self.game = game
         self.terms = game.terms_for(players)
         self.players = players
-        self.entries = list(game.entries.all())
+        self.entries = list(game.entries.all() if entries is None else entries)
         self.head = log.head(self.entries)
         events = {id: event_from_data(data) for id, data in log.standing(self.entries).items()}
         self.score = score_game(self.terms, list(events.values()))
@@ -58,6 +61,22 @@ class ScoreSheet:
             return self.score
         earlier = takewhile(lambda line: line is not before, self.lines.values())
         return score_game(self.terms, [line.event for line in earlier])
+
+    def history(self) -> Iterator[tuple[Entry, str]]:
+        """Every entry in words, with those since undone or changed as they read at the time."""
+        for count, entry in enumerate(self.entries, 1):
+            if entry.payload == log.UNDO:
+                yield entry, "Undo"
+            elif entry.id in self.lines and entry.id not in self._corrected:
+                yield entry, self.lines[entry.id].words
+            else:
+                yield entry, str(ScoreSheet(self.game, self.players, self.entries[:count]).to_undo)
+
+    @cached_property
+    def _corrected(self) -> set[uuid.UUID]:
+        return {
+            uuid.UUID(e.payload["entry"]) for e in self.entries if e.payload["type"] == "correct"
+        }
 
     @cached_property
     def to_undo(self) -> str | None:

@@ -4,11 +4,13 @@ import datetime as dt
 from collections import defaultdict
 from dataclasses import dataclass
 
-from league.cards.models import Card, Score
+from league.cards.models import Card, Score, Standing
 from league.clubs.models import Pub
 from league.fixtures.models import Match
 from league.seasons.formats import Section
 from league.seasons.models import Competition, Entrant, Season
+
+MARKED = (Standing.PROVISIONAL, Standing.DISPUTED)
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,7 @@ class Fixture:
     home: Entrant
     away: Entrant
     started: bool
+    mark: str  # "provisional" or "disputed", or empty
     scores: dict[str, Score]
     score_columns: list[tuple[Section, Score | None]]
 
@@ -71,7 +74,9 @@ def read_season(season: Season) -> SeasonResults:
         .in_bulk()
     )
     cards = Card.objects.filter(match__competition__season=season)
-    started = set(cards.filter(started=True).values_list("pk", flat=True))
+    started = cards.filter(started=True).only("standing", "answer_by").in_bulk()
+    today = season.league.today()
+    standings = {pk: card.standing_on(today) for pk, card in started.items()}
     scores: dict[int, dict[str, Score]] = defaultdict(dict)
     for score in Score.objects.filter(card__match__competition__season=season):
         scores[score.card_id][score.section] = score
@@ -84,6 +89,7 @@ def read_season(season: Season) -> SeasonResults:
             entrants[home],
             entrants[away],
             pk in started,
+            standings[pk] if standings.get(pk) in MARKED else "",
             scores[pk],
             [(section, scores[pk].get(section.key)) for section in sections],
         )

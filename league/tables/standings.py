@@ -12,7 +12,7 @@ from league.seasons.tie_breaks import Record
 from league.tables.ranking import Meeting, Place, Showing, rank, records
 from league.tables.results import Fixture, SeasonResults
 from league.tables.weeks import SAME_WEEK
-from scoring.words import listed
+from scoring.words import counted, listed
 
 FORM_MATCHES = 5
 
@@ -69,6 +69,8 @@ def standings(results: SeasonResults, division: Competition, table: Table) -> St
         for place in places
     ]
     notes = [*_entrant_notes(entrants, keys, parts, table), *_tie_notes(places, teams)]
+    for mark, count in Counter(fixture.mark for fixture in played if fixture.mark).items():
+        notes.append(f"This counts {counted(count, f'{mark} result')}.")
     if "legs" in table.tie_breaks and any(meeting.home.legs is None for meeting in meetings):
         notes.append("Legs won are counted only from the matches where they were recorded.")
     return Standings(division, table, parts if table.adds else (), rows, notes)
@@ -148,10 +150,9 @@ def _entrant_notes(
             continue
         for adjustment in entrant.adjustments.all():
             if adjustment.table in keys:
-                size = abs(adjustment.points)
                 done = "deducted" if adjustment.points < 0 else "added"
                 why = f" ({adjustment.reason})" if adjustment.reason else ""
-                points = f"{size} point{'s' * (size != 1)}"
+                points = counted(abs(adjustment.points), "point")
                 yield f"{entrant}: {points} {done}{where.get(adjustment.table, '')}{why}."
 
 

@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from league.tables.views import match, rules, season
+from league.tables.views import match, rules, season, tonight
 
 game_pages = [
     path("", match.game, name="game"),
@@ -12,6 +12,7 @@ season_pages: list[URLPattern | URLResolver] = [
     path("", season.season_home, name="season"),
     path("results/", season.results, name="results"),
     path("fixtures/", season.fixtures, name="fixtures"),
+    path("tonight/", tonight.tonight, name="tonight"),
     path("rules/", rules.season_rules, name="season-rules"),
     path("rules/<slug:game>/", rules.game_rules, name="season-game-rules"),
     path("teams/<slug:team>/", season.team, name="team"),

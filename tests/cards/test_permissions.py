@@ -23,7 +23,12 @@ WRITES = {
     "score/": {"darts_home": 3, "darts_away": 2},
     "players/home/": {"game": 1, "seat": 0, "name": "Zoë"},
     "send/": {},
+    "confirm/": {},
+    "photos/": {},
+    "photos/1/": {},
+    "settle/": {"reason": "Why not"},
 }
+READS = ["", "history/"]
 
 
 def strangers(night):
@@ -36,10 +41,9 @@ def post(client, night, path):
 
 
 def test_every_route_of_a_card_is_covered_here():
-    assert (
-        len([url for url in urls.urlpatterns if "match_id>/" in str(url.pattern)])
-        == len(WRITES) + 1
-    )
+    assert len([url for url in urls.urlpatterns if "match_id>/" in str(url.pattern)]) == len(
+        WRITES
+    ) + len(READS)
 
 
 @pytest.mark.parametrize("path", WRITES)
@@ -75,3 +79,9 @@ def test_a_post_from_another_site_is_refused(night):
     client = Client(enforce_csrf_checks=True)
     client.force_login(night.home_captain)
     assert post(client, night, "games/1/").status_code == 403
+
+
+@pytest.mark.parametrize("path", READS)
+def test_nobody_else_can_read_a_cards_own_pages(night, path):
+    for client in map(signed_in, strangers(night)):
+        assert client.get(f"/cards/{night.match.pk}/{path}").status_code == 403

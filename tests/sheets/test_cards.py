@@ -32,11 +32,11 @@ def test_nor_is_one_that_is_being_filled_in(night, secretary):
     assert "its card is being filled in" in secretary.is_refused(tonight("3-2", "1-3"))
 
 
-def test_nor_a_captains_correction_of_an_imported_score(night, secretary):
+def test_nor_a_correction_made_on_the_card(night, secretary):
     secretary.imports(tonight("3-2", "1-3"))
     payload = stated.to_payload({"darts": StatedScore((2, 3)), "doms": StatedScore((1, 3))})
     follows = log.head(list(night.card.entries.all()))
-    record_card_entry(night.match, log.Submission(payload, follows), by=night.away_captain)
+    record_card_entry(night.match, log.Submission(payload, follows), by=night.secretary)
     assert "its card says 2-3 and 1-3" in secretary.is_refused(tonight("3-2", "1-3"))
 
 

@@ -12,7 +12,7 @@ from league.cards.lineups import Place, name_new_player
 from league.clubs.operations import add_team
 from league.seasons.operations import create_season, enter_team
 from league.seasons.presets import PRESETS
-from scoring import MoveLog, Peg
+from scoring import GameResult, MoveLog, Peg
 from tests.builders import HTMX, Night, signed_in, words
 from tests.samples import fives_log
 
@@ -142,3 +142,13 @@ def test_the_rules_page_shows_this_leagues_options(db, client):
     assert "6 × Singles Fives and threes to 61" in words(client.get(f"{SEASON}rules/"))
     singles, pairs = words(client.get(f"{SEASON}rules/fives-and-threes/")).split("Pairs in this")
     assert ("61" in singles, "121" in singles, "121" in pairs) == (True, False, True)
+
+
+def test_the_television_follows_tonights_games(night, client):
+    address = poll_address(client.get(f"{SEASON}tonight/"))
+    assert client.get(address, headers=HTMX).status_code == 204
+    night.winners(0)
+    address = poll_address(client.get(address, headers=HTMX))
+    night.enter(6, GameResult(1))
+    page = words(client.get(address, headers=HTMX))
+    assert "Red Lion A v Crown B In play Darts 1 0 Doms 0 1" in page

@@ -7,23 +7,45 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from league.cards import stated
-from league.cards.forms import MatchScoreForm, UndoScoreForm
-from league.cards.models import Card
-from league.cards.operations import record_card_entry, record_game_entries, send_card
+from league.cards.answering import dispute_card
+from league.cards.forms import DisputeForm, MatchScoreForm, UndoScoreForm
+from league.cards.history import signature_words
+from league.cards.models import NOTE_LENGTH, Card
+from league.cards.operations import record_card_entry, record_game_entries
 from league.cards.reading import CardSheet, games_with_players
+from league.cards.signatures import side_of, version, why_locked
 from league.cards.views.guard import card_context, card_view
-from league.common.errors import Refusal
 from league.common.replies import go_to, is_htmx, page_or_part
 from league.play.screen import Desk, scoring_screen, take_entry
+from scoring.match import StatedScore
 
 
-def _card_page(
+def card_page(
     request: HttpRequest, card: Card, status: int = HTTPStatus.OK, **context: Any
 ) -> HttpResponse:
-    card.refresh_from_db(fields=["token", "sent_at", "sent_by"])
+    match = card.match
+    card.refresh_from_db()
+    card.match = match
+    # Before the card is read: a captain must never confirm a version newer than the one shown.
+    context |= _signing(request, card) if card.sent_at else {}
     shown = (request.POST or request.GET).getlist("shown")
-    context |= card_context(card) | {"sheet": CardSheet(card), "shown": shown}
+    sheet, mark = CardSheet(card), "!" if context.get("locked") else ""
+    stale = [number for number, row in sheet.rows.items() if row.version + mark not in shown]
+    context |= card_context(card) | {"sheet": sheet, "stale": stale, "mark": mark}
     return page_or_part(request, "cards/card.html", "cards/card.html#reply", context, status)
+
+
+def _signing(request: HttpRequest, card: Card) -> dict[str, Any]:
+    side, latest = side_of(request.user, card.match), card.signatures.last()
+    return {
+        "card_version": version(card),
+        "side": side,
+        "other_side": None if side is None else card.match.sides[1 - side],
+        "locked": why_locked(card, request.user),
+        "standing": card.standing_on(card.match.league.today()),
+        "last_word": latest and signature_words(card, latest),
+        "note_length": NOTE_LENGTH,
+    }
 
 
 def _desk(request: HttpRequest, card: Card, number: int) -> Desk:
@@ -52,7 +74,7 @@ def _desk(request: HttpRequest, card: Card, number: int) -> Desk:
 def card(request: HttpRequest, card: Card) -> HttpResponse:
     if is_htmx(request) and request.GET.get("seen") == card.token:
         return HttpResponse(status=HTTPStatus.NO_CONTENT)
-    return _card_page(request, card)
+    return card_page(request, card)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -69,32 +91,40 @@ def game_result(request: HttpRequest, card: Card, number: int) -> HttpResponse:
     pad = take_entry(request, desk)
     if not pad.errors and not is_htmx(request):
         return redirect(desk.context["back_url"])
-    return _card_page(
+    return card_page(
         request, card, pad.status, changed=number, problems=pad.problems(), saved=not pad.errors
     )
-
-
-@require_POST
-@card_view
-def send(request: HttpRequest, card: Card) -> HttpResponse:
-    try:
-        send_card(card.match, scores_seen=request.POST.get("scores"), by=request.user)
-    except Refusal as refusal:
-        return _card_page(request, card, refusal.status, send_problem=str(refusal))
-    if not is_htmx(request):
-        return redirect(f"{card.get_absolute_url()}#send")
-    return _card_page(request, card, saved=True)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @card_view
 def match_score(request: HttpRequest, card: Card) -> HttpResponse:
+    """A captain's score for a card that is no longer theirs to change is a dispute."""
+    match, by = card.match, request.user
+    disputing = bool(why_locked(card, by)) and side_of(by, match) is not None
     undoing = request.POST.get("pad") == "undo"
     typed = request.POST if request.method == "POST" and not undoing else None
-    form = MatchScoreForm(card.match, stated.in_force(card.entries.all()), typed)
+    sheet = CardSheet(card)
+    if disputing:
+        scores = {total.section.key: StatedScore(total.score.games) for total in sheet.totals}
+        form: MatchScoreForm = DisputeForm(match, scores, typed)
+    else:
+        form = MatchScoreForm(match, stated.in_force(sheet.entries), typed)
     posted = UndoScoreForm(request.POST) if undoing else form
-    if posted.attempt(lambda: record_card_entry(card.match, posted.submission(), by=request.user)):
+
+    def save() -> None:
+        if disputing and not undoing:
+            dispute_card(match, form.scores(), form.cleaned_data["note"], by=by)
+        else:
+            record_card_entry(match, posted.submission(), by=by)
+
+    if posted.attempt(save):
         return go_to(request, f"{card.get_absolute_url()}#send")
-    context = card_context(card) | {"sheet": CardSheet(card), "form": form, "posted": posted}
+    context = card_context(card) | {
+        "sheet": sheet,
+        "form": form,
+        "posted": posted,
+        "disputing": disputing,
+    }
     page = "cards/match_score.html"
     return page_or_part(request, page, f"{page}#screen", context, posted.status)

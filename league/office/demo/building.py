@@ -9,7 +9,9 @@ from django.db import transaction
 
 from league.access.actors import HOST, Actor
 from league.access.models import Account
-from league.cards.models import CardGame
+from league.cards.answering import confirm_card
+from league.cards.models import Card, CardGame
+from league.cards.signatures import version
 from league.clubs.models import League, Pub
 from league.clubs.operations import add_pub, add_team, appoint, create_league
 from league.clubs.permissions import require_secretary
@@ -67,6 +69,7 @@ def build_demo() -> League | None:
     finals = {match.competition: match for match in played}.values()
     for match, depth in zip(played, cycle(DEPTHS)):
         play_night(match, "move" if match in finals else depth, rng, by=captains[match.teams[0]])
+        confirm_card(match, version(Card(match=match)), by=captains[match.teams[1]])
     return league
 
 

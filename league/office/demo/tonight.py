@@ -12,6 +12,7 @@ from django.http import HttpRequest, HttpResponse
 
 from league.access.actors import HOST
 from league.access.models import Account
+from league.cards.models import Side, Standing
 from league.clubs.models import League
 from league.clubs.operations import appoint
 from league.fixtures.models import Match
@@ -55,7 +56,15 @@ def _slide(season: Season, matches: list[Match], shift: dt.timedelta) -> None:
 
 
 def demo_account(league: League, role: str) -> Account:
-    home, away = bring_up_to_date(league).teams
+    match = bring_up_to_date(league)
+    # Whoever has just sent a card as one captain will want to answer it as the other.
+    waiting = Match.objects.filter(
+        competition__season__league=league,
+        date=match.date,
+        card__standing=Standing.PROVISIONAL,
+        card__sent_for=Side.HOME if role == "away" else Side.AWAY,
+    )
+    home, away = (waiting.first() or match).teams
     return appoint(league, {"secretary": None, "home": home, "away": away}[role], by=HOST)
 
 

@@ -32,7 +32,12 @@ def match(request: HttpRequest, league: str, season: str, match_id: int) -> Http
     may_write = may_write_card(request.user, found)
 
     def context() -> Context:
-        return {"match": found, "sheet": CardSheet(card), "may_write": may_write}
+        return {
+            "match": found,
+            "sheet": CardSheet(card),
+            "may_write": may_write,
+            "standing": card.standing_on(found.league.today()),
+        }
 
     return season_page(request, "tables/match.html", found.season, context, card.token, may_write)
 

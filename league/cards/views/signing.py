@@ -1,0 +1,55 @@
+"""Sending a card, and what the other side and the secretary say to it."""
+
+from collections.abc import Callable
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from league.cards.answering import confirm_card, settle_card
+from league.cards.history import history_of
+from league.cards.models import Card
+from league.cards.operations import send_card
+from league.cards.views.card import card_page
+from league.cards.views.guard import card_context, card_view
+from league.common.errors import Refusal
+from league.common.replies import is_htmx
+
+
+def _answer(request: HttpRequest, card: Card, operation: Callable[[], None]) -> HttpResponse:
+    try:
+        operation()
+    except Refusal as refusal:
+        return card_page(request, card, refusal.status, send_problem=str(refusal))
+    if not is_htmx(request):
+        return redirect(f"{card.get_absolute_url()}#send")
+    return card_page(request, card, saved=True)
+
+
+@require_POST
+@card_view
+def send(request: HttpRequest, card: Card) -> HttpResponse:
+    seen = request.POST.get("scores")
+    return _answer(request, card, lambda: send_card(card.match, scores_seen=seen, by=request.user))
+
+
+@require_POST
+@card_view
+def confirm(request: HttpRequest, card: Card) -> HttpResponse:
+    seen, name = request.POST.get("version", ""), request.POST.get("signed_by")
+    return _answer(
+        request, card, lambda: confirm_card(card.match, seen, signed_by=name, by=request.user)
+    )
+
+
+@require_POST
+@card_view
+def settle(request: HttpRequest, card: Card) -> HttpResponse:
+    reason = request.POST.get("reason", "")
+    return _answer(request, card, lambda: settle_card(card.match, reason, by=request.user))
+
+
+@require_safe
+@card_view
+def history(request: HttpRequest, card: Card) -> HttpResponse:
+    return render(request, "cards/history.html", card_context(card) | {"changes": history_of(card)})

@@ -1,0 +1,54 @@
+"""How the league wants its cards confirmed."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from django import forms
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods
+
+from league.access.actors import Actor
+from league.clubs.models import League, Team
+from league.clubs.permissions import require_secretary
+from league.common.forms import CountField, OperationForm
+from league.office.guard import secretary_view
+
+
+class ConfirmingForm(OperationForm):
+    days = CountField(
+        label="Days to confirm or dispute a card",
+        help_text="After that, saying nothing confirms it. Cards already sent keep their date.",
+        max_value=60,
+    )
+
+    def __init__(self, league: League, data: Mapping[str, Any] | None) -> None:
+        super().__init__(data, initial={"days": league.days_to_confirm})
+        self.fields["paper_only"] = forms.ModelMultipleChoiceField(
+            league.teams.all(),
+            label="Teams that use only paper",
+            help_text="Their opponents are asked to let them sign on their phone.",
+            initial=league.teams.filter(paper_only=True),
+            required=False,
+            widget=forms.CheckboxSelectMultiple,
+        )
+
+
+@transaction.atomic
+def set_confirming(league: League, days: int, paper_only: Collection[Team], *, by: Actor) -> None:
+    require_secretary(by, league)
+    league.days_to_confirm = days
+    league.save(update_fields=["days_to_confirm"])
+    league.teams.update(paper_only=False)
+    league.teams.filter(pk__in=[team.pk for team in paper_only]).update(paper_only=True)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@secretary_view
+def confirming(request: HttpRequest, league: League) -> HttpResponse:
+    form = ConfirmingForm(league, request.POST or None)
+    if form.attempt(lambda: set_confirming(league, **form.cleaned_data, by=request.user)):
+        return redirect("office", league.slug)
+    context = {"league": league, "season": league.seasons.first(), "form": form}
+    return render(request, "office/confirming.html", context, status=form.status)

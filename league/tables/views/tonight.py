@@ -1,0 +1,36 @@
+"""Tonight's matches and the table, for the pub's television."""
+
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_safe
+
+from league.cards.finding import card_of
+from league.cards.totals import add_up
+from league.fixtures.models import Match
+from league.tables.results import read_season
+from league.tables.standings import standings
+from league.tables.views.pages import Context, find_season, season_page
+
+
+@require_safe
+def tonight(request: HttpRequest, league: str, season: str) -> HttpResponse:
+    found = find_season(league, season)
+    nights = {found.league.night(), found.league.today()}
+    matches = Match.objects.filter(competition__season=found, date__in=nights).standing()
+    tokens = list(matches.values_list("card__token", flat=True))
+
+    def context() -> Context:
+        results, table = read_season(found), found.rulebook.main_table
+        with_cards = matches.with_names().prefetch_related("card__games__game", "card__entries")
+        cards = [card_of(match) for match in with_cards]
+        return {
+            "table": table,
+            "divisions": [standings(results, division, table) for division in results.divisions],
+            "cards": [
+                (card, add_up(found.rulebook, list(card.games.all()), list(card.entries.all())))
+                if card.started
+                else (card, [])
+                for card in cards
+            ],
+        }
+
+    return season_page(request, "tables/tonight.html", found, context, *tokens)

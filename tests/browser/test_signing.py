@@ -1,0 +1,43 @@
+import pytest
+
+from league.cards.operations import send_card
+from scoring import GameResult
+
+
+@pytest.fixture
+def away(phone, night):
+    night.winners(0, 0, 0, 1, 1, 0, 0, 1, 1)
+    send_card(night.match, by=night.home_captain)
+    captain = phone()
+    captain.sign_in(night.away_captain)
+    captain.sees("Is Darts 3–2, Doms 2–2 right?")
+    return captain
+
+
+def test_a_stale_confirmation_is_refused_and_a_fresh_one_takes_a_tap(away, night):
+    away.page.route("**/?seen=*", lambda route: route.abort())
+    night.enter(1, GameResult(1))
+    away.tap("Confirm")
+    away.sees("Not confirmed: the card has changed")
+    away.sees("Is Darts 2–3, Doms 2–2 right?")
+    away.tap("Confirm")
+    away.sees("Crown B confirmed the card")
+
+
+def test_dispute_and_settle(away, phone, night):
+    away.tap("Dispute it")
+    for box, number in zip(away.page.get_by_role("textbox").all(), "23", strict=False):
+        box.fill(number)
+    away.page.get_by_label("What is wrong?").fill("Eve won game 1")
+    away.page.get_by_role("button", name="Send the dispute").click()
+    away.sees("Crown B disputed the card")
+
+    secretary = phone()
+    secretary.sign_in(night.secretary)
+    secretary.tap("Disputed", exact=False)
+    secretary.sees("and make it Darts 2–3, Doms 2–2: “Eve won game 1”")
+    secretary.page.get_by_label("Your reason").fill("Both captains now agree")
+    secretary.tap("Settle, then amend if need be")
+    secretary.tap("Crown B", within="#game-1 .sides", exact=False)
+    away.sees("The secretary settled the card: “Both captains now agree”")
+    assert night.table("darts")["Crown B"] == (1, 1, 0, 0, 3, 2, 2)

@@ -1,0 +1,153 @@
+"""One side sends; the other confirms or disputes; the secretary settles."""
+
+import datetime as dt
+import uuid
+
+import pytest
+from django.core.exceptions import PermissionDenied
+from django.utils import timezone
+
+from league.cards.answering import confirm_card, dispute_card, settle_card
+from league.cards.lineups import Place, name_players
+from league.cards.operations import record_game_entries, send_card
+from league.cards.signatures import version
+from league.common.errors import Refusal
+from league.play.log import UNDO, Conflict, Submission, correction
+from scoring import GameResult, Peg, event_to_data
+from tests.builders import signed_in, words
+
+RESULTS = "/leagues/test-league/2026-27/results/"
+
+
+@pytest.fixture
+def sent(night):
+    night.winners(0, 0, 0, 1, 1, 0, 0, 1, 1)  # darts 3-2, doms 2-2
+    send_card(night.match, by=night.home_captain)
+    return night
+
+
+def standing(night):
+    return night.card.standing_on(night.league.today())
+
+
+def confirm(night, by=None, **details):
+    confirm_card(night.match, version(night.card), by=by or night.away_captain, **details)
+
+
+def darts(night):
+    return night.table("darts")["Red Lion A"][4:6]
+
+
+def later(monkeypatch, **time):
+    then = timezone.now() + dt.timedelta(**time)
+    monkeypatch.setattr(timezone, "now", lambda: then)
+
+
+def test_a_card_is_marked_provisional_until_the_other_side_confirms_it(sent, client):
+    assert "Provisional" in words(client.get(RESULTS))
+    assert "This counts 1 provisional result." in sent.standings().notes
+    with pytest.raises(Refusal, match="confirmed by the other side"):
+        confirm(sent, by=sent.home_captain)
+    confirm(sent)
+    assert "Provisional" not in words(client.get(RESULTS))
+
+
+def test_silence_confirms_after_the_leagues_time(night, client, monkeypatch):
+    signed_in(night.secretary).post("/office/test-league/confirming/", {"days": 7})
+    night.league.refresh_from_db()
+    night.winners(*[0] * 9)
+    send_card(night.match, by=night.home_captain)
+    later(monkeypatch, days=6)
+    assert "Provisional" in words(client.get(RESULTS))
+    assert "Waiting for you to confirm" in words(signed_in(night.away_captain).get("/cards/"))
+    later(monkeypatch, days=3)
+    assert "Provisional" not in words(client.get(RESULTS))
+
+
+def test_a_stale_confirmation_is_refused(sent):
+    read = version(sent.card)
+    sent.enter(1, GameResult(1))
+    with pytest.raises(Conflict, match="the card has changed"):
+        confirm_card(sent.match, read, by=sent.away_captain)
+    assert standing(sent) == "provisional"
+
+
+def test_any_change_after_confirmation_needs_confirming_again(sent):
+    confirm(sent)
+    sent.enter(1, GameResult(1))
+    assert (standing(sent), darts(sent)) == ("provisional", (2, 3))
+    confirm(sent)
+    name_players(sent.match, 0, {Place(1, 0): sent.players["Ann Ash"]}, by=sent.home_captain)
+    assert standing(sent) == "provisional"
+
+
+def test_an_entry_that_arrives_twice_changes_no_confirmation(sent):
+    confirm(sent)
+    entry = sent.line(1).game.entries.get()
+    again = Submission(entry.payload, None, entry.id)
+    record_game_entries(sent.line(1), again, by=sent.away_captain)
+    assert standing(sent) == "confirmed"
+
+
+def test_the_other_side_cannot_overwrite_a_sent_card(sent):
+    with pytest.raises(Refusal, match="Red Lion A have sent this card"):
+        sent.enter(1, GameResult(1), by=sent.away_captain)
+    assert darts(sent) == (3, 2)
+
+
+def test_the_other_captains_different_score_is_a_dispute(sent, client):
+    score = {"id": uuid.uuid4(), "darts_home": 2, "darts_away": 3}
+    for _ in range(2):
+        signed_in(sent.away_captain).post(f"/cards/{sent.match.pk}/score/", score)
+    assert (standing(sent), darts(sent)) == ("disputed", (3, 2))
+    assert sent.card.signatures.filter(kind="disputed").count() == 1
+    assert "Disputed" in words(client.get(RESULTS))
+    assert "Disputed" in words(signed_in(sent.secretary).get("/office/test-league/"))
+    card = signed_in(sent.home_captain).get(sent.card.get_absolute_url())
+    assert "Crown B disputed the card, and make it Darts 2–3." in words(card)
+
+
+def test_a_dispute_is_not_ended_by_silence_but_may_be_by_a_change(sent, monkeypatch):
+    dispute_card(sent.match, {}, "Eve won game 1", by=sent.away_captain)
+    later(monkeypatch, days=30)
+    assert standing(sent) == "disputed"
+    sent.enter(1, GameResult(1))
+    assert (standing(sent), sent.card.flagged) == ("provisional", False)
+
+
+def test_a_dispute_must_say_something(sent):
+    with pytest.raises(Refusal, match="say what is wrong"):
+        dispute_card(sent.match, {}, "", by=sent.away_captain)
+
+
+def test_the_secretary_amends_only_with_a_fresh_reason_and_has_the_last_word(sent, monkeypatch):
+    with pytest.raises(Refusal, match="Give a reason first"):
+        sent.enter(1, GameResult(1), by=sent.secretary)
+    with pytest.raises(PermissionDenied):
+        settle_card(sent.match, "I say so", by=sent.home_captain)
+    settle_card(sent.match, "The paper card has it", by=sent.secretary)
+    sent.enter(1, GameResult(1), by=sent.secretary)
+    assert (standing(sent), darts(sent)) == ("settled", (2, 3))
+    with pytest.raises(Refusal, match="has settled this card"):
+        sent.enter(1, UNDO)
+    later(monkeypatch, hours=2)
+    with pytest.raises(Refusal, match="Give a reason first"):
+        sent.enter(1, UNDO, by=sent.secretary)
+
+
+def test_a_captain_can_sign_on_the_others_phone(sent):
+    confirm(sent, by=sent.home_captain, signed_by="Eve Elm")
+    page = words(signed_in(sent.secretary).get(f"/cards/{sent.match.pk}/history/"))
+    assert (
+        "Crown B confirmed the card, signed by Eve Elm on the other side’s phone. Red Lion A"
+        in page
+    )
+
+
+def test_the_history_keeps_what_was_undone_or_changed(night):
+    first = night.enter(7, Peg(1, 0, 4))
+    night.enter(7, Peg(1, 1, 8), UNDO, correction(first, event_to_data(Peg(1, 0, 6))))
+    changes = signed_in(night.secretary).get(f"/cards/{night.match.pk}/history/").context["changes"]
+    starts = ["Changed to: Red Lion A pegged 6", "Undo", "Crown B pegged 8", "Red Lion A pegged 4"]
+    for change, start in zip(changes, starts, strict=True):
+        assert change.words.startswith(f"Game 7: {start}")
