@@ -3,7 +3,13 @@ import io
 import pytest
 from django.core.management import call_command
 
+from tests.browser.chromium import ADVICE
 from tests.builders import Night
+
+
+def pytest_terminal_summary(terminalreporter):
+    if any(ADVICE in str(report.longrepr) for report in terminalreporter.stats.get("skipped", [])):
+        terminalreporter.write_line(ADVICE, yellow=True)
 
 
 @pytest.fixture

@@ -20,6 +20,7 @@ def games_with_players(card: Card) -> QuerySet[CardGame]:
 @dataclass(frozen=True)
 class GameRow:
     line: CardGame
+    locked: bool  # for whoever is looking
 
     @cached_property
     def terms(self) -> Terms:
@@ -29,7 +30,7 @@ class GameRow:
     def version(self) -> str:
         """Changes with anything that the row shows, so that a phone is sent only stale rows."""
         players = ".".join(str(seat.player_id) for seat in self.line.appearances.all())
-        return f"{self.line.number}-{str(self.line.game.head)[:8]}-{players}"
+        return f"{self.line.number}-{str(self.line.game.head)[:8]}-{players}-{self.locked:d}"
 
     @property
     def sides(self) -> list[tuple[str, list[str]]]:
@@ -65,14 +66,14 @@ class GameRow:
 
 
 class CardSheet:
-    def __init__(self, card: Card) -> None:
+    def __init__(self, card: Card, locked: bool = False) -> None:
         self.card = card
         self.match = card.match
         self.games = list(games_with_players(card).prefetch_related("game__legs"))
         self.entries = list(card.entries.all())
         self.head = log.head(self.entries)
         self.totals = totals.add_up(self.match.season.rulebook, self.games, self.entries)
-        self.rows = {line.number: GameRow(line) for line in self.games}
+        self.rows = {line.number: GameRow(line, locked) for line in self.games}
 
     @property
     def sections(self) -> list[tuple[totals.SectionTotal, list[GameRow]]]:

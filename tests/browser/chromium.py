@@ -21,6 +21,7 @@ QUIET = [
     "--disable-sync",
 ]
 FETCH_SECONDS = 90
+ADVICE = "Browser tests not run: install Chromium or Chrome (apt install chromium), then make test."
 
 
 def find(playwright):

@@ -5,29 +5,22 @@ import pytest
 from tests.browser import chromium
 from tests.browser.phone import Phone
 
-ADVICE = "Browser tests not run: install Chromium or Chrome (apt install chromium), then make test."
-
 
 def no_browser():
-    if os.environ.get("CI"):
-        pytest.fail(ADVICE, pytrace=False)
-    # Given as the place of every skip, so that the summary has it on one line.
-    pytest.skip(ADVICE)
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(chromium.ADVICE)
 
 
 @pytest.fixture(scope="package")
 def browser():
-    try:
-        from playwright.sync_api import Error, sync_playwright
-    except ImportError:
-        no_browser()
-    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+    # Only a plain `pytest` gets here without Playwright: `make test` stops if it is missing.
+    api = pytest.importorskip("playwright.sync_api", reason=chromium.ADVICE)
+    with pytest.MonkeyPatch.context() as patch, api.sync_playwright() as playwright:
         # Playwright keeps an event loop in this thread, which Django takes for async code.
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
         path = chromium.find(playwright) or no_browser()
         try:
             launched = playwright.chromium.launch(executable_path=path, args=chromium.QUIET)
-        except Error:
+        except api.Error:
             no_browser()
         yield launched
         launched.close()

@@ -29,9 +29,8 @@ def card_page(
     # Before the card is read: a captain must never confirm a version newer than the one shown.
     context |= _signing(request, card) if card.sent_at else {}
     shown = (request.POST or request.GET).getlist("shown")
-    sheet, mark = CardSheet(card), "!" if context.get("locked") else ""
-    stale = [number for number, row in sheet.rows.items() if row.version + mark not in shown]
-    context |= card_context(card) | {"sheet": sheet, "stale": stale, "mark": mark}
+    sheet = CardSheet(card, locked=bool(context.get("locked")))
+    context |= card_context(card) | {"sheet": sheet, "shown": shown}
     return page_or_part(request, "cards/card.html", "cards/card.html#reply", context, status)
 
 
@@ -61,7 +60,7 @@ def _desk(request: HttpRequest, card: Card, number: int) -> Desk:
         links=[
             (
                 reverse("game", args=[*place, card.pk, number]),
-                "See it as the players do, or replay it",
+                "The score sheet, and replays",
             ),
             (reverse("season-game-rules", args=[*place, line.game.rules["game"]]), "The rules"),
         ],
