@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from scoring import options
@@ -83,3 +84,7 @@ class Game:
     summary: Callable[[Rules], str] = race_summary
     feats: Mapping[str, frozenset[int]] = field(default_factory=dict)  # kind: possible scores
     presets: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # title: options
+
+    @cached_property
+    def options_by_key(self) -> Mapping[str, Option[object]]:
+        return {option.key: option for option in self.defaults}

@@ -1,14 +1,15 @@
 """The line of tiles on the table, as far as play and scoring need it: its open ends."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cache
-from typing import NamedTuple
 
-from scoring.tiles import Tile, full_set
+from scoring.tiles import Tile, full_set, tiles_carrying
 
 
-class End(NamedTuple):
-    """A tile that can be played on."""
+@dataclass(slots=True)
+class End:
+    """A tile that can be played on. Layouts share their ends, so one is replaced, never changed."""
 
     number: int
     pips: int  # what it adds to the total
@@ -17,11 +18,20 @@ class End(NamedTuple):
     spins: bool = False  # a spinner whose tips have yet to open
     tip: bool = False  # those tips, once open
 
+    def answers_to(self, name: int | Tile | str) -> bool:
+        return name == self.number or name in self.tiles
 
-class Layout(NamedTuple):
+
+@dataclass(slots=True)
+class Layout:
+    """Tiles are laid in place. The newest end is the last."""
+
     spinner: str = "none"  # which of the doubles still to come are spinners
-    ends: tuple[End, ...] = ()
+    ends: list[End] = field(default_factory=list)
     scored: bool = False  # the total of the ends matters
+
+    def copy(self) -> "Layout":
+        return Layout(self.spinner, self.ends.copy(), self.scored)
 
     @property
     def total(self) -> int:
@@ -32,48 +42,61 @@ class Layout(NamedTuple):
         """The number at each place where a tile may go, highest first."""
         return tuple(sorted((e.number for e in self.ends for _ in range(e.room)), reverse=True))
 
-    def takes(self, tile: Tile) -> bool:
-        return not self.ends or any(end.number in tile for end in self.ends)
+    def takes(self) -> frozenset[Tile]:
+        """The tiles that match an end."""
+        numbers = 0
+        for end in self.ends:
+            numbers |= 1 << end.number
+        return tiles_carrying(numbers)
 
-    def lead(self, tile: Tile) -> "Layout":
-        if tile.is_double:
-            return self._with_double((), tile, room=2)
-        return Layout(self.spinner, tuple(End(half, half, (tile,)) for half in tile), self.scored)
+    def lead(self, tile: Tile) -> None:
+        high, low = tile
+        if high != low:
+            self.ends += [_far_end(tile, low, self.spinner), _far_end(tile, high, self.spinner)]
+            return
+        self.ends.append(End(high, high + low, (tile,), room=2, spins=self.spinner != "none"))
+        if self.spinner == "first":
+            self.spinner = "none"
 
-    def add(self, tile: Tile, end: End, showing: int) -> "Layout":
-        """Lay `tile` against `end`, with the number `showing` outwards."""
-        place = self.ends.index(end)
-        ends = self.ends[:place] + self.ends[place + 1 :]
+    def add(self, tile: Tile, place: int, showing: int | None = None) -> None:
+        """Lay `tile` against `ends[place]`. Only a misplay need say which number is `showing`."""
+        end = self.ends.pop(place)
         if end.room > 1:
-            ends += (end._replace(room=end.room - 1),)
+            self.ends.append(End(end.number, end.pips, end.tiles, end.room - 1, end.spins, end.tip))
         elif end.spins:
-            ends += (End(end.number, 0, end.tiles, room=2, tip=True),)
-        if tile.is_double:
-            return self._with_double(ends, tile, room=1)
-        return Layout(self.spinner, (*ends, End(showing, showing, (tile,))), self.scored)
+            self.ends.append(End(end.number, 0, end.tiles, room=2, tip=True))
+        touching = end.number if showing is None else tile.other_half(showing)
+        newest = _far_end(tile, touching, self.spinner)
+        self.ends.append(newest)
+        if newest.spins and self.spinner == "first":
+            self.spinner = "none"
 
-    def blur(self, alike: Sequence[End]) -> "Layout":
-        """Let each of these ends answer to the others' tiles, since nobody said which is which."""
-        tiles = tuple(tile for end in alike for tile in end.tiles)
-        ends = (
-            end._replace(tiles=tuple(dict.fromkeys(end.tiles + tiles))) if end in alike else end
-            for end in self.ends
-        )
-        return Layout(self.spinner, tuple(ends), self.scored)
+    def blur(self, alike: Sequence[int]) -> None:
+        """Let the ends at these places answer to each other's tiles: nobody said which is which."""
+        tiles: tuple[Tile, ...] = ()
+        for place in alike:
+            tiles += self.ends[place].tiles
+        for place in alike:
+            end = self.ends[place]
+            either = tuple(dict.fromkeys(end.tiles + tiles))
+            self.ends[place] = End(end.number, end.pips, either, end.room, end.spins, end.tip)
 
     def outlook(self) -> object:
         """Equal for two layouts when the rest of the hand cannot tell them apart."""
-        return sorted(
+        places = (
             (end.number, end.spins, end.pips if self.scored else 0)
             for end in self.ends
             for _ in range(end.room)
         )
+        return tuple(sorted(places))
 
-    def _with_double(self, ends: tuple[End, ...], tile: Tile, room: int) -> "Layout":
-        end = End(tile.high, tile.pips, (tile,), room, spins=self.spinner != "none")
-        return Layout(
-            "none" if self.spinner == "first" else self.spinner, (*ends, end), self.scored
-        )
+
+@cache  # a tile has only two ways round, and to look one up costs less than to make it
+def _far_end(tile: Tile, touching: int, spinner: str) -> End:
+    if tile.is_double:
+        return End(tile.high, tile.pips, (tile,), spins=spinner != "none")
+    showing = tile.other_half(touching)
+    return End(showing, showing, (tile,))
 
 
 @cache

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from scoring.tiles import Tile
+from scoring.tiles import TRIANGLES, Tile
 
 Point = tuple[int, int]
 Cell = tuple[Point, Point, Point]  # clockwise
@@ -57,8 +57,10 @@ class Mosaic:
                     places[gap] = (gap.cell[-turn], gap.cell[1 - turn], gap.cell[2 - turn])
         return places
 
-    def takes(self, tile: Tile) -> bool:
-        return not self.cells or bool(self.places(tile))
+    @cached_property
+    def takes(self) -> frozenset[Tile]:
+        """The tiles that fit beside one on the table."""
+        return frozenset(filter(self.places, TRIANGLES))
 
     def add(self, tile: Tile, cell: Cell = _FIRST_CELL) -> "Mosaic":
         return Mosaic({**self.cells, tile: cell})

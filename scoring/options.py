@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from scoring.option import Option, choice, number, switch
+from scoring.tiles import HIGHEST_SET
 from scoring.words import counted, listed
 
 if TYPE_CHECKING:
@@ -44,7 +45,7 @@ def _peg_back_sentence(rules: Rules) -> str:
     return f"A player who knocks when able to go pegs back {points}." if points else ""
 
 
-SET: Option[int] = number("set", "Highest double in the set", 3, 18, _set_sentence)
+SET: Option[int] = number("set", "Highest double in the set", 3, HIGHEST_SET, _set_sentence)
 DEAL: Option[int] = number(
     "deal", "Tiles dealt to each player", 1, 95, _deal_sentence, "The usual for that many players"
 )

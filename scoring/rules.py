@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple, Self, TypeVar, cast
+from functools import cache, cached_property
+from typing import Any, NamedTuple, Self, TypeVar
 
 from scoring.errors import OptionError
 from scoring.game import Entry, Game
@@ -52,23 +52,22 @@ class Rules:
         name = "-".join(game.casefold().split())
         if name not in GAMES:
             raise OptionError(f"There is no game {quoted(game)}: {suggestion(name, GAMES)}", "game")
-        settings = {
-            key: cls(name).option(key).tidy(str(text)) for key, text in (options or {}).items()
-        }
-        return cls(name, tuple(sorted(settings.items())))
+        return cls(name).with_options(options or {})
 
     def with_options(self, options: Mapping[str, str]) -> Self:
-        return self.of(self.game, {**self.options, **options})
+        tidied = {key: self.option(key).tidy(str(text)) for key, text in options.items()}
+        return type(self)(self.game, tuple(sorted((self.options | tidied).items())))
 
     def __getitem__(self, option: Option[Value]) -> Value:
-        return cast(Value, self._values.get(option.key, option.absent))
+        value: Value = self._values.get(option.key, option.absent)
+        return value
 
     def __contains__(self, option: Option[object]) -> bool:
         return option in self.definition.defaults
 
     def option(self, key: str) -> Option[object]:
         """This game's option of that name."""
-        own = {option.key: option for option in self.definition.defaults}
+        own = self.definition.options_by_key
         if key in own:
             return own[key]
         if key in option_keys():
@@ -91,8 +90,8 @@ class Rules:
         return {option.key: text for option, text in defaults if text is not None} | self.options
 
     @cached_property
-    def _values(self) -> dict[str, object]:
-        own = {option.key: option for option in self.definition.defaults}
+    def _values(self) -> dict[str, Any]:
+        own = self.definition.options_by_key
         return {key: own[key].values[text] for key, text in self.in_force.items()}
 
     @property
@@ -217,9 +216,10 @@ class Rules:
         return True
 
 
-def option_keys() -> set[str]:
+@cache
+def option_keys() -> frozenset[str]:
     """The keys of every game's options."""
-    return {option.key for game in GAMES.values() for option in game.defaults}
+    return frozenset(key for game in GAMES.values() for key in game.options_by_key)
 
 
 def presets() -> dict[str, Rules]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from scoring.options import LIGHTEST, PARTNERS, SCORE, TIE
@@ -31,8 +32,12 @@ class Settlement(NamedTuple):
     against: tuple[int, ...] = ()  # what each side adds, where the lowest total wins
 
     def added_to(self, scores: Sequence[int]) -> tuple[int, ...]:
-        added = self.against or [self.points * (s == self.winner) for s in range(len(scores))]
-        return tuple(score + more for score, more in zip(scores, added, strict=True))
+        if self.against:
+            return tuple(score + more for score, more in zip(scores, self.against, strict=True))
+        totals = list(scores)
+        if self.winner is not None:
+            totals[self.winner] += self.points
+        return tuple(totals)
 
 
 class Undecided(NamedTuple):
@@ -46,13 +51,17 @@ def holders_needed(rules: Rules, sides: int, out: int | None) -> tuple[Holder, .
     if not rules.counts_pips:
         return ()
     if out is None:
-        apart = rules[PARTNERS] and rules[LIGHTEST] == "player"
-        players = (0, 1) if apart else (None,)
-        return tuple(Holder(side, player) for side in range(sides) for player in players)
+        return _holders(sides, apart=rules[PARTNERS] and rules[LIGHTEST] == "player")
     if rules[SCORE] == "hands":
         return ()
     partner_counts = rules[PARTNERS] and rules[SCORE] == "all"
-    return tuple(Holder(side) for side in range(sides) if side != out or partner_counts)
+    return _holders(sides, but_for=None if partner_counts else out)
+
+
+@cache
+def _holders(sides: int, apart: bool = False, but_for: int | None = None) -> tuple[Holder, ...]:
+    players = (0, 1) if apart else (None,)
+    return tuple(Holder(s, player) for s in range(sides) if s != but_for for player in players)
 
 
 def settle_hand(
@@ -85,13 +94,18 @@ def _sides_with_least(weights: list[tuple[int, int]]) -> tuple[int, ...]:
 
 
 def _winnings(rules: Rules, winner: int, counts: Mapping[Holder, Count], blocked: bool) -> int:
-    if rules[SCORE] == "hands":
+    score = rules[SCORE]
+    if score == "hands":
         return 1
-    own = sum(count.pips for holder, count in counts.items() if holder.side == winner)
-    others = sum(count.pips for count in counts.values()) - own
+    own = others = 0
+    for holder, count in counts.items():
+        if holder.side == winner:
+            own += count.pips
+        else:
+            others += count.pips
     pips = {
         "opponents": others,
         "excess": max(0, others - own) if blocked else others,
         "all": others + own,
     }
-    return rules.definition.round_pips(pips[rules[SCORE]])
+    return rules.definition.round_pips(pips[score])

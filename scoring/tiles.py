@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations_with_replacement
 from typing import Self
 
 from scoring.errors import UnreadableError
 from scoring.words import quoted
+
+HIGHEST_SET = 18
 
 # Phones turn a hyphen into any of the Unicode dashes, or a minus sign.
 _JOIN = r" ?[-/|:\u2010-\u2015\u2212] ?"
@@ -29,6 +31,8 @@ class Tile(tuple[int, ...]):
     @staticmethod
     def parse(text: str) -> "Tile":
         """A domino, or a triangle read clockwise from any corner."""
+        if text in USUAL_SPELLINGS:
+            return USUAL_SPELLINGS[text]
         written = WRITTEN_TRIANGLE.fullmatch(" ".join(text.split()))
         if not written:
             return Tile(*parse_halves(text))
@@ -79,6 +83,11 @@ class Triangle(Tile):
         return f"Triangle{self[::-1]}"
 
 
+# Every set shares these objects, as a tile is found sooner by identity than by equality.
+_DOMINOES = tuple(Tile(high, low) for high in range(HIGHEST_SET + 1) for low in range(high + 1))
+# Most tiles are written plainly, and need no pattern to read them.
+USUAL_SPELLINGS = {f"{a}-{b}": tile for tile in _DOMINOES for a, b in (tile, tile[::-1])}
+DOUBLE_BLANK_TILE = Tile(0, 0)
 TRIANGLES = tuple(Triangle(*corners) for corners in combinations_with_replacement(range(6), 3))
 
 
@@ -93,7 +102,14 @@ def parse_halves(text: str) -> tuple[int, int]:
 @cache
 def full_set(highest: int) -> tuple[Tile, ...]:
     """The double-`highest` set, from 0-0 up."""
-    return tuple(Tile(high, low) for high in range(highest + 1) for low in range(high + 1))
+    tiles = (Tile(high, low) for high in range(highest + 1) for low in range(high + 1))
+    return tuple(USUAL_SPELLINGS.get(str(tile), tile) for tile in tiles)
+
+
+@lru_cache(maxsize=512)
+def tiles_carrying(numbers: int) -> frozenset[Tile]:
+    """The dominoes of any set that have one of these numbers. Bit n stands for the number n."""
+    return frozenset(tile for tile in _DOMINOES if numbers & (1 << tile[0] | 1 << tile[1]))
 
 
 def total_pips(tiles: Iterable[Tile]) -> int:

@@ -65,12 +65,13 @@ class Header:
                 games = f"{rules.title.lower()}, but the game is {agreed.title.lower()}"
                 raise OptionError(f"This is a log of {games}", "game")
             rules = agreed
+        options = {}
         for key, line in self.values.items():
             if key not in _REQUIRED and key not in NOTES:
-                rules = rules.with_options({key: line.text})
+                options[key] = rules.option(key).tidy(line.text)
                 if agreed is not None:
-                    _check_agreed(agreed, key, rules.options[key])
-        return rules
+                    _check_agreed(agreed, key, options[key])
+        return rules.with_options(options)
 
     def line_of(self, key: str | None) -> int:
         """Where to point for a fault in `key`, which may have been left to its default."""
@@ -81,7 +82,7 @@ class Header:
         own = option_keys()
         if game := self.values.get("game"):
             try:
-                own = {option.key for option in Rules.of(game.text).definition.defaults}
+                own = frozenset(Rules.of(game.text).definition.options_by_key)
             except OptionError as error:
                 return UnreadableError(str(error), game.number)
         hint = suggestion(key, [*_REQUIRED, *sorted(own), *NOTES])

@@ -26,5 +26,8 @@ def split_lines(text: str) -> list[Line]:
     check_size(len(text))
     check_size(len(text.encode(errors="replace")))
     text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
-    tidied = (" ".join(line.partition("#")[0].split()) for line in _LINE_END.split(text))
-    return [Line(number, line) for number, line in enumerate(tidied, 1) if line]
+    lines = []
+    for number, line in enumerate(_LINE_END.split(text), 1):
+        if words := line.partition("#")[0].split():
+            lines.append(Line(number, " ".join(words)))
+    return lines

@@ -8,11 +8,12 @@ from scoring.notation.lines import Line, split_lines
 from scoring.notation.statements import NumberedHand, Statement, StatementReader, TakeBack
 from scoring.options import DEAL
 from scoring.referee.leg import Leg
-from scoring.referee.moves import Holds, NewHand
+from scoring.referee.moves import Holds, Move, NewHand
 from scoring.rules import Rules
 
 # A line that cannot be read waits its turn, so that the first fault in the log is the one named.
 _Said = Statement | UnreadableError
+_NOT_MOVES = (TakeBack, NumberedHand, UnreadableError)
 
 
 def log_players(text: str) -> tuple[str, ...]:
@@ -65,33 +66,39 @@ def _with_deal(rules: Rules, players: int, said: Sequence[_Said]) -> Rules:
 
 
 def _replay(leg: Leg, lines: Sequence[Line], said: Sequence[_Said]) -> Leg:
-    latest: str | None = None  # whose line came last
+    run: list[Move] = []  # moves that stand, and so can be refereed together
     withdrawn = False  # the last line was a wrong play, which this one takes back
-    for place, (line, statement) in enumerate(zip(lines, said, strict=True)):
-        player = getattr(statement, "player", None)
+    for place, statement in enumerate(said):
+        following = said[place + 1] if place + 1 < len(said) else None
+        if not isinstance(statement, _NOT_MOVES) and not isinstance(following, TakeBack):
+            run.append(statement)
+            continue
+        leg, run = leg.play_all(run), []
         try:
-            leg = leg if withdrawn else _apply(leg, statement, latest)
+            leg = leg if withdrawn else _apply(leg, statement, said[place - 1] if place else None)
             withdrawn = False
         except LogError as error:
-            following = said[place + 1] if place + 1 < len(said) else None
             withdrawn = (
                 isinstance(following, TakeBack)
-                and following.player == player
+                and following.player == _player(statement)
                 and not isinstance(statement, TakeBack)
             )
             if not withdrawn:
-                error.line = line.number
+                error.line = lines[place].number
                 raise
-        latest = player
-    return leg
+    return leg.play_all(run)
 
 
-def _apply(leg: Leg, statement: _Said, latest: str | None) -> Leg:
+def _player(statement: _Said | None) -> str | None:
+    return getattr(statement, "player", None)
+
+
+def _apply(leg: Leg, statement: _Said, previous: _Said | None) -> Leg:
     match statement:
         case UnreadableError():
             raise statement
         case TakeBack(player):
-            if not latest == player == getattr(leg.move, "player", None):
+            if not _player(previous) == player == _player(leg.move):
                 raise IllegalMoveError(
                     f"{player} cannot take back: only the latest move can be, by its own player"
                 )

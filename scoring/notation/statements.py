@@ -23,7 +23,7 @@ from scoring.referee.moves import (
     Turns,
 )
 from scoring.text import name_key
-from scoring.tiles import WRITTEN_TILE, WRITTEN_TRIANGLE, Tile, parse_halves
+from scoring.tiles import USUAL_SPELLINGS, WRITTEN_TILE, WRITTEN_TRIANGLE, Tile, parse_halves
 from scoring.words import quoted, suggestion
 
 TAKES_BACK = "takes back"
@@ -58,11 +58,8 @@ class StatementReader:
         text = name_key(line.text)
         if text == "blocked":
             return Blocked(line=line.number)
-        if hand := _HAND.fullmatch(text):
-            return NumberedHand(int(hand[1])) if hand[1] else NewHand(line=line.number)
-        if resume := _RESUME.fullmatch(text):
-            scores = tuple(map(int, _NUMBER.findall(resume[2])))
-            return Resume(int(resume[1]), scores, line=line.number)
+        if text.startswith("hand") and (start := _start_of_hand(text, line.number)):
+            return start
         faults = []
         for key, player in self.players.items():
             if text.startswith(key) and text[len(key) : len(key) + 1] in ("", " ", ":", "["):
@@ -84,6 +81,14 @@ class StatementReader:
         return UnreadableError(f"{quoted(line.text)} does not start with a player's name: {hint}")
 
 
+def _start_of_hand(text: str, line: int) -> NewHand | NumberedHand | Resume | None:
+    if hand := _HAND.fullmatch(text):
+        return NumberedHand(int(hand[1])) if hand[1] else NewHand(line=line)
+    if resume := _RESUME.fullmatch(text):
+        return Resume(int(resume[1]), tuple(map(int, _NUMBER.findall(resume[2]))), line=line)
+    return None
+
+
 def read_action(player: str, words: str) -> Statement:
     """What follows a player's name on a line, or "blocked"."""
     text = name_key(words)
@@ -91,6 +96,8 @@ def read_action(player: str, words: str) -> Statement:
 
 
 def _action(player: str, text: str, line: int | None, players: Mapping[str, str]) -> Statement:
+    if text in USUAL_SPELLINGS:  # most lines are just a tile
+        return Play(player, USUAL_SPELLINGS[text], line=line)
     verb, _, rest = text.partition(" ")
     verb = verb.removesuffix(":")
     if verb in _KNOCKS and rest in ("", "misplay"):
@@ -145,6 +152,9 @@ def _place(text: str, players: Mapping[str, str]) -> int | Tile | str:
 
 
 def _tiles(text: str) -> tuple[Tile, ...]:
+    words = text.split()
+    if words and USUAL_SPELLINGS.keys() >= set(words):
+        return tuple([USUAL_SPELLINGS[word] for word in words])
     written = WRITTEN_TRIANGLE if WRITTEN_TRIANGLE.search(text) else WRITTEN_TILE
     if stray := written.sub(" ", text).replace(",", " ").split():
         raise UnreadableError(f"{quoted(stray[0])} is not a tile: write one like 6-3")

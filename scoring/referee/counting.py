@@ -1,22 +1,20 @@
 """The end of a hand: turning over what is left, and settling once enough is known."""
 
-from collections.abc import Iterable
-from typing import TypeVar
+from collections.abc import Iterable, Sequence
 
 from scoring.errors import IllegalMoveError
 from scoring.holdings import Holding, can_be_held
+from scoring.options import TIE
 from scoring.referee.hand import Hand
 from scoring.referee.moves import Left
 from scoring.referee.rack import Rack
-from scoring.referee.revealing import rack_showing
+from scoring.referee.revealing import show_tile
 from scoring.settle import Count, Holder, Settlement, Undecided, holders_needed, settle_hand
-from scoring.tiles import Tile, total_pips
+from scoring.tiles import DOUBLE_BLANK_TILE, Tile
 from scoring.words import counted, listed
 
-AnyHand = TypeVar("AnyHand", bound=Hand)
 
-
-def show_left(hand: AnyHand, move: Left) -> AnyHand:
+def show_left(hand: Hand, move: Left) -> None:
     seat = hand.table.seat(move.player)
     if not hand.over:
         raise IllegalMoveError('The hand is not over. If it is blocked, write "blocked" first')
@@ -24,12 +22,11 @@ def show_left(hand: AnyHand, move: Left) -> AnyHand:
     before = rack.counted if rack.unseen else _worth(hand, rack.known)
     if isinstance(move.held, int):
         if not rack.unseen and move.held == rack.pips:
-            return hand
-        pips = move.held
-        hand = hand.but(racks=hand.with_rack(seat, rack._replace(counted=pips)))
+            return
+        pips = rack.counted = move.held
     else:
         pips = _worth(hand, move.held)
-        hand = _turn_over(hand, seat, move.held)
+        _turn_over(hand, seat, move.held)
     if before not in (None, pips):
         raise IllegalMoveError(f"{move.player} has {counted(before or 0, 'pip')} left, not {pips}")
     if not _counts_are_possible(hand, seat):
@@ -38,22 +35,20 @@ def show_left(hand: AnyHand, move: Left) -> AnyHand:
             f"{move.player} cannot have {pips} left on {tiles}: that does not fit the tiles "
             "played and the other counts"
         )
-    return hand
 
 
 def _worth(hand: Hand, tiles: Iterable[Tile]) -> int:
     return sum(map(hand.table.rules.worth, tiles))
 
 
-def _turn_over(hand: AnyHand, seat: int, tiles: tuple[Tile, ...]) -> AnyHand:
+def _turn_over(hand: Hand, seat: int, tiles: tuple[Tile, ...]) -> None:
     player, rack = hand.table.players[seat], hand.racks[seat]
     if len(set(tiles)) < len(tiles):
         raise IllegalMoveError(f"{player} cannot have the same tile left twice")
     if len(tiles) != rack.size:
         raise IllegalMoveError(f"{player} has {counted(rack.size, 'tile')} left, not {len(tiles)}")
     for tile in tiles:
-        hand = hand.but(racks=hand.with_rack(seat, rack_showing(hand, seat, tile, "have")))
-    return hand
+        show_tile(hand, seat, tile, "have")
 
 
 def _counts_are_possible(hand: Hand, seat: int) -> bool:
@@ -75,7 +70,7 @@ def _claim(hand: Hand, rack: Rack) -> Holding | None:
 
 def settle(hand: Hand) -> Settlement | None:
     """The result of a hand whose play is over, once enough has been counted."""
-    settlement = None if _uncounted(hand) else _settle(hand)
+    settlement = _settle(hand)
     return settlement if isinstance(settlement, Settlement) else None
 
 
@@ -108,22 +103,40 @@ def _uncounted(hand: Hand) -> tuple[int, ...]:
     return tuple(seat for seat in seats if hand.racks[seat].pips is None)
 
 
-def _settle(hand: Hand) -> Settlement | Undecided:
-    counts = {holder: count_of(hand, holder) for holder in _holders(hand)}
+def _settle(hand: Hand) -> Settlement | Undecided | None:
+    counts = {}
+    for holder in _holders(hand):
+        if (count := _count_if_known(hand, holder)) is None:
+            return None
+        counts[holder] = count
     return settle_hand(hand.table.rules, hand.table.sides, hand.out, counts)
 
 
-def _seats(hand: Hand, holder: Holder) -> list[int]:
+def _seats(hand: Hand, holder: Holder) -> range:
     seats = hand.table.seats(holder.side)
-    return list(seats) if holder.player is None else [seats[holder.player]]
+    return seats if holder.player is None else seats[holder.player : holder.player + 1]
 
 
 def count_of(hand: Hand, holder: Holder) -> Count:
     """The count of a holder whose pips are all known."""
+    count = _count_if_known(hand, holder)
+    assert count is not None
+    return count
+
+
+def _count_if_known(hand: Hand, holder: Holder) -> Count | None:
     racks = [hand.racks[seat] for seat in _seats(hand, holder)]
+    total = extra = 0
+    for rack in racks:
+        if (pips := rack.pips) is None:
+            return None
+        total += pips
+        if DOUBLE_BLANK_TILE in rack.known and not rack.unseen:  # a bare count includes its price
+            extra = hand.table.rules.worth(DOUBLE_BLANK_TILE)
+    breaks_ties = hand.table.rules[TIE] == "lightest-tile"
+    return Count(total, _lightest_tile(racks) if breaks_ties else None, extra)
+
+
+def _lightest_tile(racks: Sequence[Rack]) -> int | None:
     lightest = [pips for rack in racks if (pips := rack.lightest_tile) is not None]
-    return Count(
-        sum(rack.pips or 0 for rack in racks),
-        min(lightest) if len(lightest) == len(racks) else None,
-        sum(_worth(hand, r.known) - total_pips(r.known) for r in racks if not r.unseen),
-    )
+    return min(lightest) if len(lightest) == len(racks) else None

@@ -2,41 +2,44 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
-from typing import Self
 
 from scoring.errors import IllegalMoveError, LogError
 from scoring.options import OUT, RESERVE
 from scoring.referee import counting
 from scoring.referee.hand import Hand
 from scoring.referee.moves import Blocked, Draw, Holds, Knock, Left, Move, Play
-from scoring.referee.rack import Fits, Rack
-from scoring.referee.revealing import may_hold, rack_showing
+from scoring.referee.revealing import may_hold, show_tile
 from scoring.tiles import Tile
 from scoring.words import counted
 
+NOBODY: frozenset[int] = frozenset()
 
-@dataclass(frozen=True)
+
+@dataclass
 class DealtHand(Hand):
     drawn: int = 0  # in this turn
-    knocked: frozenset[int] = frozenset()  # the seats that have knocked since the last tile
-    knocked_wrongly: frozenset[int] = frozenset()  # the same, for false knocks that stood
+    knocked: frozenset[int] = NOBODY  # the seats that have knocked since the last tile
+    knocked_wrongly: frozenset[int] = NOBODY  # the same, for false knocks that stood
 
-    @property
     @abstractmethod
-    def takes(self) -> Fits:
-        """Whether a tile could go anywhere before another is laid."""
+    def takes(self) -> frozenset[Tile]:
+        """The tiles that could go somewhere before another is laid."""
 
     @abstractmethod
     def placings(self, seat: int, tile: Tile) -> list[Play]:
         """Each different way to lay a tile. A play says where it goes only if it must."""
 
     @abstractmethod
-    def lay(self, seat: int, play: Play) -> Self:
-        """The hand with the tile on the table, and nothing else changed."""
+    def lay(self, seat: int, play: Play) -> None:
+        """Put the tile on the table, and change nothing else."""
 
-    def fits(self, seat: int) -> Fits:
-        """Whether this player could lay a tile now."""
-        return self.takes
+    def ends_worth(self) -> int:
+        """What the tile just played is worth, in a game that counts the ends."""
+        return 0
+
+    def fits(self, seat: int) -> frozenset[Tile]:
+        """The tiles that this player could lay now."""
+        return self.takes()
 
     @property
     def awaits_lead(self) -> bool:
@@ -53,23 +56,28 @@ class DealtHand(Hand):
         limit = self.table.rules.definition.draws_a_turn
         return min(self.draws_left, limit - self.drawn) if limit else self.draws_left
 
-    def apply(self, move: Move) -> Self:
-        match move:
-            case Play():
-                hand = self.play(self.table.seat(move.player), move)
-            case Knock():
-                hand = self.knock(self.table.seat(move.player), move)
-            case Draw():
-                hand = self.draw(self.table.seat(move.player), move)
-            case Holds():
-                return self._hold(self.table.seat(move.player), move)
-            case Blocked():
-                return self._call_blocked(move)
-            case Left():
-                return counting.show_left(self._closed(), move)
-            case _:
-                raise self.foreign_move()
-        return hand.but(ending="blocked") if not hand.over and hand._is_blocked() else hand
+    def apply(self, move: Move) -> int:
+        worth = 0
+        if isinstance(move, Play):
+            self.play(self.table.seat(move.player), move)
+            worth = self.ends_worth() if self.table.pegs_in_play else 0
+        elif isinstance(move, Knock):
+            self.knock(self.table.seat(move.player), move)
+        elif isinstance(move, Holds):
+            self._hold(self.table.seat(move.player), move)
+            return 0  # a hand cannot be blocked before its lead
+        elif isinstance(move, Draw):
+            self.draw(self.table.seat(move.player), move)
+        elif isinstance(move, Blocked):
+            self._call_blocked(move)
+        elif isinstance(move, Left):
+            self._close()
+            counting.show_left(self, move)
+        else:
+            raise self.foreign_move()
+        if not (self.over or self.draws_left or self._anyone_may_go()):
+            self.end("blocked")
+        return worth
 
     def legal_plays(self) -> list[Play]:
         return [
@@ -86,96 +94,107 @@ class DealtHand(Hand):
 
     def allows(self, move: Move) -> bool:
         try:
-            self.apply(move)
+            self.copy().apply(move)
         except LogError:
             return False
         return True
 
-    def _closed(self) -> Self:
+    def _close(self) -> None:
         """Once all have knocked, turning the tiles over is as good as saying "blocked"."""
-        all_knocked = len(self.knocked) == len(self.racks) and not self.draws_left
-        return self._call_blocked(Blocked()) if all_knocked and not self.over else self
+        if len(self.knocked) == len(self.racks) and not self.draws_left and not self.over:
+            self._call_blocked(Blocked())
 
-    def play(self, seat: int, move: Play) -> Self:
-        if self.ending == "blocked" and self.racks[seat].denial_of(move.tile):
-            rack_showing(self, seat, move.tile, "play")  # a false knock says more than "it is over"
-        self.check_turn(seat, f"play {move.tile}")
-        rack = rack_showing(self, seat, move.tile, "play").remove(move.tile)
-        if move.showing is not None and move.showing not in move.tile:
-            raise IllegalMoveError(f"The {move.tile} has no {move.showing} to leave showing")
-        hand = self.lay(seat, move).but(
-            racks=self.with_rack(seat, rack),
-            played=self.played | {move.tile},
-            leader=seat if self.leader is None else self.leader,
-            turn=self.after(seat),
-            drawn=0,
-            knocked=frozenset(),
-            knocked_wrongly=frozenset(),
-        )
-        if hand._chipped_out(seat):
-            return hand.but(ending="out", out=seat % self.table.sides)
-        return hand
+    def play(self, seat: int, move: Play) -> None:
+        tile, rack = move.tile, self.racks[seat]
+        if self.over or (seat != self.turn and seat not in self.due):
+            if self.ending == "blocked" and rack.denial_of(tile):
+                show_tile(self, seat, tile, "play")  # a false knock says more than "it is over"
+            self.check_turn(seat, f"play {tile}")
+        if tile not in rack.known:
+            show_tile(self, seat, tile, "play")
+        if move.showing is not None and move.showing not in tile:
+            raise IllegalMoveError(f"The {tile} has no {move.showing} to leave showing")
+        self.lay(seat, move)
+        self.turn = self.after(seat)
+        rack.known.remove(tile)
+        self.played += (tile,)
+        self.drawn = 0
+        self.knocked = self.knocked_wrongly = NOBODY
+        if self.leader is None:
+            self.leader = seat
+        if not (rack.known or rack.unseen) and self._ends_hand_by_going_out(seat):
+            self.out = seat % self.table.sides
+            self.end("out")
 
-    def knock(self, seat: int, move: Knock) -> Self:
+    def knock(self, seat: int, move: Knock) -> None:
         if self.ending == "blocked":
-            return self
+            return
         self._check_led(seat, "knock")
-        hand = self.but(turn=self.after(seat), drawn=0)
         if move.misplay:
-            return hand.but(knocked_wrongly=self.knocked_wrongly | {seat})
-        cannot = f"{move.player} cannot knock"
-        rack = self.unable(seat, self.fits(seat), move, cannot)
-        if self.may_draw:
-            raise IllegalMoveError(f"{cannot}: {counted(self.may_draw, 'tile')} can still be drawn")
-        return hand.but(racks=self.with_rack(seat, rack), knocked=self.knocked | {seat})
+            self.knocked_wrongly |= {seat}
+        else:
+            cannot = f"{move.player} cannot knock"
+            self.claim_none_of(self.fits(seat), seat, move, cannot)
+            if self.draws_left and self.may_draw:
+                tiles = counted(self.may_draw, "tile")
+                raise IllegalMoveError(f"{cannot}: {tiles} can still be drawn")
+            self.knocked |= {seat}
+        self.turn, self.drawn = self.after(seat), 0
 
-    def draw(self, seat: int, move: Draw) -> Self:
-        rules, hand = self.table.rules, self
+    def draw(self, seat: int, move: Draw) -> None:
+        rules = self.table.rules
         if not rules.has_boneyard:
             raise IllegalMoveError(f"There is no drawing in {rules.title.lower()}")
         self._check_led(seat, "draw")
         for tile in move.tiles or (None,):
-            cannot, rack = f"{move.player} cannot draw {tile or 'a tile'}", hand.racks[seat]
+            cannot = f"{move.player} cannot draw {tile or 'a tile'}"
             if not move.misplay:
-                rack = hand.unable(seat, self.fits(seat), move, cannot)
-            if not hand.may_draw:
-                raise IllegalMoveError(f"{cannot}: {hand._why_no_draw()}")
+                self.claim_none_of(self.fits(seat), seat, move, cannot)
+            if not self.may_draw:
+                raise IllegalMoveError(f"{cannot}: {self._why_no_draw()}")
             if tile is not None:
-                hand.check_unseen(tile, cannot)
-            racks = hand.with_rack(seat, rack.add(tile))
-            hand = hand.but(racks=racks, draws_left=hand.draws_left - 1, drawn=hand.drawn + 1)
-        return hand.but(turn=seat, knocked=self.knocked - {seat})
+                self.check_unseen(tile, cannot)
+            self.racks[seat].add(tile)
+            self.draws_left -= 1
+            self.drawn += 1
+        self.turn = seat
+        self.knocked -= {seat}
 
     def after(self, seat: int) -> int:
         """The next seat that has tiles."""
         seat = (seat + 1) % len(self.racks)
-        return seat if self.racks[seat].size else self.after(seat)
+        rack = self.racks[seat]
+        return seat if rack.known or rack.unseen else self.after(seat)
 
-    def unable(self, seat: int, fits: Fits, move: Move, cannot: str) -> Rack:
-        """The rack of a player who claims to have nothing that fits."""
-        if tile := max(filter(fits, self.racks[seat].known), default=None):
-            raise IllegalMoveError(f"{cannot}: {self.table.players[seat]}'s {tile} can be played")
-        return self.racks[seat].deny(fits, move)
+    def claim_none_of(self, tiles: frozenset[Tile], seat: int, move: Move, cannot: str) -> None:
+        """Refuse a claim that is known to be false, and hold the player to any other."""
+        rack = self.racks[seat]
+        if playable := tiles & rack.known:
+            player = self.table.players[seat]
+            raise IllegalMoveError(f"{cannot}: {player}'s {max(playable)} can be played")
+        rack.deny(tiles, move)
 
-    def _hold(self, seat: int, move: Holds) -> Self:
+    def _hold(self, seat: int, move: Holds) -> None:
+        rack, tiles = self.racks[seat], set(move.tiles)
         if self.turn is not None:
             raise IllegalMoveError(
                 'The deal comes before the lead. To start a new hand, write "hand"'
             )
-        if self.racks[seat].known:
+        if rack.known:
             raise IllegalMoveError(f"{move.player} has been dealt tiles already")
         if len(move.tiles) != self.table.deal:
             held = counted(len(move.tiles), "tile")
             raise IllegalMoveError(f"{move.player} holds {held}, but the deal is {self.table.deal}")
-        for place, tile in enumerate(move.tiles):
-            self.check_unseen(tile, f"{move.player} cannot hold {tile}")
-            if tile in move.tiles[:place]:
-                raise IllegalMoveError(f"{move.player} cannot hold {tile} twice")
-        return self.but(racks=self.with_rack(seat, Rack(frozenset(move.tiles))))
+        if len(tiles) < len(move.tiles) or not self.are_unseen(tiles):
+            for place, tile in enumerate(move.tiles):  # to name the first that is wrong
+                self.check_unseen(tile, f"{move.player} cannot hold {tile}")
+                if tile in move.tiles[:place]:
+                    raise IllegalMoveError(f"{move.player} cannot hold {tile} twice")
+        rack.known, rack.unseen = tiles, ()
 
-    def _call_blocked(self, move: Blocked) -> Self:
+    def _call_blocked(self, move: Blocked) -> None:
         if self.ending == "blocked":
-            return self
+            return
         cannot = "The hand is not blocked"
         if self.over:
             raise IllegalMoveError(f"{cannot}: {self.how_it_ended}")
@@ -185,31 +204,30 @@ class DealtHand(Hand):
             raise IllegalMoveError(
                 f"{cannot}: {counted(self.draws_left, 'tile')} can still be drawn"
             )
-        racks = tuple(
-            rack if seat in self.knocked_wrongly else self.unable(seat, self.takes, move, cannot)
-            for seat, rack in enumerate(self.racks)
-        )
-        return self.but(racks=racks, ending="blocked")
+        for seat in range(len(self.racks)):
+            if seat not in self.knocked_wrongly:
+                self.claim_none_of(self.takes(), seat, move, cannot)
+        self.end("blocked")
 
-    def _is_blocked(self) -> bool:
-        """True once it is certain that nobody can play or draw."""
-        if self.draws_left:
-            return False
-        stuck, takes = self.stuck, self.takes
-        waiting = [rack for seat, rack in enumerate(self.racks) if seat not in stuck]
-        if any(takes(tile) for rack in waiting for tile in rack.known):
-            return False
-        return not any(rack.unseen for rack in waiting) or not any(map(takes, self.unseen))
+    def _anyone_may_go(self) -> bool:
+        """False once it is certain that nobody holds a tile that can be played."""
+        takes = self.takes()
+        for rack in self.racks:
+            if not takes.isdisjoint(rack.known):
+                return True
+        for seat, rack in enumerate(self.racks):
+            if rack.unseen and seat not in self.stuck:
+                return not takes.isdisjoint(self.unseen)
+        return False
 
-    def _chipped_out(self, seat: int) -> bool:
+    def _ends_hand_by_going_out(self, seat: int) -> bool:
         table = self.table
-        if self.racks[seat].size:
-            return False
         side = table.seats(seat % table.sides)
         return table.rules[OUT] == "player" or not any(self.racks[each].size for each in side)
 
     def _check_led(self, seat: int, action: str) -> None:
-        self.check_turn(seat, action)
+        if self.over or seat != self.turn:
+            self.check_turn(seat, action)
         if self.awaits_lead:
             player = self.table.players[seat]
             raise IllegalMoveError(f"{player} cannot {action}: no tile has been led")

@@ -17,13 +17,13 @@ def claim_disproved(leg: Leg, move: Move) -> Knock | Draw | None:
             return None
     hand = leg.hand
     seat = hand.table.seat(player)
-    rack = hand.racks[seat]
+    rack = hand.racks[seat].copy()
     for tile in shown:
         if tile in rack.known or not rack.unseen:
             continue
         if denial := rack.denial_of(tile):
             return denial.move if isinstance(denial.move, Knock | Draw) else None
-        rack = rack.reveal(tile)
+        rack.reveal(tile)
     return None
 
 

@@ -1,7 +1,10 @@
 """One hand as it stands, in any game."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from functools import cache
+from operator import attrgetter
 from typing import Any, NamedTuple, Self
 
 from scoring.errors import IllegalMoveError
@@ -21,36 +24,42 @@ class Lead(NamedTuple):
     rule: str = "any"
 
 
-@dataclass(frozen=True)
+@dataclass
 class Hand(ABC):
-    """Each shape that tiles can make on the table is a subclass, in `shapes/`."""
+    """Each shape that tiles can make on the table is a subclass, in `shapes/`.
+
+    A move changes a hand in place. Any field that is itself changed in place must be copied in
+    `copy`, or it would change the legs that came before.
+    """
 
     table: Table
     number: int
     deals: int  # in the leg so far, redeals included
     lead: Lead
-    racks: tuple[Rack, ...]
+    racks: list[Rack]
     draws_left: int
-    played: frozenset[Tile] = frozenset()
+    played: tuple[Tile, ...] = ()
     leader: int | None = None
     turn: int | None = None  # None until somebody has moved
+    over: bool = False  # set with `ending`, by `end`
     ending: Ending = "unfinished"
     out: int | None = None  # the side that chipped out
     settlement: Settlement | None = None  # None until play is over and the pips are counted
 
     @classmethod
     def deal(cls, table: Table, number: int, deals: int, lead: Lead) -> Self:
-        players = len(table.players)
-        racks = (Rack(unseen=(0,) * table.deal),) * players
-        return cls(table, number, deals, lead, racks, table.rules.draws_for(players)).set_out()
+        unseen = (0,) * table.deal
+        racks = [Rack(unseen, set()) for _ in table.players]
+        hand = cls(table, number, deals, lead, racks, table.draws)
+        hand.set_out()
+        return hand
 
-    def set_out(self) -> Self:
-        """The hand with its table ready for the first move."""
-        return self
+    def set_out(self) -> None:  # noqa: B027
+        """Make the table ready for the first move, if it needs anything."""
 
     @abstractmethod
-    def apply(self, move: Move) -> Self:
-        """The hand after a move, which must be legal."""
+    def apply(self, move: Move) -> int:
+        """Make a move, which must be legal, and return what it is worth to its player."""
 
     @abstractmethod
     def other_moves(self) -> list[Move]:
@@ -59,19 +68,18 @@ class Hand(ABC):
     def legal_plays(self) -> list[Play]:
         return []
 
-    def points_for(self, move: Move, before: Self) -> int:
-        """What the move that led here from `before` is worth to its player."""
-        return 0
+    def copy(self) -> Self:
+        hand = type(self)(*_field_reader(type(self))(self))
+        hand.racks = [rack.copy() for rack in self.racks]
+        return hand
 
-    def but(self, **changes: Any) -> Self:
-        """`dataclasses.replace`, at a fraction of the cost."""
-        changed = object.__new__(type(self))
-        vars(changed).update(vars(self), **changes)
-        return changed
+    def share_unchanged_racks(self, earlier: Self) -> None:
+        """For a hand that will not change again, so that a long history stays small."""
+        pairs = zip(earlier.racks, self.racks, strict=True)
+        self.racks = [old if old == new else new for old, new in pairs]
 
-    @property
-    def over(self) -> bool:
-        return self.ending != "unfinished"
+    def end(self, ending: Ending) -> None:
+        self.over, self.ending = True, ending
 
     @property
     def due(self) -> tuple[int, ...]:
@@ -79,17 +87,21 @@ class Hand(ABC):
         return () if self.over else self.lead.seats if self.turn is None else (self.turn,)
 
     @property
-    def aside(self) -> frozenset[Tile]:
+    def aside(self) -> tuple[Tile, ...]:
         """Tiles that are taken out before the deal."""
-        return frozenset()
+        return ()
 
     @property
     def unseen(self) -> frozenset[Tile]:
         known = (rack.known for rack in self.racks)
         return self.table.tiles.difference(self.played, self.aside, *known)
 
-    def with_rack(self, seat: int, rack: Rack) -> tuple[Rack, ...]:
-        return (*self.racks[:seat], rack, *self.racks[seat + 1 :])
+    def are_unseen(self, tiles: set[Tile]) -> bool:
+        """`tiles <= self.unseen`, without building that set."""
+        for rack in self.racks:
+            if not tiles.isdisjoint(rack.known):
+                return False
+        return tiles <= self.table.tiles and tiles.isdisjoint(self.played + self.aside)
 
     def check_unseen(self, tile: Tile, cannot: str) -> None:
         """Refuse a tile that is not in the set or is known to be somewhere else."""
@@ -123,3 +135,9 @@ class Hand(ABC):
 
     def foreign_move(self) -> IllegalMoveError:
         return IllegalMoveError(f"That is not a move in {self.table.rules.title}")
+
+
+@cache
+def _field_reader(shape: type) -> Callable[[Hand], tuple[Any, ...]]:
+    """Lets a hand be copied at a fraction of the cost of `dataclasses.replace`."""
+    return attrgetter(*(field.name for field in fields(shape)))

@@ -1,39 +1,31 @@
 """A leg as an immutable value: each move gives a new leg that remembers the one before."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property, reduce
 
-from scoring.errors import IllegalMoveError
+from scoring.errors import IllegalMoveError, LogError
 from scoring.pegboard import PegBoard
 from scoring.referee import counting
 from scoring.referee.hand import Hand
-from scoring.referee.lead import first_lead, lead_after_gap, may_redeal, next_lead
-from scoring.referee.moves import (
-    Blocked,
-    Knock,
-    Left,
-    Move,
-    NewHand,
-    PegBack,
-    Play,
-    Resume,
-)
+from scoring.referee.lead import first_lead
+from scoring.referee.moves import Move, Play, Resume
+from scoring.referee.position import Position, outcome
 from scoring.referee.record import Step, hand_score, steps_by_hand
 from scoring.referee.shapes import SHAPES
 from scoring.referee.table import Table
 from scoring.results import HandScore
 from scoring.rules import Rules
-from scoring.settle import Settlement
 
 
-@dataclass(frozen=True, slots=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Leg:
-    hand: Hand  # the one being played, or the last
+    hand: Hand  # the one being played, or the last; only a copy is ever played on
     board: PegBoard
     notes: tuple[tuple[str, str], ...] = ()
-    before: "Leg | None" = None
-    move: Move | None = None  # what led here from `before`
-    points: int = 0  # what that move pegged
+    _earlier: "Leg | None" = None
+    _run: tuple[Move, ...] = ()  # the moves that led here from `_earlier`
+    points: int = 0  # what the last of them pegged
 
     @classmethod
     def start(
@@ -46,25 +38,26 @@ class Leg:
 
     def play(self, move: Move) -> "Leg":
         """The leg after `move`. Raises IllegalMoveError or AmbiguousMoveError."""
-        if self.finished and not isinstance(move, Left | Knock | Blocked):
-            raise IllegalMoveError(f"The leg is over: {self.outcome}")
-        match move:
-            case NewHand():
-                return self._next_hand(move)
-            case Resume():
-                return self._resume(move)
-            case PegBack():
-                return self._peg_back(move)
-        hand, board, points = self.hand.apply(move), self.board, 0
-        if worth := hand.points_for(move, self.hand):
-            side = Step(move, worth, hand).side
-            board = board.peg(side, worth)
-            points = board.scores[side] - self.scores[side]
-            if board.finished:
-                hand = hand.but(ending="target", settlement=Settlement(board.winner))
-        if hand.over and hand.settlement is None and (settlement := counting.settle(hand)):
-            hand, board = hand.but(settlement=settlement), board.settle(settlement, hand.out)
-        return Leg(hand, board, self.notes, self, move, points)
+        position = self._working_copy()
+        points = position.advance(move)
+        position.hand.share_unchanged_racks(self.hand)
+        return Leg(position.hand, position.board, self.notes, self, (move,), points)
+
+    def play_all(self, moves: Iterable[Move]) -> "Leg":
+        """As `play` for each in turn, but with no snapshots between them until one is wanted.
+
+        An error carries the `line` of the move that was refused.
+        """
+        run, position = tuple(moves), self._working_copy()
+        if not run:
+            return self
+        try:
+            for move in run:
+                points = position.advance(move)
+        except LogError as error:
+            error.line = move.line
+            raise
+        return Leg(position.hand, position.board, self.notes, self, run, points)
 
     def take_back(self) -> "Leg":
         if self.before is None:
@@ -91,40 +84,22 @@ class Leg:
             leg = leg.play(move)
         return leg
 
-    def _resume(self, move: Resume) -> "Leg":
-        table, last, rules = self.hand.table, self.hand.number, self.rules
-        if not table.deal:
-            raise self.hand.foreign_move()
-        if move.number <= last:
-            raise IllegalMoveError(f"Play can only be picked up after hand {last}")
-        if len(move.scores) != table.sides:
-            raise IllegalMoveError(f"Give one score for each of the {table.sides} sides")
-        if rules.definition.goal.after_hand(rules, move.scores, move.number - 1, None):
-            raise IllegalMoveError("The leg would be over by then")
-        deals = self.hand.deals + move.number - last
-        hand = self.hand.deal(table, move.number, deals, lead_after_gap(table))
-        board = PegBoard(rules, move.scores, hands=move.number - 1)
-        return Leg(hand, board, self.notes, self, move)
+    def _working_copy(self) -> Position:
+        return Position(self.hand.copy(), self.board, has_begun=bool(self._run))
 
-    def _peg_back(self, move: PegBack) -> "Leg":
-        side = self.hand.table.side(move.player)
-        if fault := self.board.penalty_fault(move.points):
-            raise IllegalMoveError(fault)
-        board = self.board.peg_back(side, move.points)
-        return Leg(self.hand, board, self.notes, self, move, board.scores[side] - self.scores[side])
+    @property
+    def move(self) -> Move | None:
+        """What led here from `before`."""
+        return self._run[-1] if self._run else None
 
-    def _next_hand(self, move: NewHand) -> "Leg":
-        hand = self.hand
-        if self.move is None:
-            pass  # the first hand is ready, whether or not it is announced
-        elif hand.settlement is not None:
-            hand = hand.deal(hand.table, hand.number + 1, hand.deals + 1, next_lead(hand))
-        elif may_redeal(hand):
-            hand = hand.deal(hand.table, hand.number, hand.deals + 1, hand.lead)
-        else:
-            why = self.waiting_for or 'nobody has chipped out. If it was blocked, write "blocked"'
-            raise IllegalMoveError(f"Hand {hand.number} is not finished: {why}")
-        return Leg(hand, self.board, self.notes, self, move)
+    @property
+    def before(self) -> "Leg | None":
+        return self._replayed_to_last_move if len(self._run) > 1 else self._earlier
+
+    @cached_property
+    def _replayed_to_last_move(self) -> "Leg":
+        assert self._earlier is not None
+        return reduce(Leg.play, self._run[:-1], self._earlier)
 
     @property
     def rules(self) -> Rules:
@@ -152,9 +127,7 @@ class Leg:
 
     @property
     def outcome(self) -> str:
-        if self.winner is not None:
-            return f"{self.sides[self.winner]} won"
-        return "it was drawn" if self.finished else "it is unfinished"
+        return outcome(self.hand, self.board)
 
     @property
     def waiting_for(self) -> str | None:
@@ -166,9 +139,9 @@ class Leg:
     def history(self) -> tuple["Leg", ...]:
         """The leg as it stood after each move."""
         legs, leg = [], self
-        while leg.before is not None:
+        while (before := leg.before) is not None:
             legs.append(leg)
-            leg = leg.before
+            leg = before
         return tuple(reversed(legs))
 
     @property
@@ -178,7 +151,11 @@ class Leg:
 
     @property
     def moves(self) -> tuple[Move, ...]:
-        return tuple(step.move for step in self.steps)
+        runs, leg = [], self
+        while leg._earlier is not None:
+            runs.append(leg._run)
+            leg = leg._earlier
+        return tuple(move for run in reversed(runs) for move in run)
 
     @property
     def hands(self) -> tuple[HandScore, ...]:

@@ -9,45 +9,48 @@ from scoring.tiles import Tile
 from scoring.words import listed
 
 
-def place(layout: Layout, play: Play) -> Layout:
-    if not layout.ends:
-        if play.on is not None:
-            raise refusal(play, "there is no tile on the table yet")
-        return layout.lead(play.tile)
-    layout, end = covered_end(layout, play)
-    return _lay(layout, play, end)
+def place(layout: Layout, play: Play) -> None:
+    if layout.ends:
+        layout.add(play.tile, choose_end(layout, play), play.showing)
+    elif play.on is None:
+        layout.lead(play.tile)
+    else:
+        raise refusal(play, "there is no tile on the table yet")
 
 
-def covered_end(layout: Layout, play: Play) -> tuple[Layout, End]:
-    """The end that a tile goes on, in a layout that no longer tells it from any just like it."""
-    ends = [end for end in _named_ends(layout, play) if play.misplay or end.number in play.tile]
-    if not ends:
-        mismatch = "" if play.on is None else "it does not match, and "
-        raise refusal(play, mismatch + _open_ends(layout))
-    if len(ends) == 1:
-        return layout, ends[0]
-    ways = _ways(layout, play, ends)
-    if len(ways) > 1:
+def choose_end(layout: Layout, play: Play) -> int:
+    """The place of the end that a tile goes on, which is then not told from any just like it."""
+    places, on = [], play.on
+    for place, end in enumerate(layout.ends):
+        fits = end.number in play.tile or play.showing is not None
+        if fits and (on is None or end.answers_to(on)):
+            places.append(place)
+    if len(places) == 1:
+        return places[0]
+    if not places:
+        raise refusal(play, _why_nowhere(layout, on))
+    if not _plainly_alike(layout, places) and len(ways := _ways(layout, play, places)) > 1:
         choices = listed((f'"{way.where}"' for way in ways), "or")
         raise AmbiguousMoveError(
             f"{play.player}'s {play.tile} could go more than one way: add {choices}"
         )
-    blurred = layout.blur(ends)
-    return blurred, blurred.ends[layout.ends.index(ends[0])]
+    layout.blur(places)
+    return places[0]
 
 
 def placings(layout: Layout, play: Play) -> list[Play]:
     """Each different way to make a play. It says where it goes only if it must."""
-    ends = [end for end in layout.ends if end.number in play.tile]
-    if len(ends) > 1 and len(ways := _ways(layout, play, ends)) > 1:
+    places = [place for place, end in enumerate(layout.ends) if end.number in play.tile]
+    if len(places) > 1 and len(ways := _ways(layout, play, places)) > 1:
         return ways
-    return [play] if ends else []
+    return [play] if places else []
 
 
 def wrong_placings(layout: Layout, misplay: Play) -> list[Play]:
     """The same, on the ends that the half which touches them does not match."""
     touching = misplay.tile.other_half(misplay.showing or 0)
-    return _ways(layout, misplay, [end for end in layout.ends if end.number != touching])
+    places = [place for place, end in enumerate(layout.ends) if end.number != touching]
+    return _ways(layout, misplay, places)
 
 
 def refusal(play: Play, why: str) -> IllegalMoveError:
@@ -55,10 +58,24 @@ def refusal(play: Play, why: str) -> IllegalMoveError:
     return IllegalMoveError(f"{play.player} cannot play {what}: {why}")
 
 
-def _ways(layout: Layout, play: Play, ends: Sequence[End]) -> list[Play]:
-    """The play on one of `ends` for each different game that they lead to."""
-    outlooks = [_lay(layout, play, end).outlook() for end in ends]
-    distinct = [end for place, end in enumerate(ends) if outlooks.index(outlooks[place]) == place]
+def _plainly_alike(layout: Layout, places: Sequence[int]) -> bool:
+    """Saves trying the tile on each end, when nothing could set them apart."""
+    first = layout.ends[places[0]]
+    for place in places:
+        end = layout.ends[place]
+        if end.spins or end.number != first.number or (layout.scored and end.pips != first.pips):
+            return False
+    return True
+
+
+def _ways(layout: Layout, play: Play, places: Sequence[int]) -> list[Play]:
+    """The play at one of `places` for each different game that they lead to."""
+    by_outlook: dict[object, End] = {}
+    for place in places:
+        trial = layout.copy()
+        trial.add(play.tile, place, play.showing)
+        by_outlook.setdefault(trial.outlook(), layout.ends[place])
+    distinct = list(by_outlook.values())
     return [Play(play.player, play.tile, _name(end, distinct), play.showing) for end in distinct]
 
 
@@ -68,20 +85,8 @@ def _name(end: End, among: Sequence[End]) -> int | Tile:
     return end.number if alone else end.tiles[0]
 
 
-def _lay(layout: Layout, play: Play, end: End) -> Layout:
-    showing = play.tile.other_half(end.number) if play.showing is None else play.showing
-    return layout.add(play.tile, end, showing)
-
-
-def _named_ends(layout: Layout, play: Play) -> Sequence[End]:
-    on = play.on
-    if on is None:
-        return layout.ends
-    if named := [end for end in layout.ends if on == end.number or on in end.tiles]:
-        return named
-    why = f"the {on} is not at an open end" if isinstance(on, Tile) else _open_ends(layout)
-    raise refusal(play, why)
-
-
-def _open_ends(layout: Layout) -> str:
-    return f"the open ends are {listed(layout.shown)}"
+def _why_nowhere(layout: Layout, on: int | Tile | str | None) -> str:
+    open_ends = f"the open ends are {listed(layout.shown)}"
+    if on is not None and any(end.answers_to(on) for end in layout.ends):
+        return f"it does not match, and {open_ends}"
+    return f"the {on} is not at an open end" if isinstance(on, Tile) else open_ends

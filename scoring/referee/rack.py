@@ -1,28 +1,30 @@
 """One player's tiles: those we have seen, and what their play says about the rest."""
 
-from collections.abc import Callable
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from scoring.referee.moves import Move
 from scoring.tiles import Tile, total_pips
 
-Fits = Callable[[Tile], bool]
-
 
 class Denial(NamedTuple):
     """By this move (a knock, a draw, a block) the player claimed to hold no tile it `covers`."""
 
-    covers: Fits
+    covers: frozenset[Tile]
     move: Move
 
 
-class Rack(NamedTuple):
-    known: frozenset[Tile] = frozenset()
+@dataclass(slots=True)
+class Rack:
     # One number for each unseen tile, oldest first: how many denials were made before it arrived,
     # and so say nothing about it.
-    unseen: tuple[int, ...] = ()
+    unseen: tuple[int, ...]
+    known: set[Tile]
     denials: tuple[Denial, ...] = ()
     counted: int | None = None  # what all its tiles count, if only that was given
+
+    def copy(self) -> "Rack":
+        return Rack(self.unseen, self.known.copy(), self.denials, self.counted)
 
     @property
     def size(self) -> int:
@@ -40,28 +42,30 @@ class Rack(NamedTuple):
 
     def denial_of(self, tile: Tile) -> Denial | None:
         """The first claim that says no unseen tile can be `tile`."""
-        claims = self.denials[self.unseen[-1] :] if self.unseen else ()
-        return next((denial for denial in claims if denial.covers(tile)), None)
+        return next((denial for denial in self._denials_of_all if tile in denial.covers), None)
 
-    def deny(self, fits: Fits, move: Move) -> "Rack":
-        if not self.unseen:
-            return self
-        return self._replace(denials=(*self.denials, Denial(fits, move)))
+    def deny(self, tiles: frozenset[Tile], move: Move) -> None:
+        # A claim that says nothing new is dropped, or endless knocking would take quadratic time.
+        if self.unseen and not any(tiles <= denial.covers for denial in self._denials_of_all):
+            self.denials += (Denial(tiles, move),)
 
-    def add(self, tile: Tile | None) -> "Rack":
+    def add(self, tile: Tile | None) -> None:
         if tile is None:
-            return self._replace(unseen=(*self.unseen, len(self.denials)))
-        return self._replace(known=self.known | {tile})
+            self.unseen += (len(self.denials),)
+        else:
+            self.known.add(tile)
 
-    def reveal(self, tile: Tile) -> "Rack":
+    def reveal(self, tile: Tile) -> None:
         """Take `tile` to be the oldest unseen one that it can be, which leaves most choice."""
         place = next(
             place
             for place, since in enumerate(self.unseen)
-            if not any(denial.covers(tile) for denial in self.denials[since:])
+            if not any(tile in denial.covers for denial in self.denials[since:])
         )
-        unseen = self.unseen[:place] + self.unseen[place + 1 :]
-        return Rack(self.known | {tile}, unseen, self.denials, self.counted)
+        self.unseen = self.unseen[:place] + self.unseen[place + 1 :]
+        self.known.add(tile)
 
-    def remove(self, tile: Tile) -> "Rack":
-        return Rack(self.known - {tile}, self.unseen, self.denials)
+    @property
+    def _denials_of_all(self) -> tuple[Denial, ...]:
+        """The claims made since the newest unseen tile arrived."""
+        return self.denials[self.unseen[-1] :] if self.unseen else ()

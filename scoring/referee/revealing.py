@@ -3,7 +3,7 @@
 from scoring.errors import IllegalMoveError
 from scoring.referee.hand import Hand
 from scoring.referee.moves import Draw, Knock
-from scoring.referee.rack import Denial, Rack
+from scoring.referee.rack import Denial
 from scoring.tiles import Tile
 
 
@@ -13,18 +13,18 @@ def may_hold(hand: Hand, seat: int) -> list[Tile]:
     return sorted([*rack.known, *unseen])
 
 
-def rack_showing(hand: Hand, seat: int, tile: Tile, verb: str) -> Rack:
-    """The player's rack with `tile` known to be in it, if it can be."""
+def show_tile(hand: Hand, seat: int, tile: Tile, verb: str) -> None:
+    """Make `tile` a known one in the player's rack, if it can be there."""
     rack = hand.racks[seat]
     if tile in rack.known:
-        return rack
+        return
     cannot = f"{hand.table.players[seat]} cannot {verb} {tile}"
     hand.check_unseen(tile, cannot)
     if not rack.unseen:
         raise IllegalMoveError(f"{cannot}: it is not one of their tiles")
     if denial := rack.denial_of(tile):
         raise IllegalMoveError(f"{cannot}: {_proved_false(denial, hand.table.players[seat])}")
-    return rack.reveal(tile)
+    rack.reveal(tile)
 
 
 def _proved_false(denial: Denial, player: str) -> str:

@@ -1,7 +1,7 @@
 """Who is playing what: all that stays the same through a leg."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from scoring.errors import IllegalMoveError, OptionError
 from scoring.rules import Rules
@@ -10,12 +10,15 @@ from scoring.tiles import Tile
 from scoring.words import quoted
 
 
-class Table(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Table:
     rules: Rules
     players: tuple[str, ...]
     sides: int
     deal: int
+    draws: int  # that a hand allows
     tiles: frozenset[Tile]
+    pegs_in_play: bool
 
     @classmethod
     def of(cls, rules: Rules, players: Sequence[str]) -> "Table":
@@ -26,13 +29,16 @@ class Table(NamedTuple):
                 raise OptionError("Every player needs a name", "players")
             if keys.count(key) > 1:
                 raise OptionError(f"Two players are called {quoted(player)}", "players")
-        deal = rules.deal_for(len(players))
-        return cls(rules, tuple(players), sides, deal, frozenset(rules.tiles))
+        deal, draws = rules.deal_for(len(players)), rules.draws_for(len(players))
+        return cls(
+            rules, tuple(players), sides, deal, draws, frozenset(rules.tiles), rules.pegs_in_play
+        )
 
     def seat(self, player: str) -> int:
-        if player not in self.players:
-            raise IllegalMoveError(f"{quoted(player)} is not playing in this leg")
-        return self.players.index(player)
+        try:
+            return self.players.index(player)
+        except ValueError:
+            raise IllegalMoveError(f"{quoted(player)} is not playing in this leg") from None
 
     def side(self, player: str) -> int:
         return self.seat(player) % self.sides

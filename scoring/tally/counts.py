@@ -8,10 +8,8 @@ from scoring.options import DOUBLE_BLANK
 from scoring.settle import Count, Holder, holders_needed
 from scoring.tally.events import HandResult
 from scoring.tally.terms import Terms
-from scoring.tiles import Tile, total_pips
+from scoring.tiles import DOUBLE_BLANK_TILE, Tile, total_pips
 from scoring.words import counted, listed
-
-_DOUBLE_BLANK = Tile(0, 0)
 
 
 def holders_to_count(terms: Terms, out: int | None) -> tuple[Holder, ...]:
@@ -40,7 +38,7 @@ def read_counts(terms: Terms, hand: HandResult, number: int) -> dict[Holder, Cou
             raise EntryError(f"Count the pips that {name} has left")
         if isinstance(left, int):
             blank = hand.double_blank == holder.side
-            _take_tiles(terms, [_DOUBLE_BLANK] * blank, unnamed)
+            _take_tiles(terms, [DOUBLE_BLANK_TILE] * blank, unnamed)
             claims[holder] = Holding(left, fewest - blank, most - blank)
             _check_pips(terms, name, claims[holder])
             counts[holder] = Count(left, extra=blank * rules[DOUBLE_BLANK])
@@ -49,7 +47,7 @@ def read_counts(terms: Terms, hand: HandResult, number: int) -> dict[Holder, Cou
             if not fewest <= len(left) <= most:
                 limit = f"at least {fewest}" if len(left) < fewest else f"at most {most}"
                 raise EntryError(f"{name} must have {limit} left, not {counted(len(left), 'tile')}")
-            extra = rules[DOUBLE_BLANK] if _DOUBLE_BLANK in left else 0
+            extra = rules[DOUBLE_BLANK] if DOUBLE_BLANK_TILE in left else 0
             counts[holder] = Count(total_pips(left), min(tile.pips for tile in left), extra)
     _check_together(terms, hand, counts, claims, unnamed)
     if hand.lightest_tiles is None:
@@ -59,7 +57,7 @@ def read_counts(terms: Terms, hand: HandResult, number: int) -> dict[Holder, Cou
 
 def _take_engine(engine: Tile, hand: HandResult, unnamed: set[Tile]) -> None:
     named = [tile for left in hand.left if isinstance(left, tuple) for tile in left]
-    if engine in named or (engine == _DOUBLE_BLANK and hand.double_blank is not None):
+    if engine in named or (engine == DOUBLE_BLANK_TILE and hand.double_blank is not None):
         raise EntryError(f"Nobody can be left with the {engine}: this round starts from it")
     unnamed.remove(engine)
 
@@ -73,7 +71,7 @@ def _check_double_blank(terms: Terms, hand: HandResult, holders: Sequence[Holder
     if hand.double_blank == hand.out:
         raise EntryError(f"{name} is out, so cannot be left with the double blank")
     left = hand.left[holders.index(Holder(hand.double_blank))]
-    if isinstance(left, tuple) and _DOUBLE_BLANK not in left:
+    if isinstance(left, tuple) and DOUBLE_BLANK_TILE not in left:
         raise EntryError(f"The double blank is not among {name}'s tiles")
 
 

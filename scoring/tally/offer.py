@@ -128,9 +128,10 @@ def _turn(leg: Leg, seat: int) -> Turn:
 
 def _trusting(leg: Leg, seat: int) -> Leg:
     """`leg` as if this player had never knocked or drawn."""
-    hand, rack = leg.hand, leg.hand.racks[seat]
-    racks = hand.with_rack(seat, Rack(rack.known, (0,) * len(rack.unseen)))
-    return replace(leg, hand=hand.but(racks=racks))
+    hand = leg.hand.copy()
+    rack = hand.racks[seat]
+    hand.racks[seat] = Rack((0,) * len(rack.unseen), rack.known)
+    return replace(leg, hand=hand)
 
 
 def _tile_offers(leg: Leg, seat: int, plays: Sequence[Play]) -> tuple[TileOffer, ...]:

@@ -1,6 +1,7 @@
 """What holds for any legal play under any options."""
 
 from contextlib import suppress
+from copy import deepcopy
 from dataclasses import replace
 from itertools import pairwise
 from random import Random
@@ -189,7 +190,7 @@ def test_hiding_tiles_until_the_end_changes_no_score(leg, rng):
 @for_each(DOMINO_GAMES, examples=15)
 def test_each_legal_move_can_be_made_and_taken_back(leg, rng):
     for position in rng.choices(leg.history, k=4):
-        hand, board = replace(position.hand), position.board
+        hand, board = deepcopy(position.hand), position.board
         for move in position.legal_moves()[:30]:
             back = position.play(move).take_back()
             assert (back.hand, back.board) == (hand, board)

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from itertools import combinations
-from typing import Self
 
 from scoring.errors import IllegalMoveError
 from scoring.games.concentration import AGAIN
@@ -11,9 +10,9 @@ from scoring.referee.hand import Hand
 from scoring.referee.moves import Move, Turns
 
 
-@dataclass(frozen=True)
+@dataclass
 class FaceDownHand(Hand):
-    def apply(self, move: Move) -> Self:
+    def apply(self, move: Move) -> int:
         if not isinstance(move, Turns):
             raise self.foreign_move()
         rules, seat = self.table.rules, self.table.seat(move.player)
@@ -25,14 +24,11 @@ class FaceDownHand(Hand):
                 raise IllegalMoveError(f"{move.player} cannot turn {tile}: it has been taken")
             self.check_unseen(tile, f"{move.player} cannot turn {tile}")
         is_pair = sum(tile.pips for tile in move.tiles) == 2 * rules[SET]
-        return self.but(
-            played=self.played.union(move.tiles) if is_pair else self.played,
-            turn=seat if is_pair and rules[AGAIN] else (seat + 1) % len(self.racks),
-        )
+        taken = move.tiles if is_pair else ()
+        self.played += tuple(taken)
+        self.turn = seat if is_pair and rules[AGAIN] else (seat + 1) % len(self.racks)
+        return len(taken)
 
     def other_moves(self) -> list[Move]:
         pairs = list(combinations(sorted(self.unseen), 2))
         return [Turns(self.table.players[seat], pair) for seat in self.due for pair in pairs]
-
-    def points_for(self, move: Move, before: Self) -> int:
-        return len(self.played) - len(before.played)

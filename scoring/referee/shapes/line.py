@@ -9,24 +9,26 @@ from scoring.pegboard import tile_worth
 from scoring.referee import placing
 from scoring.referee.dealt import DealtHand
 from scoring.referee.lead import check_lead, lead_fault
-from scoring.referee.moves import Move, Play
-from scoring.referee.rack import Fits
+from scoring.referee.moves import Play
 from scoring.referee.revealing import may_hold
 from scoring.tiles import Tile
 
 
-@dataclass(frozen=True)
+@dataclass
 class LineHand(DealtHand):
     layout: Layout = field(default_factory=Layout)
 
-    def set_out(self) -> Self:
-        return self.but(
-            layout=Layout(self.table.rules[SPINNER], scored=self.table.rules.pegs_in_play)
-        )
+    def set_out(self) -> None:
+        self.layout.spinner = self.table.rules[SPINNER]
+        self.layout.scored = self.table.pegs_in_play
 
-    @property
-    def takes(self) -> Fits:
-        return self.layout.takes
+    def copy(self) -> Self:
+        hand = super().copy()
+        hand.layout = self.layout.copy()
+        return hand
+
+    def takes(self) -> frozenset[Tile]:
+        return self.layout.takes()
 
     def placings(self, seat: int, tile: Tile) -> list[Play]:
         play = Play(self.table.players[seat], tile)
@@ -44,13 +46,11 @@ class LineHand(DealtHand):
                 plays += placing.wrong_placings(self.layout, Play(player, tile, showing=showing))
         return plays
 
-    def lay(self, seat: int, play: Play) -> Self:
+    def lay(self, seat: int, play: Play) -> None:
         if not self.played and not play.misplay:
             check_lead(self, play.player, play.tile)
-        return self.but(layout=placing.place(self.layout, play))
+        placing.place(self.layout, play)
 
-    def points_for(self, move: Move, before: Self) -> int:
+    def ends_worth(self) -> int:
         rules = self.table.rules
-        if not (isinstance(move, Play) and rules.pegs_in_play):
-            return 0
         return tile_worth(rules, rules.score_ends(self.layout.total), self.out is not None)

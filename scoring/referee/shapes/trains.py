@@ -1,7 +1,7 @@
 """Mexican Train's trains: one for each seat, and then the Mexican."""
 
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from scoring.errors import AmbiguousMoveError, OptionError
 from scoring.games.mexican_train import FIRST_TURN
@@ -9,9 +9,8 @@ from scoring.options import SET
 from scoring.referee.dealt import DealtHand
 from scoring.referee.moves import MEXICAN, OWN, Draw, Knock, Play
 from scoring.referee.placing import refusal
-from scoring.referee.rack import Fits
 from scoring.text import name_key
-from scoring.tiles import Tile
+from scoring.tiles import Tile, tiles_carrying
 from scoring.words import listed
 
 
@@ -20,7 +19,7 @@ class Train(NamedTuple):
     last: Tile | None = None
 
 
-@dataclass(frozen=True)
+@dataclass
 class TrainsHand(DealtHand):
     trains: tuple[Train, ...] = ()
     marked: frozenset[int] = frozenset()
@@ -28,15 +27,15 @@ class TrainsHand(DealtHand):
     chaining: int | None = None  # the seat that may still add to its first turn's train
     knocked_since_mark: frozenset[int] = frozenset()
 
-    def set_out(self) -> Self:
+    def set_out(self) -> None:
         if any(name_key(player) in (OWN, MEXICAN) for player in self.table.players):
             raise OptionError(f'"{OWN}" and "{MEXICAN}" name trains, not players', "players")
         engine = self.table.rules.engine(self.number)
-        return self.but(trains=(Train(engine.high),) * (len(self.racks) + 1))
+        self.trains = (Train(engine.high),) * (len(self.racks) + 1)
 
     @property
-    def aside(self) -> frozenset[Tile]:
-        return frozenset({self.table.rules.engine(self.number)})
+    def aside(self) -> tuple[Tile, ...]:
+        return (self.table.rules.engine(self.number),)
 
     @property
     def open_doubles(self) -> list[int]:
@@ -49,8 +48,7 @@ class TrainsHand(DealtHand):
             if any(Tile(number, other) not in self.played for other in numbers)
         ]
 
-    @property
-    def takes(self) -> Fits:
+    def takes(self) -> frozenset[Tile]:
         # Each player who cannot go marks their train, so in the end all are open to all.
         return self._matching(self.open_doubles or list(range(len(self.trains))))
 
@@ -65,12 +63,15 @@ class TrainsHand(DealtHand):
         all_open = len(self.marked) == len(self.racks)
         return self.knocked & self.knocked_since_mark if all_open else frozenset()
 
-    def fits(self, seat: int) -> Fits:
+    def fits(self, seat: int) -> frozenset[Tile]:
         return self._matching(self._open_to(seat))
 
     def legal_plays(self) -> list[Play]:
-        more = [] if self.chaining is None or self.over else self._going_on()._own_plays()
-        return more + super().legal_plays()
+        if self.chaining is None or self.over:
+            return super().legal_plays()
+        going_on = self.copy()
+        going_on._go_on()
+        return going_on._own_plays() + super().legal_plays()
 
     def _own_plays(self) -> list[Play]:
         """The plays by which the player due could add to their own train."""
@@ -85,56 +86,52 @@ class TrainsHand(DealtHand):
             return [Play(player, tile)]
         return [Play(player, tile, self._word_for(place, seat)) for place in places]
 
-    def play(self, seat: int, move: Play) -> Self:
+    def play(self, seat: int, move: Play) -> None:
         if seat == self.chaining and not self.over:
             if seat not in self._named(seat, move):
                 self.check_turn(seat, f"play {move.tile} on {move.on}")
-            own = Play(move.player, move.tile, OWN, move.showing, line=move.line)
-            return self._going_on().play(seat, own)
-        hand = super().play(seat, move)
+            move = Play(move.player, move.tile, OWN, move.showing, line=move.line)
+            self._go_on()
+        super().play(seat, move)
         if move.tile.is_double:
-            return hand.but(turn=seat, chaining=None)
+            self.turn, self.chaining = seat, None
+            return
         may_chain = self.table.rules[FIRST_TURN] == "chain" and seat not in self.started
-        on_own = hand.trains[seat].last == move.tile and not hand.open_doubles
-        return hand.but(
-            chaining=seat if may_chain and on_own else None, started=self.started | {seat}
-        )
+        on_own = self.trains[seat].last == move.tile and not self.open_doubles
+        self.chaining = seat if may_chain and on_own else None
+        self.started |= {seat}
 
-    def lay(self, seat: int, play: Play) -> Self:
+    def lay(self, seat: int, play: Play) -> None:
         place = self._place(seat, play)
         number = self.trains[place].number
         showing = play.tile.other_half(number) if play.showing is None else play.showing
-        trains = (*self.trains[:place], Train(showing, play.tile), *self.trains[place + 1 :])
-        return self.but(
-            trains=trains, marked=self.marked - {seat} if place == seat else self.marked
-        )
+        self.trains = (*self.trains[:place], Train(showing, play.tile), *self.trains[place + 1 :])
+        if place == seat:
+            self.marked -= {seat}
 
-    def knock(self, seat: int, move: Knock) -> Self:
+    def knock(self, seat: int, move: Knock) -> None:
+        super().knock(seat, move)
         earlier = self.knocked_since_mark if seat in self.marked else frozenset()
-        return (
-            super()
-            .knock(seat, move)
-            .but(
-                marked=self.marked | {seat},
-                started=self.started | {seat},
-                chaining=None,
-                knocked_since_mark=earlier | {seat},
-            )
-        )
+        self.knocked_since_mark = earlier | {seat}
+        self.marked |= {seat}
+        self.started |= {seat}
+        self.chaining = None
 
-    def draw(self, seat: int, move: Draw) -> Self:
-        return super().draw(seat, move).but(chaining=None)
+    def draw(self, seat: int, move: Draw) -> None:
+        super().draw(seat, move)
+        self.chaining = None
 
-    def _going_on(self) -> Self:
-        """The hand as if the first turn that could go on had not ended."""
-        return self.but(turn=self.chaining, chaining=None, started=self.started - {self.chaining})
+    def _go_on(self) -> None:
+        """Reopen the first turn that could go on, as if it had not ended."""
+        self.started -= {self.chaining}
+        self.turn, self.chaining = self.chaining, None
 
     def _open_to(self, seat: int) -> list[int]:
         return self.open_doubles or [seat, len(self.racks), *sorted(self.marked - {seat})]
 
-    def _matching(self, places: list[int]) -> Fits:
+    def _matching(self, places: list[int]) -> frozenset[Tile]:
         numbers = {self.trains[place].number for place in places}
-        return lambda tile: not numbers.isdisjoint(tile)
+        return tiles_carrying(sum(1 << number for number in numbers))
 
     def _place(self, seat: int, play: Play) -> int:
         named, allowed = self._named(seat, play), self._open_to(seat)

@@ -11,20 +11,18 @@ from scoring.referee.hand import Lead
 from scoring.referee.lead import check_lead, lead_fault
 from scoring.referee.moves import Knock, Move, Play
 from scoring.referee.placing import refusal
-from scoring.referee.rack import Fits
 from scoring.tiles import Tile
 from scoring.words import listed
 
 
-@dataclass(frozen=True)
+@dataclass
 class TrianglesHand(DealtHand):
     mosaic: Mosaic = field(default_factory=Mosaic)
 
-    def set_out(self) -> Self:
-        return self.but(lead=Lead(self.lead.seats, "highest-tile"))
+    def set_out(self) -> None:
+        self.lead = Lead(self.lead.seats, "highest-tile")
 
-    @property
-    def takes(self) -> Fits:
+    def takes(self) -> frozenset[Tile]:
         return self.mosaic.takes
 
     def placings(self, seat: int, tile: Tile) -> list[Play]:
@@ -34,14 +32,15 @@ class TrianglesHand(DealtHand):
         gaps = list(self._ways(play))
         return [play] if len(gaps) == 1 else [self._naming(play, gap) for gap in gaps]
 
-    def lay(self, seat: int, play: Play) -> Self:
+    def lay(self, seat: int, play: Play) -> None:
         if play.misplay:
             raise refusal(play, "a triangle that does not fit must be taken back")
         if not self.played:
             check_lead(self, play.player, play.tile)
             if play.on is not None:
                 raise refusal(play, "there is no tile on the table yet")
-            return self.but(mosaic=self.mosaic.add(play.tile))
+            self.mosaic = self.mosaic.add(play.tile)
+            return
         ways = self._ways(play)
         if not ways:
             missing = play.on is not None and play.on not in self.played
@@ -52,9 +51,14 @@ class TrianglesHand(DealtHand):
             raise AmbiguousMoveError(
                 f"{play.player}'s {play.tile} could go more than one way: add {choices}"
             )
-        return self.but(mosaic=self.mosaic.add(play.tile, *ways.values()))
+        self.mosaic = self.mosaic.add(play.tile, *ways.values())
 
-    def points_for(self, move: Move, before: Self) -> int:
+    def apply(self, move: Move) -> int:
+        before = self.copy()
+        super().apply(move)
+        return self._worth(move, before)
+
+    def _worth(self, move: Move, before: Self) -> int:
         if isinstance(move, Play):
             if not before.played:
                 return triominoes.opening_score(move.tile)
