@@ -35,6 +35,7 @@ from scoring.rules import Rules, Scorekeeping, presets
 from scoring.settle import Holder
 from scoring.showing.picture import Laid, Picture
 from scoring.showing.replay import ReplayStep, replay
+from scoring.showing.spread import Spread
 from scoring.tally.counts import holders_to_count
 from scoring.tally.events import (
     Event,
@@ -103,6 +104,7 @@ __all__ = [
     "Scorekeeping",
     "ScoringError",
     "SeatMove",
+    "Spread",
     "Terms",
     "TieNeedsTiles",
     "Tile",

@@ -1,5 +1,6 @@
 // Keeps a person's place when htmx replaces part of the page.
 
+const LEAST_ROOM_PX = 100;
 const announcer = document.getElementById("announcer");
 let openFolds = [];
 
@@ -19,14 +20,16 @@ document.addEventListener("htmx:afterSettle", (event) => {
   event.target.querySelector("[role=alert]")?.scrollIntoView({ block: "nearest" });
 });
 
-// An opened list would be hidden behind the pinned keys, so they give way to it.
-document.addEventListener(
-  "toggle",
-  ({ target }) => {
-    const folds = target.closest(".folds");
-    const keys = folds?.parentElement.querySelector(".dock");
-    keys?.classList.toggle("unpinned", folds.querySelector("[open]") !== null);
-    if (keys && target.open) target.querySelector("li")?.scrollIntoView({ block: "nearest" });
-  },
-  true,
-);
+// Pinned keys give way where they would hide an opened list, or leave no room to reach one.
+function pinKeys() {
+  const folds = document.querySelector(".folds");
+  const keys = folds?.parentElement.querySelector(".dock");
+  if (!keys) return;
+  const room = innerHeight - keys.offsetHeight - document.querySelector(".scoreboard").offsetHeight;
+  keys.classList.toggle("unpinned", room < LEAST_ROOM_PX || folds.querySelector("[open]") !== null);
+}
+
+document.addEventListener("toggle", pinKeys, true);
+document.addEventListener("htmx:afterSettle", pinKeys);
+window.addEventListener("load", pinKeys);
+window.addEventListener("resize", pinKeys);

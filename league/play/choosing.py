@@ -15,7 +15,7 @@ MAIN_PADS = (*pads.QUICK.values(), LeftPad, MovePad, VisitPad)
 
 
 def quick_pad(sheet: ScoreSheet) -> type[Pad]:
-    return PipsPad if sheet.hand_to_count else pads.QUICK[sheet.terms.rules.scorekeeping.entry]
+    return PipsPad if sheet.hand_to_count else pads.quick_pad_for(sheet.terms.rules)
 
 
 def usual_pad(sheet: ScoreSheet, chalk: bool) -> type[Pad]:
@@ -37,6 +37,8 @@ def chosen_pad(
     if not kind.suits(rules):
         kind = unasked
     initial = kind.initial_from(fixing.event) if fixing and kind is unasked else {}
+    if fixing and kind is PipsPad:
+        initial = PipsPad.counts_from(fixing.event, asked.get("out"))
     if hand := sheet.hand_to_count:
         initial = {**initial, "out": out_value(hand.out)}
     steps = {name: asked[name] for name in ("out", "seat", "tile", "tiles") if name in asked}
@@ -57,9 +59,11 @@ def other_ways(sheet: ScoreSheet, shown: Pad | None) -> list[tuple[str, str]]:
 
 
 def asides(sheet: ScoreSheet, shown: Pad | None) -> list[tuple[str, str]]:
+    can_take_back = bool(sheet.score.offer and sheet.score.offer.take_back)
+
     def is_offered(kind: type[Pad]) -> bool:
         if kind is MisplayPad:
-            return isinstance(shown, MovePad | LeftPad)
+            return isinstance(shown, MovePad) or (isinstance(shown, LeftPad) and can_take_back)
         if kind is LegWinnerPad:
             return shown is not None and sheet.terms.legs > 1 and quick_pad(sheet) is not kind
         has_leg = bool(sheet.score.open_leg) or not issubclass(kind, LegPad)

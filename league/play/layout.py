@@ -1,12 +1,14 @@
 """Lays a line of tiles out to fit a phone, turning corners as players do at a small table."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from league.play.drawing import HALF
-from scoring import Laid, Picture
+from scoring import Laid, Picture, Spread
 
 WIDTH = 18  # in half tiles
+SIDE = 2 * HALF  # of a triangle
 
 
 @dataclass(frozen=True)
@@ -24,12 +26,47 @@ class Snake:
     tiles: list[Placed]
     height: int
     is_arm: bool  # its first tile is the spinner that it comes from, shown again
+    label: str = ""
     width: int = WIDTH * HALF
+
+
+@dataclass(frozen=True)
+class Mosaic:
+    """Each triangle's outline, its numbers with their places, and whether it is the latest."""
+
+    view_box: str
+    triangles: list[tuple[str, list[tuple[int, int, int]], bool]]
 
 
 def snakes(picture: Picture) -> list[Snake]:
     """The main line, then each spinner's arms as lines of their own."""
     return [_snake(line, is_arm=number > 0) for number, line in enumerate(_lines(picture))]
+
+
+def runs(spread: Spread) -> list[Snake]:
+    return [replace(_snake(run.tiles, run.from_double), label=run.label) for run in spread.runs]
+
+
+def mosaic(spread: Spread) -> Mosaic | None:
+    def spot(point: tuple[int, int]) -> tuple[int, int]:
+        return round(SIDE * (point[0] + point[1] / 2)), round(SIDE * point[1] * math.sqrt(3) / 2)
+
+    triangles, points = [], []
+    for triangle in spread.triangles:
+        spots = [spot(point) for point, _ in triangle.corners]
+        across, down = (sum(each) / 3 for each in zip(*spots, strict=True))
+        numbers = [
+            (round((x + across) / 2), round((y + down) / 2) + 4, number)
+            for (x, y), (_, number) in zip(spots, triangle.corners, strict=True)
+        ]
+        triangles.append((" ".join(f"{x},{y}" for x, y in spots), numbers, triangle.latest))
+        points += spots
+    if not points:
+        return None
+    xs, ys = zip(*points, strict=True)
+    width = max(max(xs) - min(xs), WIDTH * HALF * 3 // 4)
+    left = (min(xs) + max(xs) - width) // 2
+    return Mosaic(f"{left} {min(ys)} {width} {max(ys) - min(ys)}", triangles)
 
 
 def _lines(line: Picture) -> Iterator[Picture]:

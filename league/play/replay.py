@@ -25,7 +25,7 @@ def replay_context(sheet: ScoreSheet, leg: int, number: int) -> dict[str, Any]:
     """For play/replay.html. Steps count from 1; with none asked for, the first tile is shown."""
     record = _record(sheet, leg)
     steps = replay(record)
-    first_tile = next((n for n, step in enumerate(steps, 1) if step.picture), 1)
+    first_tile = next((n for n, step in enumerate(steps, 1) if step.picture or step.points), 1)
     number = min(number or first_tile, len(steps))
     step = steps[number - 1]
     hand_starts = {step.hand: n for n, step in reversed(list(enumerate(steps, 1)))}

@@ -1,7 +1,17 @@
 """All fives, with Muggins and Five Up: multiples of five score in play, and pips at the end."""
 
-from scoring.game import FEWEST_PIPS, LINE_GAME, MATCHING_ENDS, MISPLAYS, PIPS_COUNTED, Game
+from scoring.game import (
+    FEWEST_PIPS,
+    LINE_GAME,
+    MATCHING_ENDS,
+    MISPLAYS,
+    PIPS_COUNTED,
+    Game,
+    race_summary,
+)
 from scoring.options import PEG_BACK, RESERVE, SPINNER, TARGET
+
+NAMES = {"first": "All fives", "none": "Muggins", "every": "Five Up"}
 
 ALL_FIVES = Game(
     name="all-fives",
@@ -18,6 +28,7 @@ ALL_FIVES = Game(
     deals={2: 9, 3: 7, 4: 5},
     score_ends=lambda rules, total: 0 if total % 5 else total,
     round_pips=lambda pips: (pips + 2) // 5 * 5,
+    summary=lambda rules: race_summary(rules).replace(rules.title, NAMES[rules[SPINNER]]),
     presets={"All fives": {}, "Muggins": {"spinner": "none"}, "Five Up": {"spinner": "every"}},
     about=(
         f"{MATCHING_ENDS} If you cannot, draw until you can.",

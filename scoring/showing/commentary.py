@@ -11,9 +11,9 @@ from scoring.settle import Settlement
 from scoring.words import counted, dashed, listed
 
 
-def commentary(leg: Leg) -> str:
+def commentary(leg: Leg, sides: Sequence[str] = ()) -> str:
     """The move, its sum, and how the hand ended if it did."""
-    return ". ".join(filter(None, [move_words(leg), sum_words(leg), *ending_words(leg)]))
+    return ". ".join(filter(None, [move_words(leg), sum_words(leg), *ending_words(leg, sides)]))
 
 
 def move_words(leg: Leg) -> str:
@@ -66,15 +66,17 @@ def _counted_as(end: End) -> object:
     return end.tiles[0] if end.tiles[0].is_double else end.number
 
 
-def ending_words(leg: Leg) -> list[str]:
+def ending_words(leg: Leg, sides: Sequence[str] = ()) -> list[str]:
+    """`sides` are names to use in place of the players' own, such as their teams'."""
+    sides = sides or leg.sides
     hand, before, words = leg.hand, leg.take_back(), []
     if _ended_play(leg) and hand.ending == "blocked":
         words.append("The hand is blocked")
     elif _ended_play(leg) and hand.out is not None:
-        words.append(f"{leg.sides[hand.out]} chipped out")
+        words.append(f"{sides[hand.out]} chipped out")
     settled = hand.settlement if before.hand.settlement is None else None
     if settled and hand.ending != "target" and leg.rules.counts_pips:
-        words.append(settlement_words(settled, leg.sides))
+        words.append(settlement_words(settled, sides))
     return words
 
 

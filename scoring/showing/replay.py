@@ -1,12 +1,14 @@
 """A leg, one move at a time."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from itertools import groupby
 
 from scoring.referee.leg import Leg
 from scoring.referee.moves import Play, tiles_named
 from scoring.showing.commentary import ending_words, move_words, sum_words
 from scoring.showing.picture import Picture, Tableau, layout_of
+from scoring.showing.spread import Spread, spread
 from scoring.tiles import Tile
 
 
@@ -26,6 +28,12 @@ class ReplayStep:
     ends: tuple[int, ...] = ()
     missed: int | None = None  # None unless tiles score and the player's are all known
     best: Play | None = None  # what would have scored more
+    _hand_so_far: Sequence[Leg] = field(default=(), repr=False, compare=False)
+
+    @property
+    def spread(self) -> Spread:
+        """The table, in a game that has no one line for a `picture`."""
+        return spread(self._hand_so_far)
 
 
 def replay(leg: Leg) -> tuple[ReplayStep, ...]:
@@ -33,11 +41,12 @@ def replay(leg: Leg) -> tuple[ReplayStep, ...]:
     for _, own in groupby(leg.history, lambda each: each.hand.deals):
         positions = list(own)
         tableau = Tableau(positions[-1])
-        steps += (_step(position, tableau) for position in positions)
+        steps += (_step(positions[: n + 1], tableau) for n in range(len(positions)))
     return tuple(steps)
 
 
-def _step(leg: Leg, tableau: Tableau) -> ReplayStep:
+def _step(hand_so_far: Sequence[Leg], tableau: Tableau) -> ReplayStep:
+    leg = hand_so_far[-1]
     player = getattr(leg.move, "player", None)
     ending = ending_words(leg)
     if leg.finished and not leg.take_back().finished:
@@ -56,6 +65,7 @@ def _step(leg: Leg, tableau: Tableau) -> ReplayStep:
         ends=layout_of(leg).shown,
         missed=missed,
         best=best,
+        _hand_so_far=hand_so_far,
     )
 
 

@@ -10,7 +10,7 @@ from scoring.goals import Goal, leader
 from scoring.referee.leg import Leg
 from scoring.results import LegScore
 from scoring.tally import stated
-from scoring.tally.events import Event, Feat, GameResult, LegResult
+from scoring.tally.events import Event, Feat, GameResult, LegResult, Peg, Visit
 from scoring.tally.offer import Offer
 from scoring.tally.play import LegPlay
 from scoring.tally.series import Winners
@@ -33,6 +33,7 @@ class GameScore:
     chalkboards: Mapping[int, Chalkboard] = field(default_factory=dict)  # by leg, the open one too
     averages: tuple[float | None, ...] = ()  # each side's, for three darts, over the whole game
     records: Mapping[int, Leg] = field(default_factory=dict)  # by leg, for those that have moves
+    due: int = 0  # the side whose turn is likely next, or whose turn it is to start at darts
     by_moves: bool = False  # the latest play was entered as moves
     _offer: Callable[[], Offer | None] | None = field(default=None, repr=False, compare=False)
 
@@ -66,6 +67,7 @@ class _Tally:
         self.play: dict[int, LegPlay | ChalkedPlay] = {}
         self.first_event: dict[int, int] = {}  # by leg
         self.by_moves = False
+        self.due = 0
         self.feats: list[Feat] = []
         self.lines: list[str] = []
         self.contradictions: list[str] = []
@@ -86,6 +88,8 @@ class _Tally:
             stated.check_leg_result(terms, event)
             self.leg_results[event.leg] = event
             return stated.outcome(terms, event.winner, f"leg {event.leg}", event.scores)
+        if isinstance(event, Peg) or (isinstance(event, Visit) and event.leg not in self.play):
+            self.due = (event.side + 1) % len(terms.sides)
         play = self.play[event.leg] = self._play_of(event.leg)
         line = play.enter(event)
         self.by_moves = isinstance(play, LegPlay) and play.is_refereed
@@ -123,6 +127,7 @@ class _Tally:
             chalkboards=boards,
             averages=three_dart_averages(visits, series.sides),
             records=records,
+            due=self.due,
             by_moves=self.by_moves,
             _offer=in_play.offer if isinstance(in_play, LegPlay) else None,
         )

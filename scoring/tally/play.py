@@ -129,7 +129,9 @@ class LegPlay:
             if isinstance(move, TakeBack):
                 self.refereed, line = self.refereed.take_back(entry.seat)
             else:
-                self.refereed, line = self.refereed.play(self._leg_for(move), entry.seat, move)
+                teams = self.terms.sides if self.terms.players_a_side > 1 else ()
+                leg = self._leg_for(move)
+                self.refereed, line = self.refereed.play(leg, entry.seat, move, teams)
         except LogError as error:
             raise EntryError(error.reason) from error
         return line
@@ -166,13 +168,13 @@ class LegPlay:
             self._settle(out, {})
         who = f"{name} chipped out and" if peg.out else name
         if self.rules.definition.turn_scores:
-            return f"{who} scored {worth}: {score}"
+            return f"{who} scored {worth}, now on {score}"
         if not worth:
             return f"{name} chipped out"
         if score == before:
             needs = self.rules.target - score
             return f"{who} scored {worth} but needs exactly {needs}: stays on {score}"
-        return f"{who} pegged {worth}: {self.board.scores[peg.side]}"
+        return f"{who} pegged {worth}, now on {self.board.scores[peg.side]}"
 
     def _check_peg(self, peg: Peg) -> None:
         values = self.rules.peg_values

@@ -1,5 +1,6 @@
 """The moves of a leg, entered one at a time or pasted as a log."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -51,10 +52,12 @@ class Refereed:
             before = Refereed(before.leg, false_claim=before.false_claim)
         return before, f"{player} took that back"
 
-    def play(self, leg: Leg, seat: int, move: Move) -> tuple["Refereed", str]:
+    def play(
+        self, leg: Leg, seat: int, move: Move, sides: Sequence[str] = ()
+    ) -> tuple["Refereed", str]:
         """`leg` is this one, with its next hand dealt if the move needs that."""
         leg, disproved = play_on(leg, move)
-        words = commentary(leg)
+        words = commentary(leg, sides)
         claim = disproved or (move if isinstance(move, Knock | Draw) and move.misplay else None)
         false_claim = _false_claim(leg, seat, claim) if claim else None
         if false_claim:

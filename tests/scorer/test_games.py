@@ -3,6 +3,7 @@
 import datetime as dt
 import re
 import uuid
+from random import Random
 
 import pytest
 from django.test import Client
@@ -12,7 +13,8 @@ from django.utils.text import slugify
 from league.play.models import Entry, Game
 from league.scorer import operations
 from league.scorer.models import TableGame
-from scoring import GAMES, presets, read_log
+from scoring import GAMES, Leg, presets, read_log, write_log
+from scoring.simulate import random_hand
 from tests.builders import HTMX, words
 
 SLUGS = {slugify(title): rules for title, rules in presets().items()}
@@ -183,3 +185,48 @@ def test_a_turn_of_triominoes_can_lose_points(table):
 @pytest.mark.parametrize("game", GAMES)
 def test_each_game_has_a_rules_page(client, game):
     assert GAMES[game].about[0] in words(client.get(f"/score/rules/{game}/"))
+
+
+def test_a_turn_that_scores_nothing_still_passes_the_turn_on(table):
+    game = table("triominoes", "Ann", "Bob", "Cy")
+    game.post("turn", side=0, points=25)
+    assert game.post("turn", side=1, points=0).context["pad"]["side"].value() == 2
+
+
+def test_the_sides_take_turns_to_start_a_leg_of_darts(table):
+    game = table("301", "Ann", "Bob", legs=3)
+    for side, score in ((0, 180), (1, 26), (0, 121)):
+        page = game.post("visit", side=side, score=score)
+    assert page.context["pad"]["side"].value() == 1
+
+
+def test_a_log_whose_players_sit_in_another_order_is_refused(table):
+    game = table("fives-and-threes", "Ann", "Bob", "Cy")
+    log = "game: fives-and-threes\nplayers: Ann, Cy, Bob\nAnn 6-6\nCy 6-3"
+    assert "order: Ann, Bob, Cy" in words(game.post("log", text=log, first_side=0))
+    assert not Entry.objects.exists()
+
+
+def test_changing_a_round_starts_from_its_counts_and_a_finish_from_its_keys(table, client):
+    def pad_to_fix(game, query=""):
+        entry = game.row.game.head
+        return client.get(f"{game.started.url}?fix={entry}{query}").context["pad"]
+
+    game = table("mexican-train", "Ann", "Bob", "Cy")
+    game.post("pips", out=1, left_0=12, left_1=9)
+    assert [box.value() for box in pad_to_fix(game, "&pad=pips&out=1").counts()] == [12, 9]
+    assert [box.value() for box in pad_to_fix(game, "&pad=pips&out=0").counts()] == [None, None]
+    game = table("301", "Ann", "Bob")
+    for side, score in ((0, 180), (1, 60), (0, 81), (1, 45)):
+        game.post("visit", side=side, score=score)
+    game.post("visit", side=0, key="40:1")
+    assert pad_to_fix(game)["score"].value() is None
+
+
+@pytest.mark.parametrize("name", [name for name in GAMES if name != "darts"])
+def test_a_pasted_log_of_any_game_is_scored_and_drawn(table, client, name):
+    game = table(name, "Ann", "Bob")
+    leg = random_hand(Leg.start(game.row.game.terms.rules, ["Ann", "Bob"]), Random(2))
+    game.post("log", text=write_log(leg))
+    assert game.scores() == list(leg.scores)
+    assert 'class="layout"' in client.get(f"{game.row.get_absolute_url()}legs/1/?step=9999").text

@@ -131,10 +131,10 @@ def test_a_whole_leg_may_be_pegged_without_marking_hands():
     pegs = [Peg(1, 1, 8)] * 7 + [Peg(1, 1, 3), Peg(1, 1, 4), Peg(1, 1, 2, out=True), Peg(1, 1, 2)]
     game = score_game(terms("fives-and-threes"), pegs)
     assert game.lines[-4:] == (
-        "Crown pegged 3: 59",
+        "Crown pegged 3, now on 59",
         "Crown scored 4 but needs exactly 2: stays on 59",
         "Crown chipped out and scored 3 but needs exactly 2: stays on 59",
-        "Crown pegged 2: 61. Crown wins the leg",
+        "Crown pegged 2, now on 61. Crown wins the leg",
     )
     assert [(hand.ending, hand.points) for hand in game.legs[0].hands] == [
         ("out", (0, 59)),

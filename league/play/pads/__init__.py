@@ -54,6 +54,7 @@ QUICK: dict[str, type[Pad]] = {
     "turns": TurnPad,
     "visits": LegWinnerPad,
 }
+MOST_PEG_KEYS = 9  # for each side; past that, a score is typed
 
 _MADE_BY: dict[type[Event], type[Pad]] = {
     Feat: FeatPad,
@@ -67,9 +68,14 @@ _MADE_BY: dict[type[Event], type[Pad]] = {
 }
 
 
+def quick_pad_for(rules: Rules) -> type[Pad]:
+    kind = QUICK[rules.scorekeeping.entry]
+    return TurnPad if kind is PegPad and len(rules.peg_values) > MOST_PEG_KEYS else kind
+
+
 def pad_to_fix(event: Event, rules: Rules, before: GameScore) -> type[Pad]:
     if isinstance(event, Peg):
-        return QUICK[rules.scorekeeping.entry]
+        return quick_pad_for(rules)
     if isinstance(event, MoveEntry) and before.offer and before.offer.to_count:
         return LeftPad
     if isinstance(event, LegResult) and event.scores:

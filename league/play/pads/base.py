@@ -95,6 +95,11 @@ class Pad(EntryForm):
             **options,
         )
 
+    def side_due(self) -> forms.BoundField:
+        """The choice of side, starting on the one whose turn the referee expects."""
+        self.initial.setdefault("side", self.position.due)
+        return self["side"]
+
     def answers(self, prefix: str) -> list[Any]:
         return [self.cleaned_data[field.name] for field in self.fields_named(prefix)]
 

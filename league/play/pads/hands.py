@@ -94,6 +94,14 @@ class PipsPad(HandPad):
     def left_field(self, label: str) -> forms.Field:
         return CountField(label=label)
 
+    @staticmethod
+    def counts_from(event: Event, out: str | None) -> dict[str, Any]:
+        """The counts of a hand being changed, which still hold if it ended the same way."""
+        if not isinstance(event, HandResult) or out != out_value(event.out):
+            return {}
+        pips = {f"left_{n}": left for n, left in enumerate(event.left) if isinstance(left, int)}
+        return {**pips, "double_blank": event.double_blank}
+
     def counts(self) -> list[forms.BoundField]:
         return [*self.fields_named("left_"), *self.fields_named("lightest_")]
 

@@ -25,6 +25,7 @@ class LogPad(LegPad):
         widget=forms.Textarea(
             attrs={"rows": 8, "autocapitalize": "off", "autocorrect": "off", "spellcheck": "false"}
         ),
+        help_text="The game: and players: lines, then a move a line, as Ann 6-3 or Bob knock.",
         error_messages={"required": "Paste or type the log."},
     )
 
@@ -35,6 +36,8 @@ class LogPad(LegPad):
     def add_fields(self) -> None:
         # A browser would cut a long paste short without a word.
         del self.fields["text"].widget.attrs["maxlength"]
+        header = f"game: {self.terms.rules.game}\nplayers: {', '.join(self.terms.player_names)}"
+        self.fields["text"].widget.attrs["placeholder"] = header
         self.fields["first_side"] = self.side_field(
             label="Which side is the log's first player on?",
             help_text="Leave this if the log uses the players' or the teams' names.",
@@ -58,6 +61,9 @@ class LogPad(LegPad):
         if "text" not in self.cleaned_data:
             return chosen
         first, fitting = self.log_names[0], self.first_sides_that_fit()
+        if not fitting:
+            order = ", ".join(self.terms.player_names)
+            raise forms.ValidationError(f"The log's players are not in this game's order: {order}.")
         if chosen is None and len(fitting) != 1:
             raise forms.ValidationError(f"Say which side {first} is on.")
         if chosen is not None and len(fitting) == 1 and chosen not in fitting:

@@ -72,8 +72,11 @@ class TurnPad(PegPad):
 
     name = "turn"
     template = "play/pads/turn.html"
-    entry = "turns"
     typed = True
+
+    @classmethod
+    def suits(cls, rules: Rules) -> bool:
+        return rules.scorekeeping.entry in ("turns", "pegs")
 
     def add_fields(self) -> None:
         del self.fields["peg"]
@@ -83,13 +86,6 @@ class TurnPad(PegPad):
     @classmethod
     def initial_from(cls, event: Peg) -> dict[str, Any]:
         return {"side": event.side, "points": event.points, "last_tile": event.out}
-
-    def side_due(self) -> forms.BoundField:
-        """The choice of side, starting on whoever follows the last to score."""
-        legs = self.position.legs
-        pegs = legs[-1].hands[-1].pegs if legs and legs[-1].hands else ()
-        self.initial.setdefault("side", (pegs[-1][0] + 1) % len(self.terms.sides) if pegs else 0)
-        return self["side"]
 
     def event(self) -> Event:
         data = self.cleaned_data

@@ -42,11 +42,13 @@ class VisitPad(LegPad):
         return rules.scorekeeping.entry == "visits"
 
     def add_fields(self) -> None:
-        self.fields["side"] = self.side_field(label="Who throws first?", initial=0)
+        self.fields["side"] = self.side_field(label="Who throws first?")
 
     @classmethod
     def initial_from(cls, event: Visit) -> dict[str, Any]:
-        return {"side": event.side, "score": event.score}
+        # A bust or a counted finish came from its key, and saving the bare score would lose that.
+        by_key = event.bust or event.darts is not None
+        return {"side": event.side, "score": None if by_key else event.score}
 
     @property
     def board(self) -> Chalkboard | None:

@@ -8,12 +8,13 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from league.play import drawing
-from league.play.layout import snakes
+from league.play.layout import mosaic, runs, snakes
 from league.play.pads.base import Pad
-from scoring import Chalkboard, Chalked, Picture, Tile
+from scoring import Chalkboard, Chalked, Picture, Spread, Tile
 
 register = template.Library()
 T = TypeVar("T")
+NO_SPREAD = Spread()
 
 
 @register.inclusion_tag("play/entry_fields.html", takes_context=True)
@@ -54,15 +55,15 @@ def open_end(number: int) -> dict[str, Any]:
 
 
 @register.inclusion_tag("play/tiles.html#layout")
-def layout(picture: Picture | None) -> dict[str, Any]:
+def layout(picture: Picture | None, spread: Spread = NO_SPREAD) -> dict[str, Any]:
     lines = [
         (
             snake,
             [(placed, _halves(placed.laid.first, placed.laid.second)) for placed in snake.tiles],
         )
-        for snake in snakes(picture or ())
+        for snake in (*snakes(picture or ()), *runs(spread))
     ]
-    return {"lines": lines}
+    return {"lines": lines, "mosaic": mosaic(spread)}
 
 
 @register.simple_tag(takes_context=True)
