@@ -25,7 +25,7 @@ class LogPad(LegPad):
         widget=forms.Textarea(
             attrs={"rows": 8, "autocapitalize": "off", "autocorrect": "off", "spellcheck": "false"}
         ),
-        help_text="The game: and players: lines, then a move a line, as Ann 6-3 or Bob knock.",
+        help_text="Begin as the box shows. Then put each move on a line: Ann 6-3, Bob knock.",
         error_messages={"required": "Paste or type the log."},
     )
 

@@ -80,7 +80,7 @@ class TurnPad(PegPad):
 
     def add_fields(self) -> None:
         del self.fields["peg"]
-        self.fields["side"] = self.side_field(label="Whose turn?")
+        self.fields["side"] = self.side_field(label="Who scored?")
         self.fields["points"] = CountField(label="Scored", min_value=-999)
 
     @classmethod
