@@ -113,3 +113,13 @@ def words(response):
     """A page's text, as it reads."""
     text = re.sub(r"<[^>]*>", " ", response.content.decode())
     return " ".join(html.unescape(text).split())
+
+
+def shown_link(response):
+    """The link that a page offers to be sent on."""
+    return re.search(r"readonly>(.*)</textarea>", response.text)[1]
+
+
+def lands_on(response):
+    """The path at which followed redirects ended."""
+    return response.request["PATH_INFO"]

@@ -1,1 +1,1 @@
-"""Accounts and sign-in links."""
+"""Accounts, sign-in links and passwords."""

@@ -1,4 +1,4 @@
-"""Making and recognising sign-in links."""
+"""Making, recognising and stopping sign-in links."""
 
 from django.conf import settings
 from django.contrib.auth.hashers import make_password
@@ -25,3 +25,9 @@ def new_link(account: Account, site: str = LOCAL_SITE) -> str:
 
 def account_for(secret: str) -> Account | None:
     return Account.objects.filter(is_active=True, links__secret_hash=hash_secret(secret)).first()
+
+
+def close_account(account: Account) -> None:
+    """Stop its links and sign out its phones. It is kept as the author of what it entered."""
+    account.is_active = False
+    account.save(update_fields=["is_active"])

@@ -2,23 +2,50 @@ import secrets
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
+from django.db.models import Q
+
+from league.common.names import tidy
+
+USERNAME_LENGTH = 150
 
 
 def new_username() -> str:
     return secrets.token_hex(12)
 
 
-class Account(AbstractBaseUser):
-    """Whoever holds one invitation, on however many phones. Nobody types the username."""
+def plain_username(typed: str) -> str:
+    """A name or an e-mail address as it is stored: capitals and stray spaces do not matter."""
+    return tidy(typed).lower()
 
-    username = models.CharField(max_length=150, unique=True, default=new_username)
+
+class AccountManager(BaseUserManager["Account"]):
+    def known_as(self, name_or_email: str) -> models.QuerySet["Account"]:
+        """One account at most, as only an e-mail address has an @."""
+        plain = plain_username(name_or_email)
+        return self.filter(Q(username=plain) | Q(email=plain)) if plain else self.none()
+
+    def get_by_natural_key(self, username: str | None) -> "Account":
+        return self.known_as(username or "").get()
+
+
+class Account(AbstractBaseUser):
+    """Whoever holds one invitation, on however many phones. Its username is random, until a
+    secretary chooses one to go with a password."""
+
+    username = models.CharField(max_length=USERNAME_LENGTH, unique=True, default=new_username)
+    email = models.EmailField("e-mail address", max_length=USERNAME_LENGTH, blank=True)
     name = models.CharField(max_length=120)
     is_active = models.BooleanField(default=True)
     may_start_league = models.BooleanField(default=False)
 
-    objects = BaseUserManager()
+    objects = AccountManager()
 
     USERNAME_FIELD = "username"
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["email"], condition=~Q(email=""), name="one_email_each")
+        ]
 
     def __str__(self) -> str:
         return self.name
@@ -33,3 +60,13 @@ class SignInLink(models.Model):
 
     def __str__(self) -> str:
         return f"Link for {self.account}"
+
+
+class PasswordAttempt(models.Model):
+    """A recent try at a password that has not proved right."""
+
+    key = models.CharField(max_length=64, db_index=True)
+    made_at = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return f"Attempt at {self.made_at}"

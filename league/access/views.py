@@ -1,10 +1,14 @@
+from http import HTTPStatus
+
 from django.conf import settings
 from django.contrib.auth import login, logout
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_http_methods, require_POST
 
+from league.access.forms import PasswordSignInForm, PastedLinkForm
 from league.access.links import account_for
 
 
@@ -22,9 +26,24 @@ def sign_in(request: HttpRequest, secret: str) -> HttpResponse:
     return render(request, "access/sign_in.html", {"account": account})
 
 
-@require_safe
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
 def sign_in_help(request: HttpRequest) -> HttpResponse:
-    return render(request, "access/help.html")
+    form = PastedLinkForm(request.POST or None)
+    if form.is_valid():
+        return redirect(form.cleaned_data["link"])
+    status = HTTPStatus.UNPROCESSABLE_ENTITY if form.errors else HTTPStatus.OK
+    return render(request, "access/help.html", {"form": form}, status=status)
+
+
+@sensitive_post_parameters()
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def password_sign_in(request: HttpRequest) -> HttpResponse:
+    form = PasswordSignInForm(request, request.POST or None)
+    if form.attempt(lambda: login(request, form.get_user())):
+        return redirect(settings.LOGIN_REDIRECT_URL)
+    return render(request, "access/password.html", {"form": form}, status=form.status)
 
 
 @require_POST

@@ -2,6 +2,7 @@ from django.db import models
 from django.urls import reverse
 
 from league.access.models import Account
+from league.cards.markers import MarkerCode  # noqa: F401 (Django looks for models here)
 from league.clubs.models import Player
 from league.common.names import NAME_LENGTH
 from league.common.tokens import new_token

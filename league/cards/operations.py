@@ -9,7 +9,7 @@ from django.utils import timezone
 from league.access.actors import Actor, account_of
 from league.cards import stated, totals
 from league.cards.models import Card, CardEntry, CardGame
-from league.cards.permissions import require_card_writer
+from league.cards.permissions import require_card_signer, require_card_writer
 from league.clubs.permissions import require_secretary
 from league.common.errors import Refusal
 from league.common.tokens import new_token
@@ -26,10 +26,10 @@ from scoring.match import StatedScore, check_stated, score_match
 @contextmanager
 def changing(match: Match, by: Actor) -> Iterator[Card]:
     """Check permission, hold the card against other writers, and add it up afterwards."""
-    require_card_writer(by, match)
     with transaction.atomic():
         # Writing first takes the row's lock on PostgreSQL, and SQLite has only one writer.
         Card.objects.filter(match=match).update(token=new_token())
+        require_card_writer(by, match)  # under the lock, as sending ends a marker's right
         card, _ = Card.objects.get_or_create(match=match)
         card.match = match
         yield card
@@ -70,12 +70,14 @@ def record_game_entries(line: CardGame, *submissions: log.Submission, by: Actor)
 
 def record_card_entry(match: Match, submission: log.Submission, *, by: Actor) -> None:
     """State the match score, or undo that."""
+    require_card_signer(by, match)
     with changing(match, by) as card:
         _append(card, list(card.entries.all()), submission, by)
 
 
 def send_card(match: Match, *, scores_seen: str | None = None, by: Actor) -> None:
     """Make the card count, if its scores are those that the sender saw. A repeat is harmless."""
+    require_card_signer(by, match)
     with changing(match, by) as card:
         sections = totals.totals_of(card)
         if gaps := [total.gap for total in sections if total.gap]:

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from league.cards.views import captain, card, players
+from league.cards.views import captain, card, markers, players
 
 urlpatterns = [
     path("", captain.my_cards, name="my-cards"),
@@ -10,4 +10,7 @@ urlpatterns = [
     path("<int:match_id>/send/", card.send, name="card-send"),
     path("<int:match_id>/games/<int:number>/", card.game, name="card-game"),
     path("<int:match_id>/games/<int:number>/result/", card.game_result, name="card-game-result"),
+    path("<int:match_id>/marker/", markers.marker_code, name="marker-code"),
+    path("<int:match_id>/marker/withdraw/", markers.withdraw, name="withdraw-marker-code"),
+    path("mark/<str:secret>/", markers.mark, name="mark"),
 ]

@@ -1,5 +1,6 @@
 import datetime as dt
 import zoneinfo
+from typing import Self
 
 from django.core.exceptions import ValidationError
 from django.db import models
@@ -12,6 +13,7 @@ from league.common.tokens import new_token
 
 # A match night runs past midnight, and cards are often typed in after closing time.
 NIGHT_ENDS = dt.time(6)
+LINK_NAME_LENGTH = 30
 
 
 def validate_time_zone(name: str) -> None:
@@ -60,6 +62,10 @@ class League(models.Model):
         now = self.now()
         return now.date() - dt.timedelta(days=now.time() < NIGHT_ENDS)
 
+    def end_of_night(self, night: dt.date) -> dt.datetime:
+        morning = night + dt.timedelta(days=1)
+        return dt.datetime.combine(morning, NIGHT_ENDS, zoneinfo.ZoneInfo(self.time_zone))
+
     def renew_token(self) -> None:
         """Call on any change that the public pages show: cached copies are keyed by the token."""
         self.token = new_token()
@@ -103,12 +109,23 @@ class Player(models.Model):
         return self.name
 
 
+class RoleQuerySet(models.QuerySet["Role"]):
+    def named_links(self) -> Self:
+        """Those that the secretary has handed out and not revoked."""
+        return self.filter(account__is_active=True).exclude(link_name="")
+
+
 class Role(models.Model):
     """Makes an account a team's captain or, with no team, the league's secretary."""
 
     account = models.ForeignKey(Account, models.CASCADE, related_name="roles")
     league = models.ForeignKey(League, models.CASCADE, related_name="roles")
     team = models.ForeignKey(Team, models.CASCADE, null=True, blank=True, related_name="roles")
+    link_name = models.CharField(
+        max_length=LINK_NAME_LENGTH, blank=True, help_text="Tells a team's links apart."
+    )
+
+    objects = RoleQuerySet.as_manager()
 
     def __str__(self) -> str:
         return f"{self.team} captain" if self.team else f"{self.league} secretary"

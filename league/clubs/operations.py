@@ -44,11 +44,15 @@ def add_team(league: League, name: str, *, pub: Pub | None = None, by: Actor) ->
 
 @transaction.atomic
 def appoint(league: League, team: Team | None, *, by: Actor) -> Account:
-    """The account of the team's captain or, with no team, the secretary; made if there is none."""
+    """The team's own account or, with no team, the secretary's; made if there is none.
+
+    It is never that of a named link, so revoking those leaves it alone.
+    """
     require_secretary(by, league)
     if team and team.league_id != league.pk:
         raise PermissionDenied(f"{team} is not in {league}.")
-    if role := league.roles.filter(team=team, account__is_active=True).order_by("pk").first():
+    roles = league.roles.filter(team=team, link_name="", account__is_active=True)
+    if role := roles.order_by("pk").first():
         return role.account
     account = new_account(f"{team} captain" if team else "Secretary")
     league.roles.create(account=account, team=team)

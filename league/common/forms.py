@@ -33,7 +33,7 @@ class OperationForm(forms.Form):
     def attempt(self, operation: Callable[[], object]) -> bool:
         """Run the operation if the form is valid. A refusal becomes one of the form's errors."""
         if not self.is_valid():
-            if self.is_bound:
+            if self.is_bound and self.status == HTTPStatus.OK:
                 self.status = HTTPStatus.UNPROCESSABLE_ENTITY
             return False
         try:

@@ -33,12 +33,12 @@ def name_key(name: str) -> str:
     return APOSTROPHES.sub("'", tidy(name)).casefold().replace(" ", "")
 
 
-def checked_name(name: str, kind: str) -> str:
+def checked_name(name: str, kind: str, longest: int = NAME_LENGTH) -> str:
     name = tidy(name)
     if not name:
         raise Refusal(f"A {kind} needs a name.")
-    if len(name) > NAME_LENGTH:
-        raise Refusal(f"A {kind}'s name can have {NAME_LENGTH} characters at most: {name[:30]}…")
+    if len(name) > longest:
+        raise Refusal(f"A {kind}'s name can have {longest} characters at most: {name[:30]}…")
     return name
 
 

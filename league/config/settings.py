@@ -73,6 +73,12 @@ STORAGES = {"staticfiles": {"BACKEND": "league.config.storage.StaticStorage"}}
 WHITENOISE_USE_FINDERS = True
 
 AUTH_USER_MODEL = "access.Account"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.UserAttributeSimilarityValidator"},
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+    {"NAME": "django.contrib.auth.password_validation.NumericPasswordValidator"},
+]
 LOGIN_URL = "sign-in-help"
 LOGIN_REDIRECT_URL = "my-home"
 SESSION_COOKIE_AGE = 365 * 24 * 60 * 60  # a link signs a phone in for the season

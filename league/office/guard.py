@@ -23,3 +23,8 @@ def secretary_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpRespo
         return view(request, found, **kwargs)
 
     return guarded
+
+
+def office_context(league: League) -> dict[str, Any]:
+    """What heads every page of the secretary's."""
+    return {"league": league, "season": league.seasons.first()}

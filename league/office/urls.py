@@ -1,6 +1,6 @@
 from django.urls import path
 
-from league.office import views
+from league.office import links, views
 from league.office.demo import views as demo
 
 urlpatterns = [
@@ -9,5 +9,8 @@ urlpatterns = [
     path("demo/<slug:role>/", demo.be, name="demo-role"),
     path("office/<slug:league>/", views.office, name="office"),
     path("office/<slug:league>/delete/", demo.delete, name="delete-demo"),
-    path("office/<slug:league>/teams/<slug:team>/link/", views.captain_link, name="captain-link"),
+    path("office/<slug:league>/password/", views.password, name="set-password"),
+    path("office/<slug:league>/links/", links.links, name="captain-links"),
+    path("office/<slug:league>/links/<int:role_id>/revoke/", links.revoke, name="revoke-link"),
+    path("office/<slug:league>/teams/<slug:team>/link/", links.new_link, name="captain-link"),
 ]

@@ -1,16 +1,17 @@
+from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_http_methods, require_safe
 
-from league.access.links import new_link
 from league.cards.finding import card_lists
+from league.cards.marking import match_being_marked
 from league.clubs.models import League
-from league.clubs.operations import appoint
 from league.clubs.permissions import may_start_league, role_of
-from league.common.sharing import qr_code
-from league.office.guard import secretary_view
+from league.office.guard import office_context, secretary_view
+from league.office.passwords import PasswordForm, password_holder, set_password
 from league.office.starting import StartLeagueForm, start_league
 
 
@@ -21,7 +22,11 @@ def my_home(request: HttpRequest) -> HttpResponse:
     """Where a sign-in link leads: straight to the job that its holder has."""
     role = role_of(request.user)
     if role is None:
-        return redirect("start-league" if may_start_league(request.user) else "sign-in-help")
+        if may_start_league(request.user):
+            return redirect("start-league")
+        if match := match_being_marked(request.user):
+            return redirect("card", match.pk)
+        return redirect("sign-in-help")
     if role.team is None:
         return redirect("office", role.league.slug)
     return redirect(card_lists(role.league, role.team).to_open() or "my-cards")
@@ -41,25 +46,24 @@ def start(request: HttpRequest) -> HttpResponse:
 @require_safe
 @secretary_view
 def office(request: HttpRequest, league: League) -> HttpResponse:
-    context = {
-        "league": league,
-        "season": league.seasons.first(),
-        "cards": card_lists(league),
-        "teams": league.teams.all(),
-    }
+    context = office_context(league) | {"cards": card_lists(league), "teams": league.teams.all()}
     return render(request, "office/home.html", context)
 
 
-@require_POST
+@sensitive_post_parameters()
+@require_http_methods(["GET", "HEAD", "POST"])
 @secretary_view
-def captain_link(request: HttpRequest, league: League, team: str) -> HttpResponse:
-    found = get_object_or_404(league.teams, slug=team)
-    link = new_link(appoint(league, found, by=request.user), request.build_absolute_uri("/"))
-    context = {
-        "league": league,
-        "season": league.seasons.first(),
-        "team": found,
-        "link": link,
-        "code": qr_code(link),
-    }
-    return render(request, "office/captain_link.html", context)
+def password(request: HttpRequest, league: League) -> HttpResponse:
+    account = password_holder(request.user, league)
+    form = PasswordForm(account, request.POST or None)
+
+    def save() -> None:
+        data = form.cleaned_data
+        set_password(league, data["username"], data["email"], data["new_password1"], by=account)
+
+    if form.attempt(save):
+        update_session_auth_hash(request, account)
+        return redirect(f"{request.path}?saved")
+    saved = "saved" in request.GET and account.has_usable_password()
+    context = office_context(league) | {"form": form, "saved": saved}
+    return render(request, "office/password.html", context, status=form.status)

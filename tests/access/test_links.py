@@ -53,6 +53,9 @@ def test_links_use_the_sites_public_address(night, command, settings):
         ((*LEAGUE, "--team", "Red Loin A"), "Choose from: Crown B, Plough, Red Lion A, Swan"),
         ((*LEAGUE, "--team", ""), "no team called"),
         ((*LEAGUE, "--new-league"), "takes no --league"),
+        ((*LEAGUE, "--secretary", "--name", "Pat"), "goes with --team"),
+        ((*LEAGUE, "--team", "Swan", "--name", " "), "needs a name"),
+        ((*LEAGUE, "--team", "Swan", "--name", "x" * 31), "30 characters at most"),
     ],
 )
 def test_a_mistake_gets_one_clear_message(night, command, args, message):
@@ -78,3 +81,29 @@ def test_a_new_league_link_starts_one_league(night, command, client):
     assert [league.name for league in League.objects.all()] == ["Quay League", "Test League"]
     assert League.objects.first().get_match_night_display() == "Thursday"
     assert client.get("/office/test-league/").status_code == 403
+
+
+def test_each_run_makes_a_link_with_a_name_of_its_own(night, command):
+    for naming in ((), (), ("--name", "Vice-captain")):
+        invite(command, *LEAGUE, "--team", "Swan", *naming)
+    names = night.league.roles.named_links().order_by("pk").values_list("link_name", flat=True)
+    assert list(names) == ["Captain", "Captain 2", "Vice-captain"]
+
+
+@pytest.mark.parametrize("message", ["{link}", " Here it is: {link} Cheers", "{bare}", "({bare})."])
+def test_a_link_can_be_pasted(night, command, client, message):
+    link = invite(command, *LEAGUE, "--secretary")
+    pasted = message.format(link=link, bare=link.removeprefix("http://").rstrip("/"))
+    assert "signs you in as Secretary" in words(
+        client.post("/sign-in/", {"link": pasted}, follow=True)
+    )
+
+
+@pytest.mark.parametrize("pasted", ["", "hello", "https://example.org/", "/sign-out/", "//[/"])
+def test_pasting_anything_else_leads_nowhere(db, client, pasted):
+    assert client.post("/sign-in/", {"link": pasted}).status_code == 422
+
+
+def test_a_pasted_link_never_leads_off_the_site(db, client):
+    pasted = {"link": "https://example.org/sign-in/abc/"}
+    assert client.post("/sign-in/", pasted).url == "/sign-in/abc/"

@@ -1,4 +1,4 @@
-"""Only the two captains and the secretary can write to a card."""
+"""Only the two captains and the secretary can write to a card without a marker's code."""
 
 import uuid
 
@@ -23,6 +23,8 @@ WRITES = {
     "score/": {"darts_home": 3, "darts_away": 2},
     "players/home/": {"game": 1, "seat": 0, "name": "Zoë"},
     "send/": {},
+    "marker/": {},
+    "marker/withdraw/": {},
 }
 
 

@@ -3,12 +3,15 @@ from collections import Counter
 
 import pytest
 from django.db import transaction
+from django.test import Client
 from django.utils import timezone
 
 from league.access.actors import HOST
 from league.access.models import Account
+from league.cards.marking import make_marker_code
 from league.cards.models import Card, Score
 from league.cards.operations import record_result
+from league.clubs.captains import invite_captain
 from league.clubs.models import League, Player
 from league.fixtures.models import Match
 from league.office.demo.building import build_demo, demo_league
@@ -75,11 +78,37 @@ def test_the_demos_roles_reach_no_real_league(demo, client):
     assert "Home captain" not in words(client.get("/leagues/test-league/"))
 
 
+def test_a_real_markers_code_does_not_open_the_card_to_the_whole_demo(demo, client):
+    real, passer_by = Night(), Client()
+    for phone in (client, passer_by):
+        phone.post("/demo/secretary/")
+    client.post(make_marker_code(real.match, by=HOST).get_absolute_url())
+    assert client.get(f"/cards/{real.match.pk}/").status_code == 200
+    assert passer_by.get(f"/cards/{real.match.pk}/").status_code == 403
+
+
+def test_its_secretary_cannot_set_a_password(demo, client):
+    assert "password" not in words(client.post("/demo/secretary/", follow=True))
+    assert client.post(f"/office/{demo.slug}/password/").status_code == 403
+
+
+def test_revoking_every_link_leaves_the_buttons_working(demo, client):
+    client.post("/demo/secretary/")
+    for team in demo.teams.all():
+        invite_captain(team, by=HOST)
+    for role in demo.roles.all():
+        client.post(f"/office/{demo.slug}/links/{role.pk}/revoke/")
+    assert not demo.roles.named_links().exists()
+    assert "Send the card" in words(client.post("/demo/home/", follow=True))
+    assert "Secretary’s desk" in words(client.post("/demo/secretary/", follow=True))
+
+
 def test_another_site_cannot_press_the_buttons(demo, client):
     assert client.post("/demo/home/", headers={"Origin": "https://example.org"}).status_code == 403
 
 
 def test_only_its_secretary_deletes_it_and_it_stays_deleted(demo, client):
+    Client().post(make_marker_code(bring_up_to_date(demo), by=HOST).get_absolute_url())
     client.post("/demo/home/")
     assert client.post(f"/office/{demo.slug}/delete/").status_code == 403
     client.post("/demo/secretary/")

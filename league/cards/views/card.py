@@ -10,6 +10,7 @@ from league.cards import stated
 from league.cards.forms import MatchScoreForm, UndoScoreForm
 from league.cards.models import Card
 from league.cards.operations import record_card_entry, record_game_entries, send_card
+from league.cards.permissions import may_sign_card, require_card_signer
 from league.cards.reading import CardSheet, games_with_players
 from league.cards.views.guard import card_context, card_view
 from league.common.errors import Refusal
@@ -23,6 +24,7 @@ def _card_page(
     card.refresh_from_db(fields=["token", "sent_at", "sent_by"])
     shown = (request.POST or request.GET).getlist("shown")
     context |= card_context(card) | {"sheet": CardSheet(card), "shown": shown}
+    context["may_sign"] = may_sign_card(request.user, card.match)
     return page_or_part(request, "cards/card.html", "cards/card.html#reply", context, status)
 
 
@@ -89,6 +91,7 @@ def send(request: HttpRequest, card: Card) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 @card_view
 def match_score(request: HttpRequest, card: Card) -> HttpResponse:
+    require_card_signer(request.user, card.match)
     undoing = request.POST.get("pad") == "undo"
     typed = request.POST if request.method == "POST" and not undoing else None
     form = MatchScoreForm(card.match, stated.in_force(card.entries.all()), typed)

@@ -9,7 +9,8 @@ from django.views.decorators.cache import never_cache
 
 from league.cards.models import Card
 from league.cards.operations import open_card
-from league.common.replies import is_htmx
+from league.cards.permissions import has_finished_marking
+from league.common.replies import go_to, is_htmx
 from league.fixtures.models import Match
 
 
@@ -23,6 +24,8 @@ def card_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
         # An entry gets a plain 403: a redirect would end in a 200, and look saved.
         if request.user.is_anonymous and request.method == "GET" and not is_htmx(request):
             return redirect_to_login(request.path, redirect_field_name=None)
+        if request.method == "GET" and has_finished_marking(request.user, match):
+            return go_to(request, match.get_absolute_url())
         return view(request, open_card(match, by=request.user), **kwargs)
 
     return guarded

@@ -112,4 +112,9 @@ def delete_demo(league: League, *, by: Actor) -> None:
     lines = CardGame.objects.filter(card__match__competition__season__league=league)
     Game.objects.filter(pk__in=lines.values("game")).delete()
     Account.objects.filter(roles__league=league).delete()
+    marked_here = Account.objects.filter(marker_codes__match__competition__season__league=league)
+    markers = list(marked_here.values_list("pk", flat=True))
     league.delete()
+    Account.objects.filter(
+        pk__in=markers, roles=None, marker_codes=None, may_start_league=False
+    ).delete()

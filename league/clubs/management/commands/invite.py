@@ -5,6 +5,7 @@ from django.core.management import CommandParser
 
 from league.access.actors import HOST
 from league.access.links import new_account, new_link
+from league.clubs.captains import invite_captain
 from league.clubs.models import League
 from league.clubs.operations import appoint
 from league.common.commands import ChipoutCommand
@@ -21,19 +22,25 @@ class Command(ChipoutCommand):
         who.add_argument("--team", help="invite this team's captain")
         who.add_argument("--secretary", action="store_true", help="invite the secretary")
         who.add_argument("--new-league", action="store_true", help="let someone start a league")
+        parser.add_argument("--name", help="what to call a team's link, such as Vice-captain")
 
     def handle(self, *args: Any, **options: Any) -> None:
+        if options["name"] is not None and options["team"] is None:
+            raise Refusal("--name goes with --team: only a team's links have names.")
         if options["new_league"]:
             if options["league"]:
                 raise Refusal("--new-league takes no --league: whoever opens the link names it.")
-            account = new_account("New secretary", may_start_league=True)
+            link = new_link(new_account("New secretary", may_start_league=True))
         elif options["league"] is None:
             raise Refusal("Say which league, with --league.")
         else:
             league = pick(League.objects.all(), options["league"], "league")
-            wanted = options["team"]
-            team = None if wanted is None else pick(league.teams.all(), wanted, "team")
-            account = appoint(league, team, by=HOST)
-        self.stdout.write(new_link(account))
+            if options["secretary"]:
+                link = new_link(appoint(league, None, by=HOST))
+            else:
+                team = pick(league.teams.all(), options["team"], "team")
+                role, link = invite_captain(team, options["name"], by=HOST)
+                self.stderr.write(f"This link is for {role.account}.", style_func=str)
+        self.stdout.write(link)
         if not settings.SITE_URL:
             self.stderr.write("If the site is at another address, set CHIPOUT_URL.", style_func=str)

@@ -1,0 +1,53 @@
+import re
+from contextlib import suppress
+from typing import Any
+
+from django import forms
+from django.contrib.auth.forms import AuthenticationForm, UsernameField
+from django.core.exceptions import ValidationError
+from django.urls import Resolver404, resolve
+
+from league.access.throttle import TooManyAttempts, throttled
+from league.common.forms import OperationForm
+
+# From the first slash that is not part of "://".
+PATH = re.compile(r"(?<![:/])(?:/[\w.-]+)+", re.ASCII)
+
+
+class PastedLinkForm(OperationForm):
+    """For an app on the home screen, which has no address bar and keeps its own cookies."""
+
+    link = forms.CharField(
+        label="Or paste your link here",
+        max_length=1000,
+        widget=forms.TextInput({"autocomplete": "off", "autocapitalize": "none"}),
+        error_messages={"required": "Copy the link from your message, then paste it here."},
+    )
+
+    def clean_link(self) -> str:
+        """The link's path on this site. The rest of the message may have been pasted with it."""
+        for found in PATH.findall(self.cleaned_data["link"]):
+            path = f"{found.rstrip('.')}/"
+            with suppress(Resolver404):
+                if "secret" in resolve(path).kwargs:
+                    return path
+        raise ValidationError("That is not a sign-in link. Copy the whole of it, and try again.")
+
+
+class PasswordSignInForm(AuthenticationForm, OperationForm):
+    username = UsernameField(label="Name or e-mail address")
+
+    error_messages = {
+        **AuthenticationForm.error_messages,
+        "invalid_login": "That name and password do not go together. Check both, and try again.",
+    }
+
+    def clean(self) -> dict[str, Any]:
+        if not self.errors:
+            try:
+                with throttled(self.cleaned_data["username"]):
+                    super().clean()
+            except TooManyAttempts as refusal:
+                self.refuse(refusal)
+                self.status = refusal.status
+        return self.cleaned_data

@@ -1,0 +1,53 @@
+"""Limits guesses at a password. By account, never by address: a whole pub shares one."""
+
+import datetime as dt
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from http import HTTPStatus
+
+from django.template.defaultfilters import pluralize
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from league.access.models import Account, PasswordAttempt, plain_username
+from league.common.errors import Refusal
+
+MOST_ATTEMPTS = 5
+WINDOW = dt.timedelta(minutes=15)
+
+
+class TooManyAttempts(Refusal):
+    status = HTTPStatus.TOO_MANY_REQUESTS
+
+
+@contextmanager
+def throttled(name_or_email: str) -> Iterator[None]:
+    """Allow one attempt, which counts against the account if it raises."""
+    now, key = timezone.now(), _key(name_or_email)
+    PasswordAttempt.objects.filter(made_at__lte=now - WINDOW).delete()
+    # Saved before it is counted, so that guesses sent all at once cannot share one place.
+    attempt = PasswordAttempt.objects.create(key=key, made_at=now)
+    attempts = PasswordAttempt.objects.filter(key=key).order_by("made_at")
+    times = list(attempts.values_list("made_at", flat=True))
+    if len(times) > MOST_ATTEMPTS:
+        attempt.delete()
+        minutes = math.ceil((times[0] + WINDOW - now) / dt.timedelta(minutes=1))
+        raise TooManyAttempts(
+            f"Too many wrong passwords. Try again in {minutes} minute{pluralize(minutes)}, "
+            "or open your sign-in link, which still works."
+        )
+    yield
+    attempts.delete()
+
+
+def forget_attempts(account: Account) -> None:
+    PasswordAttempt.objects.filter(key=_key(account.username)).delete()
+
+
+def _key(name_or_email: str) -> str:
+    """An unknown name is throttled too, so that the answer does not give away which are known."""
+    account = Account.objects.known_as(name_or_email).first()
+    username = account.username if account else plain_username(name_or_email)
+    # Hashed, since people type their password into the wrong box.
+    return salted_hmac(__name__, username, algorithm="sha256").hexdigest()

@@ -1,0 +1,52 @@
+"""Giving out a marker's code, taking it up and withdrawing it."""
+
+from django.db import transaction
+
+from league.access.actors import Actor, account_of
+from league.access.links import new_account
+from league.access.models import Account
+from league.cards.markers import MarkerCode
+from league.cards.permissions import card_is_sent, require_card_signer
+from league.common.errors import Refusal
+from league.fixtures.models import Match
+
+
+@transaction.atomic
+def make_marker_code(match: Match, *, by: Actor) -> MarkerCode:
+    """The match's code, which both captains share; made if none is in force."""
+    require_card_signer(by, match)
+    if card_is_sent(match):
+        raise Refusal("This card has been sent, so there is nothing left for a marker to score.")
+    MarkerCode.objects.filter(match=match).exclude(pk__in=MarkerCode.objects.in_force()).delete()
+    league = match.league
+    # In the small hours of a match day, the night that is going on is not yet the match's.
+    night = league.today() if match.date == league.today() else league.night()
+    details = {"made_by": account_of(by), "expires_at": league.end_of_night(night)}
+    code, _ = MarkerCode.objects.get_or_create(match=match, defaults=details)
+    return code
+
+
+def withdraw_marker_code(match: Match, *, by: Actor) -> None:
+    require_card_signer(by, match)
+    MarkerCode.objects.filter(match=match).delete()
+
+
+@transaction.atomic
+def become_marker(code: MarkerCode, *, by: Actor) -> Account:
+    """The account to score as. Someone who is signed in keeps theirs, and what it can do."""
+    account = account_of(by)
+    if account is None or _is_open_to_anyone(account, code.match):
+        account = new_account("Marker")
+    code.markers.add(account)
+    return account
+
+
+def _is_open_to_anyone(account: Account, match: Match) -> bool:
+    """Every visitor can use the demo's accounts, so they must never reach a real card."""
+    return not match.league.is_demo and account.roles.filter(league__is_demo=True).exists()
+
+
+def match_being_marked(actor: Actor) -> Match | None:
+    account = account_of(actor)
+    code = account.marker_codes.in_force().order_by("pk").last() if account else None
+    return code.match if code else None

@@ -1,0 +1,59 @@
+"""The page that shows a marker's code, and the one that the code leads to."""
+
+from contextlib import suppress
+from http import HTTPStatus
+
+from django.contrib.auth import login
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST
+
+from league.cards.finding import card_of
+from league.cards.markers import MarkerCode
+from league.cards.marking import become_marker, make_marker_code, withdraw_marker_code
+from league.cards.models import Card
+from league.cards.permissions import card_is_sent, may_write_card, require_card_signer
+from league.cards.views.guard import card_context, card_view
+from league.common.errors import Refusal
+from league.common.sharing import public_address, qr_code
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@card_view
+def marker_code(request: HttpRequest, card: Card) -> HttpResponse:
+    require_card_signer(request.user, card.match)
+    if request.method == "POST":
+        with suppress(Refusal):  # the card has been sent, which the page goes on to say
+            make_marker_code(card.match, by=request.user)
+        return redirect(request.path)
+    context = card_context(card)
+    if found := MarkerCode.objects.in_force().filter(match=card.match).first():
+        link = public_address(request, found.get_absolute_url())
+        context |= {"marker_code": found, "link": link, "code": qr_code(link)}
+    return render(request, "cards/marker_code.html", context)
+
+
+@require_POST
+@card_view
+def withdraw(request: HttpRequest, card: Card) -> HttpResponse:
+    withdraw_marker_code(card.match, by=request.user)
+    return redirect("marker-code", card.pk)
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def mark(request: HttpRequest, secret: str) -> HttpResponse:
+    """As with a sign-in link, only the button lets a phone in: previews open the link too."""
+    code = MarkerCode.objects.in_force().with_secret(secret).first()
+    if code is None:
+        return render(request, "cards/dead_code.html", status=HTTPStatus.NOT_FOUND)
+    card = card_of(code.match)
+    if may_write_card(request.user, code.match):
+        return redirect(card)
+    if request.method != "POST" or card_is_sent(code.match):
+        return render(request, "cards/mark.html", card_context(card))
+    marker = become_marker(code, by=request.user)
+    if marker != request.user:
+        login(request, marker)
+    return redirect(card)
