@@ -7,7 +7,7 @@ const DOUBLE_TAP_MS = 350;
 const DOUBLE_TAP_PX = 30;
 const CAUSES = {
   0: "there is no signal",
-  403: "this phone is signed out. Open your link again, then come back",
+  403: "this phone is signed out. Open your link or code again, then come back",
 };
 
 // Safari before 15.4 does not say which button submitted a form.

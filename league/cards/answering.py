@@ -6,6 +6,7 @@ from league.access.actors import Actor
 from league.cards import signatures, stated
 from league.cards.models import NOTE_LENGTH, Card, Side, Signature, Standing
 from league.cards.operations import changing, check_scores
+from league.cards.permissions import require_card_signer
 from league.clubs.permissions import require_secretary
 from league.common.errors import Refusal
 from league.common.names import checked_name
@@ -62,6 +63,7 @@ def _require_sent(card: Card) -> None:
 
 
 def _captains_side(card: Card, by: Actor) -> Side:
+    require_card_signer(by, card.match)
     _require_sent(card)
     side = signatures.side_of(by, card.match)
     if side is None:

@@ -8,7 +8,7 @@ from PIL import Image, ImageOps
 
 from league.access.actors import Actor, account_of
 from league.cards.models import Card, Photo
-from league.cards.permissions import require_card_writer
+from league.cards.permissions import require_card_signer
 from league.clubs.permissions import require_secretary
 from league.common.errors import Refusal
 
@@ -20,7 +20,7 @@ FORMATS = ("JPEG", "PNG", "WEBP")
 
 
 def attach_photo(card: Card, upload: IO[bytes], *, by: Actor) -> None:
-    require_card_writer(by, card.match)
+    require_card_signer(by, card.match)
     jpeg = shrink(upload)
     with transaction.atomic():
         if card.photos.count() >= MOST_PHOTOS:
@@ -30,7 +30,7 @@ def attach_photo(card: Card, upload: IO[bytes], *, by: Actor) -> None:
 
 def remove_photo(photo: Photo, *, by: Actor) -> None:
     """A photo may be the other side's evidence, so only its owner or the secretary removes it."""
-    require_card_writer(by, photo.card.match)
+    require_card_signer(by, photo.card.match)
     if photo.author != by:
         require_secretary(by, photo.card.match.league)
     photo.delete()

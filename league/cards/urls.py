@@ -1,6 +1,6 @@
 from django.urls import path
 
-from league.cards.views import captain, card, photos, players, signing
+from league.cards.views import captain, card, markers, photos, players, signing
 
 urlpatterns = [
     path("", captain.my_cards, name="my-cards"),
@@ -15,4 +15,7 @@ urlpatterns = [
     path("<int:match_id>/history/", signing.history, name="card-history"),
     path("<int:match_id>/games/<int:number>/", card.game, name="card-game"),
     path("<int:match_id>/games/<int:number>/result/", card.game_result, name="card-game-result"),
+    path("<int:match_id>/marker/", markers.marker_code, name="marker-code"),
+    path("<int:match_id>/marker/withdraw/", markers.withdraw, name="withdraw-marker-code"),
+    path("mark/<str:secret>/", markers.mark, name="mark"),
 ]

@@ -12,9 +12,10 @@ from league.cards.forms import DisputeForm, MatchScoreForm, UndoScoreForm
 from league.cards.history import signature_words
 from league.cards.models import NOTE_LENGTH, Card
 from league.cards.operations import record_card_entry, record_game_entries
+from league.cards.permissions import may_sign_card
 from league.cards.reading import CardSheet, games_with_players
 from league.cards.signatures import side_of, version, why_locked
-from league.cards.views.guard import card_context, card_view
+from league.cards.views.guard import card_context, card_view, signer_view
 from league.common.replies import go_to, is_htmx, page_or_part
 from league.play.screen import Desk, scoring_screen, take_entry
 from scoring.match import StatedScore
@@ -31,6 +32,7 @@ def card_page(
     shown = (request.POST or request.GET).getlist("shown")
     sheet = CardSheet(card, locked=bool(context.get("locked")))
     context |= card_context(card) | {"sheet": sheet, "shown": shown}
+    context["may_sign"] = may_sign_card(request.user, card.match)
     return page_or_part(request, "cards/card.html", "cards/card.html#reply", context, status)
 
 
@@ -96,7 +98,7 @@ def game_result(request: HttpRequest, card: Card, number: int) -> HttpResponse:
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
-@card_view
+@signer_view
 def match_score(request: HttpRequest, card: Card) -> HttpResponse:
     """A captain's score for a card that is no longer theirs to change is a dispute."""
     match, by = card.match, request.user

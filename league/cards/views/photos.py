@@ -5,12 +5,12 @@ from django.views.decorators.http import require_http_methods
 from league.cards.forms import PhotoForm
 from league.cards.models import Card
 from league.cards.photos import attach_photo, remove_photo
-from league.cards.views.guard import card_context, card_view
+from league.cards.views.guard import card_context, signer_view
 from league.clubs.permissions import may_act_for
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
-@card_view
+@signer_view
 def photos(request: HttpRequest, card: Card) -> HttpResponse:
     form = PhotoForm(request.POST, request.FILES) if request.method == "POST" else PhotoForm()
     if form.attempt(lambda: attach_photo(card, form.cleaned_data["photo"], by=request.user)):
@@ -24,7 +24,7 @@ def photos(request: HttpRequest, card: Card) -> HttpResponse:
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
-@card_view
+@signer_view
 def photo(request: HttpRequest, card: Card, photo_id: int) -> HttpResponse:
     """A POST removes it."""
     found = get_object_or_404(card.photos, pk=photo_id)

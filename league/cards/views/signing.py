@@ -11,7 +11,7 @@ from league.cards.history import history_of
 from league.cards.models import Card
 from league.cards.operations import send_card
 from league.cards.views.card import card_page
-from league.cards.views.guard import card_context, card_view
+from league.cards.views.guard import card_context, signer_view
 from league.common.errors import Refusal
 from league.common.replies import is_htmx
 
@@ -27,14 +27,14 @@ def _answer(request: HttpRequest, card: Card, operation: Callable[[], None]) -> 
 
 
 @require_POST
-@card_view
+@signer_view
 def send(request: HttpRequest, card: Card) -> HttpResponse:
     seen = request.POST.get("scores")
     return _answer(request, card, lambda: send_card(card.match, scores_seen=seen, by=request.user))
 
 
 @require_POST
-@card_view
+@signer_view
 def confirm(request: HttpRequest, card: Card) -> HttpResponse:
     seen, name = request.POST.get("version", ""), request.POST.get("signed_by")
     return _answer(
@@ -43,13 +43,13 @@ def confirm(request: HttpRequest, card: Card) -> HttpResponse:
 
 
 @require_POST
-@card_view
+@signer_view
 def settle(request: HttpRequest, card: Card) -> HttpResponse:
     reason = request.POST.get("reason", "")
     return _answer(request, card, lambda: settle_card(card.match, reason, by=request.user))
 
 
 @require_safe
-@card_view
+@signer_view
 def history(request: HttpRequest, card: Card) -> HttpResponse:
     return render(request, "cards/history.html", card_context(card) | {"changes": history_of(card)})
