@@ -49,12 +49,12 @@ def random_hand(leg: Leg, rng: Random) -> Leg:
     return leg
 
 
-def random_visits(terms: Terms, number: int, rng: Random) -> list[Event]:
+def random_visits(terms: Terms, number: int, rng: Random) -> list[Visit]:
     """Leg `number` of a darts game, thrown to a pub standard. The sides take turns to start."""
     board = ChalkedPlay(terms, number).chalkboard
     skills = [rng.uniform(0.7, 1.4) for _ in terms.sides]
     side = (number - 1) % len(terms.sides)
-    visits: list[Event] = []
+    visits: list[Visit] = []
     while board.winner is None:
         thrown = random_visit(board.left[side], board.needs_double_in(side), skills[side], rng)
         visits.append(Visit(number, side, *thrown))

@@ -36,8 +36,8 @@ def demo(built, db):
 
 
 def test_half_a_season_is_played_at_every_depth(demo):
-    assert Match.objects.count() == 8 * 7 + 6 * 5
-    assert Card.objects.exclude(sent_at=None).filter(flagged=False).count() == (8 * 7 + 6 * 5) / 2
+    assert Match.objects.count() == 2 * 6 * 5
+    assert Card.objects.exclude(sent_at=None).filter(flagged=False).count() == 6 * 5
     assert all(
         score.home + score.away == {"darts": 5, "doms": 4}[score.section]
         for score in Score.objects.all()

@@ -56,13 +56,13 @@ def build_demo() -> League | None:
     league = create_league(names.LEAGUE, is_demo=True, by=HOST)
     Demo.objects.create(league=league)
     today = league.today()
-    first_night = today - _half_season(max(map(len, names.DIVISIONS.values())))
+    first_night = today - len(round_robin(len(names.DIVISIONS["Division 1"]))) * WEEK
     rulebook = PRESETS["darts-and-doms"].rulebook
     season = create_season(league, names.SEASON, rulebook, starts_on=first_night, by=HOST)
 
     played: list[Match] = []
     for entrants in _enter_teams(season, rng):
-        played += add_round(entrants, today - _half_season(len(entrants)))
+        played += add_round(entrants, first_night)
         add_round(entrants, today, mirrored=True)
     captains = {team: appoint(league, team, by=HOST) for team in league.teams.all()}
     # Each division's last match was logged move by move, so the home page leads to one.
@@ -71,10 +71,6 @@ def build_demo() -> League | None:
         play_night(match, "move" if match in finals else depth, rng, by=captains[match.teams[0]])
         confirm_card(match, version(Card(match=match)), by=captains[match.teams[1]])
     return league
-
-
-def _half_season(teams: int) -> dt.timedelta:
-    return len(round_robin(teams)) * WEEK
 
 
 def add_round(entrants: Sequence[Entrant], start: dt.date, mirrored: bool = False) -> list[Match]:

@@ -12,8 +12,6 @@ DIVISIONS = {
         "Red Lion B",
         "Crown A",
         "Crown B",
-        "Woolpack",
-        "Railway",
         "Fox & Hounds",
     ],
     "Division 2": [

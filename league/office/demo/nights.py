@@ -1,6 +1,6 @@
 """Plays a match of legal games, and enters it as a captain would."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import cycle
 from random import Random
 from typing import Literal
@@ -14,7 +14,6 @@ from league.play.log import Submission
 from scoring import (
     Event,
     GameResult,
-    GameScore,
     LegResult,
     MoveLog,
     Terms,
@@ -42,8 +41,8 @@ def _type_the_score(match: Match, rng: Random, by: Actor) -> None:
     for run in card.card:
         terms = run.terms((match.home.name, match.away.name))
         seats = [f"Player {seat + 1}" for seat in range(terms.players)]
-        _, score = _play_game(terms, seats, rng, logged=False)
-        played[run.section].append(CardedGame(run.worth, run.legs, True, score.winner))
+        _, winner = _play_game(terms, seats, "match", rng)
+        played[run.section].append(CardedGame(run.worth, run.legs, True, winner))
     scores = {key: StatedScore(score_match(games).games) for key, games in played.items()}
     record_card_entry(match, Submission(stated.to_payload(scores), follows=None), by=by)
 
@@ -54,8 +53,8 @@ def _fill_in_the_card(match: Match, depth: Depth, rng: Random, by: Actor) -> Non
     for line in lines:
         pairs = zip(home[line.number], away[line.number], strict=True)
         seats = [name for pair in pairs for name in pair]
-        events, score = _play_game(line.game.terms, seats, rng, logged=depth == "move")
-        payloads = map(event_to_data, _as_entered(events, score, depth))
+        events, _ = _play_game(line.game.terms, seats, depth, rng)
+        payloads = map(event_to_data, events)
         record_game_entries(line, *Submission.chain(payloads), by=by)
 
 
@@ -75,34 +74,27 @@ def _pick_side(
 
 
 def _play_game(
-    terms: Terms, seats: Sequence[str], rng: Random, *, logged: bool
-) -> tuple[list[Event], GameScore]:
+    terms: Terms, seats: Sequence[str], depth: Depth, rng: Random
+) -> tuple[list[Event], int | None]:
+    """What is entered for the game at this depth, and who won it."""
     events: list[Event] = []
     while number := (score := score_game(terms, events)).open_leg:
-        events += _play_leg(terms, number, seats, rng, logged)
-    return events, score
+        events += _play_leg(terms, number, seats, depth, rng)
+    return [GameResult(score.winner)] if depth == "game" else events, score.winner
 
 
 def _play_leg(
-    terms: Terms, number: int, seats: Sequence[str], rng: Random, logged: bool
-) -> Iterator[Event]:
+    terms: Terms, number: int, seats: Sequence[str], depth: Depth, rng: Random
+) -> Sequence[Event]:
+    in_full = depth in ("hand", "move")
     if not terms.rules.tiles:
-        yield from random_visits(terms, number, rng)
-        return
+        visits = random_visits(terms, number, rng)
+        return visits if in_full else [LegResult(number, visits[-1].side)]
     leg = random_leg(terms.rules, seats, rng)
-    if logged:
-        yield MoveLog(number, write_log(leg), first_side=Side.HOME.value)
-    else:
-        yield from entered_events(terms, leg, number)
-
-
-def _as_entered(events: list[Event], score: GameScore, depth: Depth) -> Sequence[Event]:
-    if depth == "game":
-        return [GameResult(score.winner)]
-    if depth == "leg":
-        has_pegs = not score.chalkboards
-        return [
-            LegResult(leg.number, leg.winner, leg.scores if has_pegs else None)
-            for leg in score.legs
-        ]
-    return events
+    if depth == "move":
+        return [MoveLog(number, write_log(leg), first_side=Side.HOME.value)]
+    return (
+        entered_events(terms, leg, number)
+        if in_full
+        else [LegResult(number, leg.winner, leg.scores)]
+    )
