@@ -58,9 +58,14 @@ class Layout:
         if self.spinner == "first":
             self.spinner = "none"
 
-    def add(self, tile: Tile, place: int, showing: int | None = None) -> None:
-        """Lay `tile` against `ends[place]`. Only a misplay need say which number is `showing`."""
-        end = self.ends.pop(place)
+    def add(self, tile: Tile, places: Sequence[int], showing: int | None = None) -> None:
+        """Lay `tile` against the first of the ends at `places`, which are all alike.
+
+        Only a misplay need say which number is `showing` outwards.
+        """
+        if len(places) > 1:
+            self._blur(places)
+        end = self.ends.pop(places[0])
         if end.room > 1:
             self.ends.append(End(end.number, end.pips, end.tiles, end.room - 1, end.spins, end.tip))
         elif end.spins:
@@ -71,15 +76,22 @@ class Layout:
         if newest.spins and self.spinner == "first":
             self.spinner = "none"
 
-    def blur(self, alike: Sequence[int]) -> None:
-        """Let the ends at these places answer to each other's tiles: nobody said which is which."""
+    def tiles_at(self, places: Sequence[int]) -> tuple[Tile, ...]:
+        """Each tile that one of these ends may be, in order."""
         tiles: tuple[Tile, ...] = ()
-        for place in alike:
-            tiles += self.ends[place].tiles
-        for place in alike:
+        for place in places:
+            for tile in self.ends[place].tiles:
+                if tile not in tiles:
+                    tiles += (tile,)
+        return tiles
+
+    def _blur(self, places: Sequence[int]) -> None:
+        """Let these ends answer to each other's tiles, since nobody said which is which."""
+        for place in places:
             end = self.ends[place]
-            either = tuple(dict.fromkeys(end.tiles + tiles))
-            self.ends[place] = End(end.number, end.pips, either, end.room, end.spins, end.tip)
+            if place != places[0] or end.room > 1 or end.spins:  # or it is about to be covered
+                tiles = self.tiles_at([place, *places])
+                self.ends[place] = End(end.number, end.pips, tiles, end.room, end.spins, end.tip)
 
     def outlook(self) -> object:
         """Equal for two layouts when the rest of the hand cannot tell them apart."""

@@ -87,6 +87,7 @@ class Triangle(Tile):
 _DOMINOES = tuple(Tile(high, low) for high in range(HIGHEST_SET + 1) for low in range(high + 1))
 # Most tiles are written plainly, and need no pattern to read them.
 USUAL_SPELLINGS = {f"{a}-{b}": tile for tile in _DOMINOES for a, b in (tile, tile[::-1])}
+CARRYING = tuple(frozenset(t for t in _DOMINOES if n in t) for n in range(HIGHEST_SET + 1))
 DOUBLE_BLANK_TILE = Tile(0, 0)
 TRIANGLES = tuple(Triangle(*corners) for corners in combinations_with_replacement(range(6), 3))
 
@@ -109,7 +110,7 @@ def full_set(highest: int) -> tuple[Tile, ...]:
 @lru_cache(maxsize=512)
 def tiles_carrying(numbers: int) -> frozenset[Tile]:
     """The dominoes of any set that have one of these numbers. Bit n stands for the number n."""
-    return frozenset(tile for tile in _DOMINOES if numbers & (1 << tile[0] | 1 << tile[1]))
+    return frozenset().union(*(tiles for n, tiles in enumerate(CARRYING) if numbers >> n & 1))
 
 
 def total_pips(tiles: Iterable[Tile]) -> int:

@@ -99,7 +99,8 @@ def _holders(hand: Hand) -> tuple[Holder, ...]:
 
 
 def _uncounted(hand: Hand) -> tuple[int, ...]:
-    seats = sorted(seat for holder in _holders(hand) for seat in _seats(hand, holder))
+    everyone = range(len(hand.racks))
+    seats = sorted(seat for holder in _holders(hand) for seat in everyone[_seats(hand, holder)])
     return tuple(seat for seat in seats if hand.racks[seat].pips is None)
 
 
@@ -112,9 +113,12 @@ def _settle(hand: Hand) -> Settlement | Undecided | None:
     return settle_hand(hand.table.rules, hand.table.sides, hand.out, counts)
 
 
-def _seats(hand: Hand, holder: Holder) -> range:
-    seats = hand.table.seats(holder.side)
-    return seats if holder.player is None else seats[holder.player : holder.player + 1]
+def _seats(hand: Hand, holder: Holder) -> slice:
+    sides = hand.table.sides
+    if holder.player is None:
+        return slice(holder.side, None, sides)
+    seat = holder.side + holder.player * sides
+    return slice(seat, seat + 1)
 
 
 def count_of(hand: Hand, holder: Holder) -> Count:
@@ -125,7 +129,7 @@ def count_of(hand: Hand, holder: Holder) -> Count:
 
 
 def _count_if_known(hand: Hand, holder: Holder) -> Count | None:
-    racks = [hand.racks[seat] for seat in _seats(hand, holder)]
+    racks = hand.racks[_seats(hand, holder)]
     total = extra = 0
     for rack in racks:
         if (pips := rack.pips) is None:

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
+from typing import ClassVar
 
 from scoring.errors import IllegalMoveError, LogError
 from scoring.options import OUT, RESERVE
@@ -17,6 +18,8 @@ NOBODY: frozenset[int] = frozenset()
 
 @dataclass
 class DealtHand(Hand):
+    opens_with_a_lead: ClassVar[bool] = True  # until which nobody may draw or knock
+
     drawn: int = 0  # in this turn
     knocked: frozenset[int] = NOBODY  # the seats that have knocked since the last tile
     knocked_wrongly: frozenset[int] = NOBODY  # the same, for false knocks that stood
@@ -42,11 +45,6 @@ class DealtHand(Hand):
         return self.takes()
 
     @property
-    def awaits_lead(self) -> bool:
-        """Nobody may draw or knock yet."""
-        return not self.played
-
-    @property
     def stuck(self) -> frozenset[int]:
         """The seats known to hold nothing that the table `takes`."""
         return self.knocked
@@ -58,24 +56,24 @@ class DealtHand(Hand):
 
     def apply(self, move: Move) -> int:
         worth = 0
-        if isinstance(move, Play):
+        if type(move) is Play:
             self.play(self.table.seat(move.player), move)
             worth = self.ends_worth() if self.table.pegs_in_play else 0
-        elif isinstance(move, Knock):
+        elif type(move) is Knock:
             self.knock(self.table.seat(move.player), move)
-        elif isinstance(move, Holds):
+        elif type(move) is Holds:
             self._hold(self.table.seat(move.player), move)
             return 0  # a hand cannot be blocked before its lead
-        elif isinstance(move, Draw):
+        elif type(move) is Draw:
             self.draw(self.table.seat(move.player), move)
-        elif isinstance(move, Blocked):
+        elif type(move) is Blocked:
             self._call_blocked(move)
-        elif isinstance(move, Left):
+        elif type(move) is Left:
             self._close()
             counting.show_left(self, move)
         else:
             raise self.foreign_move()
-        if not (self.over or self.draws_left or self._anyone_may_go()):
+        if not (self.over or self.draws_left or self.anyone_may_go()):
             self.end("blocked")
         return worth
 
@@ -169,9 +167,9 @@ class DealtHand(Hand):
     def claim_none_of(self, tiles: frozenset[Tile], seat: int, move: Move, cannot: str) -> None:
         """Refuse a claim that is known to be false, and hold the player to any other."""
         rack = self.racks[seat]
-        if playable := tiles & rack.known:
-            player = self.table.players[seat]
-            raise IllegalMoveError(f"{cannot}: {player}'s {max(playable)} can be played")
+        if not tiles.isdisjoint(rack.known):
+            player, tile = self.table.players[seat], max(tiles & rack.known)
+            raise IllegalMoveError(f"{cannot}: {player}'s {tile} can be played")
         rack.deny(tiles, move)
 
     def _hold(self, seat: int, move: Holds) -> None:
@@ -209,7 +207,7 @@ class DealtHand(Hand):
                 self.claim_none_of(self.takes(), seat, move, cannot)
         self.end("blocked")
 
-    def _anyone_may_go(self) -> bool:
+    def anyone_may_go(self) -> bool:
         """False once it is certain that nobody holds a tile that can be played."""
         takes = self.takes()
         for rack in self.racks:
@@ -222,13 +220,14 @@ class DealtHand(Hand):
 
     def _ends_hand_by_going_out(self, seat: int) -> bool:
         table = self.table
-        side = table.seats(seat % table.sides)
-        return table.rules[OUT] == "player" or not any(self.racks[each].size for each in side)
+        if table.rules[OUT] == "player":
+            return True
+        return not any(self.racks[each].size for each in table.seats(seat % table.sides))
 
     def _check_led(self, seat: int, action: str) -> None:
         if self.over or seat != self.turn:
             self.check_turn(seat, action)
-        if self.awaits_lead:
+        if not self.played and self.opens_with_a_lead:
             player = self.table.players[seat]
             raise IllegalMoveError(f"{player} cannot {action}: no tile has been led")
 

@@ -99,7 +99,7 @@ class Hand(ABC):
     def are_unseen(self, tiles: set[Tile]) -> bool:
         """`tiles <= self.unseen`, without building that set."""
         for rack in self.racks:
-            if not tiles.isdisjoint(rack.known):
+            if rack.known and not tiles.isdisjoint(rack.known):
                 return False
         return tiles <= self.table.tiles and tiles.isdisjoint(self.played + self.aside)
 

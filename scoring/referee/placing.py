@@ -9,33 +9,29 @@ from scoring.tiles import Tile
 from scoring.words import listed
 
 
-def place(layout: Layout, play: Play) -> None:
-    if layout.ends:
-        layout.add(play.tile, choose_end(layout, play), play.showing)
-    elif play.on is None:
-        layout.lead(play.tile)
-    else:
+def lead(layout: Layout, play: Play) -> None:
+    if play.on is not None:
         raise refusal(play, "there is no tile on the table yet")
+    layout.lead(play.tile)
 
 
-def choose_end(layout: Layout, play: Play) -> int:
-    """The place of the end that a tile goes on, which is then not told from any just like it."""
-    places, on = [], play.on
+def places_meant(layout: Layout, play: Play) -> list[int]:
+    """The end that a tile goes on or, if it makes no difference, each that it may have gone on."""
+    places = []
     for place, end in enumerate(layout.ends):
         fits = end.number in play.tile or play.showing is not None
-        if fits and (on is None or end.answers_to(on)):
+        if fits and (play.on is None or end.answers_to(play.on)):
             places.append(place)
     if len(places) == 1:
-        return places[0]
+        return places
     if not places:
-        raise refusal(play, _why_nowhere(layout, on))
+        raise refusal(play, _why_nowhere(layout, play.on))
     if not _plainly_alike(layout, places) and len(ways := _ways(layout, play, places)) > 1:
         choices = listed((f'"{way.where}"' for way in ways), "or")
         raise AmbiguousMoveError(
             f"{play.player}'s {play.tile} could go more than one way: add {choices}"
         )
-    layout.blur(places)
-    return places[0]
+    return places
 
 
 def placings(layout: Layout, play: Play) -> list[Play]:
@@ -73,7 +69,7 @@ def _ways(layout: Layout, play: Play, places: Sequence[int]) -> list[Play]:
     by_outlook: dict[object, End] = {}
     for place in places:
         trial = layout.copy()
-        trial.add(play.tile, place, play.showing)
+        trial.add(play.tile, [place], play.showing)
         by_outlook.setdefault(trial.outlook(), layout.ends[place])
     distinct = list(by_outlook.values())
     return [Play(play.player, play.tile, _name(end, distinct), play.showing) for end in distinct]

@@ -24,9 +24,9 @@ class Position:
 
     def advance(self, move: Move) -> int:
         """Make a move, and return what it pegged."""
-        if self.board.finished and not isinstance(move, Left | Knock | Blocked):
-            raise IllegalMoveError(f"The leg is over: {outcome(self.hand, self.board)}")
         hand, points = self.hand, 0
+        if hand.over and self.board.finished and not isinstance(move, Left | Knock | Blocked):
+            raise IllegalMoveError(f"The leg is over: {outcome(hand, self.board)}")
         if type(move) not in _NOT_OF_A_HAND:
             if worth := hand.apply(move):
                 points = self._peg(Step(move, worth, hand).side, worth)

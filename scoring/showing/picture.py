@@ -7,7 +7,7 @@ from typing import NamedTuple
 from scoring.layout import Layout
 from scoring.referee.leg import Leg
 from scoring.referee.moves import Play
-from scoring.referee.placing import choose_end
+from scoring.referee.placing import places_meant
 from scoring.referee.shapes.line import LineHand
 from scoring.tiles import Tile
 
@@ -117,8 +117,7 @@ def _played(leg: Leg, play: Play) -> _Played:
     before, newest = layout_of(leg.take_back()), layout_of(leg).ends[-1]
     if not before.ends:
         return _Played(newest.number, newest.spins, play.misplay, ())
-    blurred = before.copy()
-    end = blurred.ends[choose_end(blurred, play)]
-    touching = (play.on,) if isinstance(play.on, Tile) else end.tiles
-    places = tuple((tile, end.number) for tile in touching)
+    meant = places_meant(before, play)
+    touching = (play.on,) if isinstance(play.on, Tile) else before.tiles_at(meant)
+    places = tuple((tile, before.ends[meant[0]].number) for tile in touching)
     return _Played(newest.number, newest.spins, play.misplay, places)

@@ -1,7 +1,7 @@
 """Chicken Foot's branches: a double must have all its tiles before play goes anywhere else."""
 
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import ClassVar, Self
 
 from scoring.games.chicken_foot import ARMS, TOES
 from scoring.layout import Layout
@@ -14,6 +14,8 @@ from scoring.words import counted
 
 @dataclass
 class FeetHand(DealtHand):
+    opens_with_a_lead: ClassVar[bool] = False
+
     layout: Layout = field(default_factory=Layout)
 
     def copy(self) -> Self:
@@ -38,10 +40,6 @@ class FeetHand(DealtHand):
     def takes(self) -> frozenset[Tile]:
         return self.open.takes() if self.played else frozenset({self.engine})
 
-    @property
-    def awaits_lead(self) -> bool:
-        return False
-
     def placings(self, seat: int, tile: Tile) -> list[Play]:
         play = Play(self.table.players[seat], tile)
         if not self.played:
@@ -57,7 +55,10 @@ class FeetHand(DealtHand):
             raise placing.refusal(play, f"the {feet[0].tiles[0]} needs {needs} first")
         waiting = [end for end in self.layout.ends if feet and end not in feet]
         layout = self.feet if feet else self.layout
-        placing.place(layout, play)
+        if self.played:
+            layout.add(play.tile, placing.places_meant(layout, play), play.showing)
+        else:
+            placing.lead(layout, play)
         *ends, newest = layout.ends
         if play.tile.is_double:
             newest = replace(newest, room=TOES if self.played else self.table.rules[ARMS])

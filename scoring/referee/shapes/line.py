@@ -11,7 +11,7 @@ from scoring.referee.dealt import DealtHand
 from scoring.referee.lead import check_lead, lead_fault
 from scoring.referee.moves import Play
 from scoring.referee.revealing import may_hold
-from scoring.tiles import Tile
+from scoring.tiles import CARRYING, Tile
 
 
 @dataclass
@@ -30,6 +30,14 @@ class LineHand(DealtHand):
     def takes(self) -> frozenset[Tile]:
         return self.layout.takes()
 
+    def anyone_may_go(self) -> bool:
+        # One known tile that matches one end settles it, and is nearly always quick to find.
+        for rack in self.racks:
+            for end in self.layout.ends:
+                if not CARRYING[end.number].isdisjoint(rack.known):
+                    return True
+        return super().anyone_may_go()
+
     def placings(self, seat: int, tile: Tile) -> list[Play]:
         play = Play(self.table.players[seat], tile)
         if not self.played:
@@ -47,9 +55,12 @@ class LineHand(DealtHand):
         return plays
 
     def lay(self, seat: int, play: Play) -> None:
-        if not self.played and not play.misplay:
+        if self.played:
+            self.layout.add(play.tile, placing.places_meant(self.layout, play), play.showing)
+            return
+        if not play.misplay:
             check_lead(self, play.player, play.tile)
-        placing.place(self.layout, play)
+        placing.lead(self.layout, play)
 
     def ends_worth(self) -> int:
         rules = self.table.rules

@@ -1,7 +1,7 @@
 """Mexican Train's trains: one for each seat, and then the Mexican."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from scoring.errors import AmbiguousMoveError, OptionError
 from scoring.games.mexican_train import FIRST_TURN
@@ -21,6 +21,8 @@ class Train(NamedTuple):
 
 @dataclass
 class TrainsHand(DealtHand):
+    opens_with_a_lead: ClassVar[bool] = False
+
     trains: tuple[Train, ...] = ()
     marked: frozenset[int] = frozenset()
     started: frozenset[int] = frozenset()  # the seats whose first turn is over
@@ -51,10 +53,6 @@ class TrainsHand(DealtHand):
     def takes(self) -> frozenset[Tile]:
         # Each player who cannot go marks their train, so in the end all are open to all.
         return self._matching(self.open_doubles or list(range(len(self.trains))))
-
-    @property
-    def awaits_lead(self) -> bool:
-        return False
 
     @property
     def stuck(self) -> frozenset[int]:
