@@ -51,6 +51,11 @@ class Header:
                 f"Give each player a name of up to {LONGEST_NAME} letters, with commas between",
                 self.values["players"].number,
             )
+        if stray := next(filter(starts_with_key, names), None):
+            raise UnreadableError(
+                f"{quoted(stray)} is not a name: give it a line of its own",
+                self.values["players"].number,
+            )
         return names
 
     @property
@@ -104,6 +109,11 @@ class Header:
 
 def header_keys() -> set[str]:
     return {*_REQUIRED, *NOTES, *option_keys()}
+
+
+def starts_with_key(name: str) -> bool:
+    """A first move by a player of this name would be taken for part of the header."""
+    return ":" in name and split_key(name)[0] in header_keys()
 
 
 def split_key(text: str) -> tuple[str | None, str]:

@@ -1,9 +1,12 @@
 """A leg to text that reads back as the same leg."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from scoring.errors import OptionError
+from scoring.errors import OptionError, UnreadableError
+from scoring.notation.header import starts_with_key
+from scoring.notation.lines import Line
 from scoring.notation.names import LONGEST_NAME
+from scoring.notation.statements import StatementReader
 from scoring.referee.leg import Leg
 from scoring.referee.moves import (
     Blocked,
@@ -18,13 +21,14 @@ from scoring.referee.moves import (
     Resume,
     Turns,
 )
+from scoring.text import name_key
 from scoring.tiles import Tile
 from scoring.words import quoted
 
 
 def write_log(leg: Leg) -> str:
     for player in leg.players:
-        if "," in player or len(player) > LONGEST_NAME:
+        if "," in player or len(player) > LONGEST_NAME or starts_with_key(player):
             raise OptionError(f"A log cannot hold the name {quoted(player)}", "players")
     header = {
         "game": leg.rules.game,
@@ -36,12 +40,28 @@ def write_log(leg: Leg) -> str:
         if "#" in value or len(value.splitlines()) > 1:
             raise OptionError(f"A log cannot hold {quoted(value)}: no # or line break", key)
     lines = [f"{key}: {value}".rstrip() for key, value in header.items()]
-    for step in leg.steps:
-        if isinstance(step.move, NewHand | Resume):
+    reader = StatementReader(leg.players) if _names_overlap(leg.players) else None
+    for move, _, hand in leg.steps:
+        if isinstance(move, NewHand | Resume):
             lines.append("")
-        is_new_hand = isinstance(step.move, NewHand)
-        lines.append(f"hand {step.hand.number}" if is_new_hand else write_move(step.move))
+        line = f"hand {hand.number}" if isinstance(move, NewHand) else write_move(move)
+        if reader and (mover := getattr(move, "player", None)) and _misread(reader, line, mover):
+            line = f"{mover}: {write_action(move)}"
+        lines.append(line)
     return "\n".join(lines) + "\n"
+
+
+def _names_overlap(players: Sequence[str]) -> bool:
+    keys = [name_key(player) for player in players]
+    return any(one != other and other.startswith(one) for one in keys for other in keys)
+
+
+def _misread(reader: StatementReader, line: str, player: str) -> bool:
+    """Without a colon, Al's "Al left 6-3" is a tile played by Al Left."""
+    try:
+        return getattr(reader.read(Line(0, line)), "player", None) != player
+    except UnreadableError:
+        return False
 
 
 def write_move(move: Move) -> str:

@@ -60,6 +60,7 @@ def test_awkward_names(players, moves):
         ("game: block\nplayers: N", 2, "2, 3 or 4 players"),
         ("game: block\nplayers: N, n", 2, "Two players"),
         ("game: block\nplayers: N, , S", 2, "a name"),
+        ("game: block\nplayers: N, S, event: Cup", 2, "a line of its own"),
         (HEADER + "targt: 50", 3, 'did you mean "target"'),
         (HEADER + "reserve: 2", 3, "does not apply"),
         (HEADER + "target: lots", 3, "whole number"),
@@ -111,7 +112,13 @@ def test_every_kind_of_line_is_written_back():
     assert write_log(read_log(text)) == text
 
 
-@pytest.mark.parametrize("name", ["Lee, Ann", "No #1", "Ann\nLee"])
+def test_a_line_that_would_read_as_another_players_is_written_with_a_colon():
+    leg = referee("draw", "Al Draws 6-6; Al: draws 6-3; Al 6-3", "Al, Al Draws")
+    assert write_log(leg).endswith("\nAl Draws 6-6\nAl: draws 6-3\nAl 6-3\n")
+    assert read_log(write_log(leg)) == leg
+
+
+@pytest.mark.parametrize("name", ["Lee, Ann", "No #1", "Ann\nLee", "Event: Ann"])
 def test_a_name_that_would_not_read_back_is_not_written(name):
     with pytest.raises(OptionError, match="cannot hold"):
         write_log(Leg.start(Rules.of("block"), [name, "Bob"]))
