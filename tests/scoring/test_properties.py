@@ -196,6 +196,32 @@ def test_each_legal_move_can_be_made_and_taken_back(leg, rng):
             assert (back.hand, back.board) == (hand, board)
 
 
+@for_each(DOMINO_GAMES, examples=10)
+def test_a_run_of_moves_is_the_same_as_each_in_turn(leg, rng):
+    # Each position is checked after the later ones were played, which must not have changed it.
+    start, history = Leg.start(leg.rules, leg.players), leg.history
+    for made in rng.sample(range(1, len(history) + 1), 3):
+        run, singly = start.play_all(leg.moves[:made]), history[made - 1]
+        assert (run, run.hand, run.board) == (singly, singly.hand, singly.board)
+        assert (run.points, run.steps) == (singly.points, singly.steps)
+        assert run.take_back() == singly.take_back()
+        assert run.play_all(leg.moves[made:]).hand == leg.hand
+
+
+@for_each(DOMINO_GAMES, examples=10)
+def test_asking_and_being_refused_change_nothing(leg, rng):
+    position = rng.choice(leg.history)
+    hand = deepcopy(position.hand)
+    replay(position)
+    position.legal_moves()
+    for move in leg.moves:
+        with suppress(LogError):
+            position.play(move)
+        with suppress(LogError):
+            position.play_all([move, move])
+    assert position.hand == hand
+
+
 @for_each(DOMINO_GAMES, examples=15)
 def test_a_replay_follows_the_leg(leg, rng):
     for step, position in zip(replay(leg), leg.history, strict=True):

@@ -212,3 +212,9 @@ def test_a_leg_can_be_played_without_a_log():
         led.play(Play("Cy", Tile(6, 3)))
     with pytest.raises(IllegalMoveError, match="nothing to take back"):
         start.take_back()
+
+
+def test_knocking_again_at_the_same_ends_stores_nothing_more():
+    moves = "N 6-6" + "; S knock; N knock misplay" * 50
+    assert len(referee("block", moves).hand.racks[1].denials) == 1
+    assert "knocked on line 4" in fault("block", f"{moves}; S 6-1").reason
