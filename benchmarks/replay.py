@@ -99,7 +99,12 @@ THEIRS = {
     "dominoes, Board": lambda sample: replay_in_package(sample, dominoes.Board),
     "dominoes, SkinnyBoard": lambda sample: replay_in_package(sample, dominoes.SkinnyBoard),
 }
-OURS = {"Leg.play_all": replay_moves, "Leg.play": replay_singly, "read_log": replay_text}
+OURS = {
+    "Leg.play_all": replay_moves,
+    "read_log": replay_text,
+    "Leg.play, move by move": replay_singly,
+    "read_log, then .history": lambda sample: replay_text(sample).history[-1],
+}
 
 
 def check_agreement(sample):

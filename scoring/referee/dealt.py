@@ -56,6 +56,7 @@ class DealtHand(Hand):
 
     def apply(self, move: Move) -> int:
         worth = 0
+        # Not `match`, which is several times slower at telling classes apart.
         if type(move) is Play:
             self.play(self.table.seat(move.player), move)
             worth = self.ends_worth() if self.table.pegs_in_play else 0

@@ -1,7 +1,7 @@
 """Who is playing what: all that stays the same through a leg."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 from scoring.errors import IllegalMoveError, OptionError
 from scoring.rules import Rules
@@ -19,6 +19,7 @@ class Table:
     draws: int  # that a hand allows
     tiles: frozenset[Tile]
     pegs_in_play: bool
+    _seat_by_name: Mapping[str, int] = field(compare=False, repr=False)
 
     @classmethod
     def of(cls, rules: Rules, players: Sequence[str]) -> "Table":
@@ -30,14 +31,13 @@ class Table:
             if keys.count(key) > 1:
                 raise OptionError(f"Two players are called {quoted(player)}", "players")
         deal, draws = rules.deal_for(len(players)), rules.draws_for(len(players))
-        return cls(
-            rules, tuple(players), sides, deal, draws, frozenset(rules.tiles), rules.pegs_in_play
-        )
+        tiles, seats = frozenset(rules.tiles), {name: seat for seat, name in enumerate(players)}
+        return cls(rules, tuple(players), sides, deal, draws, tiles, rules.pegs_in_play, seats)
 
     def seat(self, player: str) -> int:
         try:
-            return self.players.index(player)
-        except ValueError:
+            return self._seat_by_name[player]
+        except KeyError:
             raise IllegalMoveError(f"{quoted(player)} is not playing in this leg") from None
 
     def side(self, player: str) -> int:
