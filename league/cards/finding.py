@@ -1,9 +1,9 @@
 """Which of a league's cards someone most likely wants."""
 
-from collections.abc import Sequence
+import datetime as dt
 from dataclasses import dataclass
 
-from league.cards.models import Card
+from league.cards.models import Card, Standing
 from league.clubs.models import League, Team
 from league.fixtures.models import Match
 
@@ -18,20 +18,30 @@ class CardLists:
     """Every card is in just one list, each in date order."""
 
     flagged: list[Card]
+    to_confirm: list[Card]
     tonight: list[Card]
     overdue: list[Card]
     coming: list[Card]
     sent: list[Card]
 
     def to_open(self) -> Card | None:
-        """The card in progress, else tonight's."""
-        unsent = [card for card in self._nearest_first() if not card.sent_at]
-        in_progress = (card for card in unsent if card.started)
-        tonight = sorted(self.tonight, key=lambda card: card.sent_at is not None)
-        return next(in_progress, None) or next(iter(tonight), None)
+        """The card in progress, else tonight's. A stray tap on a later card does not come first."""
 
-    def _nearest_first(self) -> Sequence[Card]:
-        return [*self.tonight, *self.flagged, *reversed(self.overdue), *self.coming]
+        def in_progress(*cards: Card) -> list[Card]:
+            return [card for card in cards if card.started and not card.sent_at]
+
+        likeliest = [
+            *in_progress(*self.tonight, *self.flagged, *reversed(self.overdue)),
+            *sorted(self.tonight, key=lambda card: card.sent_at is not None),
+            *in_progress(*self.coming),
+        ]
+        return likeliest[0] if likeliest else None
+
+
+def _awaits(card: Card, team: Team, today: dt.date) -> bool:
+    if card.sent_for is None or card.standing_on(today) != Standing.PROVISIONAL:
+        return False
+    return card.match.sides[card.sent_for].team != team
 
 
 def card_lists(league: League, team: Team | None = None) -> CardLists:
@@ -43,12 +53,14 @@ def card_lists(league: League, team: Team | None = None) -> CardLists:
     matches = (
         matches.standing().with_names().select_related("card").prefetch_related("card__scores")
     )
-    lists = CardLists([], [], [], [], [])
+    lists = CardLists([], [], [], [], [], [])
     night, today = league.night(), league.today()
     for match in matches.of_team(team) if team else matches:
         card = card_of(match)
         if match.date in (night, today):
             lists.tonight.append(card)
+        elif team and _awaits(card, team, today):
+            lists.to_confirm.append(card)
         elif card.flagged:
             lists.flagged.append(card)
         elif card.sent_at:

@@ -1,16 +1,17 @@
 """A game's log, read for showing: its score, and what each entry did."""
 
 import uuid
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
 
 from league.play import log
-from league.play.models import Game
+from league.play.models import Entry, Game
 from scoring import (
     Chalkboard,
     Event,
+    GameResult,
     GameScore,
     HandScore,
     LegScore,
@@ -38,13 +39,17 @@ class SideScore:
 
 
 class ScoreSheet:
-    def __init__(self, game: Game, players: Sequence[Sequence[str]]) -> None:
+    def __init__(
+        self, game: Game, players: Sequence[Sequence[str]], entries: Sequence[Entry] | None = None
+    ) -> None:
+        self.game = game
         self.terms = game.terms_for(players)
         self.players = players
-        self.entries = list(game.entries.all())
+        self.entries = list(game.entries.all() if entries is None else entries)
         self.head = log.head(self.entries)
         events = {id: event_from_data(data) for id, data in log.standing(self.entries).items()}
         self.score = score_game(self.terms, list(events.values()))
+        self.chalked = self.score.depth == "hand"  # if it is darts; the chalker also sets this
         self.lines = {
             id: SheetLine(id, event, words)
             for (id, event), words in zip(events.items(), self.score.lines, strict=True)
@@ -56,6 +61,22 @@ class ScoreSheet:
             return self.score
         earlier = takewhile(lambda line: line is not before, self.lines.values())
         return score_game(self.terms, [line.event for line in earlier])
+
+    def history(self) -> Iterator[tuple[Entry, str]]:
+        """Every entry in words, with those since undone or changed as they read at the time."""
+        for count, entry in enumerate(self.entries, 1):
+            if entry.payload == log.UNDO:
+                yield entry, "Undo"
+            elif entry.id in self.lines and entry.id not in self._corrected:
+                yield entry, self.lines[entry.id].words
+            else:
+                yield entry, str(ScoreSheet(self.game, self.players, self.entries[:count]).to_undo)
+
+    @cached_property
+    def _corrected(self) -> set[uuid.UUID]:
+        return {
+            uuid.UUID(e.payload["entry"]) for e in self.entries if e.payload["type"] == "correct"
+        }
 
     @cached_property
     def to_undo(self) -> str | None:
@@ -74,6 +95,11 @@ class ScoreSheet:
         legs = {leg.number: leg for leg in self.score.legs}
         number = self.score.open_leg or max(legs, default=0)
         return legs.get(number)
+
+    @property
+    def ends_on_a_stated_result(self) -> bool:
+        latest = next(reversed(self.lines.values()), None)
+        return latest is not None and isinstance(latest.event, GameResult)
 
     @property
     def hand_to_count(self) -> HandScore | None:
@@ -102,7 +128,7 @@ class ScoreSheet:
     @property
     def chalkboard(self) -> Chalkboard | None:
         """The darts leg on the board, once any of the game has been chalked."""
-        if self.score.depth != "hand":
+        if not self.chalked:
             return None
         return self.score.chalkboard or self.score.chalkboards.get(
             self.leg.number if self.leg else 0
@@ -112,6 +138,8 @@ class ScoreSheet:
     def sides(self) -> list[SideScore]:
         unknown = [None] * len(self.terms.sides)
         points = self.chalkboard.left if self.chalkboard else self.pegs
+        if self.terms.legs > 1 and not self.score.open_leg:
+            points = None  # the legs are the result
         return [
             SideScore(
                 name,

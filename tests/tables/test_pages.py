@@ -12,7 +12,7 @@ from league.cards.lineups import Place, name_new_player
 from league.clubs.operations import add_team
 from league.seasons.operations import create_season, enter_team
 from league.seasons.presets import PRESETS
-from scoring import MoveLog, Peg
+from scoring import GameResult, MoveLog, Peg
 from tests.builders import HTMX, Night, signed_in, words
 from tests.samples import fives_log
 
@@ -121,10 +121,9 @@ def test_the_home_page_lists_leagues_where_there_are_several(night, client):
     assert "Leagues Rival League Test League" in words(client.get("/"))
 
 
-def test_an_older_season_added_later_is_not_the_current_one(night, client):
-    create_season(
-        night.league, "1999", night.season.rulebook, starts_on=dt.date(1999, 9, 1), by=HOST
-    )
+@pytest.mark.parametrize(("name", "start"), [("Old", dt.date(1999, 9, 1)), ("2019-20", None)])
+def test_an_older_season_added_later_is_not_the_current_one(night, client, name, start):
+    create_season(night.league, name, night.season.rulebook, starts_on=start, by=HOST)
     assert "2026-27 table" in words(client.get("/leagues/test-league/"))
 
 
@@ -143,3 +142,13 @@ def test_the_rules_page_shows_this_leagues_options(db, client):
     assert "6 × Singles Fives and threes to 61" in words(client.get(f"{SEASON}rules/"))
     singles, pairs = words(client.get(f"{SEASON}rules/fives-and-threes/")).split("Pairs in this")
     assert ("61" in singles, "121" in singles, "121" in pairs) == (True, False, True)
+
+
+def test_the_television_follows_tonights_games(night, client):
+    address = poll_address(client.get(f"{SEASON}tonight/"))
+    assert client.get(address, headers=HTMX).status_code == 204
+    night.winners(0)
+    address = poll_address(client.get(address, headers=HTMX))
+    night.enter(6, GameResult(1))
+    page = words(client.get(address, headers=HTMX))
+    assert "Red Lion A v Crown B In play Darts 1 0 Doms 0 1" in page
