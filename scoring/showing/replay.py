@@ -28,12 +28,14 @@ class ReplayStep:
     ends: tuple[int, ...] = ()
     missed: int | None = None  # None unless tiles score and the player's are all known
     best: Play | None = None  # what would have scored more
-    _hand_so_far: Sequence[Leg] = field(default=(), repr=False, compare=False)
+    # The whole hand's are shared, as a slice for each step would take quadratic memory.
+    _positions: Sequence[Leg] = field(default=(), repr=False, compare=False)
+    _place: int = field(default=0, repr=False, compare=False)
 
     @property
     def spread(self) -> Spread:
         """The table, in a game that has no one line for a `picture`."""
-        return spread(self._hand_so_far)
+        return spread(self._positions[: self._place + 1])
 
 
 def replay(leg: Leg) -> tuple[ReplayStep, ...]:
@@ -41,12 +43,12 @@ def replay(leg: Leg) -> tuple[ReplayStep, ...]:
     for _, own in groupby(leg.history, lambda each: each.hand.deals):
         positions = list(own)
         tableau = Tableau(positions[-1])
-        steps += (_step(positions[: n + 1], tableau) for n in range(len(positions)))
+        steps += (_step(positions, place, tableau) for place in range(len(positions)))
     return tuple(steps)
 
 
-def _step(hand_so_far: Sequence[Leg], tableau: Tableau) -> ReplayStep:
-    leg = hand_so_far[-1]
+def _step(positions: Sequence[Leg], place: int, tableau: Tableau) -> ReplayStep:
+    leg = positions[place]
     player = getattr(leg.move, "player", None)
     ending = ending_words(leg)
     if leg.finished and not leg.take_back().finished:
@@ -65,7 +67,8 @@ def _step(hand_so_far: Sequence[Leg], tableau: Tableau) -> ReplayStep:
         ends=layout_of(leg).shown,
         missed=missed,
         best=best,
-        _hand_so_far=hand_so_far,
+        _positions=positions,
+        _place=place,
     )
 
 

@@ -34,7 +34,9 @@ def check_leg(leg):
     again = read_log(written)
     assert (again, verdict(again), write_log(again)) == (leg, verdict(leg), written)
     assert score_sheet(leg).endswith(leg.outcome)
-    assert len(replay(leg)) == len(leg.moves)
+    steps = replay(leg)
+    assert len(steps) == len(leg.moves)
+    assert not steps or steps[-1].spread
 
 
 def seed_logs(rng):
