@@ -168,7 +168,7 @@ def show_growth(rounds, rng):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--rounds", type=int, default=21)
+    parser.add_argument("--rounds", type=int, default=11)
     asked = parser.parse_args()
     rng = Random(asked.seed)
     print(f"{platform.python_implementation()} {platform.python_version()}, CPU time")
