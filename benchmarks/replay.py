@@ -99,7 +99,12 @@ THEIRS = {
     "dominoes, Board": lambda sample: replay_in_package(sample, dominoes.Board),
     "dominoes, SkinnyBoard": lambda sample: replay_in_package(sample, dominoes.SkinnyBoard),
 }
-OURS = {"Leg.play_all": replay_moves, "Leg.play": replay_singly, "read_log": replay_text}
+OURS = {
+    "Leg.play_all": replay_moves,
+    "read_log": replay_text,
+    "Leg.play, move by move": replay_singly,
+    "read_log, then .history": lambda sample: replay_text(sample).history[-1],
+}
 
 
 def check_agreement(sample):
@@ -163,7 +168,7 @@ def show_growth(rounds, rng):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--rounds", type=int, default=21)
+    parser.add_argument("--rounds", type=int, default=11)
     asked = parser.parse_args()
     rng = Random(asked.seed)
     print(f"{platform.python_implementation()} {platform.python_version()}, CPU time")
