@@ -83,7 +83,7 @@ def test_more_teams_and_results_make_no_more_queries(night, client):
 def test_a_logged_game_opens_to_its_hands_and_moves(night, client):
     night.enter(8, MoveLog(1, fives_log("Ann", "Eve"), 0))
     response = client.get(f"{night.match.get_absolute_url()}games/8/")
-    assert "Leg 1 Red Lion A 61–60" in words(response)
+    assert "Leg 1 Red Lion A won 61–60" in words(response)
     assert "Hand 2 Blocked 8–4" in words(response)
     assert response.text.count('aria-label="6-6"') == 10
 
