@@ -54,10 +54,10 @@ def card_lists(league: League, team: Team | None = None) -> CardLists:
         matches.standing().with_names().select_related("card").prefetch_related("card__scores")
     )
     lists = CardLists([], [], [], [], [], [])
-    night, today = league.night(), league.today()
+    night, today, tonight = league.night(), league.today(), league.tonight()
     for match in matches.of_team(team) if team else matches:
         card = card_of(match)
-        if match.date in (night, today):
+        if match.date in tonight:
             lists.tonight.append(card)
         elif team and _awaits(card, team, today):
             lists.to_confirm.append(card)

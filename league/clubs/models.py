@@ -67,6 +67,10 @@ class League(models.Model):
         morning = night + dt.timedelta(days=1)
         return dt.datetime.combine(morning, NIGHT_ENDS, zoneinfo.ZoneInfo(self.time_zone))
 
+    def tonight(self) -> set[dt.date]:
+        """The dates whose matches count as tonight's: two of them, in the small hours."""
+        return {self.night(), self.today()}
+
     def renew_token(self) -> None:
         """Call on any change that the public pages show: cached copies are keyed by the token."""
         self.token = new_token()

@@ -14,7 +14,7 @@ from league.tables.views.pages import Context, find_season, season_page
 @require_safe
 def tonight(request: HttpRequest, league: str, season: str) -> HttpResponse:
     found = find_season(league, season)
-    nights = {found.league.night(), found.league.today()}
+    nights = found.league.tonight()
     matches = Match.objects.filter(competition__season=found, date__in=nights).standing()
     tokens = list(matches.values_list("card__token", flat=True))
 
