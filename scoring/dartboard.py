@@ -13,6 +13,8 @@ def _with_another_dart(scores: frozenset[int]) -> frozenset[int]:
 
 
 VISITS = _with_another_dart(_with_another_dart(DARTS))
+MAXIMUM = max(VISITS)
+TON = 100  # from which a visit or a finish is worth a mention
 FINISHES_WITH = {1: DOUBLES, 2: _with_another_dart(DOUBLES)}
 FINISHES = FINISHES_WITH[3] = _with_another_dart(FINISHES_WITH[2])
 OPENINGS = FINISHES  # a double and two more darts, in the other order

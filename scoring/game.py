@@ -52,6 +52,10 @@ class TurnScores(NamedTuple):
     last: frozenset[int] = frozenset()  # going out
 
 
+def a_point_a_pip(rules: Rules, pips: int) -> int:
+    return pips
+
+
 def race_summary(rules: Rules) -> str:
     if rules[options.SCORE] != "hands":
         return f"{rules.title} to {rules.target}"
@@ -79,7 +83,7 @@ class Game:
     settle: Callable[[Rules, int, int | None, Mapping[Holder, Count]], Settlement] | None = None
     turn_scores: TurnScores | None = None
     score_ends: Callable[[Rules, int], int] | None = None  # the ends' total: points pegged
-    round_pips: Callable[[int], int] = int  # the pips that a hand's winner takes: points
+    score_pips: Callable[[Rules, int], int] = a_point_a_pip  # the pips won with a hand: points
     target: Option[int] = options.TARGET
     summary: Callable[[Rules], str] = race_summary
     feats: Mapping[str, frozenset[int]] = field(default_factory=dict)  # kind: possible scores

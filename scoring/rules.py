@@ -126,6 +126,13 @@ class Rules:
     def has_boneyard(self) -> bool:
         return RESERVE in self or self.definition.draws_a_turn > 0
 
+    @property
+    def largest_side(self) -> int | None:
+        """The most players that a side can have; None for any number."""
+        if not self.tiles:
+            return None
+        return 2 if self.scorekeeping.pairs else 1
+
     @cached_property
     def scorekeeping(self) -> Scorekeeping:
         game, has_tiles = self.definition, bool(self.tiles)
@@ -177,6 +184,10 @@ class Rules:
         """What a tile scores for leaving ends that add up to `total`."""
         score = self.definition.score_ends
         return score(self, total) if score else 0
+
+    def score_pips(self, pips: int) -> int:
+        """What the winner of a hand scores for taking that many pips."""
+        return self.definition.score_pips(self, pips)
 
     def sides_for(self, players: int) -> int:
         """How many sides that many players make. Seat `s` is on side `s % sides`."""

@@ -108,4 +108,4 @@ def _winnings(rules: Rules, winner: int, counts: Mapping[Holder, Count], blocked
         "excess": max(0, others - own) if blocked else others,
         "all": others + own,
     }
-    return rules.definition.round_pips(pips[score])
+    return rules.score_pips(pips[score])

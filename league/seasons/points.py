@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from league.common.errors import Refusal
+from scoring.dartboard import MAXIMUM, TON
 
 MOST_POINTS = 1000
 
@@ -19,8 +20,8 @@ class PointsScheme:
     per_game: int = 0
     per_leg: int = 0
     per_feat: int = 0  # for each visit or finish at or above these marks
-    high_visit: int = 180
-    high_finish: int = 100
+    high_visit: int = MAXIMUM
+    high_finish: int = TON
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():

@@ -7,7 +7,7 @@ from league.common.errors import Refusal
 from league.common.names import name_key
 from league.seasons.formats import MatchFormat
 from league.seasons.points import PointsScheme
-from league.seasons.tie_breaks import DEFAULT_TIE_BREAKS, TIE_BREAKS
+from league.seasons.tie_breaks import DEFAULT_TIE_BREAKS, TIE_BREAKS, any_counts_legs
 
 OVERALL = "overall"
 
@@ -80,7 +80,7 @@ class Rulebook:
         return self.needs_legs(section) or any(
             section in part.sections
             for table in self.tables
-            if "legs" in table.tie_breaks
+            if any_counts_legs(table.tie_breaks)
             for part in self.parts(table)
         )
 

@@ -1,9 +1,31 @@
-"""The rules that split teams level on points. A new rule is one more line of TIE_BREAKS."""
+"""The rules that split teams level on points, and the totals that they measure.
+
+A new rule is one more line of TIE_BREAKS, and one more total in `Record` if it needs one.
+"""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple
+
+PLAY_OFF = "play-off"
+
+
+class Showing(NamedTuple):
+    """What one team got from one match."""
+
+    team: int
+    games: int
+    points: int
+    legs: int | None = None
+    absent: bool = False
+
+    def against(self, theirs: "Showing") -> str:
+        """W, D or L. A side that did not turn up loses, whatever the score."""
+        if self.absent or theirs.absent:
+            return "L" if self.absent else "W"
+        return "W" if self.games > theirs.games else "L" if self.games < theirs.games else "D"
 
 
 @dataclass
@@ -20,6 +42,20 @@ class Record:
     points: int = 0
     untold: int = 0  # matches carried forward without word of who won them
     play_off: int | None = None  # its place in one
+
+    def add(self, ours: Showing, theirs: Showing, *, away: bool) -> None:
+        match ours.against(theirs):
+            case "W":
+                self.won += 1
+                self.away_wins += away
+            case "D":
+                self.drawn += 1
+            case _:
+                self.lost += 1
+        self.games_for += ours.games
+        self.games_against += theirs.games
+        self.legs += ours.legs or 0
+        self.points += ours.points
 
     @property
     def played(self) -> int:
@@ -44,6 +80,7 @@ class TieBreak:
     words: str
     measure: Measure  # the higher goes above; None for any level team leaves them all level
     among_level: bool = False  # measure only the matches between the teams that are level
+    counts_legs: bool = False  # so cards ask for them
 
 
 TIE_BREAKS = {
@@ -53,11 +90,15 @@ TIE_BREAKS = {
     "ratio": TieBreak("ratio of games won to lost", lambda record: record.ratio),
     "wins": TieBreak("matches won", lambda record: record.won),
     "away-wins": TieBreak("away wins", lambda record: record.away_wins),
-    "legs": TieBreak("legs won", lambda record: record.legs),
-    "head-to-head": TieBreak("head-to-head points", lambda record: record.points, True),
+    "legs": TieBreak("legs won", lambda record: record.legs, counts_legs=True),
+    "head-to-head": TieBreak("head-to-head points", lambda record: record.points, among_level=True),
     "head-to-head-difference": TieBreak(
-        "head-to-head difference", lambda record: record.difference, True
+        "head-to-head difference", lambda record: record.difference, among_level=True
     ),
-    "play-off": TieBreak("a play-off", lambda record: record.play_off and -record.play_off),
+    PLAY_OFF: TieBreak("a play-off", lambda record: record.play_off and -record.play_off),
 }
 DEFAULT_TIE_BREAKS = ("difference", "for", "head-to-head")
+
+
+def any_counts_legs(tie_breaks: Iterable[str]) -> bool:
+    return any(TIE_BREAKS[name].counts_legs for name in tie_breaks)

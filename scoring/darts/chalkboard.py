@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
-from scoring.dartboard import FINISHES, FINISHES_WITH, OPENINGS, VISITS
+from scoring.dartboard import FINISHES, FINISHES_WITH, MAXIMUM, OPENINGS, VISITS
 from scoring.darts.checkout import checkout
 from scoring.errors import EntryError
 from scoring.games.darts import DOUBLE_IN
@@ -67,7 +67,7 @@ class Chalkboard:
         return self.rules[DOUBLE_IN] and self.left[side] == self.rules.target
 
     def can_bust(self, side: int) -> bool:
-        return self.left[side] - max(VISITS) <= 1
+        return self.left[side] - MAXIMUM <= 1
 
     def darts_to_finish(self, side: int) -> tuple[int, ...]:
         """How many darts a finish from here could take. Empty if there is none."""
@@ -135,4 +135,8 @@ def three_dart_averages(visits: Iterable[Chalked], sides: int) -> tuple[float | 
     for visit in visits:
         scored[visit.side] += visit.score
         thrown[visit.side] += visit.darts
-    return tuple(3 * scored[side] / thrown[side] if thrown[side] else None for side in range(sides))
+    return tuple(map(three_dart_average, scored, thrown))
+
+
+def three_dart_average(scored: int, darts: int) -> float | None:
+    return 3 * scored / darts if darts else None

@@ -33,5 +33,5 @@ def _play(terms: Terms) -> dict[str, Any] | None:
             ending: [holder.side for holder in holders_to_count(terms, out)]
             for ending, out in (("0", 0), ("1", 1), ("blocked", None))
         },
-        "pipsWorth": list(map(game.round_pips, range(total_pips(rules.tiles) + 1))),
+        "pipsWorth": list(map(rules.score_pips, range(total_pips(rules.tiles) + 1))),
     }

@@ -97,7 +97,7 @@ def _highest_final_score(rules: Rules) -> int:
         return rules.target
     best_tile = tile_worth(rules, max(rules.peg_values, default=0), out=True)
     takes_pips = rules.counts_pips and rules[SCORE] != "hands"
-    best_hand = rules.definition.round_pips(total_pips(rules.tiles)) if takes_pips else 1
+    best_hand = rules.score_pips(total_pips(rules.tiles)) if takes_pips else 1
     return rules.target - 1 + max(best_tile, best_hand)
 
 

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
+from scoring.dartboard import TON
 from scoring.darts.chalkboard import Chalkboard, Chalked
 from scoring.errors import EntryError
 from scoring.results import LegScore
 from scoring.tally.events import Feat, PlayEvent, Visit
 from scoring.tally.terms import Terms
-
-BIG_VISIT = 100
 
 
 class ChalkedPlay:
@@ -63,7 +62,7 @@ def all_feats(typed: Iterable[Feat], visits: Iterable[Chalked]) -> tuple[Feat, .
 
 def _feats_in(visits: Iterable[Chalked]) -> Iterator[Feat]:
     for visit in visits:
-        if visit.score >= BIG_VISIT:
+        if visit.score >= TON:
             yield Feat(visit.side, "visit", visit.score, visit.player)
         if not visit.left:
             yield Feat(visit.side, "finish", visit.score, visit.player)
