@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from league.sheets.reading.kinds import Kind
 
-ABOUT_NAMES = ("team:", "player:")  # questions whose answers hold for every sheet
+# Questions whose answers hold for every sheet, and for next week's copy of this one.
+LASTING = ("team:", "player:", "absent:", "note:")
 
 
 @dataclass
@@ -17,7 +18,7 @@ class Choices:
     columns: dict[str, dict[str, int]] = field(default_factory=dict)
     divisions: dict[str, str] = field(default_factory=dict)
     answers: dict[str, dict[str, str]] = field(default_factory=dict)
-    names: dict[str, str] = field(default_factory=dict)  # answers about teams and players
+    lasting: dict[str, str] = field(default_factory=dict)
     up_to: str = ""  # the last date that carried-forward totals cover
 
     @property
@@ -28,8 +29,8 @@ class Choices:
         return Kind(self.kinds[sheet]) if sheet in self.kinds else None
 
     def answers_for(self, sheet: str) -> Mapping[str, str]:
-        return self.names | self.answers.get(sheet, {})
+        return self.lasting | self.answers.get(sheet, {})
 
     def answer(self, sheet: str, question: str, answer: str) -> None:
-        about_names = question.startswith(ABOUT_NAMES)
-        (self.names if about_names else self.answers.setdefault(sheet, {}))[question] = answer
+        lasts = question.startswith(LASTING)
+        (self.lasting if lasts else self.answers.setdefault(sheet, {}))[question] = answer

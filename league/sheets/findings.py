@@ -50,6 +50,7 @@ class Question:
     text: str
     options: Mapping[str, str]  # each answer, with its wording
     cure: str
+    likeliest: str | None = None  # the page ticks it, for a person to agree to
 
 
 class Misfit(Refusal):

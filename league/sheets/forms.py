@@ -1,5 +1,6 @@
 import datetime as dt
 import hashlib
+from operator import itemgetter
 from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ from league.common.forms import OperationForm
 from league.common.names import NAME_LENGTH
 from league.fixtures.forms import DayField
 from league.seasons.models import Season
-from league.sheets.choices import ABOUT_NAMES, Choices
+from league.sheets.choices import LASTING, Choices
 from league.sheets.findings import where
 from league.sheets.parts import Part
 from league.sheets.reading.kinds import Kind, meanings
@@ -130,18 +131,19 @@ class PreviewForm(OperationForm):
         )
 
     def _questions(self, part: Part) -> None:
-        for key, (line, question) in part.findings.questions.items():
+        for line, question in sorted(part.findings.questions.values(), key=itemgetter(0)):
+            key = question.key
             answer = part.findings.answers.get(key)
             among = self.answered if answer in question.options else self.open
             # Named for what it asks, so that an old page cannot answer another question.
-            about = key if key.startswith(ABOUT_NAMES) else f"{part.name}:{key}"
+            about = key if key.startswith(LASTING) else f"{part.name}:{key}"
             name = f"ask-{hashlib.sha256(about.encode()).hexdigest()[:12]}"
             if name not in self.fields and len(among) < MOST_ASKED:
                 field = forms.ChoiceField(
                     label=question.text,
                     help_text=where(part.name, [line]),
                     choices=question.options.items(),
-                    initial=answer,
+                    initial=answer if answer in question.options else question.likeliest,
                     widget=forms.RadioSelect,
                 )
                 among.append(self._add(name, field))

@@ -77,12 +77,12 @@ def context_of(season: Season) -> Context:
 
 @transaction.atomic
 def upload(season: Season, file: File, expects: str = "", *, by: Actor) -> Import:
-    """Keep a file for its preview. Answers about names carry over from the last import."""
+    """Keep a file for its preview. Its lasting answers carry over from the last import."""
     require_secretary(by, season.league)
     season.require_open()
     read_sheets(file)
     last = season.imports.filter(saved_at__isnull=False, undone_at=None).values("choices").first()
-    choices = Choices(expects, names=Choices(**last["choices"]).names if last else {})
+    choices = Choices(expects, lasting=Choices(**last["choices"]).lasting if last else {})
     _keep_only(season, MOST_WAITING - 1, saved_at__isnull=True)
     name = file.name[-FILE_NAME_LENGTH:]
     return season.imports.create(name=name, data=file.data, choices=asdict(choices))

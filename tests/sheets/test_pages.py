@@ -128,7 +128,7 @@ def test_a_sheet_can_be_read_as_another_kind(desk, night):
     assert "2 teams, 2 pubs" in desk.post(desk.address, {"sheet0-kind": "teams"})
 
 
-@pytest.mark.parametrize(("answer", "teams"), [("It is Red Lion A", 4), ("It is another team", 5)])
+@pytest.mark.parametrize(("answer", "teams"), [("It is Red Lion A", 4), ("It is a new team", 5)])
 def test_a_near_miss_is_a_question_asked_once(desk, night, answer, teams):
     content = "home,away,darts,doms\nRed Loin A,Swan,4-1,1-3"
     assert "Import it" not in desk.brings(content)
@@ -296,3 +296,21 @@ def test_a_season_that_has_already_started(desk, night):
     shown = desk.brings(table.replace(",6", ",7"), expects="table")
     assert "Swan Points: 7 in yours, 6 here." in shown
     assert "Import it" not in shown
+
+
+def test_the_likeliest_team_is_ticked_and_the_answer_is_kept_for_next_week(desk):
+    results = sheet("06/10/2026,Swan,R Lion,4-1,1-3", header=TWO_SCORES)
+    desk.brings(results)
+    [(name, ticked)] = re.findall(r'name="(ask-\w+)" value="([^"]*)"[^>]* checked', desk.page.text)
+    assert ticked == "=Red Lion A"
+    assert "This adds 1 result." in desk.post(desk.address, {name: ticked})
+    desk.saves()
+    assert "There is nothing new" in desk.brings(results)
+
+
+@pytest.mark.parametrize("cell", ["4-1 (card late)", "4-1 late card"])
+@pytest.mark.parametrize(("answer", "results"), [("Count it as 4-1", 2), ("Leave this row out", 1)])
+def test_a_note_beside_a_score_is_a_question(desk, cell, answer, results):
+    rows = f"06/10/2026,Swan,Plough,{cell},1-3", "13/10/2026,Plough,Swan,3-2,2-2"
+    assert "has a note beside its score" in desk.brings(sheet(*rows, header=TWO_SCORES))
+    assert f"This adds {results} result" in desk.answers(answer)

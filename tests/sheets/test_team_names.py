@@ -1,7 +1,7 @@
 import pytest
 
 from league.clubs.models import Team
-from league.sheets.matching.near_misses import Mention, near_misses
+from league.sheets.matching.near_misses import Mention, Spelling, near_misses
 from tests.sheets.sheets import sheet
 
 
@@ -79,3 +79,43 @@ def test_the_rarer_spelling_is_reported_until_it_is_vouched_for(secretary):
     secretary.imports(results, "--new-team", "red loin a")
     assert Team.objects.filter(name__startswith="Red").count() == 2
     assert secretary.imports(results)[0].startswith("Nothing changed.")
+
+
+@pytest.mark.parametrize(
+    ("short", "full", "fits"),
+    [
+        ("RBL", "Royal British Legion", True),
+        ("Legion", "Royal British Legion", True),
+        ("W&H", "Waggon & Horses", True),
+        ("Kings Hd", "The King's Head", True),
+        ("R Lion B", "Red Lion B", True),
+        ("WMC A", "Holme Working Men's Club A", True),
+        ("R Lion B", "Red Lion A", False),
+        ("Legion 1", "Legion 12", False),
+        ("White Lion", "White Horse", False),
+        ("A", "Red Lion A", False),
+    ],
+)
+def test_a_short_form(short, full, fits):
+    assert Spelling.of(short).is_short_for(Spelling.of(full)) == fits
+
+
+FIXTURES = sheet("06/10/2026,Rose & Crown,Swan,", "13/10/2026,Swan,Royal British Legion,")
+
+
+@pytest.mark.parametrize(
+    ("row", "asked"),
+    [
+        ("20/10/2026,RBL,Swan,6-3", '"RBL" could be Royal British Legion.'),
+        ("06/10/2026,Top House,Swan,6-3", '"Top House" could be Rose & Crown.'),
+    ],
+)
+def test_a_short_form_or_nickname_is_not_a_new_team_once_there_are_fixtures(secretary, row, asked):
+    secretary.imports(FIXTURES)
+    assert asked in secretary.is_refused(sheet(row))
+
+
+def test_a_team_that_plays_on_the_same_night_is_not_the_one_meant(secretary):
+    secretary.imports(FIXTURES)
+    secretary.imports(sheet("06/10/2026,Rose & Crown,Swan,6-3", "06/10/2026,Crown,Star,6-3"))
+    assert Team.objects.count() == 5

@@ -1,4 +1,4 @@
-"""Team names so alike that one is probably a slip for the other."""
+"""Team names so alike that one is probably a slip for the other, or short for it."""
 
 import re
 import unicodedata
@@ -34,6 +34,7 @@ class Spelling:
     """`The Red Lion 'A'` is the stem `redlion` with the mark `a`. Marks tell teams apart."""
 
     name: str
+    words: tuple[str, ...]
     stem: str
     marks: tuple[str, ...]
 
@@ -44,7 +45,15 @@ class Spelling:
         plain = "".join(letter for letter in letters if not unicodedata.combining(letter))
         words = [word for word in WORDS.findall(plain) if word not in PADDING]
         marks = [word for word in words if word.isdecimal() or len(word) <= LONGEST_MARK]
-        return cls(name, "".join(word for word in words if word not in marks), tuple(marks))
+        stem = "".join(word for word in words if word not in marks)
+        return cls(name, tuple(words), stem, tuple(marks))
+
+    def is_short_for(self, full: Self) -> bool:
+        """`Legion`, `Brit Lgn` and `RBL` are all short for Royal British Legion."""
+        letters, initials = "".join(self.words), "".join(word[0] for word in full.words)
+        rest = iter(full.words)
+        in_order = all(any(_shortens(word, whole) for whole in rest) for word in self.words)
+        return len(letters) > 1 and (in_order or letters in initials)
 
     def slips(self) -> list[Shape]:
         """Two names a letter apart share one of these, so no name is compared with every other."""
@@ -60,6 +69,13 @@ class Spelling:
         starts = (Spelling.of(self.name[: cut.start()]) for cut in REMARK.finditer(self.name))
         less_remark = [(start.stem, start.marks) for start in starts if start.stem]
         return [*self.slips(), (self.stem, () if self.marks else None), *less_remark]
+
+
+def _shortens(word: str, whole: str) -> bool:
+    if word.isdecimal():
+        return word == whole
+    letters = iter(whole)
+    return word[0] == whole[0] and all(letter in letters for letter in word)
 
 
 def near_misses(

@@ -104,11 +104,11 @@ def _in_tables(results: SeasonResults) -> list[Entrant]:
 
 
 def _teams(results: SeasonResults) -> Rows:
-    yield ["team", "venue", "address", "boards", "division"]
+    yield ["team", "venue", "address", "boards", "division", "withdrawn_on"]
     for entrant in _in_tables(results):
         pub = entrant.pub
         place: list[Cell] = [pub.name, pub.address, pub.boards] if pub else [None] * 3
-        yield [entrant.name, *place, entrant.competition.name]
+        yield [entrant.name, *place, entrant.competition.name, entrant.withdrawn_on]
 
 
 def _adjustments(results: SeasonResults) -> Rows:

@@ -8,9 +8,10 @@ from league.cards.models import Absent
 from league.common.errors import Refusal
 from league.common.names import name_key
 from league.seasons.presets import DARTS, DOMS, WHOLE_MATCH
+from league.sheets.findings import Findings, Question
 from league.sheets.reading.columns import ONE_SIDED, Sections, discipline_of, place
 from league.sheets.reading.matches import ResultRow
-from league.sheets.reading.rows import Columns, Record
+from league.sheets.reading.rows import Columns, Record, Row
 from league.sheets.reading.scores import BRACKETED, is_postponed, read_score, whole_number
 from league.sheets.reading.team_names import read_team
 from league.sheets.reading.walkovers import MARK, SIDES, UNKNOWN, loser, read_walkover, without_mark
@@ -18,6 +19,7 @@ from scoring.match import StatedScore
 from scoring.words import quoted
 
 STRAY_SCORE = re.compile(r"\d\d? ?[-–] ?\d\d?")
+NOTED_SCORE = re.compile(r"(\d\d? ?[-–] ?\d\d?) ?(?:\([^\d()]+\)|[-–,]? [^\W\d]\D*)")
 
 
 def scored_sections(columns: Columns) -> list[str]:
@@ -28,6 +30,25 @@ def scored_sections(columns: Columns) -> list[str]:
 
 def cells_of(record: Record, subject: str) -> list[str]:
     return [record.row.cell(column) for column in place(record.columns, subject)]
+
+
+def without_notes(record: Record, findings: Findings) -> Record | None:
+    """`6-3 (card late)` is a result and `6-3 (void)` is not, so a person is asked."""
+    cells = list(record.row.cells)
+    for section in scored_sections(record.columns):
+        for column in place(record.columns, section):
+            cell = record.row.cell(column)
+            if (noted := NOTED_SCORE.fullmatch(cell)) and not MARK.search(cell):
+                question = Question(
+                    f"note:{cell}",
+                    f"{quoted(cell)} has a note beside its score.",
+                    {"count": f"Count it as {noted[1]}", "leave": "Leave this row out"},
+                    "Put the note in a column of its own.",
+                )
+                if findings.ask(record.line, question) != "count":
+                    return None
+                cells[column] = noted[1]
+    return replace(record, row=Row(record.line, tuple(cells)))
 
 
 def read_match(record: Record) -> ResultRow:

@@ -17,7 +17,13 @@ from league.sheets.reading.matches import ResultRow
 from league.sheets.reading.notes import skip_note
 from league.sheets.reading.other_matches import cup_heading, cup_mark, league_matches
 from league.sheets.reading.records import has_score, is_note, under_headers, with_teams_repeated
-from league.sheets.reading.result_cells import STRAY_SCORE, cells_of, read_result, scored_sections
+from league.sheets.reading.result_cells import (
+    STRAY_SCORE,
+    cells_of,
+    read_result,
+    scored_sections,
+    without_notes,
+)
 from league.sheets.reading.rows import Layout, Record, Row
 from league.sheets.reading.scores import is_number, is_versus
 from league.sheets.reading.team_names import is_bye
@@ -68,14 +74,14 @@ def read_results(
                 above = above.beside(record, findings)
                 if not all_cup and (mark := cup_mark(record)):
                     findings.warn(record.line, f"It is marked {quoted(mark)}, so was left out.")
-                elif not _is_bye(record, findings):
+                elif not _is_bye(record, findings) and (plain := without_notes(record, findings)):
                     discipline = record["discipline"] or above.discipline if by_discipline else None
-                    results.append(above.given_to(read_result(record, sections, discipline)))
+                    results.append(above.given_to(read_result(plain, sections, discipline)))
     results = list(league_matches(results, cups, findings))
     slips.warn_of_empty_draws(results, findings)
     slips.warn_of_stray_dates(results, dates, findings)
     slips.warn_of_unread_columns(records, layout, findings)
-    if not results and not findings.faults:
+    if not results and not findings.obstacles():
         findings.fault(0, "It lists no matches. Put one on each row under the header.")
     return results
 

@@ -1,12 +1,16 @@
 """A list of teams, with their pubs."""
 
+import datetime as dt
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from league.clubs.models import ADDRESS_LENGTH
+from league.clubs.operations import MOST_BOARDS
 from league.common.errors import Refusal
 from league.common.names import name_key
 from league.sheets.findings import Findings
+from league.sheets.reading.dates import DateReader
 from league.sheets.reading.lists import Listing
 from league.sheets.reading.rows import Layout, Record, Row
 from league.sheets.reading.scores import is_number, whole_number
@@ -21,11 +25,10 @@ TEAMS = Listing(
         "division": "division div section",
         "address": "address pubaddress venueaddress",
         "number": "number no num teamno teamnumber key #",
+        "withdrawn": "withdrawnon",
     },
     required=("team",),
 )
-MOST_BOARDS = 20
-ADDRESS_LENGTH = 200
 LONGEST_BARE_NAME = 6  # words; more, alone on a row among fuller ones, is a note
 NUMBERED = re.compile(r"(?P<number>\d{1,2})(?:[.):]| ?[=–-]) (?P<team>\D.*)")
 
@@ -39,6 +42,7 @@ class TeamRow:
     division: str = ""
     address: str = ""
     number: int | None = None  # in a printed fixture list
+    withdrawn_on: dt.date | None = None
 
 
 def teams_layout(rows: Sequence[Row]) -> Layout:
@@ -99,4 +103,5 @@ def _team(record: Record) -> TeamRow:
         division and read_name(division, "division"),
         record["address"],
         whole_number(number),
+        DateReader().read(record["withdrawn"]) if record["withdrawn"] else None,
     )

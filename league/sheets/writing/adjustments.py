@@ -13,6 +13,7 @@ from league.sheets.findings import Findings
 from league.sheets.matching.near_misses import Mention
 from league.sheets.reading.adjustments import AdjustmentRow
 from league.sheets.writing.roster import Roster
+from league.sheets.writing.spelling import spelling
 from league.tables.results import read_season
 from scoring.words import quoted
 
@@ -21,7 +22,7 @@ EVERY_TABLE = "all"
 
 def write_adjustments(rows: Sequence[AdjustmentRow], roster: Roster, findings: Findings) -> None:
     wanted: dict[tuple[Entrant, str], list[AdjustmentRow]] = defaultdict(list)
-    spelt = roster.spelling([Mention(row.line, [row.team]) for row in rows], findings)
+    spelt = spelling(roster, [Mention(row.line, [row.team]) for row in rows], findings)
     for row in rows:
         if not (team := spelt(row.team)):
             continue

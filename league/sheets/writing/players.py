@@ -11,7 +11,8 @@ from league.sheets.findings import Findings, Question
 from league.sheets.matching.near_misses import Mention
 from league.sheets.matching.players import resembles, shortens
 from league.sheets.reading.squads import PlayerRow
-from league.sheets.writing.roster import NEW, Roster
+from league.sheets.writing.roster import Roster
+from league.sheets.writing.spelling import NEW, spelling
 from scoring.words import listed, quoted
 
 
@@ -88,7 +89,7 @@ def _question(team: Team, name: str, fits: Sequence[Player]) -> Question:
 
 
 def write_squads(rows: list[PlayerRow], roster: Roster, division: str, findings: Findings) -> None:
-    spelt = roster.spelling([Mention(row.line, [row.team]) for row in rows], findings)
+    spelt = spelling(roster, [Mention(row.line, [row.team]) for row in rows], findings)
     squads, listed_for = Squads(roster, findings), defaultdict(set)
     for row in rows:
         listed_for[name_key(spelt(row.team))].add(name_key(row.name))

@@ -1,7 +1,6 @@
 """A season's teams and divisions, as a sheet names them."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from django.utils.text import slugify
 
@@ -11,19 +10,12 @@ from league.common.errors import Refusal
 from league.common.names import NAME_LENGTH, find, free_slug, name_key
 from league.seasons.models import Competition, Entrant, Season
 from league.seasons.operations import FIRST_DIVISION, add_division
-from league.sheets.findings import Findings, Question
-from league.sheets.matching.near_misses import Mention, near_misses
 from league.sheets.reading.matches import Pairing, ResultRow
 from league.sheets.reading.notes import division_key
 from league.sheets.report import Report
 from scoring.words import listed, quoted, suggestion
 
-NEW = "new"
 MOST_DIVISIONS = 200
-
-
-def team_question(name: str) -> str:
-    return f"team:{name_key(name)}"
 
 
 def pub_key(name: str) -> str:
@@ -59,23 +51,6 @@ class Roster:
         hint = f": {suggestion(name, names)}" if names else ""
         end = "" if hint.endswith("?") else "."
         raise Refusal(f"{self.season} has no team called {quoted(name)}{hint}{end}")
-
-    def spelling(self, mentions: Sequence[Mention], findings: Findings) -> Callable[[str], str]:
-        """Ask about near misses. The function gives the name meant, or none while unanswered."""
-        first_line = {name_key(name): one.line for one in reversed(mentions) for name in one.names}
-        uses = Counter(name for one in mentions for name in one.names)
-        meant = {name_key(name): name for name, _ in reversed(uses.most_common())}
-        for name, alike in near_misses(mentions, (team.name for team in self.teams.values())):
-            question = Question(
-                team_question(name),
-                f"{quoted(name)} is very like {listed(map(quoted, alike))}.",
-                {f"={other}": f"It is {other}" for other in alike} | {NEW: "It is another team"},
-                f'Correct the spelling or, if it really is another team, add --new-team "{name}".',
-            )
-            answer = findings.ask(first_line[name_key(name)], question) or ""
-            if answer != NEW:
-                meant[name_key(name)] = answer.removeprefix("=")
-        return lambda name: meant.get(name_key(name), name)
 
     def division(self, name: str) -> Competition:
         key = division_key(name)

@@ -16,6 +16,7 @@ from league.sheets.reading.walkovers import UNKNOWN
 from league.sheets.rules import section_keys
 from league.sheets.writing.games import numbered, scores_from
 from league.sheets.writing.roster import Roster
+from league.sheets.writing.spelling import spelling
 from scoring.match import StatedScore
 
 
@@ -41,7 +42,7 @@ def in_season_terms(part: Part, roster: Roster) -> list[ResultRow]:
 
 def _respelt(rows: Sequence[ResultRow], roster: Roster, findings: Findings) -> Iterator[ResultRow]:
     mentions = [Mention(row.line, (row.home, row.away), row.date) for row in rows]
-    spelt = roster.spelling(mentions, findings)
+    spelt = spelling(roster, mentions, findings)
     for row in rows:
         home, away = spelt(row.home), spelt(row.away)
         if home and name_key(home) == name_key(away):

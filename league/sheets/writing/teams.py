@@ -1,16 +1,21 @@
 """Teams and their pubs."""
 
+import datetime as dt
+
 from league.clubs.models import Pub, Team
 from league.clubs.operations import add_pub
+from league.common.errors import Refusal
 from league.common.names import name_key
+from league.seasons.models import Entrant
 from league.sheets.findings import Findings
 from league.sheets.matching.near_misses import ONE_LIST, Mention
 from league.sheets.reading.teams import TeamRow
 from league.sheets.writing.roster import Roster, pub_key
+from league.sheets.writing.spelling import spelling
 
 
 def write_teams(rows: list[TeamRow], roster: Roster, division: str, findings: Findings) -> None:
-    spelt = roster.spelling([Mention(row.line, [row.team], ONE_LIST) for row in rows], findings)
+    spelt = spelling(roster, [Mention(row.line, [row.team], ONE_LIST) for row in rows], findings)
     for row in rows:
         if name := spelt(row.team):
             with findings.at(row.line):
@@ -19,10 +24,22 @@ def write_teams(rows: list[TeamRow], roster: Roster, division: str, findings: Fi
 
 def write_team(name: str, row: TeamRow, roster: Roster, division: str) -> None:
     is_new = name_key(name) not in roster.entrants
-    roster.place([name], row.division, division)
+    [entrant] = roster.place([name], row.division, division)
+    if row.withdrawn_on and not entrant.withdrawn_on:
+        _mark_withdrawn(entrant, row.withdrawn_on, roster)
     team = roster.teams[name_key(name)]
     changed = row.venue and give_pub(team, _pub(row, roster), roster)
     roster.report.unchanged += not (is_new or changed)
+
+
+def _mark_withdrawn(entrant: Entrant, on: dt.date, roster: Roster) -> None:
+    """Only before it has matches: a sheet does not say what should become of them."""
+    if entrant.home_matches.exists() or entrant.away_matches.exists():
+        raise Refusal(
+            f"{entrant} has matches here. Withdraw it on the Withdrawals page, or empty this cell."
+        )
+    roster.journal.change(entrant, withdrawn_on=on)
+    roster.report.changes.append(f"Marked {entrant} as withdrawn.")
 
 
 def give_pub(team: Team, pub: Pub, roster: Roster) -> bool:

@@ -19,6 +19,7 @@ from league.sheets.reading.columns import discipline_of
 from league.sheets.reading.rows import wording
 from league.sheets.reading.totals import TotalsRow, read_totals
 from league.sheets.writing.roster import Roster
+from league.sheets.writing.spelling import spelling
 
 LONGEST_TITLE = 12  # words
 
@@ -27,7 +28,7 @@ def table_rows(part: Part, roster: Roster) -> Iterator[tuple[Table, str, TotalsR
     """Each row that is not in doubt, with its table and its team's name."""
     findings = part.findings
     rows = read_totals(part.rows, part.layout, findings)
-    spelt = roster.spelling([Mention(row.line, [row.team], ONE_LIST) for row in rows], findings)
+    spelt = spelling(roster, [Mention(row.line, [row.team], ONE_LIST) for row in rows], findings)
     lines: dict[tuple[str, str], int] = {}
     for row in rows:
         table = _table((row.table, part.name), roster.season.rulebook, findings)

@@ -9,7 +9,7 @@ from league.cards.operations import send_card
 from league.office.desk.models import Treatment
 from league.office.desk.play_offs import record_play_off
 from league.office.desk.withdrawals import withdraw_team
-from league.seasons.models import CarriedForward
+from league.seasons.models import CarriedForward, Entrant
 from league.seasons.presets import PRESETS
 from scoring import Feat
 from tests.builders import Night
@@ -91,6 +91,9 @@ def test_the_workbook_gives_the_same_tables_after_a_withdrawal(again, night, tre
     night.result("Swan", "Plough", dt.date(2026, 10, 13), darts=(2, 3), doms=(2, 2))
     withdraw_team(night.entrants["Crown B"], treatment, dt.date(2026, 10, 7), by=HOST)
     assert again(night.season, "download-workbook", at_home=True) == every_table(night.season)
+    left = Entrant.objects.filter(team__league__name="New League").exclude(withdrawn_on=None)
+    expected = [] if treatment == Treatment.EXPUNGE else [("Crown B", dt.date(2026, 10, 7))]
+    assert list(left.values_list("team__name", "withdrawn_on")) == expected
 
 
 def test_a_table_before_any_match_is_not_carried_forward(again, night):

@@ -12,7 +12,7 @@ from league.sheets.command import Job, import_file
 from league.sheets.management.arguments import iso_date, read_file, text
 from league.sheets.reading.kinds import Kind
 from league.sheets.rules import RuleChanges
-from league.sheets.writing.roster import NEW, team_question
+from league.sheets.writing.spelling import NEW, team_question
 
 STATUS_WIDTH = 50
 
@@ -61,7 +61,7 @@ class Command(ChipoutCommand):
         adjustments = options["adjustments"]
         choices = Choices(
             kinds={"": options["holds"]} if options["holds"] else {},
-            names={team_question(name): NEW for name in options["new_team"]},
+            lasting={team_question(name): NEW for name in options["new_team"]},
             up_to=options["up_to"] or "",
         )
         job = Job(
