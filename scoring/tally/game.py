@@ -1,4 +1,4 @@
-"""A whole game from its events. The deepest complete record decides; the rest is compared."""
+"""A whole game from its events."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -6,7 +6,6 @@ from functools import cached_property
 
 from scoring.darts.chalkboard import Chalkboard, three_dart_averages
 from scoring.errors import EntryError
-from scoring.goals import Goal, leader
 from scoring.referee.leg import Leg
 from scoring.results import LegScore
 from scoring.tally import stated
@@ -16,7 +15,7 @@ from scoring.tally.play import LegPlay
 from scoring.tally.series import Winners
 from scoring.tally.terms import Terms
 from scoring.tally.visits import ChalkedPlay, all_feats
-from scoring.words import dashed
+from scoring.tally.weighing import Weighing
 
 
 @dataclass(frozen=True)
@@ -71,7 +70,6 @@ class _Tally:
         self.due = 0
         self.feats: list[Feat] = []
         self.lines: list[str] = []
-        self.contradictions: list[str] = []
 
     def enter(self, event: Event, index: int) -> str:
         terms = self.terms
@@ -101,12 +99,13 @@ class _Tally:
         return self.play.get(leg) or kind(self.terms, leg)
 
     def score(self) -> GameScore:
-        series = self.terms.series
-        legs = tuple(self._leg(number) for number in sorted(self.first_event))
+        series, weighing = self.terms.series, Weighing(self.terms)
+        played = {number: play.score() for number, play in self.play.items()}
+        numbers = sorted(self.first_event)
+        legs = tuple(weighing.leg(played.get(n), self.leg_results.get(n)) for n in numbers)
         winners = self._winners(legs)
-        so_far = series.legs_won(winners)
-        decided = series.is_decided(so_far, len(winners))
-        winner, legs_won = self._outcome(winners, decided)
+        decided = series.is_decided(series.legs_won(winners), len(winners))
+        winner, legs_won = weighing.game(winners, decided, max(numbers, default=0), self.result)
         to_play = (leg for leg in range(1, series.legs + 1) if leg not in dict(winners))
         open_leg = None if decided else next(to_play)
         plays = self.play | ({open_leg: self._play_of(open_leg)} if open_leg else {})
@@ -122,7 +121,7 @@ class _Tally:
             legs=legs,
             open_leg=open_leg,
             depth=self._depth(bool(records)),
-            contradictions=tuple(self.contradictions),
+            contradictions=tuple(weighing.contradictions),
             feats=all_feats(self.feats, visits),
             lines=tuple(self.lines),
             chalkboards=boards,
@@ -133,34 +132,6 @@ class _Tally:
             unplayed=self.result is not None and self.result.unplayed and not decided,
             _offer=in_play.offer if isinstance(in_play, LegPlay) else None,
         )
-
-    def _leg(self, number: int) -> LegScore:
-        if number not in self.play:
-            only = self.leg_results[number]
-            return LegScore(number, only.scores, True, only.winner)
-        played = self.play[number].score()
-        result = self.leg_results.get(number)
-        if result is None:
-            return played
-        if not self._could_end_as(played, result):
-            claim = stated.outcome(self.terms, result.winner, f"leg {number}", result.scores)
-            detail = "hands" if self.terms.rules.tiles else "visits"
-            standing = self._standing(played.scores or (), self.terms.rules.definition.goal) + (
-                "" if played.finished else " so far"
-            )
-            self._contradict(claim, f"its {detail} make it {standing}")
-        if played.finished:
-            return played
-        return LegScore(number, result.scores, True, result.winner, played.hands, played.running)
-
-    def _could_end_as(self, played: LegScore, result: LegResult) -> bool:
-        if played.finished:
-            return played.winner == result.winner and result.scores in (None, played.scores)
-        rules = self.terms.rules
-        can_fall = rules.peg_back or rules.definition.goal.scores_fall
-        if result.scores is None or played.scores is None or can_fall:
-            return True
-        return all(now <= end for now, end in zip(played.scores, result.scores, strict=True))
 
     def _winners(self, legs: Sequence[LegScore]) -> Winners:
         """The finished legs. Checked last, as a later entry may restate an earlier leg."""
@@ -174,44 +145,6 @@ class _Tally:
             if leg.finished:
                 winners += ((leg.number, leg.winner),)
         return winners
-
-    def _outcome(
-        self, winners: Winners, decided: bool
-    ) -> tuple[int | None, tuple[int, ...] | None]:
-        series, result = self.terms.series, self.result
-        so_far = series.legs_won(winners)
-        if result is None:
-            return leader(so_far) if decided else None, so_far
-        if result.unplayed and not decided:
-            return result.winner, result.legs
-        reached = max(self.first_event, default=0)
-        fitting = self._fitting(result, series.endings(winners, reached))
-        if result.unplayed or not fitting:
-            claim = stated.result_words(self.terms, result)
-            more = "" if decided else f" with play entered as far as leg {reached}"
-            self._contradict(claim, f"the legs make it {self._standing(so_far)}{more}")
-            if decided:
-                return leader(so_far), so_far
-            fitting = self._fitting(result, series.endings())
-        return result.winner, fitting[0] if len(fitting) == 1 else None
-
-    @staticmethod
-    def _fitting(result: GameResult, endings: Sequence[tuple[int, ...]]) -> list[tuple[int, ...]]:
-        return [
-            legs
-            for legs in endings
-            if leader(legs) == result.winner and result.legs in (None, legs)
-        ]
-
-    def _standing(self, scores: Sequence[int], goal: Goal | None = None) -> str:
-        ahead = goal.ahead(scores) if goal else leader(scores)
-        if ahead is None:
-            return dashed(scores)
-        best_first = sorted(scores, reverse=scores[ahead] == max(scores))
-        return f"{dashed(best_first)} to {self.terms.name(ahead)}"
-
-    def _contradict(self, claim: str, detail: str) -> None:
-        self.contradictions.append(f'"{claim}" was entered, but {detail}')
 
     def _depth(self, has_moves: bool) -> str:
         entered = {
