@@ -128,12 +128,12 @@ SCORE = choice(
             "The winner of a hand scores the pips that the other sides still hold.",
         ),
         "excess": (
-            "The other sides' pips, less their own if the hand was blocked",
-            "The winner of a hand scores the other sides' pips, less their own if it was blocked.",
+            "The other sides’ pips, less their own if the hand was blocked",
+            "The winner of a hand scores the other sides’ pips, less their own if it was blocked.",
         ),
         "all": (
             "All the pips left, their own too",
-            "The winner of a hand scores all the pips left, their own side's too.",
+            "The winner of a hand scores all the pips left, their own side’s too.",
         ),
         "hands": ("One chalk", "Winning a hand is worth one chalk, whatever is left."),
     },
@@ -167,7 +167,7 @@ TIE = choice(
 CHIP_POINT = switch(
     "chip-point",
     "Chipping out scores one more",
-    yes="Chipping out adds one to the last tile's score.",
+    yes="Chipping out adds one to the last tile’s score.",
     no="There is no point for chipping out.",
 )
 OUT = choice(

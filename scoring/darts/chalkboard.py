@@ -104,14 +104,14 @@ class Chalkboard:
         if not self.to_throw:
             raise EntryError("The leg is won already")
         if side not in self.to_throw:
-            raise EntryError(f"It is {self.throwers[self.to_throw[0]]}'s throw")
+            raise EntryError(f"It is {self.throwers[self.to_throw[0]]}’s throw")
         due = self.next_player(side)
         if player is None:
             return due
         if not 0 <= player < len(self.names[side]):
             raise EntryError("That player is not in this game")
         if player != due and self._last_visit(side):
-            raise EntryError(f"It is {self.throwers[side]}'s throw")
+            raise EntryError(f"It is {self.throwers[side]}’s throw")
         return player
 
     def _check_score(self, side: int, score: int) -> None:

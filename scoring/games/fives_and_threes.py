@@ -61,7 +61,7 @@ FIVES_AND_THREES = Game(
         MISPLAYS,
     ),
     readings=(
-        "Leagues differ on the point for chipping out. Here it is part of the last tile's score, "
+        "Leagues differ on the point for chipping out. Here it is part of the last tile’s score, "
         "so on an exact finish it can take you over, and then neither counts.",
     ),
 )

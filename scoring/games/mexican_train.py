@@ -35,7 +35,7 @@ MEXICAN_TRAIN = Game(
         "Mexican Train, with a double-nine set": {"set": "9", "deal": "10"},
     },
     about=(
-        "Before the deal, put the round's double in the middle as the engine: the highest in the "
+        "Before the deal, put the round’s double in the middle as the engine: the highest in the "
         "first round, and one lower each round after. Every train starts from it.",
         "Each player has a train, and the Mexican train belongs to everybody. On your turn, add a "
         "tile to yours, to the Mexican, or to any train that has a marker on it. If nothing goes, "

@@ -78,7 +78,7 @@ class StatementReader:
             0
         ].strip()
         hint = suggestion(name, [*self.players.values(), "hand", "blocked"])
-        return UnreadableError(f"{quoted(line.text)} does not start with a player's name: {hint}")
+        return UnreadableError(f"{quoted(line.text)} does not start with a player’s name: {hint}")
 
 
 def _start_of_hand(text: str, line: int) -> NewHand | NumberedHand | Resume | None:

@@ -170,7 +170,7 @@ class DealtHand(Hand):
         rack = self.racks[seat]
         if not tiles.isdisjoint(rack.known):
             player, tile = self.table.players[seat], max(tiles & rack.known)
-            raise IllegalMoveError(f"{cannot}: {player}'s {tile} can be played")
+            raise IllegalMoveError(f"{cannot}: {player}’s {tile} can be played")
         rack.deny(tiles, move)
 
     def _hold(self, seat: int, move: Holds) -> None:

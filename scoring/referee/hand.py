@@ -124,7 +124,7 @@ class Hand(ABC):
         elif self.turn is None:
             why = f"it is for {listed((players[each] for each in self.lead.seats), 'or')} to lead"
         else:
-            why = f"it is {players[self.turn]}'s turn"
+            why = f"it is {players[self.turn]}’s turn"
         raise IllegalMoveError(f"{players[seat]} cannot {action}: {why}")
 
     @property

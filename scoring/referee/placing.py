@@ -29,7 +29,7 @@ def places_meant(layout: Layout, play: Play) -> list[int]:
     if not _plainly_alike(layout, places) and len(ways := _ways(layout, play, places)) > 1:
         choices = listed((f'"{way.where}"' for way in ways), "or")
         raise AmbiguousMoveError(
-            f"{play.player}'s {play.tile} could go more than one way: add {choices}"
+            f"{play.player}’s {play.tile} could go more than one way: add {choices}"
         )
     return places
 

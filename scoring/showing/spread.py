@@ -63,7 +63,7 @@ def _again(double: Tile) -> Laid:
 
 
 def _trains(hand: TrainsHand, positions: Sequence[Leg]) -> Iterator[Run]:
-    owners = [f"{player}'s train" for player in hand.table.players]
+    owners = [f"{player}’s train" for player in hand.table.players]
     for place, name in enumerate([*owners, "Mexican train"]):
         tiles = [_again(hand.aside[0])]
         for leg in positions:
@@ -107,4 +107,4 @@ def _pairs_taken(positions: Sequence[Leg]) -> Iterator[Run]:
             for tile in leg.move.tiles
         ]
         if tiles:
-            yield Run(f"{player}'s pairs", tuple(tiles))
+            yield Run(f"{player}’s pairs", tuple(tiles))

@@ -72,13 +72,13 @@ def _check_double_blank(terms: Terms, hand: HandResult, holders: Sequence[Holder
         raise EntryError(f"{name} is out, so cannot be left with the double blank")
     left = hand.left[holders.index(Holder(hand.double_blank))]
     if isinstance(left, tuple) and DOUBLE_BLANK_TILE not in left:
-        raise EntryError(f"The double blank is not among {name}'s tiles")
+        raise EntryError(f"The double blank is not among {name}’s tiles")
 
 
 def _name(terms: Terms, holder: Holder) -> str:
     side = terms.name(holder.side)
     return (
-        side if holder.player is None else f"{side}'s {('first', 'second')[holder.player]} player"
+        side if holder.player is None else f"{side}’s {('first', 'second')[holder.player]} player"
     )
 
 
@@ -149,7 +149,7 @@ def _with_lightest_tiles(
         named = (count.lightest_tile for holder, count in counts.items() if holder.side == side)
         seen = min((weight for weight in named if weight is not None), default=None)
         if pips is not None and seen is not None and (pips > seen or (pips < seen and not own)):
-            raise EntryError(f"{terms.name(side)}'s lightest tile has {seen} pips, not {pips}")
+            raise EntryError(f"{terms.name(side)}’s lightest tile has {seen} pips, not {pips}")
         if own:
             total, fewest, most = (sum(claim[part] or 0 for claim in own) for part in range(3))
             holdings.append(Holding(total, fewest, most, None if pips == seen else pips))

@@ -126,7 +126,7 @@ class QuickPlay:
         if isinstance(settlement, Undecided):
             level = listed(self.terms.name(side) for side in settlement.sides)
             raise TieNeedsTiles(
-                f"{level} are level on pips: give each side's lightest tile", settlement.sides
+                f"{level} are level on pips: give each side’s lightest tile", settlement.sides
             )
         self.board = self.board.settle(settlement, out)
         self._add_points(settlement)

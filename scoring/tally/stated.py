@@ -127,7 +127,7 @@ def result_words(terms: Terms, result: GameResult) -> str:
 
 
 def outcome(terms: Terms, winner: int | None, of: str, scores: Sequence[int] | None = None) -> str:
-    """Such as "Crown B won leg 2, 61-48", with the winner's score first."""
+    """Such as "Crown B won leg 2, 61–48", with the winner's score first."""
     words = f"{of.capitalize()} was drawn" if winner is None else f"{terms.name(winner)} won {of}"
     if scores is None:
         return words

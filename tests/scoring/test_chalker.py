@@ -44,7 +44,7 @@ def test_a_visit(left, visit, after, line):
     [
         (visits(179), "179 is not a possible score"),
         (visits(-1), "not a possible score"),
-        ([*visits(60), Visit(1, 0, 60)], "It is Crown's throw"),
+        ([*visits(60), Visit(1, 0, 60)], "It is Crown’s throw"),
         ([Visit(1, 2, 60)], "not one of the 2"),
         ([Visit(1, 0, 0, bust=True)], "cannot be bust with 301 left"),
         ([*on(40), Visit(1, 0, 20, bust=True)], "20 cannot be bust"),
@@ -77,7 +77,7 @@ def test_partners_take_turns_from_whoever_starts():
     game = score_game(pairs, events)
     assert [line.split()[0] for line in game.lines] == ["Di", "Ann", "Bob", "Cy"]
     assert [(feat.side, feat.player) for feat in game.feats] == [(1, 1), (0, 0), (1, 0)]
-    assert "It is Di's throw" in refusal(pairs, *events, Visit(1, 1, 5, player=0))
+    assert "It is Di’s throw" in refusal(pairs, *events, Visit(1, 1, 5, player=0))
 
 
 def test_averages_count_a_bust_as_three_darts_for_nothing():

@@ -24,7 +24,7 @@ def test_a_pair_may_earn_another_turn_and_a_tile_may_be_left_over():
 @pytest.mark.parametrize(
     ("moves", "reason"),
     [
-        ("N turns 6-6 0-0; N turns 5-5 1-1", "it is S's turn"),
+        ("N turns 6-6 0-0; N turns 5-5 1-1", "it is S’s turn"),
         ("N turns 6-6 0-0; S turns 6-6 1-1", "it has been taken"),
         ("N turns 3-3 3-3", "two different tiles"),
         ("N turns 3-3", "two different tiles"),

@@ -16,7 +16,7 @@ def pegged(leg):
     ("moves", "reason"),
     [
         ("N 6-0; S 5-5", "S cannot play 5-5: the open ends are 6 and 0"),
-        ("N 6-0; N 6-1", "it is S's turn"),
+        ("N 6-0; N 6-1", "it is S’s turn"),
         ("N 6-0; S 0-6", "played already"),
         ("N 6-0; S 7-6", "the set stops at 6-6"),
         ("N 6-0; S 6-1 on 0", "does not match"),
@@ -37,8 +37,8 @@ def pegged(leg):
         ("N holds 6-6 1-0; S holds 2-0", "the deal is 2"),
         ("N holds 6-6 1-0; N holds 5-5 2-0", "dealt tiles already"),
         ("N holds 6-6 1-0; N 6-6; S 6-1; N 1-1", "not one of their tiles"),
-        (f"{DEALT}; N 6-6; S knock", "S's 6-3 can be played"),
-        (f"{DEALT}; N 6-6; blocked", "S's 6-3 can be played"),
+        (f"{DEALT}; N 6-6; S knock", "S’s 6-3 can be played"),
+        (f"{DEALT}; N 6-6; blocked", "S’s 6-3 can be played"),
         (f"{DEALT}; N 6-6; S 6-3; N 3-0; S 5-5", "the hand is blocked"),
         (f"{DEALT}; N 6-6; S 6-3; N 3-0; N left 4", "N has 3 pips left, not 4"),
     ],
@@ -105,7 +105,7 @@ def test_nothing_follows_the_winning_tile():
         ("N 3-3; S knock", "2 tiles can still be drawn"),
         ("N 3-3; blocked", "2 tiles can still be drawn"),
         ("N 3-3; S draws; S draws; S draws", "must stay in the boneyard"),
-        ("N 3-3; S draws 3-1 2-2", "S's 3-1 can be played"),
+        ("N 3-3; S draws 3-1 2-2", "S’s 3-1 can be played"),
         ("N 3-3; S draws 3-3", "played already"),
         ("N 3-3; S draws 2-2; S 3-1", "they drew on line 6"),
         ("N 3-3; S draws; S 3-1; N 1-1; S 3-2", "they drew on line 6"),
@@ -196,7 +196,7 @@ def test_too_late_to_take_back(moves):
 def test_the_partner_who_is_out_is_passed_over():
     moves = "N 6-6; E 6-3; S knock; W knock; N 3-1; E knock; S 1-0; W knock; N knock"
     error = fault("fives-and-threes", moves, FOUR, partners="yes", out="side", deal=2)
-    assert "E's turn" in error.reason
+    assert "E’s turn" in error.reason
 
 
 def test_legal_plays_leave_out_tiles_that_a_knock_denied():

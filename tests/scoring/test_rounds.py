@@ -34,17 +34,17 @@ def test_a_round_of_mexican_train_with_an_open_double():
 @pytest.mark.parametrize(
     ("moves", "reason"),
     [
-        (f"{DOUBLE}; S 5-3", "it is N's turn"),
+        (f"{DOUBLE}; S 5-3", "it is N’s turn"),
         (f"{DOUBLE}; N knock", "1 tile can still be drawn"),
         (f"{DOUBLE}; N draws 1-0 2-0", "only 1 draw"),
-        (f"{DOUBLE}; N draws 6-1; N 6-1 on mexican", "5-5 on N's train must be covered first"),
-        (f"{LEFT_OPEN}; S 4-1", "5-5 on N's train must be covered first"),
-        (f"{LEFT_OPEN}; S draws", "S's 5-3 can be played"),
-        (f"{DEAL}; N 6-5 on own; S 5-3 on N", "N's train is not marked"),
-        (f"{MARKED}; N 2-1 on own; S 4-1 on N", "N's train is not marked"),
-        (f"{DEAL}; N 2-1", "N's train needs a 6 and the Mexican train needs a 6"),
+        (f"{DOUBLE}; N draws 6-1; N 6-1 on mexican", "5-5 on N’s train must be covered first"),
+        (f"{LEFT_OPEN}; S 4-1", "5-5 on N’s train must be covered first"),
+        (f"{LEFT_OPEN}; S draws", "S’s 5-3 can be played"),
+        (f"{DEAL}; N 6-5 on own; S 5-3 on N", "N’s train is not marked"),
+        (f"{MARKED}; N 2-1 on own; S 4-1 on N", "N’s train is not marked"),
+        (f"{DEAL}; N 2-1", "N’s train needs a 6 and the Mexican train needs a 6"),
         (f"{DEAL}; N 6-5 on Sue", "not a tile, a number or a train"),
-        (f"{DEAL}; N 6-5 on own; N 5-5", "it is S's turn"),
+        (f"{DEAL}; N 6-5 on own; N 5-5", "it is S’s turn"),
         (f"{WHOLE}; hand; N 5-5", "played already"),
         (f"{DOUBLE}; N penalty 5", "no pegging back"),
     ],
@@ -70,7 +70,7 @@ def test_a_first_turn_may_be_a_chain_on_your_own_train():
     options = {"set": 6, "deal": 7, "first_turn": "chain"}
     assert len(referee(TRAIN, chain, **options).hand.played) == 7
     for moves in f"{chain}; N 2-1", "N 6-5 on own; N 6-1 on mexican", "N 6-5 on mexican; N 6-1":
-        assert "it is S's turn" in fault(TRAIN, moves, **options).reason
+        assert "it is S’s turn" in fault(TRAIN, moves, **options).reason
 
 
 def test_a_knock_can_open_the_train_that_keeps_a_round_alive():
@@ -100,7 +100,7 @@ def test_chicken_foot_draws_in_turn_for_the_opening_double():
         ("N 8-8", "round 1 opens with 9-9"),
         ("N 9-9; S 9-1; N 1-2", "the 9-9 needs 3 more tiles first"),
         (f"{FOOT}; N 1-5; S 2-6", "the 1-1 needs 2 more tiles first"),
-        ("S holds 9-9 1-0; N draws", "S's 9-9 can be played"),
+        ("S holds 9-9 1-0; N draws", "S’s 9-9 can be played"),
         ("N draws; N knock; S 9-9", "N drew on line 3"),
     ],
 )
@@ -155,7 +155,7 @@ def test_a_sheet_carries_on_from_a_log():
         ("chicken-foot", HandResult(1, 0, (0, 4)), "cannot hold 0"),
         ("chicken-foot", HandResult(1, 0, (4, 5), None, 0), "Ann is out"),
         ("chicken-foot", HandResult(1, 0, (tiles("0-0"), 5), None, 2), "counted twice"),
-        ("chicken-foot", HandResult(1, 0, (tiles("1-0"), 5), None, 1), "not among Bob's tiles"),
+        ("chicken-foot", HandResult(1, 0, (tiles("1-0"), 5), None, 1), "not among Bob’s tiles"),
     ],
 )
 def test_impossible_rounds(game, event, reason):

@@ -15,8 +15,8 @@ def test_each_train_runs_out_from_the_engine():
     log = """game: mexican-train\nplayers: Ann, Bob
     Ann 12-3 on own\nBob 12-5 on mexican\nAnn 3-7 on own\nBob draws\nBob knock"""
     assert drawn(log) == [
-        ("Ann's train", "12-12 12-3 3-7"),
-        ("Bob's train (marked)", "12-12"),
+        ("Ann’s train", "12-12 12-3 3-7"),
+        ("Bob’s train (marked)", "12-12"),
         ("Mexican train", "12-12 12-5"),
     ]
 
@@ -30,7 +30,7 @@ def test_each_toe_runs_out_from_its_double():
 
 def test_pairs_lie_with_whoever_took_them():
     log = "game: concentration\nplayers: Ann, Bob\nAnn turns 4-3 3-2\nBob turns 6-6 1-0"
-    assert drawn(log) == [("Ann's pairs", "4-3 3-2")]
+    assert drawn(log) == [("Ann’s pairs", "4-3 3-2")]
 
 
 @pytest.mark.parametrize("game", ["mexican-train", "chicken-foot", "triominoes"])

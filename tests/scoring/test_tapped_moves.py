@@ -126,7 +126,7 @@ def test_only_the_latest_move_can_be_taken_back():
         ("2 6-6", "not one of the 2"),
         ("0 holds 6-6 1-1 2-2", "cannot be entered as a move"),
         ("0 six", "is not a move"),
-        ("0 6-6; 0 6-1", "it is Crown's turn"),
+        ("0 6-6; 0 6-1", "it is Crown’s turn"),
         ("0 6-6; 1 5-5", "the open ends are 6 and 6"),
     ],
 )

@@ -146,7 +146,7 @@ class TrainsHand(DealtHand):
         if len(places) > 1:
             choices = listed((f'"on {self._word_for(place, seat)}"' for place in places), "or")
             raise AmbiguousMoveError(
-                f"{play.player}'s {play.tile} could go on more than one train: add {choices}"
+                f"{play.player}’s {play.tile} could go on more than one train: add {choices}"
             )
         return places[0]
 
@@ -173,7 +173,7 @@ class TrainsHand(DealtHand):
 
     def _name(self, place: int) -> str:
         players = self.table.players
-        return f"{players[place]}'s train" if place < len(players) else "the Mexican train"
+        return f"{players[place]}’s train" if place < len(players) else "the Mexican train"
 
     def _word_for(self, place: int, seat: int) -> str:
         return OWN if place == seat else (*self.table.players, MEXICAN)[place]

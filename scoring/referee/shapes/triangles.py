@@ -49,7 +49,7 @@ class TrianglesHand(DealtHand):
         if len(ways) > 1:
             choices = listed((f'"{self._naming(play, gap).where}"' for gap in ways), "or")
             raise AmbiguousMoveError(
-                f"{play.player}'s {play.tile} could go more than one way: add {choices}"
+                f"{play.player}’s {play.tile} could go more than one way: add {choices}"
             )
         self.mosaic = self.mosaic.add(play.tile, *ways.values())
 
