@@ -2,7 +2,7 @@ import doctest
 import re
 from pathlib import Path
 
-from scoring import GAMES, read_log
+from scoring import GAMES, Option, options, read_log
 from scoring.rules import option_keys
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -25,5 +25,14 @@ def test_the_example_log_scores_as_the_page_says():
     assert read_log(example).scores == (6, 3)
 
 
-def test_the_rules_page_names_every_game_and_option():
-    assert [name for name in (*GAMES, *option_keys()) if f"`{name}`" not in page("rules.md")] == []
+def test_the_rules_page_names_every_game_and_shared_option():
+    """One game's own house rule brings its words with it, so the page may leave it out."""
+    shared = [each.key for each in vars(options).values() if isinstance(each, Option)]
+    assert "target" in shared
+    assert [name for name in (*GAMES, *shared) if f"`{name}`" not in page("rules.md")] == []
+
+
+def test_the_rules_page_lists_only_what_there_is():
+    listed = set(re.findall(r"^\| `([a-z-]+)` \|", page("rules.md"), re.MULTILINE))
+    assert "arms" in listed
+    assert listed <= {*GAMES, *option_keys()}
