@@ -21,6 +21,9 @@ function show() {
     button.hidden = false;
     button.setAttribute("aria-pressed", button.dataset.chooseTeam === mine?.team);
   }
+  for (const note of document.querySelectorAll("[data-if-mine]")) {
+    note.hidden = note.dataset.ifMine !== mine?.team;
+  }
   for (const link of mine ? document.querySelectorAll("[data-my-team-link]") : []) {
     link.href = mine.page;
     link.textContent = "My team";

@@ -17,7 +17,7 @@ EARNED_FOR = {
     "close_loss": "Losses by one game",
     "per_game": "Games won",
     "per_leg": "Legs won",
-    "per_feat": "Big visits and finishes",
+    "per_feat": "Big scores and finishes",
 }
 
 
@@ -39,7 +39,19 @@ class Night(NamedTuple):
 
     @property
     def outcome(self) -> str:
-        return self.ours.against(self.theirs)
+        return {"W": "won", "D": "drew", "L": "lost"}[self.ours.against(self.theirs)]
+
+    @property
+    def scores(self) -> list[tuple[str, int, int]]:
+        """Each section's name, then our games first."""
+        return [
+            (
+                section.name,
+                *((score.home, score.away) if self.at_home else (score.away, score.home)),
+            )
+            for section, score in self.fixture.score_columns
+            if score
+        ]
 
 
 @dataclass(frozen=True)

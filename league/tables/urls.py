@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from league.tables.views import division, find, match, players, rules, season, team, tonight
+from league.tables.views import division, find, match, more, players, rules, season, team, tonight
 
 game_pages = [
     path("", match.game, name="game"),
@@ -20,6 +20,7 @@ season_pages: list[URLPattern | URLResolver] = [
     path("", season.season_home, name="season"),
     path("results/", season.results, name="results"),
     path("fixtures/", season.fixtures, name="fixtures"),
+    path("more/", more.more, name="more"),
     path("tonight/", tonight.tonight, name="tonight"),
     path("rules/", rules.season_rules, name="season-rules"),
     path("rules/<slug:game>/", rules.game_rules, name="season-game-rules"),

@@ -10,7 +10,7 @@ FIND = "/leagues/test-league/find/"
 @pytest.mark.parametrize(
     ("typed", "found"),
     [
-        ("", "Teams Crown B Plough Red Lion A Swan"),
+        ("", "tap your team Crown B Plough Red Lion A Swan"),
         ("redlion", "Teams Red Lion A"),
         ("ash ann", "Players Ann Ash Red Lion A"),
         ("sean oneill", "Players Seán O’Neill Swan"),

@@ -94,7 +94,7 @@ def test_the_rules_page_shows_this_leagues_options(db, client):
 
 def test_the_rules_page_says_what_a_walkover_is_worth_and_what_a_table_adds(night, client):
     page = words(client.get(f"{SEASON}rules/"))
-    assert "701 Rules A walkover counts as 5–0. Doms" in page
+    assert "has a walkover, which counts as 5–0. Doms" in page
     assert "It adds up the Darts and Doms points." in page
 
 

@@ -41,10 +41,10 @@ def test_only_what_is_certain_is_marked(last_night, client):
 def test_each_team_is_told_what_would_make_sure(last_night, client):
     page = words(client.get(f"{last_night.address}divisions/division-1/what-we-need/"))
     assert (
-        "B 6 points, 1 to play: 8 at most The title: out of reach "
+        "B 6 points, with 1 match to play. They can reach 8. The title: out of reach "
         "Promotion: 1 more point makes sure Staying up: certain"
     ) in page
-    assert "6 at most The title: out of reach Promotion: rests on other results too" in page
+    assert "reach 6. The title: out of reach Promotion: rests on other results too" in page
 
 
 def test_a_result_that_could_still_change_makes_nothing_certain(last_night, client):
@@ -129,4 +129,4 @@ def test_a_team_that_withdrew_takes_a_relegation_place_and_cannot_go_up(last_nig
 def test_the_round_up_names_the_champions_and_who_go_down(last_night, client):
     page = words(client.get(f"{last_night.address}round-up/"))
     assert "A are champions with 10 points, 4 ahead of B." in page
-    assert "4. D – 0 pts (P5) – relegated" in page
+    assert "4. D – 0 pts, played 5 – relegated" in page

@@ -124,7 +124,7 @@ def _scoreline(fixture: Fixture) -> str:
 def _table(table: Standings) -> Passage:
     lines = [
         f"{row.position}{'=' if row.shared else '.'} {row.entrant} – "
-        f"{counted(row.record.points, 'pt')} (P{row.record.played})"
+        f"{counted(row.record.points, 'pt')}, played {row.record.played}"
         + (f" – {row.fate.lower()}" if row.fate else "")
         for row in table.rows
     ]

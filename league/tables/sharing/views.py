@@ -22,10 +22,9 @@ def share(request: HttpRequest, league: str, season: str) -> HttpResponse:
 
     def context() -> Context:
         results = read_season(found)
-        teams = [e for e in results.entrants if e.competition in results.divisions and e.team]
-        teams = [entrant for entrant in teams if not entrant.expunged]
-        height = EMBED_ROW * len(teams) + EMBED_DIVISION * len(results.divisions) + EMBED_FOOT
-        return {"entrants": teams, "embed_height": height}
+        rows = sum(e.competition in results.divisions and not e.expunged for e in results.entrants)
+        height = EMBED_ROW * rows + EMBED_DIVISION * len(results.divisions) + EMBED_FOOT
+        return {"embed_height": height}
 
     return season_page(request, "tables/sharing/share.html", found, context)
 
@@ -39,15 +38,17 @@ def round_up(request: HttpRequest, league: str, season: str) -> HttpResponse:
         results = read_season(found)
         competitions = narrowed(request, "division", found.competitions.all(), "slug")
         passages = words.round_up(results, competitions)
-        link = public_address(request, found.get_absolute_url())
+        address = public_address(request, found.get_absolute_url())
+        link = f"\n\nTables, results and fixtures: {address}"
+        plain = words.for_print(passages) + link
         return {
             "empty": len(passages) == 1,
             "asked": asked,
             "divisions": results.divisions,
             "pictured": [each for each in competitions if each in results.divisions],
-            "for_whatsapp": f"{words.for_whatsapp(passages)}\n\n{link}",
-            "for_print": words.for_print(passages),
-            "for_email": words.for_print(passages).replace("\n", "\r\n"),
+            "for_whatsapp": words.for_whatsapp(passages) + link,
+            "for_print": plain,
+            "for_email": plain.replace("\n", "\r\n"),
         }
 
     return season_page(request, "tables/sharing/round_up.html", found, context, asked)

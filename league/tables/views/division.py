@@ -29,7 +29,7 @@ HEADINGS = {
     "needs": "What we need",
     "home_and_away": "Home and away",
     "grid": "Results grid",
-    "positions": "Positions through the season",
+    "positions": "Ups and downs",
 }
 
 
@@ -53,7 +53,7 @@ def _page(
         return more(ledger) | {
             "heading": HEADINGS[view],
             "body": f"tables/division/{view}.html",
-            "wide": view in ("weeks", "grid"),
+            "wide": view != "needs",
             "division": division,
             "table": table,
             "is_adjusted": any(ledger.adjustments[team] for team in ledger.teams),

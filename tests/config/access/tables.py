@@ -4,7 +4,7 @@ RULES = {
     **only(ANYONE, "home league season results fixtures tonight team team-points league-team"),
     **only(ANYONE, "division league-division what-we-need home-and-away results-grid positions"),
     **only(ANYONE, "averages player find"),
-    **only(ANYONE, "match game replay move-log season-rules season-game-rules"),
+    **only(ANYONE, "match game replay move-log more season-rules season-game-rules"),
 }
 
 

@@ -37,7 +37,7 @@ def test_the_round_up_tells_of_the_latest_week(client, night):
     assert text.startswith("Test League\n2026-27 · Results to Tue 7 Oct 2025\n")
     assert "Swan go top with 4 points, 1 ahead of Plough." in text
     assert "Results, Tue 7 Oct (darts, with doms in brackets)\nSwan 5(3), Plough 0(1)\n\n" in text
-    assert "Overall table\n1. Swan – 4 pts (P1)\n2. Plough – 3 pts (P2)\n3. Crown B – 1 pt" in text
+    assert "Overall table\n1. Swan – 4 pts, played 1\n2. Plough – 3 pts, played 2\n3. Crown B" in text
     assert text.endswith("\nRed Lion A v Crown B\nBye: Plough and Swan")
 
 
@@ -87,7 +87,7 @@ def test_names_stay_text_in_the_message(client, night):
     message = whatsapp(client, night)
     assert message.startswith("*Test League*\n")
     assert f"{HOSTILE} 3(2), ∗Stars∗ & #1 2(2)" in message
-    assert message.endswith("\nhttp://testserver/leagues/test-league/2026-27/")
+    assert message.endswith("fixtures: http://testserver/leagues/test-league/2026-27/")
 
 
 def test_a_shared_link_unfurls_with_a_picture_whose_address_follows_the_results(client, night):
