@@ -8,7 +8,6 @@ from league.seasons.models import Season
 from league.seasons.presets import PRESETS, WHOLE_MATCH
 from league.seasons.rulebook import Rulebook, Table
 from scoring import Rules
-from scoring.options import PARTNERS
 from scoring.words import listed
 
 USUAL_GAMES = (
@@ -29,7 +28,7 @@ def formats_for(season: Season, kind: str) -> list[tuple[str, MatchFormat]]:
         ]
     players = 2 if kind == Cup.Kind.PAIRS else 1
     ours = [run.rules for run in league.games if run.players == players]
-    usual = [rules for rules in USUAL_GAMES if players == 1 or not rules.tiles or PARTNERS in rules]
+    usual = [rules for rules in USUAL_GAMES if players == 1 or rules.scorekeeping.pairs]
     return [
         *((f"{rules.summary}, by the league’s rules", _one_game(rules, players)) for rules in ours),
         *((rules.summary, _one_game(rules, players)) for rules in usual),
@@ -45,7 +44,7 @@ def _only(card: MatchFormat, section: Section) -> MatchFormat:
 
 
 def _one_game(rules: Rules, players: int) -> MatchFormat:
-    section = Section(WHOLE_MATCH, "Doms" if rules.tiles else "Darts")
+    section = Section(WHOLE_MATCH, rules.discipline.capitalize())
     return MatchFormat((section,), (Games(section.key, 1, rules, players),))
 
 

@@ -16,6 +16,7 @@ from league.common.names import find
 from league.seasons.models import Season
 from league.seasons.operations import create_season, expunge
 from league.seasons.presets import WHOLE_MATCH
+from league.seasons.tie_breaks import any_counts_legs
 from league.sheets.choices import Choices
 from league.sheets.findings import Finding, refuse_faults
 from league.sheets.models import FILE_NAME_LENGTH, Import
@@ -26,7 +27,7 @@ from league.sheets.reading.notes import division_key
 from league.sheets.reading.result_cells import scored_sections
 from league.sheets.reading.rows import File
 from league.sheets.report import Report
-from league.sheets.rules import RuleChanges, scores_only
+from league.sheets.rulebooks import RuleChanges, scores_only
 from league.sheets.understanding import understand
 from league.sheets.writing.matches import Progress
 from league.sheets.writing.roster import Roster
@@ -72,7 +73,7 @@ def import_file(
             transaction.set_rollback(True)
 
     legs = (score.legs for part in parts for row in part.matches for score in row.scores.values())
-    if "legs" in (job.rules.tie_breaks or ()) and not any(legs):
+    if any_counts_legs(job.rules.tie_breaks or ()) and not any(legs):
         text = (
             "The legs tie-break needs legs, and the sheet has none. Add the columns home_legs "
             "and away_legs, or darts_legs and doms_legs."
@@ -144,4 +145,4 @@ def _withdraw(teams: Sequence[str], roster: Roster) -> None:
         if not entrant.expunged:
             expunge(entrant, by=roster.by)
             roster.journal.note(entrant, expunged=False)
-            roster.report.changes.append(f"Expunged the results of {entrant}.")
+            roster.report.changes.append(f"Struck out the results of {entrant}.")

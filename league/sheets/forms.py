@@ -1,9 +1,9 @@
 import datetime as dt
 import hashlib
-from operator import itemgetter
 from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import Any
 
 from django import forms

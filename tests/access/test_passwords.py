@@ -10,7 +10,7 @@ from league.access.models import PasswordAttempt
 from league.access.throttle import MOST_ATTEMPTS, WINDOW
 from league.cards.marking import become_marker, make_marker_code
 from league.common.errors import Refusal
-from league.office.passwords import set_password
+from league.office.signing_in.passwords import set_password
 from tests.builders import Night, lands_on, signed_in, words
 
 SET = "/office/test-league/password/"

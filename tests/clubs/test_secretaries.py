@@ -3,7 +3,7 @@ from urllib.parse import urlsplit
 from django.test import Client
 
 from league.access.links import new_link
-from league.office.passwords import set_password
+from league.office.signing_in.passwords import set_password
 from tests.builders import lands_on, shown_link, signed_in, words
 
 PAGE = "/office/test-league/secretaries/"

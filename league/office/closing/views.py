@@ -11,7 +11,7 @@ from league.common.live import live_page
 from league.office.closing import operations
 from league.office.closing.forms import NextSeasonForm
 from league.office.closing.honours import honours_of
-from league.office.closing.prompts import loose_ends
+from league.office.closing.loose_ends import loose_ends
 from league.seasons.guard import current_season
 from league.tables.results import read_season
 

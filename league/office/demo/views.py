@@ -25,7 +25,7 @@ def be(request: HttpRequest, role: str) -> HttpResponse:
         raise Http404
     real = role_of(request.user)
     if real and not real.league.is_demo and "sure" not in request.POST:
-        return render(request, "office/leave_for_demo.html", {"real": real})
+        return render(request, "office/demo/leave_for_demo.html", {"real": real})
     login(request, demo_account(get_object_or_404(League, is_demo=True), role))
     return redirect("my-home")
 
@@ -36,7 +36,7 @@ def delete(request: HttpRequest, league: League) -> HttpResponse:
     if not league.is_demo:
         raise Http404
     if request.method != "POST":
-        return render(request, "office/delete_demo.html", {"league": league})
+        return render(request, "office/demo/delete_demo.html", {"league": league})
     delete_demo(league, by=request.user)
     logout(request)
     return redirect("home")

@@ -9,7 +9,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 
-class Tie(NamedTuple):
+class Meeting(NamedTuple):
     match: int
     opponent: int
     due: dt.date | None  # its first date, so that a postponed match stays in its own half
@@ -20,30 +20,30 @@ class Tie(NamedTuple):
         return self.due or (dt.date.min if self.played else dt.date.max)
 
 
-def in_unfinished_halves(ties: Collection[Tie], rivals: Collection[int]) -> set[int]:
+def in_unfinished_halves(meetings: Collection[Meeting], rivals: Collection[int]) -> set[int]:
     """A half is finished once each of `rivals` has been played in it.
 
     Any other opponent has withdrawn, and is not waited for. Nor is a team that joined later.
     An unplayed match is given whatever its half.
     """
-    halves = _halves(ties)
-    unfinished = {tie.match for tie in ties if not tie.played}
+    halves = _halves(meetings)
+    unfinished = {each.match for each in meetings if not each.played}
     for number, half in enumerate(halves):
-        met_so_far = {tie.opponent for earlier in halves[: number + 1] for tie in earlier}
-        joining = {tie.opponent for later in halves[number + 1 :] for tie in later} - met_so_far
-        if set(rivals) - joining - {tie.opponent for tie in half if tie.played}:
-            unfinished |= {tie.match for tie in half}
+        met_so_far = {each.opponent for earlier in halves[: number + 1] for each in earlier}
+        joining = {each.opponent for later in halves[number + 1 :] for each in later} - met_so_far
+        if set(rivals) - joining - {each.opponent for each in half if each.played}:
+            unfinished |= {each.match for each in half}
     return unfinished
 
 
-def _halves(ties: Collection[Tie]) -> list[list[Tie]]:
-    meetings = Counter(tie.opponent for tie in ties)
-    most = max(meetings.values(), default=0)
-    halves: dict[int, list[Tie]] = defaultdict(list)
+def _halves(meetings: Collection[Meeting]) -> list[list[Meeting]]:
+    times = Counter(each.opponent for each in meetings)
+    most = max(times.values(), default=0)
+    halves: dict[int, list[Meeting]] = defaultdict(list)
     last_met: dict[int, int] = {}
-    for tie in sorted(ties, key=lambda tie: (tie.when, tie.match)):
+    for each in sorted(meetings, key=lambda each: (each.when, each.match)):
         # A team with fewer meetings may have joined late, in the half that was going on.
-        joined = min(most - meetings[tie.opponent], max(halves, default=0))
-        last_met[tie.opponent] = last_met.get(tie.opponent, joined - 1) + 1
-        halves[last_met[tie.opponent]].append(tie)
+        joined = min(most - times[each.opponent], max(halves, default=0))
+        last_met[each.opponent] = last_met.get(each.opponent, joined - 1) + 1
+        halves[last_met[each.opponent]].append(each)
     return list(halves.values())

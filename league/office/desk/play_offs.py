@@ -11,10 +11,10 @@ from league.common.errors import Refusal
 from league.seasons.models import Competition, Entrant, PlayOffPlace, Season
 from league.seasons.operations import begin_change
 from league.seasons.rulebook import Table
+from league.seasons.tie_breaks import PLAY_OFF
 from league.tables.results import SeasonResults, read_season
 from league.tables.standings import standings
 
-PLAY_OFF = "play-off"
 NO_LONGER_LEVEL = "The table has changed, and those are no longer the teams that are level."
 
 

@@ -12,7 +12,7 @@ from league.clubs.models import Role, Team
 from league.cups.reading import abandoned_ties, level_ties
 from league.fixtures.checking import coming_clashes
 from league.fixtures.models import Match
-from league.office.closing.prompts import ready_to_close
+from league.office.closing.loose_ends import ready_to_close
 from league.office.scheduling.models import Proposal
 from league.office.setup.progress import has_fixtures, is_setting_up
 from league.seasons.models import Registration, Season

@@ -13,7 +13,7 @@ from league.cards.walkovers import record_walkover
 from league.clubs.permissions import require_secretary
 from league.common.errors import Refusal
 from league.fixtures.models import Match
-from league.office.desk.typed import written
+from league.office.desk.score_boxes import written
 from league.play.log import Conflict
 from league.seasons.rulebook import Rulebook
 from scoring.match import StatedScore, score_match

@@ -17,7 +17,7 @@ from league.cards.operations import changing
 from league.cards.walkovers import record_walkover, take_back_walkover
 from league.common.errors import Refusal
 from league.fixtures.models import Match, no_result
-from league.office.desk.halves import Tie, in_unfinished_halves
+from league.office.desk.halves import Meeting, in_unfinished_halves
 from league.office.desk.models import Treatment, Withdrawal
 from league.seasons.models import Competition, Entrant
 from league.seasons.operations import begin_change
@@ -76,14 +76,14 @@ def _unfinished(entrant: Entrant) -> set[int]:
     matches = _matches_of(entrant)
     unplayed = set(matches.filter(no_result()).values_list("pk", flat=True))
     rows = matches.values_list("pk", "home", "away", "planned_for", "date")
-    ties = [
-        Tie(pk, away if home == entrant.pk else home, planned_for or date, pk not in unplayed)
+    meetings = [
+        Meeting(pk, away if home == entrant.pk else home, planned_for or date, pk not in unplayed)
         for pk, home, away, planned_for, date in rows
     ]
     rivals = entrant.competition.entrants.filter(withdrawn_on=None, expunged=False).exclude(
         home_matches=None, away_matches=None
     )
-    return in_unfinished_halves(ties, set(rivals.values_list("pk", flat=True)))
+    return in_unfinished_halves(meetings, set(rivals.values_list("pk", flat=True)))
 
 
 @contextmanager

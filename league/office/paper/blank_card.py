@@ -7,6 +7,7 @@ from math import ceil
 from league.seasons.formats import Games, Section
 from league.seasons.points import PointsScheme
 from league.seasons.rulebook import Rulebook
+from scoring.dartboard import MAXIMUM
 
 # Past this many lines they are set closer, and partners share one, to stay on one page.
 ROOMY_LINES = 19
@@ -61,5 +62,5 @@ class BlankCard:
             return ""
         schemes = (table.scheme for table in self.rulebook.tables if table.scheme.per_feat)
         scheme = next(schemes, PointsScheme())
-        visits = "180s" if scheme.high_visit == 180 else f"Scores of {scheme.high_visit}+"
+        visits = "180s" if scheme.high_visit == MAXIMUM else f"Scores of {scheme.high_visit}+"
         return f"{visits} and finishes of {scheme.high_finish}+"

@@ -1,1 +1,1 @@
-"""Teams, pubs, players and secretaries."""
+"""Teams, divisions, pubs and players."""

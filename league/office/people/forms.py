@@ -3,7 +3,7 @@ from typing import Any
 
 from django import forms
 
-from league.clubs.models import ADDRESS_LENGTH, LINK_NAME_LENGTH, PHONE_LENGTH, Pub, Team
+from league.clubs.models import ADDRESS_LENGTH, PHONE_LENGTH, Pub, Team
 from league.clubs.operations import MOST_BOARDS
 from league.common.errors import Refusal
 from league.common.forms import CountField, OperationForm
@@ -137,9 +137,3 @@ class TransferForm(OperationForm):
 class EraseForm(OperationForm):
     photos = forms.BooleanField(required=False)
     contact = forms.BooleanField(required=False)
-
-
-class SecretaryForm(NameForm):
-    name = forms.CharField(
-        label="Their name", max_length=LINK_NAME_LENGTH, error_messages={"required": "Type a name."}
-    )

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from league.office.people.views import players, pubs, secretaries, squads, teams
+from league.office.people.views import players, pubs, squads, teams
 
 pages = [
     path("teams/", teams.teams, name="teams"),
@@ -14,8 +14,6 @@ pages = [
     path("players/<int:player_id>/", players.edit_player, name="edit-player"),
     path("players/<int:player_id>/merge/", players.merge, name="merge-players"),
     path("players/<int:player_id>/erase/", players.erase, name="erase-player"),
-    path("secretaries/", secretaries.secretaries, name="secretaries"),
-    path("secretaries/<int:role_id>/", secretaries.secretary, name="edit-secretary"),
 ]
 
 urlpatterns = [path("office/<slug:league>/", include(pages))]

@@ -1,1 +1,1 @@
-"""Setting a league up, and changing its rules."""
+"""Starting a league, setting it up, and its settings."""

@@ -1,15 +1,9 @@
 """Where a league's set-up has got to."""
 
-from django.db import transaction
-
 from league.access.actors import Actor
-from league.access.models import RecoveryCode
-from league.access.recovery import new_recovery_code
 from league.clubs.models import League
 from league.clubs.permissions import require_secretary
-from league.common.errors import Refusal
 from league.fixtures.models import Match
-from league.office.passwords import password_holder
 from league.office.setup.models import SetUp
 from league.seasons.models import Entrant, Season
 
@@ -39,19 +33,3 @@ def finish(season: Season, *, by: Actor) -> bool:
     if done := has_fixtures(season):
         SetUp.objects.filter(league=season.league).delete()
     return done
-
-
-@transaction.atomic
-def make_recovery_code(season: Season, replacing: int | None, *, by: Actor) -> str:
-    """Once there are fixtures, this ends the set-up.
-
-    `replacing` is the code that the page knew of, so a reload cannot spoil one just printed.
-    """
-    account = password_holder(by, season.league)
-    if RecoveryCode.objects.filter(account=account).exclude(pk=replacing or 0).exists():
-        raise Refusal(
-            "Your code has already been made, and cannot be shown twice. "
-            "If you did not keep it, make a new one."
-        )
-    finish(season, by=by)
-    return new_recovery_code(account)

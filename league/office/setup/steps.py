@@ -1,28 +1,21 @@
-"""The screens that take a new league from its name to its recovery code."""
+"""The screens that take a new league from its name to its format."""
 
-from django import forms
 from django.conf import settings
 from django.contrib.auth import login
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from league.access.actors import account_of
-from league.access.models import RecoveryCode
 from league.clubs.guard import office_page
 from league.clubs.models import League
 from league.clubs.permissions import may_start_league
-from league.common.forms import OperationForm
-from league.common.sharing import public_address
-from league.office import starting
-from league.office.passwords import password_holder
-from league.office.setup import progress
+from league.office.rules import drafts
+from league.office.setup import progress, starting
 from league.office.setup.forms import OWN_CARD, PresetForm, StartLeagueForm
-from league.office.setup.rules import drafts
 from league.seasons.guard import season_view
 from league.seasons.models import Season
 from league.seasons.presets import PRESETS, one_table
@@ -81,37 +74,3 @@ def choose_format(request: HttpRequest, season: Season) -> HttpResponse:
     if form.attempt(choose):
         return redirect("set-up" if at_once else "edit-rules", season.league.slug)
     return office_page(request, season.league, "office/setup/format.html", form=form)
-
-
-class NewCodeForm(OperationForm):
-    replacing = forms.IntegerField(required=False, min_value=0, max_value=2**63 - 1)
-
-
-@season_view
-def recovery_code(request: HttpRequest, season: Season) -> HttpResponse:
-    account = password_holder(request.user, season.league)
-    last_step = progress.next_step(season) == "recovery-code"
-    form = NewCodeForm(request.POST or None)
-    made: list[str] = []
-    if form.attempt(
-        lambda: made.append(progress.make_recovery_code(season, **form.cleaned_data, by=account))
-    ):
-        # No redirect: the code would have to be stored to outlast one.
-        address = public_address(request, reverse("recover"))
-        return office_page(
-            request,
-            season.league,
-            "office/setup/code.html",
-            code=made[0],
-            address=address,
-            last_step=last_step,
-        )
-    old = RecoveryCode.objects.filter(account=account).first()
-    return office_page(
-        request,
-        season.league,
-        "office/setup/new_code.html",
-        form=form,
-        old=old,
-        last_step=last_step,
-    )

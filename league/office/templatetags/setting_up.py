@@ -1,6 +1,6 @@
 from django import template
 
-from league.office.starting import may_start_from_demo
+from league.office.setup.starting import may_start_from_demo
 
 register = template.Library()
 register.filter(may_start_from_demo)

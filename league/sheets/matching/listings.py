@@ -11,7 +11,6 @@ from typing import TypeAlias
 from league.sheets.findings import Findings
 from league.sheets.reading.matches import Pairing, ResultRow, Scores
 from scoring.match import StatedScore
-from scoring.words import dashed
 
 Listings: TypeAlias = dict[Pairing, list[ResultRow]]
 
@@ -53,7 +52,7 @@ def combined(old: Scores, new: Scores) -> dict[str, StatedScore]:
 
 def shown(scores: Scores) -> str:
     return " and ".join(
-        dashed(score.games) + (f" (legs {dashed(score.legs)})" if score.legs else "")
+        "{}-{}".format(*score.games) + (" (legs {}-{})".format(*score.legs) if score.legs else "")
         for score in scores.values()
     )
 

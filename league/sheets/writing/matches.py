@@ -18,7 +18,7 @@ from league.sheets.writing.games import sign_everyone
 from league.sheets.writing.known import KnownMatches
 from league.sheets.writing.results import ResultWriter
 from league.sheets.writing.roster import Roster, pub_key
-from league.sheets.writing.rows import in_season_terms
+from league.sheets.writing.season_terms import in_season_terms
 from league.sheets.writing.teams import give_pub, pub_called
 from scoring.words import quoted
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from league.seasons.tie_breaks import PLAY_OFF
 from league.sheets.findings import Findings
 from league.sheets.reading.play_offs import PlaceRow
 from league.sheets.writing.roster import Roster
@@ -19,5 +20,5 @@ def write_places(rows: Iterable[PlaceRow], roster: Roster, findings: Findings) -
                 roster.report.added["play-off place"] += 1
             elif roster.journal.change(held, place=row.place):
                 roster.report.changes.append(f"Changed the play-off place of {entrant}.")
-            if "play-off" not in table.tie_breaks:
+            if PLAY_OFF not in table.tie_breaks:
                 findings.warn(row.line, "It will count once a play-off is one of the tie-breaks.")

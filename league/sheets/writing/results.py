@@ -19,7 +19,7 @@ from league.sheets.writing.games import game_lines
 from league.sheets.writing.known import KnownMatches
 from league.sheets.writing.players import Squads
 from league.sheets.writing.roster import Roster
-from league.sheets.writing.rows import set_scores
+from league.sheets.writing.season_terms import set_scores
 
 
 class ResultWriter:

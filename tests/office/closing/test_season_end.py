@@ -5,7 +5,7 @@ from league.access.actors import HOST
 from league.cards.answering import dispute_card
 from league.cards.operations import send_card
 from league.clubs.operations import add_team
-from league.office.closing.prompts import ready_to_close
+from league.office.closing.loose_ends import ready_to_close
 from league.seasons.operations import add_division, enter_team
 from tests.builders import lands_on, signed_in, words
 from tests.cups.knockouts import TeamCup

@@ -12,7 +12,7 @@ from league.cards.models import Absent, Card, Score
 from league.cards.operations import record_result, send_card
 from league.common.errors import Refusal
 from league.fixtures.models import Match
-from league.office.desk.typed import read_box
+from league.office.desk.score_boxes import read_box
 from league.seasons.points import PointsScheme
 from league.seasons.presets import PRESETS
 from scoring.match import StatedScore

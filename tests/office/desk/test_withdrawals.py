@@ -10,7 +10,7 @@ from league.cards import stated
 from league.cards.models import Card, Score
 from league.cards.operations import record_card_entry, record_result
 from league.fixtures.models import Match
-from league.office.desk.halves import Tie, in_unfinished_halves
+from league.office.desk.halves import Meeting, in_unfinished_halves
 from league.office.desk.models import Treatment
 from league.office.desk.withdrawals import reinstate_team, withdraw_team
 from league.play.log import Submission
@@ -144,7 +144,7 @@ def test_a_captains_unsent_score_comes_back_unsent(season):
 def test_which_halves_are_unfinished(weeks, struck_out):
     """A letter is that week's opponent, in capitals if the match was played."""
     ties = [
-        Tie(week, ord(letter.upper()), dt.date(2026, 10, 1 + week), letter.isupper())
+        Meeting(week, ord(letter.upper()), dt.date(2026, 10, 1 + week), letter.isupper())
         for week, letter in enumerate(weeks.split())
     ]
     assert in_unfinished_halves(ties, set(map(ord, "ABC"))) == struck_out

@@ -1,7 +1,7 @@
 import pytest
 
+from league.office.rules.drafts import draft_of
 from league.office.setup.models import RulesDraft
-from league.office.setup.rules.drafts import draft_of
 from league.seasons.models import Season
 from league.seasons.presets import PRESETS
 from tests.builders import Night, signed_in

@@ -9,7 +9,7 @@ from league.cards.operations import open_card, send_card
 from league.cards.rule_changes import change_rulebook
 from league.cards.walkovers import record_walkover
 from league.common.errors import Refusal
-from league.office.setup.rules import edits
+from league.office.rules import edits
 from league.seasons.formats import Section
 from league.seasons.operations import adjust_points
 from league.seasons.presets import PRESETS, darts_and_doms

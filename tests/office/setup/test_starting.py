@@ -6,7 +6,7 @@ from django.test import Client
 from league.clubs.models import League, Team
 from league.config import server
 from league.office.models import Demo
-from league.office.starting import first_secretary_link, likely_season
+from league.office.setup.starting import first_secretary_link, likely_season
 from league.seasons.presets import PRESETS
 from tests.builders import signed_in
 from tests.office.setup.visitor import Visitor, founder

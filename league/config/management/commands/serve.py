@@ -14,7 +14,7 @@ from league.config import server
 from league.office.backups.automatic import start_daily_backups
 from league.office.demo.building import build_demo, demo_league
 from league.office.demo.tonight import ROLES, demo_account
-from league.office.starting import first_secretary_link, has_real_league
+from league.office.setup.starting import first_secretary_link, has_real_league
 from league.scorer.operations import delete_idle_games
 
 HIGHEST_PORT = 65535

@@ -12,7 +12,6 @@ from league.common.errors import Refusal
 from league.common.forms import OperationForm
 from league.office.desk.play_offs import (
     NO_LONGER_LEVEL,
-    PLAY_OFF,
     Level,
     level_teams,
     record_play_off,
@@ -20,6 +19,7 @@ from league.office.desk.play_offs import (
 )
 from league.seasons.guard import season_view
 from league.seasons.models import PlayOffPlace, Season
+from league.seasons.tie_breaks import PLAY_OFF
 from league.tables.results import read_season
 
 

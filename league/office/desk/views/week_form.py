@@ -12,7 +12,7 @@ from league.cards.totals import carded_games
 from league.common.errors import Refusal
 from league.fixtures.models import Match
 from league.office.desk import week
-from league.office.desk.typed import read_box, written
+from league.office.desk.score_boxes import read_box, written
 from league.play.log import Conflict
 from scoring import EntryError
 from scoring.match import Pair, StatedScore, check_stated

@@ -12,7 +12,7 @@ from league.fixtures.values import ROUNDS, Plan
 from league.office.scheduling import describing, from_file
 from league.seasons.presets import PRESETS, WHOLE_MATCH
 from league.sheets.management.arguments import read_file, text
-from league.sheets.rules import scores_only
+from league.sheets.rulebooks import scores_only
 from league.sheets.teams import read_teams
 
 WRITERS = {"text": from_file.as_text, "csv": from_file.as_csv}

@@ -11,7 +11,7 @@ from league.sheets.choices import Choices
 from league.sheets.command import Job, import_file
 from league.sheets.management.arguments import iso_date, read_file, text
 from league.sheets.reading.kinds import Kind
-from league.sheets.rules import RuleChanges
+from league.sheets.rulebooks import RuleChanges
 from league.sheets.writing.spelling import NEW, team_question
 
 STATUS_WIDTH = 50

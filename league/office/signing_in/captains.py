@@ -36,7 +36,7 @@ def links(request: HttpRequest, league: League) -> HttpResponse:
             roles__in=named.filter(account__last_login__isnull=False)
         ).count(),
     }
-    return render(request, "office/links.html", context)
+    return render(request, "office/signing_in/links.html", context)
 
 
 @form_page
@@ -53,8 +53,10 @@ def new_link(request: HttpRequest, league: League, team: str) -> HttpResponse:
 
     if form.attempt(invite):
         # No redirect: the link would have to be stored to outlast one.
-        return render(request, "office/captain_link.html", context)
-    return render(request, "office/new_link.html", context | {"form": form}, status=form.status)
+        return render(request, "office/signing_in/captain_link.html", context)
+    return render(
+        request, "office/signing_in/new_link.html", context | {"form": form}, status=form.status
+    )
 
 
 @form_page
@@ -64,4 +66,4 @@ def revoke(request: HttpRequest, league: League, role_id: int) -> HttpResponse:
     if request.method == "POST":
         revoke_link(role, by=request.user)
         return redirect(request.path)
-    return office_page(request, league, "office/revoke_link.html", role=role)
+    return office_page(request, league, "office/signing_in/revoke_link.html", role=role)

@@ -9,10 +9,10 @@ from django.shortcuts import redirect
 from django.urls import reverse
 
 from league.clubs.guard import office_page
-from league.office.setup.rules import drafts, edits
-from league.office.setup.rules.forms import DraftForm, RunForm, SectionForm
-from league.office.setup.rules.table_form import TableForm
-from league.office.setup.rules.views import overview_page
+from league.office.rules import drafts, edits
+from league.office.rules.forms import DraftForm, RunForm, SectionForm
+from league.office.rules.table_form import TableForm
+from league.office.rules.views import overview_page
 from league.seasons.formats import Games
 from league.seasons.guard import season_view
 from league.seasons.models import Season
@@ -83,7 +83,7 @@ def _choose_game(request: HttpRequest, season: Season) -> HttpResponse:
         heading: [title for title, rules in presets().items() if rules.discipline == discipline]
         for discipline, heading in (("darts", "Darts"), ("doms", "Dominoes"))
     }
-    return office_page(request, season.league, "office/setup/games.html", games=games)
+    return office_page(request, season.league, "office/rules/games.html", games=games)
 
 
 @part_view
@@ -124,5 +124,5 @@ def _edit(
     if pressed:
         return overview_page(request, season, used)
     return office_page(
-        request, season.league, f"office/setup/{template}.html", form=form, **context
+        request, season.league, f"office/rules/{template}.html", form=form, **context
     )

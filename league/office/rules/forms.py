@@ -9,8 +9,8 @@ from django import forms
 from league.common.errors import Refusal
 from league.common.forms import CountField, OperationForm
 from league.common.names import tidy
-from league.office.setup.rules import edits
-from league.office.setup.rules.drafts import version
+from league.office.rules import edits
+from league.office.rules.drafts import version
 from league.play import options
 from league.seasons.formats import MOST_GAMES, TEAM_SIZES, BadWalkover, Games, Section
 from league.seasons.rulebook import Rulebook
@@ -105,7 +105,7 @@ class RunForm(DraftForm):
         """`rules` are the run's own, unless its game is being changed."""
         super().__init__(draft, data, vars(run) | {"players": run.players or WHOLE_TEAM})
         self.index, self.run, self.rules = index, run, rules
-        most = LARGEST_SIDE if not rules.tiles else 2 if rules.scorekeeping.pairs else 1
+        most = rules.largest_side or LARGEST_SIDE
         sizes = [(size, TEAM_SIZES.get(size, f"{size} a side")) for size in range(1, most + 1)]
         self.fields["players"] = forms.TypedChoiceField(
             label="Played as", choices=[*sizes, (WHOLE_TEAM, "Whole team")], coerce=int

@@ -1,17 +1,12 @@
-from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.cache import never_cache
-from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_safe
 
 from league.cards.finding import card_lists
 from league.cards.marking import match_being_marked
-from league.clubs.guard import form_page, office_page, secretary_view
-from league.clubs.models import League
 from league.clubs.permissions import may_start_league, role_of
-from league.office.passwords import PasswordForm, password_holder, set_password
 
 
 @require_safe
@@ -29,21 +24,3 @@ def my_home(request: HttpRequest) -> HttpResponse:
     if role.team is None:
         return redirect("office", role.league.slug)
     return redirect(card_lists(role.league, role.team).to_open() or "my-cards")
-
-
-@sensitive_post_parameters()
-@form_page
-@secretary_view
-def password(request: HttpRequest, league: League) -> HttpResponse:
-    account = password_holder(request.user, league)
-    form = PasswordForm(account, request.POST or None)
-
-    def save() -> None:
-        data = form.cleaned_data
-        set_password(league, data["username"], data["email"], data["new_password1"], by=account)
-
-    if form.attempt(save):
-        update_session_auth_hash(request, account)
-        return redirect(f"{request.path}?saved")
-    saved = "saved" in request.GET and account.has_usable_password()
-    return office_page(request, league, "office/password.html", form=form, saved=saved)

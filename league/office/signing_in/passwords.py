@@ -4,13 +4,18 @@ from copy import copy
 from typing import Any
 
 from django import forms
+from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.forms import SetPasswordForm, UsernameField
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import IntegrityError, transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.debug import sensitive_post_parameters
 
 from league.access.actors import Actor, account_of
 from league.access.models import USERNAME_LENGTH, Account, plain_username
 from league.access.throttle import forget_attempts
+from league.clubs.guard import form_page, office_page, secretary_view
 from league.clubs.models import League
 from league.clubs.permissions import require_secretary
 from league.common.errors import Refusal
@@ -74,3 +79,21 @@ class PasswordForm(SetPasswordForm, OperationForm):  # type: ignore[type-arg]
             raise ValidationError(taken)
         setattr(self.user, field, typed)
         return typed
+
+
+@sensitive_post_parameters()
+@form_page
+@secretary_view
+def password(request: HttpRequest, league: League) -> HttpResponse:
+    account = password_holder(request.user, league)
+    form = PasswordForm(account, request.POST or None)
+
+    def save() -> None:
+        data = form.cleaned_data
+        set_password(league, data["username"], data["email"], data["new_password1"], by=account)
+
+    if form.attempt(save):
+        update_session_auth_hash(request, account)
+        return redirect(f"{request.path}?saved")
+    saved = "saved" in request.GET and account.has_usable_password()
+    return office_page(request, league, "office/signing_in/password.html", form=form, saved=saved)

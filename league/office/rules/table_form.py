@@ -4,8 +4,8 @@ from django import forms
 
 from league.common.forms import CountField
 from league.common.names import tidy
-from league.office.setup.rules import edits
-from league.office.setup.rules.forms import NAME_LENGTH, Data, DraftForm
+from league.office.rules import edits
+from league.office.rules.forms import NAME_LENGTH, Data, DraftForm
 from league.seasons.points import MOST_POINTS, PointsScheme
 from league.seasons.rulebook import Rulebook, Table
 from league.seasons.tie_breaks import TIE_BREAKS

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django import forms
 from django.contrib.auth import login, logout
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -7,7 +8,7 @@ from django.urls import reverse
 
 from league.clubs.captains import Invitation
 from league.clubs.guard import form_page, office_page, posted, secretary_view
-from league.clubs.models import League
+from league.clubs.models import LINK_NAME_LENGTH, League
 from league.clubs.secretaries import (
     invite_secretary,
     is_last_way_in,
@@ -16,7 +17,13 @@ from league.clubs.secretaries import (
 )
 from league.common.forms import OperationForm
 from league.common.sharing import qr_code
-from league.office.people.forms import SecretaryForm
+from league.office.people.forms import NameForm
+
+
+class SecretaryForm(NameForm):
+    name = forms.CharField(
+        label="Their name", max_length=LINK_NAME_LENGTH, error_messages={"required": "Type a name."}
+    )
 
 
 @form_page
@@ -31,7 +38,9 @@ def secretaries(request: HttpRequest, league: League) -> HttpResponse:
     if form.attempt(invite):
         return _show_link(request, league, made[0])
     roles = league.roles.secretaries().select_related("account").order_by("pk")
-    return office_page(request, league, "office/people/secretaries.html", roles=roles, form=form)
+    return office_page(
+        request, league, "office/signing_in/secretaries.html", roles=roles, form=form
+    )
 
 
 @form_page
@@ -54,7 +63,7 @@ def secretary(request: HttpRequest, league: League, role_id: int) -> HttpRespons
     return office_page(
         request,
         league,
-        "office/people/secretary.html",
+        "office/signing_in/secretary.html",
         role=role,
         own=own,
         last=last,
@@ -65,4 +74,4 @@ def secretary(request: HttpRequest, league: League, role_id: int) -> HttpRespons
 def _show_link(request: HttpRequest, league: League, made: Invitation, **more: Any) -> HttpResponse:
     """Not a redirect: the link would have to be stored to outlast one."""
     link: dict[str, Any] = {"role": made.role, "link": made.address, "code": qr_code(made.address)}
-    return office_page(request, league, "office/people/secretary_link.html", **link, **more)
+    return office_page(request, league, "office/signing_in/secretary_link.html", **link, **more)

@@ -6,10 +6,10 @@ from django.urls import reverse
 
 from league.clubs.guard import office_page
 from league.common.errors import Refusal
+from league.office.rules import drafts, wording
+from league.office.rules.effects import effects_of
+from league.office.rules.forms import DraftForm
 from league.office.setup.progress import is_setting_up
-from league.office.setup.rules import drafts, wording
-from league.office.setup.rules.effects import effects_of
-from league.office.setup.rules.forms import DraftForm
 from league.seasons.guard import season_view
 from league.seasons.models import Season
 
@@ -51,7 +51,7 @@ def overview_page(request: HttpRequest, season: Season, form: DraftForm) -> Http
     return office_page(
         request,
         season.league,
-        "office/setup/rules.html",
+        "office/rules/rules.html",
         form=form,
         sections=sections,
         tables=tables,
@@ -79,7 +79,7 @@ def check(request: HttpRequest, season: Season) -> HttpResponse:
     return office_page(
         request,
         season.league,
-        "office/setup/check.html",
+        "office/rules/check.html",
         form=form,
         dropped=[line for line in old if line not in new],
         added=[line for line in new if line not in old],

@@ -13,7 +13,7 @@ from league.sheets.parts import Part
 from league.sheets.reading.kinds import Kind
 from league.sheets.reading.matches import ResultRow
 from league.sheets.reading.walkovers import UNKNOWN
-from league.sheets.rules import section_keys
+from league.sheets.rulebooks import section_keys
 from league.sheets.writing.games import numbered, scores_from
 from league.sheets.writing.roster import Roster
 from league.sheets.writing.spelling import spelling

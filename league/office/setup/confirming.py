@@ -52,4 +52,4 @@ def confirming(request: HttpRequest, league: League) -> HttpResponse:
     form = ConfirmingForm(league, request.POST or None)
     if form.attempt(lambda: set_confirming(league, **form.cleaned_data, by=request.user)):
         return redirect("office", league.slug)
-    return office_page(request, league, "office/confirming.html", form=form)
+    return office_page(request, league, "office/setup/confirming.html", form=form)
