@@ -65,6 +65,16 @@ class Games:
     def title(self) -> str:
         return self.name or TEAM_SIZES.get(self.players, f"{self.players} a side")
 
+    @property
+    def summary(self) -> str:
+        """Such as "501, best of 3, worth 2"."""
+        words = [self.rules.summary]
+        if self.legs > 1:
+            words.append(f"{self.legs} legs" if self.all_legs else f"best of {self.legs}")
+        if self.worth > 1:
+            words.append(f"worth {self.worth}")
+        return ", ".join(words)
+
     def terms(self, sides: tuple[str, str]) -> Terms:
         return Terms(self.rules, sides, self.players or 1, self.legs, self.all_legs)
 

@@ -60,6 +60,10 @@ class Season(models.Model):
     def divisions(self) -> models.QuerySet["Competition"]:
         return self.competitions.filter(kind=Competition.Kind.DIVISION)
 
+    def playing(self) -> models.QuerySet["Entrant"]:
+        still_in = Q(withdrawn_on=None, expunged=False)
+        return Entrant.objects.filter(still_in, competition__in=self.divisions())
+
     def withdrawn(self) -> models.QuerySet["Entrant"]:
         gone = Q(withdrawn_on__isnull=False) | Q(expunged=True)
         return Entrant.objects.filter(gone, competition__in=self.divisions())
