@@ -6,9 +6,10 @@ from league.play import pads
 from league.play.pads.base import LegPad, Pad, Seating
 from league.play.pads.hands import PipsPad, out_value
 from league.play.pads.moves import LeftPad, MisplayPad, MovePad
-from league.play.pads.results import LegWinnerPad
+from league.play.pads.results import LegWinnerPad, UnplayedPad
 from league.play.pads.visits import VisitPad
 from league.play.sheet import ScoreSheet, SheetLine
+from scoring import HandResult
 
 # The ways to keep a game's score. Every other pad is an aside, with a Cancel button.
 MAIN_PADS = (*pads.QUICK.values(), LeftPad, MovePad, VisitPad)
@@ -37,9 +38,10 @@ def chosen_pad(
     if not kind.suits(rules):
         kind = unasked
     initial = kind.initial_from(fixing.event) if fixing and kind is unasked else {}
-    if fixing and kind is PipsPad:
-        initial = PipsPad.counts_from(fixing.event, asked.get("out"))
-    if hand := sheet.hand_to_count:
+    if fixing and isinstance(fixing.event, HandResult) and issubclass(kind, PipsPad):
+        ending = asked.get("out", out_value(fixing.event.out))
+        initial = PipsPad.counts_from(sheet.terms, fixing.event, ending)
+    elif hand := sheet.hand_to_count:
         initial = {**initial, "out": out_value(hand.out)}
     steps = {name: asked[name] for name in ("out", "seat", "tile", "tiles") if name in asked}
     return kind(Seating(sheet.terms, sheet.players), initial={**initial, **steps})
@@ -66,6 +68,8 @@ def asides(sheet: ScoreSheet, shown: Pad | None) -> list[tuple[str, str]]:
             return isinstance(shown, MovePad) or (isinstance(shown, LeftPad) and can_take_back)
         if kind is LegWinnerPad:
             return shown is not None and sheet.terms.legs > 1 and quick_pad(sheet) is not kind
+        if kind is UnplayedPad:
+            return len(sheet.terms.sides) == 2
         has_leg = bool(sheet.score.open_leg) or not issubclass(kind, LegPad)
         return has_leg and kind not in MAIN_PADS and kind.suits(sheet.terms.rules)
 

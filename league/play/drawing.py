@@ -20,12 +20,12 @@ def dots(points: Iterable[tuple[float, float]]) -> str:
     return "".join(f"M{round(x, 1):g} {round(y, 1):g}h0" for x, y in points)
 
 
-def pips(number: int, left: float = 0, top: float = 0) -> str | None:
+def pips(number: int, left: float = 0) -> str | None:
     """The pips of half a tile, or None where a numeral is easier to read."""
     if number >= len(PIP_PATTERNS):
         return None
     places = (divmod(int(place), 3) for place in PIP_PATTERNS[number])
-    return dots((left + 5.5 + 6.5 * column, top + 5.5 + 6.5 * row) for row, column in places)
+    return dots((left + 5.5 + 6.5 * column, 5.5 + 6.5 * row) for row, column in places)
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from league.common.errors import sentence
 from league.common.forms import OperationForm
 from league.common.names import name_key, tidy
 from league.play import options
+from league.scorer.models import TableGame
 from scoring import OptionError, Rules, Terms
 from scoring.options import PARTNERS
 
@@ -14,18 +15,28 @@ LONGEST_NAME = 30
 ALWAYS_SHOWN = 4
 
 
+def answers_for(table: TableGame) -> dict[str, Any]:
+    """What was typed to start this game, but for its house rules."""
+    in_order = (name for seats in zip(*table.players, strict=True) for name in seats)
+    names = {f"player-{seat}": name for seat, name in enumerate(in_order)}
+    return names | {"legs": table.game.best_of, "pairs": table.game.players_a_side == 2}
+
+
 class NewGameForm(OperationForm):
     """The players, and any house rules. When valid it has `terms` and `players`."""
 
     legs = forms.TypedChoiceField(
         label="How many legs?",
+        help_text="A leg is one whole game. Play several to make a longer contest.",
         choices=[(1, "One"), *((legs, f"Best of {legs}") for legs in (3, 5, 7, 9))],
         coerce=int,
         required=False,
     )
 
-    def __init__(self, preset: Rules, data: Mapping[str, Any] | None = None) -> None:
-        super().__init__(data)
+    def __init__(
+        self, preset: Rules, data: Mapping[str, Any] | None, initial: dict[str, Any] | None
+    ) -> None:
+        super().__init__(data, initial=initial)
         self.preset = preset
         for seat in range(max(preset.scorekeeping.players)):
             self.fields[f"player-{seat}"] = forms.CharField(

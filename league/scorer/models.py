@@ -28,6 +28,7 @@ class TableGame(models.Model):
     """Its links are its only permissions: one to watch, and a secret one to score."""
 
     game = models.OneToOneField(Game, models.CASCADE, related_name="+")
+    next_game = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
     players = models.JSONField(help_text="Names, by side.")
     watch_key = models.CharField(max_length=16, unique=True, default=new_watch_key)
     secret_hash = models.CharField(max_length=64, unique=True)

@@ -28,8 +28,13 @@ class TooFast(Refusal):
 
 
 @transaction.atomic
-def start_game(terms: Terms, players: Sequence[Sequence[str]], source: str) -> str:
-    """Gives the secret of the new game's scoring link."""
+def start_game(
+    terms: Terms, players: Sequence[Sequence[str]], source: str, *, after: str = ""
+) -> str:
+    """Gives the secret of the new game's scoring link.
+
+    `after` is the secret of the game before, whose watchers are then offered this one.
+    """
     delete_idle_games()
     lately = TableGame.objects.filter(started_at__gt=timezone.now() - dt.timedelta(hours=1))
     for games, limit, where in (
@@ -40,9 +45,11 @@ def start_game(terms: Terms, players: Sequence[Sequence[str]], source: str) -> s
             raise TooFast(f"{limit} games have been started {where} in an hour. Try again later.")
     game, secret = Game.from_terms(terms), new_secret()
     game.save()
-    TableGame.objects.create(
+    table = TableGame.objects.create(
         game=game, players=players, secret_hash=hash_secret(secret), started_from=source
     )
+    if after:
+        TableGame.objects.filter(secret_hash=hash_secret(after)).update(next_game=table)
     return secret
 
 

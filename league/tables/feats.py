@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from league.cards.models import CardGame
-from league.tables.figures import HIGH_FINISH, MAXIMUM
+from scoring.dartboard import MAXIMUM, TON
 
 Thrower = tuple[int, int | None]  # side, and seat if known
 
@@ -18,7 +18,7 @@ def feats_in(line: CardGame) -> list[tuple[str, list[str]]]:
     names = {(seat.side, seat.seat): seat.player.name for seat in line.appearances.all()}
     thrown: dict[Thrower, list[str]] = defaultdict(list)
     for feat in sorted(line.game.feats, key=lambda f: (f["side"], f["kind"] == "finish")):
-        if line.game.darts and feat["kind"] == "finish" and feat["score"] < HIGH_FINISH:
+        if line.game.darts and feat["kind"] == "finish" and feat["score"] < TON:
             continue  # every chalked leg has a finish
         seat = 0 if line.seats == 1 else feat["player"]
         thrown[feat["side"], seat].append(feat_name(feat["kind"], feat["score"]))

@@ -8,10 +8,10 @@ from functools import lru_cache
 
 from league.tables.outings import Outing
 from scoring import Rules
+from scoring.dartboard import MAXIMUM, TON
+from scoring.darts.chalkboard import three_dart_average
 from scoring.pegboard import tile_worth
 
-MAXIMUM = 180
-HIGH_FINISH = 100
 EIGHT = 8
 
 
@@ -57,11 +57,11 @@ class Figures:
 
     @property
     def high_finishes(self) -> int:
-        return sum(finish >= HIGH_FINISH for finish in self.finishes)
+        return sum(finish >= TON for finish in self.finishes)
 
     @property
     def three_darts(self) -> float:
-        return 3 * self.scored / self.darts if self.darts else 0
+        return three_dart_average(self.scored, self.darts) or 0
 
     @property
     def pegs_a_hand(self) -> float:

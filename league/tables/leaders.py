@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from league.tables.averages import Average
-from league.tables.figures import HIGH_FINISH, Figures
+from league.tables.figures import Figures
+from scoring.dartboard import TON
 
 SHOWN = 5
 
@@ -34,7 +35,7 @@ class Reading(NamedTuple):
 
 def _high_finishes(figures: Figures) -> str:
     many = figures.high_finishes
-    return f"{many} finishes of {HIGH_FINISH} or more" if many > 1 else ""
+    return f"{many} finishes of {TON} or more" if many > 1 else ""
 
 
 MEASURES = (

@@ -8,6 +8,7 @@ from itertools import pairwise
 from django.utils.formats import date_format
 
 from league.seasons.models import Entrant
+from league.seasons.tie_breaks import any_counts_legs
 from league.tables.ledger import Entry, Ledger
 from league.tables.ranking import Place
 from scoring.words import counted, listed
@@ -20,7 +21,7 @@ def notes(ledger: Ledger, entries: Sequence[Entry], places: Sequence[Place]) -> 
     for mark, count in Counter(fixture.mark for fixture, _ in entries if fixture.mark).items():
         yield f"This counts {counted(count, f'{mark} result')}."
     played = (met for fixture, met in entries if not fixture.absent)
-    if "legs" in ledger.table.tie_breaks and any(met.home.legs is None for met in played):
+    if any_counts_legs(ledger.table.tie_breaks) and any(met.home.legs is None for met in played):
         yield "Legs won are counted only from the matches where they were recorded."
 
 

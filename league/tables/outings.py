@@ -11,8 +11,7 @@ from league.cards.models import Appearance, CardGame, Score
 from league.fixtures.models import Match
 from league.play.models import Hand
 from league.seasons.models import Competition, Season
-
-DARTS, DOMS = "Darts", "Doms"
+from scoring import GAMES
 
 
 class Named(NamedTuple):
@@ -46,7 +45,7 @@ class Outing:
 
     @property
     def discipline(self) -> str:
-        return DARTS if self.rules["game"] == "darts" else DOMS
+        return GAMES[self.rules["game"]].discipline.capitalize()
 
 
 def season_outings(season: Season) -> list[Outing]:

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from league.seasons.models import Entrant
+from league.seasons.tie_breaks import PLAY_OFF
 from league.tables.bounds import NO_LIMIT, Race
 from league.tables.ledger import Ledger
 from league.tables.ranking import Place
 from league.tables.remaining import Remaining
 
 CHAMPIONS, PROMOTED, RELEGATED = "Champions", "Promoted", "Relegated"
-PLAY_OFF = "play-off"
 
 
 class Goal(NamedTuple):

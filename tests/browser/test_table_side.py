@@ -1,14 +1,13 @@
 """Scoring a game with no league and no account, within the tap budgets."""
 
 from league.scorer.models import TableGame
-from scoring import presets, read_log
+from scoring import GAMES, read_log
 
 
 def set_up(phone, game, *names, **rules):
-    title = next(title for title, preset in presets().items() if preset.game == game)
     scorer = phone()
     scorer.open("/score/")
-    scorer.tap(title)
+    scorer.tap(GAMES[game].title, exact=False)
     for seat, name in enumerate(names, 1):
         scorer.page.get_by_label(f"Player {seat}").fill(name)
     scorer.tap_text("Legs and house rules")

@@ -100,6 +100,40 @@ def test_a_phone_finds_its_games_again(table, client):
     assert "Your games" not in words(Client().get("/score/"))
 
 
+@pytest.mark.parametrize(
+    ("game", "names", "fields"),
+    [
+        ("mexican-train", "ABCDE", {"rule-rounds": "4"}),
+        ("block", "ABCD", {"pairs": "on", "legs": 3, "rule-score": "all"}),
+        ("darts", "ABCD", {"pairs": "on"}),
+    ],
+)
+def test_playing_again_keeps_the_players_and_rules_and_tells_those_watching(
+    table, client, game, names, fields
+):
+    started = table(game, *names, **fields)
+    first, again = started.row, f"{started.started.url}again/"
+    assert "Watch the next game" not in Client().get(first.get_absolute_url()).text
+    form = client.get(again).context["form"]
+    client.post(again, {box.name: box.value() for box in form if box.value() not in (None, False)})
+    second = started.row
+    assert second != first
+    assert (second.players, second.game.terms) == (first.players, first.game.terms)
+    assert second.get_absolute_url() in Client().get(first.get_absolute_url()).text
+
+
+def test_each_round_on_the_sheet_leads_to_its_own_entry(table, client):
+    game = table("mexican-train", "Ann", "Bob")
+    for pips in (11, 22, 33):
+        game.post("pips", out=0, left_0=pips)
+    game.post("remove", fix=game.row.game.entries.first().id)
+    page = client.get(game.started.url).text
+    links = re.findall(r'href="([^"]*)"[^>]*aria-label="Change round', page)
+    pads = [client.get(game.started.url + link).context["pad"] for link in links]
+    assert [pad["left_0"].value() for pad in pads] == [22, 33]
+    assert "Change round" not in client.get(game.row.get_absolute_url()).text
+
+
 def test_a_game_is_deleted_after_90_idle_days(table, client):
     old = table("block", "Ann", "Bob")
     old.post("pips", out=0, left_0=5)
@@ -214,8 +248,12 @@ def test_changing_a_round_starts_from_its_counts_and_a_finish_from_its_keys(tabl
 
     game = table("mexican-train", "Ann", "Bob", "Cy")
     game.post("pips", out=1, left_0=12, left_1=9)
-    assert [box.value() for box in pad_to_fix(game, "&pad=pips&out=1").counts()] == [12, 9]
-    assert [box.value() for box in pad_to_fix(game, "&pad=pips&out=0").counts()] == [None, None]
+    for query, counts in (
+        ("", {"Ann": 12, "Cy": 9}),
+        ("&pad=pips&out=0", {"Bob": None, "Cy": 9}),
+        ("&pad=pips&out=blocked", {"Ann": 12, "Bob": None, "Cy": 9}),
+    ):
+        assert {box.label: box.value() for box in pad_to_fix(game, query).counts()} == counts
     game = table("301", "Ann", "Bob")
     for side, score in ((0, 180), (1, 60), (0, 81), (1, 45)):
         game.post("visit", side=side, score=score)

@@ -79,6 +79,8 @@ def pad_to_fix(event: Event, rules: Rules, before: GameScore) -> type[Pad]:
         return quick_pad_for(rules)
     if isinstance(event, MoveEntry) and before.offer and before.offer.to_count:
         return LeftPad
+    if isinstance(event, HandResult) and event.left:
+        return PipsPad
     if isinstance(event, LegResult) and event.scores:
         return FinalPegsPad
     if isinstance(event, GameResult) and event.unplayed:

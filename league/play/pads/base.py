@@ -18,6 +18,12 @@ class Seating:
     terms: Terms
     players: Sequence[Sequence[str]]
 
+    def name(self, side: int, player: int) -> str:
+        team, players, size = self.terms.sides[side], self.players[side], self.terms.players_a_side
+        if len(players) == size:
+            return players[player]
+        return f"{team}, player {player + 1}" if size > 1 else team
+
 
 class EntryForm(OperationForm):
     """One entry for a log. `{% entry_fields %}` writes the hidden fields."""
@@ -39,6 +45,7 @@ class Pad(EntryForm):
     name: ClassVar[str]
     template: ClassVar[str] = "play/pads/fields.html"
     offer: ClassVar[str] = ""  # its line under "More", and its heading there
+    hint: ClassVar[str] = ""  # how to use it, shown until the first entry
     tall: ClassVar[bool] = False  # too tall to pin to the foot of the screen
     shows_layout: ClassVar[bool] = False
     typed: ClassVar[bool] = False  # it holds typing, which an error must not lose

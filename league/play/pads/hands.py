@@ -10,7 +10,7 @@ from league.common.errors import Refusal
 from league.common.forms import CountField
 from league.play.operations import Impossible
 from league.play.pads.base import LegPad
-from scoring import Event, HandResult, Holder, TieNeedsTiles, holders_to_count
+from scoring import Event, HandResult, Holder, Terms, TieNeedsTiles, holders_to_count
 from scoring.options import DOUBLE_BLANK
 
 BLOCKED = "blocked"
@@ -27,14 +27,19 @@ def out_value(out: int | None) -> str:
     return BLOCKED if out is None else str(out)
 
 
+def endings(terms: Terms) -> dict[str, int | None]:
+    return {out_value(out): out for out in [*range(len(terms.sides)), None]}
+
+
 class HandPad(LegPad):
     """Offers the endings. One that needs no count is saved by its key alone."""
 
     name = "hand"
     template = "play/pads/hand.html"
+    hint = "Tap who plays their last tile, or Blocked if nobody can go."
 
     def add_fields(self) -> None:
-        self.endings = {out_value(out): out for out in [*range(len(self.terms.sides)), None]}
+        self.endings = endings(self.terms)
         choices = [(value, value) for value in self.endings]
         self.fields["out"] = forms.ChoiceField(choices=choices, widget=forms.HiddenInput)
 
@@ -66,6 +71,7 @@ class HandPad(LegPad):
 class PipsPad(HandPad):
     name = "pips"
     template = "play/pads/pips.html"
+    hint = ""
     typed = True
 
     def add_fields(self) -> None:
@@ -95,12 +101,13 @@ class PipsPad(HandPad):
         return CountField(label=label)
 
     @staticmethod
-    def counts_from(event: Event, out: str | None) -> dict[str, Any]:
-        """The counts of a hand being changed, which still hold if it ended the same way."""
-        if not isinstance(event, HandResult) or out != out_value(event.out):
-            return {}
-        pips = {f"left_{n}": left for n, left in enumerate(event.left) if isinstance(left, int)}
-        return {**pips, "double_blank": event.double_blank}
+    def counts_from(terms: Terms, hand: HandResult, ending: str) -> dict[str, Any]:
+        """Each player keeps their count while a hand is changed, however it now ends."""
+        held = dict(zip(holders_to_count(terms, hand.out), hand.left, strict=False))
+        holders = holders_to_count(terms, endings(terms).get(ending))
+        counts = {f"left_{number}": held.get(holder) for number, holder in enumerate(holders)}
+        pips = {name: count for name, count in counts.items() if isinstance(count, int)}
+        return pips | {"out": ending, "double_blank": hand.double_blank}
 
     def counts(self) -> list[forms.BoundField]:
         return self.fields_named("left_")
@@ -109,12 +116,9 @@ class PipsPad(HandPad):
         return self.fields_named("lightest_")
 
     def holder_name(self, holder: Holder) -> str:
-        side, players = self.terms.sides[holder.side], self.seating.players[holder.side]
         if holder.player is None:
-            return side
-        if len(players) == self.terms.players_a_side:
-            return players[holder.player]
-        return f"{side}, player {holder.player + 1}"
+            return self.terms.sides[holder.side]
+        return self.seating.name(holder.side, holder.player)
 
     def ask_for_lightest_tiles(self, sides: list[int]) -> None:
         for side in sides:

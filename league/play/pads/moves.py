@@ -13,6 +13,7 @@ class MovePad(LegPad):
     name = "move"
     template = "play/pads/move.html"
     offer = "Referee it tile by tile"
+    hint = "Tap each tile as it is played."
     shows_layout = True
 
     # One key gives both the seat and the move, as "1:6-3 on 6".

@@ -13,6 +13,7 @@ from scoring import Event, Peg, Penalty, Rules
 class PegPad(LegPad):
     name = "peg"
     template = "play/pads/peg.html"
+    hint = "Tap what each tile scores. Switch on Last tile first if it chips out."
     entry = "pegs"
 
     # One key gives both the side and the points, as "1:4".
@@ -64,6 +65,7 @@ class PairPad(PegPad):
 
     name = "pair"
     template = "play/pads/pair.html"
+    hint = "Tap a player each time that they take a pair."
     entry = "pairs"
 
 
@@ -72,6 +74,7 @@ class TurnPad(PegPad):
 
     name = "turn"
     template = "play/pads/turn.html"
+    hint = "Type each score. Switch on Last tile first if it chips out."
     typed = True
 
     @classmethod

@@ -18,6 +18,7 @@ from scoring import (
     leg_result_from_scores,
     unplayed_result,
 )
+from scoring.dartboard import MAXIMUM
 
 DRAWN = "drawn"
 
@@ -116,9 +117,9 @@ class FeatPad(Pad):
 
     def add_fields(self) -> None:
         throwers = [
-            (f"{side}:{seat}", name)
+            (f"{side}:{seat}", self.seating.name(side, seat))
             for side in range(len(self.terms.sides))
-            for seat, name in self._throwers(side)
+            for seat in range(self.terms.players_a_side)
         ]
         self.fields["thrower"] = forms.ChoiceField(
             label="Who threw it?",
@@ -132,14 +133,7 @@ class FeatPad(Pad):
             initial="visit",
             widget=forms.RadioSelect,
         )
-        self.fields["score"] = CountField(label="How many?", initial=180)
-
-    def _throwers(self, side: int) -> list[tuple[int, str]]:
-        team, players = self.terms.sides[side], self.seating.players[side]
-        seats = range(self.terms.players_a_side)
-        if len(players) == len(seats):
-            return list(enumerate(players))
-        return [(seat, f"{team}, player {seat + 1}" if len(seats) > 1 else team) for seat in seats]
+        self.fields["score"] = CountField(label="How many?", initial=MAXIMUM)
 
     @classmethod
     def initial_from(cls, event: Feat) -> dict[str, Any]:

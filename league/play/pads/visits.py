@@ -29,6 +29,7 @@ class VisitPad(LegPad):
     name = "visit"
     template = "play/pads/visit.html"
     offer = "Chalk it visit by visit"
+    hint = "Type the total of each three darts."
     typed = True
 
     score = CountField(label="Scored", required=False)

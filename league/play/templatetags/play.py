@@ -3,14 +3,14 @@ from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 from urllib.parse import urlencode
 
-from django import forms, template
+from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from league.play import drawing
 from league.play.layout import mosaic, runs, snakes
-from league.play.pads.base import Pad
-from scoring import Chalkboard, Chalked, Picture, Spread, Tile
+from league.play.sheet import ScoreSheet, SheetLine
+from scoring import Chalkboard, Chalked, HandResult, Picture, Round, Spread, Tile
 
 register = template.Library()
 T = TypeVar("T")
@@ -83,8 +83,13 @@ def pegboard(scores: Sequence[int], target: int) -> dict[str, Any]:
 
 
 @register.filter
-def fields_named(pad: Pad, prefix: str) -> list[forms.BoundField]:
-    return pad.fields_named(prefix)
+def rounds_with_lines(sheet: ScoreSheet) -> list[tuple[Round, SheetLine | None]]:
+    """Each round with the entry that made it, in a leg that was entered round by round."""
+    number = sheet.leg and sheet.leg.number
+    lines = [each for each in sheet.lines.values() if getattr(each.event, "leg", 0) == number]
+    by_round = all(isinstance(line.event, HandResult) for line in lines)
+    made_by = dict(enumerate(lines, 1)) if by_round else {}
+    return [(row, made_by.get(row.number)) for row in sheet.rounds]
 
 
 @register.filter

@@ -26,6 +26,7 @@ class Migration(migrations.Migration):
                 ('started_at', models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
                 ('touched_at', models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
                 ('game', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='play.game')),
+                ('next_game', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='scorer.tablegame')),
             ],
         ),
     ]

@@ -8,7 +8,7 @@ from league.clubs.models import Player
 from league.tables.averages import entrants_of, in_order
 from league.tables.careers import career
 from league.tables.leaders import SHOWN, leaders
-from league.tables.outings import DARTS, DOMS, matches_scored, season_outings
+from league.tables.outings import matches_scored, season_outings
 from league.tables.views.pages import Context, current_season, find_season, season_page
 
 SIZES = {"singles": 1, "pairs": 2}
@@ -18,7 +18,7 @@ SIZES = {"singles": 1, "pairs": 2}
 def averages(request: HttpRequest, league: str, season: str) -> HttpResponse:
     found = find_season(league, season)
     runs = found.rulebook.format.games
-    disciplines = sorted({DARTS if run.rules.game == "darts" else DOMS for run in runs}) or [DARTS]
+    disciplines = sorted({run.rules.discipline.capitalize() for run in runs}) or ["Darts"]
     asked = request.GET.get("discipline")
     discipline = next((each for each in disciplines if each.lower() == asked), disciplines[0])
     games = next((size for size in SIZES if size == request.GET.get("games")), "")

@@ -4,7 +4,7 @@ from scoring import Rules, Terms
 from tests.config.access import ANYONE, only
 
 RULES = {
-    **only(ANYONE, "score new-game game-rules table-game share-game"),
+    **only(ANYONE, "score new-game game-rules table-game table-rules share-game play-again"),
     **only(ANYONE, "watch watch-rules watch-replay watch-move-log"),
 }
 
