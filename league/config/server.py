@@ -10,6 +10,7 @@ from typing import Any, cast
 import ifaddr
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
+from django.db import connection
 from django.urls import reverse
 from waitress.channel import HTTPChannel
 from waitress.server import BaseWSGIServer, create_server
@@ -18,6 +19,7 @@ from waitress.utilities import RequestEntityTooLarge
 
 from league.common.errors import Refusal
 from league.config.errors import too_large_page
+from league.config.turns import Turns
 
 EVERY_ADDRESS = ("0.0.0.0", "::")
 HOME_NETWORKS = IPv4Network("192.168.0.0/16")
@@ -68,6 +70,8 @@ def listen(host: str, port: int) -> Any:
         "max_request_body_size": settings.LARGEST_REQUEST,
         # Django trusts none of them, but they show that a request is not from this machine.
         "clear_untrusted_proxy_headers": False,
+        # While one thread waits for a database across the network, another has time to work.
+        "_dispatcher": Turns(fewest_threads=1 if connection.vendor == "sqlite" else 4),
     }
     if settings.IS_HTTPS:  # the proxy in front speaks it
         options["url_scheme"] = "https"

@@ -48,7 +48,7 @@ INSTALLED_APPS = [
     "django.contrib.humanize",
     "django.forms",
     "django.contrib.sessions",
-    "django.contrib.staticfiles",
+    "league.config.storage.StaticFiles",
     "django_htmx",
     "template_partials",
 ]

@@ -18,8 +18,6 @@ from league.office.setup.starting import first_secretary_link, has_real_league
 from league.scorer.operations import delete_idle_games
 
 HIGHEST_PORT = 65535
-# django-htmx ships several builds of htmx, and compressing the unused ones slows every start.
-UNUSED_STATIC = ["ext", "htmax-*", "htmx-4*", "htmx-2.js"]
 
 
 class Command(ChipoutCommand):
@@ -33,7 +31,7 @@ class Command(ChipoutCommand):
     def handle(self, *args: Any, demo: bool, host: str, port: int, **options: Any) -> None:
         if not 1 <= port <= HIGHEST_PORT:
             raise Refusal(f"--port must be from 1 to {HIGHEST_PORT}.")
-        call_command("collectstatic", interactive=False, verbosity=0, ignore=UNUSED_STATIC)
+        call_command("collectstatic", interactive=False, verbosity=0)
         call_command("clearsessions")
         delete_idle_games()
         settings.SERVE_DEMO = demo
