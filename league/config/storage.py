@@ -13,4 +13,4 @@ class StaticStorage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
 
 class StaticFiles(StaticFilesConfig):
     # django-htmx ships several builds of htmx, and compressing the unused ones slows every start.
-    ignore_patterns = [".*", "*~", "ext", "htmax-*", "htmx-4*", "htmx-2.js"]  # noqa: RUF012
+    ignore_patterns = [".*", "*~", "ext", "htmax-*", "htmx-4*", "htmx-2.js"]

@@ -7,7 +7,7 @@ import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 PLAY_OFF = "play-off"
 
@@ -15,7 +15,6 @@ PLAY_OFF = "play-off"
 class Showing(NamedTuple):
     """What one team got from one match."""
 
-    team: int
     games: int
     points: int
     legs: int | None = None
@@ -28,8 +27,7 @@ class Showing(NamedTuple):
         return "W" if self.games > theirs.games else "L" if self.games < theirs.games else "D"
 
 
-@dataclass
-class Record:
+class Record(NamedTuple):
     """One team's totals over some matches."""
 
     won: int = 0
@@ -41,21 +39,26 @@ class Record:
     legs: int = 0
     points: int = 0
     untold: int = 0  # matches carried forward without word of who won them
-    play_off: int | None = None  # its place in one
+    play_off: int = 0  # its place in one
 
-    def add(self, ours: Showing, theirs: Showing, *, away: bool) -> None:
-        match ours.against(theirs):
-            case "W":
-                self.won += 1
-                self.away_wins += away
-            case "D":
-                self.drawn += 1
-            case _:
-                self.lost += 1
-        self.games_for += ours.games
-        self.games_against += theirs.games
-        self.legs += ours.legs or 0
-        self.points += ours.points
+    @classmethod
+    def of(cls, ours: Showing, theirs: Showing, *, away: bool) -> Self:
+        """From one match."""
+        outcome = ours.against(theirs)
+        return cls(
+            won=int(outcome == "W"),
+            drawn=int(outcome == "D"),
+            lost=int(outcome == "L"),
+            away_wins=int(away and outcome == "W"),
+            games_for=ours.games,
+            games_against=theirs.games,
+            legs=ours.legs or 0,
+            points=ours.points,
+        )
+
+    @classmethod
+    def total(cls, records: Iterable["Record"]) -> Self:
+        return cls(*map(sum, zip(*records, strict=True)))
 
     @property
     def played(self) -> int:
@@ -95,7 +98,7 @@ TIE_BREAKS = {
     "head-to-head-difference": TieBreak(
         "head-to-head difference", lambda record: record.difference, among_level=True
     ),
-    PLAY_OFF: TieBreak("a play-off", lambda record: record.play_off and -record.play_off),
+    PLAY_OFF: TieBreak("a play-off", lambda record: -record.play_off or None),
 }
 DEFAULT_TIE_BREAKS = ("difference", "for", "head-to-head")
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from league.seasons.models import Entrant
+from league.seasons.tie_breaks import Showing
 from league.tables.ledger import Ledger
 from league.tables.meetings import meetings
-from league.tables.ranking import Meeting, Showing
+from league.tables.ranking import Meeting
 from league.tables.results import Fixture
 
 EARNED_FOR = {
@@ -81,7 +82,7 @@ def breakdown(ledger: Ledger, entrant: Entrant) -> Breakdown:
     for adjustment in ledger.adjustments[entrant.pk]:
         done = "Deducted" if adjustment.points < 0 else "Added"
         items.append(Item(": ".join(filter(None, [done, adjustment.reason])), adjustment.points))
-    nights = [Night(f, f.home == entrant, *_ours_first(met, entrant)) for f, met in entries]
+    nights = [_night(fixture, met, entrant) for fixture, met in entries]
     return Breakdown(items, nights)
 
 
@@ -93,9 +94,12 @@ def _earnings(
     for way, words in EARNED_FOR.items():
         if each := getattr(scheme, way):
             only = replace(scheme, **{key: int(key == way) for key in EARNED_FOR})
-            scored = meetings(fixtures, part.table.sections, only).values()
-            yield words, sum(_ours_first(met, entrant)[0].points for met in scored), each
+            scored = meetings(fixtures, part.table.sections, only)
+            nights = (_night(f, scored[f.id], entrant) for f in fixtures if f.id in scored)
+            yield words, sum(night.ours.points for night in nights), each
 
 
-def _ours_first(met: Meeting, entrant: Entrant) -> tuple[Showing, Showing]:
-    return (met.home, met.away) if met.home.team == entrant.pk else (met.away, met.home)
+def _night(fixture: Fixture, met: Meeting, entrant: Entrant) -> Night:
+    if fixture.home == entrant:
+        return Night(fixture, True, met.home, met.away)
+    return Night(fixture, False, met.away, met.home)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from league.cards.models import Score
 from league.clubs.models import Team
 from league.fixtures.models import Match
-from league.tables.ranking import Showing
+from league.seasons.tie_breaks import Showing
 
 SHOWN = 4
 
@@ -39,8 +39,8 @@ def head_to_head(team: Team, opponent: Team) -> HeadToHead:
         at_home, figures, walkover = match.home.team_id == team.pk, [], False
         names = {section.key: section.name for section in match.rulebook.format.sections}
         for score in sections:
-            home = Showing(0, score.home, 0, absent=score.absent in ("home", "both"))
-            away = Showing(1, score.away, 0, absent=score.absent in ("away", "both"))
+            home = Showing(score.home, 0, absent=score.absent in ("home", "both"))
+            away = Showing(score.away, 0, absent=score.absent in ("away", "both"))
             ours, theirs = (home, away) if at_home else (away, home)
             name = names.get(score.section, score.section)
             tallies[name][ours.against(theirs)] += 1

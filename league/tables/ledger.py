@@ -2,7 +2,6 @@
 
 import datetime as dt
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -10,7 +9,7 @@ from league.seasons.models import Adjustment, Competition, Entrant
 from league.seasons.rulebook import Table
 from league.seasons.tie_breaks import Record
 from league.tables.meetings import meetings, whole_night
-from league.tables.ranking import Meeting, Place, add_to, rank
+from league.tables.ranking import Meeting, Place, rank
 from league.tables.results import Fixture, SeasonResults
 
 Entry = tuple[Fixture, Meeting]
@@ -34,7 +33,7 @@ class Ledger:
         self.teams = {entrant.pk: entrant for entrant in self.entrants if not entrant.expunged}
         added = results.season.rulebook.parts(table) if table.adds else ()
         self.parts = [Ledger(results, division, part) for part in added]
-        self.played = [fixture for fixture in results.played if fixture.home.id in self.teams]
+        self.played = [fixture for fixture in results.played if fixture.home_id in self.teams]
         self.contenders = {pk for pk, entrant in self.teams.items() if not entrant.withdrawn_on}
         withdrawn = len(self.entrants) - len(self.contenders)  # each takes a relegation place
         is_main = table.key == results.season.rulebook.main_table.key
@@ -50,12 +49,14 @@ class Ledger:
         return meetings(self.played, self.table.sections, self.table.scheme)
 
     def _whole_nights(self) -> Iterator[tuple[int, Meeting]]:
-        every = _sections(self.parts)
+        every, by_part = _sections(self.parts), [part.meetings for part in self.parts]
         for fixture in self.played:
-            if scored := [met for part in self.parts if (met := part.meetings.get(fixture.id))]:
+            scored = [each[fixture.id] for each in by_part if fixture.id in each]
+            if len(scored) == len(by_part):
+                yield fixture.id, whole_night(fixture, every, scored)
+            elif scored:
                 counted = (part for part in self.parts if fixture.id in part.meetings)
-                sections = every if len(scored) == len(self.parts) else _sections(counted)
-                yield fixture.id, whole_night(fixture, sections, scored)
+                yield fixture.id, whole_night(fixture, _sections(counted), scored)
 
     def entries(self, as_at: dt.date | None = None) -> list[Entry]:
         """In date order. A result with no date is in every week's table."""
@@ -79,8 +80,8 @@ class Ledger:
     def _carried(self, entrant: Entrant) -> Carried | None:
         for row in self.results.carried_forward[entrant.pk]:
             if row.table == self.table.key:
-                record = Record(row.won, row.drawn, row.lost, points=row.points)
-                record.games_for, record.games_against = row.games_for, row.games_against
+                games = {"games_for": row.games_for, "games_against": row.games_against}
+                record = Record(row.won, row.drawn, row.lost, **games, points=row.points)
                 return Carried(record, row.up_to or dt.date.min)
         dates = [p.carried[entrant.pk].up_to for p in self.parts if entrant.pk in p.carried]
         if not dates:
@@ -102,19 +103,21 @@ class Ledger:
     def earned(self, entries: Sequence[Entry], as_at: dt.date | None = None) -> dict[int, Record]:
         """Each team's totals from these matches and what it carried forward."""
         carried = {t: c for t, c in self.carried.items() if not as_at or c.up_to <= as_at}
-        totals = {t: replace(carried[t].record) if t in carried else Record() for t in self.teams}
-        for fixture, (home, away) in entries:
-            if not (home.team in carried and carried[home.team].covers(fixture)):
-                add_to(totals[home.team], home, away, away=False)
-            if not (away.team in carried and carried[away.team].covers(fixture)):
-                add_to(totals[away.team], away, home, away=True)
-        return totals
+        own = {team: [carried[team].record] if team in carried else [] for team in self.teams}
+        for fixture, met in entries:
+            home, away = fixture.home_id, fixture.away_id
+            if not (home in carried and carried[home].covers(fixture)):
+                own[home].append(met.home_record)
+            if not (away in carried and carried[away].covers(fixture)):
+                own[away].append(met.away_record)
+        return {team: Record.total(records) for team, records in own.items()}
 
     def totals(self, entries: Sequence[Entry], as_at: dt.date | None = None) -> dict[int, Record]:
         """Adjustments have no date, so they are in every week's table."""
         totals = self.earned(entries, as_at)
         for team, record in totals.items():
-            record.points += sum(each.points for each in self.adjustments[team])
+            if adjusted := sum(each.points for each in self.adjustments[team]):
+                totals[team] = record._replace(points=record.points + adjusted)
         return totals
 
     def places(self, entries: Sequence[Entry], as_at: dt.date | None = None) -> list[Place]:
@@ -123,8 +126,9 @@ class Ledger:
             for team in self.teams:
                 for play_off in self.results.play_off_places[team]:
                     if play_off.table == self.table.key:
-                        totals[team].play_off = play_off.place
-        return rank(totals, [met for _, met in entries], self.table.tie_breaks)
+                        totals[team] = totals[team]._replace(play_off=play_off.place)
+        played = [(fixture.home_id, fixture.away_id, met) for fixture, met in entries]
+        return rank(totals, played, self.table.tie_breaks)
 
 
 def _sections(parts: Iterable[Ledger]) -> list[str]:

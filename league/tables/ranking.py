@@ -3,30 +3,25 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
-from league.seasons.tie_breaks import TIE_BREAKS, Measure, Record, TieBreak
-
-
-class Showing(NamedTuple):
-    """What one team got from one match."""
-
-    team: int
-    games: int
-    points: int
-    legs: int | None = None
-    absent: bool = False
-
-    def against(self, theirs: "Showing") -> str:
-        """W, D or L. A side that did not turn up loses, whatever the score."""
-        if self.absent or theirs.absent:
-            return "L" if self.absent else "W"
-        return "W" if self.games > theirs.games else "L" if self.games < theirs.games else "D"
+from league.seasons.tie_breaks import TIE_BREAKS, Measure, Record, Showing, TieBreak
 
 
 class Meeting(NamedTuple):
+    """What a match was worth to its two sides, whoever they were."""
+
     home: Showing
     away: Showing
+    home_record: Record
+    away_record: Record
+
+    @classmethod
+    def of(cls, home: Showing, away: Showing) -> Self:
+        return cls(home, away, Record.of(home, away, away=False), Record.of(away, home, away=True))
+
+
+Played = tuple[int, int, Meeting]  # the home team first
 
 
 @dataclass(frozen=True)
@@ -37,33 +32,18 @@ class Place:
     split_by: TieBreak | None  # the rule that put it below the team above, if level on points
 
 
-def add_to(record: Record, ours: Showing, theirs: Showing, *, away: bool) -> None:
-    match ours.against(theirs):
-        case "W":
-            record.won += 1
-            record.away_wins += away
-        case "D":
-            record.drawn += 1
-        case _:
-            record.lost += 1
-    record.games_for += ours.games
-    record.games_against += theirs.games
-    record.legs += ours.legs or 0
-    record.points += ours.points
-
-
-def records(teams: Iterable[int], meetings: Iterable[Meeting]) -> dict[int, Record]:
+def records(teams: Iterable[int], played: Iterable[Played]) -> dict[int, Record]:
     """Each team's totals from the matches that these teams played among themselves."""
-    totals = {team: Record() for team in teams}
-    for home, away in meetings:
-        if home.team in totals and away.team in totals:
-            add_to(totals[home.team], home, away, away=False)
-            add_to(totals[away.team], away, home, away=True)
-    return totals
+    own: dict[int, list[Record]] = {team: [] for team in teams}
+    for home, away, met in played:
+        if home in own and away in own:
+            own[home].append(met.home_record)
+            own[away].append(met.away_record)
+    return {team: Record.total(matches) for team, matches in own.items()}
 
 
 def rank(
-    season: Mapping[int, Record], meetings: Collection[Meeting], tie_breaks: Sequence[str]
+    season: Mapping[int, Record], played: Collection[Played], tie_breaks: Sequence[str]
 ) -> list[Place]:
     """Teams that no rule can split share a position, and keep the order they were given in."""
 
@@ -79,7 +59,7 @@ def rank(
         rule = rules[0]
         if rule.among_level and mini_table is None:
             # Made once, from all who are level here; later head-to-head rules use the same one.
-            mini_table = records(level, meetings)
+            mini_table = records(level, played)
         source = mini_table if rule.among_level and mini_table else season
         for group in _best_first(level, source, rule.measure):
             yield from split(group, rules[1:], mini_table, split_by)

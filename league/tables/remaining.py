@@ -25,12 +25,12 @@ class Remaining:
 
     def _ours(self, fixtures: list[Fixture]) -> list[Fixture]:
         teams = self.ledger.teams
-        return [f for f in fixtures if f.home.id in teams and f.away.id in teams]
+        return [f for f in fixtures if f.home_id in teams and f.away_id in teams]
 
     def _sides(self, fixture: Fixture, part: Ledger) -> list[int]:
         """Those whose totals carried forward do not already hold this match."""
         sides = []
-        for team in (fixture.home.id, fixture.away.id):
+        for team in (fixture.home_id, fixture.away_id):
             carried = self.ledger.carried.get(team)
             if carried and carried.from_parts:
                 carried = part.carried.get(team)
@@ -41,12 +41,14 @@ class Remaining:
     @cached_property
     def _listed(self) -> Counter[int]:
         """How many matches each team is known to have, played or not."""
-        listed = Counter({t: carried.record.played for t, carried in self.ledger.carried.items()})
-        for fixture in [*self.fixtures, *self._ours(self.ledger.results.struck_out)]:
-            for team in (fixture.home.id, fixture.away.id):
-                carried = self.ledger.carried.get(team)
-                listed[team] += not (carried and carried.covers(fixture))
-        return listed
+        carried = self.ledger.carried
+        listed = Counter(
+            team
+            for fixture in [*self.fixtures, *self._ours(self.ledger.results.struck_out)]
+            for team in (fixture.home_id, fixture.away_id)
+            if not (team in carried and carried[team].covers(fixture))
+        )
+        return listed + Counter({team: each.record.played for team, each in carried.items()})
 
     @property
     def is_guess(self) -> bool:
@@ -57,7 +59,7 @@ class Remaining:
     def rounds(self) -> int:
         """How often each pair meets: as the division says, or more if its matches show more."""
         opponents = max(len(self.ledger.teams) - 1, 1)
-        pairs = Counter(frozenset((f.home.id, f.away.id)) for f in self.fixtures)
+        pairs = Counter(frozenset((f.home_id, f.away_id)) for f in self.fixtures)
         by_count = (ceil(listed / opponents) for listed in self._listed.values())
         return max([self.ledger.division.meetings or USUAL_ROUNDS, *pairs.values(), *by_count])
 

@@ -2,11 +2,10 @@
 
 import datetime as dt
 import json
-import uuid
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import cache, cached_property
-from typing import Any, NamedTuple, TypeVar
+from functools import cached_property, lru_cache
+from typing import NamedTuple, TypeVar
 
 from django.db.models import TextField
 from django.db.models.functions import Cast
@@ -36,12 +35,7 @@ class SectionScore(NamedTuple):
     home: int
     away: int
     absent: str
-    legs: list[int] | None
-    feats_json: str  # long, and few pages want it
-
-    @property
-    def feats(self) -> list[dict[str, Any]]:
-        return list(json.loads(self.feats_json))
+    legs: tuple[int, int] | None
 
     @property
     def winner(self) -> int | None:
@@ -56,21 +50,18 @@ class Fixture:
 
     id: int
     date: dt.date | None
+    home_id: int
+    away_id: int
     home: Entrant
     away: Entrant
     planned_for: dt.date | None
-    uid_text: str
-    revision: int
     venue: Pub | None  # if it is not the home side's pub
     sections: tuple[Section, ...]
     scores: dict[str, SectionScore]
+    feats_json: dict[str, str]  # by section too. Few tables want them, so they are left unread
     started: bool = False
     mark: str = ""  # "provisional" or "disputed"
     awarded_early: bool = False  # a walkover whose date has not come
-
-    @property
-    def uid(self) -> uuid.UUID:
-        return uuid.UUID(self.uid_text)
 
     @property
     def played(self) -> bool:
@@ -132,7 +123,7 @@ class SeasonResults:
 
     @cached_property
     def played(self) -> list[Fixture]:
-        return [fixture for fixture in self.fixtures if fixture.played and not fixture.expunged]
+        return [f for f in self.fixtures if f.scores and not (f.home.expunged or f.away.expunged)]
 
     @cached_property
     def to_play(self) -> list[Fixture]:
@@ -145,7 +136,7 @@ class SeasonResults:
         return [
             f
             for f in self.fixtures
-            if not (f.played or f.expunged)
+            if not (f.scores or f.expunged)
             and not (f.date and f.date <= covered.get(f.home.pk, dt.date.min))
         ]
 
@@ -153,9 +144,8 @@ class SeasonResults:
 _in_season = {"competition__season": Slot("season")}
 _MATCHES = Prepared(
     Match.objects.filter(**_in_season).values_list(
-        *("pk", "date", "home", "away", "planned_for", Cast("uid", TextField()), "revision"),
-        *("venue", "struck_out", Cast("rulebook_data", TextField())),
-        *("card__started", "card__standing", "card__answer_by"),
+        *("pk", "date", "home", "away", "planned_for", "venue", "struck_out"),
+        *(Cast("rulebook_data", TextField()), "card__started", "card__standing", "card__answer_by"),
     )
 )
 _SCORES = Prepared(
@@ -186,19 +176,32 @@ def read_season(season: Season) -> SeasonResults:
     matches = _MATCHES.all(season=season.pk)
     entrants = {entrant.pk: entrant for entrant in _ENTRANTS.all(season=season.pk)}
     pubs = {pub.pk: pub for pub in _VENUES.all(season=season.pk)}
-    scores, today = _scores(season), season.league.today()
-    usual = season.rulebook.format.sections
+    scores: dict[int, dict[str, SectionScore]] = defaultdict(dict)
+    feats: dict[int, dict[str, str]] = defaultdict(dict)
+    for match, section, home, away, absent, legs, feats_json in _SCORES.all(season=season.pk):
+        scores[match][section] = _score(home, away, absent, legs)
+        feats[match][section] = feats_json
+    usual, today = season.rulebook.format.sections, season.league.today()
 
     fixtures: list[Fixture] = []
     struck_out: list[Fixture] = []
-    for pk, date, home, away, planned_for, uid, revision, venue, struck, own, *card in matches:
-        sections = _sections(own) if own else usual
-        sides, pub = (entrants[home], entrants[away]), pubs.get(venue)
-        fixture = Fixture(pk, date, *sides, planned_for, uid, revision, pub, sections, scores[pk])
-        started, standing, answer_by = card
+    for pk, date, home, away, planned_for, venue, struck, own, started, standing, due in matches:
+        fixture = Fixture(
+            pk,
+            date,
+            home,
+            away,
+            entrants[home],
+            entrants[away],
+            planned_for,
+            pubs.get(venue),
+            _sections(own) if own else usual,
+            scores[pk],
+            feats[pk],
+        )
         fixture.started = bool(started)
         if started and standing in MARKED:
-            standing = Card(standing=standing, answer_by=answer_by).standing_on(today)
+            standing = Card(standing=standing, answer_by=due).standing_on(today)
             fixture.mark = standing if standing in MARKED else ""
         fixture.awarded_early = bool(date and date > today and fixture.absent)
         (struck_out if struck else fixtures).append(fixture)
@@ -218,12 +221,10 @@ def read_season(season: Season) -> SeasonResults:
     )
 
 
-def _scores(season: Season) -> dict[int, dict[str, SectionScore]]:
-    legs_in = cache(json.loads)  # a season has few different scores
-    scores: dict[int, dict[str, SectionScore]] = defaultdict(dict)
-    for match, section, home, away, absent, legs, feats in _SCORES.all(season=season.pk):
-        scores[match][section] = SectionScore(home, away, absent, legs and legs_in(legs), feats)
-    return scores
+@lru_cache(maxsize=1024)  # a season has few different scores
+def _score(home: int, away: int, absent: str, legs_json: str | None) -> SectionScore:
+    legs = json.loads(legs_json or "null")
+    return SectionScore(home, away, absent, legs and tuple(legs))
 
 
 def _sections(rulebook_json: str) -> tuple[Section, ...]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from league.seasons.models import Entrant
 from league.seasons.tie_breaks import Record
 from league.tables.ledger import Ledger
-from league.tables.ranking import Meeting, Place, add_to, rank
+from league.tables.ranking import Meeting, Place, rank
 from league.tables.results import Fixture
 
 Cell = list[tuple[Fixture, Meeting | None]]
@@ -21,10 +21,13 @@ class GridRow(NamedTuple):
 
 def one_way(ledger: Ledger, *, away: bool) -> list[tuple[Entrant, Place]]:
     """The table of home matches alone, or of away ones."""
-    totals = {team: Record() for team in ledger.teams}
-    for met in ledger.meetings.values():
-        ours, theirs = (met.away, met.home) if away else met
-        add_to(totals[ours.team], ours, theirs, away=away)
+    own: dict[int, list[Record]] = {team: [] for team in ledger.teams}
+    for fixture, met in ledger.entries():
+        if away:
+            own[fixture.away_id].append(met.away_record)
+        else:
+            own[fixture.home_id].append(met.home_record)
+    totals = {team: Record.total(records) for team, records in own.items()}
     return [(ledger.teams[place.team], place) for place in rank(totals, [], ["difference", "for"])]
 
 

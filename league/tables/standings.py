@@ -1,7 +1,7 @@
 """One division's table, with the notes that explain it."""
 
 import datetime as dt
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -57,8 +57,8 @@ def standings(
     was = _positions_a_week_ago(ledger, entries)
     parts = [part.totals(part.entries(as_at), as_at) for part in ledger.parts]
     sharing = Counter(place.position for place in places)
-    unconfirmed = {side.team for fixture, met in entries if fixture.mark for side in met}
-    form = _form(entries)
+    unconfirmed = {team for f, _ in entries if f.mark for team in (f.home_id, f.away_id)}
+    form = _form(ledger, entries)
     certain = {} if as_at else fates(ledger, places)
     order = [place.team for place in places if place.team in ledger.contenders]
     cuts = {ledger.promoted: "promotion", ledger.staying_up: "relegation"}
@@ -73,7 +73,7 @@ def standings(
             bool(ledger.adjustments[place.team]),
             place.team in unconfirmed,
             was.get(place.team, place.position) - place.position,
-            form[place.team][-FORM_MATCHES:],
+            form[place.team],
             certain.get(place.team, ""),
             lines.get(place.team, ""),
         )
@@ -97,10 +97,13 @@ def _positions_a_week_ago(ledger: Ledger, entries: Sequence[Entry]) -> dict[int,
     return {place.team: place.position for place in ledger.places(earlier)}
 
 
-def _form(entries: Sequence[Entry]) -> dict[int, str]:
-    form: dict[int, str] = defaultdict(str)
-    for fixture, (home, away) in entries:
+def _form(ledger: Ledger, entries: Sequence[Entry]) -> dict[int, str]:
+    latest: dict[int, list[Record]] = {team: [] for team in ledger.teams}
+    for fixture, met in entries:
         if not fixture.awarded_early:
-            form[home.team] += home.against(away)
-            form[away.team] += away.against(home)
-    return form
+            latest[fixture.home_id].append(met.home_record)
+            latest[fixture.away_id].append(met.away_record)
+    return {
+        team: "".join("W" * r.won + "D" * r.drawn + "L" * r.lost for r in records[-FORM_MATCHES:])
+        for team, records in latest.items()
+    }

@@ -3,29 +3,27 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from league.seasons.points import PointsScheme
-from league.seasons.tie_breaks import DEFAULT_TIE_BREAKS, TIE_BREAKS
-from league.tables.ranking import Meeting, Showing, rank, records
+from league.seasons.tie_breaks import DEFAULT_TIE_BREAKS, TIE_BREAKS, Showing
+from league.tables.ranking import Meeting, rank, records
 
 
 def meeting(home, away, won, lost, legs=(None, None)):
     points = PointsScheme().points
-    return Meeting(
-        Showing(home, won, points(won, lost), legs[0]),
-        Showing(away, lost, points(lost, won), legs[1]),
-    )
+    sides = Showing(won, points(won, lost), legs[0]), Showing(lost, points(lost, won), legs[1])
+    return home, away, Meeting.of(*sides)
 
 
 def places(teams, meetings, rules, **adjustments):
     totals = records(teams, meetings)
     for team, points in adjustments.items():
-        totals[team].points += points
+        totals[team] = totals[team]._replace(points=totals[team].points + points)
     return rank(totals, meetings, rules)
 
 
 def order(results, rules=DEFAULT_TIE_BREAKS, **adjustments):
     """`results` is like "AB54 BC90": home, away and their games. Gives "1A 1B 3C"."""
     meetings = [meeting(r[0], r[1], int(r[2]), int(r[3])) for r in results.split()]
-    teams = sorted({side.team for met in meetings for side in met})
+    teams = sorted({team for met in meetings for team in met[:2]})
     return " ".join(f"{p.position}{p.team}" for p in places(teams, meetings, rules, **adjustments))
 
 

@@ -8,6 +8,7 @@ from django.utils import timezone
 from icalendar import Calendar, Event
 
 from league.clubs.models import Team
+from league.fixtures.models import Match
 from league.seasons.models import Season
 from league.tables.results import Fixture, read_season
 
@@ -23,10 +24,14 @@ def calendar(season: Season, team: Team | None, site: str) -> bytes:
     feed.add("version", "2.0")
     feed.add("x-wr-calname", f"{team or league} {season}")
     feed.add("refresh-interval", LOOK_AGAIN_AFTER, {"VALUE": "DURATION"})
+    stored = Match.objects.filter(competition__season=season).only("uid", "revision").in_bulk()
     for match in read_season(season).fixtures:
         wanted = team is None or team in (match.home.team, match.away.team)
-        if wanted and not match.expunged and (date := match.date or match.planned_for):
+        date = match.date or match.planned_for
+        if wanted and date and match.id in stored and not match.expunged:
             event = _event(season, match, date)
+            event.add("uid", f"{stored[match.id].uid}@chipout")
+            event.add("sequence", stored[match.id].revision)
             event.add("url", site + reverse("match", args=[league.slug, season.slug, match.id]))
             feed.add_component(event)
     return bytes(feed.to_ical())
@@ -37,8 +42,6 @@ def _event(season: Season, match: Fixture, date: dt.date) -> Event:
     sides = f"{match.home} v {match.away}"
     why_off = "Walkover" if match.absent else "Postponed" if match.postponed else ""
     event = Event()
-    event.add("uid", f"{match.uid}@chipout")
-    event.add("sequence", match.revision)
     event.add("dtstamp", timezone.now())
     event.add("dtstart", start.astimezone(dt.UTC))
     event.add("dtend", start.astimezone(dt.UTC) + MATCH_LASTS)
