@@ -17,6 +17,7 @@ from league.tables.results import read_season
 from league.tables.standings import standings
 from scoring import GameResult, event_to_data
 from scoring.match import StatedScore
+from tests.remembering import remembered
 
 HTMX = {"HX-Request": "true"}
 SQUADS = {
@@ -100,6 +101,11 @@ class Night:
             for row in self.standings(key).rows
             for r in [row.record]
         }
+
+
+@remembered
+def usual_night():
+    return Night()
 
 
 def post_entry(client, line, pad, htmx=True, **fields):

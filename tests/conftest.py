@@ -1,4 +1,5 @@
 import errno
+import gc
 import io
 import os
 from types import SimpleNamespace
@@ -8,7 +9,7 @@ from django.core.management import call_command
 from django.db.backends.utils import CursorWrapper
 
 from tests.browser.chromium import ADVICE
-from tests.builders import Night
+from tests.builders import usual_night
 
 
 def pytest_addoption(parser):
@@ -24,6 +25,12 @@ def pytest_collection_modifyitems(config, items):
     if config.getoption("--database-only"):
         config.hook.pytest_deselected(items=[item for item in items if not uses_database(item)])
         items[:] = filter(uses_database, items)
+
+
+def pytest_collection_finish():
+    """What is loaded by now lasts the whole run, so the collector need not keep searching it."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -45,7 +52,7 @@ def pytest_terminal_summary(terminalreporter):
 @pytest.fixture
 def night(db):
     """Tonight's match in a Darts & Doms league, with everyone who might turn up."""
-    return Night()
+    return usual_night()
 
 
 @pytest.fixture

@@ -25,3 +25,5 @@ MIDDLEWARE.remove("league.config.health.same_database_file")
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     # A file, so that the threads of a live server have connections of their own.
     DATABASES["default"]["TEST"] = {"NAME": str(DATA_FOLDER / "test.sqlite3")}
+    # It need not outlive a power cut.
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"

@@ -15,11 +15,12 @@ from tests.tables.leagues import Letters
 from tests.tables.site import crawl, fill, is_page, route_of
 
 NOT_PAGES = {"health", "service-worker", "manifest", "sign-out", "demo-role"}
-VIOLATIONS = """async () => {
+VIOLATIONS = """async (rules) => {
     for (const fold of document.querySelectorAll("details")) fold.open = true;
-    const { violations } = await axe.run({ resultTypes: ["violations"], preload: false });
+    const { violations } = await axe.run({ ...rules, resultTypes: ["violations"], preload: false });
     return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
 }"""
+RULES_IN = {"light": {}, "dark": {"runOnly": ["cat.color"]}}  # nothing else differs in the dark
 
 
 def test_my_team_is_remembered_without_a_cookie(phone):
@@ -67,8 +68,8 @@ def test_no_public_page_breaks_an_axe_rule_in_light_or_dark(phone, client):
     broken = {}
     for address in (address for address, response in found.items() if is_page(response)):
         player.open(address)
-        for scheme in ("light", "dark"):
+        for scheme, rules in RULES_IN.items():
             player.page.emulate_media(color_scheme=scheme)
-            if violations := player.page.evaluate(VIOLATIONS):
+            if violations := player.page.evaluate(VIOLATIONS, rules):
                 broken[address, scheme] = violations
     assert broken == {}

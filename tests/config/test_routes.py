@@ -13,6 +13,7 @@ from django.urls import get_resolver
 from league.cards.marking import become_marker, make_marker_code
 from tests.builders import Night, signed_in
 from tests.config import access
+from tests.remembering import remembered
 
 FEATURES = [
     import_module(f"{access.__name__}.{module.name}") for module in iter_modules(access.__path__)
@@ -43,17 +44,19 @@ def check_headers(response, may_be_framed):
     assert response["Referrer-Policy"] == "same-origin"
 
 
-@pytest.fixture
-def people(night):
+@remembered
+def night_and_phones():
+    """With the cookies of everyone who might try a page."""
+    night = Night()
     code = make_marker_code(night.match, by=night.home_captain)
-    return {
-        "visitor": None,
+    people = {
         "marker": become_marker(code, by=AnonymousUser()),
         "captain": night.away_captain,
         "secretary": night.secretary,
         "another team's captain": night.other_captain,
         "another league's secretary": Night(name="Rival League").secretary,
     }
+    return night, {"visitor": {}} | {who: signed_in(each).cookies for who, each in people.items()}
 
 
 def address(name, night):
@@ -73,10 +76,12 @@ def test_every_route_has_a_rule():
 
 
 @pytest.mark.parametrize("name", ROUTES)
-def test_a_route_lets_in_just_those_that_its_rule_names(night, people, name):
+def test_a_route_lets_in_just_those_that_its_rule_names(db, name):
+    night, phones = night_and_phones()
     url = address(name, night)
-    for person, account in people.items():
-        client = signed_in(account) if account else Client()
+    for person, cookies in phones.items():
+        client = Client()
+        client.cookies.update(cookies)
         for method in ("GET", "POST"):
             with transaction.atomic():
                 response = client.generic(method, url)

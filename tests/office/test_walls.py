@@ -4,7 +4,7 @@ import datetime as dt
 import re
 from collections import defaultdict
 from copy import deepcopy
-from functools import partial
+from functools import cache, partial
 from urllib.parse import urlencode, urljoin, urlsplit
 
 import pytest
@@ -63,9 +63,20 @@ def busy_league(name):
     return night
 
 
+@cache  # they take far longer to build than to run
+def queries_for(league_id):
+    found = league_rows(league_id).items()
+    return {model: rows.order_by("pk").values().query.sql_with_params() for model, rows in found}
+
+
 def rows_of(league):
-    found = league_rows(league.pk).items()
-    return {model: list(rows.order_by("pk").values()) for model, rows in found}
+    found = {}
+    with connection.cursor() as cursor:
+        for model, query in queries_for(league.pk).items():
+            cursor.execute(*query)
+            names = [field.attname for field in model._meta.concrete_fields]
+            found[model] = [dict(zip(names, row, strict=True)) for row in cursor.fetchall()]
+    return found
 
 
 def forms_from(client, start):

@@ -1,0 +1,52 @@
+"""Leagues that many tests start from, built once by the real operations and then copied."""
+
+import pickle
+from functools import wraps
+
+from django.core.cache import cache
+from django.db import connection, transaction
+from django.utils import timezone
+
+DJANGOS_OWN = {"auth_permission", "django_content_type", "django_migrations"}
+
+
+def remembered(build):
+    """Later calls put back the first one's rows, and return a copy of what it returned.
+
+    That is only into an empty SQLite database. In any other, each call builds afresh.
+    """
+    kept = {}
+
+    @wraps(build)
+    def build_or_copy():
+        if connection.vendor != "sqlite" or _tables_in_use():
+            return build()
+        hour = timezone.now().strftime("%F %H")  # "tonight" must still be tonight
+        if hour not in kept:
+            built = build()
+            kept[hour] = pickle.dumps(built), {table: _rows(table) for table in _tables_in_use()}
+            return built
+        pickled, tables = kept[hour]
+        with transaction.atomic():
+            for table, rows in tables.items():
+                places = ", ".join("?" * len(rows[0]))
+                connection.connection.executemany(f"INSERT INTO {table} VALUES ({places})", rows)
+        cache.clear()  # pages are kept under the league's token, which is the same in each copy
+        return pickle.loads(pickled)
+
+    return build_or_copy
+
+
+def _tables_in_use():
+    tables = set(connection.introspection.table_names()) - DJANGOS_OWN
+    query = " UNION ALL ".join(
+        f"SELECT '{t}' WHERE EXISTS (SELECT 1 FROM {t})" for t in sorted(tables)
+    )
+    return [table for (table,) in connection.connection.execute(query)]
+
+
+def _rows(table):
+    """As they are stored: the plus keeps a column from being read as a date or a time."""
+    execute = connection.connection.execute
+    columns = ", ".join(f'+"{name}"' for _, name, *_ in execute(f"PRAGMA table_info({table})"))
+    return execute(f"SELECT {columns} FROM {table}").fetchall()
