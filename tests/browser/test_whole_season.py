@@ -243,6 +243,7 @@ def test_a_whole_season(phone):
     assert set(shown_table(player, "Premier")) == {*premier[:-1], *first[:2]}
     assert set(shown_table(player, "First")) == {premier[-1], *first[2:]}
 
+    player.tap("More")
     player.tap("Honours")
     winners = player.texts(".honours strong")
     assert [winners[0], winners[3], *winners[6:]] == [premier[0], first[0], "Globe B", "Fox B"]

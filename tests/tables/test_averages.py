@@ -156,7 +156,7 @@ def test_a_players_page_follows_them_to_another_team_and_season(card, client):
     card.enter(1, GameResult(1), by=HOST)
     record_result(card.match, SCORE, by=HOST)
     page = words(client.get(f"/leagues/test-league/players/{ann.pk}/"))
-    assert "right W W W L 2027-28 Swan Darts singles won 0 of 1 0% 2026-27 Red Lion A" in page
+    assert "Darts form W W W L 2027-28 Swan Darts singles won 0 of 1 0% 2026-27 Red Lion A" in page
     assert "In all Darts singles won 2 of 3 67% Darts pairs won 1 of 1 100% 180s 2" in page
     assert "Partners Bob Beech Darts won 1 of 1" in page
 
