@@ -9,7 +9,6 @@ from django.http import HttpRequest
 from django.urls import Resolver404, resolve
 
 from league.access.throttle import TooManyAttempts, from_one_address, throttled
-from league.common.errors import Refusal
 from league.common.forms import OperationForm
 
 # From the first slash that is not part of "://".
@@ -57,6 +56,8 @@ class PasswordSignInForm(AuthenticationForm, OperationForm):
 
 
 class RecoveryForm(OperationForm):
+    refusal_field = "code"
+
     code = forms.CharField(
         label="Recovery code",
         help_text="Capitals and dashes do not matter.",
@@ -71,6 +72,3 @@ class RecoveryForm(OperationForm):
         "and password.",
         required=False,
     )
-
-    def refuse(self, refusal: Refusal) -> None:
-        self.add_error("code", str(refusal))

@@ -41,18 +41,13 @@ def secretary_view(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpR
     return guarded
 
 
-def office_context(league: League) -> dict[str, Any]:
-    """What heads every page of the secretary's."""
-    return {"league": league, "season": league.seasons.first()}
-
-
 def office_page(
     request: HttpRequest, league: League, template: str, status: int = HTTPStatus.OK, **context: Any
 ) -> HttpResponse:
     """It takes the status of any form on it that was refused."""
     statuses = [each.status for each in context.values() if isinstance(each, OperationForm)]
-    context = office_context(league) | {"saved": "saved" in request.GET} | context
-    return render(request, template, context, status=max([status, *statuses]))
+    usual = {"league": league, "season": league.seasons.first(), "saved": "saved" in request.GET}
+    return render(request, template, usual | context, status=max([status, *statuses]))
 
 
 def posted(request: HttpRequest, button: str | None = None) -> QueryDict | None:

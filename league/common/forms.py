@@ -29,6 +29,8 @@ class OperationForm(forms.Form):
     """A form whose answers go to an operation, which may still refuse them."""
 
     status = HTTPStatus.OK
+    outcome: Any = None  # what the operation returned
+    refusal_field: str | None = None  # the box that a refusal is shown beside
 
     def attempt(self, operation: Callable[[], object]) -> bool:
         """Run the operation if the form is valid. A refusal becomes one of the form's errors."""
@@ -37,7 +39,7 @@ class OperationForm(forms.Form):
                 self.status = HTTPStatus.UNPROCESSABLE_ENTITY
             return False
         try:
-            operation()
+            self.outcome = operation()
         except Refusal as refusal:
             self.refuse(refusal)
             self.status = refusal.status
@@ -45,7 +47,7 @@ class OperationForm(forms.Form):
         return True
 
     def refuse(self, refusal: Refusal) -> None:
-        self.add_error(None, str(refusal))
+        self.add_error(self.refusal_field, str(refusal))
 
     def fields_named(self, prefix: str) -> list[forms.BoundField]:
         return [field for field in self if field.name.startswith(prefix)]

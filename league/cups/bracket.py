@@ -82,6 +82,15 @@ def pair_off(drawn: Sequence[E]) -> list[tuple[E, ...]]:
     ]
 
 
+def with_late_entry(drawn: Sequence[E], opponent: E, late: E) -> tuple[list[E], list[int]]:
+    """The draw with `opponent`'s bye made a tie, and the new position of each old pairing."""
+    playing = len(drawn) - byes_for(len(drawn))
+    resting = [name for name in drawn[playing:] if name != opponent]
+    redrawn = [*drawn[:playing], opponent, late, *resting]
+    heads = [pairing[0] for pairing in pair_off(redrawn)]
+    return redrawn, [heads.index(pairing[0]) for pairing in pair_off(drawn)]
+
+
 def play_out(
     entrants: Mapping[int, Place[E]], draws: Sequence[Sequence[int] | None], results: Results[E]
 ) -> list[list[Pairing[E]]]:

@@ -20,7 +20,7 @@ def make_draw(cup: Cup, order: Sequence[int] | None = None, *, by: Actor) -> Non
             raise Refusal("The draw has already been made.")
         hat = list(cup.competition.entrants.values_list("pk", flat=True))
         if len(hat) < 2:
-            raise Refusal("A cup needs at least two entrants. Add them first.")
+            raise Refusal("A cup needs at least two sides. Add them first.")
         draw = SystemRandom().sample(hat, len(hat)) if order is None else _checked(order, hat)
         Ticket.objects.bulk_create(
             Ticket(entrant_id=entrant, number=number) for number, entrant in enumerate(draw)
@@ -36,10 +36,10 @@ def lay_plate(cup: Cup) -> None:
     entrants = len(cup.competition.rounds.get(number=1).draw or ())
     losers = bracket.ties_in(entrants, cup.plate_rounds)
     if bracket.rounds_for(entrants) <= cup.plate_rounds:
-        raise Refusal(f"{entrants} entrants are too few for that plate. Change it in the settings.")
+        raise Refusal(f"{entrants} sides are too few for that plate. Change it in the settings.")
     if losers < 2:
         raise Refusal(
-            f"With {entrants} entrants the first round is {counted(losers, 'tie')}, too few for a "
+            f"With {entrants} sides the first round is {counted(losers, 'tie')}, too few for a "
             "plate. In the settings, let in the second round’s losers too, or have no plate."
         )
     _lay_rounds(cup, cup.plate, losers, None if cup.fresh_draw else list(range(1, losers + 1)))

@@ -1,4 +1,4 @@
-"""Who is in a cup. It can change until the draw is made."""
+"""Who is in a cup. Once the draw is made, sides can only be added."""
 
 from collections.abc import Sequence
 
@@ -8,6 +8,7 @@ from league.access.actors import Actor
 from league.clubs.models import Player, Team
 from league.common.errors import Refusal
 from league.cups.advancing import changing
+from league.cups.late_entries import take_a_bye
 from league.cups.models import Cup
 from league.cups.reading import entrants_of
 from league.seasons.models import Entrant
@@ -22,10 +23,10 @@ def set_entrants(cup: Cup, chosen: Sequence[Team] | Sequence[Player], *, by: Act
         _check(cup, chosen, len(chosen))
         if cup.kind == Cup.Kind.PAIRS or not all(isinstance(each, model) for each in chosen):
             raise Refusal(f"{cup} is for {cup.kind}.")
-        cup.competition.entrants.all().delete()
-        Entrant.objects.bulk_create(
-            Entrant(competition=cup.competition, **{field: each}) for each in dict.fromkeys(chosen)
-        )
+        entered = {getattr(entrant, field): entrant for entrant in entrants_of(cup)}
+        _remove(cup, [entrant for each, entrant in entered.items() if each not in chosen])
+        new = [each for each in dict.fromkeys(chosen) if each not in entered]
+        _enter(cup, [Entrant(competition=cup.competition, **{field: each}) for each in new])
 
 
 def enter_pair(cup: Cup, player: Player, partner: Player, *, by: Actor) -> None:
@@ -39,20 +40,32 @@ def enter_pair(cup: Cup, player: Player, partner: Player, *, by: Actor) -> None:
         for pair in pairs:
             for each in {player, partner} & {pair.player, pair.partner}:
                 raise Refusal(f"{each} is already entered, in {pair}.")
-        cup.competition.entrants.create(player=player, partner=partner)
+        _enter(cup, [Entrant(competition=cup.competition, player=player, partner=partner)])
 
 
 def remove_entrant(cup: Cup, entrant: Entrant, *, by: Actor) -> None:
     with changing(cup, by):
-        _check(cup, [], 0)
-        cup.competition.entrants.filter(pk=entrant.pk).delete()
+        _remove(cup, [entrant])
+
+
+def _enter(cup: Cup, entrants: Sequence[Entrant]) -> None:
+    Entrant.objects.bulk_create(entrants)
+    for late in entrants if cup.is_drawn else ():
+        take_a_bye(cup, late)
+
+
+def _remove(cup: Cup, entrants: Sequence[Entrant]) -> None:
+    if entrants and cup.is_drawn:
+        raise Refusal(
+            f"The draw has been made, so {entrants[0]} can leave only by giving a walkover. "
+            "Or undo the draw first."
+        )
+    cup.competition.entrants.filter(pk__in=[entrant.pk for entrant in entrants]).delete()
 
 
 def _check(cup: Cup, entering: Sequence[Team | Player], total: int) -> None:
     league = cup.season.league
     if any(each.league_id != league.pk for each in entering):
         raise PermissionDenied(f"Only those in {league} can enter {cup}.")
-    if cup.is_drawn:
-        raise Refusal("The draw has been made. Undo it first, to change who is in the cup.")
     if total > MOST_ENTRANTS:
-        raise Refusal(f"A cup can have {MOST_ENTRANTS} entrants at most.")
+        raise Refusal(f"A cup can have {MOST_ENTRANTS} sides at most.")

@@ -65,14 +65,6 @@ def rulebook_for(cup: Cup, *, final: bool) -> Rulebook | None:
 def describe(card: MatchFormat) -> str:
     if not card.games:
         return "A match score only"
-    return listed(_run_words(run, alone=len(card.card) == 1) for run in card.games)
-
-
-def _run_words(run: Games, *, alone: bool) -> str:
-    details = [run.rules.summary]
-    if run.legs > 1:
-        details.append(f"{run.legs} legs" if run.all_legs else f"best of {run.legs}")
-    if run.worth > 1:
-        details.append(f"worth {run.worth}")
-    words = ", ".join(details)
-    return words if alone else f"{run.count} {run.title.lower()} ({words})"
+    if len(card.card) == 1:
+        return card.games[0].summary
+    return listed(f"{run.count} {run.title.lower()} ({run.summary})" for run in card.games)

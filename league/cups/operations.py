@@ -87,7 +87,7 @@ def _delete(competition: Competition) -> None:
 def _named(season: Season, competition: Competition | None, name: str) -> Competition:
     """A new competition, or this one renamed. Its address stays as it was."""
     others = season.competitions.exclude(pk__in=[competition.pk] if competition else [])
-    name = unused_name(name, others, "competition")
+    name = unused_name(name, others, "cup or division")
     if competition is None:
         slug = free_slug(name, others, "cup")
         return season.competitions.create(name=name, slug=slug, kind=Competition.Kind.CUP)

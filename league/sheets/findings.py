@@ -59,7 +59,7 @@ class Misfit(Refusal):
 
 class BadRows(Refusal):
     def __init__(self, faults: list[Finding]) -> None:
-        heading = f"Nothing was imported. Mend {counted(len(faults), 'fault')} and try again:"
+        heading = f"Nothing was imported. Put right {counted(len(faults), 'fault')} and try again:"
         more = [f"…and {len(faults) - MOST_SHOWN:,} more."] if len(faults) > MOST_SHOWN else []
         super().__init__("\n  ".join([heading, *map(str, faults[:MOST_SHOWN]), *more]))
 

@@ -149,6 +149,9 @@ class PreviewForm(OperationForm):
                 among.append(self._add(name, field))
                 self.asked[name] = part.name, key
 
+    def has_ticks(self) -> bool:
+        return any(field.initial for field in self.open)
+
     def chosen(self) -> Choices:
         choices, data = self.choices, self.cleaned_data
         for name, (sheet, question) in self.asked.items():

@@ -4,16 +4,15 @@ from dataclasses import replace
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_http_methods, require_POST
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST, require_safe
 
-from league.cards.models import Card
-from league.clubs.guard import office_context, secretary_view
+from league.clubs.guard import form_page, office_page, posted, secretary_view
 from league.clubs.models import League
 from league.common.errors import Refusal
 from league.fixtures.models import Match
-from league.seasons.guard import current_season
-from league.seasons.models import CarriedForward, Entrant
+from league.seasons.guard import season_view
+from league.seasons.models import Entrant, Season
 from league.sheets import operations
 from league.sheets.choices import Choices
 from league.sheets.forms import PreviewForm, UploadForm
@@ -21,30 +20,26 @@ from league.sheets.models import Import
 from league.sheets.reading.kinds import Kind
 from league.sheets.undoing import undo_import
 
-page_or_form = require_http_methods(["GET", "HEAD", "POST"])
 
+@season_view
+def upload(request: HttpRequest, season: Season) -> HttpResponse:
+    expects = request.GET.get("for", "")
+    expects = expects if expects in Kind.values else ""
+    form = UploadForm(posted(request), request.FILES or None, initial={"expects": expects})
 
-@page_or_form
-@secretary_view
-def upload(request: HttpRequest, league: League) -> HttpResponse:
-    season, expects = current_season(league), request.GET.get("for", "")
-    initial = {"expects": expects if expects in Kind.values else ""}
-    data = request.POST if request.method == "POST" else None
-    form = UploadForm(data, request.FILES or None, initial=initial)
-    kept: list[Import] = []
-
-    def keep() -> None:
-        file, expects = form.chosen_file(), form.cleaned_data["expects"]
-        kept.append(operations.upload(season, file, expects, by=request.user))
+    def keep() -> Import:
+        file, kind = form.chosen_file(), form.cleaned_data["expects"]
+        return operations.upload(season, file, kind, by=request.user)
 
     if form.attempt(keep):
-        return redirect(kept[0])
+        return redirect(form.outcome)
     imports = season.imports.defer("data", "journal", "choices")
-    context = {**office_context(league), **initial, "form": form, "imports": imports}
-    return render(request, "sheets/upload.html", context, status=form.status)
+    return office_page(
+        request, season.league, "sheets/upload.html", form=form, expects=expects, imports=imports
+    )
 
 
-@page_or_form
+@form_page
 @secretary_view
 def preview(request: HttpRequest, league: League, import_id: int) -> HttpResponse:
     upload = get_object_or_404(Import, season__league=league, pk=import_id)
@@ -54,8 +49,7 @@ def preview(request: HttpRequest, league: League, import_id: int) -> HttpRespons
         shown = operations.preview(upload, by=request.user)
     except Refusal as refusal:
         return _saved(request, upload, refusal)
-    data = request.POST if request.method == "POST" else None
-    form = PreviewForm(upload.season, shown.parts, Choices(**upload.choices), data)
+    form = PreviewForm(upload.season, shown.parts, Choices(**upload.choices), posted(request))
 
     def act() -> None:
         choices = form.chosen()
@@ -66,8 +60,7 @@ def preview(request: HttpRequest, league: League, import_id: int) -> HttpRespons
 
     if form.attempt(act):
         return redirect(upload)
-    context = {"form": form, "preview": shown}
-    return render(request, "sheets/preview.html", _about(upload) | context, status=form.status)
+    return _page(request, upload, "sheets/preview.html", form=form, preview=shown)
 
 
 @require_POST
@@ -91,30 +84,29 @@ def again(request: HttpRequest, league: League, import_id: int) -> HttpResponse:
         return _saved(request, undone, refusal)
 
 
-@require_http_methods(["GET", "HEAD"])
-@secretary_view
-def season_started(request: HttpRequest, league: League) -> HttpResponse:
-    season = current_season(league)
+@require_safe
+@season_view
+def season_started(request: HttpRequest, season: Season) -> HttpResponse:
     matches = Match.objects.filter(competition__in=season.divisions())
     entrants = Entrant.objects.filter(competition__in=season.divisions())
-    so_far = {
-        "teams": entrants.count(),
-        "matches": matches.count(),
-        "results": Card.objects.filter(match__in=matches, sent_at__isnull=False).count(),
-        "carried": CarriedForward.objects.filter(entrant__in=entrants)
-        .values("entrant")
-        .distinct()
-        .count(),
-        "players": season.registrations.count(),
-    }
-    return render(request, "sheets/season_started.html", office_context(league) | so_far)
+    return office_page(
+        request,
+        season.league,
+        "sheets/season_started.html",
+        teams=entrants.count(),
+        matches=matches.count(),
+        results=matches.filter(card__sent_at__isnull=False).count(),
+        carried=entrants.exclude(carried_forward=None).count(),
+        players=season.registrations.count(),
+    )
 
 
-def _about(upload: Import) -> dict[str, Any]:
+def _page(request: HttpRequest, upload: Import, template: str, **context: Any) -> HttpResponse:
+    """Headed with the import's own season, which may not be the current one."""
     season = upload.season
-    return {"league": season.league, "season": season, "upload": upload}
+    return office_page(request, season.league, template, season=season, upload=upload, **context)
 
 
 def _saved(request: HttpRequest, upload: Import, refusal: Refusal | None = None) -> HttpResponse:
-    context = _about(upload) | {"problems": [refusal] if refusal else []}
-    return render(request, "sheets/saved.html", context, status=refusal.status if refusal else 200)
+    refused = {"problems": [refusal], "status": refusal.status} if refusal else {}
+    return _page(request, upload, "sheets/saved.html", **refused)

@@ -177,7 +177,7 @@ def run_cup(secretary):
     secretary.tap("Next: who is in it")
     for team in {*DIVISIONS["Premier"], *DIVISIONS["First"]} - {*CUP, "Eagle A", WIPED_OUT}:
         page.get_by_label(team).uncheck()
-    secretary.tap("Save the entrants")
+    secretary.tap("Save the list")
     secretary.tap("Make the draw")
     secretary.press(page.get_by_role("link", name="Change the draw").first)
     for number, team in enumerate(CUP, 1):
@@ -227,7 +227,7 @@ def test_a_whole_season(phone):
     postpone_and_play_later(secretary)
     give_walkover(secretary)
     withdraw(secretary, "Eagle A", "the rest are walkovers")
-    withdraw(secretary, WIPED_OUT, "Wipe out all their results")
+    withdraw(secretary, WIPED_OUT, "Strike out all their results")
     deduct(secretary)
     run_cup(secretary)
 

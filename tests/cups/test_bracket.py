@@ -124,3 +124,15 @@ def test_an_undrawn_round_names_nobody():
 def test_round_names(entrants, names):
     names = names.split(", ")
     assert [bracket.round_name(n, entrants) for n in range(1, len(names) + 1)] == names
+
+
+@pytest.mark.parametrize("size", [3, 5, 6, 7, 11, 13])
+def test_a_late_entry_changes_only_the_bye_that_it_takes(size):
+    drawn = list(range(size))
+    before = bracket.pair_off(drawn)
+    for (opponent,) in (pairing for pairing in before if len(pairing) == 1):
+        redrawn, moved = bracket.with_late_entry(drawn, opponent, "late")
+        after = bracket.pair_off(redrawn)
+        assert [after[position] for position in moved] == [
+            (opponent, "late") if pairing == (opponent,) else pairing for pairing in before
+        ]

@@ -43,7 +43,7 @@ def test_a_singles_cup_is_played_through_its_players_captains(night, post):
     assert signed_in(night.other_captain).get(reverse("card", args=[match.pk])).status_code == 403
     [line] = open_card(match, by=night.away_captain).games.all()
     assert (line.game.best_of, line.player_names()) == (5, [[match.home.name], [match.away.name]])
-    assert "Undo it first" in words(post("cup-entrants", "cup"))
+    assert "can leave only by giving a walkover" in words(post("cup-entrants", "cup"))
 
 
 def test_a_player_is_in_one_pair_only(night, post):
@@ -70,7 +70,7 @@ def test_every_format_on_offer_is_kept_by_the_settings_page(night, kind):
 
 def test_a_refused_cup_leaves_nothing_behind(night, post):
     page = post("new-cup", "teams", **PLAIN | {"plate_rounds": 1, "plate_name": "division 1"})
-    assert "already a competition called division 1" in words(page)
+    assert "already a cup or division called division 1" in words(page)
     assert night.season.competitions.count() == 1
 
 

@@ -36,6 +36,11 @@ def test_a_link_is_offered_three_ways_and_opens_the_card(night, secretary, clien
     assert lands_on(client.post(shown_link(page), follow=True)) == f"/cards/{night.match.pk}/"
 
 
+def test_each_link_leads_on_to_the_next_team_without_one(night, secretary):
+    invite_captain(night.entrants["Plough"].team, by=HOST)
+    assert "Next: the link for Red Lion A" in words(secretary.post(NEW_LINK, {"name": "Captain"}))
+
+
 def test_a_teams_links_cannot_share_a_name(secretary):
     secretary.post(NEW_LINK, {"name": "Pat"})
     again = secretary.post(NEW_LINK, {"name": " pat"})

@@ -20,6 +20,10 @@ def _squads(season: Season) -> list[tuple[str, list[Player]]]:
     ]
 
 
+def _teams(season: Season, division: Competition) -> list[Team]:
+    return list(Team.objects.filter(entrants__in=season.playing().filter(competition=division)))
+
+
 class EntrantsForm(OperationForm):
     """Tick boxes for the teams by division, or for the players by team."""
 
@@ -28,7 +32,7 @@ class EntrantsForm(OperationForm):
         entered: list[Any] = [entrant.team or entrant.player for entrant in entrants_of(cup)]
         teams = cup.kind == Cup.Kind.TEAMS
         groups: list[tuple[str, list[Any]]] = (
-            [(each.name, self._teams(each)) for each in cup.season.divisions()]
+            [(each.name, _teams(cup.season, each)) for each in cup.season.divisions()]
             if teams
             else _squads(cup.season)
         )
@@ -46,11 +50,6 @@ class EntrantsForm(OperationForm):
                     required=False,
                     widget=forms.CheckboxSelectMultiple,
                 )
-
-    @staticmethod
-    def _teams(division: Competition) -> list[Team]:
-        playing = division.entrants.filter(expunged=False, withdrawn_on=None)
-        return list(Team.objects.filter(entrants__in=playing))
 
     def chosen(self) -> list[Any]:
         return [self.offered[pk] for ticked in self.cleaned_data.values() for pk in ticked]

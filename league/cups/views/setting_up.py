@@ -3,10 +3,7 @@
 from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
-from league.clubs.guard import (
-    office_page,
-    posted,
-)
+from league.clubs.guard import office_page, posted
 from league.common.forms import OperationForm
 from league.cups.entries import enter_pair, remove_entrant, set_entrants
 from league.cups.forms.entries import EntrantsForm, PairForm
@@ -33,11 +30,8 @@ def new_cup(request: HttpRequest, season: Season, kind: str) -> HttpResponse:
     if kind not in Cup.Kind.values:
         raise Http404
     form = SettingsForm(season, kind, None, posted(request))
-    made: list[Cup] = []
-    if form.attempt(
-        lambda: made.append(create_cup(season, kind, form.settings(), by=request.user))
-    ):
-        return back_to(made[0], "cup-entrants")
+    if form.attempt(lambda: create_cup(season, kind, form.settings(), by=request.user)):
+        return back_to(form.outcome, "cup-entrants")
     return office_page(request, season.league, "cups/office/settings.html", form=form, kind=kind)
 
 

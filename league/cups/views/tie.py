@@ -4,10 +4,10 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods
 
 from league.cards.permissions import require_card_signer
 from league.cards.signatures import side_of
+from league.clubs.guard import form_page
 from league.common.forms import OperationForm
 from league.cups.deciders import decide_tie, why_closed
 from league.cups.forms.rounds import DeciderForm
@@ -15,7 +15,7 @@ from league.cups.models import Cup
 from league.cups.results import TieResult, ties_with_cards
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_page
 @never_cache
 @login_required(redirect_field_name=None)
 def tie(request: HttpRequest, match_id: int) -> HttpResponse:

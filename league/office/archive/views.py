@@ -5,9 +5,9 @@ from django.contrib.auth.decorators import login_required
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_safe
 
-from league.clubs.guard import office_context, secretary_view
+from league.clubs.guard import form_page, office_page, secretary_view
 from league.clubs.models import League
 from league.clubs.permissions import may_start_league
 from league.common.errors import Refusal
@@ -47,8 +47,9 @@ class LoadForm(OperationForm):
 @require_safe
 @secretary_view
 def league_file(request: HttpRequest, league: League) -> HttpResponse:
-    context = office_context(league) | {"seasons": league.seasons.all()}
-    return render(request, "office/archive/league_file.html", context)
+    return office_page(
+        request, league, "office/archive/league_file.html", seasons=league.seasons.all()
+    )
 
 
 @require_safe
@@ -60,14 +61,13 @@ def download(request: HttpRequest, league: League) -> FileResponse:
     return FileResponse(file, as_attachment=True, filename=f"{league.slug}-{league.today()}.zip")
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_page
 @never_cache
 @login_required(redirect_field_name=None)
 def load(request: HttpRequest) -> HttpResponse:
     if not may_start_league(request.user):
         return redirect("my-home")
     form = LoadForm(request.POST, request.FILES) if request.method == "POST" else LoadForm()
-    loaded: list[League] = []
-    if form.attempt(lambda: loaded.append(load_league(**form.cleaned_data, by=request.user))):
-        return render(request, "office/archive/loaded.html", office_context(loaded[0]))
+    if form.attempt(lambda: load_league(**form.cleaned_data, by=request.user)):
+        return office_page(request, form.outcome, "office/archive/loaded.html")
     return render(request, "office/archive/load.html", {"form": form}, status=form.status)

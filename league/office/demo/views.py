@@ -6,9 +6,9 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.csrf import csrf_exempt
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_POST
 
-from league.clubs.guard import secretary_view
+from league.clubs.guard import form_page, office_page, secretary_view
 from league.clubs.models import League
 from league.clubs.permissions import role_of
 from league.office.demo.building import delete_demo
@@ -30,13 +30,13 @@ def be(request: HttpRequest, role: str) -> HttpResponse:
     return redirect("my-home")
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_page
 @secretary_view
 def delete(request: HttpRequest, league: League) -> HttpResponse:
     if not league.is_demo:
         raise Http404
     if request.method != "POST":
-        return render(request, "office/demo/delete_demo.html", {"league": league})
+        return office_page(request, league, "office/demo/delete_demo.html")
     delete_demo(league, by=request.user)
     logout(request)
     return redirect("home")

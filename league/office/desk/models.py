@@ -6,7 +6,7 @@ from league.seasons.models import Entrant
 
 
 class Treatment(models.TextChoices):
-    EXPUNGE = "expunge", "Wipe out all their results"
+    EXPUNGE = "expunge", "Strike out all their results"
     WALKOVERS = "walkovers", "Results stand, and the rest are walkovers"
     HALVES = "halves", "Only completed halves stand"
 

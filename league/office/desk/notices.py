@@ -8,7 +8,7 @@ from league.access.actors import Actor
 from league.clubs.models import League
 from league.clubs.permissions import require_secretary
 from league.common.errors import Refusal
-from league.tables.notices import NOTICE_LENGTH, Notice
+from league.tables.models import NOTICE_LENGTH, Notice
 
 
 @transaction.atomic

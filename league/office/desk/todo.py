@@ -8,13 +8,14 @@ from league.cards import eligibility, stated
 from league.cards.finding import card_lists
 from league.cards.models import Card, Signature, Standing
 from league.cards.reading import CardSheet
-from league.clubs.models import Role, Team
+from league.clubs.models import Team
 from league.cups.reading import abandoned_ties, level_ties
 from league.fixtures.checking import coming_clashes
 from league.fixtures.models import Match
 from league.office.closing.loose_ends import ready_to_close
 from league.office.scheduling.models import Proposal
 from league.office.setup.progress import has_fixtures, is_setting_up
+from league.office.signing_in.captains import not_signed_in
 from league.seasons.models import Registration, Season
 
 
@@ -62,7 +63,7 @@ def to_do(season: Season) -> ToDo:
         clashes=coming_clashes(season),
         level_ties=level_ties(season),
         signings=list(signings.select_related("player", "team").order_by("pk")),
-        not_signed_in=_not_signed_in(season) if fixtures_made else [],
+        not_signed_in=not_signed_in(season) if fixtures_made else [],
         ready_to_close=ready_to_close(season),
     )
 
@@ -81,15 +82,3 @@ def _reasons(card: Card) -> list[str]:
         note = f": “{dispute.note}”" if dispute.note else "."
         reasons.insert(0, f"The card says {sheet.scores_seen}. {side} {claim}{note}")
     return reasons
-
-
-def _not_signed_in(season: Season) -> list[Team]:
-    """Teams still playing whose captain has never opened a link. Some keep to paper."""
-    opened = Role.objects.filter(account__is_active=True, account__last_login__isnull=False)
-    teams = season.league.teams.filter(
-        entrants__competition__in=season.divisions(),
-        entrants__withdrawn_on=None,
-        entrants__expunged=False,
-        paper_only=False,
-    )
-    return list(teams.exclude(roles__in=opened))

@@ -64,7 +64,7 @@ def _record(row: Typed, by: Actor) -> None:
         return
     if is_signed(card):
         raise Conflict(
-            f"A captain has sent this card, with {now or 'no score'}. It stands unless you amend "
+            f"A captain has sent this card, with {now or 'no score'}. It stands unless you change "
             "the card itself. Empty this row to save the others."
         )
     if now != row.seen:

@@ -80,7 +80,7 @@ class Migration(migrations.Migration):
             name='Withdrawal',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('treatment', models.CharField(choices=[('expunge', 'Wipe out all their results'), ('walkovers', 'Results stand, and the rest are walkovers'), ('halves', 'Only completed halves stand')], max_length=10)),
+                ('treatment', models.CharField(choices=[('expunge', 'Strike out all their results'), ('walkovers', 'Results stand, and the rest are walkovers'), ('halves', 'Only completed halves stand')], max_length=10)),
                 ('conceded', models.ManyToManyField(blank=True, related_name='conceded_by', to='fixtures.match')),
                 ('entrant', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='withdrawal', to='seasons.entrant')),
                 ('struck_out', models.ManyToManyField(blank=True, related_name='struck_out_by', to='fixtures.match')),

@@ -14,15 +14,15 @@ from league.office.people.teams import CannotMove, TeamDetails, place_of
 from league.seasons.models import Competition, Season
 
 LONGEST_PASTE = 10_000
+MOVING_DIVISION = "Changing this deletes the team’s fixtures. A team with results cannot move."
 
 
 class NameForm(OperationForm):
     """Its operation refuses only a name, so that is where the refusal is shown."""
 
-    name = forms.CharField(max_length=NAME_LENGTH, error_messages={"required": "Type a name."})
+    refusal_field = "name"
 
-    def refuse(self, refusal: Refusal) -> None:
-        self.add_error("name", str(refusal))
+    name = forms.CharField(max_length=NAME_LENGTH, error_messages={"required": "Type a name."})
 
 
 class TeamForm(NameForm):
@@ -56,11 +56,7 @@ class TeamForm(NameForm):
         place = place_of(team, season)
         self.initial = forms.model_to_dict(team) | {"division": place and place.competition_id}
         if place and (place.home_matches.exists() or place.away_matches.exists()):
-            self.fields[
-                "division"
-            ].help_text = (
-                "Changing this deletes the team’s fixtures. A team with results cannot move."
-            )
+            self.fields["division"].help_text = MOVING_DIVISION
 
     def clean_contact_phone(self) -> str:
         phone: str = self.cleaned_data["contact_phone"]
@@ -105,6 +101,8 @@ class PubForm(NameForm):
 
 
 class NamesForm(OperationForm):
+    refusal_field = "names"
+
     names = forms.CharField(
         label="Add players",
         help_text="One name on each line. You can paste a list.",
@@ -113,9 +111,6 @@ class NamesForm(OperationForm):
         widget=forms.Textarea({"rows": 4, "autocapitalize": "words", "spellcheck": "false"}),
         error_messages={"required": "Type or paste some names, one on each line."},
     )
-
-    def refuse(self, refusal: Refusal) -> None:
-        self.add_error("names", str(refusal))
 
 
 class RenameForm(NameForm):

@@ -13,14 +13,8 @@ USUAL_CARD = 9  # for examples, where a section lists no games
 
 
 def run_words(run: Games) -> str:
-    words = [run.rules.summary]
-    if run.legs > 1:
-        words.append(f"all of {run.legs} legs" if run.all_legs else f"best of {run.legs}")
-    if run.worth > 1:
-        words.append(f"worth {run.worth}")
-    if run.most_each:
-        words.append(f"{counted(run.most_each, 'game')} a player")
-    return ", ".join(words)
+    limit = f", {counted(run.most_each, 'game')} a player" if run.most_each else ""
+    return run.summary + limit
 
 
 def house_rules(run: Games) -> list[str]:

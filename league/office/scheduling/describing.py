@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from league.fixtures.byes import byes
-from league.fixtures.values import Booking, Side, day
+from league.fixtures.values import Booking, Side, day, day_and_year
 from league.office.scheduling.drafting import Draft
 from scoring.words import counted, listed
 
@@ -66,7 +66,7 @@ def summary(draft: Draft) -> str:
         return "No matches are left to arrange."
     return (
         f"{_matches(len(draft.bookings))} on {counted(len(dates), 'night')}, "
-        f"from {day(dates[0])} {dates[0].year} to {day(dates[-1])} {dates[-1].year}."
+        f"from {day_and_year(dates[0])} to {day_and_year(dates[-1])}."
     )
 
 

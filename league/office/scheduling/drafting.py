@@ -36,7 +36,7 @@ class Draft:
 def draft_fixtures(season: Season, plan: Plan) -> Draft:
     season.require_open()
     grounds = Grounds(season.league)
-    playing = Entrant.objects.filter(expunged=False, withdrawn_on=None, team__isnull=False)
+    playing = season.playing()
     divisions = []
     entrants: dict[Side, Entrant] = {}
     for division in season.divisions():

@@ -96,6 +96,8 @@ class AnswerForm(LinesForm):
 
 
 class ClosureForm(OperationForm):
+    refusal_field = "last"
+
     first = DayField(label="Closed on")
     last = DayField(label="Until", help_text="Leave it empty for one night.", required=False)
 
@@ -107,6 +109,3 @@ class ClosureForm(OperationForm):
             error_messages={"required": "Choose a pub."},
         )
         self.order_fields(["pub"])
-
-    def refuse(self, refusal: Refusal) -> None:
-        self.add_error("last", str(refusal))

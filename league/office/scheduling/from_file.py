@@ -8,7 +8,7 @@ from league.access.actors import Actor
 from league.clubs.models import League
 from league.clubs.operations import create_league
 from league.common.names import find
-from league.fixtures.values import Booking, Plan, day
+from league.fixtures.values import Booking, Plan, day_and_year
 from league.office.scheduling.describing import nights
 from league.office.scheduling.drafting import Draft
 from league.office.scheduling.publishing import publish_fixtures
@@ -62,7 +62,7 @@ def as_text(draft: Draft) -> str:
 def _lines(draft: Draft) -> Iterator[str]:
     width = max(len(str(match)) for match in draft.matches)
     for night in nights(draft):
-        yield f"Week {night.week}: {day(night.date)} {night.date.year}" if night.date else "No date"
+        yield f"Week {night.week}: {day_and_year(night.date)}" if night.date else "No date"
         for division, listing in night.divisions.items():
             if len(draft.programme.divisions) > 1:
                 yield f"  {division}"

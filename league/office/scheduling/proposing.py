@@ -14,7 +14,7 @@ from league.common.errors import Refusal
 from league.fixtures.checking import move_warnings
 from league.fixtures.models import Match
 from league.fixtures.operations import set_date
-from league.fixtures.values import day
+from league.fixtures.values import day, day_and_year
 from league.office.scheduling.models import Proposal
 
 FURTHEST = dt.timedelta(days=365)
@@ -70,7 +70,7 @@ def drop_proposal(match: Match, proposal_id: int, *, by: Actor) -> None:
     """Take back a proposal, or put away one that was declined."""
     proposal = _still_open(match, proposal_id, by)
     if team_of(by, match) == proposal.asked:
-        raise Refusal(f"Only {proposal.team} can take back what they asked.")
+        raise Refusal(f"Only {proposal.team} can cancel what they asked.")
     proposal.delete()
 
 
@@ -79,7 +79,7 @@ def _still_open(match: Match, proposal_id: int, by: Actor) -> Proposal:
     _hold(match)
     if proposal := Proposal.objects.current().filter(match=match, pk=proposal_id).first():
         return proposal
-    raise Refusal("That request has been answered, changed or taken back. This is how it stands.")
+    raise Refusal("That request has been answered, changed or cancelled. This is how it stands.")
 
 
 def _hold(match: Match) -> None:
@@ -94,8 +94,8 @@ def _check(match: Match, date: dt.date | None) -> None:
         raise Refusal(reason)
     night = match.league.night()
     if date and date < night:
-        raise Refusal(f"{day(date)} {date.year} has already gone. Choose a later date.")
+        raise Refusal(f"{day_and_year(date)} has already gone. Choose a later date.")
     if date and date > night + FURTHEST:
-        raise Refusal(f"{day(date)} {date.year} is more than a year away. Check the year.")
+        raise Refusal(f"{day_and_year(date)} is more than a year away. Check the year.")
     if warnings := move_warnings(match, date):
         raise Refusal(" ".join([*warnings, "Choose another date, or ask the secretary."]))

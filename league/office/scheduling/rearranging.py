@@ -13,7 +13,7 @@ from league.common.errors import Refusal
 from league.fixtures.checking import move_warnings
 from league.fixtures.models import Match
 from league.fixtures.operations import change_venue, move_match, turn_round
-from league.fixtures.values import day
+from league.fixtures.values import day_and_year
 from league.office.scheduling.cards import begun, discard_blank_cards
 from league.seasons.models import Competition
 
@@ -30,7 +30,7 @@ def change_date(match: Match, date: dt.date | None, *, anyway: bool = False, by:
         raise Refusal("This match has a result, so it cannot be postponed.")
     warnings = move_warnings(match, date)
     if date and date < match.league.night() and not played:
-        warnings.append(f"{day(date)} {date.year} has already gone.")
+        warnings.append(f"{day_and_year(date)} has already gone.")
     _warn(warnings, anyway)
 
 

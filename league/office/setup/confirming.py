@@ -7,6 +7,7 @@ from django import forms
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 
 from league.access.actors import Actor
 from league.clubs.guard import form_page, office_page, secretary_view
@@ -51,5 +52,5 @@ def set_confirming(league: League, days: int, paper_only: Collection[Team], *, b
 def confirming(request: HttpRequest, league: League) -> HttpResponse:
     form = ConfirmingForm(league, request.POST or None)
     if form.attempt(lambda: set_confirming(league, **form.cleaned_data, by=request.user)):
-        return redirect("office", league.slug)
+        return redirect(reverse("league-settings", args=[league.slug]) + "?saved")
     return office_page(request, league, "office/setup/confirming.html", form=form)

@@ -7,10 +7,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods
 
 from league.access.actors import account_of
-from league.clubs.guard import office_page
+from league.clubs.guard import form_page, office_page
 from league.clubs.models import League
 from league.clubs.permissions import may_start_league
 from league.office.rules import drafts
@@ -22,7 +21,7 @@ from league.seasons.presets import PRESETS, one_table
 
 
 @never_cache
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_page
 def start(request: HttpRequest) -> HttpResponse:
     invited = account_of(request.user) if may_start_league(request.user) else None
     if not invited and not starting.may_start_from_demo(request):
@@ -30,16 +29,16 @@ def start(request: HttpRequest) -> HttpResponse:
         return redirect(settings.LOGIN_REDIRECT_URL if signed_in else settings.LOGIN_URL)
     season = starting.likely_season(timezone.localdate())
     form = StartLeagueForm(request.POST or None, season, demo=bool(starting.only_the_demo()))
-    started: list[League] = []
 
-    def begin() -> None:
+    def begin() -> League:
         # Never the demo's own account, which anybody can sign in to.
         founder = invited or starting.first_secretary()
-        started.append(starting.start_league(**form.cleaned_data, by=founder))
+        league = starting.start_league(**form.cleaned_data, by=founder)
         login(request, founder)
+        return league
 
     if form.attempt(begin):
-        return redirect("set-up", started[0].slug)
+        return redirect("set-up", form.outcome.slug)
     return render(request, "office/setup/start.html", {"form": form}, status=form.status)
 
 

@@ -20,7 +20,8 @@ from scoring.words import counted
 def paste_teams(request: HttpRequest, season: Season) -> HttpResponse:
     form = TeamsForm(request.POST or None)
     rows: list[TeamRow] = []
-    if form.attempt(lambda: rows.extend(read_teams(form.cleaned_data["teams"]))):
+    if form.attempt(lambda: read_teams(form.cleaned_data["teams"])):
+        rows = form.outcome
         # A list that was edited after it was shown is shown again.
         agreed = request.POST.get("agreed") == _digest(rows)
         if agreed and form.attempt(lambda: add_teams(season, rows, by=request.user)):

@@ -3,59 +3,71 @@
 from django import forms
 from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_safe
 
 from league.clubs.captains import invite_captain, next_link_name, revoke_link
-from league.clubs.guard import form_page, office_context, office_page, secretary_view
-from league.clubs.models import LINK_NAME_LENGTH, League, Role
-from league.common.errors import Refusal
+from league.clubs.guard import form_page, office_page, secretary_view
+from league.clubs.models import LINK_NAME_LENGTH, League, Role, Team
 from league.common.forms import OperationForm
 from league.common.sharing import qr_code
+from league.seasons.guard import season_view
+from league.seasons.models import Season
 
 
 class LinkForm(OperationForm):
+    refusal_field = "name"
+
     name = forms.CharField(
         label="Who is it for?",
         help_text="A job or a name, such as Vice-captain or Pat.",
         max_length=LINK_NAME_LENGTH,
     )
 
-    def refuse(self, refusal: Refusal) -> None:
-        self.add_error("name", str(refusal))
+
+def not_signed_in(season: Season) -> list[Team]:
+    """Teams still playing whose captain has never opened a link. Some keep to paper."""
+    opened = Role.objects.filter(account__is_active=True, account__last_login__isnull=False)
+    teams = season.league.teams.filter(entrants__in=season.playing(), paper_only=False)
+    return list(teams.exclude(roles__in=opened))
 
 
 @require_safe
-@secretary_view
-def links(request: HttpRequest, league: League) -> HttpResponse:
+@season_view
+def links(request: HttpRequest, season: Season) -> HttpResponse:
     named = Role.objects.named_links().select_related("account").order_by("pk")
-    teams = league.teams.prefetch_related(Prefetch("roles", named, to_attr="links"))
-    context = office_context(league) | {
-        "teams": teams,
-        "not_signed_in": league.teams.exclude(
-            roles__in=named.filter(account__last_login__isnull=False)
-        ).count(),
-    }
-    return render(request, "office/signing_in/links.html", context)
+    return office_page(
+        request,
+        season.league,
+        "office/signing_in/links.html",
+        teams=season.league.teams.prefetch_related(Prefetch("roles", named, to_attr="links")),
+        not_signed_in=not_signed_in(season),
+    )
 
 
-@form_page
-@secretary_view
-def new_link(request: HttpRequest, league: League, team: str) -> HttpResponse:
+@season_view
+def new_link(request: HttpRequest, season: Season, team: str) -> HttpResponse:
+    league, site = season.league, request.build_absolute_uri("/")
     found = get_object_or_404(league.teams, slug=team)
-    context = office_context(league) | {"team": found}
     form = LinkForm(request.POST or None, initial={"name": next_link_name(found)})
-
-    def invite() -> None:
-        name, site = form.cleaned_data["name"], request.build_absolute_uri("/")
-        role, link = invite_captain(found, name, site=site, by=request.user)
-        context.update(role=role, link=link, code=qr_code(link))
-
-    if form.attempt(invite):
-        # No redirect: the link would have to be stored to outlast one.
-        return render(request, "office/signing_in/captain_link.html", context)
-    return render(
-        request, "office/signing_in/new_link.html", context | {"form": form}, status=form.status
+    if not form.attempt(
+        lambda: invite_captain(found, **form.cleaned_data, site=site, by=request.user)
+    ):
+        return office_page(
+            request, league, "office/signing_in/new_link.html", team=found, form=form
+        )
+    role, link = form.outcome
+    linkless = (each for each in not_signed_in(season) if not each.roles.named_links().exists())
+    # No redirect: the link would have to be stored to outlast one.
+    return office_page(
+        request,
+        league,
+        "office/signing_in/captain_link.html",
+        team=found,
+        role=role,
+        link=link,
+        code=qr_code(link),
+        next_team=next(linkless, None),
     )
 
 

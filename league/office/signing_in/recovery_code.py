@@ -43,17 +43,14 @@ def recovery_code(request: HttpRequest, season: Season) -> HttpResponse:
     account = password_holder(request.user, season.league)
     last_step = progress.next_step(season) == "recovery-code"
     form = NewCodeForm(request.POST or None)
-    made: list[str] = []
-    if form.attempt(
-        lambda: made.append(make_recovery_code(season, **form.cleaned_data, by=account))
-    ):
+    if form.attempt(lambda: make_recovery_code(season, **form.cleaned_data, by=account)):
         # No redirect: the code would have to be stored to outlast one.
         address = public_address(request, reverse("recover"))
         return office_page(
             request,
             season.league,
             "office/signing_in/code.html",
-            code=made[0],
+            code=form.outcome,
             address=address,
             last_step=last_step,
         )

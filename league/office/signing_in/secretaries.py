@@ -30,13 +30,10 @@ class SecretaryForm(NameForm):
 @secretary_view
 def secretaries(request: HttpRequest, league: League) -> HttpResponse:
     form, site = SecretaryForm(request.POST or None), request.build_absolute_uri("/")
-    made: list[Invitation] = []
-
-    def invite() -> None:
-        made.append(invite_secretary(league, **form.cleaned_data, site=site, by=request.user))
-
-    if form.attempt(invite):
-        return _show_link(request, league, made[0])
+    if form.attempt(
+        lambda: invite_secretary(league, **form.cleaned_data, site=site, by=request.user)
+    ):
+        return _show_link(request, league, form.outcome)
     roles = league.roles.secretaries().select_related("account").order_by("pk")
     return office_page(
         request, league, "office/signing_in/secretaries.html", roles=roles, form=form

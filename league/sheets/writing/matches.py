@@ -7,6 +7,7 @@ from typing import TypeAlias
 from league.common.errors import Refusal
 from league.fixtures.models import Match
 from league.fixtures.operations import move_match
+from league.fixtures.values import day_and_year
 from league.sheets.findings import Findings
 from league.sheets.matching.clashes import report_clashes
 from league.sheets.matching.identifying import identify
@@ -140,4 +141,4 @@ class MatchWriter:
 
 
 def _day(date: dt.date | None) -> str:
-    return f"{date:%a} {date.day} {date:%b %Y}" if date else "no date"
+    return day_and_year(date) if date else "no date"

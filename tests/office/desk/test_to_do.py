@@ -33,7 +33,7 @@ def late(night):
 
 
 def test_a_quiet_week_is_a_clean_slate(night, desk):
-    assert "not opened a link Crown B, Plough, Red Lion A and 1 more" in words(desk.get(DESK))
+    assert "not signed in Crown B, Plough, Red Lion A and 1 more" in words(desk.get(DESK))
     for captain in (night.home_captain, night.away_captain, night.other_captain):
         signed_in(captain)
     Team.objects.filter(name="Swan").update(paper_only=True)
@@ -82,7 +82,7 @@ def test_the_season_is_ready_to_close_once_every_result_is_in(night, desk):
     assert "Close the season" not in words(desk.get(DESK))
     record_walkover(night.match, "away", by=HOST)
     assert "Close the season" in words(desk.get(DESK))
-    assert "Conceded by Crown B" in words(desk.get(f"{DESK}walkovers/"))
+    assert "Crown B did not turn up" in words(desk.get(f"{DESK}walkovers/"))
 
 
 def test_a_season_without_fixtures_is_unfinished(doms):

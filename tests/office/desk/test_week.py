@@ -117,7 +117,7 @@ def test_a_score_can_be_corrected_and_taken_back(night, desk):
     assert scores(night.match) == [(2, 2), (1, 3)]
     save(desk, {night.match: {"darts": "neither", "doms": ""}})
     assert night.table()["Crown B"] == (1, 0, 0, 1, 0, 0, 0)
-    assert "Taken back" in words(save(desk, {night.match: {"darts": ""}}))
+    assert "Removed" in words(save(desk, {night.match: {"darts": ""}}))
     assert (scores(night.match), Card.objects.get().sent_at) == ([], None)
 
 

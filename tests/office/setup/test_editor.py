@@ -60,7 +60,7 @@ def test_rules_that_would_lose_a_result_are_explained_and_can_be_discarded(night
     secretary.tap("See the effect")
     assert "Swan v Plough does not fit the new rules" in secretary.text
     assert "Save the rules" not in secretary.text
-    secretary.tap("Back")
+    secretary.tap("Format and points")
     secretary.tap("Discard")
     assert draft_of(night.season) == saved_rules() == PRESETS["darts-and-doms"].rulebook
 

@@ -8,13 +8,12 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from league.clubs.guard import office_page
-from league.common.errors import Refusal
 from league.common.forms import OperationForm
 from league.fixtures.forms import DayField
 from league.office.desk.notices import put_up_notice, set_taken_down
 from league.seasons.guard import season_view
 from league.seasons.models import Season
-from league.tables.notices import NOTICE_LENGTH, Notice
+from league.tables.models import NOTICE_LENGTH, Notice
 
 
 class LinesField(forms.CharField):
@@ -24,6 +23,8 @@ class LinesField(forms.CharField):
 
 
 class NoticeForm(OperationForm):
+    refusal_field = "text"
+
     text = LinesField(
         label="What should everyone know?",
         max_length=NOTICE_LENGTH,
@@ -45,9 +46,6 @@ class NoticeForm(OperationForm):
         if day and day < self.today:
             raise forms.ValidationError("That day has passed, so nobody would see the notice.")
         return day
-
-    def refuse(self, refusal: Refusal) -> None:
-        self.add_error("text", str(refusal))
 
 
 @season_view

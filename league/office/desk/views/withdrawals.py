@@ -24,6 +24,7 @@ from league.tables.standings import standings
 class WithdrawalForm(OperationForm):
     treatment = forms.TypedChoiceField(
         label="What do your rules say?",
+        help_text="A half is one time round the division, playing each other team once.",
         choices=Treatment.choices,
         coerce=Treatment,
         widget=forms.RadioSelect,

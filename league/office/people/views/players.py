@@ -11,17 +11,18 @@ from league.office.people import erasing, merging, records, squads
 from league.office.people.duplicates import likely_duplicates, tell_apart
 from league.office.people.forms import EraseForm, RenameForm, TransferForm
 from league.office.people.views.squads import just_released, press_button, registrations
-from league.seasons.guard import current_season
+from league.seasons.guard import season_view
+from league.seasons.models import Season
 
 
 def _page_of(player: Player, query: str = "") -> str:
     return reverse("edit-player", args=[player.league.slug, player.pk]) + query
 
 
-@form_page
-@secretary_view
-def edit_player(request: HttpRequest, league: League, player_id: int) -> HttpResponse:
-    season, player = current_season(league), get_object_or_404(league.players, pk=player_id)
+@season_view
+def edit_player(request: HttpRequest, season: Season, player_id: int) -> HttpResponse:
+    league = season.league
+    player = get_object_or_404(league.players, pk=player_id)
     if player.merged_into:
         return redirect(_page_of(player.merged_into))
     by = request.user
@@ -73,10 +74,10 @@ def edit_player(request: HttpRequest, league: League, player_id: int) -> HttpRes
     )
 
 
-@form_page
-@secretary_view
-def merge(request: HttpRequest, league: League, player_id: int) -> HttpResponse:
-    season, by = current_season(league), request.user
+@season_view
+def merge(request: HttpRequest, season: Season, player_id: int) -> HttpResponse:
+    league = season.league
+    by = request.user
     one = get_object_or_404(league.players, pk=player_id)
     other = get_object_or_404(league.players, pk=chosen(request.GET, "with"))
     action = OperationForm(request.POST or None)

@@ -4,14 +4,13 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
-from league.clubs.guard import chosen, form_page, office_page, posted, secretary_view
-from league.clubs.models import League
+from league.clubs.guard import chosen, office_page, posted
 from league.common.forms import OperationForm
 from league.common.names import name_key
 from league.office.people.duplicates import likely_duplicates
 from league.office.people.forms import NamesForm
 from league.office.people.squads import add_players, release_player, restore_player
-from league.seasons.guard import current_season
+from league.seasons.guard import season_view
 from league.seasons.models import Registration, Season
 from league.seasons.operations import approve_signing
 
@@ -41,10 +40,10 @@ def just_released(request: HttpRequest, season: Season) -> Registration | None:
     return gone.filter(pk=chosen(request.GET, "released")).first()
 
 
-@form_page
-@secretary_view
-def squad(request: HttpRequest, league: League, team: str) -> HttpResponse:
-    season, found = current_season(league), get_object_or_404(league.teams, slug=team)
+@season_view
+def squad(request: HttpRequest, season: Season, team: str) -> HttpResponse:
+    league = season.league
+    found = get_object_or_404(league.teams, slug=team)
     action, onward = press_button(request, season)
     if onward:
         return redirect(onward)
@@ -65,10 +64,9 @@ def squad(request: HttpRequest, league: League, team: str) -> HttpResponse:
     )
 
 
-@form_page
-@secretary_view
-def players(request: HttpRequest, league: League) -> HttpResponse:
-    season = current_season(league)
+@season_view
+def players(request: HttpRequest, season: Season) -> HttpResponse:
+    league = season.league
     action, onward = press_button(request, season)
     if onward:
         return redirect(onward)

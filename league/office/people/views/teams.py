@@ -6,20 +6,18 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 
-from league.clubs.guard import form_page, office_page, posted, secretary_view
-from league.clubs.models import League
+from league.clubs.guard import office_page, posted
 from league.common.forms import OperationForm
 from league.office.people import teams as operations
 from league.office.people.forms import DivisionForm, NameForm, TeamForm
-from league.seasons.guard import current_season
-from league.seasons.models import Entrant
+from league.seasons.guard import season_view
+from league.seasons.models import Entrant, Season
 from league.seasons.operations import add_division
 
 
-@form_page
-@secretary_view
-def teams(request: HttpRequest, league: League) -> HttpResponse:
-    season = current_season(league)
+@season_view
+def teams(request: HttpRequest, season: Season) -> HttpResponse:
+    league = season.league
     form = NameForm(request.POST or None, auto_id="division_%s")
     if form.attempt(lambda: add_division(season, form.cleaned_data["name"], by=request.user)):
         return redirect(f"{request.path}?saved")
@@ -42,20 +40,19 @@ def teams(request: HttpRequest, league: League) -> HttpResponse:
     )
 
 
-@form_page
-@secretary_view
-def new_team(request: HttpRequest, league: League) -> HttpResponse:
-    season = current_season(league)
+@season_view
+def new_team(request: HttpRequest, season: Season) -> HttpResponse:
+    league = season.league
     form = TeamForm(season, request.POST or None)
     if form.attempt(lambda: operations.create_team(season, form.details(), by=request.user)):
-        return redirect("squad", league.slug, league.teams.latest("pk").slug)
+        return redirect("squad", league.slug, form.outcome.slug)
     return office_page(request, league, "office/people/team.html", form=form)
 
 
-@form_page
-@secretary_view
-def edit_team(request: HttpRequest, league: League, team: str) -> HttpResponse:
-    season, found = current_season(league), get_object_or_404(league.teams, slug=team)
+@season_view
+def edit_team(request: HttpRequest, season: Season, team: str) -> HttpResponse:
+    league = season.league
+    found = get_object_or_404(league.teams, slug=team)
     form = TeamForm(season, posted(request, "save"), found)
     if form.attempt(lambda: operations.change_team(season, found, form.details(), by=request.user)):
         return redirect(f"{request.path}?saved")
@@ -75,10 +72,10 @@ def edit_team(request: HttpRequest, league: League, team: str) -> HttpResponse:
     )
 
 
-@form_page
-@secretary_view
-def edit_division(request: HttpRequest, league: League, division_id: int) -> HttpResponse:
-    found = get_object_or_404(current_season(league).divisions(), pk=division_id)
+@season_view
+def edit_division(request: HttpRequest, season: Season, division_id: int) -> HttpResponse:
+    league = season.league
+    found = get_object_or_404(season.divisions(), pk=division_id)
     listing = reverse("teams", args=[league.slug])
     form = DivisionForm(posted(request, "save"), initial=model_to_dict(found))
     if form.attempt(

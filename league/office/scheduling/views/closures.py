@@ -1,18 +1,19 @@
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 
-from league.clubs.guard import form_page, office_context, secretary_view
-from league.clubs.models import League
+from league.clubs.guard import office_page
 from league.fixtures.checking import coming_clashes
 from league.fixtures.models import Closure
 from league.fixtures.operations import close_pub, reopen_pub
 from league.office.scheduling.forms import ClosureForm
+from league.seasons.guard import season_view
+from league.seasons.models import Season
 
 
-@form_page
-@secretary_view
-def closures(request: HttpRequest, league: League) -> HttpResponse:
+@season_view
+def closures(request: HttpRequest, season: Season) -> HttpResponse:
     """Its address keeps any plan that was being previewed, to go back to."""
+    league = season.league
     ours = Closure.objects.filter(pub__league=league).select_related("pub")
     if "remove" in request.POST:
         for closure in ours:
@@ -27,12 +28,11 @@ def closures(request: HttpRequest, league: League) -> HttpResponse:
 
     if form.attempt(close):
         return redirect(request.get_full_path())
-    context = office_context(league)
-    season = context["season"]
-    since = min(league.night(), season.starts_on) if season else league.night()
-    context |= {
-        "form": form,
-        "closures": ours.filter(last__gte=since),
-        "clashes": coming_clashes(season) if season else [],
-    }
-    return render(request, "office/scheduling/closures.html", context, status=form.status)
+    return office_page(
+        request,
+        league,
+        "office/scheduling/closures.html",
+        form=form,
+        closures=ours.filter(last__gte=min(league.night(), season.starts_on)),
+        clashes=coming_clashes(season),
+    )

@@ -4,13 +4,14 @@ import datetime as dt
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import groupby
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.utils.http import urlencode
 from django.views.decorators.http import require_safe
 
-from league.clubs.guard import office_context, secretary_view
+from league.clubs.guard import office_page, secretary_view
 from league.clubs.models import League
 from league.fixtures.byes import byes
 from league.fixtures.checking import coming_clashes
@@ -36,10 +37,8 @@ def fixtures(request: HttpRequest, league: League) -> HttpResponse:
     coming = shown.filter(date__gte=league.night()).first()
     if not choice and coming and coming.date:
         shown = shown.exclude(date__gte=coming.date + WEEKS_SHOWN)
-    entrants = Entrant.objects.filter(
-        competition__in=season.divisions(), expunged=False, withdrawn_on=None
-    ).select_related("team")
-    context = office_context(league) | {
+    entrants = season.playing().select_related("team")
+    context: dict[str, Any] = {
         "team": team,
         "teams": sorted((entrant.team for entrant in entrants), key=str),
         "nights": _nights(shown.with_names(), {} if team else _byes(season, entrants)),
@@ -50,7 +49,7 @@ def fixtures(request: HttpRequest, league: League) -> HttpResponse:
         "several": season.competitions.count() > 1,
         "published": "published" in request.GET,
     }
-    return render(request, "office/scheduling/fixtures.html", context)
+    return office_page(request, league, "office/scheduling/fixtures.html", **context)
 
 
 def _query(plan: Plan) -> str:

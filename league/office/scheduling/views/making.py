@@ -35,7 +35,6 @@ def preview(request: HttpRequest, league: League) -> HttpResponse:
     if (season := league.seasons.first()) is None or not request.GET:
         return redirect("make-fixtures", league.slug)
     form, remaking = _form(request, season), has_fixtures(season)
-    drafts: list[Draft] = []
     refusal = None
     if request.method == "POST" and form.is_valid():
         try:
@@ -48,9 +47,9 @@ def preview(request: HttpRequest, league: League) -> HttpResponse:
             if remaking:
                 return redirect(f"{reverse('edit-fixtures', args=[league.slug])}?published")
             return redirect("set-up", league.slug)
-    if not form.attempt(lambda: drafts.append(draft_fixtures(season, form.plan()))):
+    if not form.attempt(lambda: draft_fixtures(season, form.plan())):
         return _dates_page(request, season, form)
-    draft = drafts[0]
+    draft: Draft = form.outcome
     context = {
         "league": league,
         "season": season,

@@ -83,6 +83,12 @@ def _action(request: HttpRequest, match: Match, name: str) -> tuple[LinesForm, C
     return LinesForm(), set_date
 
 
+def _news(request: HttpRequest, match: Match) -> str:
+    where = f", at {match.pub}" if match.pub else ""
+    change = f"is now on {day(match.date)}{where}" if match.date else "is postponed"
+    return f"{match} {change}. {public_address(request, match.get_absolute_url())}"
+
+
 def _context(request: HttpRequest, match: Match) -> dict[str, Any]:
     team = proposing.team_of(request.user, match)
     proposal = Proposal.objects.current().filter(match=match).first()
@@ -96,6 +102,7 @@ def _context(request: HttpRequest, match: Match) -> dict[str, Any]:
         "barred": team and proposing.why_not_propose(match),
         "free_dates": free_dates(match),
         "date_form": DateForm(),
+        "news": _news(request, match),
     }
     if team is None:
         context |= {
