@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections.abc import Mapping
-from itertools import pairwise
+from itertools import count, islice, pairwise
 from typing import NamedTuple
 
 from django.db.models import F
@@ -13,6 +13,9 @@ from league.common.errors import Refusal
 from league.cups.advancing import changing
 from league.cups.models import Cup, Round
 from league.fixtures.models import Match
+from league.seasons.models import Season
+
+NIGHTS_SUGGESTED = 6
 
 
 class Arrangement(NamedTuple):
@@ -33,6 +36,17 @@ def arrange_rounds(cup: Cup, plans: Mapping[Round, Arrangement], *, by: Actor) -
             in_order = earlier.date and later.date and earlier.date <= later.date
             if earlier.competition_id == later.competition_id and not in_order:
                 raise Refusal(f"{later} cannot be played before {earlier.name}.")
+
+
+def free_nights(season: Season) -> list[dt.date]:
+    """The coming match nights on which no division plays."""
+    league, today = season.league, season.league.today()
+    matches = Match.objects.standing().filter(competition__in=season.divisions())
+    busy = set(matches.values_list("date", flat=True))
+    first = max(today, season.starts_on)
+    first += dt.timedelta((league.match_night - first.weekday()) % 7)
+    nights = (first + dt.timedelta(weeks=week) for week in count())
+    return list(islice((night for night in nights if night not in busy), NIGHTS_SUGGESTED))
 
 
 def _arrange(cup: Cup, cup_round: Round, plan: Arrangement) -> None:

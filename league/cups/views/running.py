@@ -8,7 +8,7 @@ from league.common.errors import Refusal
 from league.common.forms import OperationForm
 from league.cups import bracket
 from league.cups.advancing import BEGUN
-from league.cups.arranging import arrange_rounds
+from league.cups.arranging import arrange_rounds, free_nights
 from league.cups.draws import draw_round, make_draw, undo_draw
 from league.cups.forms.rounds import DatesForm, HatForm
 from league.cups.models import Cup, Tie
@@ -63,7 +63,7 @@ def dates(request: HttpRequest, cup: Cup) -> HttpResponse:
     form = DatesForm(cup, posted(request))
     if form.attempt(lambda: arrange_rounds(cup, form.plans(), by=request.user)):
         return back_to(cup)
-    return cup_page(request, "dates", cup, form)
+    return cup_page(request, "dates", cup, form, free_nights=free_nights(cup.season))
 
 
 @cup_view
