@@ -20,7 +20,8 @@ VIOLATIONS = """async (rules) => {
     const { violations } = await axe.run({ ...rules, resultTypes: ["violations"], preload: false });
     return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
 }"""
-RULES_IN = {"light": {}, "dark": {"runOnly": ["cat.color"]}}  # nothing else differs in the dark
+# Only colours differ in the dark.
+RULES_IN = {"light": {}, "dark": {"runOnly": ["color-contrast", "link-in-text-block"]}}
 
 
 def test_my_team_is_remembered_without_a_cookie(phone):
