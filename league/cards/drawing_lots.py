@@ -62,7 +62,8 @@ def draw_order(
             raise Refusal("The card's games have changed. Check the players, and draw again.")
         after = {Place(drawn[game], seat): player for (game, seat), player in shown.items()}
         now = dict.fromkeys(places) | lineups.seated(card, side)
-        if now == shown and not is_to_draw(card, side):
+        drew_it = card.rewrites.filter(side=side, author=account_of(by)).exists()
+        if (now == shown or (drew_it and now == after)) and not is_to_draw(card, side):
             return
         if now == shown and (not card.started or _named_only_by(card, side, by)):
             with rewriting(card, Rewrite.Kind.DRAWN, by, side=side):

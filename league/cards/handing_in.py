@@ -168,7 +168,8 @@ def _take(
     with suppress(Refusal), transaction.atomic():
         before = totals.totals_of(card)
         rewrite_log(card, line, wanted, version.entries[-1].author)
-        if not any(map(_upsets, before, totals.totals_of(card), [late] * len(before))):
+        sections = zip(before, totals.totals_of(card), strict=True)
+        if not any(_upsets(card, old, new, late) for old, new in sections):
             return Fate.TAKEN
         transaction.set_rollback(True)
     if line:
@@ -176,9 +177,13 @@ def _take(
     return None
 
 
-def _upsets(before: totals.SectionTotal, after: totals.SectionTotal, late: bool) -> bool:
-    """A new contradiction does. So does anything but more detail, on a card that has gone."""
+def _upsets(
+    card: Card, before: totals.SectionTotal, after: totals.SectionTotal, late: bool
+) -> bool:
+    """A new contradiction does. So does all that a table could count, on a card that has gone."""
     if len(after.contradictions) > len(before.contradictions):
         return True
     old, new = before.stored_form(), after.stored_form()
-    return late and any(old[key] not in (None, new[key]) for key in old)
+    if old["legs"] is None and not card.match.rulebook.uses_legs(before.section.key):
+        new["legs"] = None  # they count for nothing in this league
+    return late and (old != new or bool(before.gap) != bool(after.gap))

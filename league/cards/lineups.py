@@ -94,13 +94,15 @@ def name_player(match: Match, choice: Choice, *, before_sending: bool = False, b
         _check_squad(match, side, [player])
         _check_place(card.games.all(), place)
         there = seated(card, side).get(place)
+        as_shown = name_key(there.name if there else "") == name_key(choice.seen)
+        if as_shown and there == player:  # the same name tapped again
+            _drop_held(card, side, place, by)
+            return
         late = before_sending and is_closed_to(card, by)
         latest = card.namings.filter(side=side, **place._asdict()).last()
         # Having agreed with another phone's choice gives no right to replace it.
         only_agreed = latest and (latest.fate, latest.author) == (Fate.AGREED, account_of(by))
-        unseen = there is not None and (
-            only_agreed or name_key(there.name) != name_key(choice.seen)
-        )
+        unseen = there is not None and (only_agreed or not as_shown)
         clashes = unseen or (late and (there is not None or card.sent_at is None))
         fate = Fate.AGREED if there == player else Fate.HELD if clashes else Fate.TAKEN
         note(card, side, place, player, fate, by, id=choice.id, replaced=there)
@@ -112,9 +114,14 @@ def note(
     card: Card, side: int, place: Place, player: Player | None, fate: Fate, by: Actor, **more: Any
 ) -> None:
     """Keep one phone's choice, in place of any that was held from it for the same place."""
+    _drop_held(card, side, place, by)
     details = {"side": side, **place._asdict(), "author": account_of(by)}
-    card.namings.filter(fate=Fate.HELD, **details).update(fate=Fate.DROPPED)
     card.namings.create(player=player, fate=fate, **details, **more)
+
+
+def _drop_held(card: Card, side: int, place: Place, by: Actor) -> None:
+    own = card.namings.filter(side=side, **place._asdict(), author=account_of(by))
+    own.filter(fate=Fate.HELD).update(fate=Fate.DROPPED)
 
 
 def seat(card: Card, side: int, players: Mapping[Place, Player | None], by: Actor) -> None:

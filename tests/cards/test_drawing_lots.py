@@ -75,3 +75,11 @@ def test_names_that_arrive_after_the_card_went_arrive_as_drawn(drawing):
     send_card(drawing.match, by=drawing.home_captain)
     name_and_draw(drawing, drawing.away_captain)
     assert (order(drawing), drawing.card.flagged) == (drawn(drawing), False)
+
+
+def test_a_draw_that_arrives_twice_leaves_its_captain_free_to_change_a_player(drawing):
+    name_and_draw(drawing, drawing.home_captain)
+    first, second, *_ = drawn(drawing)
+    swap = Choice(0, Place(1, 0), drawing.players[second], seen=first)
+    name_player(drawing.match, swap, by=drawing.home_captain)
+    assert (order(drawing)[0], drawing.card.flagged) == (second, False)

@@ -80,3 +80,10 @@ def test_a_stale_phone_does_not_replace_a_player_that_it_never_showed(night):
     assert pick(night, 1, player="Ann Ash").status_code == 200
     assert "Two phones disagree on who plays game 1" in words(pick(night, 1, player="Bob Beech"))
     assert named() == [(1, 0, "Ann Ash")]
+
+
+def test_tapping_a_name_again_does_not_make_the_next_change_a_disagreement(night):
+    pick(night, 1, player="Ann Ash")
+    pick(night, 1, player="Ann Ash", seen="Ann Ash")
+    pick(night, 1, player="Bob Beech", seen="Ann Ash")
+    assert (named(), night.card.flagged) == ([(1, 0, "Bob Beech")], False)

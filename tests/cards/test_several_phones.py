@@ -2,6 +2,7 @@
 
 import datetime as dt
 import uuid
+from dataclasses import replace
 
 import pytest
 from django.contrib.auth.models import AnonymousUser
@@ -20,9 +21,10 @@ from league.cards.operations import record_result, send_card
 from league.cards.signatures import version
 from league.common.errors import Refusal
 from league.play import log
-from scoring import Feat, GameResult, HandResult, Peg, event_to_data
+from league.seasons.presets import PRESETS
+from scoring import Feat, GameResult, HandResult, LegResult, Peg, event_to_data, unplayed_result
 from scoring.match import StatedScore
-from tests.builders import post_entry, signed_in, words
+from tests.builders import Night, post_entry, signed_in, words
 
 MAXIMUM = Feat(0, "visit", 180)
 # 8 × 7 + 5 is 61.
@@ -244,3 +246,28 @@ class TestADeadPhone:
         withdraw_marker_code(night.match, by=night.home_captain)
         with pytest.raises(PermissionDenied):
             from_a_phone(night, 7, Peg(1, 0, 2), follows=self.last, by=marker)
+
+
+@pytest.mark.parametrize(
+    ("tie_break", "legs", "flagged"), [("difference", [9, 0], False), ("legs", None, True)]
+)
+def test_late_legs_go_to_a_person_where_they_could_reorder_the_table(db, tie_break, legs, flagged):
+    rulebook = PRESETS["darts-and-doms"].rulebook
+    tables = tuple(replace(table, tie_breaks=(tie_break,)) for table in rulebook.tables)
+    night = Night(replace(rulebook, tables=tables))
+    night.winners(*[0] * 9)
+    for number in (2, 3, 4):
+        night.enter(number, GameResult(0, (2, 0)))
+    send_card(night.match, by=night.home_captain)
+    confirm_card(night.match, version(night.card), by=night.away_captain)
+    from_a_phone(night, 1, LegResult(1, 0), LegResult(2, 0), follows=night.line(1).game.head)
+    assert (night.card.scores.get(section="darts").legs, night.card.flagged) == (legs, flagged)
+
+
+def test_a_late_void_game_does_not_put_a_section_into_the_table(night):
+    night.winners(*[0] * 9)
+    send_card(night.match, by=night.home_captain)
+    head = night.enter(9, log.UNDO)
+    from_a_phone(night, 9, unplayed_result(night.line(9).game.terms, None), follows=head)
+    assert night.table("doms")["Red Lion A"][0] == 0
+    assert len(disagreements(night.card)) == 1
