@@ -1,13 +1,18 @@
 // Lets the site open with no signal, where the browser allows it: over https, or on this machine.
 
 const LAST_TABLE = "/last-table";
+const DAY = { weekday: "short", day: "numeric", month: "short" };
 
 // It keeps the page as it is on the screen, so this costs no request.
 async function keepTable() {
-  if (!document.querySelector("[data-keep-offline]") || document.getElementById("last-seen")) return;
+  if (!document.querySelector("[data-keep-offline]") || document.getElementById("last-seen"))
+    return;
   const page = document.documentElement.cloneNode(true);
-  const when = new Date().toLocaleString("en-GB", { weekday: "short", day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" });
-  const notice = Object.assign(document.createElement("p"), { id: "last-seen", className: "notice" });
+  const when = new Date().toLocaleString("en-GB", { ...DAY, hour: "2-digit", minute: "2-digit" });
+  const notice = Object.assign(document.createElement("p"), {
+    id: "last-seen",
+    className: "notice",
+  });
   notice.textContent = `No signal. This is the table as you last saw it, on ${when}.`;
   page.querySelector("#waiting")?.remove();
   page.querySelector("main").prepend(notice);
@@ -32,7 +37,9 @@ if (navigator.serviceWorker && window.caches) {
   quietly(keepTable());
   document.addEventListener("htmx:afterSettle", () => quietly(keepTable()));
   // An answer from the site shows that the signal is back.
-  document.addEventListener("htmx:afterRequest", ({ detail }) => detail.successful && document.getElementById("last-seen")?.remove());
+  document.addEventListener("htmx:afterRequest", ({ detail }) => {
+    if (detail.successful) document.getElementById("last-seen")?.remove();
+  });
 }
 
 if (document.body.dataset.cards || hasEntriesWaiting()) import("./offline/start.js");

@@ -1,57 +1,25 @@
-// No tap is lost or doubled without a word. A league's cards have an outbox (offline/). Anything
-// else that was not saved holds up its screen until it is sent again or given up.
+// No tap is lost without a word. A league's cards have an outbox (offline/). Anything else that
+// was not saved holds up its screen until it is sent again or given up.
+
+import { showNotice } from "./notices.js";
+import { csrfToken } from "./offline/requests.js";
+import { ignore, keyPressedIn, lastKey, nameOf } from "./taps.js";
 
 const SCOPE = ".game, .send, .screen";
 const KEYS = "button, a[hx-get], label.key";
-const DOUBLE_TAP_MS = 350;
-const DOUBLE_TAP_PX = 30;
 const CAUSES = {
   0: "there is no signal",
   403: "this phone is signed out. Open your link or code again, then come back",
   503: "the site cannot save just now",
 };
 
-// Safari before 15.4 does not say which button submitted a form.
-const pressed = new WeakMap();
-let lastTap = null;
-let lastTouchAt = -Infinity;
 const missed = [];
-
-const nameOf = (key) => key.getAttribute("aria-label") ?? key.innerText.split("\n")[0];
 
 function showState(name, words) {
   for (const state of document.querySelectorAll("[data-save-state]")) {
     state.dataset.saveState = name;
     state.textContent = words;
   }
-}
-
-function showNotice(scope, words, actions = {}) {
-  const notice = document.createElement("div");
-  notice.className = "notice bad";
-  notice.setAttribute("role", "alert");
-  notice.textContent = words;
-  const buttons = notice.appendChild(document.createElement("div"));
-  buttons.className = "buttons";
-  for (const [label, action] of Object.entries(actions)) {
-    const button = buttons.appendChild(document.createElement("button"));
-    Object.assign(button, { type: "button", className: "button small", textContent: label });
-    button.addEventListener("click", () => {
-      notice.remove();
-      action();
-    });
-  }
-  (scope.querySelector(".dock") ?? scope).prepend(notice);
-  notice.scrollIntoView({ block: "nearest" });
-  return notice;
-}
-
-function isDoubleTap(event) {
-  if (!lastTap || Date.now() - lastTap.at > DOUBLE_TAP_MS) return false;
-  const apart = Math.hypot(event.clientX - lastTap.x, event.clientY - lastTap.y);
-  // Not every phone counts its taps in `detail`.
-  const byFinger = Date.now() - lastTouchAt < DOUBLE_TAP_MS;
-  return event.isTrusted && apart < DOUBLE_TAP_PX && (event.detail > 1 || byFinger);
 }
 
 // Keys ignore the pointer while they wait, so a tap on one lands on what is behind it.
@@ -72,32 +40,15 @@ function mustWait(event) {
   const unsaved = watched.querySelector("[data-unsaved]");
   unsaved?.scrollIntoView({ block: "nearest" });
   const busy = scope.matches(".htmx-request") || watched.querySelector(".game.htmx-request");
-  if (busy && key !== lastTap?.key) missed.push({ scope: scope.id, name: nameOf(key) });
+  if (busy && key !== lastKey()) missed.push({ scope: scope.id, name: nameOf(key) });
   return unsaved || busy;
 }
 
-document.addEventListener("touchend", () => (lastTouchAt = Date.now()), true);
-
-document.addEventListener(
-  "click",
-  (event) => {
-    if (isDoubleTap(event) || mustWait(event)) {
-      event.preventDefault();
-      event.stopPropagation();
-      return;
-    }
-    const key = event.target.closest("button:not([type=button]), a[hx-get]");
-    if (key?.form) pressed.set(key.form, key);
-    lastTap = key && { key, at: Date.now(), x: event.clientX, y: event.clientY };
-  },
-  true,
-);
+document.addEventListener("click", (event) => mustWait(event) && ignore(event), true);
 
 document.addEventListener("htmx:configRequest", ({ detail }) => {
   if (detail.verb !== "post") return;
-  // Signing in again changes the token, and the form holds the old one.
-  const token = document.cookie.match(/(?:^|; )csrftoken=(\w+)/);
-  if (token) detail.parameters.csrfmiddlewaretoken = token[1];
+  if (csrfToken()) detail.parameters.csrfmiddlewaretoken = csrfToken();
   showState("saving", "Saving…");
 });
 
@@ -105,12 +56,12 @@ document.addEventListener("htmx:afterRequest", ({ detail }) => {
   const source = detail.requestConfig.elt;
   const isLookedAfter = detail.requestConfig.isAnswered || source.matches("[data-poll]");
   if (!detail.successful && !isLookedAfter && source.closest(SCOPE)) {
-    const key = pressed.get(source) ?? source;
+    const key = keyPressedIn(source) ?? source;
     const cause = CAUSES[detail.xhr.status] ?? "the site had a fault";
     const failed = source.matches("form") ? "was not saved" : "did not open";
-    const actions = { "Try again": () => key.click(), "Leave it out": () => showState("", "") };
-    showNotice(source.closest(SCOPE), `“${nameOf(key)}” ${failed}: ${cause}.`, actions)
-      .toggleAttribute("data-unsaved");
+    const actions = { "Try again": () => key.click(), Cancel: () => showState("", "") };
+    const words = `“${nameOf(key)}” ${failed}: ${cause}.`;
+    showNotice(source.closest(SCOPE), words, actions).toggleAttribute("data-unsaved");
   }
   if (document.querySelector("[data-unsaved]")) showState("failed", "Not saved");
   if (detail.requestConfig.verb === "get" && !source.matches("a")) return; // only a poll

@@ -3,6 +3,7 @@
 
 const FILES = `files-${SITE.release}`;
 const SLOW_MS = 4000;
+const BAD_GATEWAY = 502;
 const CARD_PAGE = /^\/(me\/$|cards\/(\d+\/((games|players)\/\w+\/|score\/)?)?$)/;
 const LINK = /^\/(sign-in\/.{20}|cards\/mark\/)/;
 const TABLE_PAGE = /^\/(leagues\/[^/]+\/([^/]+\/)?)?$/;
@@ -24,26 +25,31 @@ async function install() {
   await self.skipWaiting();
 }
 
+async function activate() {
+  for (const name of await caches.keys()) {
+    if (name.startsWith("files-") && name !== FILES) await caches.delete(name);
+  }
+  await self.clients.claim();
+}
+
 self.addEventListener("install", (event) => event.waitUntil(install()));
 self.addEventListener("message", (event) => event.waitUntil(storeCardPages()));
+self.addEventListener("activate", (event) => event.waitUntil(activate()));
 
-self.addEventListener("activate", (event) => {
-  const isOld = (name) => name.startsWith("files-") && name !== FILES;
-  const clear = (names) => Promise.all(names.filter(isOld).map((name) => caches.delete(name)));
-  event.waitUntil(caches.keys().then(clear).then(() => self.clients.claim()));
-});
-
-const after = (milliseconds, value) => new Promise((resolve) => setTimeout(resolve, milliseconds, value));
+const after = (milliseconds, value) =>
+  new Promise((resolve) => setTimeout(resolve, milliseconds, value));
 
 async function page(request) {
   const { pathname: path, search } = new URL(request.url);
-  const table = (await stored(request.url)) ?? (TABLE_PAGE.test(path) && (await stored("/last-table")));
+  const table =
+    (await stored(request.url)) ?? (TABLE_PAGE.test(path) && (await stored("/last-table")));
   const standIn = table || (await stored(SITE.noSignal));
   const fetched = fetch(request).catch(() => standIn ?? Response.error());
-  const isWanted = standIn && search !== "?wait" && (table || CARD_PAGE.test(path) || LINK.test(path));
+  const isWanted =
+    standIn && search !== "?wait" && (table || CARD_PAGE.test(path) || LINK.test(path));
   // One bar of signal is slower to fail than none.
-  const impatient = () => Promise.race([fetched.then((answer) => (answer.status > 501 ? standIn : answer)), after(SLOW_MS, standIn)]);
-  const response = await (isWanted ? impatient() : fetched);
+  let response = await (isWanted ? Promise.race([fetched, after(SLOW_MS, standIn)]) : fetched);
+  if (isWanted && response.status >= BAD_GATEWAY) response = standIn;
   hasSignal = response !== standIn;
   return response;
 }
@@ -52,5 +58,6 @@ self.addEventListener("fetch", (event) => {
   const { request } = event;
   const isFile = [...SITE.files, ...SITE.cardFiles].includes(new URL(request.url).pathname);
   if (request.method === "GET" && request.mode === "navigate") event.respondWith(page(request));
-  else if (isFile && !hasSignal) event.respondWith(stored(request).then((file) => file ?? fetch(request)));
+  else if (isFile && !hasSignal)
+    event.respondWith(stored(request).then((file) => file ?? fetch(request)));
 });

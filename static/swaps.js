@@ -23,11 +23,12 @@ function settle(event) {
 
 // Pinned keys give way where they would hide an opened list, or leave no room to reach one.
 function pinKeys() {
-  const folds = document.querySelector(".folds");
-  const keys = folds?.parentElement.querySelector(".dock");
+  const keys = document.querySelector(".dock");
   if (!keys) return;
-  const room = innerHeight - keys.offsetHeight - document.querySelector(".scoreboard").offsetHeight;
-  keys.classList.toggle("unpinned", room < LEAST_ROOM_PX || folds.querySelector("[open]") !== null);
+  const score = document.querySelector(".scoreboard, .totals");
+  const room = innerHeight - keys.offsetHeight - (score?.offsetHeight ?? 0);
+  const isListOpen = document.querySelector(".folds [open]") !== null;
+  keys.classList.toggle("unpinned", room < LEAST_ROOM_PX || isListOpen);
 }
 
 document.addEventListener("toggle", pinKeys, true);

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_safe
 from league.common.release import release
 
 WORKER = "service-worker.js"
-FOR_CARDS = ("offline/", "saving.js", "keypad.js")
+FOR_CARDS = ("offline/", "keypad.js", "notices.js", "saving.js", "taps.js")
 
 
 @require_safe

@@ -12,24 +12,30 @@ function valueOf(path, data) {
 }
 
 function pairs(text, data) {
-  return (text?.split(" ") ?? []).map((pair) => pair.split(":")).map(([name, path]) => [name, valueOf(path, data)]);
+  const named = (text?.split(" ") ?? []).map((pair) => pair.split(":"));
+  return named.map(([name, path]) => [name, valueOf(path, data)]);
+}
+
+function repeat(node, rows, data) {
+  delete node.dataset.each;
+  for (const row of rows) {
+    const copy = node.cloneNode(true);
+    node.before(copy);
+    bind(copy, { ...data, ...row });
+  }
+  node.remove();
 }
 
 export function bind(node, data) {
   const { each, if: condition, text, html, set, class: classes } = node.dataset;
-  for (const name of ["each", "if", "text", "html", "set", "class"]) {
-    delete node.dataset[name];
-    if (each) break;
-  }
-  if (each) {
-    for (const row of valueOf(each, data)) bind(node.parentNode.insertBefore(node.cloneNode(true), node), { ...data, ...row });
-    return node.remove();
-  }
+  if (each) return repeat(node, valueOf(each, data), data);
+  for (const name of ["if", "text", "html", "set", "class"]) delete node.dataset[name];
   if (condition && !valueOf(condition, data)) return node.remove();
   if (condition) node.hidden = false;
   if (text) node.textContent = valueOf(text, data) ?? "";
   if (html) node.innerHTML = valueOf(html, data);
   for (const [name, value] of pairs(classes, data)) node.classList.toggle(name, Boolean(value));
-  for (const [name, value] of pairs(set, data)) if (value || value === 0) node.setAttribute(name, value);
+  for (const [name, value] of pairs(set, data))
+    if (value || value === 0) node.setAttribute(name, value);
   for (const child of [...node.children]) bind(child, data);
 }

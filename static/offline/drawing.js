@@ -3,7 +3,7 @@
 import { bind } from "./bind.js";
 import { placeOf } from "./places.js";
 import { readCard } from "./reading.js";
-import { screenData } from "./screens.js";
+import { screenData } from "./screens/all.js";
 import { kitOf, rememberPage } from "./stock.js";
 
 let drawn = null; // the markup of the phone's own screen, while that is showing
@@ -13,17 +13,23 @@ export const here = () => placeOf(location.href);
 
 const parse = (html) => new DOMParser().parseFromString(html, "text/html");
 
+function copyChoices(from, to) {
+  for (const { id } of from.querySelectorAll("details[id][open]")) {
+    to.querySelector(`#${id}`)?.setAttribute("open", "");
+  }
+  for (const { type, name, value } of from.querySelectorAll("input:checked")) {
+    const which = type === "radio" ? `[value="${value}"]` : "";
+    to.querySelector(`input[name="${name}"]${which}`)?.setAttribute("checked", "");
+  }
+}
+
 function put(page, { keepTyping }) {
   const old = document.querySelector("main");
   const main = document.importNode(page.querySelector("main"), true);
-  const twin = (box) => main.querySelector(box.type === "radio" ? `[name="${box.name}"][value="${box.value}"]` : `input[name="${box.name}"]`);
   const focused = document.activeElement?.id;
   const scrolled = scrollY;
-  if (keepTyping) {
-    for (const fold of old.querySelectorAll("details[id][open]")) main.querySelector(`#${fold.id}`)?.setAttribute("open", "");
-    for (const box of old.querySelectorAll("input:checked")) twin(box)?.setAttribute("checked", "");
-  }
-  document.querySelector(".masthead").replaceWith(document.importNode(page.querySelector(".masthead"), true));
+  if (keepTyping) copyChoices(old, main);
+  document.querySelector(".masthead").replaceWith(page.querySelector(".masthead"));
   old.replaceWith(main);
   scrollTo(0, scrolled);
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
@@ -34,9 +40,26 @@ function announce(main) {
   main.dispatchEvent(new CustomEvent("redrawn", { bubbles: true }));
 }
 
-export const isTyping = () =>
-  document.activeElement?.matches("input:not([type=checkbox], [type=radio])") ||
-  [...document.querySelectorAll("main input[inputmode], main [name=name]")].some((box) => box.value !== box.defaultValue);
+export function isTyping() {
+  const boxes = [...document.querySelectorAll("main input[inputmode], main input[name=name]")];
+  return boxes.some((box) => box === document.activeElement || box.value !== box.defaultValue);
+}
+
+// The pads are the server's markup for any game, so their values and names are put in here.
+function fillPad(page, { typed = [], throwers }) {
+  for (const [name, value] of typed) {
+    for (const box of page.querySelectorAll(
+      `input[name="${CSS.escape(name)}"]:not([type=hidden])`,
+    )) {
+      if (["radio", "checkbox"].includes(box.type)) box.defaultChecked = box.value === value;
+      else box.defaultValue = value;
+    }
+  }
+  for (const { value, nextElementSibling: label } of page.querySelectorAll("[name=thrower]")) {
+    const [side, seat] = value.split(":");
+    label.textContent = throwers[side][seat] || label.textContent;
+  }
+}
 
 // News of the outbox is a `quiet` redraw, which must not disturb a finger or what it has typed.
 export function drawOwn({ quiet = false } = {}) {
@@ -45,20 +68,12 @@ export function drawOwn({ quiet = false } = {}) {
   const data = screenData(readCard(kit), place);
   const page = parse(kit.screens[place.screen]);
   bind(page.body, data);
-  page.querySelector("main").setAttribute("hx-disable", ""); // its pads are the server's markup
-  for (const [name, value] of data.typed ?? []) {
-    for (const box of page.querySelectorAll(`input[name="${name}"]:not([type=hidden])`)) {
-      if (!["radio", "checkbox"].includes(box.type)) box.defaultValue = value;
-      else box.defaultChecked = box.value === value;
-    }
-  }
-  for (const choice of page.querySelectorAll("[name=thrower]")) {
-    const [side, seat] = choice.value.split(":");
-    choice.nextElementSibling.textContent = data.throwers[side][seat] || choice.nextElementSibling.textContent;
-  }
+  page.querySelector("main").setAttribute("hx-disable", ""); // or htmx would send its pads
+  fillPad(page, data);
   const state = page.querySelector(".save-state")?.cloneNode(true);
   const markup = page.body.innerHTML.replace(state?.outerHTML, "");
-  if (quiet && (markup === drawn || isTyping())) return document.querySelector(".save-state")?.replaceWith(state);
+  if (quiet && (markup === drawn || isTyping()))
+    return document.querySelector(".save-state")?.replaceWith(state);
   drawn = markup;
   document.title = kit.title;
   const refusals = document.querySelectorAll(".refused").length;

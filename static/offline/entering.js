@@ -2,28 +2,35 @@
 
 import { drawOwn, here } from "./drawing.js";
 import * as outbox from "./outbox.js";
-import { placeOf } from "./places.js";
-import { previewGame } from "./preview.js";
-import { payloadOf, readCard } from "./reading.js";
+import { payloadOf } from "./payloads.js";
+import { addressAfter, placeOf } from "./places.js";
+import { canBeThrown, previewGame } from "./preview.js";
+import { readCard } from "./reading.js";
 import { flushNow, tidy } from "./sending.js";
 import { kitOf } from "./stock.js";
 
-function whatIsMissing(form, key) {
-  if (key?.name === "key") return null;
-  const label = (box) => box.labels[0].textContent.trim();
-  for (const box of form.querySelectorAll("input:not([type=hidden], [type=checkbox])")) {
-    const text = box.value.trim();
-    const isNumber = box.hasAttribute("inputmode");
-    const partner = box.closest(".pair") && [...box.closest(".pair").querySelectorAll("input")].some(({ value }) => value);
-    if (box.type === "radio" && !form.elements[box.name].value) return box.closest("fieldset").querySelector("legend").textContent;
-    if (!text && (box.required || partner)) return `${label(box)}: fill this in.`;
-    if (text && isNumber && !/^\d{1,4}$/.test(text)) return `${label(box)}: type a whole number.`;
+function faultIn(box) {
+  if (box.type === "radio") {
+    const question = box.closest("fieldset").querySelector("legend").textContent;
+    return box.form.elements[box.name].value ? null : question;
   }
-  return null;
+  const [text, label] = [box.value.trim(), box.labels[0].textContent.trim()];
+  const pair = [...(box.closest(".pair")?.querySelectorAll("input") ?? [])];
+  const isNeeded = box.required || pair.some(({ value }) => value);
+  if (!text) return isNeeded ? `${label}: fill this in.` : null;
+  const isWrong = box.hasAttribute("inputmode") && !/^\d{1,4}$/.test(text);
+  return isWrong ? `${label}: type a whole number.` : null;
+}
+
+function whatIsMissing(form, key) {
+  if (key?.name === "key") return null; // Bust, or a finish, needs no score
+  const boxes = form.querySelectorAll("input:not([type=hidden], [type=checkbox])");
+  return [...boxes].map(faultIn).find(Boolean);
 }
 
 function showProblem(words) {
-  Object.assign(document.querySelector("[data-problem]"), { textContent: words, hidden: false });
+  const notice = document.querySelector("[data-problem]");
+  Object.assign(notice, { textContent: words, hidden: false }).scrollIntoView({ block: "nearest" });
 }
 
 function goOnTo(address) {
@@ -35,7 +42,9 @@ function goOnTo(address) {
 // The lightest tiles are asked for only when the pips are level.
 function needsLightest(card, game, fields) {
   const event = payloadOf(fields, card.kit, game.kind);
-  return event.type === "hand" && previewGame(game.kind.options, [event]).legs[event.leg].needsLightest;
+  return (
+    event.type === "hand" && previewGame(game.kind.options, [event]).legs[event.leg].needsLightest
+  );
 }
 
 export function enter(form, key) {
@@ -49,7 +58,8 @@ export function enter(form, key) {
 
   const missing = whatIsMissing(form, key);
   if (missing) return showProblem(missing);
-  if (fields.get("pad") === "visit" && !fields.get("key") && !game.kind.options.play.visits.includes(Number(fields.get("score")))) {
+  const isTypedVisit = fields.get("pad") === "visit" && !fields.get("key");
+  if (isTypedVisit && !canBeThrown(game.kind.options, Number(fields.get("score")))) {
     return showProblem(`${fields.get("score")} is not a possible score with three darts.`);
   }
   if (game && needsLightest(card, game, fields)) {
@@ -63,12 +73,11 @@ export function enter(form, key) {
   if (game) fields.set("fingerprint", game.fingerprint);
   if (!card.sent) fields.set("unsent", "True");
   if (mending) outbox.mend(mending, fields);
-  else if (fields.get("pad") === "undo" && log.latest?.problem) outbox.discard(outbox.find(log.latest.id));
+  else if (fields.get("pad") === "undo" && log.latest?.problem)
+    outbox.discard(outbox.find(log.latest.id));
   else outbox.add(place.url, fields);
 
-  const naming = fields.get("pad") === "player";
-  const stay = here().url + (naming ? `?game=${fields.get("game")}&seat=${fields.get("seat")}&onward=1` : "");
-  goOnTo(place.part === "score" ? `${card.kit.url}#send` : stay);
+  goOnTo(addressAfter(fields, card.kit, here()));
   if (place.part === "score") document.getElementById("send").scrollIntoView();
 }
 

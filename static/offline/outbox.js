@@ -17,6 +17,13 @@ export function entriesOf(card, part) {
   return all().filter((entry) => entry.card === card && (!part || entry.part === part));
 }
 
+// The entries of each part that has nothing more waiting.
+export function spent(card) {
+  const entries = entriesOf(card);
+  const waiting = entries.filter(({ saved }) => !saved).map(({ part }) => part);
+  return entries.filter(({ part }) => !waiting.includes(part));
+}
+
 // Plain HTTP has no crypto.randomUUID.
 export function newId() {
   const bytes = [...crypto.getRandomValues(new Uint8Array(16))];
@@ -38,17 +45,23 @@ export function update(entry, changes) {
 }
 
 // A refused entry was never stored, so the mended one can take its id and its place in the line.
+// A change to an earlier entry (`fix`) must stay one, or it would count beside that entry.
 export function mend(entry, fields) {
-  for (const name of ["id", "follows"]) fields.set(name, field(entry, name) ?? "");
+  for (const name of ["id", "follows", "fix"]) fields.set(name, field(entry, name) ?? "");
   update(entry, { fields: [...fields], problem: null });
 }
+
+export const after = (entry) =>
+  entriesOf(entry.card, entry.part).filter(({ order }) => order > entry.order);
 
 // The Undo, further on in the outbox, that was meant for this entry.
 export function undoOf(entry) {
   let above = 0;
-  return entriesOf(entry.card, entry.part)
-    .filter((each) => each.order > entry.order)
-    .find((each) => (above += field(each, "pad") === "undo" ? -1 : 1) < 0);
+  for (const later of after(entry)) {
+    above += field(later, "pad") === "undo" ? -1 : 1;
+    if (above < 0) return later;
+  }
+  return null;
 }
 
 export function discard(entry) {

@@ -21,16 +21,20 @@ function settle(play, leg, { out, left = [], lightest_tiles: tiles }) {
   if (!play.score) return;
   const holders = play.counted[out ?? "blocked"].map((side, index) => {
     const each = Array.isArray(left[index]) ? left[index].map(tilePips) : null;
-    return { side, pips: each ? sum(each) : left[index], tile: tiles?.[side] ?? (each ? Math.min(...each) : NaN) };
+    const tile = tiles?.[side] ?? (each ? Math.min(...each) : NaN);
+    return { side, pips: each ? sum(each) : left[index], tile };
   });
   let winner = out ?? lightest(holders, (holder) => holder.pips);
-  if (winner === null && play.tie === "lightest-tile") winner = lightest(holders, (holder) => holder.tile);
+  if (winner === null && play.tie === "lightest-tile")
+    winner = lightest(holders, (holder) => holder.tile);
   leg.needsLightest = winner === undefined;
   if (winner === null && play.tie === "drawn-leg") leg.finished = true;
   if (winner === null || winner === undefined) return;
-  const pipsOf = (side) => sum(holders.filter((each) => each.side === side).map((each) => each.pips));
+  const pipsOf = (side) =>
+    sum(holders.filter((each) => each.side === side).map((each) => each.pips));
   const [own, others] = [pipsOf(winner), pipsOf(1 - winner)];
-  const pips = { opponents: others, excess: out === null ? Math.max(0, others - own) : others, all: others + own };
+  const excess = out === null ? Math.max(0, others - own) : others;
+  const pips = { opponents: others, excess, all: others + own };
   score(play, leg, winner, play.score === "hands" ? 1 : (play.pipsWorth[pips[play.score]] ?? 0));
 }
 
@@ -43,23 +47,33 @@ const PLAY = {
     else settle(play, leg, { out: side });
   },
   hand(play, leg, hand) {
-    if (hand.out !== null && !play.score) PLAY.peg(play, leg, { side: hand.out, points: 0, out: true });
+    if (hand.out !== null && !play.score)
+      PLAY.peg(play, leg, { side: hand.out, points: 0, out: true });
     else settle(play, leg, hand);
   },
   penalty(play, leg, { side, points }) {
     leg.scores[side] = Math.max(0, leg.scores[side] - points);
   },
   visit(play, leg, { side, score: scored, bust }) {
-    const after = play.target - leg.scores[side] - scored;
-    if (!bust && (after > 1 || (after === 0 && play.finishes[3].includes(scored)))) score(play, leg, side, scored);
+    const after = stillNeeds({ play }, leg, side) - scored;
+    const counts = after > 1 || (after === 0 && play.finishes[3].includes(scored));
+    if (counts && !bust) score(play, leg, side, scored);
     leg.due = 1 - side;
   },
 };
 
-export const blankLeg = () => ({ scores: [0, 0], finished: false, winner: null, toCount: null, due: null });
+export const blankLeg = () => ({
+  scores: [0, 0],
+  finished: false,
+  winner: null,
+  toCount: null,
+  due: null,
+});
 
 export function canPreview({ play }, events) {
-  return events.every(({ type }) => ["result", "leg", "feat"].includes(type) || (play && type in PLAY));
+  return events.every(
+    ({ type }) => ["result", "leg", "feat"].includes(type) || (play && type in PLAY),
+  );
 }
 
 export function previewGame({ legs: bestOf, allLegs, play }, events) {
@@ -69,7 +83,8 @@ export function previewGame({ legs: bestOf, allLegs, play }, events) {
     if (!leg.finished) PLAY[event.type](play, leg, event);
   }
   for (const { leg, winner, scores } of events.filter(({ type }) => type === "leg")) {
-    if (!legs[leg]?.finished || legs[leg].stated) legs[leg] = { scores, finished: true, winner, stated: true };
+    if (!legs[leg]?.finished || legs[leg].stated)
+      legs[leg] = { scores, finished: true, winner, stated: true };
   }
   const ended = Object.values(legs).filter((leg) => leg.finished);
   const won = [0, 1].map((side) => ended.filter((leg) => leg.winner === side).length);
@@ -90,14 +105,31 @@ export function previewGame({ legs: bestOf, allLegs, play }, events) {
 }
 
 // `games` have a `worth` and a `score` from previewGame. A full set of them beats a stated score.
-export function previewSection(games, stated) {
-  const worthOf = (side) => sum(games.filter(({ score }) => score.winner === side).map(({ worth }) => worth));
+export function previewSection({ needsLegs }, games, stated) {
+  const worthOf = (side) =>
+    sum(games.filter(({ score }) => score.winner === side).map(({ worth }) => worth));
   const complete = games.length > 0 && games.every(({ score }) => score.finished);
-  return { games: !complete && stated ? stated.games : [0, 1].map(worthOf), finished: complete || Boolean(stated) };
+  const lacksLegs = ({ score, kind }) =>
+    kind.options.legs > 1 && !(score.finished && score.legsWon);
+  return {
+    games: !complete && stated ? stated.games : [0, 1].map(worthOf),
+    finished: complete || Boolean(stated),
+    legless: needsLegs && !stated?.legs ? games.filter(lacksLegs) : [],
+  };
 }
 
-// The keys that can end a visit from here: [score, darts] for each finish, and whether it can bust.
+export function winnerOnPegs({ play }, scores) {
+  const side = scores.findIndex((pegs) => pegs >= play.target);
+  return side < 0 ? null : side;
+}
+
+export const canBeThrown = ({ play }, visit) => play.visits.includes(visit);
+export const stillNeeds = ({ play }, leg, side) => play.target - leg.scores[side];
+
+// How a visit can end from here: the numbers of darts that finish it, and whether it can bust.
 export function endings({ play }, left) {
-  const finishes = Object.keys(play.finishes).filter((darts) => play.finishes[darts].includes(left));
+  const finishes = Object.keys(play.finishes).filter((darts) =>
+    play.finishes[darts].includes(left),
+  );
   return { finishes, canBust: left - Math.max(...play.visits) <= 1 };
 }

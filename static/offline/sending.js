@@ -1,11 +1,10 @@
 // Empties the outbox: one entry at a time, each part's in order, and a card's Send last of all.
 
 import * as outbox from "./outbox.js";
-import { fetchWithin } from "./places.js";
+import { ask, csrfToken } from "./requests.js";
 import { catchUp, fetchKit } from "./stock.js";
 import * as store from "./store.js";
 
-const PATIENCE_MS = 20000;
 const FIRST_WAIT_MS = 30;
 const LONGEST_WAIT_MS = 5000;
 const NEVER_ACCEPTED = {
@@ -23,7 +22,8 @@ let timer;
 function nextEntry(passed) {
   const ahead = [];
   for (const entry of outbox.all().filter((each) => !each.saved)) {
-    const holdsItUp = (each) => each.card === entry.card && [each.part, "send"].includes(entry.part);
+    const holdsItUp = (each) =>
+      each.card === entry.card && [each.part, "send"].includes(entry.part);
     const free = !entry.problem && !onTheirWay.has(entry.id) && !passed.has(entry.id);
     if (free && !ahead.some(holdsItUp)) return entry;
     ahead.push(entry);
@@ -31,19 +31,18 @@ function nextEntry(passed) {
   return null;
 }
 
-// Nobody need hear of a mistake already undone or typed again, or of a Send for a card that has gone.
+// Nobody need hear of a mistake already undone or typed again, or of a Send that was not needed.
 function isPastCaring(entry, state) {
-  const pads = outbox.entriesOf(entry.card, entry.part).filter(({ order }) => order >= entry.order).map((each) => outbox.field(each, "pad"));
+  const pads = [entry, ...outbox.after(entry)].map((each) => outbox.field(each, "pad"));
   const isRetyped = pads.length > 1 && pads.every((pad) => pad === "score");
   return isRetyped || outbox.undoOf(entry) || (entry.part === "send" && state.send.sent);
 }
 
 async function send(entry) {
-  const token = document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1] ?? "";
-  const answer = await fetchWithin(PATIENCE_MS, entry.url, {
+  const answer = await ask(entry.url, {
     method: "POST",
     body: new URLSearchParams(entry.fields),
-    headers: { "From-Outbox": "true", "X-CSRFToken": token },
+    headers: { "From-Outbox": "true", "X-CSRFToken": csrfToken() },
   });
   if (!answer) return "no signal";
   const { status, headers } = answer.response;
@@ -61,7 +60,7 @@ async function send(entry) {
   return "answered";
 }
 
-export async function flush() {
+async function flush() {
   if (running) return;
   running = true;
   clearTimeout(timer);
@@ -69,10 +68,10 @@ export async function flush() {
   try {
     for (let entry = nextEntry(passed); entry; entry = nextEntry(passed)) {
       const outcome = await send(entry);
-      news.dispatchEvent(new Event("change"));
+      if (outcome === "no signal") break;
       if (outcome === "answered") wait = FIRST_WAIT_MS;
       else passed.add(entry.id);
-      if (outcome === "no signal") break;
+      news.dispatchEvent(new Event("change"));
     }
   } finally {
     running = false;
@@ -88,9 +87,7 @@ export function flushNow() {
 
 // Saved entries are left behind if no answer brings their part: say, its last was discarded.
 export async function tidy(card) {
-  const entries = outbox.entriesOf(card);
-  const waiting = entries.filter((entry) => !entry.saved).map((entry) => entry.part);
-  if (entries.every((entry) => waiting.includes(entry.part))) return;
+  if (!outbox.spent(card).length) return;
   const state = await fetchKit(card, { always: true });
   if (state) catchUp(card, state);
 }

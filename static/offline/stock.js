@@ -1,10 +1,9 @@
 // The cards that this phone can draw by itself: each one's kit, and its parts as last seen.
 
 import * as outbox from "./outbox.js";
-import { fetchWithin } from "./places.js";
+import { ask } from "./requests.js";
 import * as store from "./store.js";
 
-const PATIENCE_MS = 20000;
 const DAY_MS = 24 * 60 * 60 * 1000;
 
 export const kitOf = (card) => store.read(`kit:${card}`);
@@ -25,9 +24,7 @@ function remember(card, parts) {
 // For parts that were read after every saved entry. Once a part has nothing more waiting, the
 // server's copy takes over from those entries.
 export function catchUp(card, parts) {
-  const entries = outbox.entriesOf(card);
-  const waiting = entries.filter((entry) => !entry.saved).map((entry) => entry.part);
-  entries.filter(({ part }) => part in parts && !waiting.includes(part)).forEach(outbox.remove);
+  for (const entry of outbox.spent(card)) if (entry.part in parts) outbox.remove(entry);
   remember(card, parts);
 }
 
@@ -39,7 +36,7 @@ export function rememberPage(card) {
 }
 
 async function fetchData(address) {
-  const answer = await fetchWithin(PATIENCE_MS, address);
+  const answer = await ask(address);
   const isData = answer?.response.headers.get("Content-Type") === "application/json";
   return isData ? JSON.parse(answer.text) : null;
 }

@@ -18,8 +18,12 @@ export function read(key) {
 
 export function write(key, value) {
   const text = JSON.stringify(value);
-  inMemory.delete(key);
-  if (!tryTo(() => (localStorage.setItem(key, text), true), false)) inMemory.set(key, text);
+  try {
+    localStorage.setItem(key, text);
+    inMemory.delete(key);
+  } catch {
+    inMemory.set(key, text);
+  }
 }
 
 export function erase(key) {
@@ -29,5 +33,8 @@ export function erase(key) {
 
 export function readAll(prefix) {
   const keys = new Set([...tryTo(() => Object.keys(localStorage), []), ...inMemory.keys()]);
-  return [...keys].filter((key) => key.startsWith(prefix)).map(read).filter(Boolean);
+  return [...keys]
+    .filter((key) => key.startsWith(prefix))
+    .map(read)
+    .filter(Boolean);
 }

@@ -1,0 +1,109 @@
+// The card: a row for each game, and Send.
+
+import { SIDES, gameUrl } from "../places.js";
+import { namesOf } from "../reading.js";
+
+// Beside the names: legs, or the pegs of a game of one leg.
+function figuresOf({ events, score, kind }) {
+  if (!events.length || score.unplayed) return null;
+  if (kind.options.legs > 1) return score.legsWon;
+  return kind.discipline === "doms" ? score.legs[1]?.scores : null;
+}
+
+// Under the names: Drawn, and the scores in legs that agree with the winner.
+function smallKeys({ score, kind }) {
+  const isOffered = ([value, { legs, winner, unplayed }]) =>
+    legs ? !unplayed && score.finished && winner === score.winner : value === "drawn";
+  const isDrawn = score.finished && score.winner === null;
+  return Object.entries(kind.results)
+    .filter(isOffered)
+    .map(([value, { legs }]) => ({
+      value,
+      words: legs?.join("–") ?? "Drawn",
+      pressed: String(legs ? `${legs}` === `${score.legsWon}` : isDrawn),
+    }));
+}
+
+function sideKey(card, game, side) {
+  const [team, names] = [card.kit.sides[side], namesOf(card, game, side)];
+  const won = game.score.winner === side;
+  return {
+    side,
+    won,
+    names: names || team,
+    note: won ? `✓ Won${game.score.unplayed ? ": conceded" : ""}` : names && team,
+    figure: figuresOf(game)?.[side].toString(),
+    type: won && "button", // so that tapping the winner again enters nothing
+  };
+}
+
+function gameRow(card, game) {
+  const { score, kind } = game;
+  const fixed = score.decided || !card.open;
+  const keys = fixed || score.unplayed ? [] : smallKeys(game);
+  return {
+    number: game.number,
+    anchor: `game-${game.number}`,
+    label: `Game ${game.number}`,
+    url: gameUrl(card.kit, game),
+    title: game.title + (game.worth > 1 ? `, worth ${game.worth}` : ""),
+    summary: kind.brief,
+    deeper: kind.discipline === "doms" ? "Hands" : "Legs",
+    sides: [0, 1].map((side) => sideKey(card, game, side)),
+    fixed,
+    keys,
+    inLegs: keys.some(({ value }) => value !== "drawn"),
+    extras: score.finished || keys.length,
+    badge: score.finished && score.winner === null && (score.unplayed ? "Void" : fixed && "Drawn"),
+    canUndo: score.finished && !fixed && game.canUndo,
+  };
+}
+
+function gapIn({ name, own, finished, legless }) {
+  const numbered = (games) =>
+    `game${games.length > 1 ? "s" : ""} ${games.map(({ number }) => number).join(", ")}`;
+  if (finished) return legless.length ? `${name}: legs are missing for ${numbered(legless)}.` : "";
+  const toPlay = own.filter(({ score }) => !score.finished);
+  return `${name}: no result yet${toPlay.length < own.length ? ` for ${numbered(toPlay)}` : ""}.`;
+}
+
+function namingWords(named, seats) {
+  if (named === seats) return "Change the players";
+  return named ? `Name the players (${named} of ${seats})` : "Name the players";
+}
+
+function typingWords({ typed, games }) {
+  if (typed.events.length) return "Change the match score";
+  return games.length ? "Or type just the match score" : "Type the match score";
+}
+
+function walkoverWords({ absent, kit }) {
+  const team = kit.sides[SIDES.indexOf(absent)];
+  return team ? `Walkover: ${team} did not turn up.` : "Neither side turned up, so both lose.";
+}
+
+export function cardScreen(card) {
+  const seats = card.lineUps.flatMap((lineUp) => card.games.flatMap(lineUp.namesIn));
+  const named = seats.filter(Boolean).length;
+  const gaps = card.sections.map(gapIn).filter(Boolean).join(" ");
+  const sections = card.sections.map(({ name, games, own }) => ({
+    name,
+    score: games.join("–"),
+    games: own.map((game) => gameRow(card, game)),
+  }));
+  return {
+    open: card.open,
+    naming: seats.length && card.open && namingWords(named, seats.length),
+    nobodyNamed: !named,
+    sections,
+    typing: typingWords(card),
+    walkover: card.absent && walkoverWords(card),
+    scoreline: sections.map(({ name, score }) => `${name} ${score}`).join(", "),
+    gaps,
+    docked: !gaps || card.sent,
+    sent: card.sent && !card.locked,
+    locked: card.sent && card.locked,
+    sending: card.sending?.id,
+    toSend: !card.sent && !card.sending,
+  };
+}

@@ -1,0 +1,14 @@
+// Typing just the match score.
+
+import { SIDES } from "../places.js";
+
+const boxes = (prefix, pair) =>
+  (pair ?? []).map((score, side) => [`${prefix}_${SIDES[side]}`, score]);
+
+export function scoreScreen(card, place, asked, mending) {
+  const typed = card.sections.flatMap(({ key, stated }) => [
+    ...boxes(key, stated?.games),
+    ...boxes(`${key}_legs`, stated?.legs),
+  ]);
+  return { open: card.open || mending, canUndo: card.open && card.typed.latest, typed };
+}

@@ -1,0 +1,42 @@
+// What every screen says of the outbox: how many entries are waiting, and any that were refused.
+
+import { payloadOf, wordsFor } from "../payloads.js";
+import { gameUrl, placeOf } from "../places.js";
+import { isSignedOut } from "../sending.js";
+import { isForgetful } from "../store.js";
+
+const NOTHING_TO_CHANGE = ["send", "undo", "remove", "draw"];
+
+function refusal({ kit, games }, entry) {
+  const { screen, game: number } = placeOf(entry.url);
+  const game = games.find((each) => each.number === number);
+  const fields = new URLSearchParams(entry.fields);
+  const isOutdated = screen === "game" && game?.fingerprint !== fields.get("fingerprint");
+  let words = isOutdated ? "An entry" : wordsFor(payloadOf(fields, kit, game?.kind), kit);
+  if (screen === "game") words = `Game ${number}: ${words}`;
+  if (fields.has("seat"))
+    words = `Naming ${fields.get("name") ?? "a player"} for game ${fields.get("game")}`;
+  const canMend = !isOutdated && !NOTHING_TO_CHANGE.includes(fields.get("pad"));
+  const mendAt = canMend && `${game ? gameUrl(kit, game) : entry.url}?mend=${entry.id}`;
+  return { id: entry.id, words, problem: entry.problem, mendAt, isSend: screen === "send" };
+}
+
+function saveState(unsaved, refused) {
+  if (refused.length) return { state: "failed", stateWords: `${refused.length} refused` };
+  if (unsaved.length) return { state: "waiting", stateWords: `${unsaved.length} waiting` };
+  return { state: "saved", stateWords: navigator.onLine ? "✓ Saved" : "No signal" };
+}
+
+export function waiting(card, place, mending) {
+  const unsaved = card.entries.filter(({ saved }) => !saved);
+  const refused = unsaved.filter(({ problem }) => problem);
+  const isShown = ({ id, part }) => (!place.part || part === place.part) && id !== mending?.id;
+  return {
+    ...saveState(unsaved, refused),
+    waiting: unsaved.length,
+    heldUp: refused.length > 0,
+    refused: refused.filter(isShown).map((entry) => refusal(card, entry)),
+    signedOut: unsaved.length > 0 && isSignedOut(card.kit.id),
+    forgetful: unsaved.length > 0 && isForgetful(),
+  };
+}
