@@ -155,7 +155,7 @@ class PickPlayerForm(PlaceForm):
 
 class NewPlayerForm(PlaceForm):
     name = forms.CharField(
-        label="New player's name",
+        label="New player’s name",
         max_length=NAME_LENGTH,
         widget=forms.TextInput(attrs={"autocapitalize": "words", "autocomplete": "off"}),
         error_messages={"required": "Type their name."},

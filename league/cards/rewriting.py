@@ -32,10 +32,17 @@ class Contents:
     players: dict[int, dict[Place, Player | None]] = field(default_factory=dict)  # by side
 
 
+def is_blank(card: Card) -> bool:
+    teams = [side for side in Side if card.match.sides[side].team]
+    return not card.started and not any(lineups.seated(card, side) for side in teams)
+
+
 def clear_card(match: Match, *, by: Actor) -> None:
     require_card_signer(by, match)
-    with changing(match, by) as card, rewriting(card, Rewrite.Kind.CLEARED, by):
-        _put(card, Contents(), by)
+    with changing(match, by) as card:
+        if not is_blank(card):  # after a repeat, Undo would bring back the blank card
+            with rewriting(card, Rewrite.Kind.CLEARED, by):
+                _put(card, Contents(), by)
 
 
 def places_to_move_to(match: Match) -> QuerySet[Match]:

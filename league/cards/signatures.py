@@ -70,7 +70,7 @@ def why_locked(card: Card, actor: Actor) -> str | None:
         since = timezone.now() - RULING_LASTS
         fresh = card.signatures.filter(kind=Signature.Kind.SETTLED, created_at__gt=since)
         is_open = card.standing == Standing.SETTLED and fresh.exists()
-        return None if is_open else "This card has been sent. Give a reason first, to amend it."
+        return None if is_open else "This card has been sent. Give a reason first, to change it."
     if card.sent_for is None:
         return "The secretary has settled this card. If it is wrong, dispute it."
     if side != card.sent_for:

@@ -43,7 +43,8 @@ def in_force(entries: Iterable[log.LogEntry]) -> dict[str, StatedScore]:
 
 def words(payload: log.Payload, sections: Iterable[Section]) -> str:
     if absent := payload.get("absent"):
-        return "Neither side came" if absent == Absent.BOTH else f"The {absent} side did not come"
+        both = absent == Absent.BOTH
+        return "Neither side turned up" if both else f"The {absent} side did not turn up"
     scores = from_payload(payload)
     said = [
         f"{section.name} {score.games[0]}–{score.games[1]}"

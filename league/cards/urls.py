@@ -4,6 +4,7 @@ from league.cards.views import captain, card, markers, mending, offline, photos,
 
 urlpatterns = [
     path("", captain.my_cards, name="my-cards"),
+    path("guide/", captain.guide, name="captains-guide"),
     path("<int:match_id>/", card.card, name="card"),
     path("<int:match_id>/players/<slug:side>/", players.players, name="card-players"),
     path("<int:match_id>/score/", card.match_score, name="card-score"),

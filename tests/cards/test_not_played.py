@@ -58,7 +58,7 @@ def test_a_walkover_takes_the_leagues_set_score_and_can_be_taken_back(db):
     page = signed_in(night.home_captain).post(
         f"{night.card.get_absolute_url()}walkover/", {"absent": "away"}, follow=True
     )
-    assert "Walkover: Crown B did not come" in words(page)
+    assert "Walkover: Crown B did not turn up" in words(page)
     assert night.card.standing == "provisional"
     assert night.table("darts")["Red Lion A"] == (1, 1, 0, 0, 3, 2, 2)
     assert night.table("doms")["Crown B"] == (1, 0, 0, 1, 0, 4, 0)

@@ -1,5 +1,7 @@
 """Clearing a card, moving it, and putting it back."""
 
+import re
+
 import pytest
 from django.core.exceptions import PermissionDenied
 
@@ -112,4 +114,15 @@ def test_only_its_sender_clears_a_sent_card_and_it_leaves_the_table(night):
 def test_a_time_that_is_not_in_the_history_changes_nothing(begun, before):
     page = f"{begun.card.get_absolute_url()}history/"
     assert signed_in(begun.home_captain).post(page, {"before": before}).status_code == 422
+    assert contents(begun.match) == BEGUN
+
+
+@pytest.mark.parametrize("moving", [False, True], ids=["cleared", "moved"])
+def test_a_card_emptied_twice_by_a_slow_signal_comes_back_with_one_undo(begun, moving):
+    to = begun.add_match("Red Lion A", "Plough").pk if moving else ""
+    captain, card = signed_in(begun.home_captain), begun.card.get_absolute_url()
+    for _ in range(2):
+        assert captain.post(f"{card}wrong-match/", {"to": to}).status_code == 302
+    undo = re.search(r'name="before" value="(.*?)"', captain.get(card).text)[1]
+    captain.post(f"{card}history/", {"before": undo})
     assert contents(begun.match) == BEGUN

@@ -1,19 +1,22 @@
 """One side sends; the other confirms or disputes; the secretary settles."""
 
 import datetime as dt
+import re
 import uuid
 
 import pytest
 from django.core.exceptions import PermissionDenied
 from django.utils import timezone
 
-from league.cards.answering import confirm_card, dispute_card, settle_card
+from league.cards import stated
+from league.cards.answering import claim_on, confirm_card, dispute_card, settle_card
 from league.cards.lineups import Place, name_players
-from league.cards.operations import record_game_entries, send_card
+from league.cards.operations import record_game_entries, send_card, state_and_send
 from league.cards.signatures import version
 from league.common.errors import Refusal
 from league.play.log import UNDO, Conflict, Submission, correction
 from scoring import GameResult, Peg, event_to_data
+from scoring.match import StatedScore
 from tests.builders import signed_in, words
 
 RESULTS = "/leagues/test-league/2026-27/results/"
@@ -151,3 +154,40 @@ def test_the_history_keeps_what_was_undone_or_changed(night):
     starts = ["Changed to: Red Lion A pegged 6", "Undo", "Crown B pegged 8", "Red Lion A pegged 4"]
     for change, start in zip(changes, starts, strict=True):
         assert change.words.startswith(f"Game 7: {start}")
+
+
+class TestADisputedScore:
+    """Red Lion A typed 3-2 and 2-2. Crown B make the darts 2-3."""
+
+    THEIRS = {"darts": StatedScore((2, 3)), "doms": StatedScore((2, 2))}
+
+    @pytest.fixture
+    def disputed(self, night):
+        typed = stated.to_payload(self.THEIRS | {"darts": StatedScore((3, 2))})
+        state_and_send(night.card.match, typed, by=night.home_captain)
+        dispute_card(night.match, self.THEIRS, "", by=night.away_captain)
+        return night
+
+    @pytest.mark.parametrize(
+        ("button", "score"),
+        [("Keep Darts 3–2, Doms 2–2", (3, 2)), ("Change it to Darts 2–3, Doms 2–2", (2, 3))],
+    )
+    def test_the_secretary_settles_it_either_way_in_one_tap(self, disputed, button, score):
+        secretary, card = signed_in(disputed.secretary), disputed.card.get_absolute_url()
+        claim = re.search(rf'(?:value="(\d+)")?>{button}<', secretary.get(card).text)[1]
+        secretary.post(f"{card}settle/", {"reason": "The paper card", "claim": claim or ""})
+        assert (darts(disputed), standing(disputed)) == (score, "settled")
+
+    def test_a_score_that_has_been_replaced_is_not_taken(self, disputed):
+        seen = claim_on(disputed.card).id
+        again = self.THEIRS | {"darts": StatedScore((1, 4))}
+        dispute_card(disputed.match, again, "", by=disputed.away_captain)
+        with pytest.raises(Conflict):
+            settle_card(disputed.match, "Agreed", claim_id=seen, by=disputed.secretary)
+        assert (darts(disputed), standing(disputed)) == ((3, 2), "disputed")
+
+    def test_it_is_not_offered_against_a_full_set_of_games(self, sent):
+        dispute_card(sent.match, self.THEIRS, "", by=sent.away_captain)
+        page = words(signed_in(sent.secretary).get(sent.card.get_absolute_url()))
+        assert "Settle, then change it" in page
+        assert "Change it to" not in page

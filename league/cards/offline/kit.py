@@ -5,16 +5,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.template.loader import render_to_string
-from django.urls import reverse
 from django.utils.formats import date_format
 from django.utils.safestring import mark_safe
 
 from league.cards.drawing_lots import lots
-from league.cards.forms import MatchScoreForm
+from league.cards.forms import MatchScoreForm, NewPlayerForm
 from league.cards.models import Card, Side
 from league.cards.offline.state import all_parts
 from league.cards.reading import CardSheet
-from league.common.names import NAME_LENGTH
+from league.cards.templatetags.cards import in_brief
 from league.common.release import release
 from league.play import pads
 from league.play.pads.base import Pad, Seating
@@ -45,13 +44,12 @@ def kit_for(sheet: CardSheet, may_sign: bool) -> dict[str, Any]:
     card, match = sheet.card, sheet.match
     kinds = list(dict.fromkeys(row.terms for row in sheet.rows.values()))
     context = {"card": card, "match": match, "may_sign": may_sign}
-    context |= {"score_form": MatchScoreForm(match, {}), "name_length": NAME_LENGTH}
+    context |= {"score_form": MatchScoreForm(match, {}), "new_player": NewPlayerForm()}
     night_ends = match.date and match.league.end_of_night(match.date)
     return {
         "id": match.pk,
         "version": kit_version(card),
         "url": card.get_absolute_url(),
-        "kitUrl": reverse("card-kit", args=[match.pk]),
         "title": str(match),
         "date": date_format(match.date) if match.date else "No date yet",
         "night": night_ends and [night_ends - dt.timedelta(hours=30), night_ends],
@@ -79,6 +77,7 @@ def _kind(terms: Terms) -> dict[str, Any]:
     usual = pads.quick_pad_for(terms.rules) if options["play"] else LegWinnerPad
     return {
         "summary": terms.rules.summary,
+        "brief": in_brief(terms),
         "discipline": terms.rules.discipline,
         "options": options,
         "results": {value: event_to_data(key.result) for value, key in results.items()},

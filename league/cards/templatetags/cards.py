@@ -11,7 +11,7 @@ from league.cards.offline import state
 from league.cards.reading import CardSheet
 from league.play.log import LogEntry
 from league.play.models import Leg
-from scoring import LegScore
+from scoring import LegScore, Terms
 
 register = template.Library()
 
@@ -23,6 +23,15 @@ def phones_disagree(
     """All the card's disagreements, or just one game's."""
     found = [each for each in disagreements(card) if game in (None, each.game)]
     return {"card": card, "disagreements": found, "csrf_token": context.get("csrf_token")}
+
+
+@register.filter
+def in_brief(terms: Terms) -> str:
+    """Such as "501, best of 3"."""
+    if terms.legs == 1:
+        return terms.rules.summary
+    legs = f"{terms.legs} legs" if terms.all_legs else f"best of {terms.legs}"
+    return f"{terms.rules.summary}, {legs}"
 
 
 @register.simple_tag

@@ -23,3 +23,9 @@ def my_cards(request: HttpRequest) -> HttpResponse:
         "cards": card_lists(league, role.team),
     }
     return render(request, "cards/my_cards.html", context)
+
+
+@require_safe
+def guide(request: HttpRequest) -> HttpResponse:
+    role = role_of(request.user)
+    return render(request, "cards/guide.html", {"role": role, "league": role and role.league})

@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from league.cards import stated
-from league.cards.answering import dispute_card
+from league.cards.answering import claim_on, dispute_card
 from league.cards.fetching import line_or_404, players_in
 from league.cards.forms import DisputeForm, MatchScoreForm, UndoScoreForm
 from league.cards.handing_in import hand_in
@@ -61,6 +61,7 @@ def _signing(request: HttpRequest, card: Card) -> dict[str, Any]:
         "locked": why_locked(card, request.user),
         "standing": card.standing_on(card.match.league.today()),
         "last_word": latest and signature_words(card, latest),
+        "claim": claim_on(card) if side is None else None,
         "note_length": NOTE_LENGTH,
     }
 

@@ -8,7 +8,7 @@ from league.cards.forms import MoveCardForm, PutBackForm
 from league.cards.history import history_of
 from league.cards.models import Card
 from league.cards.permissions import may_sign_card
-from league.cards.rewriting import clear_card, move_card, places_to_move_to, put_back
+from league.cards.rewriting import clear_card, is_blank, move_card, places_to_move_to, put_back
 from league.cards.views.guard import card_context, signer_view
 
 
@@ -26,7 +26,9 @@ def history(request: HttpRequest, card: Card) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 @signer_view
 def wrong_match(request: HttpRequest, card: Card) -> HttpResponse:
-    match, by = card.match, request.user
+    match, by, blank = card.match, request.user, is_blank(card)
+    if blank and request.method == "POST":
+        return redirect(card)  # a repeat: the card says what became of it
     others = [other for other in places_to_move_to(match) if may_sign_card(by, other)]
     form = MoveCardForm(others, request.POST if request.method == "POST" else None)
 
@@ -40,5 +42,9 @@ def wrong_match(request: HttpRequest, card: Card) -> HttpResponse:
         return redirect("card", (form.cleaned_data["to"] or match).pk)
     tonight = match.league.night()
     others.sort(key=lambda other: abs(((other.date or tonight) - tonight).days))
-    context = card_context(card) | {"others": others, "problems": form.problems()}
+    context = card_context(card) | {
+        "others": others,
+        "is_blank": blank,
+        "problems": form.problems(),
+    }
     return render(request, "cards/wrong_match.html", context, status=form.status)

@@ -6,7 +6,6 @@ from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
-from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -40,11 +39,7 @@ def cards_to_store(request: HttpRequest) -> HttpResponse:
         cards = [*lists.tonight, *lists.overdue[-2:], *lists.coming][:MOST_STORED]
     if match := match_being_marked(request.user):
         cards.append(card_of(match))
-    listed = [
-        {"id": card.pk, "version": kit_version(card), "kitUrl": reverse("card-kit", args=[card.pk])}
-        for card in cards
-    ]
-    return JsonResponse({"cards": listed})
+    return JsonResponse({"cards": [{"id": c.pk, "version": kit_version(c)} for c in cards]})
 
 
 @require_safe

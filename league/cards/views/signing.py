@@ -9,7 +9,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from league.cards.answering import confirm_card, settle_card
 from league.cards.disagreements import choose as choose_version
 from league.cards.forms import WalkoverForm
-from league.cards.models import Card
+from league.cards.models import Absent, Card
 from league.cards.operations import send_card
 from league.cards.views.card import card_page
 from league.cards.views.guard import card_context, card_view, from_outbox, signer_view
@@ -52,8 +52,10 @@ def confirm(request: HttpRequest, card: Card) -> HttpResponse:
 @require_POST
 @signer_view
 def settle(request: HttpRequest, card: Card) -> HttpResponse:
-    reason = request.POST.get("reason", "")
-    return _answer(request, card, lambda: settle_card(card.match, reason, by=request.user))
+    reason, claim = request.POST.get("reason", ""), request.POST.get("claim")
+    return _answer(
+        request, card, lambda: settle_card(card.match, reason, claim_id=claim, by=request.user)
+    )
 
 
 @require_POST
@@ -84,4 +86,9 @@ def walkover(request: HttpRequest, card: Card) -> HttpResponse:
     if form.attempt(save):
         return redirect(f"{card.get_absolute_url()}#send")
     context = card_context(card) | {"problems": form.problems(), "absent": who_was_absent(match)}
+    context["choices"] = [
+        (Absent.HOME, f"{match.home} did not turn up"),
+        (Absent.AWAY, f"{match.away} did not turn up"),
+        (Absent.BOTH, "Neither side turned up: both lose"),
+    ]
     return render(request, "cards/walkover.html", context, status=form.status)

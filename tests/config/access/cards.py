@@ -2,7 +2,7 @@ from league.cards.markers import MarkerCode
 from tests.config.access import ANYONE, SECRETARY, SIGNED_IN, SIGNERS, WRITERS, only
 
 RULES = {
-    **only(ANYONE, "mark no-signal service-worker manifest"),
+    **only(ANYONE, "captains-guide mark no-signal service-worker manifest"),
     **only(SIGNED_IN, "my-cards cards-to-store"),
     **only(WRITERS, "card card-players card-game card-game-result card-choose card-kit"),
     **only(SIGNERS, "card-score card-send card-confirm card-history card-photos card-photo"),
