@@ -1,4 +1,5 @@
 from league.access.links import new_link
+from tests.builders import signed_in
 
 REPORT_VIOLATIONS = """addEventListener("securitypolicyviolation", (event) =>
   reportError(new Error(`The page's policy blocked ${event.blockedURI}`)))"""
@@ -10,12 +11,15 @@ UNTIL_INSTALLED = """async () => {
   }
   throw new Error("The service worker did not install");
 }"""
+IS_AT_REST = """() => document.readyState === "complete"
+  && !document.querySelector(".htmx-request, .htmx-settling")"""
+POLL_MS = 4000
 
 
 class Phone:
     """A small phone, used by what is written on its screen. It counts its taps."""
 
-    def __init__(self, browser, site, **options):
+    def __init__(self, browser, site, clock=False, **options):
         self.site = site
         self.scripts = options.get("java_script_enabled", True)
         options.setdefault("service_workers", "block")  # as on a pub's wifi, over plain HTTP
@@ -24,6 +28,8 @@ class Phone:
         )
         self.context.set_default_timeout(15_000)
         self.context.add_init_script(REPORT_VIOLATIONS)
+        if clock:
+            self.context.clock.install()
         self.taps = 0
         self.script_errors = []
         self.new_tab()
@@ -40,6 +46,10 @@ class Phone:
     def find_signal(self):
         self.context.set_offline(False)
 
+    def waits_for_news(self):
+        """Skips to the page's next poll. The phone must have been made with a `clock`."""
+        self.context.clock.fast_forward(POLL_MS)
+
     def has_stored(self, match, installed=False):
         self.page.wait_for_function(f"() => localStorage['kit:{match.pk}']")
         if installed:
@@ -47,7 +57,9 @@ class Phone:
 
     def has_in_outbox(self, count):
         entries = "Object.keys(localStorage).filter((key) => key.startsWith('outbox:'))"
-        self.page.wait_for_function(f"() => {entries}.length === {count}", timeout=240_000)
+        self.page.wait_for_function(
+            f"() => {entries}.length === {count}", polling=20, timeout=240_000
+        )
 
     def has_sent_everything(self):
         self.has_in_outbox(0)
@@ -58,6 +70,14 @@ class Phone:
     def sign_in(self, account):
         self.page.goto(new_link(account, self.site))
         self.tap("Sign in")
+
+    def open_as(self, account, path="/me/"):
+        """For a phone that signed in on an earlier night."""
+        cookies = signed_in(account).cookies.values()
+        self.context.add_cookies(
+            [{"name": c.key, "value": c.value, "url": self.site} for c in cookies]
+        )
+        self.open(path)
 
     def tap(self, name, within=None, exact=True):
         scope = self.page.locator(within) if within else self.page
@@ -70,9 +90,10 @@ class Phone:
     def press(self, target):
         target.click()
         self.taps += 1
-        self.page.wait_for_load_state()
         if self.scripts:
-            self.page.locator(".htmx-request, .htmx-settling").first.wait_for(state="detached")
+            self.page.wait_for_function(IS_AT_REST, polling=10)
+        else:
+            self.page.wait_for_load_state()
 
     def type_number(self, number):
         for digit in str(number):

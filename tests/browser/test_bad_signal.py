@@ -7,8 +7,8 @@ from scoring import GameResult
 
 @pytest.fixture
 def captain(phone, night):
-    signed_in = phone()
-    signed_in.sign_in(night.home_captain)
+    signed_in = phone(clock=True)
+    signed_in.open_as(night.home_captain)
     return signed_in
 
 
@@ -44,8 +44,25 @@ def test_a_double_tap_counts_once(captain, night):
 
 def test_the_card_shows_what_the_other_captain_enters(captain, night):
     night.enter(2, GameResult(1), by=night.away_captain)
+    captain.waits_for_news()
     captain.sees("✓ Won", within="#game-2")
     night.enter(3, GameResult(1), by=night.away_captain)
     captain.tap("Red Lion A", within="#game-1")
     assert len(captain.texts(".won")) == 3
     assert captain.texts("#totals p") == ["Darts 1–2 Doms 0–0"]
+
+
+def test_a_double_tap_on_back_to_the_card_does_not_pick_a_winner(captain, night):
+    night.enter(1, GameResult(0))
+    captain.has_stored(night.match)
+    captain.tap("Legs of game 1")
+    captain.page.clock.set_fixed_time(0)
+    x, y = centre(captain, ".dock .primary")
+    captain.page.mouse.click(x, y)
+    captain.sees("Tap who won")
+    captain.page.evaluate("(by) => scrollBy(0, by)", centre(captain, "#win-6-1")[1] - y)
+    captain.page.mouse.move(x + 20, y)
+    captain.page.mouse.down(click_count=2)
+    captain.page.mouse.up(click_count=2)
+    captain.tap("Red Lion A", within="#game-7")
+    assert captain.texts("#totals p") == ["Darts 1–0 Doms 1–0"]

@@ -11,7 +11,7 @@ def link_on(phone):
 def test_a_link_is_handed_on_used_and_revoked(phone, night):
     secretary, captain, marker = phone(), phone(), phone(java_script_enabled=False)
     secretary.page.add_init_script(NO_CLIPBOARD_API)
-    secretary.sign_in(night.secretary)
+    secretary.open_as(night.secretary)
     secretary.tap("Captains’ links")
     secretary.tap("Make the captain’s link for Crown B")
     link = link_on(secretary)
@@ -32,7 +32,7 @@ def test_a_link_is_handed_on_used_and_revoked(phone, night):
     marker.tap("Start scoring")
     marker.tap("Crown B", within="#game-1 .sides", exact=False)
     marker.sees("A captain sends the card.")
-    captain.tap("Back to the card")
+    captain.tap("Card")
     captain.sees("✓ Won", within="#game-1")
 
     secretary.tap("Revoke Captain (Crown B)")

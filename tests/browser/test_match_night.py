@@ -1,7 +1,7 @@
 """A league night, from the captain's link to the table."""
 
-import pytest
-
+from league.cards.lineups import Place, name_players
+from scoring import GameResult
 from tests.samples import fives_log
 
 HOME = ["Ann Ash", "Bob Beech", "Cath Cedar", "Des Damson"]
@@ -9,25 +9,20 @@ AWAY = ["Eve Elm", "Fred Fir", "Gail Gorse", "Hal Holly"]
 SEATS_A_SIDE = 11
 
 
-def name_the_players(captain):
-    captain.tap("Name the players")
-    for squad, onward in ((HOME, "Now name Crown B"), (AWAY, "Back to the card")):
-        for seat in range(SEATS_A_SIDE):
-            captain.tap(squad[seat % 4], within=".squad", exact=False)
-        captain.tap(onward)
-
-
 def tap_winner(captain, game, team):
     captain.tap(team, within=f"#game-{game} .sides", exact=False)
 
 
 def test_a_whole_card_at_every_depth_reaches_an_open_table(phone, night):
-    player, captain = phone(), phone()
+    for side, name in enumerate(("Ann Ash", "Eve Elm")):
+        name_players(
+            night.card.match, side, {Place(8, 0): night.players[name]}, by=night.home_captain
+        )
+    player, captain = phone(clock=True), phone()
     player.open("/")
     player.page.evaluate("window.neverReloaded = true")
-    captain.sign_in(night.home_captain)
+    captain.open_as(night.home_captain)
     captain.sees("Red Lion A v Crown B")
-    name_the_players(captain)
 
     tap_winner(captain, 1, "Red Lion A")
     captain.tap("2–1", within="#game-1")
@@ -81,7 +76,7 @@ def test_a_whole_card_at_every_depth_reaches_an_open_table(phone, night):
     assert captain.scores() == [6, 61]
     captain.tap("Back to the card")
 
-    # Fives and threes, by move log. Game 8 is the ninth seat of each side.
+    # Fives and threes, by move log.
     captain.tap("Hands of game 8")
     captain.tap_text("More")
     captain.tap("Paste a move log")
@@ -97,6 +92,7 @@ def test_a_whole_card_at_every_depth_reaches_an_open_table(phone, night):
     captain.sees("Card sent")
 
     # A win each, so 2 points each; Crown B took 5 of the 9 games.
+    player.waits_for_news()
     player.sees("Crown B above Red Lion A")
     assert player.texts(".standings tbody tr")[:2] == [
         "1 Crown B 1† 0 2 2",
@@ -109,11 +105,14 @@ def test_a_whole_card_at_every_depth_reaches_an_open_table(phone, night):
     player.sees("Crown B above Red Lion A")
 
 
-@pytest.mark.parametrize("scripts", [True, False], ids=["with JavaScript", "without"])
-def test_a_nine_game_card_with_players_takes_45_taps_or_fewer(phone, night, scripts):
-    captain = phone(java_script_enabled=scripts)
+def test_a_nine_game_card_with_players_takes_45_taps_or_fewer(phone, night):
+    captain = phone()
     captain.sign_in(night.away_captain)
-    name_the_players(captain)
+    captain.tap("Name the players")
+    for squad, onward in ((HOME, "Now name Crown B"), (AWAY, "Back to the card")):
+        for seat in range(SEATS_A_SIDE):
+            captain.tap(squad[seat % 4], within=".squad", exact=False)
+        captain.tap(onward)
     for game in range(1, 10):
         tap_winner(captain, game, "Crown B" if game % 3 else "Red Lion A")
     captain.tap("Send the card")
@@ -123,9 +122,25 @@ def test_a_nine_game_card_with_players_takes_45_taps_or_fewer(phone, night, scri
     assert night.table("doms")["Crown B"] == (1, 0, 1, 0, 2, 2, 1)
 
 
+def test_each_step_takes_the_same_one_tap_without_javascript(phone, night):
+    for game in range(2, 10):
+        night.enter(game, GameResult(0))
+    captain = phone(java_script_enabled=False)
+    captain.sign_in(night.away_captain)
+    captain.tap("Name the players")
+    for name in HOME[:2]:
+        captain.tap(name, within=".squad", exact=False)
+    captain.tap("Card")
+    tap_winner(captain, 1, "Crown B")
+    captain.tap("Send the card")
+    captain.sees("Card sent")
+    assert [night.line(game).player_names()[0] for game in (1, 2)] == [["Ann Ash"], ["Bob Beech"]]
+    assert night.table("darts")["Crown B"] == (1, 0, 0, 1, 1, 4, 0)
+
+
 def test_just_the_match_score(phone, night):
     captain = phone()
-    captain.sign_in(night.home_captain)
+    captain.open_as(night.home_captain)
     captain.tap("Or type just the match score")
     for box, number in zip(captain.page.get_by_role("textbox").all(), "4313", strict=True):
         box.fill(number)
@@ -140,7 +155,7 @@ def test_just_the_match_score(phone, night):
 
 def test_a_mistyped_peg_is_corrected_from_the_list(phone, night):
     captain = phone()
-    captain.sign_in(night.home_captain)
+    captain.open_as(night.home_captain)
     captain.tap("Hands of game 7")
     for key in ("Red Lion A 4", "Crown B 8", "Red Lion A 3"):
         captain.tap(key)

@@ -1,6 +1,5 @@
 """A whole night with no signal, or a bad one, loses nothing and doubles nothing."""
 
-import random
 from dataclasses import replace
 from urllib.parse import urlsplit
 
@@ -10,14 +9,37 @@ from league.access.links import new_link
 from league.play import log
 from league.seasons.formats import Games
 from league.seasons.presets import PRESETS
-from scoring import Peg, Rules, event_to_data
+from scoring import HandResult, Peg, Rules, event_to_data
 from tests.builders import Night
+
+# These two work inside the page, which is many times quicker than going through Playwright.
+DROP_MOST = """() => {
+  const realFetch = fetch;
+  let seed = 61;
+  window.lost = { requests: 0, answers: 0 };
+  window.fetch = async (...request) => {
+    seed = (seed * 48271) % 2147483647;
+    const luck = seed % 10;
+    const answer = luck < 3 ? null : await realFetch(...request);
+    if (luck >= 6) return answer;
+    lost[answer ? "answers" : "requests"] += 1;
+    setTimeout(() => dispatchEvent(new Event("online"))); // so that the phone does not back off
+    throw new TypeError("Failed to fetch");
+  };
+}"""
+TAP_EACH = """async (ids) => {
+  for (const id of ids) {
+    document.getElementById(id).click();
+    do await new Promise((resolve) => setTimeout(resolve));
+    while (document.querySelector(".htmx-request, .htmx-settling"));
+  }
+}"""
 
 
 @pytest.fixture
 def captain(phone, night):
-    signed_in = phone()
-    signed_in.sign_in(night.home_captain)
+    signed_in = phone(clock=True)
+    signed_in.open_as(night.home_captain)
     signed_in.has_stored(night.match)
     return signed_in
 
@@ -33,7 +55,7 @@ def test_a_full_card_entered_offline_arrives_whole(phone, night):
     captain.open(link)
     captain.tap("Name the players")
     captain.tap("New player")
-    captain.page.get_by_label("New player's name").fill("Zoe <b>O'New")
+    captain.page.get_by_label("New player’s name").fill("Zoe <b>O'New")
     captain.tap("Add to the squad")
     for name in ("Ann", "Bob", "Cath", "Zoe", "Des", "Ann", "Bob", "Cath", "Zoe", "Des"):
         captain.tap(name, within=".squad", exact=False)
@@ -110,33 +132,28 @@ def test_a_full_card_entered_offline_arrives_whole(phone, night):
 
 
 def test_200_entries_arrive_once_and_in_order_through_a_signal_that_drops_most(captain, night):
-    rng, dropped = random.Random(61), []
+    def lose_the_answer(route):
+        route.fetch()
+        route.abort()
 
-    def unreliable(route):
-        luck = rng.random()
-        if luck >= 0.6:
-            return route.continue_()
-        if luck >= 0.3:
-            route.fetch()
-        dropped.append(luck >= 0.3)
-        return route.abort()
-
-    captain.page.route("**/cards/**", unreliable)
+    captain.page.evaluate(DROP_MOST)
     entered = {7: [], 8: []}
     for number, payloads in entered.items():
-        captain.tap(f"Hands of game {number}")
+        keys = []
         for count in range(100):
             # Pegs and undos in a pattern that no other order would give, and that ends no leg.
             side, points = count % 2, (1, 2, 3)[count % 3]
             undoing = count % 5 in (2, 4)
-            captain.tap("Undo" if undoing else f"{night.match.sides[side]} {points}")
+            keys.append("undo" if undoing else f"peg-{side}-{points}")
             payloads.append(log.UNDO if undoing else event_to_data(Peg(1, side, points)))
+        captain.tap(f"Hands of game {number}")
+        captain.page.route(f"**/games/{number}/", lose_the_answer, times=1)  # htmx's own
+        captain.page.evaluate(TAP_EACH, keys)
         captain.tap("Card")
     captain.has_sent_everything()
-    captain.page.unroute_all(behavior="ignoreErrors")
     for number, payloads in entered.items():
         assert [entry.payload for entry in night.line(number).game.entries.all()] == payloads
-    assert min(dropped.count(True), dropped.count(False)) > 60
+    assert min(captain.page.evaluate("[lost.requests, lost.answers]")) > 60
 
 
 def test_a_refused_entry_is_mended_and_holds_up_only_its_own_game(captain, night):
@@ -192,13 +209,14 @@ def test_a_slow_answer_does_not_keep_the_captain_waiting(captain, night):
     captain.tap("Red Lion A 2")
     assert captain.scores() == [5, 4]
     captain.has_sent_everything()
+    captain.waits_for_news()
     captain.sees("Change an entry")  # the server's screen is back
     assert captain.scores() == night.line(7).game.legs.get().scores == [5, 4]
 
 
 def test_two_phones_agree_quietly_and_disagree_aloud(phone, captain, night):
-    other = phone()
-    other.sign_in(night.away_captain)
+    other = phone(clock=True)
+    other.open_as(night.away_captain)
     other.has_stored(night.match)
     other.lose_signal()
     for number in (1, 2):
@@ -207,13 +225,16 @@ def test_two_phones_agree_quietly_and_disagree_aloud(phone, captain, night):
     other.tap("Crown B", within="#game-2")
     other.tap("Crown B", within="#game-3")
     other.find_signal()
+    other.has_sent_everything()
     for each in (captain, other):
+        each.waits_for_news()
         each.sees("Two phones disagree on game 2")
         assert each.texts(".disagreement .pick") == [
             "On the card Red Lion A won the game",
             "From Crown B captain Crown B won the game",
         ]
     captain.tap("From Crown B captain", exact=False)
+    other.waits_for_news()
     other.page.locator(".disagreement").wait_for(state="detached")
     assert captain.texts("#totals p") == other.texts("#totals p") == ["Darts 1–2 Doms 0–0"]
     assert night.line(1).game.entries.count() == 1
@@ -222,6 +243,7 @@ def test_two_phones_agree_quietly_and_disagree_aloud(phone, captain, night):
 def test_a_game_follows_the_other_phone_at_its_table(captain, night):
     captain.tap("Hands of game 7")
     night.enter(7, Peg(1, 1, 6), by=night.away_captain)
+    captain.waits_for_news()
     captain.sees("Crown B pegged 6")
     captain.lose_signal()
     captain.tap("Red Lion A 2")
@@ -265,7 +287,7 @@ def test_a_level_block_asks_for_the_lightest_tiles(phone, transactional_db):
     ]
     night = Night(replace(rulebook, format=replace(rulebook.format, games=tuple(games))))
     captain = phone()
-    captain.sign_in(night.home_captain)
+    captain.open_as(night.home_captain)
     captain.has_stored(night.match)
     captain.lose_signal()
     captain.tap("Hands of game 1")
@@ -289,3 +311,40 @@ def test_a_card_is_mended_straight_after_sending(captain, night):
     captain.tap("Crown B", within="#game-1")
     assert captain.texts("#totals p") == ["Darts 4–1 Doms 4–0"]
     assert not night.card.flagged
+
+
+def test_what_needs_a_signal_says_so_and_enters_nothing_in_its_place(captain, night):
+    night.enter(7, Peg(1, 0, 4), Peg(1, 1, 2))
+    captain.page.reload()
+    captain.lose_signal()
+    captain.tap_text("More: help, history, walkover")
+    captain.tap("A side did not turn up")
+    captain.sees("“A side did not turn up” needs a signal")
+    captain.tap("Let someone else score")
+    captain.sees("“Let someone else score” needs a signal")
+
+    captain.find_signal()
+    captain.tap("Hands of game 7")
+    captain.lose_signal()
+    captain.tap_text("Change an entry")
+    captain.tap("Red Lion A pegged 4", exact=False)
+    captain.sees("Changing an earlier entry needs a signal")
+    assert captain.texts(".key") == []
+    captain.find_signal()
+    captain.waits_for_news()
+    captain.tap("Red Lion A 6")
+    assert captain.scores() == [6, 2]
+
+
+def test_a_refused_change_is_still_a_change_once_it_is_mended(captain, night):
+    typed = night.enter(6, HandResult(1, 1, (20,)))
+    captain.open(f"{night.line(6).get_absolute_url()}?fix={typed}&pad=pips&out=1")
+    captain.lose_signal()
+    captain.type_number(90)
+    captain.tap("Save")
+    captain.find_signal()
+    captain.tap("Change it")
+    captain.type_number(9)
+    captain.tap("Save")
+    captain.has_sent_everything()
+    assert night.line(6).game.legs.get().scores == [0, 9]

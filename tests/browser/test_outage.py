@@ -1,6 +1,6 @@
 def test_a_phone_keeps_its_entry_until_a_full_disk_is_cleared(phone, night, disk):
     captain = phone()
-    captain.sign_in(night.home_captain)
+    captain.open_as(night.home_captain)
     captain.has_stored(night.match)
 
     disk.is_full = True

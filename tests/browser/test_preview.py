@@ -9,12 +9,13 @@ from tests.scoring.random_entries import random_game
 
 PREVIEW_EACH_STEP = """async (games) => {
   const { previewGame } = await import("/static/offline/preview.js");
-  return JSON.parse(games).map(([options, events]) => events.map((_, n) => {
+  const steps = JSON.parse(games).map(([options, events]) => events.map((_, n) => {
     const score = previewGame(options, events.slice(0, n + 1));
     const { legs, finished, winner, openLeg, legsWon, unplayed } = score;
     const each = Object.values(legs).map((leg) => [leg.scores, leg.finished, leg.winner]);
     return [finished, winner, openLeg, unplayed, each, legsWon];
   }));
+  return JSON.stringify(steps); // far quicker than Playwright's own copying
 }"""
 
 
@@ -23,7 +24,7 @@ def test_the_preview_scores_every_step_as_the_referee_does(phone):
     data = [(preview_options(terms), list(map(event_to_data, events))) for terms, events in games]
     browser = phone()
     browser.open("/score/")
-    previews = browser.page.evaluate(PREVIEW_EACH_STEP, json.dumps(data))
+    previews = json.loads(browser.page.evaluate(PREVIEW_EACH_STEP, json.dumps(data)))
     assert sum(map(len, previews)) > 3000
     for (terms, events), steps in zip(games, previews, strict=True):
         for count, (*preview, legs_won) in enumerate(steps, 1):

@@ -8,8 +8,8 @@ from scoring import GameResult
 def away(phone, night):
     night.winners(0, 0, 0, 1, 1, 0, 0, 1, 1)
     send_card(night.match, by=night.home_captain)
-    captain = phone()
-    captain.sign_in(night.away_captain)
+    captain = phone(clock=True)
+    captain.open_as(night.away_captain)
     captain.sees("Is Darts 3–2, Doms 2–2 right?")
     return captain
 
@@ -33,11 +33,14 @@ def test_dispute_and_settle(away, phone, night):
     away.sees("Crown B disputed the card")
 
     secretary = phone()
-    secretary.sign_in(night.secretary)
+    secretary.open_as(night.secretary)
     secretary.tap("Disputed", exact=False)
     secretary.sees("and make it Darts 2–3, Doms 2–2: “Eve won game 1”")
     secretary.page.get_by_label("Your reason").fill("Both captains now agree")
-    secretary.tap("Settle, then amend if need be")
+    secretary.tap("Settle, then change it if need be")
+    secretary.sees("Crown B made it Darts 2–3, Doms 2–2")
+    secretary.sees("Or type just the match score")
     secretary.tap("Crown B", within="#game-1 .sides", exact=False)
+    away.waits_for_news()
     away.sees("The secretary settled the card: “Both captains now agree”")
     assert night.table("darts")["Crown B"] == (1, 1, 0, 0, 3, 2, 2)

@@ -146,7 +146,7 @@ def give_walkover(secretary):
     job = on_the_slate(secretary, MISSED)
     secretary.press(job.locator("summary"))
     secretary.press(job.get_by_role("link", name="Give a walkover"))
-    secretary.tap("Anchor A did not come")
+    secretary.tap("Anchor A did not turn up")
 
 
 def withdraw(secretary, team, treatment):
