@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from league.cards import fetching
 from league.cards.models import Card, CardGame, Side
 from league.clubs.models import Player, Team
 from league.common.names import name_key
@@ -16,9 +17,9 @@ from scoring.words import counted
 def warnings(card: Card, games: Sequence[CardGame] | None = None) -> list[str]:
     """Give `games` where they have been read already, with their players."""
     if games is None:
-        games = list(card.games.prefetch_related("appearances__player"))
+        games = fetching.lines_with_players(card)
     match = card.match
-    named = [seat for line in games for seat in line.appearances.all()]
+    named = [seat for line in games for seat in line.seated]
     if not named:
         return []
     found = list(_too_many_games(match.rulebook.format, games))
@@ -38,9 +39,7 @@ def _too_many_games(format: MatchFormat, games: Sequence[CardGame]) -> Iterator[
         return  # the card was begun under other rules
     lines = iter(games)
     for run in format.games:
-        played = Counter(
-            seat.player for line in islice(lines, run.count) for seat in line.appearances.all()
-        )
+        played = Counter(seat.player for line in islice(lines, run.count) for seat in line.seated)
         for player, count in played.items():
             if run.most_each and count > run.most_each:
                 kind = run.title.lower()

@@ -1,8 +1,11 @@
 """The reads behind every entry and every poll of a card."""
 
-from league.cards.models import Appearance, Aside, Card, CardEntry, CardGame, Fate, Naming, Side
+from collections import defaultdict
+
+from league.cards.models import Appearance, Aside, Card, CardEntry, CardGame, Fate, Naming
 from league.common.prepared import Prepared, Slot, or_404
 from league.fixtures.models import Match
+from league.play.models import Leg
 
 _WITH_MATCH = ("card", "competition__season__league", "home__team", "away__team")
 _MATCH = Prepared(Match.objects.filter(pk=Slot("match")).select_related(*_WITH_MATCH))
@@ -11,9 +14,10 @@ _games = CardGame.objects.filter(card=Slot("card"))
 _LINES = Prepared(_games.select_related("game"))
 _LINE = Prepared(_games.select_related("game").filter(number=Slot("number")))
 _ANY_LINE = Prepared(_games.values_list("pk")[:1])
-_NAMES = Prepared(
-    Appearance.objects.filter(card_game=Slot("line")).values_list("side", "player__name")
-)
+_seats = Appearance.objects.select_related("player")
+_SEATS = Prepared(_seats.filter(card_game__card=Slot("card")))
+_SEATS_IN = Prepared(_seats.filter(card_game=Slot("line")))
+_LEGS = Prepared(Leg.objects.filter(game__in=_games.values("game")))
 _ENTRIES = Prepared(CardEntry.objects.filter(card=Slot("card")))
 _ASIDES = Prepared(Aside.objects.filter(card=Slot("card")))
 _HELD_ASIDE = Prepared(Aside.objects.filter(card=Slot("card"), fate=Fate.HELD).values("pk")[:1])
@@ -43,10 +47,27 @@ def line_or_404(card: Card, number: int) -> CardGame:
     return line
 
 
-def players_in(line: CardGame) -> list[list[str]]:
-    """Their names, by side."""
-    seated = _NAMES.all(line=line.pk)
-    return [[name for own, name in seated if own == side] for side in Side]
+def read_players(line: CardGame) -> list[list[str]]:
+    line.seated = _SEATS_IN.all(line=line.pk)
+    return line.player_names()
+
+
+def lines_with_players(card: Card) -> list[CardGame]:
+    lines = {line.pk: line for line in lines_of(card)}
+    for line in lines.values():
+        line.card, line.seated = card, []
+    for seat in _SEATS.all(card=card.pk):
+        if seat.card_game_id in lines:  # or the games were laid out between the two reads
+            lines[seat.card_game_id].seated.append(seat)
+    return list(lines.values())
+
+
+def legs_of(card: Card) -> dict[int, list[Leg]]:
+    """By game."""
+    legs = defaultdict(list)
+    for leg in _LEGS.all(card=card.pk):
+        legs[leg.game_id].append(leg)
+    return legs
 
 
 def score_entries(card: Card) -> list[CardEntry]:

@@ -123,7 +123,7 @@ def hand_in(
             if fate := _take(card, line, version, says(entries), late):
                 version.settle(fate)
             return
-        append(card, line, [submission], account_of(by))
+        append(card, line, [submission], account_of(by), entries)
         if late:
             signatures.after_change(card, by)
         for version in held_versions(entries, asides):

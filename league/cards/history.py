@@ -10,9 +10,8 @@ from league.access.models import Account
 from league.cards import stated
 from league.cards.disagreements import words_of
 from league.cards.handing_in import Version
-from league.cards.models import Card, Fate, Signature
+from league.cards.models import Card, Fate, Signature, line_ups
 from league.cards.operations import log_of
-from league.cards.reading import games_with_players
 from league.play import log
 from league.play.sheet import ScoreSheet
 
@@ -66,7 +65,9 @@ def _typed_scores(card: Card) -> Iterator[Change]:
 
 
 def _game_entries(card: Card) -> Iterator[Change]:
-    for line in games_with_players(card).prefetch_related("game__entries__author"):
+    for line in card.games.select_related("game").prefetch_related(
+        line_ups(), "game__entries__author"
+    ):
         sheet = ScoreSheet(line.game, line.player_names())
         for entry, words in sheet.history():
             page = f"{line.get_absolute_url()}?fix={entry.id}" if entry.id in sheet.lines else None

@@ -34,12 +34,11 @@ class Slot:
 
 
 def slots(games: Sequence[CardGame], side: int) -> list[Slot]:
-    """Every seat on one side, in playing order. Prefetch the games' appearances."""
+    """Every seat on one side, in playing order."""
     named = {
         (line.pk, appearance.seat): appearance.player
         for line in games
-        if line.pk
-        for appearance in line.appearances.all()
+        for appearance in line.seated
         if appearance.side == side
     }
     return [

@@ -2,6 +2,7 @@ import datetime as dt
 import hashlib
 import json
 import uuid
+from functools import cached_property
 
 from django.db import models
 from django.urls import reverse
@@ -130,10 +131,14 @@ class CardGame(models.Model):
         terms = json.dumps([self.section, self.seats, game.rules, game.best_of], sort_keys=True)
         return hashlib.sha256(terms.encode()).hexdigest()[:8]
 
+    @cached_property
+    def seated(self) -> list["Appearance"]:
+        """Its line-up, as first read. For many games at once, prefetch `line_ups()`."""
+        return list(self.appearances.select_related("player")) if self.pk else []
+
     def player_names(self) -> list[list[str]]:
         """By side."""
-        named = self.appearances.all()
-        return [[seat.player.name for seat in named if seat.side == side] for side in Side]
+        return [[seat.player.name for seat in self.seated if seat.side == side] for side in (0, 1)]
 
 
 class Appearance(models.Model):
@@ -151,6 +156,10 @@ class Appearance(models.Model):
 
     def __str__(self) -> str:
         return f"{self.player} in {self.card_game}"
+
+
+def line_ups() -> "models.Prefetch[str]":
+    return models.Prefetch("appearances", Appearance.objects.select_related("player"), "seated")
 
 
 class CardEntry(LogEntry):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 from django.db import transaction
 
@@ -175,13 +176,17 @@ def log_of(card: Card, line: CardGame | None) -> list[log.LogEntry]:
 
 
 def append(
-    card: Card, line: CardGame | None, submissions: Sequence[log.Submission], author: Account | None
+    card: Card,
+    line: CardGame | None,
+    submissions: Sequence[log.Submission],
+    author: Account | None,
+    entries: Sequence[Any] | None = None,
 ) -> None:
-    """Add to one of the logs of a card that is `changing`."""
+    """Add to one of the logs of a card that is `changing`. Give its `entries`, if just read."""
+    entries = [*(log_of(card, line) if entries is None else entries)]
     if line:
-        record_entries(line.game, submissions, author, fetching.players_in(line))
+        record_entries(line.game, submissions, author, line.player_names(), entries)
         return
-    entries = list(card.entries.all())
     log.append(CardEntry, entries, submissions, card=card, author=author)
     check_scores(card, stated.in_force(entries))
 
@@ -192,7 +197,7 @@ def rewrite_log(
     """Add whatever entries make one of the logs say this."""
     entries = log_of(card, line)
     if edits := merging.edits(log.standing(entries), wanted):
-        append(card, line, log.Submission.chain(edits, log.head(entries)), author)
+        append(card, line, log.Submission.chain(edits, log.head(entries)), author, entries)
 
 
 def check_scores(card: Card, scores: Mapping[str, StatedScore]) -> None:

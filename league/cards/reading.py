@@ -4,9 +4,9 @@ import time
 from dataclasses import dataclass
 from functools import cached_property
 
-from django.db.models import QuerySet, prefetch_related_objects
+from django.db.models import prefetch_related_objects
 
-from league.cards import eligibility, stated, totals
+from league.cards import eligibility, fetching, stated, totals
 from league.cards.models import Card, CardEntry, CardGame, Side
 from league.cards.operations import blank_lines
 from league.play import log
@@ -15,13 +15,10 @@ from league.play.pads.results import ResultKey, result_keys
 from scoring import Terms
 
 
-def games_with_players(card: Card) -> QuerySet[CardGame]:
-    return card.games.select_related("game").prefetch_related("appearances__player")
-
-
 @dataclass(frozen=True)
 class GameRow:
     line: CardGame
+    legs: list[Leg]
     locked: bool  # for whoever is looking
     sent: bool
 
@@ -32,17 +29,13 @@ class GameRow:
     @property
     def version(self) -> str:
         """Changes with anything that the row shows, so that a phone is sent only stale rows."""
-        players = ".".join(str(seat.player_id) for seat in self.line.appearances.all())
+        players = ".".join(str(seat.player_id) for seat in self.line.seated)
         state = f"{self.locked:d}{self.sent:d}"
         return f"{self.line.number}-{str(self.line.game.head)[:8]}-{players}-{state}"
 
     @property
     def sides(self) -> list[tuple[str, list[str]]]:
         return list(zip(self.terms.sides, self.line.player_names(), strict=True))
-
-    @cached_property
-    def legs(self) -> list[Leg]:
-        return list(self.line.game.legs.all()) if self.line.game.head else []
 
     @cached_property
     def entries(self) -> list[Entry]:
@@ -81,13 +74,15 @@ class CardSheet:
         self.match = card.match
         self.locked = locked
         self.read_at = time.time()
-        opened = list(games_with_players(card).prefetch_related("game__legs"))
+        opened = fetching.lines_with_players(card)
         self.games = opened or (blank_lines(card) if even_unopened else [])
-        self.entries = list(card.entries.all())
+        self.entries = fetching.score_entries(card)
         self.head = log.head(self.entries)
         self.totals = totals.add_up(self.match.rulebook, self.games, self.entries)
-        sent = card.sent_at is not None
-        self.rows = {line.number: GameRow(line, locked, sent) for line in self.games}
+        sent, legs = card.sent_at is not None, fetching.legs_of(card)
+        self.rows = {
+            line.number: GameRow(line, legs[line.game_id], locked, sent) for line in self.games
+        }
 
     def read_every_log(self) -> None:
         """In one query, for when every row's entries are wanted."""
@@ -142,4 +137,4 @@ class CardSheet:
 
     @property
     def seats_filled(self) -> int:
-        return sum(len(line.appearances.all()) for line in self.games)
+        return sum(len(line.seated) for line in self.games)

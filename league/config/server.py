@@ -88,6 +88,7 @@ def listen(host: str, port: int) -> Any:
             _pace(each)
     reverse("home")  # imports every view now, so that the first visitor does not wait
     gc.freeze()  # or each full collection walks all the code again, and holds up every phone
+    gc.set_threshold(20_000)  # a page makes thousands of objects, and nearly all free themselves
     return site
 
 

@@ -117,6 +117,7 @@ EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = environment.mail_sender(MAIL)
 
 LANGUAGE_CODE = "en-gb"
+USE_I18N = False  # or each number and address on a page asks which language it is in
 TIME_ZONE = "Europe/London"
 FORMAT_MODULE_PATH = "league.config.formats"
 

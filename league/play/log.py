@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from http import HTTPStatus
 from typing import Any, Self, TypeAlias, TypeVar
 
-from django.db import models
+from django.db import IntegrityError, models
 
 from league.access.models import Account
 from league.common.errors import Refusal
@@ -96,9 +96,10 @@ def append(
         entry = model(number=len(log) + 1, **vars(submission), **columns)
         log.append(entry)
         added.append(entry)
-    if model._default_manager.filter(pk__in=[entry.pk for entry in added]).exists():
-        raise Conflict("That was not saved: it belongs to another game. Try again.")
-    return model._default_manager.bulk_create(added)
+    try:
+        return model._default_manager.bulk_create(added)
+    except IntegrityError as error:  # the id is in use
+        raise Conflict("That was not saved: it belongs to another game. Try again.") from error
 
 
 def _clash(earlier: LogEntry, submission: Submission) -> str:

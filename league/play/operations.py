@@ -30,17 +30,17 @@ def record_entries(
     submissions: Sequence[log.Submission],
     author: Account | None,
     players: Sequence[Sequence[str]] = (),
+    entries: list[Entry] | None = None,
 ) -> None:
     """Add to a game's log and rebuild it, or refuse. The game's owner checks permission first.
 
-    `players` are only for the wording of a refusal.
+    `players` are only for the wording of a refusal. Give its `entries`, if just read.
     """
-    entries = entries_of(game)
-    added = log.append(Entry, entries, submissions, game=game, author=author)
-    if not added:
+    entries = entries_of(game) if entries is None else entries
+    if log.append(Entry, entries, submissions, game=game, author=author):
+        rebuild(game, entries, players)
+    else:
         game.refresh_from_db()
-        return
-    rebuild(game, entries, players)
 
 
 def check_entries(

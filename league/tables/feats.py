@@ -15,7 +15,7 @@ def feat_name(kind: str, score: int) -> str:
 def feats_in(line: CardGame) -> list[tuple[str, list[str]]]:
     """By thrower, who is the team where the card does not say which player."""
     names: dict[Thrower, str]
-    names = {(seat.side, seat.seat): seat.player.name for seat in line.appearances.all()}
+    names = {(seat.side, seat.seat): seat.player.name for seat in line.seated}
     thrown: dict[Thrower, list[str]] = defaultdict(list)
     for feat in sorted(line.game.feats, key=lambda f: (f["side"], f["kind"] == "finish")):
         if line.game.darts and feat["kind"] == "finish" and feat["score"] < TON:

@@ -1,6 +1,5 @@
 """What one match is worth in one table. A season has few different scores, so each is kept."""
 
-import json
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache, partial
@@ -58,7 +57,7 @@ def _meeting(score: SectionScore, home_points: int, away_points: int) -> Meeting
 
 def _feats(fixture: Fixture, sections: Sequence[str]) -> tuple[Feats, ...]:
     """By side."""
-    feats = [feat for key in sections for feat in json.loads(fixture.feats_json[key])]
+    feats = [feat for key in sections for feat in fixture.feats.get(key, ())]
     return tuple(tuple((f["kind"], f["score"]) for f in feats if f["side"] == s) for s in Side)
 
 

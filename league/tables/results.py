@@ -5,7 +5,7 @@ import json
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from django.db.models import TextField
 from django.db.models.functions import Cast
@@ -58,7 +58,7 @@ class Fixture:
     venue: Pub | None  # if it is not the home side's pub
     sections: tuple[Section, ...]
     scores: dict[str, SectionScore]
-    feats_json: dict[str, str]  # by section too. Few tables want them, so they are left unread
+    feats: dict[str, Any]  # by section too; read only where they earn points
     started: bool = False
     mark: str = ""  # "provisional" or "disputed"
     awarded_early: bool = False  # a walkover whose date has not come
@@ -148,12 +148,11 @@ _MATCHES = Prepared(
         *(Cast("rulebook_data", TextField()), "card__started", "card__standing", "card__answer_by"),
     )
 )
+_scores = Score.objects.filter(card__match__competition__season=Slot("season"))
 _SCORES = Prepared(
-    Score.objects.filter(card__match__competition__season=Slot("season")).values_list(
-        *("card", "section", "home", "away", "absent"),
-        *(Cast("legs", TextField()), Cast("feats", TextField())),
-    )
+    _scores.values_list("card", "section", "home", "away", "absent", Cast("legs", TextField()))
 )
+_FEATS = Prepared(_scores.values_list("card", "section", "feats"))
 _ENTRANTS = Prepared(
     Entrant.objects.filter(**_in_season).select_related(
         "competition", "team__pub", "final_pub", "player", "partner"
@@ -177,10 +176,9 @@ def read_season(season: Season) -> SeasonResults:
     entrants = {entrant.pk: entrant for entrant in _ENTRANTS.all(season=season.pk)}
     pubs = {pub.pk: pub for pub in _VENUES.all(season=season.pk)}
     scores: dict[int, dict[str, SectionScore]] = defaultdict(dict)
-    feats: dict[int, dict[str, str]] = defaultdict(dict)
-    for match, section, home, away, absent, legs, feats_json in _SCORES.all(season=season.pk):
+    for match, section, home, away, absent, legs in _SCORES.all(season=season.pk):
         scores[match][section] = _score(home, away, absent, legs)
-        feats[match][section] = feats_json
+    feats = _feats(season) if any(table.scheme.per_feat for table in season.rulebook.tables) else {}
     usual, today = season.rulebook.format.sections, season.league.today()
 
     fixtures: list[Fixture] = []
@@ -197,7 +195,7 @@ def read_season(season: Season) -> SeasonResults:
             pubs.get(venue),
             _sections(own) if own else usual,
             scores[pk],
-            feats[pk],
+            feats.get(pk, {}),
         )
         fixture.started = bool(started)
         if started and standing in MARKED:
@@ -225,6 +223,13 @@ def read_season(season: Season) -> SeasonResults:
 def _score(home: int, away: int, absent: str, legs_json: str | None) -> SectionScore:
     legs = json.loads(legs_json or "null")
     return SectionScore(home, away, absent, legs and tuple(legs))
+
+
+def _feats(season: Season) -> dict[int, dict[str, Any]]:
+    found: dict[int, dict[str, Any]] = defaultdict(dict)
+    for match, section, feats in _FEATS.all(season=season.pk):
+        found[match][section] = feats
+    return found
 
 
 def _sections(rulebook_json: str) -> tuple[Section, ...]:

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from league.cards import stated
 from league.cards.answering import claim_on, dispute_card
-from league.cards.fetching import line_or_404, players_in
+from league.cards.fetching import line_or_404, read_players
 from league.cards.forms import DisputeForm, MatchScoreForm, UndoScoreForm
 from league.cards.handing_in import hand_in
 from league.cards.history import signature_words
@@ -79,7 +79,7 @@ def _desk(request: HttpRequest, line: CardGame) -> Desk:
     place = [card.match.league.slug, card.match.season.slug]
     return Desk(
         line.game,
-        players_in(line),
+        read_players(line),
         record=lambda submission: _hand_in(request, card, line, submission),
         page="cards/game.html",
         context=card_context(card)

@@ -6,7 +6,7 @@ import zipfile
 from django.db.models import QuerySet
 from django.utils.text import slugify
 
-from league.cards.models import CardGame
+from league.cards.models import CardGame, line_ups
 from league.play.sheet import ScoreSheet
 from league.seasons.models import Season
 from scoring import write_log
@@ -22,7 +22,7 @@ def zipped_logs(season: Season) -> bytes:
     lines = logged_games(season).select_related("game", "card__match")
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        for line in lines.prefetch_related("appearances__player", "game__entries"):
+        for line in lines.prefetch_related(line_ups(), "game__entries"):
             match = line.card.match
             folder = slugify(f"{match.date or ''} {line.game} {match.pk}")
             for leg, record in ScoreSheet(line.game, line.player_names()).score.records.items():

@@ -3,19 +3,29 @@
 from functools import partial
 from typing import Any
 
+from django.db.models import F
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_safe
 
-from league.cards.fetching import match_or_404
+from league.cards.fetching import line_or_404, match_or_404
 from league.cards.finding import card_of
 from league.cards.permissions import may_write_card
-from league.cards.reading import CardSheet, games_with_players
+from league.cards.reading import CardSheet
+from league.common.prepared import Prepared, Slot, or_404
 from league.fixtures.models import Match
 from league.play.replay import download, replay_context, step_asked
 from league.play.sheet import ScoreSheet
+from league.seasons.models import Season
 from league.tables.feats import feats_in
 from league.tables.views.pages import Context, season_page
+
+# All that a poll needs.
+_SEASON = Prepared(
+    Season.objects.select_related("league")
+    .filter(league__slug=Slot("league"), slug=Slot("season"), competitions__matches=Slot("match"))
+    .annotate(card_token=F("competitions__matches__card__token"))
+)
+_IN_FULL = Prepared(Match.objects.with_names().select_related("card").filter(pk=Slot("match")))
 
 
 def _match(league: str, season: str, match_id: int) -> Match:
@@ -27,11 +37,15 @@ def _match(league: str, season: str, match_id: int) -> Match:
 
 @require_safe
 def match(request: HttpRequest, league: str, season: str, match_id: int) -> HttpResponse:
-    found = _match(league, season, match_id)
-    card = card_of(found)
-    may_write = may_write_card(request.user, found)
+    its_season = or_404(_SEASON.first(league=league, season=season, match=match_id))
+    may_write = request.user.is_authenticated and may_write_card(
+        request.user, match_or_404(match_id)
+    )
 
     def context() -> Context:
+        found = or_404(_IN_FULL.first(match=match_id))
+        found.competition.season = its_season
+        card = card_of(found)
         return {
             "match": found,
             "sheet": (sheet := CardSheet(card)),
@@ -44,11 +58,12 @@ def match(request: HttpRequest, league: str, season: str, match_id: int) -> Http
             "standing": card.standing_on(found.league.today()),
         }
 
-    return season_page(request, "tables/match.html", found.season, context, card.token, may_write)
+    token = its_season.card_token
+    return season_page(request, "tables/match.html", its_season, context, token, may_write)
 
 
 def _game_context(match: Match, number: int) -> Context:
-    line = get_object_or_404(games_with_players(card_of(match)), number=number)
+    line = line_or_404(card_of(match), number)
     return {"match": match, "line": line, "sheet": ScoreSheet(line.game, line.player_names())}
 
 
