@@ -1,5 +1,7 @@
+import json
 from collections.abc import Sequence
-from typing import Self
+from functools import lru_cache
+from typing import Any, Self
 
 from django.db import models
 
@@ -50,8 +52,13 @@ class Game(models.Model):
         names = [
             side[seat] if len(side) == len(seats) else "" for seat in seats for side in players
         ]
-        rules, sides = Rules.of(**self.rules), tuple(self.sides)
-        return Terms(rules, sides, self.players_a_side, self.best_of, self.all_legs, tuple(names))
+        shape = (self.players_a_side, self.best_of, self.all_legs)
+        return _terms(json.dumps(self.rules), tuple(self.sides), *shape, tuple(names))
+
+
+@lru_cache(maxsize=1024)  # they are checked when made, and every entry and screen asks for them
+def _terms(rules_json: str, *details: Any) -> Terms:
+    return Terms(Rules.of(**json.loads(rules_json)), *details)
 
 
 class Entry(LogEntry):

@@ -125,8 +125,9 @@ class Entrant(models.Model):
 
     @property
     def name(self) -> str:
-        parts = (self.team, self.player, self.partner)
-        return self.final_name or " & ".join(part.name for part in parts if part)
+        if team := self.team:
+            return self.final_name or team.name
+        return self.final_name or " & ".join(p.name for p in (self.player, self.partner) if p)
 
     @property
     def has_withdrawn(self) -> bool:

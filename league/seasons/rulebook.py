@@ -1,6 +1,8 @@
 """A season's rules as one validated value: its match format and its tables."""
 
+import json
 from dataclasses import asdict, dataclass
+from functools import lru_cache
 from typing import Any, Self
 
 from league.common.errors import Refusal
@@ -87,7 +89,13 @@ class Rulebook:
     def to_data(self) -> dict[str, Any]:
         return {"format": self.format.to_data(), "tables": list(map(asdict, self.tables))}
 
-    @classmethod
-    def from_data(cls, data: dict[str, Any]) -> Self:
-        tables = tuple(map(Table.from_data, data["tables"]))
-        return cls(MatchFormat.from_data(data["format"]), tables)
+    @staticmethod
+    def from_data(data: dict[str, Any]) -> "Rulebook":
+        return _from_json(json.dumps(data))
+
+
+@lru_cache(maxsize=128)  # checking one takes a good part of a request
+def _from_json(text: str) -> Rulebook:
+    data = json.loads(text)
+    tables = tuple(map(Table.from_data, data["tables"]))
+    return Rulebook(MatchFormat.from_data(data["format"]), tables)

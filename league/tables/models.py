@@ -3,6 +3,7 @@
 from django.db import models
 
 from league.clubs.models import League
+from league.common.prepared import Prepared, Slot
 
 NOTICE_LENGTH = 600
 
@@ -27,3 +28,13 @@ class Notice(models.Model):
     @property
     def is_up(self) -> bool:
         return not (self.taken_down or self.has_lapsed)
+
+
+_NOTICES = Prepared(Notice.objects.filter(league=Slot("league"), taken_down=False))
+
+
+def notices_up(league: League) -> list[Notice]:
+    notices = _NOTICES.all(league=league.pk)
+    for notice in notices:
+        notice.league = league
+    return [notice for notice in notices if notice.is_up]

@@ -155,12 +155,10 @@ _SCORES = Prepared(
 _FEATS = Prepared(_scores.values_list("card", "section", "feats"))
 _ENTRANTS = Prepared(
     Entrant.objects.filter(**_in_season).select_related(
-        "competition", "team__pub", "final_pub", "player", "partner"
+        "team__pub", "final_pub", "player", "partner"
     )
 )
-_DIVISIONS = Prepared(
-    Competition.objects.filter(season=Slot("season"), kind=Competition.Kind.DIVISION)
-)
+_COMPETITIONS = Prepared(Competition.objects.filter(season=Slot("season")))
 _VENUES = Prepared(
     Pub.with_copies.filter(pk__in=Match.objects.filter(**_in_season).values("venue"))
 )
@@ -171,9 +169,14 @@ _PLAY_OFFS = Prepared(PlayOffPlace.objects.filter(**_of_entrants))
 
 
 def read_season(season: Season) -> SeasonResults:
-    # Matches first: an entrant added meanwhile is harmless, but a match's sides must be there.
+    # In this order, what a row points to is there, whatever is added between the reads.
     matches = _MATCHES.all(season=season.pk)
     entrants = {entrant.pk: entrant for entrant in _ENTRANTS.all(season=season.pk)}
+    competitions = {each.pk: each for each in _COMPETITIONS.all(season=season.pk)}
+    for competition in competitions.values():
+        competition.season = season
+    for entrant in entrants.values():
+        entrant.competition = competitions[entrant.competition_id]
     pubs = {pub.pk: pub for pub in _VENUES.all(season=season.pk)}
     scores: dict[int, dict[str, SectionScore]] = defaultdict(dict)
     for match, section, home, away, absent, legs in _SCORES.all(season=season.pk):
@@ -204,12 +207,9 @@ def read_season(season: Season) -> SeasonResults:
         fixture.awarded_early = bool(date and date > today and fixture.absent)
         (struck_out if struck else fixtures).append(fixture)
 
-    divisions = _DIVISIONS.all(season=season.pk)
-    for division in divisions:
-        division.season = season
     return SeasonResults(
         season,
-        divisions,
+        [each for each in competitions.values() if each.kind == Competition.Kind.DIVISION],
         sorted(entrants.values(), key=lambda entrant: entrant.name.casefold()),
         fixtures,
         struck_out,

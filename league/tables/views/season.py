@@ -1,5 +1,6 @@
 """A season's table, results and fixtures."""
 
+from collections.abc import Callable
 from urllib.parse import urlencode
 
 from django.http import HttpRequest, HttpResponse
@@ -11,6 +12,7 @@ from league.clubs.models import League
 from league.seasons.models import Competition, Season
 from league.tables import weeks
 from league.tables.days import Diary
+from league.tables.models import notices_up
 from league.tables.results import read_season
 from league.tables.standings import standings
 from league.tables.views.pages import (
@@ -33,15 +35,18 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def league_home(request: HttpRequest, league: str) -> HttpResponse:
-    return _table_page(request, current_season(league))
+    season = current_season(league)
+    return _table_page(request, season, lambda: season)
 
 
 @require_safe
 def season_home(request: HttpRequest, league: str, season: str) -> HttpResponse:
-    return _table_page(request, find_season(league, season))
+    return _table_page(request, find_season(league, season), lambda: current_season(league))
 
 
-def _table_page(request: HttpRequest, season: Season) -> HttpResponse:
+def _table_page(
+    request: HttpRequest, season: Season, current: Callable[[], Season]
+) -> HttpResponse:
     def context() -> Context:
         results, table = read_season(season), table_asked(request, season)
         diary = Diary(results)
@@ -53,7 +58,8 @@ def _table_page(request: HttpRequest, season: Season) -> HttpResponse:
             "next": diary.days(weeks.next_fixtures(results.to_play, season.league.night())),
             "by_division": len(results.divisions) > 1,
             "has_cups": any(e.competition.kind == Competition.Kind.CUP for e in results.entrants),
-            "seasons": list(season.league.seasons.all()),
+            "current": current(),
+            "notices": notices_up(season.league),
             "live_query": f"{urlencode({'table': asked})}&" if asked else "",
         }
 
