@@ -3,7 +3,6 @@
 from django.db import models
 
 from league.clubs.models import League
-from league.common.prepared import Prepared, Slot
 
 NOTICE_LENGTH = 600
 
@@ -28,13 +27,3 @@ class Notice(models.Model):
     @property
     def is_up(self) -> bool:
         return not (self.taken_down or self.has_lapsed)
-
-
-_NOTICES = Prepared(Notice.objects.filter(league=Slot("league"), taken_down=False))
-
-
-def notices_up(league: League) -> list[Notice]:
-    notices = _NOTICES.all(league=league.pk)
-    for notice in notices:
-        notice.league = league
-    return [notice for notice in notices if notice.is_up]

@@ -9,10 +9,11 @@ from django.views.decorators.http import require_safe
 
 from league.access.nearness import is_at_server
 from league.clubs.models import League
+from league.common.prepared import Prepared, Slot
 from league.seasons.models import Competition, Season
 from league.tables import weeks
 from league.tables.days import Diary
-from league.tables.models import notices_up
+from league.tables.models import Notice
 from league.tables.results import read_season
 from league.tables.standings import standings
 from league.tables.views.pages import (
@@ -23,6 +24,8 @@ from league.tables.views.pages import (
     table_asked,
 )
 from scoring.words import listed
+
+_NOTICES = Prepared(Notice.objects.filter(league=Slot("league"), taken_down=False))
 
 
 @require_safe
@@ -59,13 +62,20 @@ def _table_page(
             "by_division": len(results.divisions) > 1,
             "has_cups": any(e.competition.kind == Competition.Kind.CUP for e in results.entrants),
             "current": current(),
-            "notices": notices_up(season.league),
+            "notices": _notices_up(season.league),
             "live_query": f"{urlencode({'table': asked})}&" if asked else "",
         }
 
     for_host = season.league.is_demo and is_at_server(request)
     asked = request.GET.get("table", "")  # a poll should not have to read the rulebook
     return season_page(request, "tables/table.html", season, context, asked, for_host)
+
+
+def _notices_up(league: League) -> list[Notice]:
+    notices = _NOTICES.all(league=league.pk)
+    for notice in notices:
+        notice.league = league
+    return [notice for notice in notices if notice.is_up]
 
 
 @require_safe
