@@ -14,6 +14,8 @@ endif
 run: .venv/.runtime
 	@$(BIN)/python manage.py serve --demo --host $(HOST) --port $(PORT)
 
+# Or each test process, and each server that a test starts, would compile the project again.
+test: export PYTHONDONTWRITEBYTECODE :=
 test: .venv/.dev
 	@$(BIN)/python -m tests.browser.chromium
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal

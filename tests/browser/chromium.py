@@ -17,6 +17,7 @@ PLACES = [
 FEATURES_OFF = [
     # Each new phone would start three processes, two of them for an address bar that is not shown.
     *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "SpareRendererForSitePerProcess"),
+    "RenderDocument",  # a fresh frame for each page
     # Only the last such list counts, so these are Playwright's own again.
     *("AvoidUnnecessaryBeforeUnloadCheckSync", "AvoidCorsURLLoaderRestartOnRedirect"),
     *("DestroyProfileOnBrowserClose", "PaintHolding", "ThirdPartyStoragePartitioning"),
@@ -27,6 +28,8 @@ QUIET = [
     f"--disable-features={','.join(FEATURES_OFF)}",
     "--disable-background-networking",
     "--disable-component-update",
+    "--disable-gpu",
+    "--disable-gpu-compositing",
     "--disable-quic",
     "--disable-sync",
 ]
