@@ -66,7 +66,7 @@ class Trial:
 
 
 def points(page):
-    return re.findall(r'<td class="points">.*?</td>', page)
+    return re.findall(r'<td class="points">.*?</td>', page, re.DOTALL)
 
 
 def span(counts):
