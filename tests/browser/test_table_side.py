@@ -7,7 +7,7 @@ from scoring import GAMES, read_log
 def set_up(phone, game, *names, **rules):
     scorer = phone()
     scorer.open("/score/")
-    scorer.tap(GAMES[game].title, exact=False)
+    scorer.tap(GAMES[game].title, within="main", exact=False)
     for seat, name in enumerate(names, 1):
         scorer.page.get_by_label(f"Player {seat}").fill(name)
     scorer.tap_text("Legs and house rules")

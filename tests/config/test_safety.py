@@ -106,7 +106,7 @@ def test_a_null_character_never_reaches_the_database(night, visitor, path):
 
 def test_the_403_and_404_pages_say_where_to_go(night, visitor):
     assert "Go to the table" in words(visitor.get("/no-such-page/"))
-    assert "Go to my cards" in words(signed_in(night.home_captain).get("/office/test-league/"))
+    assert "My cards" in words(signed_in(night.home_captain).get("/office/test-league/"))
 
 
 def test_visitors_behind_the_proxy_each_have_their_own_limit(visitor, settings, monkeypatch):

@@ -96,7 +96,7 @@ def test_the_watching_link_sees_the_score_and_cannot_change_it(table):
 
 def test_a_phone_finds_its_games_again(table, client):
     table("block", "Ann", "Bob")
-    assert "Your games Ann v Bob" in words(client.get("/score/"))
+    assert "Your games Block to 100 Ann, Bob" in words(client.get("/score/"))
     assert "Your games" not in words(Client().get("/score/"))
 
 

@@ -9,6 +9,7 @@ import pytest
 from django.contrib.staticfiles import finders
 
 from league.access.actors import HOST
+from league.office.closing.operations import close_season
 from league.seasons.operations import create_season
 from league.seasons.presets import PRESETS
 from scoring import GameResult, MoveLog, Peg
@@ -47,6 +48,18 @@ def test_the_table_of_twenty_teams_is_a_small_download(night, client):
     assert {"chipout.css", "my-team.js"} <= wanted
     assert len(page) < 15_000
     assert len(page) + files < 60_000
+
+
+def test_a_match_to_come_says_when_and_where_until_its_season_is_over(night, client):
+    night.match.pub.address = "4 Mill Lane"
+    night.match.pub.save()
+    team = f"{SEASON}teams/red-lion-a/"
+    assert "20:00 The Red Lion 4 Mill Lane Map" in words(client.get(night.match.get_absolute_url()))
+    assert "Next match" in words(client.get(team))
+    close_season(night.season, by=HOST)
+    assert "Next match" not in words(client.get(team))
+    assert "2026-27 is over" in words(client.get(team))
+    assert "Next, " not in words(client.get(f"{SEASON}round-up/"))
 
 
 def test_a_logged_game_opens_to_its_hands_and_moves(night, client):

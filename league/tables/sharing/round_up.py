@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from django.utils.formats import date_format
 
+from league.cups.results import TieResult, ties_with_cards
 from league.seasons.models import Competition
 from league.tables import weeks
 from league.tables.days import Day, Diary
@@ -34,7 +35,7 @@ def dateline(results: SeasonResults) -> str:
 def round_up(results: SeasonResults, competitions: Sequence[Competition]) -> list[Passage]:
     season, rulebook = results.season, results.season.rulebook
     latest = weeks.latest_results(results.played)
-    coming = weeks.next_fixtures(results.to_play, season.league.night())
+    coming = [] if season.closed_on else weeks.next_fixtures(results.to_play, season.league.night())
     feats = feat_lines(latest, rulebook.parts(rulebook.main_table)[0].scheme)
     diary = Diary(results)
     passages = [Passage(season.league.name, [dateline(results)])]
@@ -44,6 +45,8 @@ def round_up(results: SeasonResults, competitions: Sequence[Competition]) -> lis
         has_tables = competition in results.divisions
         tables = [standings(results, competition, t) for t in rulebook.tables if has_tables]
         story = [_leaders(table) for table in tables if table.table == rulebook.main_table]
+        if not has_tables:
+            story = [_winners(played)]
         own = [
             *map(_results, diary.days(played)),
             Passage("Best darts", feats.get(competition.pk, [])),
@@ -89,6 +92,13 @@ def _leaders(table: Standings) -> str:
     lead = first.record.points - second.record.points
     margin = f"{lead} ahead of {chasers}" if lead else f"ahead of {chasers} on the tie-break"
     return f"{first.entrant} {verb} with {points}, {margin}."
+
+
+def _winners(played: Sequence[Fixture]) -> str:
+    """A cup tie is won on the whole card, or a decider, which its scores do not show."""
+    ties = ties_with_cards().filter(match__in=[fixture.id for fixture in played])
+    won = [winner for tie in ties if (winner := TieResult(tie).winner)]
+    return f"{listed(won)} won." if won else ""
 
 
 def _results(day: Day) -> Passage:

@@ -52,9 +52,9 @@ def _team_page(request: HttpRequest, season: Season, slug: str) -> HttpResponse:
 
         to_play = [f for f in results.to_play if f.home in ours or f.away in ours]
         played = [f for f in results.played if f.home in ours or f.away in ours]
-        coming, overdue = weeks.split_overdue(to_play, night)
+        coming, overdue = ([], []) if season.closed_on else weeks.split_overdue(to_play, night)
         diary = Diary(results, ours)
-        free = diary.byes_to_come()
+        free = [] if season.closed_on else diary.byes_to_come()
         match = coming[0] if coming else None
         opponent = match and (match.away if match.home in ours else match.home)
         rival = opponent.team if opponent else None

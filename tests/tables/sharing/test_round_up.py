@@ -15,7 +15,13 @@ from league.fixtures.operations import move_match
 from league.tables.sharing.picture import font, wrap
 from scoring.tally.events import Feat
 from tests.builders import words
-from tests.tables.sharing.leagues import HOSTILE, PLAYED_ON, address, enter, second_division
+from tests.tables.sharing.leagues import (
+    HOSTILE,
+    PLAYED_ON,
+    address,
+    enter,
+    second_division,
+)
 
 WEEK = dt.timedelta(days=7)
 
@@ -40,7 +46,7 @@ def test_the_round_up_tells_of_the_latest_week(client, night):
     assert (
         "Overall table\n1. Swan – 4 pts, played 1\n2. Plough – 3 pts, played 2\n3. Crown B" in text
     )
-    assert text.endswith("\nRed Lion A v Crown B\nBye: Plough and Swan")
+    assert "\nRed Lion A v Crown B\nBye: Plough and Swan\n\nTables, results and fixtures" in text
 
 
 def test_a_postponed_match_is_listed_with_its_nights_results(client, night):
