@@ -1,7 +1,7 @@
 import pytest
 
 from scoring import EntryError
-from scoring.match import CardedGame, StatedScore, check_stated, score_match
+from scoring.match import CardedGame, StatedScore, check_stated, score_match, score_walkover
 
 HOME = CardedGame(finished=True, winner=0, legs_won=(1, 0))
 AWAY = CardedGame(finished=True, winner=1, legs_won=(0, 1))
@@ -57,3 +57,9 @@ def test_legs_are_unknown_while_one_games_are_unless_they_were_stated():
 def test_an_impossible_score_is_refused(stated, reason):
     with pytest.raises(EntryError, match=reason):
         check_stated([UNPLAYED] * 3, stated)
+
+
+def test_a_walkover_gives_the_first_games_to_the_winners_and_the_next_to_the_losers():
+    games = [CardedGame(legs=5), CardedGame(legs=3), CardedGame(legs=1)]
+    score = score_walkover(games, winner=1, set_score=(2, 1))
+    assert (score.games, score.legs) == ((1, 2), (1, 3 + 2))
