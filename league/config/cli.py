@@ -28,7 +28,16 @@ def main() -> None:
     elif sys.argv[1:] in (["version"], ["--version"]):
         print(f"Chipout {league.__version__}")
     else:
+        _run_command()
+
+
+def _run_command() -> None:
+    try:
         execute_from_command_line()
+    except BrokenPipeError:
+        # The reader has had enough, as `head` does. What is unwritten must not fail again on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
 
 
 def _usage() -> str:

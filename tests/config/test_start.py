@@ -4,11 +4,12 @@ import sqlite3
 import stat
 import sys
 from contextlib import ExitStack, closing
+from subprocess import PIPE, Popen
 from urllib.parse import urlsplit
 
 import pytest
 
-from tests.config.processes import Server, fail, fresh_environment, run, serving
+from tests.config.processes import MANAGE, Server, fail, fresh_environment, run, serving
 
 PUBLIC = {"CHIPOUT_URL": "https://league.example.org"}
 
@@ -100,6 +101,13 @@ def test_a_postgresql_that_does_not_answer_is_one_line_without_its_password(envi
 
 def test_a_bad_setting_stops_the_start_in_one_line(environment):
     assert "CHIPOUT_URL" in fail(environment | {"CHIPOUT_URL": "league.example.org"}, "serve")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows reports a closed pipe another way")
+def test_a_reader_that_stops_early_is_no_fault(environment):
+    with Popen([*MANAGE, "diffsettings"], env=environment, stdout=PIPE, stderr=PIPE) as command:
+        command.stdout.close()
+        assert (command.stderr.read(), command.wait()) == (b"", 1)
 
 
 def test_help_lists_our_commands_and_the_manual_has_each(environment, settings):
