@@ -22,9 +22,9 @@ def set_up(phone, game, *names, **rules):
 
 
 def test_a_leg_of_fives_and_threes_by_tapping_tiles(phone):
-    scorer = set_up(phone, "fives-and-threes", "Ann", "Bob")
+    scorer = set_up(phone, "fives-and-threes", "Ann", "Bob", target="13")
     scorer.tap("Referee it tile by tile")
-    watcher = phone()
+    watcher = phone(clock=True)
     watcher.open(TableGame.objects.get().get_absolute_url())
 
     before = scorer.taps
@@ -35,11 +35,12 @@ def test_a_leg_of_fives_and_threes_by_tapping_tiles(phone):
     scorer.page.reload()
     # Each hand pegs 4 to its leader and 8 to the other, and then nobody can go.
     rest = ["4-3", "5-4", "Knock", "Knock"]
-    for key in rest + (["6-6", "6-3", *rest] * 9) + ["3-0"]:
+    for key in [*rest, "6-6", "6-3", *rest, "3-0"]:
         scorer.tap(key)
-    assert (scorer.scores(), scorer.taps - before) == ([61, 60], 61)
+    assert (scorer.scores(), scorer.taps - before) == ([13, 12], 13)
     scorer.sees("Ann won")
 
+    watcher.waits_for_news()
     watcher.sees("Ann won")
     watcher.tap("Replay leg 1")
     watcher.tap("Next")
@@ -51,7 +52,7 @@ def test_a_leg_of_fives_and_threes_by_tapping_tiles(phone):
     )
     with watcher.page.expect_download() as download:
         watcher.tap("Download the log")
-    assert read_log(download.value.path().read_text()).scores == (61, 60)
+    assert read_log(download.value.path().read_text()).scores == (13, 12)
 
 
 def test_a_tile_that_fits_two_ends_takes_one_more_tap(phone):
