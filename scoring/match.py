@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 from scoring.errors import EntryError
 from scoring.tally.series import legs_in_a_whitewash
+from scoring.words import dashed
 
 Pair: TypeAlias = tuple[int, int]  # home, away
 HIGHEST_SCORE = 999
@@ -62,8 +63,8 @@ def score_match(games: Sequence[CardedGame], stated: StatedScore | None = None) 
     contradiction = None
     if games and (min(to_find) < 0 or sum(to_find) > unplayed):
         contradiction = (
-            f"The games entered so far ({_dashed(won)}) cannot lead to the score that was typed "
-            f"({_dashed(stated.games)}). The typed score counts until one of them is changed."
+            f"The games entered so far ({dashed(won)}) cannot lead to the score that was typed "
+            f"({dashed(stated.games)}). The typed score counts until one of them is changed."
         )
     a_leg_a_game = games and all(game.legs == game.worth == 1 for game in games)
     legs = stated.legs or (stated.games if a_leg_a_game else None)
@@ -93,14 +94,14 @@ def check_stated(games: Sequence[CardedGame], stated: StatedScore) -> None:
             raise EntryError(f"A score is from 0 to {HIGHEST_SCORE}, so it cannot be {number}.")
     if not games:
         return
-    score, most = _dashed(stated.games), sum(game.worth for game in games)
+    score, most = dashed(stated.games), sum(game.worth for game in games)
     if sum(stated.games) > most:
         raise EntryError(f"{score} adds up to {sum(stated.games)}, but only {most} are played for.")
     if not any(stated.games):
         raise EntryError("0–0 means that nothing was played. Leave the score empty instead.")
     if stated.legs is None:
         return
-    legs, most_legs = _dashed(stated.legs), sum(game.legs for game in games)
+    legs, most_legs = dashed(stated.legs), sum(game.legs for game in games)
     if sum(stated.legs) > most_legs:
         raise EntryError(f"{legs} is {sum(stated.legs)} legs, but only {most_legs} are played.")
     heaviest = max(game.worth for game in games)
@@ -125,10 +126,6 @@ def _legs_won(games: Sequence[CardedGame]) -> Pair | None:
 
 def _differs(what: str, worked_out: Pair, stated: Pair) -> str:
     return (
-        f"The {what} add up to {_dashed(worked_out)}, but {_dashed(stated)} was typed as the "
+        f"The {what} add up to {dashed(worked_out)}, but {dashed(stated)} was typed as the "
         f"score. The {what} count until one of them is changed."
     )
-
-
-def _dashed(pair: Pair) -> str:
-    return f"{pair[0]}–{pair[1]}"

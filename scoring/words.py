@@ -14,7 +14,7 @@ def listed(things: Iterable[object], last: str = "and") -> str:
 
 
 def dashed(scores: Iterable[int]) -> str:
-    return "-".join(map(str, scores))
+    return "–".join(map(str, scores))
 
 
 def quoted(text: str) -> str:

@@ -76,7 +76,7 @@ def ending_words(leg: Leg, sides: Sequence[str] = ()) -> list[str]:
         words.append(f"{sides[hand.out]} chipped out")
     settled = hand.settlement if before.hand.settlement is None else None
     if settled and hand.ending != "target" and leg.rules.counts_pips:
-        words.append(settlement_words(settled, sides))
+        words.append(_settlement_words(settled, sides))
     return words
 
 
@@ -84,7 +84,7 @@ def _ended_play(leg: Leg) -> bool:
     return leg.hand.over and not leg.take_back().hand.over
 
 
-def settlement_words(settlement: Settlement, sides: Sequence[str]) -> str:
+def _settlement_words(settlement: Settlement, sides: Sequence[str]) -> str:
     if settlement.against:
         return ", ".join(f"{s} {n}" for s, n in zip(sides, settlement.against, strict=True))
     if settlement.winner is None:

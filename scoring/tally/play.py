@@ -35,7 +35,8 @@ class LegPlay:
             raise EntryError(f"{self.rules.title} has no darts to chalk")
         board = self._latest_board
         if board.finished and not isinstance(event, MoveLog):
-            how = "was drawn" if board.winner is None else f"is won by {self._winner}"
+            winner = board.winner
+            how = "was drawn" if winner is None else f"is won by {self.terms.name(winner)}"
             raise EntryError(f"Leg {self.number} {how} already")
         match event:
             case Peg():
@@ -50,11 +51,8 @@ class LegPlay:
                 line = self._log(event)
             case MoveEntry():
                 line = self._move(event)
-        if not self._latest_board.finished:
-            return line
-        return (
-            f"{line}. {self._winner} wins the leg" if self._winner else f"{line}. The leg is drawn"
-        )
+        board = self._latest_board
+        return f"{line}. {self.terms.leg_ending(board.winner)}" if board.finished else line
 
     def score(self) -> LegScore:
         board, hands = self._latest_board, (*self.quick.hands, *self._refereed_hands())
@@ -76,11 +74,6 @@ class LegPlay:
     @property
     def _latest_board(self) -> PegBoard:
         return self.refereed.leg.board if self.is_refereed else self.quick.board
-
-    @property
-    def _winner(self) -> str | None:
-        winner = self._latest_board.winner
-        return None if winner is None else self.terms.name(winner)
 
     def _refereed_hands(self) -> list[HandScore]:
         hands: dict[int, HandScore] = {}

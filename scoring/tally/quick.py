@@ -10,7 +10,6 @@ from scoring.options import OUT, SCORE
 from scoring.pegboard import PegBoard, tile_worth
 from scoring.results import Ending, HandScore
 from scoring.settle import Count, Holder, Settlement, Undecided, settle_hand
-from scoring.showing.commentary import settlement_words
 from scoring.tally.counts import holders_to_count, read_counts
 from scoring.tally.events import HandResult, Peg
 from scoring.tally.terms import Terms
@@ -103,10 +102,11 @@ class QuickPlay:
         self, out: int | None, counts: Mapping[Holder, Count], settlement: Settlement
     ) -> str:
         if settlement.against:
-            how = "blocked" if out is None else f"{self.terms.name(out)} out"
-            return (
-                f"Round {len(self.hands)}, {how}: {settlement_words(settlement, self.terms.sides)}"
+            how = "blocked" if out is None else f"{self.terms.name(out)} chipped out"
+            left = (
+                f"{self.terms.name(s)} {n}" for s, n in enumerate(settlement.against) if s != out
             )
+            return f"Round {len(self.hands)}, {how}: {', '.join(left)}"
         chalked = self.rules[SCORE] == "hands"
         scores = (
             f" ({dashed(self.board.scores)})" if chalked else f" and scores {settlement.points}"

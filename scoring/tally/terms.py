@@ -87,6 +87,11 @@ class Terms:
             raise EntryError(f"That side is not one of the {len(self.sides)} in this game")
         return self.sides[side]
 
+    def leg_ending(self, winner: int | None) -> str:
+        """In a game of one leg, nobody speaks of legs."""
+        what = "leg" if self.legs > 1 else "game"
+        return f"The {what} is drawn" if winner is None else f"{self.name(winner)} wins the {what}"
+
     def check_one_each(self, scores: Sequence[int | None], signed: bool = False) -> None:
         if len(scores) != len(self.sides):
             raise EntryError(f"Give one number for each of the {len(self.sides)} sides")

@@ -21,7 +21,8 @@ class ChalkedPlay:
     def enter(self, event: PlayEvent) -> str:
         if not isinstance(event, Visit):
             raise EntryError(f"{self.terms.rules.title} has no hands, pegs or moves to enter")
-        side, before = self.terms.name(event.side), self.chalkboard
+        self.terms.name(event.side)
+        before = self.chalkboard
         if before.winner is not None:
             raise EntryError(
                 f"Leg {self.number} is won by {self.terms.name(before.winner)} already"
@@ -36,7 +37,7 @@ class ChalkedPlay:
             return f"{player} bust{why}: stays on {visit.left}"
         if visit.left:
             return f"{player} scored {visit.score}: {visit.left} left"
-        return f"{player} checked out {visit.score}. {side} wins the leg"
+        return f"{player} checked out {visit.score}. {self.terms.leg_ending(event.side)}"
 
     def score(self) -> LegScore:
         board = self.chalkboard

@@ -29,8 +29,8 @@ def on(left):
         (40, Visit(1, 0, 40, bust=True), 40, "Lion bust: stays on 40"),
         (40, Visit(1, 0, 0, bust=True), 40, "Lion bust: stays on 40"),
         (159, Visit(1, 0, 159), 159, "Lion bust, as 159 cannot end on a double: stays on 159"),
-        (40, Visit(1, 0, 40, 1), 0, "Lion checked out 40. Lion wins the leg"),
-        (170, Visit(1, 0, 170), 0, "Lion checked out 170. Lion wins the leg"),
+        (40, Visit(1, 0, 40, 1), 0, "Lion checked out 40. Lion wins the game"),
+        (170, Visit(1, 0, 170), 0, "Lion checked out 170. Lion wins the game"),
     ],
 )
 def test_a_visit(left, visit, after, line):
@@ -134,3 +134,12 @@ def test_random_legs_are_legal_and_of_a_pub_standard(double_in):
     game = score_game(pairs, [v for leg in range(1, 42) for v in random_visits(pairs, leg, rng)])
     assert game.finished
     assert all(28 < average < 60 for average in game.averages)
+
+
+def test_181_is_the_most_that_can_be_bust():
+    def bust_with(left):
+        return [Visit(1, 0, 301 - left), Visit(1, 1, 0), Visit(1, 0, 0, bust=True)]
+
+    game = terms("darts", start=301)
+    assert score_game(game, bust_with(181)).lines[-1] == "Lion bust: stays on 181"
+    assert "cannot be bust with 182 left" in refusal(game, *bust_with(182))

@@ -134,7 +134,7 @@ def test_a_whole_leg_may_be_pegged_without_marking_hands():
         "Crown pegged 3, now on 59",
         "Crown scored 4 but needs exactly 2: stays on 59",
         "Crown chipped out and scored 3 but needs exactly 2: stays on 59",
-        "Crown pegged 2, now on 61. Crown wins the leg",
+        "Crown pegged 2, now on 61. Crown wins the game",
     )
     assert [(hand.ending, hand.points) for hand in game.legs[0].hands] == [
         ("out", (0, 59)),

@@ -77,7 +77,7 @@ def test_the_deepest_complete_record_decides(events, expected):
 def test_a_contradiction_is_a_sentence():
     game = score_game(THREE_LEGS, [GameResult(1), LegResult(1, 0), LegResult(2, 0)])
     assert game.contradictions == (
-        '"Crown won the game" was entered, but the legs make it 2-0 to Lion',
+        '"Crown won the game" was entered, but the legs make it 2–0 to Lion',
     )
 
 
@@ -119,9 +119,9 @@ def test_depth(events, depth):
 @pytest.mark.parametrize(
     ("events", "reason"),
     [
-        ([GameResult(None, (2, 2))], "cannot end 2-2"),
-        ([GameResult(0, (3, 0))], "cannot end 3-0"),
-        ([GameResult(0, (1, 2))], "the legs are 1-2"),
+        ([GameResult(None, (2, 2))], "cannot end 2–2"),
+        ([GameResult(0, (3, 0))], "cannot end 3–0"),
+        ([GameResult(0, (1, 2))], "the legs are 1–2"),
         ([GameResult(None)], "cannot be drawn"),
         ([GameResult(2)], "not one of the 2"),
         ([LegResult(1, None)], "cannot be drawn"),

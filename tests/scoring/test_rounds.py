@@ -85,6 +85,12 @@ def test_in_one_round_the_first_out_beats_the_double_blank():
     assert (leg.scores, leg.winner) == ((0, 0), 0)
 
 
+def test_over_more_rounds_the_lowest_total_beats_the_last_out():
+    rounds = [HandResult(1, out=1, left=(30,)), HandResult(1, out=0, left=(5,))]
+    game = score_game(terms(TRAIN, rounds=2), rounds)
+    assert (game.legs[0].scores, game.winner) == ((30, 5), 1)
+
+
 FOOT = "N 9-9; S 9-1; N 9-2; S 9-3; N 9-4; S 1-1"
 
 
@@ -118,7 +124,7 @@ def test_a_score_sheet_runs_to_the_lowest_total():
     events = [HandResult(1, 0, (12, tiles("0-0 6-1"))), HandResult(1, None, (30, 4, 0), None, 2)]
     game = score_game(family, events)
     assert game.lines == (
-        "Round 1, Ann out: Ann 0, Bob 12, Cy 57",
+        "Round 1, Ann chipped out: Bob 12, Cy 57",
         "Round 2, blocked: Ann 30, Bob 4, Cy 50",
     )
     assert [
@@ -151,7 +157,7 @@ def test_a_sheet_carries_on_from_a_log():
         (TRAIN, Peg(1, 0, 5), "Nothing is pegged"),
         (TRAIN, Penalty(1, 0, 5), "no pegging back"),
         (TRAIN, MoveEntry(1, 0, "12-1"), "only be pasted"),
-        (TRAIN, LegResult(1, 0, (90, 80, 70)), "but the scores are 90-80-70"),
+        (TRAIN, LegResult(1, 0, (90, 80, 70)), "but the scores are 90–80–70"),
         ("chicken-foot", HandResult(1, 0, (0, 4)), "cannot hold 0"),
         ("chicken-foot", HandResult(1, 0, (4, 5), None, 0), "Ann is out"),
         ("chicken-foot", HandResult(1, 0, (tiles("0-0"), 5), None, 2), "counted twice"),
