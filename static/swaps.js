@@ -3,6 +3,7 @@
 const LEAST_ROOM_PX = 100;
 const announcer = document.getElementById("announcer");
 let openFolds = [];
+let wasUsingKeys = false;
 
 document.addEventListener("htmx:beforeSwap", () => {
   openFolds = [...document.querySelectorAll("#live details[id][open]")].map((fold) => fold.id);
@@ -18,7 +19,13 @@ function settle(event) {
   announcer.textContent = news.map((part) => part.textContent.trim()).join(". ");
   document.querySelector("[data-keep-in-view]")?.scrollIntoView({ block: "nearest" });
   event.target.querySelector("[role=alert]:not([hidden])")?.scrollIntoView({ block: "nearest" });
-  requestAnimationFrame(pinKeys); // once any keypad has shown its keys
+  // Once any keypad has shown its keys.
+  requestAnimationFrame(() => {
+    pinKeys();
+    if (wasUsingKeys)
+      document.querySelector(".dock.unpinned")?.scrollIntoView({ block: "nearest" });
+    wasUsingKeys = false;
+  });
 }
 
 // Pinned keys give way where they would hide an opened list, or leave no room to reach one.
@@ -31,6 +38,11 @@ function pinKeys() {
   keys.classList.toggle("unpinned", room < LEAST_ROOM_PX || isListOpen);
 }
 
+function noteKeys({ target }) {
+  wasUsingKeys = target.closest(".dock :is(a, button:not([type=button]))") !== null;
+}
+
+document.addEventListener("click", noteKeys, true);
 document.addEventListener("toggle", pinKeys, true);
 for (const type of ["htmx:afterSettle", "redrawn"]) document.addEventListener(type, settle);
 window.addEventListener("load", pinKeys);

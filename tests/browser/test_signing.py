@@ -10,7 +10,7 @@ def away(phone, night):
     send_card(night.match, by=night.home_captain)
     captain = phone(clock=True)
     captain.open_as(night.away_captain)
-    captain.sees("Is Darts 3–2, Doms 2–2 right?")
+    captain.sees("Darts: Red Lion A won 3–2. Doms: level at 2–2. Is that right?")
     return captain
 
 
@@ -19,7 +19,7 @@ def test_a_stale_confirmation_is_refused_and_a_fresh_one_takes_a_tap(away, night
     night.enter(1, GameResult(1))
     away.tap("Confirm")
     away.sees("Not confirmed: the card has changed")
-    away.sees("Is Darts 2–3, Doms 2–2 right?")
+    away.sees("Darts: Crown B won 3–2.")
     away.tap("Confirm")
     away.sees("Crown B confirmed the card")
 

@@ -34,6 +34,18 @@ def in_brief(terms: Terms) -> str:
     return f"{terms.rules.summary}, {legs}"
 
 
+@register.filter
+def who_won(sheet: CardSheet) -> str:
+    """By name, so that a score entered the wrong way round is noticed before it counts."""
+
+    def outcome(home: int, away: int) -> str:
+        who = "level at" if home == away else f"{sheet.match.sides[away > home]} won"
+        return f"{who} {max(home, away)}–{min(home, away)}"
+
+    played = [total for total in sheet.totals if not total.gap and not total.absent]
+    return " ".join(f"{total.section.name}: {outcome(*total.score.games)}." for total in played)
+
+
 @register.simple_tag
 def remember_game(
     line: CardGame, entries: Sequence[LogEntry], legs: Sequence[Leg | LegScore]

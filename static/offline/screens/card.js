@@ -67,6 +67,11 @@ function gapIn({ name, own, finished, legless }) {
   return `${name}: no result yet${toPlay.length < own.length ? ` for ${numbered(toPlay)}` : ""}.`;
 }
 
+function whoWon({ name, games: [home, away] }, sides) {
+  const who = home === away ? "level at" : `${sides[Number(away > home)]} won`;
+  return `${name}: ${who} ${Math.max(home, away)}–${Math.min(home, away)}.`;
+}
+
 function namingWords(named, seats) {
   if (named === seats) return "Change the players";
   return named ? `Name the players (${named} of ${seats})` : "Name the players";
@@ -94,12 +99,13 @@ export function cardScreen(card) {
   return {
     open: card.open,
     naming: seats.length && card.open && namingWords(named, seats.length),
-    nobodyNamed: !named,
+    nobodyNamed: !named && gaps,
     sections,
     typing: typingWords(card),
     walkover: card.absent && walkoverWords(card),
     scoreline: sections.map(({ name, score }) => `${name} ${score}`).join(", "),
     gaps,
+    standing: gaps || card.sections.map((each) => whoWon(each, card.kit.sides)).join(" "),
     docked: !gaps || card.sent,
     sent: card.sent && !card.locked,
     locked: card.sent && card.locked,
