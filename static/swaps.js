@@ -3,7 +3,7 @@
 const LEAST_ROOM_PX = 100;
 const announcer = document.getElementById("announcer");
 let openFolds = [];
-let wasUsingKeys = false;
+let wasTapped = false;
 
 document.addEventListener("htmx:beforeSwap", () => {
   openFolds = [...document.querySelectorAll("#live details[id][open]")].map((fold) => fold.id);
@@ -19,13 +19,8 @@ function settle(event) {
   announcer.textContent = news.map((part) => part.textContent.trim()).join(". ");
   document.querySelector("[data-keep-in-view]")?.scrollIntoView({ block: "nearest" });
   event.target.querySelector("[role=alert]:not([hidden])")?.scrollIntoView({ block: "nearest" });
-  // Once any keypad has shown its keys.
-  requestAnimationFrame(() => {
-    pinKeys();
-    if (wasUsingKeys)
-      document.querySelector(".dock.unpinned")?.scrollIntoView({ block: "nearest" });
-    wasUsingKeys = false;
-  });
+  requestAnimationFrame(wasTapped ? showKeys : pinKeys); // once any keypad has shown its keys
+  wasTapped = false;
 }
 
 // Pinned keys give way where they would hide an opened list, or leave no room to reach one.
@@ -38,12 +33,22 @@ function pinKeys() {
   keys.classList.toggle("unpinned", room < LEAST_ROOM_PX || isListOpen);
 }
 
-function noteKeys({ target }) {
-  wasUsingKeys = target.closest(".dock :is(a, button:not([type=button]))") !== null;
+// Keys that are not pinned are scrolled to: they hold the next step, or the answer to the last.
+function showKeys() {
+  pinKeys();
+  const keys = document.querySelector(".dock:not(.loose)");
+  if (!keys || getComputedStyle(keys).position === "sticky") return;
+  (keys.querySelector("[role=alert]:not([hidden])") ?? keys).scrollIntoView({ block: "nearest" });
 }
 
-document.addEventListener("click", noteKeys, true);
+function noteTap({ target }) {
+  wasTapped =
+    target.closest(":is(.screen, .send, .game > header) :is(a, button:not([type=button]))") !==
+    null;
+}
+
+document.addEventListener("click", noteTap, true);
 document.addEventListener("toggle", pinKeys, true);
 for (const type of ["htmx:afterSettle", "redrawn"]) document.addEventListener(type, settle);
-window.addEventListener("load", pinKeys);
+window.addEventListener("load", location.hash ? pinKeys : showKeys);
 window.addEventListener("resize", pinKeys);

@@ -7,16 +7,11 @@ import * as outbox from "./outbox.js";
 import { readCard } from "./reading.js";
 import { flushNow, isSignedOut, news } from "./sending.js";
 import { steer } from "./steering.js";
-import { forget, kitOf, kits, restock } from "./stock.js";
+import { forget, isTonight, kitOf, kits, restock } from "./stock.js";
 import { isForgetful } from "./store.js";
 
 const LINK = /^\/(me\/$|sign-in\/.{20}|cards\/mark\/)/;
 const noSignal = document.querySelector("[data-no-signal]");
-
-function isTonight({ night }) {
-  const [from, to] = (night ?? []).map(Date.parse);
-  return from <= Date.now() && Date.now() < to;
-}
 
 function isBegun(kit) {
   const { sent, entries, games } = readCard(kit);

@@ -10,6 +10,11 @@ export const kitOf = (card) => store.read(`kit:${card}`);
 export const kits = () => store.readAll("kit:");
 export const stateOf = (card) => store.read(`state:${card}`) ?? {};
 
+export function isTonight({ night }) {
+  const [from, to] = (night ?? []).map(Date.parse);
+  return from <= Date.now() && Date.now() < to;
+}
+
 // A part stays as it is while it has entries in the outbox: they are shown on top of it, and a
 // newer copy might hold some of them already.
 function remember(card, parts) {

@@ -14,6 +14,7 @@ from league.cards.models import Card, Side
 from league.cards.offline.state import all_parts
 from league.cards.reading import CardSheet
 from league.cards.templatetags.cards import in_brief
+from league.clubs.models import Team
 from league.common.release import release
 from league.play import pads
 from league.play.pads.base import Pad, Seating
@@ -40,10 +41,10 @@ def kit_version(card: Card) -> str:
     return f"{release()}-{card.match.league.token}-{card.token}"
 
 
-def kit_for(sheet: CardSheet, may_sign: bool) -> dict[str, Any]:
+def kit_for(sheet: CardSheet, may_sign: bool, own_team: Team | None) -> dict[str, Any]:
     card, match = sheet.card, sheet.match
     kinds = list(dict.fromkeys(row.terms for row in sheet.rows.values()))
-    context = {"card": card, "match": match, "may_sign": may_sign}
+    context = {"card": card, "match": match, "may_sign": may_sign, "own_team": own_team}
     context |= {"score_form": MatchScoreForm(match, {}), "new_player": NewPlayerForm()}
     night_ends = match.date and match.league.end_of_night(match.date)
     return {

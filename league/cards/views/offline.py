@@ -52,7 +52,8 @@ def kit(request: HttpRequest, match_id: int) -> HttpResponse:
     card = card_of(match)
     if request.GET.get("seen") == kit_version(card):
         return HttpResponse(status=HTTPStatus.NO_CONTENT)
-    return JsonResponse(kit_for(_sheet(request, card), may_sign_card(request.user, match)))
+    may_sign, role = may_sign_card(request.user, match), role_of(request.user)
+    return JsonResponse(kit_for(_sheet(request, card), may_sign, role.team if role else None))
 
 
 def receipt(request: HttpRequest, card: Card, problems: list[str]) -> HttpResponse:

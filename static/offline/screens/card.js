@@ -2,6 +2,7 @@
 
 import { SIDES, gameUrl } from "../places.js";
 import { namesOf } from "../reading.js";
+import { isTonight } from "../stock.js";
 
 // Beside the names: legs, or the pegs of a game of one leg.
 function figuresOf({ events, score, kind }) {
@@ -98,6 +99,7 @@ export function cardScreen(card) {
   }));
   return {
     open: card.open,
+    otherNight: !card.sent && card.kit.night && !isTonight(card.kit),
     naming: seats.length && card.open && namingWords(named, seats.length),
     nobodyNamed: !named && gaps,
     sections,

@@ -24,7 +24,8 @@ function refusal({ kit, games }, entry) {
 function saveState(unsaved, refused) {
   if (refused.length) return { state: "failed", stateWords: `${refused.length} refused` };
   if (unsaved.length) return { state: "waiting", stateWords: `${unsaved.length} waiting` };
-  return { state: "saved", stateWords: navigator.onLine ? "✓ Saved" : "No signal" };
+  if (!navigator.onLine) return { state: "waiting", stateWords: "No signal" };
+  return { state: "saved", stateWords: "✓ Saved" };
 }
 
 export function waiting(card, place, mending) {
