@@ -3,12 +3,11 @@
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
+from functools import cache
 from itertools import pairwise
 from random import Random
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from scoring import (
     GAMES,
@@ -33,12 +32,10 @@ from scoring import (
 from scoring.notation.writer import write_action
 from scoring.simulate import entered_events, random_hand, random_leg
 from scoring.verdict import score_sheet, verdict
-from tests.scoring.helpers import seeded
 
 PLAYERS = ("North", "East", "South", "West", "Fifth", "Sixth", "Seventh", "Eighth")
 DOMINO_GAMES = [name for name in GAMES if Rules.of(name).tiles]
 LINE_GAMES = [name for name in GAMES if Rules.of(name).scorekeeping.taps_moves]
-seeds = st.integers(0, 2**32)
 
 
 def for_each(games, examples=20):
@@ -46,19 +43,20 @@ def for_each(games, examples=20):
 
     def decorate(test):
         @pytest.mark.parametrize("game", games)
-        @settings(seeded, max_examples=examples)
-        @given(seed=seeds)
-        def run(game, seed):
-            rng = Random(seed)
-            test(some_leg(game, rng), rng)
+        def run(game):
+            for seed in range(examples):
+                print(f"some_leg({game!r}, {seed})")  # the last one shown is the one that failed
+                test(some_leg(game, seed), Random(seed))
 
         return run
 
     return decorate
 
 
-def some_leg(game, rng):
+@cache  # playing it takes longer than most checks do
+def some_leg(game, seed):
     """Up to three hands, with random options and deals."""
+    rng = Random(f"{game} {seed}")
     own = {option.key: option for option in GAMES[game].defaults}
     options = {key: rng.choice(list(own[key].choices)) for key in own if own[key].choices}
     numbers = {
