@@ -1,6 +1,6 @@
 """Where a played tile goes. If the move leaves real doubt, it is refused: never guess."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from scoring.errors import AmbiguousMoveError, IllegalMoveError
 from scoring.layout import End, Layout
@@ -27,10 +27,7 @@ def places_meant(layout: Layout, play: Play) -> list[int]:
     if not places:
         raise refusal(play, _why_nowhere(layout, play.on))
     if not _plainly_alike(layout, places) and len(ways := _ways(layout, play, places)) > 1:
-        choices = listed((f'"{way.where}"' for way in ways), "or")
-        raise AmbiguousMoveError(
-            f"{play.player}’s {play.tile} could go more than one way: add {choices}"
-        )
+        raise doubt(play, ways)
     return places
 
 
@@ -52,6 +49,13 @@ def wrong_placings(layout: Layout, misplay: Play) -> list[Play]:
 def refusal(play: Play, why: str) -> IllegalMoveError:
     what = f"{play.tile} {play.where}".rstrip()
     return IllegalMoveError(f"{play.player} cannot play {what}: {why}")
+
+
+def doubt(play: Play, ways: Iterable[Play]) -> AmbiguousMoveError:
+    choices = listed((f'"{way.where}"' for way in ways), "or")
+    return AmbiguousMoveError(
+        f"{play.player}’s {play.tile} could go more than one way: add {choices}"
+    )
 
 
 def _plainly_alike(layout: Layout, places: Sequence[int]) -> bool:

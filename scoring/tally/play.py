@@ -35,9 +35,7 @@ class LegPlay:
             raise EntryError(f"{self.rules.title} has no darts to chalk")
         board = self._latest_board
         if board.finished and not isinstance(event, MoveLog):
-            winner = board.winner
-            how = "was drawn" if winner is None else f"is won by {self.terms.name(winner)}"
-            raise EntryError(f"Leg {self.number} {how} already")
+            raise self.terms.leg_is_over(self.number, board.winner)
         match event:
             case Peg():
                 self._take_over()

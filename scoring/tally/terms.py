@@ -92,6 +92,10 @@ class Terms:
         what = "leg" if self.legs > 1 else "game"
         return f"The {what} is drawn" if winner is None else f"{self.name(winner)} wins the {what}"
 
+    def leg_is_over(self, leg: int, winner: int | None) -> EntryError:
+        how = "was drawn" if winner is None else f"is won by {self.name(winner)}"
+        return EntryError(f"Leg {leg} {how} already")
+
     def check_one_each(self, scores: Sequence[int | None], signed: bool = False) -> None:
         if len(scores) != len(self.sides):
             raise EntryError(f"Give one number for each of the {len(self.sides)} sides")

@@ -24,9 +24,7 @@ class ChalkedPlay:
         self.terms.name(event.side)
         before = self.chalkboard
         if before.winner is not None:
-            raise EntryError(
-                f"Leg {self.number} is won by {self.terms.name(before.winner)} already"
-            )
+            raise self.terms.leg_is_over(self.number, before.winner)
         self.chalkboard = before.throw(
             event.side, event.score, event.darts, event.bust, event.player
         )

@@ -3,16 +3,14 @@
 from dataclasses import dataclass, field
 from typing import Self
 
-from scoring.errors import AmbiguousMoveError
 from scoring.games import triominoes
 from scoring.mosaic import Cell, Gap, Mosaic
 from scoring.referee.dealt import DealtHand
 from scoring.referee.hand import Lead
 from scoring.referee.lead import check_lead, lead_fault
 from scoring.referee.moves import Knock, Move, Play
-from scoring.referee.placing import refusal
+from scoring.referee.placing import doubt, refusal
 from scoring.tiles import Tile
-from scoring.words import listed
 
 
 @dataclass
@@ -47,10 +45,7 @@ class TrianglesHand(DealtHand):
             why = "name a tile that is on the table" if missing else "its corners do not match"
             raise refusal(play, why)
         if len(ways) > 1:
-            choices = listed((f'"{self._naming(play, gap).where}"' for gap in ways), "or")
-            raise AmbiguousMoveError(
-                f"{play.player}’s {play.tile} could go more than one way: add {choices}"
-            )
+            raise doubt(play, (self._naming(play, gap) for gap in ways))
         self.mosaic = self.mosaic.add(play.tile, *ways.values())
 
     def apply(self, move: Move) -> int:
