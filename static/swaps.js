@@ -1,6 +1,6 @@
 // Keeps a person's place when part of the page is replaced.
 
-const LEAST_ROOM_PX = 100;
+const LEAST_ROOM_REM = 6;
 const announcer = document.getElementById("announcer");
 let openFolds = [];
 let wasTapped = false;
@@ -30,7 +30,8 @@ function pinKeys() {
   const score = document.querySelector(".scoreboard, .totals");
   const room = innerHeight - keys.offsetHeight - (score?.offsetHeight ?? 0);
   const isListOpen = document.querySelector(".folds [open]") !== null;
-  keys.classList.toggle("unpinned", room < LEAST_ROOM_PX || isListOpen);
+  const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
+  keys.classList.toggle("unpinned", room < LEAST_ROOM_REM * rem || isListOpen);
 }
 
 // Keys that are not pinned are scrolled to: they hold the next step, or the answer to the last.
@@ -42,9 +43,8 @@ function showKeys() {
 }
 
 function noteTap({ target }) {
-  wasTapped =
-    target.closest(":is(.screen, .send, .game > header) :is(a, button:not([type=button]))") !==
-    null;
+  const key = target.closest("a:not([href^='#']), button:not([type=button])");
+  wasTapped = Boolean(key?.closest(".screen, .send, .game > header"));
 }
 
 document.addEventListener("click", noteTap, true);

@@ -141,6 +141,12 @@ class CardGame(models.Model):
         return [[seat.player.name for seat in self.seated if seat.side == side] for side in (0, 1)]
 
 
+def delete_games(cards: models.QuerySet[Card]) -> None:
+    """A game knows no card, so it does not go with one by itself. The caller checks permission."""
+    games = CardGame.objects.filter(card__in=cards).values_list("game", flat=True)
+    Game.objects.filter(pk__in=list(games)).delete()
+
+
 class Appearance(models.Model):
     card_game = models.ForeignKey(CardGame, models.CASCADE, related_name="appearances")
     side = models.PositiveSmallIntegerField(choices=Side)

@@ -7,11 +7,10 @@ from django.db.models import Q, QuerySet
 
 from league.access.actors import Actor
 from league.cards import stated, totals
-from league.cards.models import Card, CardGame, Score
+from league.cards.models import Card, CardGame, Score, delete_games
 from league.cards.operations import changing, check_scores, open_card
 from league.common.errors import Refusal
 from league.fixtures.models import Match
-from league.play.models import Game
 from league.seasons.models import Adjustment, CarriedForward, PlayOffPlace, Season
 from league.seasons.operations import begin_change
 from league.seasons.rulebook import Rulebook
@@ -109,10 +108,9 @@ def _keep_games_played(
 
 def _clear_unused_cards(matches: QuerySet[Match]) -> None:
     """They are laid out afresh when they are next opened."""
-    lines = CardGame.objects.filter(card__match__in=matches, card__started=False)
-    used = lines.filter(Q(game__head__isnull=False) | Q(appearances__isnull=False))
-    unused = lines.exclude(card__in=used.values("card"))
-    Game.objects.filter(pk__in=list(unused.values_list("game", flat=True))).delete()
+    used = CardGame.objects.filter(Q(game__head__isnull=False) | Q(appearances__isnull=False))
+    unstarted = Card.objects.filter(match__in=matches, started=False)
+    delete_games(unstarted.exclude(pk__in=used.values("card")))
 
 
 def _reads_the_same(card: Card, old: Rulebook, rulebook: Rulebook) -> bool:

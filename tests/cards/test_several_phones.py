@@ -271,3 +271,10 @@ def test_a_late_void_game_does_not_put_a_section_into_the_table(night):
     from_a_phone(night, 9, unplayed_result(night.line(9).game.terms, None), follows=head)
     assert night.table("doms")["Red Lion A"][0] == 0
     assert len(disagreements(night.card)) == 1
+
+
+def test_a_disagreement_is_pointed_out_beside_send(night):
+    night.winners(*[0] * 9)
+    from_a_phone(night, 2, GameResult(1))
+    page = words(signed_in(night.home_captain).get(night.card.get_absolute_url()))
+    assert "disagree on game 2. Say which is right Not sent. Darts: Red Lion A won 5–0." in page

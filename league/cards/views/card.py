@@ -8,6 +8,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from league.cards import stated
 from league.cards.answering import claim_on, dispute_card
+from league.cards.disagreements import disagreements
 from league.cards.fetching import line_or_404, read_players
 from league.cards.forms import DisputeForm, MatchScoreForm, UndoScoreForm
 from league.cards.handing_in import hand_in
@@ -44,6 +45,7 @@ def card_page(
     if not shown:
         sheet.read_every_log()
     context |= card_context(card) | {"sheet": sheet, "shown": shown}
+    context["disagreements"] = disagreements(card)
     context["may_sign"] = may_sign_card(request.user, card.match)
     if not is_htmx(request) and (role := role_of(request.user)):
         context["own_team"] = role.team
