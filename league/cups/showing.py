@@ -31,6 +31,7 @@ class Column:
     stage: Stage
     boxes: list[Box]
     hat: dict[int, str]  # by the keys that its draw lists
+    can_be_drawn: bool
 
     @property
     def in_the_hat(self) -> list[str]:
@@ -57,7 +58,7 @@ def charts(cup: Cup) -> list[Chart]:
     """The cup's, and then its plate's."""
     knockouts = read_cup(cup)
     cup_ties = _numbered(knockouts[0])
-    return [_chart(knockout, cup_ties) for knockout in knockouts]
+    return [_chart(knockout, cup_ties, cup.fresh_draw) for knockout in knockouts]
 
 
 def format_words(cup: Cup) -> dict[str, str]:
@@ -72,7 +73,9 @@ def _numbered(knockout: Knockout) -> dict[int | None, Pairing[Entrant]]:
     return {tie.number: tie for stage in knockout.stages for tie in stage.pairings if tie.number}
 
 
-def _chart(knockout: Knockout, cup_ties: dict[int | None, Pairing[Entrant]]) -> Chart:
+def _chart(
+    knockout: Knockout, cup_ties: dict[int | None, Pairing[Entrant]], fresh_draw: bool
+) -> Chart:
     ties = _numbered(knockout)
 
     def words(place: Place[Entrant]) -> str:
@@ -99,11 +102,17 @@ def _chart(knockout: Knockout, cup_ties: dict[int | None, Pairing[Entrant]]) -> 
         unopposed = "No opponent is left" if places.count(None) == 1 < len(places) else ""
         return Box(pairing.number, names, result, result.note if result else unopposed)
 
+    def can_be_drawn(stage: Stage) -> bool:
+        has_a_draw = stage.round.number == 1 or (fresh_draw and not stage.is_final)
+        to_play = any(isinstance(pairing.winner, Awaited) for pairing in stage.pairings)
+        return has_a_draw and to_play
+
     columns = [
         Column(
             stage,
             [box(pairing, stage.results.get(pairing.number)) for pairing in stage.pairings],
             {key: words(place) for key, place in stage.hat.items()},
+            can_be_drawn(stage),
         )
         for stage in knockout.stages
     ]

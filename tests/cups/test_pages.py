@@ -1,3 +1,5 @@
+import datetime as dt
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -10,6 +12,9 @@ from league.cups.formats import formats_for
 from league.cups.forms.settings import SettingsForm
 from league.cups.models import Cup
 from league.cups.operations import create_cup
+from league.fixtures.checking import coming_clashes
+from league.fixtures.operations import move_match
+from league.fixtures.values import day
 from league.seasons.models import Entrant
 from tests.builders import Night, lands_on, signed_in, words
 from tests.cups.knockouts import CROWN, FOUR, LEVEL, PLOUGH, RED, SWAN, TeamCup
@@ -133,3 +138,20 @@ def test_a_bracket_takes_no_more_queries_for_more_teams(night, client):
 
     big = TeamCup(Night(name="Big"), (*FOUR, *"EFGHIJKLMNOP"), plate_rounds=1)
     assert queries(big) <= queries(TeamCup(night, plate_rounds=1))
+
+
+def test_the_dates_page_offers_only_nights_with_no_league_match(night):
+    TeamCup(night)
+    today = night.league.today()
+    first = today + dt.timedelta((night.league.match_night - today.weekday()) % 7)
+    move_match(night.match, first + dt.timedelta(weeks=1), by=HOST)
+    page = signed_in(night.secretary).get(reverse("cup-dates", args=[night.league.slug, "cup"]))
+    assert f"no league matches: {day(first)}, {day(first + dt.timedelta(weeks=2))}," in words(page)
+
+
+def test_a_tie_that_has_its_result_clashes_with_nothing(night):
+    cup = TeamCup(night)
+    move_match(cup.match(RED, CROWN), night.match.date, by=HOST)
+    assert coming_clashes(night.season)
+    cup.play(RED, CROWN)
+    assert coming_clashes(night.season) == []

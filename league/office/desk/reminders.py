@@ -37,6 +37,10 @@ class Nudge:
     card_address: str
 
     @property
+    def side(self) -> str:
+        return "home" if self.team in self.match.home.teams else "away"
+
+    @property
     def words(self) -> str:
         day = f" on {date_format(self.match.date)}" if self.match.date else ""
         return (

@@ -14,7 +14,7 @@ from league.office.scheduling import describing
 from league.office.scheduling.drafting import Draft, draft_fixtures, present_plan
 from league.office.scheduling.forms import PlanForm
 from league.office.scheduling.publishing import publish_fixtures
-from league.office.setup.progress import has_fixtures
+from league.office.setup.progress import has_fixtures, is_setting_up
 from league.seasons.models import Season
 
 DATES = "office/scheduling/dates.html"
@@ -44,9 +44,9 @@ def preview(request: HttpRequest, league: League) -> HttpResponse:
         except Refusal as raised:
             refusal = raised
         else:
-            if remaking:
-                return redirect(f"{reverse('edit-fixtures', args=[league.slug])}?published")
-            return redirect("set-up", league.slug)
+            if is_setting_up(league):
+                return redirect("set-up", league.slug)
+            return redirect(f"{reverse('edit-fixtures', args=[league.slug])}?published")
     if not form.attempt(lambda: draft_fixtures(season, form.plan())):
         return _dates_page(request, season, form)
     draft: Draft = form.outcome
