@@ -36,7 +36,7 @@ def compare(part: Part, roster: Roster) -> list[Comparison]:
                 for key, line in ours.items():
                     _compare_team(line, rows.pop(key, None), comparison)
         comparison.differences += [
-            Difference(row.team, "Only in your table.", "Import its results, or mend its name.")
+            Difference(row.team, "Only in your table.", "Import its results, or change its name.")
             for row in rows.values()
         ]
         comparisons.append(comparison)

@@ -84,7 +84,7 @@ def _question(team: Team, name: str, fits: Sequence[Player]) -> Question:
         f"player:{name_key(team.name)}:{name_key(name)}",
         f"{quoted(name)} of {team} could be {listed(names, 'or')}.",
         options | {NEW: "It is someone else"},
-        "Write the name as the squad has it, or upload the file and answer there.",
+        "Write the name as the squad has it, or import the file at the desk and answer there.",
     )
 
 
