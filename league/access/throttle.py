@@ -12,7 +12,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from league.access.models import Account, PasswordAttempt, plain_username
-from league.access.nearness import source_of
+from league.access.origins import source_of
 from league.common.errors import Refusal
 
 MOST_ATTEMPTS = 5

@@ -15,7 +15,7 @@ urlpatterns = [
     path("", include("league.cups.urls")),
     path("", include("league.tables.sharing.urls")),
     path("", include("league.sheets.urls")),
-    path("", include("league.sheets.out.urls")),
+    path("", include("league.sheets.downloads.urls")),
     path("", include("league.office.archive.urls")),
     path("", include("league.office.urls")),
     path("score/", include("league.scorer.urls")),

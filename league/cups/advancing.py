@@ -8,14 +8,13 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from league.access.actors import Actor
-from league.cards.models import Card, CardGame, on_record
+from league.cards.models import Card, delete_games, on_record
 from league.common.errors import Refusal
 from league.cups.formats import rulebook_for
 from league.cups.models import Cup, Round, Tie
 from league.cups.reading import Stage, identity, stages_of
 from league.cups.results import TieResult, ties_with_cards
 from league.fixtures.models import Match
-from league.play.models import Game
 from league.seasons.models import Entrant
 from league.seasons.operations import begin_change
 from league.seasons.rulebook import Rulebook
@@ -77,7 +76,7 @@ def discard(ties: QuerySet[Tie]) -> None:
             "the earlier tie to the side that played on."
         )
     matches = Match.objects.filter(pk__in=list(ties.values_list("match", flat=True)))
-    _clear_games(Card.objects.filter(match__in=matches))
+    delete_games(Card.objects.filter(match__in=matches))
     matches.delete()
 
 
@@ -90,15 +89,9 @@ def renew_formats(cup: Cup) -> None:
         for match in (result.match for result in stage.results.values()):
             if match.pk in unbegun:
                 if match.rulebook.format != (rulebook or cup.season.rulebook).format:
-                    _clear_games(Card.objects.filter(match=match))
+                    delete_games(Card.objects.filter(match=match))
                 match.rulebook_data = rulebook.to_data() if rulebook else None
                 match.save(update_fields=["rulebook_data"])
-
-
-def _clear_games(cards: QuerySet[Card]) -> None:
-    # A game knows no card, so it does not go with one by itself.
-    games = CardGame.objects.filter(card__in=cards).values_list("game", flat=True)
-    Game.objects.filter(pk__in=list(games)).delete()
 
 
 def _add_tie(cup_round: Round, home: Entrant, away: Entrant, rulebook: Rulebook | None) -> None:

@@ -42,8 +42,8 @@ def free_nights(season: Season) -> list[dt.date]:
     """The coming match nights on which no division plays."""
     league, today = season.league, season.league.today()
     matches = Match.objects.standing().filter(competition__in=season.divisions())
-    busy = set(matches.values_list("date", flat=True))
-    first = max(today, season.starts_on)
+    busy = {date for date in matches.values_list("date", flat=True) if date}
+    first = max(today, min(busy, default=today))
     first += dt.timedelta((league.match_night - first.weekday()) % 7)
     nights = (first + dt.timedelta(weeks=week) for week in count())
     return list(islice((night for night in nights if night not in busy), NIGHTS_SUGGESTED))

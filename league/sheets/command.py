@@ -20,7 +20,7 @@ from league.seasons.tie_breaks import any_counts_legs
 from league.sheets.choices import Choices
 from league.sheets.findings import Finding, refuse_faults
 from league.sheets.models import FILE_NAME_LENGTH, Import
-from league.sheets.operations import context_of, record, write_parts
+from league.sheets.operations import context_of, record
 from league.sheets.parts import Context, Part
 from league.sheets.reading.kinds import Kind
 from league.sheets.reading.notes import division_key
@@ -30,6 +30,7 @@ from league.sheets.report import Report
 from league.sheets.rulebooks import RuleChanges, scores_only
 from league.sheets.understanding import understand
 from league.sheets.writing.matches import Progress
+from league.sheets.writing.parts import write_parts
 from league.sheets.writing.roster import Roster
 
 

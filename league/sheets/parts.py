@@ -6,10 +6,7 @@ from dataclasses import dataclass, field
 from league.common.names import name_key
 from league.sheets.findings import Findings
 from league.sheets.reading.columns import Sections
-from league.sheets.reading.kinds import (
-    LISTINGS,
-    Kind,
-)
+from league.sheets.reading.kinds import LISTINGS, Kind
 from league.sheets.reading.matches import ResultRow
 from league.sheets.reading.rows import Layout, Row
 from league.sheets.reading.teams import TeamRow

@@ -9,11 +9,10 @@ from django.db.models import F, ForeignObjectRel, Model, Q, QuerySet
 from django.utils import timezone
 
 from league.access.actors import Actor
-from league.cards.models import Card, CardGame
+from league.cards.models import Card, delete_games
 from league.clubs.models import Player, Pub, Team
 from league.common.errors import Refusal
 from league.fixtures.models import Match
-from league.play.models import Game
 from league.seasons.models import (
     Adjustment,
     CarriedForward,
@@ -90,7 +89,7 @@ def _undo_cards(season: Season, journal: Journal, by: Actor) -> list[Match]:
 
 
 def _delete_cards(cards: QuerySet[Card]) -> None:
-    Game.objects.filter(pk__in=CardGame.objects.filter(card__in=cards).values("game")).delete()
+    delete_games(cards)
     cards.delete()
 
 

@@ -144,7 +144,7 @@ def test_the_dates_page_offers_only_nights_with_no_league_match(night):
     TeamCup(night)
     today = night.league.today()
     first = today + dt.timedelta((night.league.match_night - today.weekday()) % 7)
-    move_match(night.match, first + dt.timedelta(weeks=1), by=HOST)
+    night.add_match(PLOUGH, SWAN, first + dt.timedelta(weeks=1))
     page = signed_in(night.secretary).get(reverse("cup-dates", args=[night.league.slug, "cup"]))
     assert f"no league matches: {day(first)}, {day(first + dt.timedelta(weeks=2))}," in words(page)
 

@@ -73,7 +73,7 @@ def test_a_blank_card_has_room_for_its_format(db, sheet, preset, games, names, l
     page = sheet(night, "print-card", night.match.pk)
 
     def spaces(kind):
-        return "".join(re.findall(f'class="{kind}">(.*?)</div>', page.text)).count("<span>")
+        return "".join(re.findall(f'class="{kind}">(.*?)</div>', page.text, re.S)).count("<span>")
 
     assert re.findall(r'scope="row">(\d+)<', page.text) == [str(n + 1) for n in range(games)]
     assert (spaces("seats"), spaces("leg-boxes")) == (2 * names, 2 * legs)

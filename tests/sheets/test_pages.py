@@ -87,9 +87,9 @@ def test_a_preview_shows_what_would_happen_and_saves_nothing(desk, league_data):
     shown = desk.brings(RESULTS)
     assert "This adds 1 team, 1 result, 1 fixture." in shown
     assert "New teams Star" in shown
-    assert "Tue 6 Oct 2026: Swan v Plough, 4–1, 1–3" in shown
+    assert "Tue 6 Oct 2026, Swan v Plough: 4–1 1–3" in shown
     assert "darts Darts score" in shown
-    assert "1 Swan 1 5 4 2 2 Plough 1 4 5 2" in shown
+    assert re.search(r"1 Swan 1 1 0 0 5 4 2 0 2 .*2 Plough 1 0 0 1 4 5 0 2 2 ", shown)
     assert league_data() == before
 
 

@@ -10,7 +10,7 @@ from django.db import transaction
 from league.access.actors import HOST, Actor
 from league.access.models import Account
 from league.cards.answering import confirm_card
-from league.cards.models import Card, CardGame
+from league.cards.models import Card, delete_games
 from league.cards.signatures import version
 from league.clubs.models import League, Pub
 from league.clubs.operations import add_pub, add_team, appoint, create_league
@@ -23,7 +23,6 @@ from league.fixtures.rounds import round_robin
 from league.office.demo import names
 from league.office.demo.nights import Depth, play_night
 from league.office.models import Demo
-from league.play.models import Game
 from league.seasons.models import Entrant, Season
 from league.seasons.operations import add_division, create_season, enter_team, sign_player
 from league.seasons.presets import PRESETS
@@ -112,9 +111,8 @@ def delete_demo(league: League, *, by: Actor) -> None:
     require_secretary(by, league)
     if not league.is_demo:
         raise Refusal(f"{league} is a real league. Only the demo can be deleted.")
-    # Games and accounts know no league, so they do not go with it by themselves.
-    lines = CardGame.objects.filter(card__match__competition__season__league=league)
-    Game.objects.filter(pk__in=lines.values("game")).delete()
+    delete_games(Card.objects.filter(match__competition__season__league=league))
+    # Accounts know no league, so they do not go with it by themselves.
     Account.objects.filter(roles__league=league).delete()
     marked_here = Account.objects.filter(marker_codes__match__competition__season__league=league)
     markers = list(marked_here.values_list("pk", flat=True))

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from django.db.models import F, Q, QuerySet
 
-from league.cards.models import Appearance, Card, CardGame, Side, on_record
+from league.cards.models import Appearance, Card, CardGame, Side, delete_games, on_record
 from league.clubs.models import Player, Team
 from league.clubs.permissions import require_own
 from league.common.errors import Refusal
@@ -29,10 +29,7 @@ def has_results(entrants: QuerySet[Entrant]) -> bool:
 def delete_entrants(entrants: QuerySet[Entrant]) -> None:
     """With their fixtures. The caller has made sure that they have no results."""
     matches = matches_of(entrants)
-    # A game knows no league, so it would outlast its card.
-    Game.objects.filter(
-        pk__in=CardGame.objects.filter(card__match__in=matches).values("game")
-    ).delete()
+    delete_games(Card.objects.filter(match__in=matches))
     matches.delete()
     entrants.delete()
 

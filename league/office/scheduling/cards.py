@@ -4,9 +4,8 @@ from collections.abc import Iterable
 
 from django.db.models import Q
 
-from league.cards.models import Card, on_record
+from league.cards.models import Card, delete_games, on_record
 from league.fixtures.models import Match
-from league.play.models import Game
 
 # Opening a card only lays out its games. Anything more is someone's work, and must be kept.
 IN_USE = on_record() | Q(games__appearances__isnull=False)
@@ -20,5 +19,5 @@ def begun(matches: Iterable[Match]) -> set[int]:
 def discard_blank_cards(matches: Iterable[Match]) -> None:
     """Their games are headed with the sides' names. A card is laid out again when next opened."""
     cards = Card.objects.filter(match__in=matches).exclude(pk__in=begun(matches))
-    Game.objects.filter(pk__in=cards.values("games__game")).delete()
+    delete_games(cards)
     cards.delete()

@@ -9,7 +9,7 @@ from django.http import HttpRequest
 from league.access.actors import HOST, Actor, account_of
 from league.access.links import new_account, new_link
 from league.access.models import Account
-from league.access.nearness import is_at_server
+from league.access.origins import is_at_server
 from league.clubs.models import League
 from league.clubs.operations import create_league
 from league.office.demo.building import delete_demo, demo_league

@@ -10,7 +10,7 @@ from django.utils.text import slugify
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
-from league.access.nearness import source_of
+from league.access.origins import source_of
 from league.common.tokens import hash_secret
 from league.scorer.forms import NewGameForm, answers_for
 from league.scorer.models import KEPT_FOR, TableGame

@@ -1,5 +1,6 @@
 """Files, names and dates as a command is given them."""
 
+import datetime as dt
 from argparse import ArgumentTypeError
 from pathlib import Path
 
@@ -24,8 +25,8 @@ def text(argument: str) -> str:
     return argument.encode(errors="surrogateescape").decode(errors="replace")
 
 
-def iso_date(argument: str) -> str:
+def day(argument: str) -> dt.date:
     try:
-        return DateReader().read(argument).isoformat()
+        return DateReader().read(text(argument))
     except Refusal as refusal:
         raise ArgumentTypeError(refusal) from None

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from league.access.nearness import is_at_server
+from league.access.origins import is_at_server
 from league.clubs.models import League
 from league.common.prepared import Prepared, Slot
 from league.seasons.models import Competition, Season

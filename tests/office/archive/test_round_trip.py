@@ -20,7 +20,7 @@ from league.play.sheet import ScoreSheet
 from scoring import GameResult, event_to_data
 from tests.builders import Night
 from tests.office.archive.files import edited, everything, file_of, later_migrations, members
-from tests.sheets.out.seasons import QUICK, every_table, played_season, seasons, undone
+from tests.sheets.downloads.seasons import QUICK, every_table, played_season, seasons, undone
 from tests.tables.sharing.leagues import singles_cup
 
 UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")

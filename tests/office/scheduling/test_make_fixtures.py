@@ -70,7 +70,7 @@ def test_running_it_again_after_results_changes_no_match(make, command, tmp_path
         ("team,venue\nA,Crown\nB,Swan\n", [], "needs 3"),
         ("team,venue,boards\nA,Crown,lots\n", [], "not a number of boards"),
         (TEAMS, ["--rounds", "5"], "invalid choice"),
-        (TEAMS, ["--skip", "2026-02-30"], "is not a date"),
+        (TEAMS, ["--skip", "2026-02-30"], "no such date"),
     ],
 )
 def test_a_mistake_is_named_and_nothing_is_saved(make, teams, options, message):

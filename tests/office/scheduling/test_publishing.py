@@ -46,7 +46,7 @@ def test_the_secretary_chooses_dates_previews_and_publishes(night, start):
     assert "12 matches on 6 nights" in words(preview)
     assert not Match.objects.exists()
 
-    assert publish_from(client, preview).url == page("set-up", night)
+    assert publish_from(client, preview).url == page("edit-fixtures", night) + "?published"
     dates = sorted(set(Match.objects.values_list("date", flat=True)))
     assert dates == [start + n * WEEK for n in (0, 2, 3, 4, 5, 6)]
     assert present_plan(night.season).rounds == 2

@@ -1,17 +1,13 @@
-import datetime as dt
-from argparse import ArgumentTypeError
 from typing import Any
 
-from django.core.exceptions import ValidationError
 from django.core.management import CommandParser
 
 from league.access.actors import HOST
 from league.common.commands import ChipoutCommand
-from league.fixtures.forms import DayField
 from league.fixtures.values import ROUNDS, Plan
 from league.office.scheduling import describing, from_file
 from league.seasons.presets import PRESETS, WHOLE_MATCH
-from league.sheets.management.arguments import read_file, text
+from league.sheets.management.arguments import day, read_file, text
 from league.sheets.rulebooks import scores_only
 from league.sheets.teams import read_teams
 
@@ -26,10 +22,10 @@ class Command(ChipoutCommand):
         add("file", metavar="TEAMS_FILE", help="team,venue with optional boards and division")
         add("--league", required=True, type=text, help="a name or slug; made if it is new")
         add("--season", required=True, type=text, help="a name or slug; made if it is new")
-        add("--start", required=True, type=_date, metavar="DATE", help="the first match night")
+        add("--start", required=True, type=day, metavar="DATE", help="the first match night")
         add("--rounds", type=int, choices=ROUNDS, default=2, help="default: 2, home and away")
         skip = "a match night to leave free; may be repeated"
-        add("--skip", type=_date, action="append", default=[], metavar="DATE", help=skip)
+        add("--skip", type=day, action="append", default=[], metavar="DATE", help=skip)
         add("--afresh", action="store_true", help="do not keep the order of existing fixtures")
         card = f"a new season's games, for captains to score: {', '.join(PRESETS)}"
         add("--card", choices=list(PRESETS), metavar="PRESET", help=card)
@@ -57,11 +53,3 @@ class Command(ChipoutCommand):
         if options["dry_run"]:
             remarks.append("That was a dry run: nothing was saved.")
         self.stderr.write("\n".join(remarks), str)
-
-
-def _date(argument: str) -> dt.date:
-    try:
-        date: dt.date = DayField(input_formats=["%Y-%m-%d", "%d/%m/%Y"]).clean(argument)
-    except ValidationError:
-        raise ArgumentTypeError(f'"{text(argument)}" is not a date like 2026-10-06') from None
-    return date

@@ -9,7 +9,7 @@ from league.seasons.presets import PRESETS
 from league.seasons.tie_breaks import DEFAULT_TIE_BREAKS, TIE_BREAKS
 from league.sheets.choices import Choices
 from league.sheets.command import Job, import_file
-from league.sheets.management.arguments import iso_date, read_file, text
+from league.sheets.management.arguments import day, read_file, text
 from league.sheets.reading.kinds import Kind
 from league.sheets.rulebooks import RuleChanges
 from league.sheets.writing.spelling import NEW, team_question
@@ -46,13 +46,13 @@ class Command(ChipoutCommand):
             "--withdrawn",
             **teams,
             metavar="TEAM",
-            help="expunge this team's results; may be repeated",
+            help="strike out this team's results; may be repeated",
         )
         add("--new-team", **teams, metavar="TEAM", help="this name only looks like a slip")
         add("--adjustments", metavar="FILE", help="team,points,reason and an optional table")
         kinds = [kind.value for kind in Kind if kind != Kind.NOTHING]
         add("--holds", choices=kinds, help="what a file of one sheet holds, if it does not say")
-        add("--up-to", type=iso_date, metavar="DATE", help="the last night that totals cover")
+        add("--up-to", type=day, metavar="DATE", help="the last night that totals cover")
         add("--dry-run", action="store_true", help="say what would change, and save nothing")
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -62,7 +62,7 @@ class Command(ChipoutCommand):
         choices = Choices(
             kinds={"": options["holds"]} if options["holds"] else {},
             lasting={team_question(name): NEW for name in options["new_team"]},
-            up_to=options["up_to"] or "",
+            up_to=str(options["up_to"] or ""),
         )
         job = Job(
             read_file(options["file"]),

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from league.sheets.out import views
+from league.sheets.downloads import views
 
 downloads = [
     path("", views.downloads, name="downloads"),

@@ -12,7 +12,7 @@ from openpyxl.styles import Alignment, Font, PatternFill
 from openpyxl.worksheet.properties import PageSetupProperties
 from openpyxl.worksheet.worksheet import Worksheet
 
-from league.sheets.out.sheets import Sheet
+from league.sheets.downloads.sheets import Sheet
 from league.tables.exports import Cell
 from league.tables.results import SeasonResults
 

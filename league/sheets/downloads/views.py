@@ -6,9 +6,9 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
 from league.seasons.models import Season
-from league.sheets.out import workbook
-from league.sheets.out.logs import logged_games, zipped_logs
-from league.sheets.out.sheets import sheets_of
+from league.sheets.downloads import workbook
+from league.sheets.downloads.logs import logged_games, zipped_logs
+from league.sheets.downloads.sheets import sheets_of
 from league.tables.exports import write_csv
 from league.tables.results import read_season
 from league.tables.sharing.serving import season_file
@@ -25,7 +25,7 @@ def downloads(request: HttpRequest, league: str, season: str) -> HttpResponse:
         filled = [sheet for sheet in sheets_of(found) if len(list(sheet.rows(results))) > 1]
         return {"sheets": filled, "has_logs": has_logs}
 
-    return season_page(request, "sheets/out/downloads.html", found, context, has_logs)
+    return season_page(request, "sheets/downloads.html", found, context, has_logs)
 
 
 @require_safe

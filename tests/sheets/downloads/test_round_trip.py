@@ -13,7 +13,7 @@ from league.seasons.models import CarriedForward, Entrant
 from league.seasons.presets import PRESETS
 from scoring import Feat
 from tests.builders import Night
-from tests.sheets.out.seasons import (
+from tests.sheets.downloads.seasons import (
     QUICK,
     empty_season,
     every_table,

@@ -9,7 +9,7 @@ from league.fixtures.models import Match
 from league.seasons.models import Entrant, Season
 from league.seasons.rulebook import Table
 from league.sheets.bonuses import BONUS, bonuses
-from league.sheets.out.averages import average_rows
+from league.sheets.downloads.averages import average_rows
 from league.tables.exports import COLUMNS, Cell, table_rows
 from league.tables.outings import season_outings
 from league.tables.results import Fixture, SeasonResults
