@@ -11,6 +11,7 @@ from league.cards.models import Appearance, CardGame, Score
 from league.fixtures.models import Match
 from league.play.models import Hand
 from league.seasons.models import Competition, Season
+from league.tables.feats import thrower
 from scoring import GAMES
 
 
@@ -115,5 +116,4 @@ def _outings(which: Q) -> Iterator[Outing]:
 
 
 def _theirs(items: list[dict[str, Any]], side: int, seat: int, size: int) -> list[dict[str, Any]]:
-    """What names no thrower is the player's in singles, and nobody's in pairs."""
-    return [i for i in items if i["side"] == side and (size == 1 or i["player"] == seat)]
+    return [item for item in items if thrower(item, size) == (side, seat)]

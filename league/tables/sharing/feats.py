@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from league.cards.models import Appearance, CardGame
 from league.seasons.points import PointsScheme
-from league.tables.feats import feat_name
+from league.tables.feats import feat_name, thrower
 from league.tables.results import Fixture
 from scoring.words import listed
 
@@ -24,7 +24,7 @@ def feat_lines(played: Sequence[Fixture], marks: PointsScheme) -> dict[int, list
         for feat in feats:
             if feat["score"] >= lowest[feat["kind"]] and not fixture.absent:
                 team = (fixture.home, fixture.away)[feat["side"]]
-                player = players.get((game, feat["side"], 0 if size == 1 else feat["player"]))
+                player = players.get((game, *thrower(feat, size)))
                 what = (fixture.competition.pk, feat["kind"], feat["score"])
                 hits.setdefault(what, Counter())[f"{player} ({team})" if player else str(team)] += 1
 

@@ -1,0 +1,34 @@
+"""A 320 px phone whose owner has turned the text up by half."""
+
+from tests.builders import Night
+from tests.tables.site import fill
+
+LINES = """(part) => {
+  const words = document.createRange();
+  words.selectNodeContents(part);
+  return new Set([...words.getClientRects()].map((box) => Math.round(box.top))).size;
+}"""
+IS_ON_TOP = """(key) => {
+  const { left, top, width } = key.getBoundingClientRect();
+  return key.contains(document.elementFromPoint(left + width / 2, top + 8));
+}"""
+
+
+def test_names_stay_whole_and_the_score_covers_no_key(phone):
+    fill(Night())
+    player = phone()
+    page = player.page
+    page.set_viewport_size({"width": 320, "height": 480})
+    player.context.new_cdp_session(page).send("Page.setFontSizes", {"fontSizes": {"standard": 24}})
+
+    player.open("/")
+    assert page.locator(".standings .team span", has_text="Plough").evaluate(LINES) == 1
+
+    player.open("/score/new/block-to-100/")
+    player.tap("Start")
+    player.tap("Player 1")
+    assert page.get_by_role("heading", name="Pips left").evaluate(LINES) <= 2
+    cancel = page.get_by_role("link", name="Cancel")
+    cancel.evaluate("(key) => scrollBy(0, key.getBoundingClientRect().top)")
+    assert cancel.bounding_box()["y"] < page.locator(".scoreboard").bounding_box()["height"]
+    assert cancel.evaluate(IS_ON_TOP)
