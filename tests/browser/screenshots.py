@@ -24,8 +24,9 @@ def walk(page, site):
         page.wait_for_timeout(500)
 
     page.goto(f"{site}?table=darts")
-    page.locator("h1").evaluate("heading => scrollBy(0, heading.getBoundingClientRect().top - 8)")
+    page.locator(".demo").evaluate("box => box.hidden = true")  # as a real league's page looks
     save("table")
+    page.reload()
     page.get_by_role("button", name="Home captain").click()
     card = page.url
     for side in ("home", "away"):
@@ -57,7 +58,8 @@ def main():
                 path = chromium.find(playwright)
                 browser = playwright.chromium.launch(executable_path=path, args=chromium.QUIET)
                 size = {"width": 360, "height": 640}
-                walk(browser.new_page(viewport=size, device_scale_factor=1.5, is_mobile=True), site)
+                phone = {"device_scale_factor": 1.5, "is_mobile": True, "has_touch": True}
+                walk(browser.new_page(viewport=size, **phone), site)
             finally:
                 server.terminate()
 
