@@ -17,7 +17,7 @@ def test_a_link_is_handed_on_used_and_revoked(phone, night):
     link = link_on(secretary)
     secretary.tap("Copy")
     secretary.sees("✓ Copied")
-    secretary.tap("Back to the links")
+    secretary.tap("Captains’ links")
     secretary.sees("Never used")
 
     captain.open("/sign-in/")

@@ -33,7 +33,9 @@ def test_a_messy_workbook_is_mended_imported_and_undone(phone, night):
     secretary.page.get_by_label("Bones").select_option(label="Doms score")
     secretary.tap("Read Results this way")
     secretary.sees("This adds 1 team, 2 results, 1 fixture.")
-    assert secretary.texts(".would-be tbody tr")[0] == "1 Red Lion A 1 7 2 4"
+    assert (
+        secretary.texts(".standings tbody tr")[0] == "1 Red Lion A 1 2 2 4"
+    )  # played, darts, doms, points
 
     secretary.tap("Import it")
     secretary.sees("Added 1 team")
