@@ -5,6 +5,7 @@ import pytest
 from league.access.actors import HOST
 from league.seasons.operations import adjust_points, expunge
 from league.seasons.presets import darts_and_doms
+from league.tables.results import read_season
 from tests.builders import Night
 from tests.tables.leagues import Letters
 from tests.tables.test_faults import nine_games
@@ -31,9 +32,10 @@ def test_a_deduction_from_the_overall_table_leaves_its_parts_alone(night):
 
 def test_a_struck_out_teams_matches_go_whether_it_was_at_home_or_away():
     league = Letters()
-    league.play("AD90 DB09 CA54")
+    league.play("AD90 DB09 CA54 BD DC BC")
     expunge(league.entrants["D"], by=HOST)
     assert [league.line(team) for team in "AB"] == [(1, 0, 0, 1, 4, 5, 0), (0,) * 7]
+    assert [f"{f.home}{f.away}" for f in read_season(league.season).to_play] == ["BC"]
 
 
 def test_a_struck_out_team_takes_a_relegation_place():
