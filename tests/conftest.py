@@ -22,6 +22,8 @@ def pytest_collection_modifyitems(config, items):
     def uses_database(item):
         return "django_db_setup" in item.fixturenames or item.get_closest_marker("django_db")
 
+    # The longest go first, so that one process does not finish long after the others.
+    items.sort(key=lambda item: "browser" not in item.fixturenames)
     if config.getoption("--database-only"):
         config.hook.pytest_deselected(items=[item for item in items if not uses_database(item)])
         items[:] = filter(uses_database, items)
