@@ -1,7 +1,7 @@
 // Puts a screen on the page: one that the phone has drawn by itself, or the server's.
 
 import { bind } from "./bind.js";
-import { placeOf } from "./places.js";
+import { here } from "./places.js";
 import { readCard } from "./reading.js";
 import { screenData } from "./screens/all.js";
 import { kitOf, rememberPage } from "./stock.js";
@@ -9,7 +9,6 @@ import { kitOf, rememberPage } from "./stock.js";
 let drawn = null; // the markup of the phone's own screen, while that is showing
 
 export const isOwnScreen = () => drawn !== null;
-export const here = () => placeOf(location.href);
 
 const parse = (html) => new DOMParser().parseFromString(html, "text/html");
 

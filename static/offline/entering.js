@@ -1,9 +1,9 @@
 // Taps on the phone's own screens. Each becomes the entry that the server's form would have made.
 
-import { drawOwn, here } from "./drawing.js";
+import { drawOwn } from "./drawing.js";
 import * as outbox from "./outbox.js";
 import { payloadOf } from "./payloads.js";
-import { addressAfter, placeOf } from "./places.js";
+import { addressAfter, here, placeOf } from "./places.js";
 import { canBeThrown, previewGame } from "./preview.js";
 import { readCard } from "./reading.js";
 import { flushNow, tidy } from "./sending.js";

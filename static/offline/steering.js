@@ -2,9 +2,9 @@
 
 import { showNotice } from "../notices.js";
 import { keyPressedIn, nameOf } from "../taps.js";
-import { drawOwn, here, isOwnScreen } from "./drawing.js";
+import { drawOwn, isOwnScreen } from "./drawing.js";
 import { enter, settleRefusal } from "./entering.js";
-import { placeOf } from "./places.js";
+import { here, placeOf } from "./places.js";
 import { news, onTheirWay } from "./sending.js";
 import { fetchKit, noteOpened, rememberPage } from "./stock.js";
 import { canDraw, go, hasEntries, startHandingBack, takeOver } from "./switching.js";
@@ -52,7 +52,7 @@ function onBackButton(event) {
   else location.reload();
 }
 
-export async function steer({ ownFirst }) {
+export function steer({ ownFirst }) {
   const { card } = here();
   noteOpened(card);
   rememberPage(card);
@@ -67,5 +67,5 @@ export async function steer({ ownFirst }) {
 
   startWatching();
   startHandingBack();
-  await fetchKit(card);
+  fetchKit(card);
 }

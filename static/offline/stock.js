@@ -1,6 +1,7 @@
 // The cards that this phone can draw by itself: each one's kit, and its parts as last seen.
 
 import * as outbox from "./outbox.js";
+import { here } from "./places.js";
 import { ask } from "./requests.js";
 import * as store from "./store.js";
 
@@ -64,7 +65,10 @@ export async function restock(address) {
   if (!wanted) return;
   const inUse = kits().filter(({ id }) => Date.now() - store.read(`opened:${id}`) < DAY_MS);
   forget([...wanted, ...inUse].map(({ id }) => id));
-  for (const { id, version } of wanted) if (kitOf(id)?.version !== version) await fetchKit(id);
+  for (const { id, version } of wanted) {
+    // The card that is open fetches its own.
+    if (id !== here()?.card && kitOf(id)?.version !== version) await fetchKit(id);
+  }
 }
 
 export function forget(except = []) {

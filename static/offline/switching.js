@@ -1,9 +1,9 @@
 // Chooses between the server's screens and the phone's own. The phone takes over when an answer
 // is slow or entries are waiting, and hands back in a quiet moment once they have gone.
 
-import { drawOwn, drawServers, here, isOwnScreen, isTyping } from "./drawing.js";
+import { drawOwn, drawServers, isOwnScreen, isTyping } from "./drawing.js";
 import * as outbox from "./outbox.js";
-import { placeOf } from "./places.js";
+import { here, placeOf } from "./places.js";
 import { ask } from "./requests.js";
 import { flushNow, news, onTheirWay, tidy } from "./sending.js";
 import { fetchKit, kitOf } from "./stock.js";

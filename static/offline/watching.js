@@ -1,8 +1,8 @@
 // Looks after the entries that htmx sends from the server's screens.
 
-import { here, isOwnScreen } from "./drawing.js";
+import { isOwnScreen } from "./drawing.js";
 import * as outbox from "./outbox.js";
-import { addressAfter, placeOf } from "./places.js";
+import { addressAfter, here, placeOf } from "./places.js";
 import { flushNow, onTheirWay } from "./sending.js";
 import { kitOf, rememberPage } from "./stock.js";
 import { canDraw, patience, requests, takeOver } from "./switching.js";
