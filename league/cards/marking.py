@@ -1,4 +1,4 @@
-"""Giving out a marker's code, taking it up and withdrawing it."""
+"""Giving out a marker's code, taking it up and revoking it."""
 
 from django.db import transaction
 
@@ -26,7 +26,7 @@ def make_marker_code(match: Match, *, by: Actor) -> MarkerCode:
     return code
 
 
-def withdraw_marker_code(match: Match, *, by: Actor) -> None:
+def revoke_marker_code(match: Match, *, by: Actor) -> None:
     require_card_signer(by, match)
     MarkerCode.objects.filter(match=match).delete()
 

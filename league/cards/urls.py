@@ -1,13 +1,24 @@
 from django.urls import path
 
-from league.cards.views import captain, card, markers, mending, offline, photos, players, signing
+from league.cards.views import (
+    captain,
+    card,
+    game,
+    markers,
+    match_score,
+    mending,
+    offline,
+    photos,
+    players,
+    signing,
+)
 
 urlpatterns = [
     path("", captain.my_cards, name="my-cards"),
     path("guide/", captain.guide, name="captains-guide"),
     path("<int:match_id>/", card.card, name="card"),
     path("<int:match_id>/players/<slug:side>/", players.players, name="card-players"),
-    path("<int:match_id>/score/", card.match_score, name="card-score"),
+    path("<int:match_id>/score/", match_score.match_score, name="card-score"),
     path("<int:match_id>/send/", signing.send, name="card-send"),
     path("<int:match_id>/confirm/", signing.confirm, name="card-confirm"),
     path("<int:match_id>/settle/", signing.settle, name="card-settle"),
@@ -20,9 +31,9 @@ urlpatterns = [
     path("<int:match_id>/kit/", offline.kit, name="card-kit"),
     path("to-store/", offline.cards_to_store, name="cards-to-store"),
     path("no-signal/", offline.no_signal, name="no-signal"),
-    path("<int:match_id>/games/<int:number>/", card.game, name="card-game"),
-    path("<int:match_id>/games/<int:number>/result/", card.game_result, name="card-game-result"),
+    path("<int:match_id>/games/<int:number>/", game.game, name="card-game"),
+    path("<int:match_id>/games/<int:number>/result/", game.game_result, name="card-game-result"),
     path("<int:match_id>/marker/", markers.marker_code, name="marker-code"),
-    path("<int:match_id>/marker/withdraw/", markers.withdraw, name="withdraw-marker-code"),
+    path("<int:match_id>/marker/revoke/", markers.revoke, name="revoke-marker-code"),
     path("mark/<str:secret>/", markers.mark, name="mark"),
 ]

@@ -47,7 +47,7 @@ def test_a_card_in_progress_comes_first_and_says_that_it_is_not_tonights(night, 
     night.winners(0)
     address = landing("2026-10-13 19:00")
     assert address == f"/cards/{night.match.pk}/"
-    assert "for Tue 6 Oct, not tonight" in words(signed_in(night.away_captain).get(address))
+    assert "from Tue 6 Oct has not been sent" in words(signed_in(night.away_captain).get(address))
 
 
 def test_the_list_has_only_the_teams_own_matches(night, landing):

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from league.access.actors import HOST
 from league.cards.markers import MarkerCode
-from league.cards.marking import become_marker, make_marker_code, withdraw_marker_code
+from league.cards.marking import become_marker, make_marker_code, revoke_marker_code
 from league.cards.operations import record_card_entry, send_card
 from league.clubs.captains import invite_captain, revoke_link
 from league.common.errors import Refusal
@@ -81,7 +81,7 @@ def test_a_marker_is_neither_offered_nor_allowed_a_captains_jobs(night, marker, 
     page = words(marker.get(card))
     assert not any(job in page for job in ("Send the card", "match score", "someone else score"))
     score = {"id": uuid.uuid4(), "darts_home": 3, "darts_away": 2}
-    for path in ("score/", "send/", "marker/", "marker/withdraw/"):
+    for path in ("score/", "send/", "marker/", "marker/revoke/"):
         assert marker.post(card + path, score).status_code == 403
     for path in ("score/", "marker/"):
         assert marker.get(card + path).status_code == 403
@@ -91,7 +91,7 @@ def test_the_operations_check_for_themselves(night):
     marker = become_marker(make_marker_code(night.match, by=HOST), by=AnonymousUser())
     rival = Night(name="Rival League").secretary
     for actor in (marker, night.other_captain, rival, AnonymousUser()):
-        for operation in (make_marker_code, withdraw_marker_code, send_card):
+        for operation in (make_marker_code, revoke_marker_code, send_card):
             with pytest.raises(PermissionDenied):
                 operation(night.match, by=actor)
         with pytest.raises(PermissionDenied):
@@ -126,7 +126,7 @@ def test_a_phone_that_is_signed_in_stays_so(night, link, card, who):
 
 def test_withdrawing_it_stops_its_phones_for_good(night, marker, link, card):
     captain = signed_in(night.home_captain)
-    assert "no code now" in words(captain.post(f"{card}marker/withdraw/", follow=True))
+    assert "no code now" in words(captain.post(f"{card}marker/revoke/", follow=True))
     assert shown_link(captain.post(f"{card}marker/", follow=True)) != link
     assert marker.get(card).status_code == 403
     assert marker.post(link).status_code == 404

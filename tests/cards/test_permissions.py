@@ -27,7 +27,7 @@ WRITES = {
     "photos/1/": {},
     "settle/": {"reason": "Why not"},
     "marker/": {},
-    "marker/withdraw/": {},
+    "marker/revoke/": {},
 }
 
 

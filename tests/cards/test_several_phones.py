@@ -16,7 +16,7 @@ from league.cards.handing_in import hand_in
 from league.cards.history import history_of
 from league.cards.lineups import Choice, Place, name_player
 from league.cards.markers import MarkerCode
-from league.cards.marking import become_marker, make_marker_code, withdraw_marker_code
+from league.cards.marking import become_marker, make_marker_code, revoke_marker_code
 from league.cards.operations import record_result, send_card
 from league.cards.signatures import version
 from league.common.errors import Refusal
@@ -242,8 +242,8 @@ class TestADeadPhone:
         from_a_phone(night, 1, event, follows=night.line(1).game.head, by=night.home_captain)
         assert (version(night.card), night.card.flagged) == (before, True)
 
-    def test_a_withdrawn_code_hands_in_nothing(self, night, marker):
-        withdraw_marker_code(night.match, by=night.home_captain)
+    def test_a_revoked_code_hands_in_nothing(self, night, marker):
+        revoke_marker_code(night.match, by=night.home_captain)
         with pytest.raises(PermissionDenied):
             from_a_phone(night, 7, Peg(1, 0, 2), follows=self.last, by=marker)
 

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from league.cards.finding import card_of
 from league.cards.markers import MarkerCode
-from league.cards.marking import become_marker, make_marker_code, withdraw_marker_code
+from league.cards.marking import become_marker, make_marker_code, revoke_marker_code
 from league.cards.models import Card
 from league.cards.permissions import card_is_sent, may_write_card
 from league.cards.views.guard import card_context, signer_view
@@ -35,8 +35,8 @@ def marker_code(request: HttpRequest, card: Card) -> HttpResponse:
 
 @require_POST
 @signer_view
-def withdraw(request: HttpRequest, card: Card) -> HttpResponse:
-    withdraw_marker_code(card.match, by=request.user)
+def revoke(request: HttpRequest, card: Card) -> HttpResponse:
+    revoke_marker_code(card.match, by=request.user)
     return redirect("marker-code", card.pk)
 
 
