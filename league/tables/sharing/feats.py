@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from league.cards.models import Appearance, CardGame
+from league.clubs.models import Player
 from league.seasons.points import PointsScheme
 from league.tables.feats import feat_name, thrower
 from league.tables.results import Fixture
@@ -15,6 +16,7 @@ def feat_lines(played: Sequence[Fixture], marks: PointsScheme) -> dict[int, list
     matches = {fixture.id: fixture for fixture in played}
     games = CardGame.objects.filter(card__in=matches, game__unplayed=False)
     seats = Appearance.objects.filter(card_game__card__in=matches).select_related("player")
+    players: dict[tuple[int, int, int | None], Player]
     players = {(seat.card_game_id, seat.side, seat.seat): seat.player for seat in seats}
     lowest = {"visit": marks.high_visit, "finish": marks.high_finish}
 
