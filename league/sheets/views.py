@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST, require_safe
 from league.clubs.guard import form_page, office_page, posted, secretary_view
 from league.clubs.models import League
 from league.common.errors import Refusal
-from league.fixtures.models import Match
+from league.fixtures.models import Match, no_result
 from league.seasons.guard import season_view
 from league.seasons.models import Entrant, Season
 from league.sheets import operations
@@ -95,6 +95,7 @@ def season_started(request: HttpRequest, season: Season) -> HttpResponse:
         "sheets/season_started.html",
         teams=entrants.count(),
         matches=matches.count(),
+        to_come=matches.filter(no_result(), date__gte=season.league.night()).count(),
         results=matches.filter(card__sent_at__isnull=False).count(),
         carried=entrants.exclude(carried_forward=None).count(),
         players=season.registrations.count(),

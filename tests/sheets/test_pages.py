@@ -314,3 +314,11 @@ def test_a_note_beside_a_score_is_a_question(desk, cell, answer, results):
     rows = f"06/10/2026,Swan,Plough,{cell},1-3", "13/10/2026,Plough,Swan,3-2,2-2"
     assert "has a note beside its score" in desk.brings(sheet(*rows, header=TWO_SCORES))
     assert f"This adds {results} result" in desk.answers(answer)
+
+
+def test_results_alone_do_not_pass_for_the_fixtures(desk, night):
+    night.match.delete()
+    desk.imports(sheet("06/10/2020,Swan,Plough,4-1,1-3", header=TWO_SCORES))
+    steps = words(desk.client.get(reverse("season-started", args=["test-league"])))
+    assert "1. The fixtures As you printed them" in steps
+    assert "No match is still to come. Import your list, or make the rest" in steps

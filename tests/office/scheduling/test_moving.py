@@ -1,4 +1,5 @@
 import datetime as dt
+from urllib.parse import unquote
 
 import pytest
 from django.template import Context, Template
@@ -175,3 +176,8 @@ def test_nothing_moves_in_a_closed_season(published):
     for account in (published.secretary, published.home_captain):
         assert act(published, account, "date", date=due + DAY).status_code == 422
     assert published.match.date == due
+
+
+def test_the_secretary_is_given_the_words_to_tell_the_teams(published):
+    page = act(published, published.secretary, "postpone")
+    assert "Red Lion A v Crown B is postponed. http://testserver/leagues/" in unquote(page.text)
