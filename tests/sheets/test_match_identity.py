@@ -127,7 +127,7 @@ def test_a_changed_opponent_is_pointed_out(under_way):
 
 def test_a_bad_row_raises_no_doubts_about_the_others(under_way):
     message = under_way.is_refused(sheet("08/10/2026,Swan,Bell,3-6", OTHER, RETURN + "x"))
-    assert "Mend 1 fault" in message
+    assert "Put right 1 fault" in message
 
 
 class TestOneMatchListedTwice:
@@ -184,7 +184,7 @@ class TestWithNoDates:
         assert "line 3: Swan v Bell is also on line 2" in message
 
     def test_a_sheet_pasted_twice_is_refused(self, secretary):
-        assert "Mend 2 faults" in secretary.is_refused(self.undated(*self.ROUNDS[:2] * 2))
+        assert "Put right 2 faults" in secretary.is_refused(self.undated(*self.ROUNDS[:2] * 2))
 
     def test_weeks_tell_meetings_apart(self, secretary):
         secretary.imports("week,home,away,score\n1,Swan,Bell,5-4\n7,Swan,Bell,5-4")
