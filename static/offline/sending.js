@@ -19,6 +19,8 @@ let running = false;
 let wait = FIRST_WAIT_MS;
 let timer;
 
+export const isSending = () => running;
+
 function nextEntry(passed) {
   const ahead = [];
   for (const entry of outbox.all().filter((each) => !each.saved)) {

@@ -5,7 +5,7 @@ import { drawOwn, drawServers, isOwnScreen, isTyping } from "./drawing.js";
 import * as outbox from "./outbox.js";
 import { here, placeOf } from "./places.js";
 import { ask } from "./requests.js";
-import { flushNow, news, onTheirWay, tidy } from "./sending.js";
+import { flushNow, isSending, news, onTheirWay, tidy } from "./sending.js";
 import { fetchKit, kitOf } from "./stock.js";
 
 const SLOW_MS = 2000;
@@ -74,7 +74,9 @@ async function handBack() {
     if (html && isQuiet() && address === location.href && touched === lastTouch) {
       drawServers(html);
       document.querySelector("[data-save-state]")?.append("✓ Saved");
-    } else if (await fetchKit(here().card)) news.dispatchEvent(new Event("change"));
+    } else if (!isSending() && (await fetchKit(here().card))) {
+      news.dispatchEvent(new Event("change")); // while sending, each answer brings the news
+    }
     await tidy(here().card);
   }
   setTimeout(handBack, QUIET_MS);

@@ -1,5 +1,7 @@
 """A league night, from the captain's link to the table."""
 
+import re
+
 from league.cards.lineups import Place, name_players
 from scoring import GameResult
 from tests.samples import fives_log
@@ -165,3 +167,11 @@ def test_a_mistyped_peg_is_corrected_from_the_list(phone, night):
     assert captain.scores() == [15, 0]
     captain.tap("Undo")
     assert captain.scores() == [7, 8]
+
+
+def test_the_captains_guide_prints_on_one_page(phone):
+    secretary = phone()
+    secretary.open("/cards/guide/")
+    margins = dict.fromkeys(("top", "right", "bottom", "left"), "20mm")
+    printed = secretary.page.pdf(format="A4", margin=margins)
+    assert len(re.findall(rb"/Type /Page\b", printed)) == 1

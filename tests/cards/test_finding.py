@@ -42,7 +42,7 @@ def test_the_day_is_the_leagues_own(night, landing):
     assert landing("2026-10-05 12:00") == f"/cards/{night.match.pk}/"
 
 
-def test_a_card_in_progress_comes_first_and_says_that_it_is_not_tonights(night, landing):
+def test_a_card_in_progress_comes_first_and_says_that_it_is_not_sent(night, landing):
     night.add_match("Crown B", "Swan", TUESDAY + dt.timedelta(7))
     night.winners(0)
     address = landing("2026-10-13 19:00")
@@ -62,3 +62,8 @@ def test_a_stray_tap_on_a_later_card_does_not_hide_tonights(night, landing):
     tonight = night.add_match("Crown B", "Swan", TUESDAY - dt.timedelta(7))
     night.winners(0)
     assert landing("2026-09-29 19:00") == f"/cards/{tonight.pk}/"
+
+
+def test_a_card_for_a_later_night_says_so(night):
+    later = night.add_match("Crown B", "Swan", night.league.today() + dt.timedelta(7))
+    assert "not tonight" in words(signed_in(night.away_captain).get(f"/cards/{later.pk}/"))
