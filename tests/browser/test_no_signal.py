@@ -131,7 +131,11 @@ def test_a_full_card_entered_offline_arrives_whole(phone, night):
     assert (night.card.flagged, night.league.players.count()) == (False, 10)
 
 
-def test_200_entries_arrive_once_and_in_order_through_a_signal_that_drops_most(captain, night):
+def test_200_entries_arrive_once_and_in_order_through_a_signal_that_drops_most(phone, night):
+    captain = phone()
+    captain.open_as(night.home_captain)
+    captain.has_stored(night.match)
+
     def lose_the_answer(route):
         route.fetch()
         route.abort()
