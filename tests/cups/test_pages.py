@@ -142,8 +142,8 @@ def test_a_bracket_takes_no_more_queries_for_more_teams(night, client):
 
 def test_the_dates_page_offers_only_nights_with_no_league_match(night):
     TeamCup(night)
-    today = night.league.today()
-    first = today + dt.timedelta((night.league.match_night - today.weekday()) % 7)
+    tomorrow = night.match.date + dt.timedelta(1)  # tonight has a match, whatever day it is
+    first = tomorrow + dt.timedelta((night.league.match_night - tomorrow.weekday()) % 7)
     night.add_match(PLOUGH, SWAN, first + dt.timedelta(weeks=1))
     page = signed_in(night.secretary).get(reverse("cup-dates", args=[night.league.slug, "cup"]))
     assert f"no league matches: {day(first)}, {day(first + dt.timedelta(weeks=2))}," in words(page)
