@@ -34,10 +34,18 @@ MOST_QUEUED = 8
 class Task(WSGITask):
     """Waitress walks every idle connection for each request, so a crowd's are not kept."""
 
+    request: Any  # its stubs have the wrong type
+
     def build_response_header(self) -> bytes:
         if len(cast(Sized, self.channel.server.active_channels)) > KEPT_OPEN:
-            self.set_close_on_finish()
+            super().set_close_on_finish()
         return super().build_response_header()
+
+    def set_close_on_finish(self) -> None:
+        """Waitress hangs up after an answer with no length. A poll's 204 needs none."""
+        leaving = self.request.headers.get("CONNECTION", "").lower() == "close"
+        if self.has_body or leaving or self.version != "1.1":
+            super().set_close_on_finish()
 
 
 class RefusalTask(ErrorTask):

@@ -1,3 +1,4 @@
+import html
 import re
 import socket
 import sqlite3
@@ -43,7 +44,11 @@ def test_serve_starts_from_nothing_and_prints_working_links(environment):
         assert refusal.startswith("HTTP/1.1 413")
         assert "up to 64 MB" in refusal
 
-        assert server.ask("/healthz").headers["Connection"] is None
+        poll = html.unescape(re.search(r'[^"]*seen=\w+', server.ask("/").text)[0])
+        staying = server.ask(poll, HX_Request="true")
+        leaving = server.ask(poll, HX_Request="true", Connection="close")
+        assert (staying.status, staying.headers["Connection"]) == (204, None)
+        assert (leaving.status, leaving.headers["Connection"]) == (204, "close")
         with ExitStack() as crowd:
             for _ in range(60):
                 crowd.enter_context(socket.create_connection(("127.0.0.1", server.port)))
