@@ -20,8 +20,12 @@ _SEATS_IN = Prepared(_seats.filter(card_game=Slot("line")))
 _LEGS = Prepared(Leg.objects.filter(game__in=_games.values("game")))
 _ENTRIES = Prepared(CardEntry.objects.filter(card=Slot("card")))
 _ASIDES = Prepared(Aside.objects.filter(card=Slot("card")))
-_HELD_ASIDE = Prepared(Aside.objects.filter(card=Slot("card"), fate=Fate.HELD).values("pk")[:1])
-_HELD_NAMING = Prepared(Naming.objects.filter(card=Slot("card"), fate=Fate.HELD).values("pk")[:1])
+_HELD_ASIDE = Prepared(
+    Aside.objects.filter(card=Slot("card"), fate=Fate.HELD).values_list("pk")[:1]
+)
+_HELD_NAMING = Prepared(
+    Naming.objects.filter(card=Slot("card"), fate=Fate.HELD).values_list("pk")[:1]
+)
 
 
 def match_or_404(match_id: int) -> Match:

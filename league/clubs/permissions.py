@@ -9,9 +9,7 @@ from league.clubs.models import League, Player, Pub, Role, Team
 from league.common.prepared import Prepared, Slot
 
 _ROLES = Prepared(
-    Role.objects.filter(account=Slot("account"), league=Slot("league")).values_list(
-        "team", flat=True
-    )
+    Role.objects.filter(account=Slot("account"), league=Slot("league")).values_list("team")
 )
 
 
@@ -23,7 +21,7 @@ def may_act_for(actor: Actor, league: League, teams: Iterable[Team] = ()) -> boo
     if account is None or not account.is_active:
         return False
     allowed = {None, *(team.pk for team in teams)}  # a role with no team is the secretary's
-    return not allowed.isdisjoint(_ROLES.all(account=account.pk, league=league.pk))
+    return any(team in allowed for (team,) in _ROLES.all(account=account.pk, league=league.pk))
 
 
 def require_secretary(actor: Actor, league: League) -> None:
