@@ -34,7 +34,6 @@ def mend_card(card: Card) -> None:
     """The caller holds the card. No entry changes, so its signatures stand."""
     for line in card.games.select_related("game"):
         operations.rebuild(line.game, list(line.game.entries.all()), line.player_names())
-    card.token = new_token()
     totals.rebuild(card, was_sent=True)
 
 

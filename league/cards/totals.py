@@ -9,6 +9,7 @@ from django.utils.module_loading import import_string
 
 from league.cards import eligibility, fetching, stated
 from league.cards.models import Absent, Card, CardEntry, CardGame, Score, Standing
+from league.common.tokens import new_token
 from league.seasons.formats import Section
 from league.seasons.models import Competition
 from league.seasons.rulebook import Rulebook
@@ -160,6 +161,7 @@ def rebuild(card: Card, was_sent: bool = False) -> None:
     )
     public_change, new_result = started != card.started, False
     card.started = started
+    card.token = new_token()  # the tables read a card again only when this changes
     card.save()
 
     if was_sent and (scores := counting(card, totals)) != stored_scores(card):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from league.seasons.models import Entrant
 from league.seasons.tie_breaks import Showing
 from league.tables.ledger import Ledger
-from league.tables.meetings import meetings
+from league.tables.meetings import Part, meetings
 from league.tables.ranking import Meeting
 from league.tables.results import Fixture
 
@@ -94,7 +94,7 @@ def _earnings(
     for way, words in EARNED_FOR.items():
         if each := getattr(scheme, way):
             only = replace(scheme, **{key: int(key == way) for key in EARNED_FOR})
-            scored = meetings(fixtures, part.table.sections, only)
+            scored = meetings(fixtures, Part(part.table.sections, only))
             nights = (_night(f, scored[f.id], entrant) for f in fixtures if f.id in scored)
             yield words, sum(night.ours.points for night in nights), each
 

@@ -17,6 +17,16 @@ class Day:
     byes: list[Entrant] = field(default_factory=list)
     put_off: list[Fixture] = field(default_factory=list)  # first planned for this night
 
+    @property
+    def is_to_play(self) -> bool:
+        return bool(self.fixtures) and not self.fixtures[0].played
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """The sections that its results have scores for."""
+        played = self.fixtures and self.fixtures[0].played
+        return tuple(section.name for section in self.fixtures[0].sections) if played else ()
+
 
 class Diary:
     """The season's nights, as everyone sees them or as `only` some teams do."""

@@ -1,18 +1,19 @@
 """Everything that goes into one division's table, to be added up as at any date."""
 
 import datetime as dt
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from league.seasons.models import Adjustment, Competition, Entrant
 from league.seasons.rulebook import Table
 from league.seasons.tie_breaks import Record
-from league.tables.meetings import meetings, whole_night
+from league.tables.meetings import Part, meetings
 from league.tables.ranking import Meeting, Place, rank
 from league.tables.results import Fixture, SeasonResults
 
 Entry = tuple[Fixture, Meeting]
+_total = lru_cache(maxsize=4096)(Record.total)  # a result changes only two teams' totals
 
 
 class Carried(NamedTuple):
@@ -44,27 +45,19 @@ class Ledger:
     @cached_property
     def meetings(self) -> dict[int, Meeting]:
         """By match."""
-        if self.parts:
-            return dict(self._whole_nights())
-        return meetings(self.played, self.table.sections, self.table.scheme)
+        tables = [part.table for part in self.parts or [self]]
+        return meetings(self.played, *(Part(table.sections, table.scheme) for table in tables))
 
-    def _whole_nights(self) -> Iterator[tuple[int, Meeting]]:
-        every, by_part = _sections(self.parts), [part.meetings for part in self.parts]
-        for fixture in self.played:
-            scored = [each[fixture.id] for each in by_part if fixture.id in each]
-            if len(scored) == len(by_part):
-                yield fixture.id, whole_night(fixture, every, scored)
-            elif scored:
-                counted = (part for part in self.parts if fixture.id in part.meetings)
-                yield fixture.id, whole_night(fixture, _sections(counted), scored)
-
-    def entries(self, as_at: dt.date | None = None) -> list[Entry]:
+    def entries(self, as_at: dt.date | None = None) -> Sequence[Entry]:
         """In date order. A result with no date is in every week's table."""
-        return [
-            (f, self.meetings[f.id])
-            for f in self.played
-            if f.id in self.meetings and not (as_at and f.date and f.date > as_at)
-        ]
+        if as_at:
+            return [(f, met) for f, met in self._entries if not (f.date and f.date > as_at)]
+        return self._entries
+
+    @cached_property
+    def _entries(self) -> list[Entry]:
+        worth = self.meetings
+        return [(fixture, worth[fixture.id]) for fixture in self.played if fixture.id in worth]
 
     @cached_property
     def adjustments(self) -> dict[int, list[Adjustment]]:
@@ -110,7 +103,7 @@ class Ledger:
                 own[home].append(met.home_record)
             if not (away in carried and carried[away].covers(fixture)):
                 own[away].append(met.away_record)
-        return {team: Record.total(records) for team, records in own.items()}
+        return {team: _total(tuple(records)) for team, records in own.items()}
 
     def totals(self, entries: Sequence[Entry], as_at: dt.date | None = None) -> dict[int, Record]:
         """Adjustments have no date, so they are in every week's table."""
@@ -129,7 +122,3 @@ class Ledger:
                         totals[team] = totals[team]._replace(play_off=play_off.place)
         played = [(fixture.home_id, fixture.away_id, met) for fixture, met in entries]
         return rank(totals, played, self.table.tie_breaks)
-
-
-def _sections(parts: Iterable[Ledger]) -> list[str]:
-    return list(dict.fromkeys(key for part in parts for key in part.table.sections))

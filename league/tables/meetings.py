@@ -1,81 +1,58 @@
-"""What one match is worth in one table. A season has few different scores, so each is kept."""
+"""What one match is worth in one table. That is worked out once for each different scoreline."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import cache, lru_cache, partial
+from functools import lru_cache, partial
+from typing import NamedTuple
 
 from league.cards.models import Absent, Side
 from league.seasons.points import PointsScheme
 from league.seasons.tie_breaks import Showing
 from league.tables.ranking import Meeting
-from league.tables.results import Fixture, SectionScore
-
-Feats = tuple[tuple[str, int], ...]
-
-
-def meetings(
-    fixtures: Iterable[Fixture], sections: Sequence[str], scheme: PointsScheme
-) -> dict[int, Meeting]:
-    """By match, for those that have a score in each of these sections."""
-    worth = cache(partial(_worth, scheme))
-    return {
-        fixture.id: worth(score, _feats(fixture, sections) if scheme.per_feat else ((), ()))
-        for fixture in fixtures
-        if (score := _added(fixture, sections))
-    }
+from league.tables.results import Fixture
+from league.tables.scorelines import Scoreline, SectionScore
 
 
-def whole_night(fixture: Fixture, sections: Sequence[str], parts: Sequence[Meeting]) -> Meeting:
+class Part(NamedTuple):
+    """One source of a table's points."""
+
+    sections: tuple[str, ...]
+    scheme: PointsScheme
+
+
+def meetings(fixtures: Iterable[Fixture], *parts: Part) -> dict[int, Meeting]:
+    """By match, for those that have all the scores of at least one part."""
+    worth = _worth_under(parts)
+    return {fixture.id: met for fixture in fixtures if (met := worth(fixture.scoreline))}
+
+
+@lru_cache(maxsize=64)
+def _worth_under(parts: tuple[Part, ...]) -> Callable[[Scoreline], Meeting | None]:
+    return lru_cache(maxsize=2048)(partial(_worth, parts))
+
+
+def _worth(parts: tuple[Part, ...], scoreline: Scoreline) -> Meeting | None:
     """The parts' points, won or lost on all their games. Two parts may share a section."""
-    score = _added(fixture, sections)
-    assert score is not None, "a part is there only if its sections are"
-    home_points = away_points = 0
-    for part in parts:
-        home_points += part.home.points
-        away_points += part.away.points
-    return _meeting(score, home_points, away_points)
+    scored = [(part, score) for part in parts if (score := scoreline.added(part.sections))]
+    night = scored and scoreline.added({key for part, _ in scored for key in part.sections})
+    if not night:
+        return None
+    earned = [_points(part.scheme, score) for part, score in scored]
+    home_points, away_points = map(sum, zip(*earned, strict=True))
+    home_legs, away_legs = night.legs or (None, None)
+    return Meeting.of(
+        Showing(night.home, home_points, home_legs, night.absent in (Absent.HOME, Absent.BOTH)),
+        Showing(night.away, away_points, away_legs, night.absent in (Absent.AWAY, Absent.BOTH)),
+    )
 
 
-def _worth(scheme: PointsScheme, score: SectionScore, feats: tuple[Feats, ...]) -> Meeting:
+def _points(scheme: PointsScheme, score: SectionScore) -> tuple[int, int]:
     home, away = _walkover(scheme, score.absent) if score.absent else (scheme, scheme)
     home_legs, away_legs = score.legs or (0, 0)
-    return _meeting(
-        score,
-        home.points(score.home, score.away, home_legs, feats[Side.HOME]),
-        away.points(score.away, score.home, away_legs, feats[Side.AWAY]),
+    return (
+        home.points(score.home, score.away, home_legs, score.feats[Side.HOME]),
+        away.points(score.away, score.home, away_legs, score.feats[Side.AWAY]),
     )
-
-
-@lru_cache(maxsize=4096)
-def _meeting(score: SectionScore, home_points: int, away_points: int) -> Meeting:
-    home_legs, away_legs = score.legs or (None, None)
-    return Meeting.of(
-        Showing(score.home, home_points, home_legs, score.absent in (Absent.HOME, Absent.BOTH)),
-        Showing(score.away, away_points, away_legs, score.absent in (Absent.AWAY, Absent.BOTH)),
-    )
-
-
-def _feats(fixture: Fixture, sections: Sequence[str]) -> tuple[Feats, ...]:
-    """By side."""
-    feats = [feat for key in sections for feat in fixture.feats.get(key, ())]
-    return tuple(tuple((f["kind"], f["score"]) for f in feats if f["side"] == s) for s in Side)
-
-
-def _added(fixture: Fixture, sections: Sequence[str]) -> SectionScore | None:
-    total = fixture.scores.get(sections[0])
-    for key in sections[1:]:
-        score = fixture.scores.get(key)
-        total = total and score and _plus(total, score)
-    return total
-
-
-@lru_cache(maxsize=4096)
-def _plus(first: SectionScore, second: SectionScore) -> SectionScore:
-    """A side is absent from the sum only if it was absent from both."""
-    ours, more = first.legs, second.legs
-    legs = (ours[0] + more[0], ours[1] + more[1]) if ours and more else None
-    absent = first.absent if first.absent == second.absent else ""
-    return SectionScore(first.home + second.home, first.away + second.away, absent, legs)
 
 
 def _walkover(scheme: PointsScheme, absent: str) -> tuple[PointsScheme, PointsScheme]:

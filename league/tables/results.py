@@ -3,15 +3,15 @@
 import datetime as dt
 import json
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from typing import Any, NamedTuple, TypeVar
+from functools import cached_property
+from typing import TypeVar
 
 from django.db.models import TextField
 from django.db.models.functions import Cast
 from django.utils.formats import date_format
 
-from league.cards.models import Card, Score, Standing
 from league.clubs.models import Pub
 from league.common.prepared import Prepared, Slot
 from league.fixtures.models import Match
@@ -24,24 +24,10 @@ from league.seasons.models import (
     PlayOffPlace,
     Season,
 )
+from league.tables.scorelines import Scoreline, SectionScore
+from league.tables.stored_cards import MARKED, stored_cards
 
-MARKED = (Standing.PROVISIONAL, Standing.DISPUTED)
 Row = TypeVar("Row", Adjustment, CarriedForward, PlayOffPlace)
-
-
-class SectionScore(NamedTuple):
-    """A stored `Score`, cheap enough to read a season of them for one page."""
-
-    home: int
-    away: int
-    absent: str
-    legs: tuple[int, int] | None
-
-    @property
-    def winner(self) -> int | None:
-        if self.absent:
-            return {"home": 1, "away": 0}.get(self.absent)
-        return None if self.home == self.away else int(self.away > self.home)
 
 
 @dataclass(slots=True)
@@ -57,15 +43,15 @@ class Fixture:
     planned_for: dt.date | None
     venue: Pub | None  # if it is not the home side's pub
     sections: tuple[Section, ...]
-    scores: dict[str, SectionScore]
-    feats: dict[str, Any]  # by section too; read only where they earn points
-    started: bool = False
+    scoreline: Scoreline
+    played: bool
+    started: bool
     mark: str = ""  # "provisional" or "disputed"
     awarded_early: bool = False  # a walkover whose date has not come
 
     @property
-    def played(self) -> bool:
-        return bool(self.scores)
+    def scores(self) -> Mapping[str, SectionScore]:
+        return self.scoreline.sections
 
     @property
     def score_columns(self) -> list[tuple[Section, SectionScore | None]]:
@@ -73,8 +59,7 @@ class Fixture:
 
     @property
     def absent(self) -> str:
-        """Who did not turn up: "home", "away", "both", or empty."""
-        return next((score.absent for score in self.scores.values() if score.absent), "")
+        return self.scoreline.absent
 
     @property
     def postponed(self) -> bool:
@@ -123,7 +108,7 @@ class SeasonResults:
 
     @cached_property
     def played(self) -> list[Fixture]:
-        return [f for f in self.fixtures if f.scores and not (f.home.expunged or f.away.expunged)]
+        return [f for f in self.fixtures if f.played and not (f.home.expunged or f.away.expunged)]
 
     @cached_property
     def to_play(self) -> list[Fixture]:
@@ -136,7 +121,7 @@ class SeasonResults:
         return [
             f
             for f in self.fixtures
-            if not (f.scores or f.expunged)
+            if not (f.played or f.expunged)
             and not (f.date and f.date <= covered.get(f.home.pk, dt.date.min))
         ]
 
@@ -145,14 +130,9 @@ _in_season = {"competition__season": Slot("season")}
 _MATCHES = Prepared(
     Match.objects.filter(**_in_season).values_list(
         *("pk", "date", "home", "away", "planned_for", "venue", "struck_out"),
-        *(Cast("rulebook_data", TextField()), "card__started", "card__standing", "card__answer_by"),
+        *(Cast("rulebook_data", TextField()), "card__token"),
     )
 )
-_scores = Score.objects.filter(card__match__competition__season=Slot("season"))
-_SCORES = Prepared(
-    _scores.values_list("card", "section", "home", "away", "absent", Cast("legs", TextField()))
-)
-_FEATS = Prepared(_scores.values_list("card", "section", "feats"))
 _ENTRANTS = Prepared(
     Entrant.objects.filter(**_in_season).select_related(
         "team__pub", "final_pub", "player", "partner"
@@ -178,15 +158,13 @@ def read_season(season: Season) -> SeasonResults:
     for entrant in entrants.values():
         entrant.competition = competitions[entrant.competition_id]
     pubs = {pub.pk: pub for pub in _VENUES.all(season=season.pk)}
-    scores: dict[int, dict[str, SectionScore]] = defaultdict(dict)
-    for match, section, home, away, absent, legs in _SCORES.all(season=season.pk):
-        scores[match][section] = _score(home, away, absent, legs)
-    feats = _feats(season) if any(table.scheme.per_feat for table in season.rulebook.tables) else {}
+    cards = stored_cards(season, {row[0]: row[-1] for row in matches})
     usual, today = season.rulebook.format.sections, season.league.today()
 
     fixtures: list[Fixture] = []
     struck_out: list[Fixture] = []
-    for pk, date, home, away, planned_for, venue, struck, own, started, standing, due in matches:
+    for pk, date, home, away, planned_for, venue, struck, own, _ in matches:
+        card = cards[pk]
         fixture = Fixture(
             pk,
             date,
@@ -197,14 +175,14 @@ def read_season(season: Season) -> SeasonResults:
             planned_for,
             pubs.get(venue),
             _sections(own) if own else usual,
-            scores[pk],
-            feats.get(pk, {}),
+            card.scoreline,
+            bool(card.scoreline.sections),
+            card.started,
         )
-        fixture.started = bool(started)
-        if started and standing in MARKED:
-            standing = Card(standing=standing, answer_by=due).standing_on(today)
-            fixture.mark = standing if standing in MARKED else ""
-        fixture.awarded_early = bool(date and date > today and fixture.absent)
+        if card.standing in MARKED:
+            fixture.mark = card.mark(today)
+        if date and date > today and fixture.absent:
+            fixture.awarded_early = True
         (struck_out if struck else fixtures).append(fixture)
 
     return SeasonResults(
@@ -217,19 +195,6 @@ def read_season(season: Season) -> SeasonResults:
         _by_entrant(_CARRIED.all(season=season.pk)),
         _by_entrant(_PLAY_OFFS.all(season=season.pk)),
     )
-
-
-@lru_cache(maxsize=1024)  # a season has few different scores
-def _score(home: int, away: int, absent: str, legs_json: str | None) -> SectionScore:
-    legs = json.loads(legs_json or "null")
-    return SectionScore(home, away, absent, legs and tuple(legs))
-
-
-def _feats(season: Season) -> dict[int, dict[str, Any]]:
-    found: dict[int, dict[str, Any]] = defaultdict(dict)
-    for match, section, feats in _FEATS.all(season=season.pk):
-        found[match][section] = feats
-    return found
 
 
 def _sections(rulebook_json: str) -> tuple[Section, ...]:

@@ -4,7 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from league.cards.models import Card, Standing
+from league.access.actors import HOST
+from league.cards.models import Standing
+from league.cards.operations import changing
 from league.seasons.presets import one_table
 from tests.builders import words
 from tests.tables.leagues import Letters
@@ -48,7 +50,8 @@ def test_each_team_is_told_what_would_make_sure(last_night, client):
 
 
 def test_a_result_that_could_still_change_makes_nothing_certain(last_night, client):
-    Card.objects.filter(match=last_night.last_result).update(standing=Standing.DISPUTED)
+    with changing(last_night.last_result, HOST) as card:
+        card.standing = Standing.DISPUTED
     assert fates(last_night) == {"A": "Champions"}
     assert [row.unconfirmed for row in last_night.standings().rows] == [False, False, True, True]
     page = words(client.get(f"{last_night.address}divisions/division-1/what-we-need/"))

@@ -1,13 +1,11 @@
 """A table's rows. As a template, they took a fifth of the first view after a result."""
 
-from functools import lru_cache
 from html import escape
 
 from django import template
-from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
 
-from league.common.templatetags.addresses import address
+from league.common.templatetags.pieces import address, piece
 from league.tables.prospects import RELEGATED
 from league.tables.standings import Row, Standings
 
@@ -36,7 +34,7 @@ def table_rows(standings: Standings, *, plain: bool, as_it_was: bool) -> SafeStr
             f'<th scope="row" class="team">{team}</th>\n'
             f"{_figures(row)}\n"
             f'<td class="points">{points}</td>\n'
-            f'<td class="least">{_form(row.form)}</td>\n'
+            f'<td class="least">{piece("tables/form.html", form=row.form)}</td>\n'
             "</tr>\n"
         )
     return mark_safe("".join(rows))
@@ -63,8 +61,3 @@ def _figures(row: Row) -> str:
     ]
     played = f"<td>{record.played:d}{'<sup>†</sup>' * row.unconfirmed}</td>\n"
     return played + "".join(f'<td class="{style}">{number:d}</td>' for style, number in cells)
-
-
-@lru_cache(maxsize=512)
-def _form(letters: str) -> str:
-    return render_to_string("tables/form.html", {"form": letters})
