@@ -10,6 +10,7 @@ from django.test.utils import CaptureQueriesContext
 
 from league.clubs.models import Player, Pub, Team
 from league.seasons.models import Adjustment, Competition
+from league.tables import stored_cards
 from tests.builders import HTMX, signed_in, words
 from tests.tables.leagues import grow, poll_address
 from tests.tables.sharing.leagues import HOSTILE
@@ -75,6 +76,7 @@ def test_nothing_is_sent_twice_until_a_result_changes(client, night, visit):
 def test_eighty_teams_take_as_many_queries_as_eight(client, night, visit):
     def queries(address):
         cache.clear()
+        stored_cards._kept.cache_clear()
         with CaptureQueriesContext(connection) as made:
             assert client.get(address).status_code == 200
         return len(made)
