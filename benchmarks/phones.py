@@ -143,9 +143,11 @@ class Captain(Phone):
         return answer.expect(200, saying="Saved")
 
     def type_result(self):
-        """Each side wins in turn. The card is sent after the first, so each changes the table."""
-        darts = (4, 1) if len(self.acknowledged) % 2 else (1, 4)
-        score = {"darts_home": darts[0], "darts_away": darts[1], "doms_home": 2, "doms_away": 2}
+        """All 30 scores in turn. The card is sent after the first, so each changes the table."""
+        turn = len(self.acknowledged)
+        darts, doms = (5, 0, 4, 1, 3, 2)[turn % 6], (0, 1, 3, 4, 2)[turn // 6 % 5]
+        score = {"darts_home": darts, "darts_away": 5 - darts}
+        score |= {"doms_home": doms, "doms_away": 4 - doms}
         return self.enter("score/", score | {"pad": "score"})
 
     def send_card(self):
