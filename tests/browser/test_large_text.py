@@ -1,4 +1,4 @@
-"""A 320 px phone whose owner has turned the text up by half."""
+"""A 320 px phone, with its text as it comes and turned up by half."""
 
 from tests.builders import Night
 from tests.tables.site import fill
@@ -32,3 +32,10 @@ def test_names_stay_whole_and_the_score_covers_no_key(phone):
     cancel.evaluate("(key) => scrollBy(0, key.getBoundingClientRect().top)")
     assert cancel.bounding_box()["y"] < page.locator(".scoreboard").bounding_box()["height"]
     assert cancel.evaluate(IS_ON_TOP)
+
+
+def test_the_longest_name_of_a_game_stays_whole(phone):
+    player = phone()
+    player.page.set_viewport_size({"width": 320, "height": 480})
+    player.open("/score/")
+    assert player.page.get_by_text("Concentration").evaluate(LINES) == 1
