@@ -8,6 +8,7 @@ import threading
 import time
 from typing import Any
 
+from django.db import connections
 from waitress.task import ThreadedTaskDispatcher
 
 LONG_SECONDS = 0.1
@@ -27,6 +28,12 @@ class Turns(ThreadedTaskDispatcher):
     def add_task(self, task: Any) -> None:
         turn: Any = Turn(task, self.began)
         super().add_task(turn)
+
+    def handler_thread(self, thread_no: int) -> None:
+        try:
+            super().handler_thread(thread_no)
+        finally:
+            connections.close_all()  # or each thread that ends leaves its own open
 
     def shutdown(self, cancel_pending: bool = True, timeout: int = 5) -> bool:
         self._stopping.set()

@@ -2,6 +2,7 @@ import threading
 from queue import Queue
 
 import pytest
+from django.db import connection, connections
 
 from league.config import turns
 
@@ -44,3 +45,19 @@ def test_slow_requests_do_not_hold_up_a_quick_one(server):
     assert answered.get(timeout=PATIENCE)[0] is quick
     imported.set()
     assert {answered.get(timeout=PATIENCE)[0] for _ in slow} == set(slow)
+
+
+def test_a_thread_that_ends_closes_its_connection_to_the_database(server, transactional_db):
+    used = Queue()
+
+    class Query:
+        def service(self):
+            connection.ensure_connection()
+            used.put((connections["default"], threading.current_thread()))
+
+    server.add_task(Query())
+    its_own, thread = used.get(timeout=PATIENCE)
+    assert its_own.connection is not None
+    server.shutdown()
+    thread.join(PATIENCE)
+    assert its_own.connection is None
