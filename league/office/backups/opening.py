@@ -10,7 +10,10 @@ from django.apps import apps
 from django.db import DatabaseError, connection
 from django.db.migrations.recorder import MigrationRecorder
 
+from league.cards.models import Card
+from league.clubs.models import League
 from league.common.errors import Refusal
+from league.common.tokens import new_token
 from league.office.archive import operations as league_file
 from league.office.archive.reading import Archive, Damaged, TooNew, WrongKind
 from league.office.archive.schema import our_apps
@@ -18,6 +21,7 @@ from league.office.archive.scratch import migrate_to_latest, scratch_database, u
 from league.office.archive.values import as_written
 from league.office.backups import sqlite
 from league.office.backups.taking import KIND, carried, is_from_a_later_release
+from league.scorer.models import TableGame
 
 NOT_A_BACKUP = "That is not a whole Chipout backup."
 
@@ -39,11 +43,18 @@ def opened(backup: Path) -> Iterator[Path]:
             for model in carried(apps):
                 model._base_manager.first()
             connection.check_constraints()
+            _renew_tokens()
         except (DatabaseError, sqlite3.DatabaseError) as error:
             if _is_the_machines_fault(error):
                 raise
             raise Damaged(f"{error}") from error
         yield copy
+
+
+def _renew_tokens() -> None:
+    """Servers and phones remember pages by token, so an old one must never come back."""
+    for model in (League, Card, TableGame):
+        model._base_manager.update(token=new_token())
 
 
 def _is_the_machines_fault(error: Exception) -> bool:

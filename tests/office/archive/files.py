@@ -51,6 +51,15 @@ def everything():
     return {label(m): list(m._base_manager.order_by("pk").values()) for m in our_models()}
 
 
+def everything_restored():
+    """Less the tokens of pages, which a restore renews."""
+    rows = everything()
+    for name in ("clubs.league", "cards.card", "scorer.tablegame"):
+        for row in rows[name]:
+            del row["token"]
+    return rows
+
+
 LATER_MIGRATIONS = {
     "0900_then": 'migrations.RenameField("pub", "address", "street")',
     "0901_now": 'migrations.RenameField("pub", "street", "address"), migrations.RunPython('

@@ -9,35 +9,66 @@ from django.core.management import CommandError
 from django.db import connection
 from django.urls import reverse
 
+from league.cards.models import Score
 from league.clubs.models import League
 from league.common.errors import Refusal
 from league.office.backups import restoring, sqlite
 from league.office.backups.taking import take_backup
+from league.tables.views import season
 from scoring import GameResult
-from tests.builders import Night, signed_in
-from tests.office.archive.files import everything, file_of, members, zipped
+from tests.builders import Night, signed_in, words
+from tests.office.archive.files import everything, everything_restored, file_of, members, zipped
 from tests.office.backups.conftest import on_sqlite
+from tests.tables.leagues import Letters
 
 
 def test_a_restore_brings_back_every_row_and_can_itself_be_undone(night, command, kept, tmp_path):
     night.winners(0, 1)
-    phone, then = signed_in(night.home_captain), everything()
+    phone, then = signed_in(night.home_captain), everything_restored()
     out, _ = command("backup", tmp_path / "friday")
     assert out.startswith("Backed up 1 league and 1 card to ")
     night.enter(3, GameResult(1))
     newer = Night(name="Newer League")
-    since = everything()
+    since = everything_restored()
 
     out, warnings = command("restore", tmp_path / "friday")
     [replaced] = kept.iterdir()
-    assert (everything(), warnings) == (then, "")
+    assert (everything_restored(), warnings) == (then, "")
     assert f"What it replaced is in {replaced}." in out
     assert phone.get(reverse("card-photos", args=[night.match.pk])).status_code == 200
     # A phone may still hold the newer match's number.
     assert night.add_match("Swan", "Plough").pk > newer.match.pk
 
     command("restore", replaced)
-    assert everything() == since
+    assert everything_restored() == since
+
+
+def test_a_running_server_forgets_a_damaged_score_that_it_had_read(command, tmp_path):
+    league = Letters()
+    league.play("AB54")
+    command("backup", tmp_path / "good")
+    Score.objects.update(home=0)
+    assert league.line("A") == (1, 0, 0, 1, 0, 4, 0)
+    command("restore", tmp_path / "good")
+    assert league.line("A") == (1, 1, 0, 0, 5, 4, 2)
+
+
+def test_a_page_drawn_as_a_later_result_came_in_is_forgotten(
+    command, tmp_path, client, monkeypatch
+):
+    league, read_season = Letters(), season.read_season
+    league.play("AB54")
+    command("backup", tmp_path / "good")
+
+    def a_result_comes_first(its_season):
+        league.play("CD81")
+        return read_season(its_season)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(season, "read_season", a_result_comes_first)
+        assert "C v D" in words(client.get(league.address))
+    command("restore", tmp_path / "good")
+    assert "C v D" not in words(client.get(league.address))
 
 
 def test_nothing_saved_during_a_restore_is_lost(backup, command, monkeypatch):
@@ -116,11 +147,11 @@ def test_another_secret_key_is_pointed_out(night, command, settings, tmp_path):
 
 @on_sqlite
 def test_a_damaged_database_is_not_backed_up_but_is_restored_and_kept(backup, command, kept):
-    before = everything()
+    before = everything_restored()
     connection.close()
     sqlite.live_file().write_bytes(b"scribble" * 1000)
     with pytest.raises(Refusal, match="No backup was taken: the database is damaged"):
         take_backup(backup.with_name("saturday"))
     assert "The database was damaged" in command("restore", backup)[0]
-    assert everything() == before
+    assert everything_restored() == before
     assert [path.read_bytes()[:8] for path in kept.glob("damaged-*.sqlite3")] == [b"scribble"]
