@@ -7,7 +7,8 @@ from league.common.errors import Refusal, sentence
 from league.common.prepared import Prepared, Slot
 from league.play import log, totals
 from league.play.models import Entry, Game
-from scoring import EntryError, GameScore, event_from_data, score_game
+from league.play.tallying import tally
+from scoring import EntryError, GameScore
 
 _ENTRIES = Prepared(Entry.objects.filter(game=Slot("game")))
 
@@ -48,8 +49,7 @@ def check_entries(
 ) -> GameScore:
     """The score that this log would give the game, unless the rules refuse it."""
     try:
-        events = [event_from_data(payload) for payload in log.standing(entries).values()]
-        return score_game(game.terms_for(players), events)
+        return tally(game.terms_for(players), log.standing(entries).values()).score
     except EntryError as error:
         raise Impossible(_explain(error, entries), error) from error
 

@@ -8,6 +8,7 @@ from itertools import takewhile
 
 from league.play import log
 from league.play.models import Game
+from league.play.tallying import tally
 from scoring import (
     Chalkboard,
     Event,
@@ -16,7 +17,6 @@ from scoring import (
     HandScore,
     LegScore,
     Round,
-    event_from_data,
     round_sheet,
     score_game,
 )
@@ -50,12 +50,12 @@ class ScoreSheet:
         self.players = players
         self.entries: list[log.LogEntry] = list(game.entries.all() if entries is None else entries)
         self.head = log.head(self.entries)
-        events = {id: event_from_data(data) for id, data in log.standing(self.entries).items()}
-        self.score = score_game(self.terms, list(events.values()))
+        standing = log.standing(self.entries)
+        events, self.score = tally(self.terms, standing.values())
         self.chalked = self.score.depth == "hand"  # if it is darts; the chalker also sets this
         self.lines = {
             id: SheetLine(id, event, words)
-            for (id, event), words in zip(events.items(), self.score.lines, strict=True)
+            for id, event, words in zip(standing, events, self.score.lines, strict=True)
         }
 
     def position(self, before: SheetLine | None) -> GameScore:
