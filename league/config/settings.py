@@ -103,6 +103,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "sign-in-help"
 LOGIN_REDIRECT_URL = "my-home"
+SESSION_ENGINE = "league.access.sessions"
 SESSION_COOKIE_AGE = 365 * 24 * 60 * 60  # a link signs a phone in for the season
 CSRF_FAILURE_VIEW = "league.access.views.stale_form"
 
