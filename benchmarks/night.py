@@ -4,6 +4,7 @@ python -m benchmarks.night
 """
 
 import argparse
+import os
 import resource
 import sys
 import threading
@@ -14,7 +15,7 @@ from random import Random
 from statistics import median, quantiles
 
 from benchmarks.phones import BLOCK_GAME, CSRF, Captain, Phone, Watcher, WrongAnswer
-from benchmarks.servers import machine, serving
+from benchmarks.servers import machine, serving, stolen_seconds
 
 EVERY = 5  # seconds
 SLOWEST_MS, MOST_MB = 250, 250
@@ -75,7 +76,7 @@ def run_night(site, asked, stalled):
                 errors.append(error)
             times.append((time.perf_counter() - due) * 1000)
 
-    cpu, start = site.usage()["cpu"], time.perf_counter() + 2
+    cpu, stolen, start = site.usage()["cpu"], stolen_seconds(), time.perf_counter() + 2
     threads = [
         threading.Thread(target=keep_asking, args=(ask, start + rng.uniform(0, EVERY)), daemon=True)
         for ask in [*(phone.look for phone in phones), *hands]
@@ -85,6 +86,7 @@ def run_night(site, asked, stalled):
     for thread in threads:
         thread.join()
     used, lasted = site.usage(), time.perf_counter() - start
+    stolen = (stolen_seconds() - stolen) / lasted / os.cpu_count()
     for phone in (*phones, *uploads):
         phone.hang_up()
 
@@ -92,7 +94,8 @@ def run_night(site, asked, stalled):
     slow = quantiles(times, n=100)[-1]
     print(
         f"| {stalled} | {len(times):,} | {len(errors)} | {median(times):.0f} | {slow:.0f} "
-        f"| {max(times):.0f} | {used['peak']:.0f} | {(used['cpu'] - cpu) / lasted:.0%} |"
+        f"| {max(times):.0f} | {used['peak']:.0f} | {(used['cpu'] - cpu) / lasted:.0%} "
+        f"| {stolen:.0%} |"
     )
     for error in errors[:5]:
         print(repr(error), file=sys.stderr)
@@ -113,8 +116,8 @@ def main():
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(asked.phones + 1024, most_files), most_files))
 
     print(f"{machine()}; {asked.phones:,} phones and {asked.cards} cards for {asked.seconds} s\n")
-    print("| Stalled uploads | Answers | Errors | Median ms | 99% within | Slowest | MB | CPU |")
-    print("|--:|--:|--:|--:|--:|--:|--:|--:|")
+    print("| Stalled | Answers | Errors | Median ms | 99% within | Slowest | MB | CPU | Stolen |")
+    print("|--:|--:|--:|--:|--:|--:|--:|--:|--:|")
     passed = True
     for stalled in asked.stalled:
         with serving("tenfold", asked.port) as site:

@@ -92,6 +92,13 @@ def serving(shape, port):
             site.kill()
 
 
+def stolen_seconds():
+    """How long a virtual machine has waited for its host's cores. Only Linux says."""
+    counters = Path("/proc/stat")
+    ticks = int(counters.read_text().split()[8]) if counters.exists() else 0
+    return ticks / os.sysconf("SC_CLK_TCK")
+
+
 def machine():
     cores = os.cpu_count()
     load = f"load average {os.getloadavg()[0]:.1f}"
