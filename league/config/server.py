@@ -29,6 +29,7 @@ CONNECTIONS_WITHOUT_POLL = 500  # select() on Windows cannot watch more than 512
 SPARE_FILES = 64
 KEPT_OPEN = 16
 MOST_QUEUED = 8
+SENT_WHOLE = 18_000  # bytes: a shorter answer goes in one piece, not its head and then its body
 
 
 class Task(WSGITask):
@@ -93,6 +94,7 @@ def listen(host: str, port: int) -> Any:
     for each in sockets.values():
         if isinstance(each, BaseWSGIServer):
             each.channel_class = Channel
+            each.adj.send_bytes = SENT_WHOLE  # not passed as an option, which waitress may drop
             _pace(each)
     reverse("home")  # imports every view now, so that the first visitor does not wait
     gc.freeze()  # or each full collection walks all the code again, and holds up every phone
