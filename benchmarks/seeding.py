@@ -17,7 +17,7 @@ from league.cards.answering import confirm_card
 from league.cards.models import Card, Side
 from league.cards.operations import open_card
 from league.cards.signatures import version
-from league.clubs.models import League
+from league.clubs.models import League, Player
 from league.clubs.operations import add_pub, add_team, appoint, create_league
 from league.fixtures.models import Match
 from league.fixtures.operations import add_match
@@ -31,6 +31,8 @@ TEAMS, SQUAD, COPIES = 20, 8, 9
 KEY_GAP = 10**7  # between the keys of one copy and the next
 SEASON_APPS = ("play", "seasons", "fixtures", "cards")
 LEAGUE_APPS = ("access", "clubs", *SEASON_APPS)
+# With the same players, one league's games would be scored from the memory of another's.
+MADE_TO_DIFFER = {(Season, "slug"), (Player, "name")}
 
 
 @transaction.atomic
@@ -98,7 +100,7 @@ def copy_rows(copied, number):
         if isinstance(field, models.UUIDField):
             # In place of the version digit, which is 4 in every original.
             return f"substr({column}, 1, 12) || '{number:02x}' || substr({column}, 15)"
-        if field.unique or (field.model is Season and field.name == "slug"):
+        if field.unique or (field.model, field.name) in MADE_TO_DIFFER:
             return f"{column} || '-{number}'"
         return column
 
