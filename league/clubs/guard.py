@@ -3,11 +3,20 @@
 from collections.abc import Callable
 from functools import wraps
 from http import HTTPStatus
-from typing import Any
+from typing import Any, TypeVar
 
 from django.contrib.auth.decorators import login_required
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, QueryDict
-from django.shortcuts import get_object_or_404, render
+from django.db import transaction
+from django.http import (
+    Http404,
+    HttpRequest,
+    HttpResponse,
+    HttpResponseBase,
+    HttpResponseRedirect,
+    QueryDict,
+)
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.crypto import salted_hmac
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
@@ -16,13 +25,16 @@ from league.clubs.permissions import require_secretary
 from league.common.errors import Refusal
 from league.common.forms import OperationForm
 
+View = TypeVar("View", bound=Callable[..., HttpResponseBase])
+
 form_page = require_http_methods(["GET", "HEAD", "POST"])
 
 
 def secretary_view(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
     """Turn a league's slug into the league, for its secretary and nobody else.
 
-    A refusal that the view has no form to show is given a page of its own.
+    A POST runs under the league's lock, so all that the view reads is up to date, and a double
+    tap is done once. A refusal that the view has no form to show is given a page of its own.
     """
 
     @never_cache
@@ -32,13 +44,45 @@ def secretary_view(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpR
         found = get_object_or_404(League, slug=league)
         require_secretary(request.user, found)
         try:
-            return view(request, found, **kwargs)
+            if request.method != "POST" or getattr(view, "locks_for_itself", False):
+                return view(request, found, **kwargs)
+            with transaction.atomic():
+                found.lock()
+                found = get_object_or_404(League, pk=found.pk)
+                return _once(request, found, lambda: view(request, found, **kwargs))
         except Refusal as refusal:
             return office_page(
                 request, found, "office/refused.html", refusal.status, refusal=refusal
             )
 
     return guarded
+
+
+def locks_for_itself(view: View) -> View:
+    """For a secretary's view with slow work to do first, such as reading a file or a preview."""
+    vars(view)["locks_for_itself"] = True
+    return view
+
+
+def _once(
+    request: HttpRequest, league: League, answer: Callable[[], HttpResponseBase]
+) -> HttpResponseBase:
+    """A repeat of the form that this secretary last saved leads where the first did.
+
+    Each drawing of a page has its own CSRF token, so the same answers on a new page are no repeat.
+    """
+    if "csrfmiddlewaretoken" not in request.POST:
+        return answer()
+    files = [(name, file.name, file.size) for name, file in request.FILES.items()]
+    sent = repr([request.get_full_path(), list(request.POST.lists()), files])
+    form = salted_hmac("form", sent, algorithm="sha256").hexdigest()
+    roles = league.roles.filter(account=request.user.pk)
+    if repeat := roles.filter(last_form=form).first():
+        return redirect(repeat.last_form_led_to)
+    response = answer()
+    if isinstance(response, HttpResponseRedirect):
+        roles.update(last_form=form, last_form_led_to=response.url)
+    return response
 
 
 def office_page(

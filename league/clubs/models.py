@@ -3,7 +3,7 @@ import zoneinfo
 from typing import ClassVar, Self
 
 from django.core.exceptions import ValidationError
-from django.db import models
+from django.db import connection, models
 from django.urls import reverse
 from django.utils import timezone
 
@@ -72,6 +72,15 @@ class League(models.Model):
     def tonight(self) -> set[dt.date]:
         """The dates whose matches count as tonight's: two of them, in the small hours."""
         return {self.night(), self.today()}
+
+    def lock(self) -> None:
+        """Wait for the league's other writers, and hold them off until this transaction ends.
+
+        Every change takes this one lock first, so two can neither cross nor deadlock. Whatever was
+        read before it may be out of date. SQLite has only one writer, and needs no more.
+        """
+        if connection.features.has_select_for_update:
+            League.objects.select_for_update(no_key=True).filter(pk=self.pk).exists()
 
     def renew_token(self) -> None:
         """Call on any change that the public pages show: cached copies are keyed by the token."""
@@ -159,6 +168,9 @@ class Role(models.Model):
     link_name = models.CharField(
         max_length=LINK_NAME_LENGTH, blank=True, help_text="Tells links apart."
     )
+    # So that a form that is sent twice is done once.
+    last_form = models.CharField(max_length=64, blank=True, editable=False)
+    last_form_led_to = models.TextField(blank=True, editable=False)
 
     objects = RoleQuerySet.as_manager()
 

@@ -176,6 +176,7 @@ class Adjustment(models.Model):
     table = models.SlugField()
     points = models.IntegerField()
     reason = models.CharField(max_length=REASON_LENGTH, blank=True)
+    date = models.DateField(null=True, blank=True, help_text="Empty if it counts from the start.")
 
     class Meta:
         ordering = ["id"]

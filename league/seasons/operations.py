@@ -28,8 +28,8 @@ LARGEST_SQUAD = 60
 
 def begin_change(season: Season, by: Actor) -> None:
     """The first step of a secretary's change to a season, inside its transaction."""
+    season.league.lock()
     require_secretary(by, season.league)
-    # Writing first takes the league's lock, so the season cannot be closed meanwhile.
     season.league.renew_token()
     season.refresh_from_db(fields=["closed_on"])
     season.require_open()
