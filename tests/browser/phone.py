@@ -13,7 +13,7 @@ UNTIL_INSTALLED = """async () => {
 }"""
 IS_AT_REST = """() => document.readyState === "complete"
   && !document.querySelector(".htmx-request, .htmx-settling")"""
-POLL_MS = 4000
+QUICK_POLL_MS, SLOW_POLL_MS = 4000, 30_000
 
 
 class Phone:
@@ -48,7 +48,8 @@ class Phone:
 
     def waits_for_news(self):
         """Skips to the page's next poll. The phone must have been made with a `clock`."""
-        self.context.clock.fast_forward(POLL_MS)
+        is_slow = self.page.locator("[hx-trigger^='every 30s']").count()
+        self.context.clock.fast_forward(SLOW_POLL_MS if is_slow else QUICK_POLL_MS)
 
     def has_stored(self, match, installed=False):
         self.page.wait_for_function(f"() => localStorage['kit:{match.pk}']")
