@@ -1,11 +1,14 @@
 """A match format: which games are on the card, in order."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Self
 
 from league.common.errors import Refusal, sentence
-from scoring import Rules, ScoringError, Terms
-from scoring.match import HIGHEST_SCORE
+from scoring import EntryError, Rules, ScoringError, Terms
+from scoring.match import HIGHEST_SCORE, Pair, StatedScore
+from scoring.tally.stated import game_result_from_legs
+from scoring.words import dashed
 
 MOST_GAMES = 60
 TEAM_SIZES = {None: "Team", 1: "Singles", 2: "Pairs", 3: "Trebles", 4: "Fours"}
@@ -115,6 +118,30 @@ class MatchFormat:
     def card(self) -> list[Games]:
         """One item for each game of the night, in order."""
         return [run for run in self.games for _ in range(run.count)]
+
+    @property
+    def scored_in_legs(self) -> bool:
+        """Whether the card is one game of several legs, so that people give its score in legs."""
+        return len(self.games) == 1 and self.games[0].count == 1 and self.games[0].legs > 1
+
+    def shown_score(self, games: Pair, legs: Sequence[int] | None) -> Pair:
+        """A section's score as people say it: 2-1 for a best of three, not 1-0."""
+        return (legs[0], legs[1]) if legs and self.scored_in_legs else games
+
+    def typed_score(self, typed: Pair, legs: Pair | None = None) -> StatedScore:
+        """The reverse of `shown_score`. Raises `EntryError` for legs that the game cannot end on.
+
+        1-0 always stands for a win whose legs are not known.
+        """
+        if not self.scored_in_legs:
+            return StatedScore(typed, legs)
+        [game] = self.games
+        if sorted(typed) == [0, 1]:
+            return StatedScore((typed[0] * game.worth, typed[1] * game.worth), legs)
+        winner = game_result_from_legs(game.terms(("Home", "Away")), typed).winner
+        if winner is None:
+            raise EntryError(f"{dashed(typed)} has no winner. Enter a drawn game on its card.")
+        return StatedScore((game.worth, 0) if winner == 0 else (0, game.worth), typed)
 
     def played_for(self, *sections: str) -> int:
         """What the games of these sections are worth in all."""

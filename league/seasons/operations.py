@@ -80,9 +80,18 @@ def expunge(entrant: Entrant, *, by: Actor) -> None:
 
 @transaction.atomic
 def adjust_points(
-    entrant: Entrant, points: int, reason: str, *, table: str | None = None, by: Actor
+    entrant: Entrant,
+    points: int,
+    reason: str,
+    *,
+    table: str | None = None,
+    date: dt.date | None = None,
+    by: Actor,
 ) -> Adjustment:
-    """Give or take points in one table: the season's main table unless another is named."""
+    """Give or take points in one table: the season's main table unless another is named.
+
+    With no date, they count from the start of the season.
+    """
     season = entrant.competition.season
     begin_change(season, by)
     if abs(points) > MOST_POINTS:
@@ -90,7 +99,7 @@ def adjust_points(
     if len(reason) > REASON_LENGTH:
         raise Refusal(f"A reason can have {REASON_LENGTH} characters at most.")
     key = season.rulebook.table(table).key
-    return entrant.adjustments.create(table=key, points=points, reason=reason)
+    return entrant.adjustments.create(table=key, points=points, reason=reason, date=date)
 
 
 def squad(season: Season, team: Team, on: dt.date | None = None) -> QuerySet[Player]:
