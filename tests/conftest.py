@@ -10,6 +10,7 @@ from django.db.backends.utils import CursorWrapper
 
 from tests.browser.chromium import ADVICE
 from tests.builders import usual_night
+from tests.variables import take_missing
 
 
 def pytest_addoption(parser):
@@ -33,6 +34,18 @@ def pytest_collection_finish():
     """What is loaded by now lasts the whole run, so the collector need not keep searching it."""
     gc.freeze()
     gc.set_threshold(20_000)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    """A template that read a missing variable fails the test."""
+    try:
+        outcome = yield
+    finally:
+        missing = take_missing()
+    if missing:
+        pytest.fail("\n".join(["Missing in a template (tests/variables.py):", *missing]), False)
+    return outcome
 
 
 @pytest.hookimpl(wrapper=True)

@@ -13,7 +13,7 @@ for name in ("CHIPOUT_URL", "CHIPOUT_SMTP_URL", "CHIPOUT_MAIL_FROM"):
 atexit.register(shutil.rmtree, os.environ["CHIPOUT_DATA"], ignore_errors=True)
 
 from league.config.settings import *  # noqa: E402, F403
-from league.config.settings import DATA_FOLDER, DATABASES, MIDDLEWARE  # noqa: E402
+from league.config.settings import DATA_FOLDER, DATABASES, LOGGING, MIDDLEWARE  # noqa: E402
 
 # The real one is slow by design.
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
@@ -21,6 +21,9 @@ PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 WHITENOISE_AUTOREFRESH = True
 # A test of restoring replaces the database's file, and the live server outlasts that test.
 MIDDLEWARE.remove("league.config.health.same_database_file")
+
+LOGGING["filters"] = {"variables": {"()": "tests.variables.Filter"}}
+LOGGING["loggers"]["django.template"] = {"level": "DEBUG", "filters": ["variables"]}
 
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     # A file, so that the threads of a live server have connections of their own.
