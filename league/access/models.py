@@ -1,4 +1,5 @@
 import secrets
+import uuid
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
@@ -32,6 +33,8 @@ class Account(AbstractBaseUser):
     """Whoever holds one invitation, on however many phones. Its username is random, until a
     secretary chooses one to go with a password."""
 
+    # The same in every backup, whereas a row's number can be given out again after a restore.
+    uid = models.UUIDField(default=uuid.uuid4, editable=False)
     username = models.CharField(max_length=USERNAME_LENGTH, unique=True, default=new_username)
     email = models.EmailField("e-mail address", max_length=USERNAME_LENGTH, blank=True)
     name = models.CharField(max_length=120)
@@ -61,6 +64,16 @@ class SignInLink(models.Model):
 
     def __str__(self) -> str:
         return f"Link for {self.account}"
+
+
+class SignedInPhone(models.Model):
+    """Says whose a session is, so that the number that one account has can be limited."""
+
+    account = models.ForeignKey(Account, models.CASCADE, related_name="phones")
+    session_key = models.CharField(max_length=40)
+
+    def __str__(self) -> str:
+        return f"A phone of {self.account}"
 
 
 class RecoveryCode(models.Model):

@@ -1,4 +1,5 @@
 import datetime as dt
+import uuid
 import zoneinfo
 from typing import ClassVar, Self
 
@@ -141,7 +142,12 @@ class Player(models.Model):
         related_name="former_selves",
         help_text="This entry now serves only the seasons that had closed by then.",
     )
+    former_names = models.JSONField(default=list, blank=True, help_text="Kept only to be erased.")
     erased = models.BooleanField(default=False, help_text="The name is a stand-in.")
+    photos_erased = models.BooleanField(default=False)
+    contact_erased = models.BooleanField(default=False)
+    # The same in every backup, whereas a row's number can be given out again after a restore.
+    uid = models.UUIDField(default=uuid.uuid4, editable=False)
 
     class Meta:
         ordering = ["name", "id"]
@@ -158,6 +164,10 @@ class RoleQuerySet(models.QuerySet["Role"]):
         """Those that the secretary has handed out and not revoked."""
         return self.filter(account__is_active=True).exclude(link_name="")
 
+    def in_doubt(self) -> Self:
+        """Those that a restore made live, and that no secretary has yet kept or revoked."""
+        return self.filter(account__is_active=True, in_doubt=True)
+
 
 class Role(models.Model):
     """Makes an account a team's captain or, with no team, the league's secretary."""
@@ -168,6 +178,9 @@ class Role(models.Model):
     link_name = models.CharField(
         max_length=LINK_NAME_LENGTH, blank=True, help_text="Tells links apart."
     )
+    made_by = models.ForeignKey(Account, models.SET_NULL, null=True, blank=True, related_name="+")
+    maker_unknown = models.BooleanField(default=False, help_text="Made before makers were kept.")
+    in_doubt = models.BooleanField(default=False, help_text="A restore may have un-revoked it.")
     # So that a form that is sent twice is done once.
     last_form = models.CharField(max_length=64, blank=True, editable=False)
     last_form_led_to = models.TextField(blank=True, editable=False)

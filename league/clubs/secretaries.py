@@ -55,3 +55,8 @@ def _close(role: Role) -> None:
     # Its name and address are free for whoever sets a password next.
     account.username, account.email = new_username(), ""
     account.save(update_fields=["username", "email"])
+
+
+def doubt_links() -> None:
+    """After a restore that could not learn what had been revoked: have every link looked at."""
+    Role.objects.filter(account__is_active=True, league__is_demo=False).update(in_doubt=True)

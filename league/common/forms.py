@@ -1,11 +1,14 @@
 from collections.abc import Callable
+from copy import copy
 from http import HTTPStatus
 from typing import Any
 
 from django import forms
 from django.forms.renderers import TemplatesSetting
+from django.utils.datastructures import MultiValueDict
 
 from league.common.errors import Refusal
+from league.common.names import clean_values
 
 
 class Renderer(TemplatesSetting):
@@ -31,6 +34,20 @@ class OperationForm(forms.Form):
     status = HTTPStatus.OK
     outcome: Any = None  # what the operation returned
     refusal_field: str | None = None  # the box that a refusal is shown beside
+
+    def full_clean(self) -> None:
+        """Clean every typed text before any field checks it. A password is left as it was typed."""
+        data: Any = copy(self.data)
+        for name, field in self.fields.items():
+            key = self.add_prefix(name)
+            if key not in data or isinstance(field.widget, forms.PasswordInput):
+                continue
+            if isinstance(data, MultiValueDict):
+                data.setlist(key, clean_values(data.getlist(key)))
+            else:
+                data[key] = clean_values(data[key])
+        self.data = data
+        super().full_clean()
 
     def attempt(self, operation: Callable[[], object]) -> bool:
         """Run the operation if the form is valid. A refusal becomes one of the form's errors."""

@@ -1,4 +1,4 @@
-"""Names as people type them, and the slugs made from them."""
+"""Cleans the text that people type, compares names, and makes slugs from them."""
 
 import re
 import unicodedata
@@ -14,6 +14,22 @@ NAME_LENGTH = 80
 SLUG_LENGTH = 90
 APOSTROPHES = re.compile("[‘’´`ʼ′]")
 
+_BREAKS = str.maketrans("\x85\u2028\u2029\v\f\x1c\x1d\x1e\x1f", "\n\n\n      ")
+_UNSEEN = re.compile(
+    "["
+    "\x00-\x08\x0e-\x1f\x7f-\x9f"  # controls, except for tabs and line ends
+    "\u061c\u200e\u200f\u202a-\u202e\u2066-\u206f"  # changes of direction
+    "\xad\u200b\u2060-\u2064\u3164\ufeff\uffa0\ufff9-\ufffc"  # blanks and placeholders
+    "\ud800-\udfff\ufdd0-\ufdef"  # not characters, and nor are the last two of each plane
+    + "".join(chr(plane << 16 | last) for plane in range(17) for last in (0xFFFE, 0xFFFF))
+    + "]"
+)
+# Tags spell out a flag such as England's, after a black flag. Anywhere else they hide text.
+_STRAY_TAGS = re.compile("(?<![\U0001f3f4\U000e0000-\U000e007f])[\U000e0000-\U000e007f]+")
+# Joiners shape emoji and the scripts from Arabic onwards. Elsewhere they only disguise a name.
+_STRAY_JOINERS = re.compile("(?<![\u0600-\U0010ffff])[\u200c\u200d]+")
+_NOT_IN_A_KEY = re.compile("[ \u200c\u200d]")
+
 
 class Named(Protocol):
     name: Any
@@ -23,14 +39,37 @@ class Named(Protocol):
 N = TypeVar("N", bound=Named)
 
 
+def clean_text(text: str) -> str:
+    """The text without control characters, direction overrides or invisible padding.
+
+    They would break a workbook, a calendar or a terminal. Tabs and line ends are kept.
+    """
+    if text.isascii() and text.isprintable():
+        return text
+    text = _UNSEEN.sub("", text.translate(_BREAKS))
+    return _STRAY_JOINERS.sub("", _STRAY_TAGS.sub("", text))
+
+
+def clean_values(value: Any) -> Any:
+    """`clean_text` for each string in a value, however deep in lists and dictionaries."""
+    match value:
+        case str():
+            return clean_text(value)
+        case list():
+            return [clean_values(item) for item in value]
+        case dict():
+            return {clean_values(key): clean_values(item) for key, item in value.items()}
+    return value
+
+
 def tidy(name: str) -> str:
-    """The name with single spaces, and accents in one standard form."""
-    return " ".join(unicodedata.normalize("NFC", name).split())
+    """The name cleaned, on one line with single spaces, and with accents in one standard form."""
+    return " ".join(unicodedata.normalize("NFC", clean_text(name)).split())
 
 
 def name_key(name: str) -> str:
     """Equal for names that differ only in case, spacing or the kind of apostrophe."""
-    return APOSTROPHES.sub("'", tidy(name)).casefold().replace(" ", "")
+    return _NOT_IN_A_KEY.sub("", APOSTROPHES.sub("'", tidy(name)).casefold())
 
 
 def checked_name(name: str, kind: str, longest: int = NAME_LENGTH) -> str:
@@ -76,4 +115,4 @@ def pick(choices: Iterable[N], name_or_slug: str, kind: str) -> N:
         return found
     known = ", ".join(choice.name for choice in choices)
     hint = f"Choose from: {known}." if known else "There are none yet."
-    raise Refusal(f'There is no {kind} called "{name_or_slug}". {hint}')
+    raise Refusal(f'There is no {kind} called "{tidy(name_or_slug)}". {hint}')

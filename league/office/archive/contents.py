@@ -15,6 +15,7 @@ Selection: TypeAlias = dict[Model, QuerySet[Any]]
 
 LEFT_OUT = {
     "access.signinlink": "signs someone in",
+    "access.signedinphone": "signs someone in",
     "access.recoverycode": "signs someone in",
     "access.passwordattempt": "belongs to the installation",
     "clubs.role": "the other installation gives out its own",
@@ -27,6 +28,7 @@ LEFT_OUT = {
 # Of someone who entered something, only the name goes.
 WITHHELD = {
     "access.account": {
+        "uid",
         "password",
         "last_login",
         "username",
