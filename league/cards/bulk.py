@@ -10,11 +10,11 @@ from django.utils import timezone
 from league.access.actors import Actor, account_of
 from league.cards import stated, totals
 from league.cards.models import Card, CardEntry, Score, Signature, Standing
-from league.clubs.permissions import require_secretary
 from league.common.errors import Refusal
 from league.fixtures.models import Match
 from league.play.log import Payload
 from league.seasons.models import Season
+from league.seasons.operations import begin_change
 from league.seasons.rulebook import Rulebook
 from scoring import EntryError
 from scoring.match import StatedScore, check_stated
@@ -52,8 +52,7 @@ def record_results(
     season: Season, results: Sequence[tuple[Match, Result]], *, note: str = "", by: Actor
 ) -> None:
     """For league matches that have no card yet. `note` goes with the secretary's signature."""
-    require_secretary(by, season.league)
-    season.require_open()
+    begin_change(season, by)
     divisions = set(season.divisions().values_list("pk", flat=True))
     if any(match.competition_id not in divisions or match.rulebook_data for match, _ in results):
         raise Refusal(f"Only the league matches of {season} can be recorded together.")
@@ -82,4 +81,3 @@ def record_results(
     Score.objects.bulk_create(
         Score(card_id=match.pk, **score) for match, result in results for score in result.counting
     )
-    season.league.renew_token()

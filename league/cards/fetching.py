@@ -33,6 +33,10 @@ def match_or_404(match_id: int) -> Match:
     return or_404(_MATCH.first(match=match_id))
 
 
+def stored_match(match: Match) -> Match | None:
+    return _MATCH.first(match=match.pk) if match.pk else None
+
+
 def stored_card(match: Match) -> Card | None:
     return _CARD.first(card=match.pk)
 
@@ -45,8 +49,12 @@ def lines_of(card: Card) -> list[CardGame]:
     return _LINES.all(card=card.pk)
 
 
+def stored_line(card: Card, number: int) -> CardGame | None:
+    return _LINE.first(card=card.pk, number=number)
+
+
 def line_or_404(card: Card, number: int) -> CardGame:
-    line = or_404(_LINE.first(card=card.pk, number=number))
+    line = or_404(stored_line(card, number))
     line.card = card
     return line
 

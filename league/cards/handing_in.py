@@ -17,6 +17,7 @@ from league.cards.operations import (
     check_scores,
     is_closed_to,
     log_of,
+    refresh_line,
     rewrite_log,
 )
 from league.cards.permissions import require_card_signer
@@ -109,6 +110,8 @@ def hand_in(
     if line is None:
         require_card_signer(by, match)
     with changing(match, by, may_be_late=before_sending) as card:
+        if line:
+            refresh_line(card, line)
         entries, asides = log_of(card, line), fetching.asides_of(card, line)
         if earlier := next((e for e in (*entries, *asides) if e.id == submission.id), None):
             if earlier.payload != submission.payload:

@@ -13,7 +13,7 @@ from league.clubs.models import Player
 from league.common.names import NAME_LENGTH
 from league.common.tokens import new_token
 from league.fixtures.models import Match
-from league.play.log import LogEntry
+from league.play.log import Conflict, LogEntry
 from league.play.models import Game
 
 NOTE_LENGTH = 300
@@ -49,6 +49,8 @@ class Card(models.Model):
     sent_for = models.PositiveSmallIntegerField(choices=Side, null=True, blank=True)
     standing = models.CharField(max_length=12, choices=Standing, blank=True)
     answer_by = models.DateField(null=True, blank=True)
+    played_on = models.DateField(null=True, blank=True, help_text="If not the match's own date.")
+    moved_from = models.JSONField(null=True, blank=True, help_text="The match's dates till then.")
 
     # Rebuilt, with the card's scores, after every change.
     started = models.BooleanField(default=False)
@@ -78,14 +80,17 @@ def on_record(path: str = "") -> models.Q:
 
 
 class Signature(models.Model):
-    """What one side, or with no side the secretary, said of a card. Never changed or deleted."""
+    """What one side, or with no side the secretary, said of a card. Never deleted."""
 
     class Kind(models.TextChoices):
         SENT = "sent", "sent the card"
         CHANGED = "changed", "changed the card after sending it"
         CONFIRMED = "confirmed", "confirmed the card"
         DISPUTED = "disputed", "disputed the card"
+        MATCHED = "matched", "agreed to the other side’s score"
+        WITHDRAWN = "withdrawn", "withdrew their dispute"
         SETTLED = "settled", "settled the card"
+        RESTORED = "restored", "put the card back as it had been signed"
 
     card = models.ForeignKey(Card, models.CASCADE, related_name="signatures")
     kind = models.CharField(max_length=10, choices=Kind)
@@ -94,6 +99,7 @@ class Signature(models.Model):
     signed_by = models.CharField(max_length=NAME_LENGTH, blank=True)
     note = models.CharField(max_length=NOTE_LENGTH, blank=True)
     claim = models.JSONField(null=True, blank=True, help_text="A disputing side's own score.")
+    cancelled = models.BooleanField(default=False, help_text="It is only history now.")
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -130,6 +136,11 @@ class CardGame(models.Model):
         game = self.game
         terms = json.dumps([self.section, self.seats, game.rules, game.best_of], sort_keys=True)
         return hashlib.sha256(terms.encode()).hexdigest()[:8]
+
+    def require_fingerprint(self, seen: str) -> None:
+        if seen != self.fingerprint:
+            now = f"{self.title.lower()} of {self.game.terms.rules.summary}"
+            raise Conflict(f"The league has changed its games. {self} is now {now}.")
 
     @cached_property
     def seated(self) -> list["Appearance"]:
@@ -235,6 +246,7 @@ class Rewrite(models.Model):
     other = models.ForeignKey(Match, models.SET_NULL, null=True, blank=True, related_name="+")
     author = models.ForeignKey(Account, models.SET_NULL, null=True, blank=True, related_name="+")
     began_at = models.DateTimeField()
+    signed = models.JSONField(null=True, blank=True, help_text="How the card was signed before.")
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -247,6 +259,29 @@ class Rewrite(models.Model):
     @property
     def empties(self) -> bool:
         return self.kind in (self.Kind.CLEARED, self.Kind.MOVED_OUT)
+
+
+class Replacement(models.Model):
+    """Tells one side that someone has replaced what was entered, until they acknowledge it.
+
+    It points at a naming, a rewrite, an entry that was passed over, or a place in a log: a game's
+    or, with no `line`, the card's own.
+    """
+
+    card = models.ForeignKey(Card, models.CASCADE, related_name="replacements")
+    side = models.PositiveSmallIntegerField(choices=Side, help_text="Who is told.")
+    author = models.ForeignKey(Account, models.SET_NULL, null=True, blank=True, related_name="+")
+    naming = models.ForeignKey(Naming, models.CASCADE, null=True, blank=True, related_name="+")
+    rewrite = models.ForeignKey(Rewrite, models.CASCADE, null=True, blank=True, related_name="+")
+    aside = models.ForeignKey(Aside, models.CASCADE, null=True, blank=True, related_name="+")
+    line = models.ForeignKey(CardGame, models.CASCADE, null=True, blank=True, related_name="+")
+    entries_before = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"A change to {self.card}"
 
 
 class Score(models.Model):

@@ -1,14 +1,15 @@
 """Every change to a card. Each checks who is asking, and is saved whole or not at all."""
 
+import datetime as dt
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from django.db import transaction
+from django.db import models, transaction
 
 from league.access.actors import Actor, account_of
 from league.access.models import Account
-from league.cards import fetching, signatures, stated, totals
+from league.cards import fetching, night_played, signatures, stated, totals
 from league.cards.models import Appearance, Card, CardEntry, CardGame, Signature
 from league.cards.permissions import (
     has_marked,
@@ -18,7 +19,6 @@ from league.cards.permissions import (
 )
 from league.clubs.permissions import require_secretary
 from league.common.errors import Refusal
-from league.common.tokens import new_token
 from league.fixtures.models import Match
 from league.play import log, merging
 from league.play.models import Game
@@ -28,27 +28,79 @@ from scoring.match import StatedScore, check_stated, score_match
 
 
 @contextmanager
-def changing(match: Match, by: Actor, *, may_be_late: bool = False) -> Iterator[Card]:
-    """Check permission, hold the card against other writers, and add it up afterwards.
+def changing(
+    match: Match,
+    by: Actor,
+    *,
+    may_be_late: bool = False,
+    restoring: Mapping[str, Any] | None = None,
+    note: str = "",
+) -> Iterator[Card]:
+    """Take the league's lock, bring `match` up to date, check permission, and give the card.
+
+    Afterwards the card is added up, and a sent one that was changed needs confirming again. If
+    `restoring` is a `signatures.snapshot`, it is signed as it was then instead, with this `note`.
 
     An entry made before the card was sent `may_be_late`. The caller must then see that it
     contradicts nothing on a card for which `is_closed_to` its sender.
     """
     with transaction.atomic():
-        # Writing first takes the row's lock on PostgreSQL, and SQLite has only one writer.
-        Card.objects.filter(match=match).update(token=new_token())
-        # Under the lock, as sending ends a marker's right.
+        stored = lock_match(match)
         if not may_write_card(by, match) and not (may_be_late and has_marked(by, match)):
             require_card_writer(by, match)
         match.season.require_open()
-        card = fetching.stored_card(match) or Card.objects.get_or_create(match=match)[0]
+        card = stored or Card.objects.create(match=match)
         card.match = match
+        night_played.forget_if_moved(card)
         was_sent = card.sent_at is not None
         sent_version = was_sent and not may_be_late and signatures.version(card)
         yield card
-        if card.sent_at and sent_version and sent_version != signatures.version(card):
+        if restoring is not None:
+            signatures.restore(card, restoring, note, by)
+        elif card.sent_at and sent_version and sent_version != signatures.version(card):
             signatures.after_change(card, by)
         totals.rebuild(card, was_sent)
+
+
+def lock_match(match: Match) -> Card | None:
+    """Take the league's lock, and read the match again, in place. It gives the card, if any."""
+    match.league.lock()
+    now = fetching.stored_match(match)
+    if now is None:
+        raise log.Conflict(f"That was not saved: {match} is no longer in the fixtures.")
+    if (now.home_id, now.away_id) != (match.home_id, match.away_id):
+        raise log.Conflict(f"That was not saved: this match is now {now}.")
+    for stale, fresh in zip(_rows_of(match), _rows_of(now), strict=True):
+        _copy_fields(fresh, stale)
+    vars(match).pop("_own_rulebook", None)
+    vars(match.season).pop("rulebook", None)
+    return getattr(now, "card", None)
+
+
+def _rows_of(match: Match) -> Iterator[models.Model]:
+    yield match
+    yield from (match.season, match.league, *match.sides)
+
+
+def _copy_fields(fresh: models.Model, stale: models.Model) -> None:
+    """Like `refresh_from_db`, with no query."""
+    for field in fresh._meta.concrete_fields:
+        setattr(stale, field.attname, getattr(fresh, field.attname))
+
+
+def refresh_line(card: Card, line: CardGame) -> None:
+    """Read a game again, in place, for a card that is `changing`. The rules may have changed."""
+    now = fetching.stored_line(card, line.number)
+    if now is None:
+        _lay_out(card)
+        now = fetching.stored_line(card, line.number)
+    if now is None:
+        raise log.Conflict(f"The league has changed its games. There is no game {line.number} now.")
+    now.require_fingerprint(line.fingerprint)
+    game = line.game
+    _copy_fields(now.game, game)
+    _copy_fields(now, line)
+    line.game = game
 
 
 def is_closed_to(card: Card, actor: Actor) -> bool:
@@ -63,12 +115,16 @@ def open_card(match: Match, *, by: Actor) -> Card:
         ready.match = match
         return ready
     with changing(match, by) as card:
-        if not card.games.exists():
-            lines = blank_lines(card)
-            Game.objects.bulk_create(line.game for line in lines)
-            CardGame.objects.bulk_create(lines)
-            _seat_entrants(card)
+        _lay_out(card)
     return card
+
+
+def _lay_out(card: Card) -> None:
+    if not fetching.has_lines(card):
+        lines = blank_lines(card)
+        Game.objects.bulk_create(line.game for line in lines)
+        CardGame.objects.bulk_create(lines)
+        _seat_entrants(card)
 
 
 def blank_lines(card: Card) -> list[CardGame]:
@@ -102,6 +158,7 @@ def _seat_entrants(card: Card) -> None:
 
 def record_game_entries(line: CardGame, *submissions: log.Submission, by: Actor) -> None:
     with changing(line.card.match, by) as card:
+        refresh_line(card, line)
         append(card, line, submissions, account_of(by))
 
 
@@ -112,8 +169,18 @@ def record_card_entry(match: Match, submission: log.Submission, *, by: Actor) ->
         append(card, None, [submission], account_of(by))
 
 
-def send_card(match: Match, *, scores_seen: str | None = None, by: Actor) -> None:
-    """Make the card count, if its scores are those that the sender saw. A repeat is harmless."""
+def send_card(
+    match: Match,
+    *,
+    scores_seen: str | None = None,
+    played_on: dt.date | None = None,
+    sent_on: dt.date | None = None,
+    by: Actor,
+) -> None:
+    """Make the card count, if its scores are those that the sender saw. A repeat is harmless.
+
+    `sent_on` is the night on which Send was tapped, for a card that has waited for a signal.
+    """
     require_card_signer(by, match)
     with changing(match, by) as card:
         sections = totals.totals_of(card)
@@ -124,30 +191,51 @@ def send_card(match: Match, *, scores_seen: str | None = None, by: Actor) -> Non
                 f"Not sent: the card has changed to {scores}. Check it, then send it."
             )
         if card.sent_at is None:
+            if not sections[0].absent:
+                night = played_on or night_played.likely_night(match, sent_on)
+                night_played.set_night(card, night)
             signatures.send(card, by)
 
 
+@transaction.atomic
 def record_result(
-    match: Match, scores: Mapping[str, StatedScore], *, absent: str = "", by: Actor
+    match: Match,
+    scores: Mapping[str, StatedScore],
+    *,
+    absent: str = "",
+    played_on: dt.date | None = None,
+    by: Actor,
 ) -> None:
     """State a match's score and send it in one step, as the secretary does from a paper card."""
+    card = lock_match(match)
     require_secretary(by, match.league)
     for key, score in scores.items():
         if score.legs is None and not absent and match.rulebook.needs_legs(key):
-            games = totals.carded_games(match.rulebook, [], key)
+            games = totals.carded_games(
+                match.rulebook, fetching.lines_of(card) if card else [], key
+            )
             if score_match(games, score).legs is None:
                 raise Refusal("Legs earn points in this league, so a result must give them.")
     payload = stated.walkover(absent, scores) if absent else stated.to_payload(scores)
-    state_and_send(match, payload, by=by)
+    state_and_send(match, payload, played_on=played_on, by=by)
 
 
-def state_and_send(match: Match, payload: log.Payload, *, by: Actor) -> None:
+def state_and_send(
+    match: Match, payload: log.Payload, *, played_on: dt.date | None = None, by: Actor
+) -> None:
+    """State a score or a walkover, and send the card. A repeat is harmless."""
     require_card_signer(by, match)
     with changing(match, by) as card:
         entries = list(card.entries.all())
-        if stated.latest(entries) != payload:
+        is_new = stated.latest(entries) != payload
+        if is_new:
             append(card, None, [log.Submission(payload, log.head(entries))], account_of(by))
-        if card.sent_at is None or signatures.side_of(by, match) is None:
+        if "absent" not in payload and (played_on or not card.played_on):
+            night_played.set_night(card, played_on or night_played.likely_night(match))
+        is_secretary = signatures.side_of(by, match) is None
+        if card.sent_at is None or (
+            is_secretary and (is_new or not signatures.has_just_ruled(card, "", by))
+        ):
             signatures.send(card, by)
 
 

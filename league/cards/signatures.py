@@ -2,18 +2,22 @@
 
 import datetime as dt
 import hashlib
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.utils import timezone
 
 from league.access.actors import Actor, account_of
+from league.cards import stated, totals
 from league.cards.models import Appearance, Card, Side, Signature, Standing
 from league.clubs.permissions import may_act_for
 from league.common.errors import Refusal
 from league.fixtures.models import Match
+from league.play.log import Payload
 
 # One reason covers what the secretary changes in one sitting.
 RULING_LASTS = dt.timedelta(hours=1)
+Kind = Signature.Kind
 
 
 def side_of(actor: Actor, match: Match) -> Side | None:
@@ -38,17 +42,71 @@ def sign(card: Card, kind: Signature.Kind, side: Side | None, by: Actor, **detai
     card.match.league.renew_token()
 
 
+def in_force(card: Card) -> list[Signature]:
+    return list(card.signatures.filter(cancelled=False))
+
+
+def open_disputes(card: Card) -> dict[int, Signature]:
+    """By side. Each stands until it is withdrawn, its score is matched, or the card is settled."""
+    disputes: dict[int, Signature] = {}
+    for signature in in_force(card):
+        kind, side = signature.kind, signature.side
+        if side is None:
+            disputes.clear()
+        elif kind == Kind.DISPUTED:
+            disputes[side] = signature
+        elif kind == Kind.MATCHED:
+            disputes.pop(1 - side, None)
+        elif kind in (Kind.SENT, Kind.CONFIRMED, Kind.WITHDRAWN):
+            disputes.pop(side, None)
+    return disputes
+
+
+def last_word(card: Card) -> Signature | None:
+    """The signature that explains how the card stands."""
+    if card.standing == Standing.DISPUTED and (disputes := open_disputes(card)):
+        return max(disputes.values(), key=lambda signature: signature.pk)
+    return next((each for each in in_force(card)[::-1] if each.kind == card.standing), None)
+
+
+def agrees(claim: Payload, scores: Sequence[Mapping[str, Any]]) -> bool:
+    """Whether these scores, in their stored form, are all that a disputing side claims."""
+    by_section = {score["section"]: score for score in scores}
+    return all(
+        (score := by_section.get(key)) is not None
+        and claimed.games == (score["home"], score["away"])
+        and (claimed.legs is None or list(claimed.legs) == score["legs"])
+        for key, claimed in stated.from_payload(claim).items()
+    )
+
+
 def put_forward(card: Card, kind: Signature.Kind, side: Side, by: Actor) -> None:
     """One side stands behind the card as it is now, and the other's time to answer starts."""
     league = card.match.league
     card.standing, card.sent_for = Standing.PROVISIONAL, side
     card.answer_by = league.today() + dt.timedelta(league.days_to_confirm)
     sign(card, kind, side, by)
+    if dispute := open_disputes(card).get(1 - side):
+        claim, now = dispute.claim or {}, totals.counting(card, totals.totals_of(card))
+        if agrees(claim, now) and not agrees(claim, totals.stored_scores(card)):
+            sign(card, Kind.MATCHED, side, by)
+        else:
+            card.standing = Standing.DISPUTED
 
 
 def rule(card: Card, reason: str, by: Actor) -> None:
     card.standing, card.sent_for = Standing.SETTLED, None
-    sign(card, Signature.Kind.SETTLED, None, by, note=reason)
+    sign(card, Kind.SETTLED, None, by, note=reason)
+
+
+def has_just_ruled(card: Card, reason: str, by: Actor) -> bool:
+    """Whether to `rule` again would only repeat this secretary's last signature."""
+    last = card.signatures.last() if card.standing == Standing.SETTLED else None
+    return (
+        last is not None
+        and (last.kind, last.note, last.author) == (Kind.SETTLED, reason, account_of(by))
+        and last.created_at > timezone.now() - RULING_LASTS
+    )
 
 
 def send(card: Card, by: Actor) -> None:
@@ -58,7 +116,7 @@ def send(card: Card, by: Actor) -> None:
     if (side := side_of(by, card.match)) is None:
         rule(card, "", by)
     else:
-        put_forward(card, Signature.Kind.SENT, side, by)
+        put_forward(card, Kind.SENT, side, by)
 
 
 def why_locked(card: Card, actor: Actor) -> str | None:
@@ -68,7 +126,7 @@ def why_locked(card: Card, actor: Actor) -> str | None:
     side = side_of(actor, card.match)
     if side is None:
         since = timezone.now() - RULING_LASTS
-        fresh = card.signatures.filter(kind=Signature.Kind.SETTLED, created_at__gt=since)
+        fresh = card.signatures.filter(kind=Kind.SETTLED, created_at__gt=since)
         is_open = card.standing == Standing.SETTLED and fresh.exists()
         return None if is_open else "This card has been sent. Give a reason first, to change it."
     if card.sent_for is None:
@@ -78,9 +136,44 @@ def why_locked(card: Card, actor: Actor) -> str | None:
     return None
 
 
-def after_change(card: Card, by: Actor) -> None:
-    """For a card that was already sent: refuse the change, or ask for confirmation again."""
+def require_unlocked(card: Card, by: Actor) -> None:
     if locked := why_locked(card, by):
         raise Refusal(f"That was not saved. {locked}")
+
+
+def after_change(card: Card, by: Actor) -> None:
+    """For a card that was already sent: refuse the change, or ask for confirmation again."""
+    require_unlocked(card, by)
     if (side := side_of(by, card.match)) is not None:
-        put_forward(card, Signature.Kind.CHANGED, side, by)
+        put_forward(card, Kind.CHANGED, side, by)
+
+
+def snapshot(card: Card) -> dict[str, Any]:
+    """How the card is signed, as plain data for `restore`."""
+    times = {name: getattr(card, name) for name in ("sent_at", "answer_by", "played_on")}
+    cancelled = card.signatures.values_list("cancelled", flat=True)
+    return {
+        **{name: time and time.isoformat() for name, time in times.items()},
+        "standing": card.standing,
+        "sent_for": card.sent_for,
+        "cancelled": list(cancelled),  # for each signature so far
+    }
+
+
+def restore(card: Card, signed: Mapping[str, Any], note: str, by: Actor) -> None:
+    """Sign the card as it was at a `snapshot`. The caller has put its contents back."""
+    signatures = list(card.signatures.all())
+    # The first release's imports kept only the card's standing, and then signed it once.
+    cancelled = signed.get("cancelled", [each.cancelled for each in signatures[:-1]])
+    for number, signature in enumerate(signatures):
+        signature.cancelled = number >= len(cancelled) or cancelled[number]
+    Signature.objects.bulk_update(signatures, ["cancelled"])
+    for name in signed.keys() & {"standing", "sent_for", "sent_at", "answer_by", "played_on"}:
+        field: Any = Card._meta.get_field(name)
+        setattr(card, name, field.to_python(signed[name]))
+    if card.standing and card.sent_at:
+        since = (each.author for each in signatures if each.created_at >= card.sent_at)
+        card.sent_by = next(since, None)
+    else:
+        card.unsend()
+    sign(card, Kind.RESTORED, side_of(by, card.match), by, note=note, cancelled=True)

@@ -7,7 +7,7 @@ from typing import Any
 from django.conf import settings
 from django.utils.module_loading import import_string
 
-from league.cards import eligibility, fetching, stated
+from league.cards import eligibility, fetching, night_played, stated
 from league.cards.models import Absent, Card, CardEntry, CardGame, Score, Standing
 from league.common.tokens import new_token
 from league.seasons.formats import Section
@@ -111,7 +111,10 @@ def add_up(
         if section.key in said:
             return score_match([], said[section.key])
         winner = {Absent.HOME: 1, Absent.AWAY: 0}.get(absent)
-        return score_walkover(carded, winner, rulebook.format.walkover(section))
+        won, lost = rulebook.format.walkover(section)
+        if carded and section.walkover_for is None:  # the card's own games, which may be old ones
+            won = sum(game.worth for game in carded)
+        return score_walkover(carded, winner, (won, lost))
 
     return [
         SectionTotal(
@@ -144,6 +147,17 @@ def stored_scores(card: Card) -> list[dict[str, Any]]:
     return list(map(dict, rows))
 
 
+def is_flagged(card: Card, totals: Sequence[SectionTotal]) -> bool:
+    """Whether a person should look at the card."""
+    sent = card.sent_at is not None
+    return (
+        card.standing == Standing.DISPUTED
+        or any(total.contradictions or (sent and total.gap) for total in totals)
+        or fetching.awaits_a_choice(card)
+        or (sent and card.standing != Standing.SETTLED and bool(eligibility.warnings(card)))
+    )
+
+
 def rebuild(card: Card, was_sent: bool = False) -> None:
     """Bring the card's stored scores up to date, and the league's pages if they change."""
     totals = totals_of(card)
@@ -152,19 +166,19 @@ def rebuild(card: Card, was_sent: bool = False) -> None:
     if not started:
         # A card filled in by mistake and then emptied must not count by itself on its own night.
         card.unsend()
-    sent = card.sent_at is not None
-    card.flagged = (
-        card.standing == Standing.DISPUTED
-        or any(total.contradictions or (sent and total.gap) for total in totals)
-        or fetching.awaits_a_choice(card)
-        or (sent and card.standing != Standing.SETTLED and bool(eligibility.warnings(card)))
-    )
+    stored = stored_scores(card) if was_sent else []
+    is_walkover = bool(totals[0].absent)
+    was_walkover = any(score["absent"] for score in stored)
+    if was_walkover and not is_walkover and card.sent_for is not None and not card.played_on:
+        night_played.set_night(card, night_played.likely_night(card.match))  # played after all
+    night_played.update_match(card, is_walkover)
+    card.flagged = is_flagged(card, totals)
     public_change, new_result = started != card.started, False
     card.started = started
     card.token = new_token()  # the tables read a card again only when this changes
     card.save()
 
-    if was_sent and (scores := counting(card, totals)) != stored_scores(card):
+    if was_sent and (scores := counting(card, totals)) != stored:
         card.scores.all().delete()
         Score.objects.bulk_create(Score(card=card, **score) for score in scores)
         new_result = True

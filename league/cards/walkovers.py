@@ -5,7 +5,7 @@ from django.db import transaction
 from league.access.actors import Actor
 from league.cards import stated
 from league.cards.models import Absent, CardEntry
-from league.cards.operations import state_and_send, take_back_result
+from league.cards.operations import lock_match, state_and_send, take_back_result
 from league.cards.permissions import require_card_signer
 from league.fixtures.models import Match
 
@@ -17,6 +17,7 @@ def record_walkover(match: Match, absent: Absent, *, by: Actor) -> None:
 
 @transaction.atomic
 def take_back_walkover(match: Match, *, by: Actor) -> None:
+    lock_match(match)
     require_card_signer(by, match)
     while who_was_absent(match):
         take_back_result(match, by=by)

@@ -12,7 +12,7 @@ from league.cards.history import signature_words
 from league.cards.models import NOTE_LENGTH, Card
 from league.cards.permissions import may_sign_card
 from league.cards.reading import CardSheet
-from league.cards.signatures import side_of, version, why_locked
+from league.cards.signatures import last_word, side_of, version, why_locked
 from league.cards.views.guard import (
     card_context,
     card_view,
@@ -44,7 +44,7 @@ def card_page(
 
 
 def _signing(request: HttpRequest, card: Card) -> dict[str, Any]:
-    side, latest = side_of(request.user, card.match), card.signatures.last()
+    side, latest = side_of(request.user, card.match), last_word(card)
     return {
         "card_version": version(card),
         "side": side,

@@ -19,14 +19,12 @@ from league.cards.views.guard import (
 )
 from league.cards.views.offline import receipt
 from league.common.replies import is_htmx
-from league.play.log import Conflict, Submission
+from league.play.log import Submission
 from league.play.screen import Desk, scoring_screen, take_entry
 
 
 def _hand_in(request: HttpRequest, line: CardGame, entry: Submission) -> None:
-    if request.POST.get("fingerprint", line.fingerprint) != line.fingerprint:
-        now = f"{line.title.lower()} of {line.game.terms.rules.summary}"
-        raise Conflict(f"The league has changed its games. {line} is now {now}.")
+    line.require_fingerprint(request.POST.get("fingerprint", line.fingerprint))
     hand_in(line.card.match, line, entry, before_sending=before_sending(request), by=request.user)
 
 

@@ -3,7 +3,9 @@ from functools import wraps
 from typing import Any
 
 from django.contrib.auth.views import redirect_to_login
-from django.http import HttpRequest, HttpResponse
+from django.core.exceptions import ObjectDoesNotExist
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 
 from league.cards.fetching import match_or_404
@@ -11,7 +13,9 @@ from league.cards.finding import card_of
 from league.cards.models import Card
 from league.cards.operations import open_card
 from league.cards.permissions import has_finished_marking, has_marked, require_card_signer
+from league.common.errors import Refusal
 from league.common.replies import go_to, is_htmx
+from league.fixtures.models import Match
 
 
 def card_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
@@ -26,17 +30,28 @@ def card_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
             return redirect_to_login(request.path, redirect_field_name=None)
         if request.method == "GET" and has_finished_marking(request.user, match):
             return go_to(request, match.get_absolute_url())
-        handing_in = from_outbox(request) and has_marked(request.user, match)
-        card = card_of(match) if handing_in else None
-        if card is None or not card.token:
-            card = open_card(match, by=request.user)
-        response = view(request, card, **kwargs)
+        try:
+            response = view(request, _card_for(request, match), **kwargs)
+        except (Refusal, ObjectDoesNotExist) as error:
+            if not Match.objects.filter(pk=match_id).exists():  # it has gone since it was read
+                raise Http404 from error
+            if not isinstance(error, Refusal):
+                raise
+            context = card_context(card_of(match)) | {"refusal": error}
+            return render(request, "cards/refused.html", context, status=error.status)
         # Only this takes an entry out of a phone's outbox: a pub's wifi can answer 200 too.
         if (entry := request.POST.get("id", "")).replace("-", "").isalnum() and entry.isascii():
             response["Entry-Received"] = entry
         return response
 
     return guarded
+
+
+def _card_for(request: HttpRequest, match: Match) -> Card:
+    card = card_of(match)
+    if card.token and from_outbox(request) and has_marked(request.user, match):
+        return card
+    return open_card(match, by=request.user)
 
 
 def signer_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:

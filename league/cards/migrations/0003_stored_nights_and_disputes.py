@@ -1,0 +1,40 @@
+"""Apart from the new columns, as PostgreSQL cannot alter a table whose rows have just changed."""
+
+import datetime as dt
+import zoneinfo
+
+from django.db import migrations
+
+NIGHT_ENDS = dt.timedelta(hours=6)
+
+
+def date_played_matches(apps, schema_editor):
+    """A match with no date, whose result a captain sent, was played on the night that they did."""
+    undated = apps.get_model("cards", "Card").objects.using(schema_editor.connection.alias).filter(
+        match__date=None, sent_at__isnull=False, signatures__kind="sent", scores__absent=""
+    )
+    for card in list(undated.distinct().select_related("match__competition__season__league")):
+        match, season = card.match, card.match.competition.season
+        zone = zoneinfo.ZoneInfo(season.final_time_zone or season.league.time_zone)
+        card.played_on = (card.sent_at.astimezone(zone) - NIGHT_ENDS).date()
+        planned = match.planned_for
+        card.moved_from = {"date": None, "planned_for": planned and planned.isoformat()}
+        card.save(update_fields=["played_on", "moved_from"])
+        match.date, match.revision = card.played_on, match.revision + 1
+        match.planned_for = None if planned == match.date else planned
+        match.save(update_fields=["date", "planned_for", "revision"])
+
+
+def keep_ended_disputes_ended(apps, schema_editor):
+    """Any change to a card used to end its dispute."""
+    signatures = apps.get_model("cards", "Signature").objects.using(schema_editor.connection.alias)
+    signatures.filter(kind="disputed").exclude(card__standing="disputed").update(cancelled=True)
+
+
+class Migration(migrations.Migration):
+    dependencies = [("cards", "0002_nights_and_replacements"), ("fixtures", "0001_initial")]
+
+    operations = [
+        migrations.RunPython(date_played_matches, migrations.RunPython.noop),
+        migrations.RunPython(keep_ended_disputes_ended, migrations.RunPython.noop),
+    ]

@@ -1,0 +1,57 @@
+"""While a played result is sent, its match's date is the night on which it was played."""
+
+import datetime as dt
+
+from league.cards.models import Card
+from league.common.errors import Refusal
+from league.fixtures.models import Match
+from league.fixtures.operations import revise, set_date
+
+LONGEST_BEFORE_SEASON = dt.timedelta(days=183)
+
+
+def likely_night(match: Match, sent_on: dt.date | None = None) -> dt.date:
+    """The match's own date, unless it has none or that had not come when its card was sent."""
+    league = match.league
+    if sent_on is None or not _earliest(match) <= sent_on < league.night():
+        sent_on, latest = league.night(), league.today()
+    else:
+        latest = sent_on
+    return match.date if match.date and match.date <= latest else sent_on
+
+
+def set_night(card: Card, night: dt.date) -> None:
+    """For a card that is `changing`. The match follows when the card is added up."""
+    match = card.match
+    if night > match.league.today():
+        raise Refusal("That night has not come yet. Give the night on which it was played.")
+    if night != match.date and night < _earliest(match):
+        raise Refusal(f"That night is long before {match.season} began. Check the year.")
+    if night != match.date or card.played_on:
+        card.played_on = night
+
+
+def forget_if_moved(card: Card) -> None:
+    """A date that the secretary has given since is no longer the card's to put back."""
+    if card.moved_from and card.played_on != card.match.date:
+        card.played_on = card.moved_from = None
+
+
+def update_match(card: Card, is_walkover: bool) -> None:
+    """Move the match to the card's night, or back once the card has no played result."""
+    match = card.match
+    if card.played_on and card.sent_at and not is_walkover:
+        if match.date != card.played_on:
+            dates = {"date": match.date, "planned_for": match.planned_for}
+            written = {name: date and date.isoformat() for name, date in dates.items()}
+            card.moved_from = card.moved_from or written
+            set_date(match, card.played_on)
+    elif card.moved_from:
+        revise(match, **card.moved_from)
+        card.moved_from = None
+    if card.sent_at is None:
+        card.played_on = None
+
+
+def _earliest(match: Match) -> dt.date:
+    return min(match.season.starts_on, match.league.today()) - LONGEST_BEFORE_SEASON
