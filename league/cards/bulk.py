@@ -81,3 +81,5 @@ def record_results(
     Score.objects.bulk_create(
         Score(card_id=match.pk, **score) for match, result in results for score in result.counting
     )
+    walkovers = [match.pk for match, result in results if "absent" in result.payload]
+    Match.objects.filter(pk__in=walkovers).revise()  # calendars show a walkover

@@ -10,6 +10,7 @@ from django.utils.module_loading import import_string
 from league.cards import eligibility, fetching, night_played, stated
 from league.cards.models import Absent, Card, CardEntry, CardGame, Score, Standing
 from league.common.tokens import new_token
+from league.fixtures.models import Match
 from league.seasons.formats import Section
 from league.seasons.models import Competition
 from league.seasons.rulebook import Rulebook
@@ -181,6 +182,7 @@ def rebuild(card: Card, was_sent: bool = False) -> None:
     if was_sent and (scores := counting(card, totals)) != stored:
         card.scores.all().delete()
         Score.objects.bulk_create(Score(card=card, **score) for score in scores)
+        Match.objects.filter(pk=card.pk).revise()  # calendars show a walkover
         new_result = True
     if public_change or was_sent:  # the players' averages follow a sent card's detail
         card.match.league.renew_token()

@@ -110,12 +110,12 @@ def test_the_other_captains_different_score_is_a_dispute(sent, client):
     assert "Crown B disputed the card, and make it Darts 2–3." in words(card)
 
 
-def test_a_dispute_is_not_ended_by_silence_but_may_be_by_a_change(sent, monkeypatch):
+def test_a_dispute_is_ended_neither_by_silence_nor_by_a_change(sent, monkeypatch):
     dispute_card(sent.match, {}, "Eve won game 1", by=sent.away_captain)
     later(monkeypatch, days=30)
     assert standing(sent) == "disputed"
     sent.enter(1, GameResult(1))
-    assert (standing(sent), sent.card.flagged) == ("provisional", False)
+    assert (standing(sent), sent.card.flagged) == ("disputed", True)
 
 
 def test_a_dispute_must_say_something(sent):

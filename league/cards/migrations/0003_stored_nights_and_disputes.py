@@ -9,17 +9,20 @@ NIGHT_ENDS = dt.timedelta(hours=6)
 
 
 def date_played_matches(apps, schema_editor):
-    """A match with no date, whose result a captain sent, was played on the night that they did."""
-    undated = apps.get_model("cards", "Card").objects.using(schema_editor.connection.alias).filter(
-        match__date=None, sent_at__isnull=False, signatures__kind="sent", scores__absent=""
-    )
-    for card in list(undated.distinct().select_related("match__competition__season__league")):
+    """A result that a captain sent with no date, or before its date, was played on that night."""
+    cards = apps.get_model("cards", "Card").objects.using(schema_editor.connection.alias)
+    played = cards.filter(sent_at__isnull=False, signatures__kind="sent", scores__absent="")
+    for card in list(played.distinct().select_related("match__competition__season__league")):
         match, season = card.match, card.match.competition.season
         zone = zoneinfo.ZoneInfo(season.final_time_zone or season.league.time_zone)
-        card.played_on = (card.sent_at.astimezone(zone) - NIGHT_ENDS).date()
-        planned = match.planned_for
-        card.moved_from = {"date": None, "planned_for": planned and planned.isoformat()}
+        sent = card.sent_at.astimezone(zone)
+        if match.date and match.date <= sent.date():
+            continue
+        dates = {"date": match.date, "planned_for": match.planned_for}
+        card.moved_from = {name: date and date.isoformat() for name, date in dates.items()}
+        card.played_on = (sent - NIGHT_ENDS).date()
         card.save(update_fields=["played_on", "moved_from"])
+        planned = match.planned_for or match.date
         match.date, match.revision = card.played_on, match.revision + 1
         match.planned_for = None if planned == match.date else planned
         match.save(update_fields=["date", "planned_for", "revision"])

@@ -3,7 +3,7 @@ from functools import wraps
 from typing import Any
 
 from django.contrib.auth.views import redirect_to_login
-from django.core.exceptions import ObjectDoesNotExist
+from django.core.exceptions import ObjectDoesNotExist, PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
@@ -30,6 +30,9 @@ def card_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
             return redirect_to_login(request.path, redirect_field_name=None)
         if request.method == "GET" and has_finished_marking(request.user, match):
             return go_to(request, match.get_absolute_url())
+        # A waiting entry is its maker's, whoever has signed in on that phone since.
+        if request.headers.get("Entry-Maker", str(request.user.pk)) != str(request.user.pk):
+            raise PermissionDenied("Someone else made this entry.")
         try:
             response = view(request, _card_for(request, match), **kwargs)
         except (Refusal, ObjectDoesNotExist) as error:

@@ -16,6 +16,7 @@ Owner = TypeVar("Owner", Card, TableGame)
 
 class Command(ChipoutCommand):
     help = "Check every stored game, leg, hand and score against a rebuild from the entries."
+    only_reads = True
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--mend", action="store_true", help="store the rebuilt totals")
@@ -50,6 +51,9 @@ class Command(ChipoutCommand):
                 continue
             # An entry that arrived between two reads looks like a fault: look again, holding it.
             with transaction.atomic():
+                for card in owners.filter(pk=key):
+                    if isinstance(card, Card):
+                        card.match.league.lock()
                 for owner in owners.select_for_update(of=("self",)).filter(pk=key):
                     self._report(owner, faults_of(owner), mend)
         return len(keys)
