@@ -46,10 +46,11 @@ def secretary_view(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpR
         try:
             if request.method != "POST" or getattr(view, "locks_for_itself", False):
                 return view(request, found, **kwargs)
-            with transaction.atomic():
-                found.lock()
-                found = get_object_or_404(League, pk=found.pk)
-                return _once(request, found, lambda: view(request, found, **kwargs))
+            return save_once(
+                request,
+                found,
+                lambda: view(request, get_object_or_404(League, pk=found.pk), **kwargs),
+            )
         except Refusal as refusal:
             return office_page(
                 request, found, "office/refused.html", refusal.status, refusal=refusal
@@ -64,16 +65,18 @@ def locks_for_itself(view: View) -> View:
     return view
 
 
-def _once(
+@transaction.atomic
+def save_once(
     request: HttpRequest, league: League, answer: Callable[[], HttpResponseBase]
 ) -> HttpResponseBase:
-    """A repeat of the form that this secretary last saved leads where the first did.
+    """Answer under the league's lock. A repeat of this person's last form leads where that did.
 
     Each drawing of a page has its own CSRF token, so the same answers on a new page are no repeat.
     """
+    league.lock()
     if "csrfmiddlewaretoken" not in request.POST:
         return answer()
-    files = [(name, file.name, file.size) for name, file in request.FILES.items()]
+    files = [(file.name, file.size) for _, each in request.FILES.lists() for file in each]
     sent = repr([request.get_full_path(), list(request.POST.lists()), files])
     form = salted_hmac("form", sent, algorithm="sha256").hexdigest()
     roles = league.roles.filter(account=request.user.pk)
