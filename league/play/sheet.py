@@ -7,11 +7,13 @@ from functools import cached_property
 from itertools import takewhile
 
 from league.play import log
+from league.play.feats import big_scores
 from league.play.models import Game
 from league.play.tallying import tally
 from scoring import (
     Chalkboard,
     Event,
+    Feat,
     GameResult,
     GameScore,
     HandScore,
@@ -108,6 +110,10 @@ class ScoreSheet:
     def hand_to_count(self) -> HandScore | None:
         hands = self.leg.hands if self.leg else ()
         return hands[-1] if hands and hands[-1].awaiting_count else None
+
+    @property
+    def big_scores(self) -> list[Feat]:
+        return big_scores(self.score.feats)
 
     @property
     def winner(self) -> str | None:

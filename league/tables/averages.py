@@ -32,6 +32,15 @@ def entrants_of(season: Season) -> dict[int, Entrant]:
     return teams.select_related("team").in_bulk()
 
 
+def by_division(
+    outings: Iterable[Outing], entrants: Mapping[int, Entrant]
+) -> dict[int, list[Outing]]:
+    found = defaultdict(list)
+    for outing in outings:
+        found[entrants[outing.entrant_id].competition_id].append(outing)
+    return found
+
+
 def in_order(
     outings: Iterable[Outing],
     entrants: Mapping[int, Entrant],

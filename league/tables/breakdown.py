@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from django.utils.formats import date_format
+
 from league.seasons.models import Entrant
 from league.seasons.tie_breaks import Showing
 from league.tables.ledger import Ledger
@@ -41,6 +43,13 @@ class Night(NamedTuple):
     @property
     def outcome(self) -> str:
         return {"W": "won", "D": "drew", "L": "lost"}[self.ours.against(self.theirs)]
+
+    @property
+    def score(self) -> tuple[int, ...]:
+        """In the games that this table counts, or in legs if the card is a single game."""
+        if self.fixture.format.scored_in_legs:
+            return self.scores[0][1:]
+        return self.ours.games, self.theirs.games
 
     @property
     def scores(self) -> list[tuple[str, int, int]]:
@@ -81,6 +90,7 @@ def breakdown(ledger: Ledger, entrant: Entrant) -> Breakdown:
                 items.append(Item(label, count * each, f"{count} × {each}"))
     for adjustment in ledger.adjustments[entrant.pk]:
         done = "Deducted" if adjustment.points < 0 else "Added"
+        done += f" on {date_format(adjustment.date)}" if adjustment.date else ""
         items.append(Item(": ".join(filter(None, [done, adjustment.reason])), adjustment.points))
     nights = [_night(fixture, met, entrant) for fixture, met in entries]
     return Breakdown(items, nights)

@@ -5,11 +5,11 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 
 from league.clubs.models import Player
 from league.seasons.formats import TEAM_SIZES
-from league.seasons.models import Competition, Entrant, Registration
+from league.seasons.models import Competition, Entrant, Registration, Season
 from league.tables.figures import Figures, figures
 from league.tables.leaders import Reading, readings
 from league.tables.outings import Named, Outing, player_outings
@@ -35,10 +35,10 @@ class Career:
     partners: list[tuple[Named, str, Figures]]
 
 
-def career(player: Player) -> Career:
+def career(player: Player, season: Season) -> Career:
     merged = _merged(player.league_id)
     selves = [player.pk, *(former for former, now in merged.items() if now.id == player.pk)]
-    outings = player_outings(selves)
+    outings = player_outings(selves, season)
     by_entrant = _grouped(outings, lambda outing: outing.entrant_id)
     last_played = {outing.entrant_id: order for order, outing in enumerate(outings)}
     entrants = sorted(
@@ -76,10 +76,13 @@ def _merged(league_id: int) -> dict[int, Named]:
 
 def _teams(selves: list[int], played_for: Iterable[int]) -> list[Entrant]:
     """Those that they have played for, and those that they signed for and have not left."""
-    wanted = Q(pk__in=list(played_for))
-    signings = Registration.objects.filter(player__in=selves, left_on=None)
-    for season, team in signings.values_list("season", "team"):
-        wanted |= Q(competition__season=season, team=team)
+    signed = Registration.objects.filter(
+        player__in=selves,
+        left_on=None,
+        season=OuterRef("competition__season"),
+        team=OuterRef("team"),
+    )
+    wanted = Q(pk__in=list(played_for)) | Q(Exists(signed))
     entrants = Entrant.objects.filter(wanted, competition__kind=Competition.Kind.DIVISION)
     return list(entrants.select_related("team", "competition__season"))
 

@@ -51,10 +51,16 @@ class Chart:
 
 
 def table_dates(ledger: Ledger) -> list[dt.date]:
-    """The ends of the weeks after which the table is known."""
+    """The ends of the weeks after which the table is known.
+
+    Points added or deducted since the last of them give one more, so the last is the table now.
+    """
     carried = [each.up_to for each in ledger.carried.values() if each.up_to > dt.date.min]
     ends = week_ends(fixture for fixture, _ in ledger.entries())
-    return [max(carried), *(end for end in ends if end > max(carried))] if carried else ends
+    if carried:
+        ends = [max(carried), *(end for end in ends if end > max(carried))]
+    adjusted = [a.date for team in ledger.teams for a in ledger.adjustments[team] if a.date]
+    return [*ends, max(adjusted)] if ends and adjusted and max(adjusted) > ends[-1] else ends
 
 
 def chart(ledger: Ledger) -> Chart:

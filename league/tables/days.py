@@ -3,6 +3,7 @@
 import datetime as dt
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import groupby
 
 from league.fixtures.byes import byes
@@ -15,7 +16,7 @@ class Day:
     date: dt.date | None
     fixtures: list[Fixture] = field(default_factory=list)
     byes: list[Entrant] = field(default_factory=list)
-    put_off: list[Fixture] = field(default_factory=list)  # first planned for this night
+    put_off: list[Fixture] = field(default_factory=list)  # first planned for this night, but moved
 
     @property
     def is_to_play(self) -> bool:
@@ -49,10 +50,15 @@ class Diary:
         last_of = {day.date: day for day in days if day.date}
         for date, entrant in self._byes(last_of):
             last_of[date].byes.append(entrant)
-        for fixture in [] if self.only else self.results.to_play:
-            if fixture.planned_for in last_of and fixture.planned_for != fixture.date:
+        for fixture in [] if self.only else self._moved:
+            if fixture.planned_for in last_of:
                 last_of[fixture.planned_for].put_off.append(fixture)
         return days
+
+    @cached_property
+    def _moved(self) -> list[Fixture]:
+        played = (fixture for fixture in self.results.played if fixture.date)
+        return [fixture for fixture in (*played, *self.results.to_play) if fixture.moved]
 
     def byes_to_come(self) -> list[dt.date]:
         nights = {fixture.planned_for or fixture.date for fixture in self.results.fixtures}
@@ -60,13 +66,18 @@ class Diary:
         return sorted({date for date, _ in self._byes(ahead)})
 
     def _byes(self, dates: Collection[dt.date]) -> Iterator[tuple[dt.date, Entrant]]:
-        then = [f for f in self.results.fixtures if f.date in dates or f.planned_for in dates]
-        for division in self.results.divisions:
-            entered = (e for e in self.results.entrants if e.competition_id == division.pk)
-            teams = [entrant for entrant in entered if not entrant.expunged]
-            matches = [f for f in then if f.home.competition_id == division.pk and not f.expunged]
+        return ((date, entrant) for date, entrant in self._all_byes if date in dates)
+
+    @cached_property
+    def _all_byes(self) -> list[tuple[dt.date, Entrant]]:
+        found = []
+        wanted = {entrant.competition_id for entrant in self.only}
+        for division in (d for d in self.results.divisions if d.pk in wanted or not wanted):
+            teams = [e for e in self.results.entrants_in(division) if not e.expunged]
+            matches = [f for f in self.results.fixtures_in(division) if not f.expunged]
             for date, resting in byes(teams, matches).items():
                 still_in = [e for e in resting if not (e.withdrawn_on and e.withdrawn_on <= date)]
                 # Old results that came from a sheet leave gaps that were never byes.
-                if date in dates and (date >= self.night or len(still_in) == 1):
-                    yield from ((date, e) for e in still_in if not self.only or e in self.only)
+                if date >= self.night or len(still_in) == 1:
+                    found += [(date, e) for e in still_in if not self.only or e in self.only]
+        return found

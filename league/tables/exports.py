@@ -7,6 +7,7 @@ import json
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeAlias
 
+from league.common.names import clean_text
 from league.tables.standings import Standings
 
 Cell: TypeAlias = int | float | str | dt.date | dt.time | None
@@ -48,8 +49,10 @@ def write_csv(rows: Iterable[Iterable[Cell]]) -> str:
 
 def _as_text(cell: Cell) -> Cell:
     """A leading apostrophe stops a spreadsheet from running a name as a formula."""
-    risky = isinstance(cell, str) and cell.lstrip("'").startswith(FORMULA_STARTS)
-    return f"'{cell}" if risky else cell
+    if not isinstance(cell, str):
+        return cell
+    text = clean_text(cell)
+    return f"'{text}" if text.lstrip("'").startswith(FORMULA_STARTS) else text
 
 
 def as_csv(tables: Sequence[Standings]) -> str:
@@ -74,7 +77,7 @@ def as_text(tables: Sequence[Standings]) -> str:
             for row in grid
         ]
         blocks.append("\n".join([f"{table.division}: {table.table.name}", *lines, *table.notes]))
-    return "\n\n".join(blocks)
+    return clean_text("\n\n".join(blocks))
 
 
 WRITERS: dict[str, Callable[[Sequence[Standings]], str]] = {

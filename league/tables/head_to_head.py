@@ -44,7 +44,8 @@ def head_to_head(team: Team, opponent: Team) -> HeadToHead:
             ours, theirs = (home, away) if at_home else (away, home)
             name = names.get(score.section, score.section)
             tallies[name][ours.against(theirs)] += 1
-            figures.append((name, ours.games, theirs.games))
+            shown = match.rulebook.format.shown_score((score.home, score.away), score.legs)
+            figures.append((name, shown[not at_home], shown[at_home]))
             walkover |= bool(score.absent)
         met.append(Met(match, at_home, figures, walkover))
     return HeadToHead(list(tallies.items()), met[::-1][:SHOWN])

@@ -30,11 +30,11 @@ class Carried(NamedTuple):
 class Ledger:
     def __init__(self, results: SeasonResults, division: Competition, table: Table) -> None:
         self.results, self.division, self.table = results, division, table
-        self.entrants = [e for e in results.entrants if e.competition_id == division.pk]
+        self.entrants = results.entrants_in(division)
         self.teams = {entrant.pk: entrant for entrant in self.entrants if not entrant.expunged}
         added = results.season.rulebook.parts(table) if table.adds else ()
         self.parts = [Ledger(results, division, part) for part in added]
-        self.played = [fixture for fixture in results.played if fixture.home_id in self.teams]
+        self.played = [f for f in results.fixtures_in(division) if f.played and not f.expunged]
         self.contenders = {pk for pk, entrant in self.teams.items() if not entrant.withdrawn_on}
         withdrawn = len(self.entrants) - len(self.contenders)  # each takes a relegation place
         is_main = table.key == results.season.rulebook.main_table.key
@@ -51,7 +51,7 @@ class Ledger:
     def entries(self, as_at: dt.date | None = None) -> Sequence[Entry]:
         """In date order. A result with no date is in every week's table."""
         if as_at:
-            return [(f, met) for f, met in self._entries if not (f.date and f.date > as_at)]
+            return [(f, met) for f, met in self._entries if not (f.night and f.night > as_at)]
         return self._entries
 
     @cached_property
@@ -64,6 +64,10 @@ class Ledger:
         keys = (self.table.key, *self.table.adds)
         made = self.results.adjustments
         return {e.pk: [a for a in made[e.pk] if a.table in keys] for e in self.entrants}
+
+    def adjustments_to(self, team: int, as_at: dt.date | None) -> list[Adjustment]:
+        """Those made by the end of that day. One with no date counts from the start."""
+        return [a for a in self.adjustments[team] if not (as_at and a.date and a.date > as_at)]
 
     @cached_property
     def carried(self) -> dict[int, Carried]:
@@ -106,10 +110,10 @@ class Ledger:
         return {team: _total(tuple(records)) for team, records in own.items()}
 
     def totals(self, entries: Sequence[Entry], as_at: dt.date | None = None) -> dict[int, Record]:
-        """Adjustments have no date, so they are in every week's table."""
+        """What each team has earned, with the points added or deducted."""
         totals = self.earned(entries, as_at)
         for team, record in totals.items():
-            if adjusted := sum(each.points for each in self.adjustments[team]):
+            if adjusted := sum(each.points for each in self.adjustments_to(team, as_at)):
                 totals[team] = record._replace(points=record.points + adjusted)
         return totals
 

@@ -14,8 +14,10 @@ from league.tables.ranking import Place
 from scoring.words import counted, listed
 
 
-def notes(ledger: Ledger, entries: Sequence[Entry], places: Sequence[Place]) -> Iterator[str]:
-    yield from _about_teams(ledger)
+def notes(
+    ledger: Ledger, entries: Sequence[Entry], places: Sequence[Place], as_at: dt.date | None
+) -> Iterator[str]:
+    yield from _about_teams(ledger, as_at)
     yield from _about_ties(places, ledger.teams)
     yield from _about_carrying(ledger)
     for mark, count in Counter(fixture.mark for fixture, _ in entries if fixture.mark).items():
@@ -25,7 +27,7 @@ def notes(ledger: Ledger, entries: Sequence[Entry], places: Sequence[Place]) -> 
         yield "Legs won are counted only from the matches where they were recorded."
 
 
-def _about_teams(ledger: Ledger) -> Iterator[str]:
+def _about_teams(ledger: Ledger, as_at: dt.date | None) -> Iterator[str]:
     where = {part.table.key: f" in the {part.table.name} table" for part in ledger.parts}
     for entrant in ledger.entrants:
         if entrant.expunged:
@@ -33,11 +35,12 @@ def _about_teams(ledger: Ledger) -> Iterator[str]:
             continue
         if entrant.withdrawn_on:
             yield f"{entrant} withdrew on {date_format(entrant.withdrawn_on)}, and can win nothing."
-        for adjustment in ledger.adjustments[entrant.pk]:
+        for adjustment in ledger.adjustments_to(entrant.pk, as_at):
             done = "deducted" if adjustment.points < 0 else "added"
             why = f" ({adjustment.reason})" if adjustment.reason else ""
             points = counted(abs(adjustment.points), "point")
-            yield f"{entrant}: {points} {done}{where.get(adjustment.table, '')}{why}."
+            when = f" on {date_format(adjustment.date)}" if adjustment.date else ""
+            yield f"{entrant}: {points} {done}{where.get(adjustment.table, '')}{when}{why}."
     is_main = ledger.table == ledger.results.season.rulebook.main_table
     if is_main and ledger.relegated < ledger.division.relegated:
         yield "A team that withdrew takes a relegation place."

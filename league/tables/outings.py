@@ -8,9 +8,11 @@ from typing import Any, NamedTuple
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from league.cards.models import Appearance, CardGame, Score
+from league.clubs.models import Player
 from league.fixtures.models import Match
 from league.play.models import Hand
 from league.seasons.models import Competition, Season
+from league.seasons.namesakes import distinct_names
 from league.tables.feats import thrower
 from scoring import GAMES
 
@@ -50,13 +52,23 @@ class Outing:
 
 
 def season_outings(season: Season) -> list[Outing]:
-    return list(_outings(Q(card__match__competition__season=season)))
+    return list(_outings(Q(card__match__competition__season=season), season))
 
 
-def player_outings(ids: Collection[int]) -> list[Outing]:
-    """In every season."""
+def player_outings(ids: Collection[int], latest: Season) -> list[Outing]:
+    """In every season. Partners of one name are told apart by their teams in the `latest`."""
     theirs = Q(pk__in=Appearance.objects.filter(player__in=ids).values("card_game"))
-    return [outing for outing in _outings(theirs) if outing.player.id in ids]
+    return [outing for outing in _outings(theirs, latest) if outing.player.id in ids]
+
+
+def has_outings(season: Season, size: int | None = None, *, as_pairs: bool = False) -> bool:
+    """Whether the season's averages have anyone in them, without working them out."""
+    lines = _counting(Q(card__match__competition__season=season))
+    seats = Appearance.objects.filter(card_game=OuterRef("pk"))
+    if as_pairs:
+        partner = Appearance.objects.filter(card_game=OuterRef("card_game"), side=OuterRef("side"))
+        size, seats = 2, seats.filter(Exists(partner.filter(seat__gt=OuterRef("seat"))))
+    return (lines.filter(seats=size) if size else lines).filter(Exists(seats)).exists()
 
 
 def matches_scored(season: Season) -> int:
@@ -73,18 +85,21 @@ def _counting(which: Q) -> QuerySet[CardGame]:
     """Not walkovers, conceded or void games, nor any that the tables leave out."""
     scored = Score.objects.filter(card=OuterRef("card"), section=OuterRef("section"), absent="")
     played = Q(game__finished=True, game__unplayed=False)
-    return CardGame.objects.filter(which, played, Exists(scored), card__match__in=_league_matches())
+    # Asked of each game in turn. Given two lists of ids, SQLite tries every pair of them.
+    in_league = _league_matches().filter(pk=OuterRef("card"))
+    return CardGame.objects.filter(which, played, Exists(scored), Exists(in_league))
 
 
-def _outings(which: Q) -> Iterator[Outing]:
+def _outings(which: Q, season: Season) -> Iterator[Outing]:
     """In date order."""
     lines = _counting(which)
     seated: dict[tuple[int, int], dict[int, Named]] = defaultdict(dict)
     seats = Appearance.objects.filter(card_game__in=lines)
-    for line, side, seat, player, name in seats.values_list(
-        "card_game", "side", "seat", "player", "player__name"
-    ):
-        seated[line, side][seat] = Named(player, name)
+    taken = list(seats.values_list("card_game", "side", "seat", "player"))
+    players = Player.objects.filter(pk__in={player for *_, player in taken})
+    everyone = {pk: Named(pk, name) for pk, name in distinct_names(players, season).items()}
+    for line, side, seat, player in taken:
+        seated[line, side][seat] = everyone[player]
     hands: dict[int, list[HandPlayed]] = defaultdict(list)
     finished = Hand.objects.filter(leg__game__in=lines.values("game")).exclude(ending="unfinished")
     for hand in finished.values_list("leg__game", "ending", "winner", "chipped_out", "pegs"):
@@ -96,12 +111,12 @@ def _outings(which: Q) -> Iterator[Outing]:
     )
     for line, size, match, home, away, game, rules, winner, feats, chalked in rows:
         for side, entrant in enumerate((home, away)):
-            players = seated.get((line, side), {})
-            for seat, named in players.items():
+            ours = seated.get((line, side), {})
+            for seat, named in ours.items():
                 thrown = _theirs(chalked, side, seat, size)
                 yield Outing(
                     player=named,
-                    partners=tuple(other for other in players.values() if other != named),
+                    partners=tuple(other for other in ours.values() if other != named),
                     match_id=match,
                     entrant_id=entrant,
                     side=side,

@@ -8,6 +8,7 @@ from math import ceil
 from league.seasons.rulebook import Rulebook, Table
 from league.tables.bounds import NO_LIMIT, Contest, Race, Stakes, stakes
 from league.tables.ledger import Ledger
+from league.tables.ranking import Meeting
 from league.tables.results import Fixture
 
 USUAL_ROUNDS = 2
@@ -17,7 +18,7 @@ class Remaining:
     def __init__(self, ledger: Ledger) -> None:
         self.ledger = ledger
         self.is_closed = ledger.results.season.closed_on is not None
-        self.fixtures = self._ours(ledger.results.fixtures)
+        self.fixtures = self._ours(ledger.results.fixtures_in(ledger.division))
         self.parts = [
             (part, _stakes(ledger.results.season.rulebook, part.table))
             for part in ledger.parts or [ledger]
@@ -79,11 +80,14 @@ class Remaining:
         return Counter(team for _, team in waiting) + Counter(self.unlisted)
 
     def _open(self, doubting: bool) -> Iterator[tuple[Fixture, Stakes, list[int]]]:
+        rulebook = self.ledger.results.season.rulebook
         for part, at_stake in [] if self.is_closed else self.parts:
             for fixture in self.fixtures:
                 is_open = fixture.id not in part.meetings or (doubting and fixture.mark)
                 if is_open and (sides := self._sides(fixture, part)):
-                    yield fixture, at_stake, sides
+                    # A card from before a change of rules may have more games than today's.
+                    met = part.meetings.get(fixture.id)
+                    yield fixture, _stakes(rulebook, part.table, met) if met else at_stake, sides
 
     def race(self, *, doubting: bool) -> Race:
         """When `doubting`, a provisional or disputed result could yet turn out any way."""
@@ -104,7 +108,8 @@ class Remaining:
         return not self.unlisted and next(self._open(doubting=True), None) is None
 
 
-def _stakes(rulebook: Rulebook, table: Table) -> Stakes:
+def _stakes(rulebook: Rulebook, table: Table, played: Meeting | None = None) -> Stakes:
+    """The points to be had in one match: on today's card, or on a longer one that was `played`."""
     card, games, legs = rulebook.format, 0, 0
     for section in card.sections:
         if section.key in table.sections:
@@ -112,4 +117,7 @@ def _stakes(rulebook: Rulebook, table: Table) -> Stakes:
             most = max(most, sum(card.walkover(section)))
             games += most
             legs += max(most, sum(run.legs for run in card.card if run.section == section.key))
+    if played:
+        games = max(games, played.home.games + played.away.games)
+        legs = max(legs, (played.home.legs or 0) + (played.away.legs or 0))
     return stakes(table.scheme, games, legs)

@@ -3,19 +3,21 @@
 import datetime as dt
 import json
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
+from itertools import chain
+from typing import Any, TypeVar
 
 from django.db.models import TextField
 from django.db.models.functions import Cast
 from django.utils.formats import date_format
 
-from league.clubs.models import Pub
+from league.clubs.models import Player, Pub
 from league.common.prepared import Prepared, Slot
+from league.cups.results import TieResult, ties_with_cards
 from league.fixtures.models import Match
-from league.seasons.formats import Section
+from league.seasons.formats import MatchFormat, Section
 from league.seasons.models import (
     Adjustment,
     CarriedForward,
@@ -24,7 +26,9 @@ from league.seasons.models import (
     PlayOffPlace,
     Season,
 )
-from league.tables.scorelines import Scoreline, SectionScore
+from league.seasons.namesakes import distinct_names
+from league.seasons.rulebook import Rulebook
+from league.tables.scorelines import Scoreline, SectionScore, scoreline_of
 from league.tables.stored_cards import MARKED, stored_cards
 
 Row = TypeVar("Row", Adjustment, CarriedForward, PlayOffPlace)
@@ -41,13 +45,32 @@ class Fixture:
     home: Entrant
     away: Entrant
     planned_for: dt.date | None
-    venue: Pub | None  # if it is not the home side's pub
-    sections: tuple[Section, ...]
+    venue: Pub | None  # if it is not the home team's pub
+    format: MatchFormat
     scoreline: Scoreline
     played: bool
     started: bool
+    round_name: str = ""
     mark: str = ""  # "provisional" or "disputed"
-    awarded_early: bool = False  # a walkover whose date has not come
+    dated_ahead: bool = False  # it has a result, though its date has not come
+    in_play: bool = False  # it is tonight's, and its card is begun but not sent
+
+    @property
+    def night(self) -> dt.date | None:
+        """Where it falls in the season. A walkover for a postponed match has only its old date."""
+        return self.date or self.planned_for
+
+    @property
+    def moved(self) -> bool:
+        return self.planned_for is not None and self.planned_for != self.date
+
+    @property
+    def awarded_early(self) -> bool:
+        return self.dated_ahead and bool(self.absent)
+
+    @property
+    def sections(self) -> tuple[Section, ...]:
+        return self.format.sections
 
     @property
     def scores(self) -> Mapping[str, SectionScore]:
@@ -55,7 +78,14 @@ class Fixture:
 
     @property
     def score_columns(self) -> list[tuple[Section, SectionScore | None]]:
-        return [(section, self.scores.get(section.key)) for section in self.sections]
+        """Each section's score as people say it: in legs, where the card is a single game."""
+        return [(section, self._shown(self.scores.get(section.key))) for section in self.sections]
+
+    def _shown(self, score: SectionScore | None) -> SectionScore | None:
+        if score is None:
+            return None
+        home, away = self.format.shown_score((score.home, score.away), score.legs)
+        return score._replace(home=home, away=away)
 
     @property
     def absent(self) -> str:
@@ -71,9 +101,17 @@ class Fixture:
         """What a list says of it, if it was not simply played on its night."""
         if self.absent:
             return "Neither side turned up" if self.absent == "both" else "Walkover"
-        if self.played or not self.planned_for or self.planned_for == self.date:
+        if not (self.moved and self.planned_for):
             return ""
-        return f"{'Moved' if self.date else 'Postponed'} from {date_format(self.planned_for)}"
+        return f"{'Postponed' if self.postponed else 'Moved'} from {date_format(self.planned_for)}"
+
+    @property
+    def whereabouts(self) -> str:
+        """What the list for its first night says of a match that has been moved."""
+        if not self.date:
+            return "postponed"
+        was_played = self.played and not (self.absent or self.dated_ahead)
+        return f"{'played on' if was_played else 'moved to'} {date_format(self.date)}"
 
     @property
     def expunged(self) -> bool:
@@ -91,6 +129,13 @@ class Fixture:
         return self.competition.kind == Competition.Kind.CUP
 
     @property
+    def occasion(self) -> str:
+        """Its division, or its cup and round."""
+        return Match(competition=self.competition, round_name=self.round_name).occasion or str(
+            self.competition
+        )
+
+    @property
     def pub(self) -> Pub | None:
         return self.venue or self.home.pub
 
@@ -98,17 +143,41 @@ class Fixture:
 @dataclass(frozen=True)
 class SeasonResults:
     season: Season
-    divisions: list[Competition]
+    competitions: list[Competition]
     entrants: list[Entrant]  # in alphabetical order
-    fixtures: list[Fixture]  # in date order, with the cups' matches
+    fixtures: list[Fixture]  # in order of `night`, with the cups' matches
     struck_out: list[Fixture]  # in no other list
     adjustments: dict[int, list[Adjustment]]  # these three are by entrant
     carried_forward: dict[int, list[CarriedForward]]
     play_off_places: dict[int, list[PlayOffPlace]]
 
     @cached_property
+    def divisions(self) -> list[Competition]:
+        return [each for each in self.competitions if each.kind == Competition.Kind.DIVISION]
+
+    @cached_property
     def played(self) -> list[Fixture]:
         return [f for f in self.fixtures if f.played and not (f.home.expunged or f.away.expunged)]
+
+    def entrants_in(self, competition: Competition) -> list[Entrant]:
+        return self._entrants[competition.pk]
+
+    def fixtures_in(self, competition: Competition) -> list[Fixture]:
+        return self._fixtures[competition.pk]
+
+    @cached_property
+    def _entrants(self) -> dict[int, list[Entrant]]:
+        found = defaultdict(list)
+        for entrant in self.entrants:
+            found[entrant.competition_id].append(entrant)
+        return found
+
+    @cached_property
+    def _fixtures(self) -> dict[int, list[Fixture]]:
+        found = defaultdict(list)
+        for fixture in self.fixtures:
+            found[fixture.home.competition_id].append(fixture)
+        return found
 
     @cached_property
     def to_play(self) -> list[Fixture]:
@@ -129,7 +198,7 @@ class SeasonResults:
 _in_season = {"competition__season": Slot("season")}
 _MATCHES = Prepared(
     Match.objects.filter(**_in_season).values_list(
-        *("pk", "date", "home", "away", "planned_for", "venue", "struck_out"),
+        *("pk", "date", "home", "away", "planned_for", "venue", "round_name", "struck_out"),
         *(Cast("rulebook_data", TextField()), "card__token"),
     )
 )
@@ -148,7 +217,10 @@ _CARRIED = Prepared(CarriedForward.objects.filter(**_of_entrants))
 _PLAY_OFFS = Prepared(PlayOffPlace.objects.filter(**_of_entrants))
 
 
-def read_season(season: Season) -> SeasonResults:
+def read_season(
+    season: Season, scores: Mapping[int, Sequence[Mapping[str, Any]]] | None = None
+) -> SeasonResults:
+    """For a preview, `scores` stand in for the stored `Score` rows of those matches."""
     # In this order, what a row points to is there, whatever is added between the reads.
     matches = _MATCHES.all(season=season.pk)
     entrants = {entrant.pk: entrant for entrant in _ENTRANTS.all(season=season.pk)}
@@ -158,12 +230,17 @@ def read_season(season: Season) -> SeasonResults:
     for entrant in entrants.values():
         entrant.competition = competitions[entrant.competition_id]
     pubs = {pub.pk: pub for pub in _VENUES.all(season=season.pk)}
+    players_pubs = _players_pubs(season, [e for e in entrants.values() if not e.team_id])
     cards = stored_cards(season, {row[0]: row[-1] for row in matches})
-    usual, today = season.rulebook.format.sections, season.league.today()
+    for pk, rows in (scores or {}).items():
+        if pk in cards:
+            cards[pk] = cards[pk]._replace(scoreline=scoreline_of(rows))
+    formats = {own: _format(season, own) for own in {row[-2] for row in matches}}
+    today, tonight = season.league.today(), season.league.tonight()
 
     fixtures: list[Fixture] = []
     struck_out: list[Fixture] = []
-    for pk, date, home, away, planned_for, venue, struck, own, _ in matches:
+    for pk, date, home, away, planned_for, venue, round_name, struck, own, _ in matches:
         card = cards[pk]
         fixture = Fixture(
             pk,
@@ -173,21 +250,24 @@ def read_season(season: Season) -> SeasonResults:
             entrants[home],
             entrants[away],
             planned_for,
-            pubs.get(venue),
-            _sections(own) if own else usual,
+            pubs.get(venue) or players_pubs.get(home),
+            formats[own],
             card.scoreline,
             bool(card.scoreline.sections),
             card.started,
+            round_name,
         )
         if card.standing in MARKED:
             fixture.mark = card.mark(today)
-        if date and date > today and fixture.absent:
-            fixture.awarded_early = True
+        fixture.dated_ahead = fixture.played and (date or planned_for or today) > today
+        fixture.in_play = card.started and not card.standing and date in tonight
         (struck_out if struck else fixtures).append(fixture)
+    # A match that still waits for a new date stays at the end.
+    fixtures.sort(key=lambda f: (f.night if f.played else f.date) or dt.date.max)
 
     return SeasonResults(
         season,
-        [each for each in competitions.values() if each.kind == Competition.Kind.DIVISION],
+        list(competitions.values()),
         sorted(entrants.values(), key=lambda entrant: entrant.name.casefold()),
         fixtures,
         struck_out,
@@ -197,8 +277,40 @@ def read_season(season: Season) -> SeasonResults:
     )
 
 
-def _sections(rulebook_json: str) -> tuple[Section, ...]:
-    return tuple(Section(**each) for each in json.loads(rulebook_json)["format"]["sections"])
+def tie_winners(fixtures: Iterable[Fixture]) -> dict[int, Entrant]:
+    """By match. A cup tie is won on the whole card, or a decider, which its scores do not show."""
+    played = {fixture.id: fixture for fixture in fixtures if fixture.is_cup and fixture.played}
+    winners = {tie.pk: TieResult(tie).winner for tie in ties_with_cards().filter(pk__in=played)}
+    return {
+        pk: side for pk, f in played.items() for side in (f.home, f.away) if side == winners.get(pk)
+    }
+
+
+def tell_apart(players: Sequence[Player], season: Season) -> None:
+    """Add the team to any name that two of these share. Only for copies that are never saved."""
+    names = distinct_names(players, season)
+    for player in players:
+        player.name = names[player.pk]
+
+
+def _players_pubs(season: Season, entrants: Sequence[Entrant]) -> dict[int, Pub | None]:
+    """Where each player or pair is at home: what `Match.pub` finds, but in one query."""
+    players = {entrant.pk: (entrant.player_id, entrant.partner_id) for entrant in entrants}
+    signings = season.registrations.filter(left_on=None, player__in=chain(*players.values()))
+    by_player = defaultdict(list)
+    for order, signing in enumerate(signings.select_related("team__pub").order_by("team__name")):
+        by_player[signing.player_id].append((order, signing.team.pub))
+    return {
+        entrant: min(pubs)[1]
+        for entrant, theirs in players.items()
+        if (pubs := [pub for player in theirs if player for pub in by_player[player]])
+    }
+
+
+def _format(season: Season, own_rulebook: str | None) -> MatchFormat:
+    return (
+        Rulebook.from_data(json.loads(own_rulebook)) if own_rulebook else season.rulebook
+    ).format
 
 
 def _by_entrant(rows: list[Row]) -> dict[int, list[Row]]:

@@ -10,7 +10,7 @@ from league.tables.ledger import Ledger
 from league.tables.ranking import Meeting, Place, rank
 from league.tables.results import Fixture
 
-Cell = list[tuple[Fixture, Meeting | None]]
+Cell = list[tuple[Fixture, tuple[int, int] | None]]  # each match, and its score if it has one
 
 
 class GridRow(NamedTuple):
@@ -33,8 +33,11 @@ def one_way(ledger: Ledger, *, away: bool) -> list[tuple[Entrant, Place]]:
 
 def grid(ledger: Ledger) -> list[GridRow]:
     cells: dict[tuple[int, int], Cell] = defaultdict(list)
-    for fixture in ledger.results.fixtures:
-        cells[fixture.home.pk, fixture.away.pk].append((fixture, ledger.meetings.get(fixture.id)))
+    for fixture in ledger.results.fixtures_in(ledger.division):
+        met = ledger.meetings.get(fixture.id)
+        cells[fixture.home.pk, fixture.away.pk].append(
+            (fixture, _score(fixture, met) if met else None)
+        )
     heads = column_heads([entrant.name for entrant in ledger.teams.values()])
     return [
         GridRow(
@@ -42,6 +45,11 @@ def grid(ledger: Ledger) -> list[GridRow]:
         )
         for (home, entrant), head in zip(ledger.teams.items(), heads, strict=True)
     ]
+
+
+def _score(fixture: Fixture, met: Meeting) -> tuple[int, int]:
+    legs = None if met.home.legs is None else (met.home.legs, met.away.legs or 0)
+    return fixture.format.shown_score((met.home.games, met.away.games), legs)
 
 
 def column_heads(names: Sequence[str]) -> list[str]:

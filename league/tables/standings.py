@@ -12,7 +12,7 @@ from league.tables.ledger import Entry, Ledger
 from league.tables.notes import notes
 from league.tables.prospects import fates
 from league.tables.results import SeasonResults
-from league.tables.weeks import SAME_WEEK, week_ends
+from league.tables.weeks import week_before
 
 FORM_MATCHES = 5
 
@@ -23,7 +23,7 @@ class Row:
     shared: bool
     entrant: Entrant
     record: Record
-    part_points: list[int]  # from each table that this one adds
+    part_points: tuple[int, ...]  # from each table that this one adds
     adjusted: bool
     unconfirmed: bool  # it counts a provisional or disputed result
     movement: int  # places gained in the latest week
@@ -69,8 +69,8 @@ def standings(
             sharing[place.position] > 1,
             ledger.teams[place.team],
             place.record,
-            [totals[place.team].points for totals in parts],
-            bool(ledger.adjustments[place.team]),
+            tuple(totals[place.team].points for totals in parts),
+            bool(ledger.adjustments_to(place.team, as_at)),
             place.team in unconfirmed,
             was.get(place.team, place.position) - place.position,
             form[place.team],
@@ -80,21 +80,20 @@ def standings(
         for place in places
     ]
     tables = tuple(part.table for part in ledger.parts)
-    explained = list(notes(ledger, entries, places))
+    explained = list(notes(ledger, entries, places, as_at))
     return Standings(division, table, tables, rows, explained, ledger.promoted, ledger.relegated)
 
 
 def _positions_a_week_ago(ledger: Ledger, entries: Sequence[Entry]) -> dict[int, int]:
-    ends = week_ends(fixture for fixture, _ in entries)
-    if not ends:
+    then = week_before(fixture for fixture, _ in entries)
+    if then is None:
         return {}
-    then = ends[-1] - SAME_WEEK
-    earlier = [(f, met) for f, met in entries if not f.date or f.date <= then or f.awarded_early]
+    earlier = [(f, met) for f, met in entries if not f.night or f.night <= then or f.dated_ahead]
     if any(carried.up_to > then for carried in ledger.carried.values()):
         return {}
     if not earlier and not ledger.carried:
         return {}
-    return {place.team: place.position for place in ledger.places(earlier)}
+    return {place.team: place.position for place in ledger.places(earlier, then)}
 
 
 def _form(ledger: Ledger, entries: Sequence[Entry]) -> dict[int, str]:

@@ -135,7 +135,7 @@ def test_singles_and_pairs_are_shown_apart_with_the_best_partnerships(card, clie
 
 def test_the_match_page_shows_unplayed_games_and_who_threw_each_feat(card, client):
     page = words(client.get(card.match.get_absolute_url()))
-    for part in ("conceded", "void", "Ann Ash: 180, 180, 141 visit, 141 finish", "Bob Beech: 180"):
+    for part in ("conceded", "void", "Ann Ash: 180, 180, 141 finish", "Bob Beech: 180"):
         assert part in page
     assert "Red Lion A: 180" in page
     record_walkover(card.match, Absent.HOME, by=HOST)

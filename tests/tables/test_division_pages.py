@@ -36,9 +36,9 @@ def test_the_chart_has_a_line_for_each_team_and_the_same_figures_as_text(league,
     assert "A 2 1 B 3 2 C 1 3 D 4 4" in words(response)
 
 
-def test_past_weeks_say_that_a_deduction_is_in_them_all(league, client):
+def test_past_weeks_say_that_an_undated_deduction_is_in_them_all(league, client):
     pages = [f"{league.pages}?after={league.week(-2)}", f"{league.pages}positions/"]
-    assert not any("have no date" in client.get(page).text for page in pages)
+    assert not any("with no date" in client.get(page).text for page in pages)
     adjust_points(league.entrants["B"], -2, "late card", by=HOST)
     assert all("have no date" in client.get(page).text for page in pages)
 

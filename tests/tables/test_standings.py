@@ -37,7 +37,7 @@ def test_a_deduction_shows_its_reason_in_its_table_and_the_overall_one(night):
     night.result("Plough", "Swan", darts=(5, 0), doms=(3, 1))
     adjust_points(night.entrants["Plough"], -3, "late card", table="darts", by=night.secretary)
     assert [night.table(key)["Plough"][-1] for key in ("darts", "doms", "overall")] == [-1, 2, 1]
-    assert night.standings().rows[0].part_points == [-1, 2]
+    assert night.standings().rows[0].part_points == (-1, 2)
     assert "Plough: 3 points deducted in the Darts table (late card)." in night.standings().notes
     assert not any("deducted" in note for note in night.standings("doms").notes)
 

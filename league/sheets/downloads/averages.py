@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from league.tables.averages import in_order
+from league.tables.averages import by_division, in_order
 from league.tables.exports import Cell
 from league.tables.outings import Outing
 from league.tables.results import SeasonResults
@@ -31,11 +31,10 @@ def average_rows(
 ) -> Iterator[Sequence[Cell]]:
     """A figure that nobody has, such as 180s in a dominoes league, has no column."""
     entrants = {entrant.pk: entrant for entrant in results.entrants}
-    counted = [outing for outing in outings() if size in (None, outing.size)]
+    counted = by_division((each for each in outings() if size in (None, each.size)), entrants)
     least, ranked = results.season.games_to_qualify, []
     for division in results.divisions:
-        ours = (o for o in counted if entrants[o.entrant_id].competition_id == division.pk)
-        ranked += in_order(ours, entrants, least, as_pairs=as_pairs)
+        ranked += in_order(counted[division.pk], entrants, least, as_pairs=as_pairs)
 
     extras = {h: f for h, f in FIGURES.items() if any(getattr(a.figures, f) for a in ranked)}
     who = ["position", "pair" if as_pairs else "player", "team", "division", "discipline"]

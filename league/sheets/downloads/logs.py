@@ -11,6 +11,8 @@ from league.play.sheet import ScoreSheet
 from league.seasons.models import Season
 from scoring import write_log
 
+GAMES_AT_ONCE = 50  # each may have hundreds of entries
+
 
 def logged_games(season: Season) -> QuerySet[CardGame]:
     games = CardGame.objects.filter(card__match__competition__season=season, game__depth="move")
@@ -22,7 +24,7 @@ def zipped_logs(season: Season) -> bytes:
     lines = logged_games(season).select_related("game", "card__match")
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        for line in lines.prefetch_related(line_ups(), "game__entries"):
+        for line in lines.prefetch_related(line_ups(), "game__entries").iterator(GAMES_AT_ONCE):
             match = line.card.match
             folder = slugify(f"{match.date or ''} {line.game} {match.pk}")
             for leg, record in ScoreSheet(line.game, line.player_names()).score.records.items():

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
+from itertools import islice
 from typing import TypeAlias
 
 from league.fixtures.models import Match
@@ -11,8 +12,8 @@ from league.seasons.rulebook import Table
 from league.sheets.bonuses import BONUS, bonuses
 from league.sheets.downloads.averages import average_rows
 from league.tables.exports import COLUMNS, Cell, table_rows
-from league.tables.outings import season_outings
-from league.tables.results import Fixture, SeasonResults
+from league.tables.outings import has_outings, season_outings
+from league.tables.results import Fixture, SeasonResults, tie_winners
 from league.tables.standings import standings
 
 Rows: TypeAlias = Iterator[Sequence[Cell]]  # the headings first
@@ -23,10 +24,21 @@ class Sheet:
     slug: str
     name: str
     rows: Callable[[SeasonResults], Rows]
+    quick_check: Callable[[], bool] | None = None  # where even the first row is costly
+
+    def has_rows(self, results: SeasonResults) -> bool:
+        if self.quick_check:
+            return self.quick_check()
+        return any(islice(self.rows(results), 1, 2))
 
 
 def sheets_of(season: Season) -> list[Sheet]:
-    averages = partial(average_rows, cache(partial(season_outings, season)))
+    outings = cache(partial(season_outings, season))
+
+    def averages(slug: str, name: str, size: int | None = None, as_pairs: bool = False) -> Sheet:
+        rows = partial(average_rows, outings, size=size, as_pairs=as_pairs)
+        return Sheet(slug, name, rows, partial(has_outings, season, size, as_pairs=as_pairs))
+
     return [
         *(
             Sheet(f"{table.key}-table", f"{table.name} table", partial(_table, table))
@@ -34,10 +46,10 @@ def sheets_of(season: Season) -> list[Sheet]:
         ),
         Sheet("results", "Results", _results),
         Sheet("fixtures", "Fixtures", _fixtures),
-        Sheet("averages", "Player averages", averages),
-        Sheet("singles", "Singles averages", partial(averages, size=1)),
-        Sheet("pairs", "Pairs averages", partial(averages, size=2)),
-        Sheet("partnerships", "Partnership averages", partial(averages, as_pairs=True)),
+        averages("averages", "Player averages"),
+        averages("singles", "Singles averages", size=1),
+        averages("pairs", "Pairs averages", size=2),
+        averages("partnerships", "Partnership averages", as_pairs=True),
         Sheet("teams", "Teams", _teams),
         Sheet("adjustments", "Adjustments", _adjustments),
         Sheet("carried-forward", "Carried forward", _carried_forward),
@@ -95,12 +107,7 @@ def _league_matches(
 
 
 def _in_tables(results: SeasonResults) -> list[Entrant]:
-    return [
-        e
-        for d in results.divisions
-        for e in results.entrants
-        if e.competition == d and not e.expunged
-    ]
+    return [e for d in results.divisions for e in results.entrants_in(d) if not e.expunged]
 
 
 def _teams(results: SeasonResults) -> Rows:
@@ -112,12 +119,12 @@ def _teams(results: SeasonResults) -> Rows:
 
 
 def _adjustments(results: SeasonResults) -> Rows:
-    yield ["team", "points", "reason", "table"]
+    yield ["team", "points", "reason", "table", "date"]
     for entrant in _in_tables(results):
-        for adjustment in results.adjustments[entrant.pk]:
-            yield [entrant.name, adjustment.points, adjustment.reason, adjustment.table]
+        for row in results.adjustments[entrant.pk]:
+            yield [entrant.name, row.points, row.reason, row.table, row.date]
     for entrant, table, points in bonuses(results):
-        yield [entrant.name, points, BONUS, table]
+        yield [entrant.name, points, BONUS, table, None]
 
 
 def _carried_forward(results: SeasonResults) -> Rows:
@@ -137,10 +144,19 @@ def _play_offs(results: SeasonResults) -> Rows:
 
 def _cups(results: SeasonResults) -> Rows:
     """A row for each score, as every cup may have a card of its own."""
-    yield ["date", "cup", "home", "away", "venue", "section", "home_score", "away_score", "absent"]
+    scored = ["section", "home_score", "away_score", "absent"]
+    yield ["date", "cup", "home", "away", "venue", *scored, "round", "winner"]
+    winners = tie_winners(results.fixtures)
     for f in results.fixtures:
         if f.is_cup and not f.expunged:
             tie = (f.date, f.competition.name, f.home.name, f.away.name, str(f.pub or ""))
             for section, score in f.score_columns:
                 games = (score.home, score.away) if score else (None, None)
-                yield [*tie, section.name, *games, f.absent]
+                yield [
+                    *tie,
+                    section.name,
+                    *games,
+                    f.absent,
+                    f.round_name,
+                    str(winners.get(f.id, "")),
+                ]

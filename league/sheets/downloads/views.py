@@ -1,5 +1,6 @@
 from codecs import BOM_UTF8
 from collections.abc import Callable
+from http import HTTPStatus
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
@@ -22,7 +23,7 @@ def downloads(request: HttpRequest, league: str, season: str) -> HttpResponse:
 
     def context() -> Context:
         results = read_season(found)
-        filled = [sheet for sheet in sheets_of(found) if len(list(sheet.rows(results))) > 1]
+        filled = [sheet for sheet in sheets_of(found) if sheet.has_rows(results)]
         return {"sheets": filled, "has_logs": has_logs}
 
     return season_page(request, "sheets/downloads.html", found, context, has_logs)
@@ -55,7 +56,9 @@ def whole_workbook(request: HttpRequest, league: str, season: str) -> HttpRespon
 @require_safe
 def move_logs(request: HttpRequest, league: str, season: str) -> HttpResponse:
     found = find_season(league, season)
-    cards = list(logged_games(found).values_list("card__token", flat=True))
+    cards = list(
+        logged_games(found).values_list("card__token", flat=True).order_by("card").distinct()
+    )
     return _download(
         request, found, "-move-logs.zip", "application/zip", lambda: zipped_logs(found), cards
     )
@@ -70,6 +73,7 @@ def _download(
     *depends_on: object,
 ) -> HttpResponse:
     response = season_file(request, season, content_type, write, *depends_on)
-    name = f"{season.league.slug}-{season.slug}{ending}"
-    response["Content-Disposition"] = str(content_disposition_header(True, name))
+    if response.status_code == HTTPStatus.OK:
+        name = f"{season.league.slug}-{season.slug}{ending}"
+        response["Content-Disposition"] = str(content_disposition_header(True, name))
     return response

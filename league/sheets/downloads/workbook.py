@@ -4,14 +4,18 @@ import datetime as dt
 import io
 import re
 from collections.abc import Sequence
+from functools import cache
 from string import capwords
+from typing import Any
 
 from openpyxl import Workbook
-from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+from openpyxl.cell import WriteOnlyCell
 from openpyxl.styles import Alignment, Font, PatternFill
+from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.properties import PageSetupProperties
 from openpyxl.worksheet.worksheet import Worksheet
 
+from league.common.names import clean_text
 from league.sheets.downloads.sheets import Sheet
 from league.tables.exports import Cell
 from league.tables.results import SeasonResults
@@ -26,8 +30,7 @@ HEADING_FILL = PatternFill("solid", fgColor="FF12402B")
 
 def workbook(sheets: Sequence[Sheet], results: SeasonResults) -> bytes:
     """Sheets with nothing in them are left out, but for the first."""
-    book = Workbook()
-    book.remove(book.worksheets[0])
+    book = Workbook(write_only=True)  # each row goes to disk, so a large league needs little memory
     for sheet in sheets:
         headings, *rows = sheet.rows(results)
         if rows or not book.worksheets:
@@ -40,37 +43,47 @@ def workbook(sheets: Sequence[Sheet], results: SeasonResults) -> bytes:
 
 def _title(name: str) -> str:
     """Cut from the front, as its last word says what kind of sheet it is."""
-    return re.sub(r"[][:*?/\\'\x00-\x1f]", " ", name)[-LONGEST_TITLE:].strip()
+    return re.sub(r"[][:*?/\\'\x00-\x1f]", " ", clean_text(name))[-LONGEST_TITLE:].strip()
 
 
-def _fill(page: Worksheet, headings: Sequence[str], rows: Sequence[Sequence[Cell]]) -> None:
-    across = 0
-    for column, (heading, *values) in enumerate(zip(headings, *rows, strict=True), 1):
-        top = page.cell(1, column, heading)
-        top.font, top.fill = HEADING_FONT, HEADING_FILL
-        is_number = any(isinstance(value, int | float) for value in values)
-        side = Alignment(horizontal="center" if is_number else "left")
-        top.alignment = side
-        for row, value in enumerate(values, 2):
-            if value in (None, ""):
-                continue
-            cell = page.cell(row, column)
-            cell.alignment = side
-            cell.value = ILLEGAL_CHARACTERS_RE.sub("", value) if isinstance(value, str) else value
-            if isinstance(value, str):
-                cell.data_type = "s"  # or a name like =1+1 would be a formula
-            elif number_format := NUMBER_FORMATS.get(type(value)):
-                cell.number_format = number_format
-        width = min(max(map(_width, [heading, *values])) + 4, WIDEST_COLUMN)
-        page.column_dimensions[top.column_letter].width = width
-        across += width
+def _fill(page: Any, headings: Sequence[str], rows: Sequence[Sequence[Cell]]) -> None:
+    columns = list(zip(headings, *rows, strict=True))
+    widths = [min(max(map(_width, column)) + 4, WIDEST_COLUMN) for column in columns]
+    _lay_out(page, widths, len(rows) + 1)
+    numeric = [any(isinstance(value, int | float) for value in column) for column in columns]
+
+    @cache  # styling a cell costs more than writing it, so one serves all like it in a column
+    def styled(column: int, kind: type, is_heading: bool) -> Any:
+        cell = WriteOnlyCell(page)
+        cell.alignment = Alignment(horizontal="center" if numeric[column] else "left")
+        cell.number_format = NUMBER_FORMATS.get(kind, "General")
+        if is_heading:
+            cell.font, cell.fill = HEADING_FONT, HEADING_FILL
+        return cell
+
+    def filled(column: int, value: Cell, is_heading: bool) -> Any:
+        if value in (None, ""):
+            return None
+        cell = styled(column, type(value), is_heading)
+        cell.value = clean_text(value) if isinstance(value, str) else value
+        if isinstance(value, str):
+            cell.data_type = "s"  # or a name like =1+1 would be a formula
+        return cell
+
+    for row in (headings, *rows):
+        page.append([filled(column, value, row is headings) for column, value in enumerate(row)])
+
+
+def _lay_out(page: Any, widths: Sequence[int], depth: int) -> None:
+    for column, width in enumerate(widths, 1):
+        page.column_dimensions[get_column_letter(column)].width = width
     page.freeze_panes = "A2"
-    page.auto_filter.ref = page.dimensions
+    page.auto_filter.ref = f"A1:{get_column_letter(len(widths))}{depth}"
     page.print_title_rows = "1:1"
     page.sheet_properties.pageSetUpPr = PageSetupProperties(fitToPage=True)
     page.page_setup.fitToHeight = 0
-    page.page_setup.paperSize = page.PAPERSIZE_A4
-    page.page_setup.orientation = "landscape" if across > WIDE_PAGE else "portrait"
+    page.page_setup.paperSize = Worksheet.PAPERSIZE_A4
+    page.page_setup.orientation = "landscape" if sum(widths) > WIDE_PAGE else "portrait"
 
 
 def _width(value: Cell) -> int:

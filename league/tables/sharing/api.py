@@ -15,7 +15,8 @@ from league.clubs.models import League
 from league.seasons.models import Competition, Entrant, Season
 from league.tables.exports import table_rows
 from league.tables.results import Fixture, read_season
-from league.tables.sharing.serving import narrowed, season_file, tables_asked
+from league.tables.sharing.serving import competition_asked, season_file, tables_asked
+from league.tables.standings import Standings
 
 Data: TypeAlias = dict[str, Any]
 ANY_SITE = {
@@ -25,20 +26,15 @@ ANY_SITE = {
 }
 
 
-def endpoint(read: Callable[[HttpRequest, Season], Data]) -> Callable[..., HttpResponse]:
-    """Serve what `read` gives for a season: the current one, if the address names none."""
+def endpoint(read: Callable[[HttpRequest, Season], HttpResponse]) -> Callable[..., HttpResponse]:
+    """Open a view to any site. It is given the season that its address names, or the current."""
 
     def answer(request: HttpRequest, league: str, season: str | None = None) -> HttpResponse:
         seasons = Season.objects.select_related("league").filter(league__slug=league)
         found = (seasons.filter(slug=season) if season else seasons).first()
         if found is None:
             raise Http404("There is no such league or season.")
-
-        def body() -> str:
-            data = {"league": _named(found.league), "season": _named(found)} | read(request, found)
-            return json.dumps(data, cls=DjangoJSONEncoder, ensure_ascii=False)
-
-        return season_file(request, found, "application/json", body)
+        return read(request, found)
 
     @csrf_exempt  # so that a POST hears that this is read-only
     @require_http_methods(["GET", "HEAD", "OPTIONS"])
@@ -55,37 +51,56 @@ def endpoint(read: Callable[[HttpRequest, Season], Data]) -> Callable[..., HttpR
     return view
 
 
-@endpoint
-def league(request: HttpRequest, season: Season) -> Data:
-    return {"seasons": [_named(each) for each in season.league.seasons.all()]}
+def _json(
+    request: HttpRequest, season: Season, read: Callable[[], Data], *choices: str
+) -> HttpResponse:
+    def body() -> str:
+        data = {"league": _named(season.league), "season": _named(season)} | read()
+        return json.dumps(data, cls=DjangoJSONEncoder, ensure_ascii=False)
+
+    return season_file(request, season, "application/json", body, choices=choices, heavy=False)
 
 
 @endpoint
-def standings(request: HttpRequest, season: Season) -> Data:
+def league(request: HttpRequest, season: Season) -> HttpResponse:
+    seasons = season.league.seasons
+    return _json(request, season, lambda: {"seasons": [_named(each) for each in seasons.all()]})
+
+
+@endpoint
+def standings(request: HttpRequest, season: Season) -> HttpResponse:
+    asked = tables_asked(request, season)
+
+    def read() -> Data:
+        return {"standings": list(map(_table, asked.standings(read_season(season), every=True)))}
+
+    return _json(request, season, read, *asked)
+
+
+@endpoint
+def matches(request: HttpRequest, season: Season) -> HttpResponse:
+    asked = competition_asked(request, season)
+
+    def read() -> Data:
+        fixtures = [f for f in read_season(season).fixtures if not f.expunged]
+        return {
+            "start_time": season.start_time.strftime("%H:%M"),
+            "time_zone": season.time_zone,
+            "matches": [_match(f) for f in fixtures if asked in ("", f.competition.slug)],
+        }
+
+    return _json(request, season, read, asked)
+
+
+def _table(table: Standings) -> Data:
     return {
-        "standings": [
-            {
-                "division": _named(table.division),
-                "table": {"name": table.table.name, "key": table.table.key},
-                "rows": [
-                    cells | {"slug": _side(row.entrant)["slug"], "form": row.form}
-                    for row, cells in zip(table.rows, table_rows(table), strict=True)
-                ],
-                "notes": table.notes,
-            }
-            for table in tables_asked(request, read_season(season), every=True)
-        ]
-    }
-
-
-@endpoint
-def matches(request: HttpRequest, season: Season) -> Data:
-    asked = set(narrowed(request, "division", season.competitions.all(), "slug"))
-    fixtures = [f for f in read_season(season).fixtures if not f.expunged]
-    return {
-        "start_time": season.start_time.strftime("%H:%M"),
-        "time_zone": season.time_zone,
-        "matches": [_match(fixture) for fixture in fixtures if fixture.competition in asked],
+        "division": _named(table.division),
+        "table": {"name": table.table.name, "key": table.table.key},
+        "rows": [
+            cells | {"slug": _side(row.entrant)["slug"], "form": row.form}
+            for row, cells in zip(table.rows, table_rows(table), strict=True)
+        ],
+        "notes": table.notes,
     }
 
 
@@ -94,6 +109,7 @@ def _match(fixture: Fixture) -> Data:
     return {
         "id": fixture.id,
         "competition": _named(fixture.competition) | {"kind": fixture.competition.kind},
+        "round": fixture.round_name or None,
         "date": fixture.date,
         "planned_for": fixture.planned_for,
         "home": _side(fixture.home),
@@ -102,8 +118,9 @@ def _match(fixture: Fixture) -> Data:
         "status": _status(fixture),
         "absent": fixture.absent or None,
         "scores": {
-            key: {"home": score.home, "away": score.away, "legs": score.legs}
-            for key, score in fixture.scores.items()
+            section.key: {"home": score.home, "away": score.away, "legs": score.legs}
+            for section, score in fixture.score_columns
+            if score
         },
     }
 

@@ -5,9 +5,10 @@ from zoneinfo import ZoneInfo
 
 from django.urls import reverse
 from django.utils import timezone
-from icalendar import Calendar, Event
+from icalendar import Calendar, Event, Timezone, TimezoneStandard
 
 from league.clubs.models import Team
+from league.common.names import clean_text
 from league.fixtures.models import Match
 from league.seasons.models import Season
 from league.tables.results import Fixture, read_season
@@ -22,24 +23,38 @@ def calendar(season: Season, team: Team | None, site: str) -> bytes:
     feed = Calendar()
     feed.add("prodid", "-//Chipout//Fixtures//EN")
     feed.add("version", "2.0")
-    feed.add("x-wr-calname", f"{team or league} {season}")
+    feed.add("x-wr-calname", clean_text(f"{team or league} {season}"))
     feed.add("refresh-interval", LOOK_AGAIN_AFTER, {"VALUE": "DURATION"})
     stored = Match.objects.filter(competition__season=season).only("uid", "revision").in_bulk()
     for match in read_season(season).fixtures:
         wanted = team is None or team in (match.home.team, match.away.team)
-        date = match.date or match.planned_for
+        # Nobody knows when a result with no date was played: only that it was not as planned.
+        date = match.date if match.played and not match.absent else match.night
         if wanted and date and match.id in stored and not match.expunged:
             event = _event(season, match, date)
             event.add("uid", f"{stored[match.id].uid}@chipout")
             event.add("sequence", stored[match.id].revision)
             event.add("url", site + reverse("match", args=[league.slug, season.slug, match.id]))
             feed.add_component(event)
+    if not feed.subcomponents:
+        feed.add_component(_utc())
     return bytes(feed.to_ical())
+
+
+def _utc() -> Timezone:
+    """RFC 5545 wants at least one component in a calendar, and this one shows nothing."""
+    zone, always = Timezone(), TimezoneStandard()
+    always.add("dtstart", dt.datetime.combine(dt.date(1970, 1, 1), dt.time()))
+    always.add("tzoffsetfrom", dt.timedelta())
+    always.add("tzoffsetto", dt.timedelta())
+    zone.add("tzid", "UTC")
+    zone.add_component(always)
+    return zone
 
 
 def _event(season: Season, match: Fixture, date: dt.date) -> Event:
     start = dt.datetime.combine(date, season.start_time, ZoneInfo(season.time_zone))
-    sides = f"{match.home} v {match.away}"
+    sides = clean_text(f"{match.home} v {match.away}")
     why_off = "Walkover" if match.absent else "Postponed" if match.postponed else ""
     event = Event()
     event.add("dtstamp", timezone.now())
@@ -47,7 +62,7 @@ def _event(season: Season, match: Fixture, date: dt.date) -> Event:
     event.add("dtend", start.astimezone(dt.UTC) + MATCH_LASTS)
     event.add("summary", f"{why_off}: {sides}" if why_off else sides)
     event.add("status", "CANCELLED" if why_off else "CONFIRMED")
-    event.add("description", f"{season.league}, {match.competition}")
+    event.add("description", clean_text(f"{season.league}, {match.occasion}"))
     if pub := match.pub:
-        event.add("location", ", ".join(filter(None, (pub.name, pub.address))))
+        event.add("location", clean_text(", ".join(filter(None, (pub.name, pub.address)))))
     return event

@@ -1,16 +1,15 @@
 """The week in words: who leads, the scores, the feats, the tables and what comes next."""
 
+import datetime as dt
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from django.utils.formats import date_format
 
-from league.cups.results import TieResult, ties_with_cards
-from league.seasons.models import Competition
 from league.tables import weeks
 from league.tables.days import Day, Diary
 from league.tables.prospects import CHAMPIONS
-from league.tables.results import Fixture, SeasonResults
+from league.tables.results import Fixture, SeasonResults, tie_winners
 from league.tables.sharing.feats import feat_lines
 from league.tables.standings import Standings, standings
 from scoring.words import counted, listed
@@ -32,17 +31,18 @@ def dateline(results: SeasonResults) -> str:
     return f"{results.season} · {when} {day}"
 
 
-def round_up(results: SeasonResults, competitions: Sequence[Competition]) -> list[Passage]:
+def round_up(results: SeasonResults, only: str = "") -> list[Passage]:
+    """For every division and cup, or `only` the one with this slug."""
     season, rulebook = results.season, results.season.rulebook
     latest = weeks.latest_results(results.played)
-    coming = [] if season.closed_on else weeks.next_fixtures(results.to_play, season.league.night())
-    feats = feat_lines(latest, rulebook.parts(rulebook.main_table)[0].scheme)
+    coming = [] if season.closed_on else _coming(results, latest)
+    feats = feat_lines(latest, season)
     diary = Diary(results)
     passages = [Passage(season.league.name, [dateline(results)])]
-    for competition in competitions:
-        played = [fixture for fixture in latest if fixture.competition == competition]
-        ahead = [fixture for fixture in coming if fixture.competition == competition]
-        has_tables = competition in results.divisions
+    for competition in (each for each in results.competitions if only in ("", each.slug)):
+        played = [fixture for fixture in latest if fixture.competition is competition]
+        ahead = [fixture for fixture in coming if fixture.competition is competition]
+        has_tables = competition.kind == competition.Kind.DIVISION
         tables = [standings(results, competition, t) for t in rulebook.tables if has_tables]
         story = [_leaders(table) for table in tables if table.table == rulebook.main_table]
         if not has_tables:
@@ -56,6 +56,15 @@ def round_up(results: SeasonResults, competitions: Sequence[Competition]) -> lis
         if own := [passage for passage in own if passage.lines]:
             passages += [Passage(competition.name.upper(), list(filter(None, story))), *own]
     return passages
+
+
+def _coming(results: SeasonResults, latest: Sequence[Fixture]) -> list[Fixture]:
+    """Once tonight has results, the cards still to come in do not stand for next week."""
+    night = results.season.league.night()
+    if not any(fixture.date == night and not fixture.moved for fixture in latest):
+        return weeks.next_fixtures(results.to_play, night)
+    tonight = [fixture for fixture in results.to_play if fixture.date == night]
+    return tonight + weeks.next_fixtures(results.to_play, night + dt.timedelta(days=1))
 
 
 def for_whatsapp(passages: Sequence[Passage]) -> str:
@@ -95,9 +104,7 @@ def _leaders(table: Standings) -> str:
 
 
 def _winners(played: Sequence[Fixture]) -> str:
-    """A cup tie is won on the whole card, or a decider, which its scores do not show."""
-    ties = ties_with_cards().filter(match__in=[fixture.id for fixture in played])
-    won = [winner for tie in ties if (winner := TieResult(tie).winner)]
+    won = list(tie_winners(played).values())
     return f"{listed(won)} won." if won else ""
 
 
@@ -105,15 +112,21 @@ def _results(day: Day) -> Passage:
     first, *others = (section.name.lower() for section in day.fixtures[0].sections)
     key = f" ({first}, with {listed(others)} in brackets)" if others else ""
     when = f", {date_format(day.date)}" if day.date else ""
-    return Passage(f"Results{when}{key}", [*map(_scoreline, day.fixtures), *_not_playing(day)])
+    return Passage(
+        f"Results{_rounds(day)}{when}{key}", [*map(_scoreline, day.fixtures), *_not_playing(day)]
+    )
+
+
+def _rounds(day: Day) -> str:
+    names = dict.fromkeys(fixture.round_name for fixture in day.fixtures if fixture.round_name)
+    return f", {listed(names)}" if names else ""
 
 
 def _not_playing(day: Day) -> Iterator[str]:
     competition = day.fixtures[0].competition
     for fixture in day.put_off:
         if fixture.competition == competition:
-            now = f"moved to {date_format(fixture.date)}" if fixture.date else "postponed"
-            yield f"{fixture.home} v {fixture.away} – {now}"
+            yield f"{fixture.home} v {fixture.away} – {fixture.whereabouts}"
     if resting := [entrant for entrant in day.byes if entrant.competition == competition]:
         yield f"Bye: {listed(resting)}"
 
@@ -127,7 +140,7 @@ def _scoreline(fixture: Fixture) -> str:
         first, *others = (getattr(score, name, "–") for _, score in fixture.score_columns)
         return f"{getattr(fixture, name)} {first}" + "".join(f"({games})" for games in others)
 
-    remarks = ["walkover" if fixture.absent else "", fixture.mark]
+    remarks = [fixture.remark[:1].lower() + fixture.remark[1:], fixture.mark]
     return " – ".join(filter(None, [f"{side('home')}, {side('away')}", *remarks]))
 
 
@@ -143,9 +156,9 @@ def _table(table: Standings) -> Passage:
 
 def _fixtures(day: Day) -> Passage:
     lines = [*map(_pairing, day.fixtures), *_not_playing(day)]
-    return Passage(f"Next, {date_format(day.date)}" if day.date else "Next", lines)
+    return Passage(f"Next{_rounds(day)}{f', {date_format(day.date)}' if day.date else ''}", lines)
 
 
 def _pairing(fixture: Fixture) -> str:
-    where = "" if fixture.pub == fixture.home.pub else f", at {fixture.pub}"
+    where = "" if fixture.pub in (None, fixture.home.pub) else f", at {fixture.pub}"
     return f"{fixture.home} v {fixture.away}{where}"

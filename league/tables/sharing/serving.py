@@ -1,61 +1,61 @@
-"""Feeds, pictures and downloads: the same for everyone, and made once for each version."""
+"""Serves a season's feeds, pictures and downloads, and reads which part of it was asked for."""
 
-import hashlib
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
+from typing import NamedTuple
 
-from django.core.cache import cache
 from django.http import Http404, HttpRequest, HttpResponse
-from django.utils.cache import get_conditional_response, patch_cache_control
 
-from league.common.live import KEEP_SECONDS
-from league.common.release import release
-from league.common.sharing import public_address
+from league.common.live import live_file
 from league.seasons.models import Season
 from league.tables.results import SeasonResults
 from league.tables.standings import Standings, standings
-
-T = TypeVar("T")
 
 
 def season_file(
     request: HttpRequest,
     season: Season,
     content_type: str,
-    make: Callable[[], str | bytes],
+    build: Callable[[], str | bytes],
     *depends_on: object,
+    choices: Iterable[str] = (),
+    heavy: bool = True,
 ) -> HttpResponse:
-    """It never looks at who is asking, so it sets no cookie and any cache may keep it."""
-    league, address = season.league, public_address(request, request.path)
-    choices = [request.GET.get(name) for name in ("division", "table")]
-    parts = (release(), address, choices, league.token, season.pk, league.today(), *depends_on)
-    version = hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
-    etag = f'"{version}"'
-    response = get_conditional_response(request, etag=etag)
-    if response is None:
-        body = cache.get_or_set(f"file:{version}", make, KEEP_SECONDS)
-        response = HttpResponse(body, content_type)
-    response.headers["ETag"] = etag
-    patch_cache_control(response, public=True, no_cache=True)
-    return response
+    """A `live_file` that is built again when the league changes, and each day."""
+    league = season.league
+    version = (league.token, season.pk, league.today(), *depends_on)
+    return live_file(request, content_type, version, build, choices=choices, heavy=heavy)
 
 
-def narrowed(request: HttpRequest, kind: str, choices: Iterable[T], key: str) -> list[T]:
-    """All the choices, or the one that `?kind=` names by its `key`."""
-    known = {getattr(choice, key): choice for choice in choices}
-    asked = request.GET.get(kind)
+def chosen(request: HttpRequest, name: str, known: Iterable[str]) -> str:
+    """The value of `?name=`, which must be empty or known. `known` is read only if need be."""
+    asked = request.GET.get(name, "")
     if asked and asked not in known:
-        raise Http404(f"There is no such {kind}. Choose from: {', '.join(known)}.")
-    return [known[asked]] if asked else list(known.values())
+        raise Http404(f"There is no such {name}. Choose from: {', '.join(known)}.")
+    return asked
 
 
-def tables_asked(
-    request: HttpRequest, results: SeasonResults, *, every: bool = False
-) -> Iterator[Standings]:
-    """By `?division=` and `?table=`. With no table named: the main one, or `every` one."""
-    rulebook = results.season.rulebook
-    tables = narrowed(request, "table", rulebook.tables, "key")
-    if len(tables) > 1 and not every:
-        tables = [rulebook.main_table]
-    divisions = narrowed(request, "division", results.divisions, "slug")
-    return (standings(results, division, table) for division in divisions for table in tables)
+def competition_asked(request: HttpRequest, season: Season) -> str:
+    """The slug in `?division=`, where that may be a cup's."""
+    return chosen(request, "division", season.competitions.values_list("slug", flat=True))
+
+
+class TablesAsked(NamedTuple):
+    """`?division=` and `?table=`. Either may be empty."""
+
+    division: str
+    table: str
+
+    def standings(self, results: SeasonResults, *, every: bool = False) -> Iterator[Standings]:
+        """With no table named: the main one, or `every` one."""
+        rulebook = results.season.rulebook
+        tables = (
+            rulebook.tables if every and not self.table else [rulebook.table(self.table or None)]
+        )
+        divisions = [each for each in results.divisions if self.division in ("", each.slug)]
+        return (standings(results, division, table) for division in divisions for table in tables)
+
+
+def tables_asked(request: HttpRequest, season: Season) -> TablesAsked:
+    table = chosen(request, "table", [table.key for table in season.rulebook.tables])
+    division = chosen(request, "division", season.divisions().values_list("slug", flat=True))
+    return TablesAsked(division, table)

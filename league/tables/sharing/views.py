@@ -1,15 +1,17 @@
+from urllib.parse import urlencode
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
-from django.template.loader import render_to_string
 from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
 
+from league.common.live import live_page
 from league.common.sharing import public_address
 from league.tables.results import read_season
 from league.tables.sharing import round_up as words
 from league.tables.sharing.calendars import calendar
 from league.tables.sharing.picture import draw_table
-from league.tables.sharing.serving import narrowed, season_file, tables_asked
+from league.tables.sharing.serving import competition_asked, season_file, tables_asked
 from league.tables.views.pages import Context, current_season, find_season, season_page
 
 # In pixels, with room for a note or two under each table.
@@ -32,12 +34,11 @@ def share(request: HttpRequest, league: str, season: str) -> HttpResponse:
 @require_safe
 def round_up(request: HttpRequest, league: str, season: str) -> HttpResponse:
     found = find_season(league, season)
-    asked = request.GET.get("division", "")
+    asked = competition_asked(request, found)
 
     def context() -> Context:
         results = read_season(found)
-        competitions = narrowed(request, "division", found.competitions.all(), "slug")
-        passages = words.round_up(results, competitions)
+        passages = words.round_up(results, asked)
         address = public_address(request, found.get_absolute_url())
         link = f"\n\nTables, results and fixtures: {address}"
         plain = words.for_print(passages) + link
@@ -45,7 +46,8 @@ def round_up(request: HttpRequest, league: str, season: str) -> HttpResponse:
             "empty": len(passages) == 1,
             "asked": asked,
             "divisions": results.divisions,
-            "pictured": [each for each in competitions if each in results.divisions],
+            "pictured": [each for each in results.divisions if asked in ("", each.slug)],
+            "live_query": f"division={asked}&" if asked else "",
             "for_whatsapp": words.for_whatsapp(passages) + link,
             "for_print": plain,
             "for_email": plain.replace("\n", "\r\n"),
@@ -57,13 +59,14 @@ def round_up(request: HttpRequest, league: str, season: str) -> HttpResponse:
 @require_safe
 def table_picture(request: HttpRequest, league: str, season: str) -> HttpResponse:
     found = find_season(league, season)
+    asked = tables_asked(request, found)
 
     def draw() -> bytes:
         results = read_season(found)
-        shown = next(tables_asked(request, results), None)
+        shown = next(asked.standings(results), None)
         return draw_table(shown, found.league.name, words.dateline(results))
 
-    return season_file(request, found, "image/png", draw)
+    return season_file(request, found, "image/png", draw, choices=asked)
 
 
 @require_safe
@@ -74,19 +77,24 @@ def fixtures_calendar(
     ours = get_object_or_404(found.league.teams, slug=team) if team else None
     site = public_address(request, "/").removesuffix("/")
     return season_file(
-        request, found, "text/calendar; charset=utf-8", lambda: calendar(found, ours, site)
+        request, found, "text/calendar; charset=utf-8", lambda: calendar(found, ours, site), site
     )
 
 
 @require_safe
 @xframe_options_exempt
 def embed(request: HttpRequest, league: str) -> HttpResponse:
-    """Safe to frame: it has no script or form, and is the same whoever is signed in."""
+    """Safe to frame: it has no form, and is the same whoever is signed in."""
     season = current_season(league)
+    asked = tables_asked(request, season)
 
-    def page() -> str:
-        tables = list(tables_asked(request, read_season(season)))
-        context = {"league": season.league, "season": season, "tables": tables}
-        return render_to_string("tables/sharing/embed.html", context)
+    def context() -> Context:
+        return {
+            "league": season.league,
+            "season": season,
+            "tables": list(asked.standings(read_season(season))),
+            "live_query": f"{urlencode(asked._asdict())}&",
+        }
 
-    return season_file(request, season, "text/html; charset=utf-8", page)
+    version = (season.league.token, season.pk, season.league.today(), *asked)
+    return live_page(request, "tables/sharing/embed.html", version, context, same_for_all=True)

@@ -5,10 +5,8 @@ from itertools import groupby
 from typing import NamedTuple, Self
 
 from django import template
-from django.utils.html import format_html
-from django.utils.safestring import SafeString, mark_safe
 
-from league.common.templatetags.pieces import address, piece
+from league.common.templatetags.pieces import address
 from league.tables.results import Fixture
 from league.tables.scorelines import SectionScore
 
@@ -46,16 +44,16 @@ class Line(NamedTuple):
 def _progress(fixture: Fixture) -> str:
     if fixture.played or not fixture.started:
         return ""
-    return "In play" if fixture.date in fixture.competition.season.league.tonight() else "Not sent"
+    return "In play" if fixture.in_play else "Not sent"
 
 
-@register.simple_tag
-def fixture_lines(fixtures: Iterable[Fixture], *, by_division: bool, team: object) -> SafeString:
-    """Under each competition's name, where there could be doubt. A `team`'s own are not lit up."""
-    html: list[str] = []
+@register.filter
+def under_headings(fixtures: Iterable[Fixture], by_division: bool) -> list[tuple[str, list[Line]]]:
+    """Lines under their division, or cup and round. The heading is empty if there is no doubt."""
+    groups = []
     named = by_division
-    for competition, those in groupby(fixtures, lambda fixture: fixture.competition):
-        if named := named or competition.kind == competition.Kind.CUP:
-            html.append(format_html("<h4>{}</h4>", competition))
-        html += [piece("tables/fixture.html", line=Line.of(f), of_team=bool(team)) for f in those]
-    return mark_safe("".join(html))
+    for _, group in groupby(fixtures, lambda f: (f.home.competition_id, f.round_name)):
+        those = list(group)
+        named = named or those[0].is_cup
+        groups.append((those[0].occasion if named else "", list(map(Line.of, those))))
+    return groups

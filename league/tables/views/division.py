@@ -49,6 +49,7 @@ def _page(
         if division is None:
             raise Http404
         ledger = Ledger(results, division, table)
+        adjustments = [each for team in ledger.teams for each in ledger.adjustments[team]]
         week = f"after={after}&" if after else ""
         return more(ledger) | {
             "heading": HEADINGS[view],
@@ -56,7 +57,8 @@ def _page(
             "wide": view != "needs",
             "division": division,
             "table": table,
-            "is_adjusted": any(ledger.adjustments[team] for team in ledger.teams),
+            "is_adjusted": bool(adjustments),
+            "has_undated": any(not adjustment.date for adjustment in adjustments),
             "tab_query": week,
             "live_query": f"{week}table={table.key}&",
         }

@@ -12,6 +12,7 @@ from django.views.decorators.http import require_safe
 from league.clubs.models import Player, Team
 from league.common.names import NAME_LENGTH
 from league.seasons.models import Registration
+from league.tables.results import tell_apart
 from league.tables.views.pages import current_season
 
 T = TypeVar("T", Team, Player)
@@ -33,6 +34,7 @@ def find(request: HttpRequest, league: str) -> HttpResponse:
     else:
         found = _called(typed, teams)
         players = _called(typed, everyone.annotate(team_name=Subquery(latest)))
+        tell_apart(players[:MOST_SHOWN], season)
     context = {
         "league": season.league,
         "season": season,

@@ -1,5 +1,6 @@
 """A match, and its games down to their moves."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -9,6 +10,7 @@ from django.views.decorators.http import require_safe
 
 from league.cards.fetching import line_or_404, match_or_404
 from league.cards.finding import card_of
+from league.cards.models import Card, CardGame
 from league.cards.permissions import may_write_card
 from league.cards.reading import CardSheet
 from league.common.prepared import Prepared, Slot, or_404
@@ -17,6 +19,8 @@ from league.play.replay import download, replay_context, step_asked
 from league.play.sheet import ScoreSheet
 from league.seasons.models import Season
 from league.tables.feats import feats_in
+from league.tables.results import tell_apart
+from league.tables.scorelines import score_to_show
 from league.tables.views.pages import Context, season_page
 
 # All that a poll needs.
@@ -35,6 +39,16 @@ def _match(league: str, season: str, match_id: int) -> Match:
     return found
 
 
+def _tell_players_apart(match: Match, lines: Sequence[CardGame]) -> None:
+    tell_apart([seat.player for line in lines for seat in line.seated], match.season)
+
+
+def _is_in_play(card: Card) -> bool:
+    """Begun and not sent. One left like that after its night is no longer being played."""
+    date = card.match.date
+    return card.started and not card.sent_at and not (date and date < card.match.league.night())
+
+
 @require_safe
 def match(request: HttpRequest, league: str, season: str, match_id: int) -> HttpResponse:
     its_season = or_404(_SEASON.first(league=league, season=season, match=match_id))
@@ -46,15 +60,22 @@ def match(request: HttpRequest, league: str, season: str, match_id: int) -> Http
         found = or_404(_IN_FULL.first(match=match_id))
         found.competition.season = its_season
         card = card_of(found)
+        sheet = CardSheet(card)
+        _tell_players_apart(found, sheet.games)
         return {
             "match": found,
-            "sheet": (sheet := CardSheet(card)),
+            "sheet": sheet,
             "sections": [
-                (total, [(row, feats_in(row.line)) for row in rows])
+                (
+                    total,
+                    score_to_show(found.rulebook, total),
+                    [(row, feats_in(row.line)) for row in rows],
+                )
                 for total, rows in sheet.sections
             ],
             "absent": next((total.absent for total in sheet.totals if total.absent), ""),
             "may_write": may_write,
+            "in_play": _is_in_play(card),
             "standing": card.standing_on(found.league.today()),
         }
 
@@ -64,7 +85,9 @@ def match(request: HttpRequest, league: str, season: str, match_id: int) -> Http
 
 def _game_context(match: Match, number: int) -> Context:
     line = line_or_404(card_of(match), number)
-    return {"match": match, "line": line, "sheet": ScoreSheet(line.game, line.player_names())}
+    _tell_players_apart(match, [line])
+    sheet = ScoreSheet(line.game, line.player_names())
+    return {"match": match, "line": line, "sheet": sheet, "in_play": _is_in_play(card_of(match))}
 
 
 @require_safe

@@ -11,6 +11,7 @@ from league.seasons.models import Season
 from league.seasons.rulebook import Table
 
 Context = dict[str, Any]
+DEFAULTS = {"by_division": False, "of_team": False, "tab_query": ""}  # for the shared templates
 
 _SEASONS = Season.objects.select_related("league")
 _NAMED = Prepared(_SEASONS.filter(league__slug=Slot("league"), slug=Slot("season")))
@@ -42,6 +43,6 @@ def season_page(
 ) -> HttpResponse:
     league = season.league
     today, night = league.today(), league.night()
-    common = {"league": league, "season": season, "today": today, "night": night}
+    common = {"league": league, "season": season, "today": today, "night": night, **DEFAULTS}
     versions = (league.token, season.pk, today, night, *depends_on)
     return live_page(request, template, versions, lambda: common | context())

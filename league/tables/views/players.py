@@ -5,32 +5,35 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_safe
 
 from league.clubs.models import Player
-from league.tables.averages import entrants_of, in_order
+from league.tables.averages import by_division, entrants_of, in_order
 from league.tables.careers import career
 from league.tables.leaders import SHOWN, leaders
 from league.tables.outings import matches_scored, season_outings
 from league.tables.views.pages import Context, current_season, find_season, season_page
+from scoring import GAMES
 
+DISCIPLINES = {game.discipline.capitalize() for game in GAMES.values()}
 SIZES = {"singles": 1, "pairs": 2}
 
 
 @require_safe
 def averages(request: HttpRequest, league: str, season: str) -> HttpResponse:
     found = find_season(league, season)
-    runs = found.rulebook.format.games
-    disciplines = sorted({run.rules.discipline.capitalize() for run in runs}) or ["Darts"]
-    asked = request.GET.get("discipline")
-    discipline = next((each for each in disciplines if each.lower() == asked), disciplines[0])
+    on_the_card = sorted({run.rules.discipline.capitalize() for run in found.rulebook.format.games})
+    asked = request.GET.get("discipline", "").capitalize()
+    discipline = asked if asked in DISCIPLINES else next(iter(on_the_card), "Darts")
     games = next((size for size in SIZES if size == request.GET.get("games")), "")
 
     def context() -> Context:
         entrants, least = entrants_of(found), found.games_to_qualify
-        everything = [each for each in season_outings(found) if each.discipline == discipline]
+        whole_season = season_outings(found)
+        # A game that has since left the card keeps its averages.
+        disciplines = sorted({*on_the_card, *(each.discipline for each in whole_season)})
+        everything = [each for each in whole_season if each.discipline == discipline]
         outings = [each for each in everything if not games or each.size == SIZES[games]]
-        divisions = []
+        divisions, theirs = [], by_division(outings, entrants)
         for division in found.divisions():
-            ours = (o for o in outings if entrants[o.entrant_id].competition_id == division.pk)
-            ranked = in_order(ours, entrants, least)
+            ranked = in_order(theirs[division.pk], entrants, least)
             qualified = [average for average in ranked if average.position]
             divisions.append((division, qualified, ranked[len(qualified) :]))
         pairs = in_order(outings, entrants, least, as_pairs=True)
@@ -58,5 +61,8 @@ def player(request: HttpRequest, league: str, player_id: int) -> HttpResponse:
         return redirect("player", league, found.merged_into_id)
     season = current_season(league)
     return season_page(
-        request, "tables/player.html", season, lambda: {"player": found, "career": career(found)}
+        request,
+        "tables/player.html",
+        season,
+        lambda: {"player": found, "career": career(found, season)},
     )

@@ -1,7 +1,6 @@
 """A season's table, results and fixtures."""
 
 from collections.abc import Callable
-from urllib.parse import urlencode
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -53,21 +52,24 @@ def _table_page(
     def context() -> Context:
         results, table = read_season(season), table_asked(request, season)
         diary = Diary(results)
+        coming = weeks.next_fixtures(results.to_play, season.league.night())
         return {
             "table": table,
             "divisions": [standings(results, division, table) for division in results.divisions],
             "table_parts": listed(part.name for part in season.rulebook.parts(table)),
             "latest": diary.days(weeks.latest_results(results.played)),
-            "next": diary.days(weeks.next_fixtures(results.to_play, season.league.night())),
+            "next": diary.days(coming),
+            "in_play": any(fixture.in_play for fixture in coming),
             "by_division": len(results.divisions) > 1,
             "has_cups": any(e.competition.kind == Competition.Kind.CUP for e in results.entrants),
             "current": current(),
             "notices": _notices_up(season.league),
-            "live_query": f"{urlencode({'table': asked})}&" if asked else "",
+            "live_query": f"table={asked}&" if asked else "",
         }
 
     for_host = season.league.is_demo and is_at_server(request)
-    asked = request.GET.get("table", "")  # a poll should not have to read the rulebook
+    # The usual poll names no table, and need not read the rulebook.
+    asked = table_asked(request, season).key if request.GET.get("table") else ""
     return season_page(request, "tables/table.html", season, context, asked, for_host)
 
 
@@ -105,6 +107,7 @@ def fixtures(request: HttpRequest, league: str, season: str) -> HttpResponse:
         return {
             "coming": diary.days(coming),
             "overdue": diary.days(overdue),
+            "in_play": any(fixture.in_play for fixture in coming),
             "by_division": len(read.divisions) > 1,
         }
 

@@ -10,7 +10,7 @@ from league.tables.breakdown import breakdown
 from league.tables.days import Diary
 from league.tables.head_to_head import head_to_head
 from league.tables.ledger import Ledger
-from league.tables.results import SeasonResults, read_season
+from league.tables.results import SeasonResults, read_season, tell_apart
 from league.tables.standings import standings
 from league.tables.views.pages import (
     Context,
@@ -59,9 +59,13 @@ def _team_page(request: HttpRequest, season: Season, slug: str) -> HttpResponse:
         opponent = match and (match.away if match.home in ours else match.home)
         rival = opponent.team if opponent else None
         bye = free[0] if free and not (match and match.date and match.date <= free[0]) else None
+        players = list(squad(season, entrant.team))
+        tell_apart(players, season)
         return {
             "team": entrant.team,
+            "of_team": True,
             "entrant": entrant,
+            "in_play": any(fixture.in_play for fixture in coming),
             "bye": bye,
             "match": match,
             "opponent": opponent,
@@ -71,7 +75,7 @@ def _team_page(request: HttpRequest, season: Season, slug: str) -> HttpResponse:
             "later": diary.days(coming[1:], [date for date in free if date != bye]),
             "overdue": diary.days(overdue),
             "played": diary.days(weeks.newest_first(played)),
-            "squad": squad(season, entrant.team),
+            "squad": players,
         }
 
     return season_page(request, "tables/team.html", season, context)

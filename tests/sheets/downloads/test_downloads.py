@@ -42,7 +42,7 @@ def test_a_formula_stays_text_and_a_minus_stays_a_number(client, night):
     for name in ("=1+1", HOSTILE, "Bell\x07"):
         enter(night, name)
     night.entrants["=1+1"].adjustments.create(table="overall", points=-2, reason="@late")
-    assert rows(client, night, "adjustments")[1] == ["'=1+1", "-2", "'@late", "overall"]
+    assert rows(client, night, "adjustments")[1] == ["'=1+1", "-2", "'@late", "overall", ""]
     table = book(client, night)["Overall table"]
     assert {"=1+1", HOSTILE, "Bell"} <= {cell.value for cell in table["B"]}
     assert {cell.data_type for cell in table["B"]} == {"s"}

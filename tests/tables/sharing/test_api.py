@@ -27,6 +27,7 @@ def test_matches(client, night):
     assert played == {
         "id": match.pk,
         "competition": {"name": "Division 1", "slug": "division-1", "kind": "division"},
+        "round": None,
         "date": "2025-10-07",
         "planned_for": None,
         "home": {"name": "Swan", "slug": "swan"},

@@ -12,6 +12,7 @@ from league.tables.standings import standings
 
 class Command(ChipoutCommand):
     help = "Print a season's table."
+    only_reads = True
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--league", required=True, help="the league's name or slug")
