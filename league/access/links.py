@@ -1,8 +1,12 @@
 """Making, recognising and stopping sign-in links."""
 
+from base64 import urlsafe_b64encode
+
 from django.conf import settings
 from django.contrib.auth.hashers import make_password
+from django.http import HttpRequest
 from django.urls import reverse
+from django.utils.crypto import salted_hmac
 
 from league.access.models import Account, SignInLink
 from league.common.tokens import hash_secret, new_secret
@@ -16,11 +20,29 @@ def new_account(name: str, *, may_start_league: bool = False) -> Account:
     )
 
 
-def new_link(account: Account, site: str = LOCAL_SITE, *, single_use: bool = False) -> str:
+def new_link(
+    account: Account, site: str = LOCAL_SITE, *, single_use: bool = False, secret: str = ""
+) -> str:
     """A whole address that signs in as `account`. `site` serves where CHIPOUT_URL is not set."""
-    secret = new_secret()
+    secret = secret or new_secret()
     account.links.create(secret_hash=hash_secret(secret), single_use=single_use)
+    return link_address(secret, site)
+
+
+def link_address(secret: str, site: str) -> str:
     return (settings.SITE_URL or site.rstrip("/")) + reverse("sign-in", args=[secret])
+
+
+def secret_for_form(request: HttpRequest) -> str:
+    """A new secret, or the same again if this form is sent twice.
+
+    After a double tap the browser shows only the second answer, and a secret is never stored to
+    be shown later. Each drawing of a form has its own random CSRF token, also not stored.
+    """
+    if "csrfmiddlewaretoken" not in request.POST:
+        return new_secret()
+    sent = repr([request.session.session_key, request.path, list(request.POST.lists())])
+    return urlsafe_b64encode(salted_hmac(__name__, sent, algorithm="sha256").digest()[:24]).decode()
 
 
 def find_link(secret: str) -> SignInLink | None:

@@ -38,6 +38,7 @@ class Account(AbstractBaseUser):
     username = models.CharField(max_length=USERNAME_LENGTH, unique=True, default=new_username)
     email = models.EmailField("e-mail address", max_length=USERNAME_LENGTH, blank=True)
     name = models.CharField(max_length=120)
+    password_changed_at = models.DateTimeField(null=True, blank=True, editable=False)
     is_active = models.BooleanField(default=True)
     may_start_league = models.BooleanField(default=False)
 

@@ -1,15 +1,16 @@
 """A code on paper that signs its owner in, for the day they lose their phone."""
 
 import re
-import secrets
+from hashlib import sha256
 from textwrap import wrap
 
 from django.db import transaction
+from django.utils import timezone
 
 from league.access.models import Account, RecoveryCode
 from league.access.throttle import one_attempt
 from league.common.errors import Refusal
-from league.common.tokens import hash_secret
+from league.common.tokens import hash_secret, new_secret
 
 # No I, L or O, which are read as the digits that they look like.
 ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
@@ -18,12 +19,17 @@ LENGTH = 20  # 100 bits
 GROUP = 4
 
 
+def code_from(secret: str) -> str:
+    digest = sha256(secret.encode()).digest()
+    return "".join(ALPHABET[byte % len(ALPHABET)] for byte in digest[:LENGTH])
+
+
 @transaction.atomic
-def new_recovery_code(account: Account) -> str:
+def new_recovery_code(account: Account, secret: str = "") -> str:
     """It takes the place of any earlier one, and cannot be shown again."""
-    code = "".join(secrets.choice(ALPHABET) for _ in range(LENGTH))
-    RecoveryCode.objects.filter(account=account).delete()
-    RecoveryCode.objects.create(account=account, code_hash=hash_secret(code))
+    code = code_from(secret or new_secret())
+    RecoveryCode.objects.filter(account=account).exclude(code_hash=hash_secret(code)).delete()
+    RecoveryCode.objects.get_or_create(account=account, code_hash=hash_secret(code))
     return "-".join(wrap(code, GROUP))
 
 
@@ -47,4 +53,5 @@ def _lock_out(account: Account) -> None:
     account.links.all().delete()
     # Sessions are signed with the password's hash, and an unusable one is new each time.
     account.set_unusable_password()
-    account.save(update_fields=["password"])
+    account.password_changed_at = timezone.now()
+    account.save(update_fields=["password", "password_changed_at"])

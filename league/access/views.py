@@ -1,7 +1,7 @@
 from http import HTTPStatus
 
 from django.conf import settings
-from django.contrib.auth import login, logout
+from django.contrib.auth import logout
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
@@ -11,6 +11,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from league.access.forms import PasswordSignInForm, PastedLinkForm, RecoveryForm
 from league.access.links import find_link, use_link
 from league.access.recovery import recover_account
+from league.access.sessions import sign_phone_in
 from league.access.throttle import from_one_address
 
 
@@ -22,7 +23,7 @@ def sign_in(request: HttpRequest, secret: str) -> HttpResponse:
     if link is None or (request.method == "POST" and not use_link(link)):
         return render(request, "access/dead_link.html", status=404)
     if request.method == "POST":
-        login(request, link.account)
+        sign_phone_in(request, link.account)
     if request.user == link.account:
         return redirect(settings.LOGIN_REDIRECT_URL)
     return render(request, "access/sign_in.html", {"link": link})
@@ -43,7 +44,7 @@ def sign_in_help(request: HttpRequest) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def password_sign_in(request: HttpRequest) -> HttpResponse:
     form = PasswordSignInForm(request, request.POST or None)
-    if form.attempt(lambda: login(request, form.get_user())):
+    if form.attempt(lambda: sign_phone_in(request, form.get_user())):
         return redirect(settings.LOGIN_REDIRECT_URL)
     return render(request, "access/password.html", {"form": form}, status=form.status)
 
@@ -56,7 +57,7 @@ def recover(request: HttpRequest) -> HttpResponse:
 
     def sign_in_by_code() -> None:
         with from_one_address(request):
-            login(request, recover_account(**form.cleaned_data))
+            sign_phone_in(request, recover_account(**form.cleaned_data))
 
     if form.attempt(sign_in_by_code):
         return redirect(settings.LOGIN_REDIRECT_URL)

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from django.db import transaction
 
-from league.access.actors import Actor
-from league.access.links import LOCAL_SITE, close_account, new_account, new_link
-from league.clubs.models import LINK_NAME_LENGTH, Role, Team
-from league.clubs.permissions import require_secretary
+from league.access.actors import Actor, account_of
+from league.access.links import LOCAL_SITE, close_account, link_address, new_account, new_link
+from league.clubs.models import LINK_NAME_LENGTH, League, Role, Team
+from league.clubs.permissions import lock_as_secretary
 from league.common.errors import Refusal
 from league.common.names import checked_name, name_key
+from league.common.tokens import hash_secret
 
 
 class Invitation(NamedTuple):
@@ -18,6 +19,14 @@ class Invitation(NamedTuple):
 
     role: Role
     address: str
+
+
+def already_made(league: League, secret: str, site: str) -> Invitation | None:
+    """The link that the first tap of two made with this secret."""
+    role = league.roles.filter(account__links__secret_hash=hash_secret(secret)).first()
+    if role and not role.account.is_active:
+        raise Refusal("That link was made, and has since been revoked.")
+    return role and Invitation(role, link_address(secret, site))
 
 
 def next_link_name(team: Team) -> str:
@@ -29,20 +38,25 @@ def next_link_name(team: Team) -> str:
 
 @transaction.atomic
 def invite_captain(
-    team: Team, name: str | None = None, *, site: str = LOCAL_SITE, by: Actor
+    team: Team, name: str | None = None, *, site: str = LOCAL_SITE, secret: str = "", by: Actor
 ) -> Invitation:
-    require_secretary(by, team.league)
+    lock_as_secretary(by, team.league)
+    if made := already_made(team.league, secret, site):
+        return made
     name = next_link_name(team) if name is None else checked_name(name, "link", LINK_NAME_LENGTH)
     if name_key(name) in _link_name_keys(team):
         raise Refusal(f"{team} already has a link called {name}. Give this one another name.")
     account = new_account(f"{name} ({team})")
-    role = team.roles.create(account=account, league=team.league, link_name=name)
-    return Invitation(role, new_link(account, site))
+    role = team.roles.create(
+        account=account, league=team.league, link_name=name, made_by=account_of(by)
+    )
+    return Invitation(role, new_link(account, site, secret=secret))
 
 
+@transaction.atomic
 def revoke_link(role: Role, *, by: Actor) -> None:
     """Stop a captain's link. A secretary's has a safeguard, in `secretaries`."""
-    require_secretary(by, role.league)
+    lock_as_secretary(by, role.league)
     if role.team is None:
         raise Refusal("That is a secretary's link. Revoke it on the Secretaries page.")
     close_account(role.account)

@@ -165,7 +165,7 @@ class RoleQuerySet(models.QuerySet["Role"]):
         return self.filter(account__is_active=True).exclude(link_name="")
 
     def in_doubt(self) -> Self:
-        """Those that a restore made live, and that no secretary has yet kept or revoked."""
+        """Those that a restore made live, until every secretary has kept or revoked them."""
         return self.filter(account__is_active=True, in_doubt=True)
 
 
@@ -181,6 +181,7 @@ class Role(models.Model):
     made_by = models.ForeignKey(Account, models.SET_NULL, null=True, blank=True, related_name="+")
     maker_unknown = models.BooleanField(default=False, help_text="Made before makers were kept.")
     in_doubt = models.BooleanField(default=False, help_text="A restore may have un-revoked it.")
+    has_checked = models.BooleanField(default=False, help_text="The links that are in doubt.")
     # So that a form that is sent twice is done once.
     last_form = models.CharField(max_length=64, blank=True, editable=False)
     last_form_led_to = models.TextField(blank=True, editable=False)

@@ -7,7 +7,7 @@ from league.access.actors import Actor, account_of
 from league.access.links import new_account
 from league.access.models import Account
 from league.clubs.models import ADDRESS_LENGTH, League, Pub, Role, Team
-from league.clubs.permissions import may_start_league, require_own, require_secretary
+from league.clubs.permissions import lock_as_secretary, may_start_league, require_own
 from league.common.errors import Refusal
 from league.common.names import checked_name, free_slug, tidy, unused_name
 
@@ -33,7 +33,7 @@ def create_league(name: str, *, by: Actor, **details: Any) -> League:
 
 @transaction.atomic
 def add_pub(league: League, name: str, *, address: str = "", boards: int = 1, by: Actor) -> Pub:
-    require_secretary(by, league)
+    lock_as_secretary(by, league)
     return league.pubs.create(**pub_details(name, address, boards))
 
 
@@ -47,7 +47,7 @@ def pub_details(name: str, address: str, boards: int) -> dict[str, Any]:
 
 @transaction.atomic
 def add_team(league: League, name: str, *, pub: Pub | None = None, by: Actor) -> Team:
-    require_secretary(by, league)
+    lock_as_secretary(by, league)
     require_own(league, pub)
     name = unused_name(name, league.teams.all(), "team")
     slug = free_slug(name, league.teams.all(), "team")
@@ -60,7 +60,7 @@ def appoint(league: League, team: Team | None, *, by: Actor) -> Account:
 
     It is never that of a named link, so revoking those leaves it alone.
     """
-    require_secretary(by, league)
+    lock_as_secretary(by, league)
     require_own(league, team)
     roles = league.roles.filter(team=team, link_name="", account__is_active=True)
     if role := roles.order_by("pk").first():

@@ -9,7 +9,9 @@ from league.clubs.models import League, Player, Pub, Role, Team
 from league.common.prepared import Prepared, Slot
 
 _ROLES = Prepared(
-    Role.objects.filter(account=Slot("account"), league=Slot("league")).values_list("team")
+    Role.objects.filter(
+        account=Slot("account"), account__is_active=True, league=Slot("league")
+    ).values_list("team")
 )
 
 
@@ -27,6 +29,12 @@ def may_act_for(actor: Actor, league: League, teams: Iterable[Team] = ()) -> boo
 def require_secretary(actor: Actor, league: League) -> None:
     if not may_act_for(actor, league):
         raise PermissionDenied(f"Only the secretary of {league} can do this.")
+
+
+def lock_as_secretary(actor: Actor, league: League) -> None:
+    """The first step of a secretary's change. They may have been revoked during the wait."""
+    league.lock()
+    require_secretary(actor, league)
 
 
 def require_own(league: League, *things: Pub | Team | Player | None) -> None:

@@ -1,9 +1,20 @@
+import re
 from urllib.parse import urlsplit
 
+import pytest
+from django.contrib.sessions.models import Session
+from django.core.exceptions import PermissionDenied
 from django.test import Client
 
+from league.access.actors import HOST
 from league.access.links import new_link
+from league.access.models import Account
+from league.access.sessions import MOST_PHONES
+from league.cards.marking import MOST_MARKERS, make_marker_code, revoke_marker_code
+from league.clubs.operations import add_team
+from league.clubs.secretaries import doubt_links, invite_secretary
 from league.office.signing_in.passwords import set_password
+from scoring import GameResult
 from tests.builders import lands_on, shown_link, signed_in, words
 
 PAGE = "/office/test-league/secretaries/"
@@ -62,3 +73,148 @@ def test_replacing_your_link_signs_out_every_other_phone_and_frees_your_name(nig
     fresh = night.league.roles.secretaries().get().account
     set_password(night.league, "sam", "sam@example.org", "three new words", by=fresh)
     assert Client().login(username="sam", password="three new words")
+
+
+def invite(phone, name):
+    return use(shown_link(phone.post(PAGE, {"name": name})))
+
+
+def role(night, name):
+    return night.league.roles.named_links().get(link_name=name)
+
+
+def live(night):
+    return sorted(night.league.roles.named_links().values_list("link_name", flat=True))
+
+
+@pytest.fixture
+def first(night):
+    """Who invited Pat and then Sam. Pat made links for Kim and a captain, and Kim one for Lee."""
+    first = signed_in(night.secretary)
+    pat = invite(first, "Pat")
+    invite(first, "Sam")
+    pat.post("/office/test-league/teams/swan/link/", {"name": "Skipper"})
+    kim = invite(pat, "Kim")
+    invite(kim, "Lee")
+    kim.post(page_of(role(night, "Kim").account), {"replace": ""})
+    return first
+
+
+@pytest.mark.parametrize(("button", "left"), [("revoke", []), ("replace", ["Pat"])])
+def test_shutting_a_secretary_out_ends_the_secretaries_links_that_came_from_them(
+    night, first, button, left
+):
+    page = page_of(role(night, "Pat").account)
+    asking = words(first.get(page))
+    assert all(name in asking for name in ("Kim (secretary)", "Lee (secretary)", "Skipper (Swan)"))
+    assert "Sam" not in asking
+    first.post(page, {button: ""})
+    assert live(night) == [*left, "Sam", "Skipper"]
+
+
+def test_each_link_that_they_made_can_be_kept_or_revoked(night, first):
+    answers = {
+        f"link-{role(night, 'Lee').pk}": "keep",
+        f"link-{role(night, 'Skipper').pk}": "revoke",
+    }
+    answers[f"link-{role(night, 'Sam').pk}"] = "revoke"  # not one of theirs
+    first.post(page_of(role(night, "Pat").account), {"revoke": "", **answers})
+    assert live(night) == ["Lee", "Sam"]
+
+
+def test_a_link_with_no_recorded_maker_counts_as_theirs_if_it_is_newer(night, first):
+    night.league.roles.update(made_by=None, maker_unknown=True)
+    page = page_of(role(night, "Sam").account)
+    assert "Who made it was not recorded" in words(first.get(page))
+    first.post(page, {"revoke": ""})
+    assert live(night) == ["Pat", "Skipper"]
+
+
+def test_revoking_whoever_made_your_link_gives_you_one_that_they_never_saw(night):
+    first = signed_in(night.secretary)
+    old_link = shown_link(first.post(PAGE, {"name": "Pat"}))
+    pat, copy = use(old_link), use(old_link)
+    link = shown_link(pat.post(page_of(night.secretary), {"revoke": ""}))
+    phones = (pat, use(link), first, copy, use(old_link))
+    assert [is_in(phone) for phone in phones] == [True, True, False, False, False]
+
+
+def test_standing_down_cannot_take_the_last_way_in_with_it(night):
+    first = signed_in(night.secretary)
+    pat = invite(first, "Pat")
+    answers = {"revoke": "", f"link-{role(night, 'Pat').pk}": "revoke"}
+    assert "only way in" in words(first.post(page_of(night.secretary), answers))
+    assert [is_in(first), is_in(pat)] == [True, True]
+
+
+def test_a_request_that_was_waiting_when_its_sender_was_revoked_does_nothing(night):
+    Account.objects.filter(pk=night.secretary.pk).update(is_active=False)
+    for operation in (invite_secretary, add_team):
+        with pytest.raises(PermissionDenied):
+            operation(night.league, "Pat", by=night.secretary)
+
+
+@pytest.mark.parametrize("what", ["secretary", "captain", "replacement"])
+def test_a_double_tap_makes_one_link_and_shows_it_both_times(night, what):
+    page, data = {
+        "secretary": (PAGE, {"name": "Pat"}),
+        "captain": ("/office/test-league/teams/swan/link/", {"name": "Pat"}),
+        "replacement": (page_of(night.secretary), {"replace": ""}),
+    }[what]
+    phone, before = signed_in(night.secretary), Account.objects.count()
+    cookie = phone.cookies["sessionid"].value
+    links = set()
+    for _ in range(2):
+        links.add(shown_link(phone.post(page, data | {"csrfmiddlewaretoken": "one page"})))
+        phone.cookies["sessionid"] = cookie  # the browser never read the answer
+    assert (len(links), Account.objects.count()) == (1, before + 1)
+    assert "_auth_user_id" in use(links.pop()).session
+    assert is_in(phone)
+
+
+def test_a_double_tap_shows_the_one_recovery_code_both_times(night):
+    phone, page = signed_in(night.secretary), "/office/test-league/recovery-code/"
+    pages = [phone.post(page, {"csrfmiddlewaretoken": token}) for token in ("one", "one", "two")]
+    codes = [re.findall(r"\b(?:\w{4}-){4}\w{4}\b", words(page))[:1] for page in pages]
+    assert (codes[1], codes[2]) == (codes[0], [])
+    other = Client()
+    other.post("/sign-in/recover/", {"code": codes[0][0]})
+    assert is_in(other)
+
+
+def test_after_a_blind_restore_every_secretary_is_asked_about_the_links(night):
+    page, first = "/office/test-league/links/restored/", signed_in(night.secretary)
+    pat = invite(first, "Pat")
+    first.post("/office/test-league/teams/swan/link/", {"name": "Skipper"})
+    assert "no links left" in words(first.get(page))
+    assert doubt_links() == 6  # these two, the first secretary and three captains
+
+    # Pat had been revoked, and is the first to come back.
+    invite(pat, "Kim")
+    assert "no links left" in words(pat.post(page, follow=True))
+    assert "Pat (secretary)" in words(first.get(page))
+    done = first.post(page, {f"link-{role(night, 'Pat').pk}": "revoke"}, follow=True)
+    assert "no links left" in words(done)
+    assert live(night) == ["Skipper"]
+    assert not night.league.roles.in_doubt().exists()
+
+
+def test_one_link_keeps_only_so_many_phones_signed_in(night):
+    link = new_link(night.secretary)
+    phones = [use(link) for _ in range(MOST_PHONES + 2)]
+    assert Session.objects.count() == MOST_PHONES
+    assert [is_in(phone) for phone in phones[1:3]] == [False, True]
+
+
+def test_markers_codes_add_only_so_many_accounts_and_keep_those_who_scored(night):
+    before = Account.objects.count()
+    for _ in range(2):
+        code = make_marker_code(night.match, by=HOST)
+        answers = [Client().post(code.get_absolute_url()) for _ in range(MOST_MARKERS + 1)]
+        assert [each.status_code for each in answers] == [302] * MOST_MARKERS + [422]
+        assert "revoke it and show a new one" in words(answers[-1])
+        if not night.line(1).game.finished:
+            night.enter(1, GameResult(0), by=code.markers.first())
+        revoke_marker_code(night.match, by=HOST)
+    assert Account.objects.count() - before == Session.objects.count() == MOST_MARKERS + 1
+    assert night.line(1).game.entries.get().author.name == "Marker"

@@ -14,6 +14,11 @@ class Migration(migrations.Migration):
             name="uid",
             field=models.UUIDField(default=uuid.uuid4, editable=False),
         ),
+        migrations.AddField(
+            model_name="account",
+            name="password_changed_at",
+            field=models.DateTimeField(blank=True, editable=False, null=True),
+        ),
         migrations.CreateModel(
             name="SignedInPhone",
             fields=[

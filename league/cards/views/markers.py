@@ -3,12 +3,12 @@
 from contextlib import suppress
 from http import HTTPStatus
 
-from django.contrib.auth import login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
+from league.access.sessions import sign_phone_in
 from league.cards.finding import card_of
 from league.cards.markers import MarkerCode
 from league.cards.marking import become_marker, make_marker_code, revoke_marker_code
@@ -52,7 +52,10 @@ def mark(request: HttpRequest, secret: str) -> HttpResponse:
         return redirect(card)
     if request.method != "POST" or card_is_sent(code.match):
         return render(request, "cards/mark.html", card_context(card))
-    marker = become_marker(code, by=request.user)
+    try:
+        marker = become_marker(code, by=request.user)
+    except Refusal as refusal:
+        return render(request, "cards/dead_code.html", {"refusal": refusal}, status=refusal.status)
     if marker != request.user:
-        login(request, marker)
+        sign_phone_in(request, marker)
     return redirect(card)

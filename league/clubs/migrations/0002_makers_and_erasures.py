@@ -41,6 +41,11 @@ class Migration(migrations.Migration):
             field=models.BooleanField(default=False, help_text="A restore may have un-revoked it."),
         ),
         migrations.AddField(
+            model_name="role",
+            name="has_checked",
+            field=models.BooleanField(default=False, help_text="The links that are in doubt."),
+        ),
+        migrations.AddField(
             model_name="player",
             name="former_names",
             field=models.JSONField(blank=True, default=list, help_text="Kept only to be erased."),

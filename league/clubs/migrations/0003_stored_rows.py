@@ -49,7 +49,10 @@ def give_uids(apps, schema_editor):
 
 
 def mark_makers_unknown(apps, schema_editor):
-    apps.get_model("clubs.Role").objects.update(maker_unknown=True)
+    """Nobody made a league's first link."""
+    roles = apps.get_model("clubs.Role").objects
+    firsts = roles.values("league").annotate(first=models.Min("pk")).values("first")
+    roles.exclude(pk__in=firsts, team=None).update(maker_unknown=True)
 
 
 class Migration(migrations.Migration):

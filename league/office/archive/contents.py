@@ -30,6 +30,7 @@ WITHHELD = {
     "access.account": {
         "uid",
         "password",
+        "password_changed_at",
         "last_login",
         "username",
         "email",

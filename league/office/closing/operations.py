@@ -9,7 +9,7 @@ from django.db.models import Min, QuerySet
 
 from league.access.actors import Actor
 from league.clubs.models import Team
-from league.clubs.permissions import require_own, require_secretary
+from league.clubs.permissions import lock_as_secretary, require_own
 from league.common.errors import Refusal
 from league.fixtures.models import Match
 from league.office.people import records
@@ -44,7 +44,7 @@ def close_season(season: Season, *, by: Actor) -> None:
 @transaction.atomic
 def reopen_season(season: Season, *, by: Actor) -> None:
     """An old season that is reopened to correct it still keeps the names that it had."""
-    require_secretary(by, season.league)
+    lock_as_secretary(by, season.league)
     season.league.renew_token()
     season.closed_on = None
     season.save(update_fields=["closed_on"])
@@ -63,7 +63,7 @@ def start_next_season(
 ) -> Season:
     """`places` gives each team that carries on one of `last`'s divisions, which are copied."""
     league = last.league
-    require_secretary(by, league)
+    lock_as_secretary(by, league)
     league.renew_token()
     require_own(league, *places)
     last.refresh_from_db()

@@ -14,7 +14,7 @@ from league.cards.models import Card, delete_games
 from league.cards.signatures import version
 from league.clubs.models import League, Pub
 from league.clubs.operations import add_pub, add_team, appoint, create_league
-from league.clubs.permissions import require_secretary
+from league.clubs.permissions import lock_as_secretary
 from league.common.errors import Refusal
 from league.cups.demo import add_demo_cup
 from league.fixtures.models import Match
@@ -108,7 +108,7 @@ def _enter_teams(season: Season, rng: Random) -> Iterator[list[Entrant]]:
 
 @transaction.atomic
 def delete_demo(league: League, *, by: Actor) -> None:
-    require_secretary(by, league)
+    lock_as_secretary(by, league)
     if not league.is_demo:
         raise Refusal(f"{league} is a real league. Only the demo can be deleted.")
     delete_games(Card.objects.filter(match__competition__season__league=league))

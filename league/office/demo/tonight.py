@@ -27,6 +27,7 @@ CHECK_EVERY_SECONDS = 10
 @transaction.atomic
 def bring_up_to_date(league: League) -> Match:
     """Slide the whole calendar until its first unsent match is today, and give that match."""
+    league.lock()
     season = league.seasons.earliest("pk")
     matches = Match.objects.filter(competition__season=season).exclude(date=None)
     unsent = (

@@ -1,13 +1,14 @@
 from urllib.parse import urlsplit
 
 from django.conf import settings
-from django.contrib.auth import login, logout
+from django.contrib.auth import logout
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
+from league.access.sessions import sign_phone_in
 from league.clubs.guard import form_page, office_page, secretary_view
 from league.clubs.models import League
 from league.clubs.permissions import role_of
@@ -26,7 +27,7 @@ def be(request: HttpRequest, role: str) -> HttpResponse:
     real = role_of(request.user)
     if real and not real.league.is_demo and "sure" not in request.POST:
         return render(request, "office/demo/leave_for_demo.html", {"real": real})
-    login(request, demo_account(get_object_or_404(League, is_demo=True), role))
+    sign_phone_in(request, demo_account(get_object_or_404(League, is_demo=True), role))
     return redirect("my-home")
 
 

@@ -3,9 +3,11 @@
 from collections import defaultdict
 from itertools import combinations
 
+from django.db import transaction
+
 from league.access.actors import Actor
 from league.clubs.models import League, Player
-from league.clubs.permissions import require_own, require_secretary
+from league.clubs.permissions import lock_as_secretary, require_own
 from league.office.people.likeness import alike, words
 from league.office.people.merging import why_two_people
 from league.office.people.models import TwoPeople
@@ -37,8 +39,9 @@ def likely_duplicates(league: League, of: Player | None = None) -> list[tuple[Pl
     return found
 
 
+@transaction.atomic
 def tell_apart(one: Player, other: Player, *, by: Actor) -> None:
     """Stop suggesting these two."""
-    require_secretary(by, one.league)
+    lock_as_secretary(by, one.league)
     require_own(one.league, other)
     TwoPeople.objects.get_or_create(older_id=min(one.pk, other.pk), newer_id=max(one.pk, other.pk))

@@ -12,7 +12,7 @@ from django.urls import reverse
 from league.access.actors import Actor
 from league.clubs.guard import form_page, office_page, secretary_view
 from league.clubs.models import League, Team
-from league.clubs.permissions import require_secretary
+from league.clubs.permissions import lock_as_secretary
 from league.common.forms import CountField, OperationForm
 
 
@@ -40,7 +40,7 @@ class ConfirmingForm(OperationForm):
 
 @transaction.atomic
 def set_confirming(league: League, days: int, paper_only: Collection[Team], *, by: Actor) -> None:
-    require_secretary(by, league)
+    lock_as_secretary(by, league)
     league.days_to_confirm = days
     league.save(update_fields=["days_to_confirm"])
     league.teams.update(paper_only=False)

@@ -3,11 +3,10 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F
 
 from league.access.actors import Actor
 from league.clubs.models import League
-from league.clubs.permissions import require_secretary
+from league.clubs.permissions import lock_as_secretary
 from league.common.names import unused_name
 from league.fixtures.models import Match
 from league.seasons.models import Season
@@ -18,17 +17,19 @@ from league.seasons.operations import begin_change
 def change_league(current: Season, name: str, season: str, *, by: Actor, **details: Any) -> None:
     """New names keep the old addresses, so links that have been handed out still work."""
     league = current.league
-    require_secretary(by, league)
+    lock_as_secretary(by, league)
+    league.refresh_from_db()
+    current.refresh_from_db(fields=["name", "closed_on"])
     name = unused_name(name, League.objects.exclude(pk=league.pk), "league")
     season = unused_name(season, league.seasons.exclude(pk=current.pk), "season")
     if season != current.name:
         current.require_open()
-    starts = (league.start_time, league.time_zone)
+    in_calendars = (league.name, league.start_time, league.time_zone)
     _update(current, name=season)
     _update(league, name=name, **details)
-    if starts != (league.start_time, league.time_zone) and not current.closed_on:
-        # A calendar moves an event only when its revision goes up.
-        Match.objects.filter(competition__season=current).update(revision=F("revision") + 1)
+    if in_calendars != (league.name, league.start_time, league.time_zone) and not current.closed_on:
+        # A calendar changes an event only when its revision goes up.
+        Match.objects.filter(competition__season=current).revise()
     league.renew_token()
 
 

@@ -1,8 +1,10 @@
 """Where a league's set-up has got to."""
 
+from django.db import transaction
+
 from league.access.actors import Actor
 from league.clubs.models import League
-from league.clubs.permissions import require_secretary
+from league.clubs.permissions import lock_as_secretary
 from league.fixtures.models import Match
 from league.office.setup.models import SetUp
 from league.seasons.models import Entrant, Season
@@ -27,9 +29,10 @@ def next_step(season: Season) -> str:
     return "make-fixtures"
 
 
+@transaction.atomic
 def finish(season: Season, *, by: Actor) -> bool:
     """End the set-up, if it has got as far as fixtures."""
-    require_secretary(by, season.league)
+    lock_as_secretary(by, season.league)
     if done := has_fixtures(season):
         SetUp.objects.filter(league=season.league).delete()
     return done

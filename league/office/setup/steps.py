@@ -1,7 +1,7 @@
 """The screens that take a new league from its name to its format."""
 
 from django.conf import settings
-from django.contrib.auth import login
+from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
 from league.access.actors import account_of
+from league.access.sessions import sign_phone_in
 from league.clubs.guard import form_page, office_page
 from league.clubs.models import League
 from league.clubs.permissions import may_start_league
@@ -34,11 +35,14 @@ def start(request: HttpRequest) -> HttpResponse:
         # Never the demo's own account, which anybody can sign in to.
         founder = invited or starting.first_secretary()
         league = starting.start_league(**form.cleaned_data, by=founder)
-        login(request, founder)
+        sign_phone_in(request, founder)
         return league
 
-    if form.attempt(begin):
-        return redirect("set-up", form.outcome.slug)
+    try:
+        if form.attempt(begin):
+            return redirect("set-up", form.outcome.slug)
+    except PermissionDenied:  # the first tap of two has just used the invitation
+        return redirect(settings.LOGIN_REDIRECT_URL)
     return render(request, "office/setup/start.html", {"form": form}, status=form.status)
 
 

@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_safe
 
+from league.access.links import secret_for_form
 from league.clubs.captains import invite_captain, next_link_name, revoke_link
 from league.clubs.guard import form_page, office_page, secretary_view
 from league.clubs.models import LINK_NAME_LENGTH, League, Role, Team
@@ -48,10 +49,12 @@ def links(request: HttpRequest, season: Season) -> HttpResponse:
 @season_view
 def new_link(request: HttpRequest, season: Season, team: str) -> HttpResponse:
     league, site = season.league, request.build_absolute_uri("/")
-    found = get_object_or_404(league.teams, slug=team)
+    found, secret = get_object_or_404(league.teams, slug=team), secret_for_form(request)
     form = LinkForm(request.POST or None, initial={"name": next_link_name(found)})
     if not form.attempt(
-        lambda: invite_captain(found, **form.cleaned_data, site=site, by=request.user)
+        lambda: invite_captain(
+            found, **form.cleaned_data, site=site, secret=secret, by=request.user
+        )
     ):
         return office_page(
             request, league, "office/signing_in/new_link.html", team=found, form=form

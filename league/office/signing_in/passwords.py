@@ -10,14 +10,16 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils import timezone
 from django.views.decorators.debug import sensitive_post_parameters
 
 from league.access.actors import Actor, account_of
 from league.access.models import USERNAME_LENGTH, Account, plain_username
+from league.access.sessions import count_phone
 from league.access.throttle import forget_attempts
-from league.clubs.guard import form_page, office_page, secretary_view
+from league.clubs.guard import form_page, locks_for_itself, office_page, secretary_view
 from league.clubs.models import League
-from league.clubs.permissions import require_secretary
+from league.clubs.permissions import lock_as_secretary, require_secretary
 from league.common.errors import Refusal
 from league.common.forms import OperationForm
 
@@ -35,10 +37,12 @@ def set_password(league: League, username: str, email: str, password: str, *, by
     """No old password is asked for: the link is how someone who has forgotten it gets back in."""
     account = password_holder(by, league)
     account.username, account.email = plain_username(username), plain_username(email)
-    account.set_password(password)
+    account.set_password(password)  # slow, so it comes before the lock
+    account.password_changed_at = timezone.now()
     try:
         with transaction.atomic():
-            account.save(update_fields=["username", "email", "password"])
+            lock_as_secretary(by, league)
+            account.save(update_fields=["username", "email", "password", "password_changed_at"])
     except IntegrityError as error:
         account.refresh_from_db()
         raise Refusal("Someone else signs in with that name or e-mail address.") from error
@@ -84,6 +88,7 @@ class PasswordForm(SetPasswordForm, OperationForm):  # type: ignore[type-arg]
 @sensitive_post_parameters()
 @form_page
 @secretary_view
+@locks_for_itself
 def password(request: HttpRequest, league: League) -> HttpResponse:
     account = password_holder(request.user, league)
     form = PasswordForm(account, request.POST or None)
@@ -94,6 +99,7 @@ def password(request: HttpRequest, league: League) -> HttpResponse:
 
     if form.attempt(save):
         update_session_auth_hash(request, account)
+        count_phone(request, account)
         return redirect(f"{request.path}?saved")
     saved = "saved" in request.GET and account.has_usable_password()
     return office_page(request, league, "office/signing_in/password.html", form=form, saved=saved)

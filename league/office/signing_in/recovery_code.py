@@ -6,12 +6,14 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
 from league.access.actors import Actor
+from league.access.links import secret_for_form
 from league.access.models import RecoveryCode
-from league.access.recovery import new_recovery_code
+from league.access.recovery import code_from, new_recovery_code
 from league.clubs.guard import office_page
 from league.common.errors import Refusal
 from league.common.forms import OperationForm
 from league.common.sharing import public_address
+from league.common.tokens import hash_secret
 from league.office.setup import progress
 from league.office.signing_in.passwords import password_holder
 from league.seasons.guard import season_view
@@ -19,19 +21,23 @@ from league.seasons.models import Season
 
 
 @transaction.atomic
-def make_recovery_code(season: Season, replacing: int | None, *, by: Actor) -> str:
+def make_recovery_code(
+    season: Season, replacing: int | None, *, secret: str = "", by: Actor
+) -> str:
     """Once there are fixtures, this ends the set-up.
 
     `replacing` is the code that the page knew of, so a reload cannot spoil one just printed.
     """
+    season.league.lock()
     account = password_holder(by, season.league)
-    if RecoveryCode.objects.filter(account=account).exclude(pk=replacing or 0).exists():
+    others = RecoveryCode.objects.filter(account=account).exclude(pk=replacing or 0)
+    if others.exclude(code_hash=hash_secret(code_from(secret))).exists():
         raise Refusal(
             "Your code has already been made, and cannot be shown twice. "
             "If you did not keep it, make a new one."
         )
     progress.finish(season, by=by)
-    return new_recovery_code(account)
+    return new_recovery_code(account, secret)
 
 
 class NewCodeForm(OperationForm):
@@ -42,8 +48,10 @@ class NewCodeForm(OperationForm):
 def recovery_code(request: HttpRequest, season: Season) -> HttpResponse:
     account = password_holder(request.user, season.league)
     last_step = progress.next_step(season) == "recovery-code"
-    form = NewCodeForm(request.POST or None)
-    if form.attempt(lambda: make_recovery_code(season, **form.cleaned_data, by=account)):
+    form, secret = NewCodeForm(request.POST or None), secret_for_form(request)
+    if form.attempt(
+        lambda: make_recovery_code(season, **form.cleaned_data, secret=secret, by=account)
+    ):
         # No redirect: the code would have to be stored to outlast one.
         address = public_address(request, reverse("recover"))
         return office_page(

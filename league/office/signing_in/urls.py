@@ -4,6 +4,7 @@ from league.office.signing_in import captains, landing, passwords, recovery_code
 
 pages = [
     path("links/", captains.links, name="captain-links"),
+    path("links/restored/", secretaries.restored_links, name="restored-links"),
     path("links/<int:role_id>/revoke/", captains.revoke, name="revoke-link"),
     path("teams/<slug:team>/link/", captains.new_link, name="captain-link"),
     path("secretaries/", secretaries.secretaries, name="secretaries"),

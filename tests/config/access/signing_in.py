@@ -5,7 +5,7 @@ RULES = {
     **only(ANYONE, "health sign-in sign-in-help password-sign-in sign-out demo-role"),
     **only(SIGNED_IN, "my-home start-league"),
     **only(SECRETARY, "office confirming set-password delete-demo"),
-    **only(SECRETARY, "captain-links captain-link revoke-link"),
+    **only(SECRETARY, "captain-links captain-link revoke-link restored-links"),
 }
 
 
