@@ -105,7 +105,8 @@ def _outings(which: Q, season: Season) -> Iterator[Outing]:
     for hand in finished.values_list("leg__game", "ending", "winner", "chipped_out", "pegs"):
         hands[hand[0]].append(HandPlayed(*hand[1:]))
 
-    rows = lines.order_by("card__match__date", "card", "number").values_list(
+    order = ("card__match__competition__season__starts_on", "card__match__date", "card", "number")
+    rows = lines.order_by(*order).values_list(
         *("pk", "seats", "card", "card__match__home", "card__match__away"),
         *("game", "game__rules", "game__winner", "game__feats", "game__darts"),
     )

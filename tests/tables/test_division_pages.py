@@ -40,7 +40,7 @@ def test_past_weeks_say_that_an_undated_deduction_is_in_them_all(league, client)
     pages = [f"{league.pages}?after={league.week(-2)}", f"{league.pages}positions/"]
     assert not any("with no date" in client.get(page).text for page in pages)
     adjust_points(league.entrants["B"], -2, "late card", by=HOST)
-    assert all("have no date" in client.get(page).text for page in pages)
+    assert all("with no date" in client.get(page).text for page in pages)
 
 
 def test_a_shortened_name_still_tells_two_teams_apart(league, client):
