@@ -12,7 +12,7 @@ from league.clubs.models import Team
 from league.clubs.permissions import lock_as_secretary, require_own
 from league.common.errors import Refusal
 from league.fixtures.models import Match
-from league.office.people import records
+from league.office.people import merging, records
 from league.office.people.pubs import use_current_pubs
 from league.seasons.models import Competition, Entrant, Registration, Season
 from league.seasons.operations import begin_change, create_season
@@ -46,15 +46,19 @@ def reopen_season(season: Season, *, by: Actor) -> None:
     """An old season that is reopened to correct it still keeps the names that it had."""
     lock_as_secretary(by, season.league)
     season.league.renew_token()
+    season.refresh_from_db()
+    if not season.closed_on:
+        return
     season.closed_on = None
     season.save(update_fields=["closed_on"])
     if season == season.league.seasons.first():
         season.final_start_time, season.final_time_zone = None, ""
         season.save(update_fields=["final_start_time", "final_time_zone"])
         records.revise(Match.objects.filter(competition__season=season))
+        use_current_pubs(season)
         _entrants(season).update(final_name="", final_pub=None)
         records.rename_sides(_entrants(season))
-        use_current_pubs(season)
+        merging.catch_up(season)
 
 
 @transaction.atomic
@@ -94,9 +98,14 @@ def start_next_season(
         Entrant(competition=divisions[division], team=team) for team, division in places.items()
     )
     staying = last.registrations.filter(team__in=places, left_on=None, player__erased=False)
+    # A season that was started and deleted may have left some of them merged or renamed.
+    squads = {
+        (each.team_id, records.current_self(each.player).pk): each.approved
+        for each in staying.select_related("player").order_by("approved", "pk")
+    }
     Registration.objects.bulk_create(
         Registration(season=season, team_id=team, player_id=player, approved=approved)
-        for team, player, approved in staying.values_list("team", "player", "approved")
+        for (team, player), approved in squads.items()
     )
     return season
 

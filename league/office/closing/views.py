@@ -2,6 +2,7 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from league.clubs.guard import form_page, office_page, posted, secretary_view
@@ -27,10 +28,14 @@ BUTTONS = {
 def season_end(request: HttpRequest, league: League, season: str | None = None) -> HttpResponse:
     """Forms post to the address that names their season, so a stale page cannot close the next."""
     current = current_season(league)
+    if season and request.method == "POST" and not league.seasons.filter(slug=season).exists():
+        return redirect("close-season", league.slug)  # it has just been deleted
     ending = get_object_or_404(league.seasons, slug=season) if season else current
     pressed = next((BUTTONS[name] for name in BUTTONS if name in request.POST), None)
     action = OperationForm(request.POST if pressed else None)
     if pressed and action.attempt(lambda: pressed(ending, by=request.user)):
+        if "delete" in request.POST:
+            return redirect(f"{reverse('close-season', args=[league.slug])}?deleted")
         return (
             redirect("close-season", league.slug) if ending == current else redirect(request.path)
         )

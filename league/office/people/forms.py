@@ -132,3 +132,4 @@ class TransferForm(OperationForm):
 class EraseForm(OperationForm):
     photos = forms.BooleanField(required=False)
     contact = forms.BooleanField(required=False)
+    theirs = forms.Field(required=False, widget=forms.MultipleHiddenInput)

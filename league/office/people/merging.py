@@ -50,16 +50,41 @@ def merge_players(season: Season, kept: Player, duplicate: Player, *, by: Actor)
     if reason := why_two_people(kept, duplicate):
         raise Refusal(reason)
     merge = Merge.objects.create(kept=kept, duplicate=duplicate)
-    merge.games.set(open_games(duplicate))
-    merge.entrants.set(_open_entries(duplicate))
-    merge.named.set(_open_namings().filter(player=duplicate))
-    merge.replaced.set(_open_namings().filter(replaced=duplicate))
+    _carry_out(merge)
+    return merge
+
+
+def _carry_out(merge: Merge) -> None:
+    """Note what the duplicate has in open seasons, so that it can go back, and hand it over."""
+    kept, duplicate = merge.kept, merge.duplicate
+    merge.games.add(*open_games(duplicate))
+    merge.entrants.add(*_open_entries(duplicate))
+    merge.named.add(*_open_namings().filter(player=duplicate))
+    merge.replaced.add(*_open_namings().filter(replaced=duplicate))
     for theirs in duplicate.registrations.filter(season__closed_on=None):
         squad = {"season": theirs.season, "team": theirs.team}
         for each in Registration.objects.filter(player__in=[kept, duplicate], **squad):
             merge.registrations.create(of_duplicate=each == theirs, **squad, **_terms(each))
     hand_over(duplicate, kept)
-    return merge
+
+
+def catch_up(season: Season) -> None:
+    """Bring into a reopened season the merges and new names that came while it was closed.
+
+    For the current season only, whose players must be ones that the office's pages can change.
+    """
+    gone = season.league.players.exclude(merged_into=None).filter(registrations__season=season)
+    for former in gone.distinct().order_by("pk"):
+        now = records.current_self(former)
+        merge = Merge.objects.filter(duplicate=former).first()
+        if why_two_people(now, former):
+            former.merged_into = None
+            former.save(update_fields=["merged_into"])
+            Merge.objects.filter(duplicate=former).delete()
+        elif merge and merge.kept == now:
+            _carry_out(merge)
+        else:
+            hand_over(former, now)
 
 
 def hand_over(giver: Player, taker: Player) -> None:
@@ -68,6 +93,10 @@ def hand_over(giver: Player, taker: Player) -> None:
     _open_namings().filter(player=giver).update(player=taker)
     _open_namings().filter(replaced=giver).update(replaced=taker)
     for theirs in giver.registrations.filter(season__closed_on=None):
+        squads = taker.registrations.filter(season=theirs.season, left_on=None)
+        if theirs.season.one_team_each and squads and not squads.filter(team=theirs.team):
+            # One person has one team, which is that of the entry that is kept.
+            theirs.left_on = theirs.left_on or theirs.season.league.today()
         if ours := taker.registrations.filter(season=theirs.season, team=theirs.team).first():
             # No date means from the start, or to the end, so it outlasts any date.
             if ours.signed_on:
@@ -82,6 +111,7 @@ def hand_over(giver: Player, taker: Player) -> None:
             theirs.save()
     giver.merged_into = taker
     giver.save(update_fields=["merged_into"])
+    records.rename_in_cups(taker)
 
 
 def why_merge_stands(merge: Merge) -> str | None:
@@ -106,6 +136,8 @@ def why_merge_stands(merge: Merge) -> str | None:
 def undo_merge(season: Season, merge: Merge, *, by: Actor) -> None:
     """League games played since the merge stay with the entry that was kept."""
     begin_change(season, by)
+    if not Merge.objects.filter(pk=merge.pk).exists():
+        raise Refusal("That merge has already been undone.")
     kept, duplicate = merge.kept, merge.duplicate
     records.require_current(season, kept)
     if reason := why_merge_stands(merge):
@@ -125,12 +157,19 @@ def undo_merge(season: Season, merge: Merge, *, by: Actor) -> None:
         now = kept.registrations.filter(**squad)
         if ours := merge.registrations.filter(of_duplicate=False, **squad).first():
             now.update(signed_on=ours.signed_on, approved=ours.approved)
-            now.filter(left_on=None).update(left_on=ours.left_on)
+            if ours.left_on and not _played_since(kept, ours):
+                now.update(left_on=ours.left_on)
         elif not records.games_for(kept, theirs.team, theirs.season).exists():
             now.delete()
     duplicate.merged_into = None
     duplicate.save(update_fields=["merged_into"])
     merge.delete()
+    records.rename_in_cups(kept, duplicate)
+
+
+def _played_since(player: Player, left: FormerRegistration) -> bool:
+    games = records.games_for(player, left.team, left.season)
+    return games.filter(card_game__card__match__date__gt=left.left_on).exists()
 
 
 def _terms(registration: Registration | FormerRegistration) -> dict[str, Any]:
@@ -145,4 +184,3 @@ def _move(
     entries = Entrant.objects.filter(pk__in=[entrant.pk for entrant in entrants])
     entries.filter(player=giver).update(player=taker)
     entries.filter(partner=giver).update(partner=taker)
-    records.rename_sides(entries)

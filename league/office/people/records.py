@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import Q, QuerySet
 
 from league.cards.models import Appearance, Card, CardGame, Side, delete_games, on_record
 from league.clubs.models import Player, Team
@@ -47,6 +47,11 @@ def require_current(season: Season, *players: Player) -> None:
 def selves(player: Player) -> list[Player]:
     """The player, and every entry that has been merged into them."""
     return [player, *(each for former in player.former_selves.all() for each in selves(former))]
+
+
+def current_self(player: Player) -> Player:
+    """The entry that this one has been merged into, or renamed as, in the end."""
+    return current_self(player.merged_into) if player.merged_into else player
 
 
 def cup_entries(*players: Player) -> QuerySet[Entrant]:
@@ -95,5 +100,12 @@ def refresh_cards(match_ids: Iterable[int]) -> None:
 
 
 def revise(matches: QuerySet[Match]) -> None:
-    """Have calendars take up the new name or place of those still to be played."""
-    matches.filter(card__sent_at=None).update(revision=F("revision") + 1)
+    """Have calendars take up their new name or place."""
+    Match.objects.filter(pk__in=matches.values("pk")).revise()
+
+
+def rename_in_cups(*players: Player) -> None:
+    """After a change to these players' names or teams: bring their ties up to date."""
+    entries = cup_entries(*players)
+    rename_sides(entries)
+    matches_of(entries).revise()

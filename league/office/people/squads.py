@@ -1,7 +1,6 @@
 """Who is in which squad. A player's games stay with the team that they were played for."""
 
 import datetime as dt
-import re
 
 from django.db import transaction
 
@@ -12,15 +11,14 @@ from league.common.errors import Refusal
 from league.common.names import checked_name, name_key
 from league.office.people import records
 from league.office.people.merging import hand_over
+from league.office.people.name_lists import names_on
 from league.seasons.models import Registration, Season
 from league.seasons.operations import begin_change, register_player, require_room, squad
-
-BULLET = re.compile(r"^\s*(\d+[.)]?(?=\s)|\d+[.)]|[-*•])")
 
 
 @transaction.atomic
 def add_players(season: Season, team: Team, text: str, *, by: Actor) -> list[Player]:
-    """One name a line, as a captain might send them. All are added, or none."""
+    """A list of names, as a captain might send it. All are added, or none."""
     begin_change(season, by)
     require_own(season.league, team)
     # A team's first list is its squad from the start, however late it is typed in.
@@ -28,12 +26,12 @@ def add_players(season: Season, team: Team, text: str, *, by: Actor) -> list[Pla
     signed_on = _signing_date(season, season.league.today()) if listed else None
     added = []
     for number, line in enumerate(text.splitlines(), 1):
-        if name := BULLET.sub("", line).strip():
-            try:
+        try:
+            for name in names_on(line, team.name):
                 _require_no_namesake(season, team, name)
                 added.append(register_player(season, team, name, signed_on=signed_on))
-            except Refusal as refusal:
-                raise Refusal(f"Line {number}: {refusal}") from refusal
+        except Refusal as refusal:
+            raise Refusal(f"Line {number}: {refusal}") from refusal
     if not added:
         raise Refusal("Type or paste some names, one on each line.")
     return added
@@ -73,9 +71,10 @@ def rename_player(
     else:
         renamed = [player]
     for each in renamed:
+        each.former_names = sorted({*each.former_names, each.name} - {name})
         each.name = name
-        each.save(update_fields=["name"])
-    records.rename_sides(records.cup_entries(*renamed))
+        each.save(update_fields=["name", "former_names"])
+    records.rename_in_cups(*renamed)
     records.refresh_cards(player.appearances.values_list("card_game__card", flat=True))
     return player
 
@@ -111,12 +110,14 @@ def transfer_player(season: Season, player: Player, team: Team, on: dt.date, *, 
         defaults=back,
         create_defaults={"signed_on": _signing_date(season, on)},
     )
+    records.rename_in_cups(player)
 
 
 @transaction.atomic
 def release_player(registration: Registration, *, by: Actor) -> None:
     """Take them out of the squad. For a signing that awaits approval, this turns it down."""
     begin_change(registration.season, by)
+    registration.refresh_from_db()
     registration.left_on = registration.left_on or registration.season.league.today()
     registration.save(update_fields=["left_on"])
 
@@ -127,6 +128,7 @@ def restore_player(registration: Registration, *, by: Actor) -> None:
     season, team, player = registration.season, registration.team, registration.player
     begin_change(season, by)
     records.require_current(season, player)
+    registration.refresh_from_db()
     if registration.left_on:
         if now := player.registrations.filter(season=season, left_on=None).first():
             raise Refusal(f"{player} is now with {now.team}. Tap their name to transfer them back.")
@@ -140,6 +142,7 @@ def restore_player(registration: Registration, *, by: Actor) -> None:
 def delete_player(season: Season, player: Player, *, by: Actor) -> None:
     begin_change(season, by)
     require_own(season.league, player)
+    player.refresh_from_db()
     if records.has_history(player) or player.merged_into:
         raise Refusal(f"{player} is in the league’s records, so cannot be deleted.")
     player.delete()

@@ -63,11 +63,14 @@ class PlanForm(LinesForm):
         return Plan(start, rounds, frozenset(off), data["afresh"], data.get("seed") or 0)
 
     def weeks(self) -> list[tuple[dt.date, bool]]:
-        """Each night that the season could reach, and whether it is off."""
+        """Each night that the season could reach, and whether it is off.
+
+        A week off stays listed wherever the first night goes, so retyping that cannot lose it.
+        """
         plan = self.plan()
         count = plan.rounds * self.largest + len(plan.weeks_off) + SPARE_WEEKS
         nights = [plan.start + week * WEEK for week in range(count)]
-        return [(night, night in plan.weeks_off) for night in nights]
+        return [(night, night in plan.weeks_off) for night in sorted({*nights, *plan.weeks_off})]
 
 
 class DateForm(LinesForm):

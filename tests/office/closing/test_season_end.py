@@ -133,3 +133,11 @@ def test_a_season_can_be_deleted_only_while_it_has_no_results(night, office):
     assert office.post("season-end", "2026-27", delete="").status_code == 422
     office.post("season-end", "2027-28", delete="")
     assert list(night.league.seasons.all()) == [last]
+
+
+def test_deleting_a_season_ends_on_the_last_one_however_often_it_is_tapped(night, office):
+    roll_over(night)
+    for _ in range(2):
+        page = office.post("season-end", "2027-28", delete="")
+        assert (page.status_code, "2026-27 is closed" in words(page)) == (200, True)
+    assert night.league.seasons.count() == 1

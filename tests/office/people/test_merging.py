@@ -6,14 +6,15 @@ from league.cards.operations import open_card
 from league.clubs.models import Player
 from league.common.errors import Refusal
 from league.fixtures.operations import add_match
+from league.office.closing.operations import delete_season, reopen_season, start_next_season
 from league.office.people.duplicates import likely_duplicates
 from league.office.people.likeness import alike
 from league.office.people.merging import merge_players, undo_merge
-from league.office.people.squads import transfer_player
+from league.office.people.squads import rename_player, transfer_player
 from league.seasons.models import Entrant, Registration
 from league.seasons.operations import register_player
 from tests.builders import words
-from tests.office.people.helpers import names, roll_over, seat, singles_cup, team
+from tests.office.people.helpers import DAY, names, roll_over, seat, singles_cup, team
 
 
 @pytest.fixture
@@ -70,6 +71,7 @@ def test_a_merge_moves_games_squads_and_cups_and_is_undone_exactly(night, office
         "team__name", "signed_on", "approved"
     )
     assert list(terms) == [("Red Lion A", None, True), ("Swan", None, True)]
+    assert names(night, "Swan") == []
     assert duplicate.name not in words(office.get("players"))
     game.refresh_from_db()
     assert game.sides == [f"Ann Ash & {kept}", "Eve Elm"]
@@ -138,3 +140,33 @@ def test_names_that_are_alike(other):
 @pytest.mark.parametrize("other", ["Sue Beech", "Bob Holly", "Ann", "?"])
 def test_names_that_are_not(other):
     assert not alike("Bob Beech", other)
+
+
+@pytest.mark.parametrize(("one_team", "swan"), [(True, []), (False, ["Eve Elm"])])
+def test_a_merged_player_has_one_team_unless_the_league_allows_more(night, one_team, swan):
+    night.league.seasons.update(one_team_each=one_team)
+    again = register_player(night.season, team(night, "Swan"), "E. Elm")
+    merge_players(night.season, night.players["Eve Elm"], again, by=HOST)
+    assert names(night, "Swan") == swan
+    assert "Eve Elm" in names(night, "Crown B")
+
+
+@pytest.mark.parametrize("then", ["reopen", "start again"])
+def test_a_merge_and_a_new_name_outlast_the_deleting_of_their_season(night, bobs, then):
+    mistake = roll_over(night)
+    merge_players(mistake, *bobs, by=HOST)
+    rename_player(mistake, night.players["Ann Ash"], "Ann Oak", by=HOST)
+    delete_season(mistake, by=HOST)
+    season = night.season
+    if then == "reopen":
+        reopen_season(season, by=HOST)
+        assert bobs[0].appearances.count() == 2
+    else:
+        places = {team(night, "Red Lion A"): night.division}
+        season = start_next_season(season, "Again", season.starts_on + 364 * DAY, places, by=HOST)
+    assert names(night, "Red Lion A", season) == [
+        "Ann Oak",
+        "Bob Beech",
+        "Cath Cedar",
+        "Des Damson",
+    ]

@@ -13,6 +13,29 @@ def test_a_pasted_list_becomes_a_squad(night, office):
     assert "<b>Lee" not in office.get("squad", "swan").text
 
 
+@pytest.mark.parametrize(
+    "pasted",
+    [
+        "Jo Judd, Kim Kay, Lee",
+        "Our squad: Jo Judd, Kim Kay and Lee",
+        "Swan\nPlayers:\nJo Judd (capt) 07700 900123\n07700900124\nKim Kay - +44 7700 900125\nLee",
+        "1. Jo Judd: 07700 900123\n2. Kim Kay, captain, tel. (01632) 960123\n3. Lee <l@ex.org>",
+        "First name\tSurname\tMobile\nJo\tJudd\t07700 900123\nKim\tKay\t7700900124\nLee\t\t",
+        "Name,Team,Phone\nJo Judd,Swan,07700 900123\nKim Kay,Swan,\nLee,Swan,",
+        "Jo Judd 07700 900123 Kim Kay 07700 900124; Lee",
+    ],
+)
+def test_only_the_names_are_taken_from_a_message_or_a_spreadsheet(night, office, pasted):
+    office.post("squad", "swan", add="", names=pasted)
+    assert names(night, "Swan") == ["Jo Judd", "Kim Kay", "Lee"]
+
+
+@pytest.mark.parametrize("name", ["Jo Judd, Jr", "Jo Judd 2", "Jo Judd (senior)", "Mary-Jo O’Hara"])
+def test_an_odd_name_is_left_whole(night, office, name):
+    office.post("squad", "swan", add="", names=name)
+    assert names(night, "Swan") == [name]
+
+
 def test_a_first_list_counts_from_the_start_and_later_names_from_today(night, office):
     night.season.starts_on -= 30 * DAY
     night.season.save()
@@ -25,13 +48,14 @@ def test_a_first_list_counts_from_the_start_and_later_names_from_today(night, of
 @pytest.mark.parametrize(
     ("pasted", "error"),
     [
+        ("Kim Kay\nJudd, Jo", "Line 2: Is “Judd, Jo” one player or two? Write “Jo Judd”"),
         ("Jo Judd\n\nivy ings", "Line 3: Plough already has Ivy Ings"),
         ("Jo Judd\nJo Judd", "Line 2: Plough already has Jo Judd"),
         ("Jo Judd\n" + "x" * 81, "Line 2: A player's name can have 80 characters"),
         ("\n".join(f"Jo {n}" for n in range(LARGEST_SQUAD)), "Line 60: Plough already has 60"),
         (" \n - \n", "Type or paste some names"),
     ],
-    ids=["there already", "twice", "too long", "too many", "empty"],
+    ids=["one or two", "there already", "twice", "too long", "too many", "empty"],
 )
 def test_a_bad_list_names_its_line_and_adds_nobody(night, office, pasted, error):
     page = office.post("squad", "plough", add="", names=pasted)
