@@ -27,7 +27,7 @@ def pages(night):
     while waiting:
         if (address := waiting.pop()) not in found:
             html = Client().get(address).text.partition("<main")[2].partition("</main>")[0]
-            found[address] = re.sub(r"seen=\w+", "", html)
+            found[address] = re.sub(r"\b(seen|v)=\w+", "", html)
             waiting += re.findall(rf'href="({root}[^"#?.]*/)[#"]', html)
             waiting += [f"{root}{page}/" for page in ("results", "fixtures", "rules")]
     return found
@@ -145,3 +145,23 @@ def test_every_change_is_refused_to_outsiders_and_once_it_is_closed(night):
     for change, *arguments in changes:
         with pytest.raises(Refusal, match="2026-27 is closed"):
             change(*arguments, by=HOST)
+
+
+def test_closing_and_reopening_changes_no_page(night):
+    seat(night.match, 0, 1, night.players["Ann Ash"])
+    night.winners(0, 0, 0, 1, 1, 0, 0, 0, 1)
+    send_card(night.match, by=HOST)
+    TeamCup(night).play("Red Lion A", "Crown B")
+    night.add_match("Red Lion A", "Swan")
+    before = pages(night)
+    close_season(night.season, by=HOST)
+    reopen_season(night.season, by=HOST)
+    assert pages(night) == before
+
+
+def test_a_card_that_was_opened_before_the_season_closed_cannot_be_sent_after(night):
+    night.winners(0, 0, 0, 1, 1, 0, 0, 0, 1)
+    waiting = Match.objects.with_league().get(pk=night.match.pk)
+    close_season(night.season, by=HOST)
+    with pytest.raises(Refusal, match="2026-27 is closed"):
+        send_card(waiting, by=night.home_captain)
