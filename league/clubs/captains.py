@@ -26,7 +26,7 @@ def already_made(league: League, secret: str, site: str) -> Invitation | None:
     role = league.roles.filter(account__links__secret_hash=hash_secret(secret)).first()
     if role and not role.account.is_active:
         raise Refusal("That link was made, and has since been revoked.")
-    return role and Invitation(role, link_address(secret, site))
+    return Invitation(role, link_address(secret, site)) if role else None
 
 
 def next_link_name(team: Team) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Any, TypeAlias
 
 from league.common.names import APOSTROPHES, name_key, tidy
@@ -96,7 +97,10 @@ def _scrub_log(
     ]
     if not unnamed:
         # Only in a note or a comment, then. The log's own players keep their names.
-        return name.sparing(leg.players).replace(payload["text"])
+        scrubbed = name.sparing(leg.players).replace(payload["text"])
+        with suppress(ScoringError):  # a nickname such as Block is also one of the log's words
+            read_log(scrubbed, terms.rules, terms.players)
+            return scrubbed
     stand_ins = (f"Player {letter}" for letter in "ABCDEFGHIJKLMNOP")
     free = (stand_in for stand_in in stand_ins if stand_in.casefold() not in text.casefold())
     new = {player: player for player in leg.players} | dict(zip(unnamed, free, strict=False))

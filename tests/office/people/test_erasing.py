@@ -222,3 +222,12 @@ def test_an_erasure_is_done_again_on_a_restored_database_and_to_nobody_else(nigh
     night.card.photos.create(jpeg=b"later")
     erase_again(done)
     assert night.card.photos.exists()
+
+
+@pytest.mark.parametrize("name", ["Smudger", "Block"])
+def test_other_peoples_log_loses_the_name_and_keeps_its_players_and_moves(night, name):
+    night.enter(6, MoveLog(1, f"game: block\nplayers: Ann, Eve\nAnn 6-6  # {name} watched\n", 0))
+    erase_player(register_player(night.season, team(night, "Swan"), name), by=HOST)
+    text = night.line(6).game.entries.get().payload["text"]
+    assert name not in text
+    assert (read_log(text).players, "Ann 6-6" in text) == (("Ann", "Eve"), True)

@@ -107,6 +107,7 @@ def erase(request: HttpRequest, league: League, player_id: int) -> HttpResponse:
     context: dict[str, Any] = {
         "player": player,
         "photos": erasing.their_photos(player).count(),
+        "teams": erasing.their_teams(player),
         "doubtful": erasing.doubtful_texts(player),
         "imported": league.seasons.exclude(imports=None).exists(),
         "contacts": erasing.their_teams(player).exclude(contact_phone="", contact_email=""),
