@@ -108,6 +108,9 @@ class Entrant(models.Model):
     final_name = models.CharField(
         max_length=NAME_LENGTH, blank=True, help_text="The team's name when its season closed."
     )
+    told_apart_by = models.CharField(
+        max_length=100, blank=True, help_text="Such as its team, if another entrant has its name."
+    )
     final_pub = models.ForeignKey(Pub, models.RESTRICT, null=True, blank=True, related_name="+")
 
     class Meta:
@@ -127,7 +130,10 @@ class Entrant(models.Model):
     def name(self) -> str:
         if team := self.team:
             return self.final_name or team.name
-        return self.final_name or " & ".join(p.name for p in (self.player, self.partner) if p)
+        names = " & ".join(player.name for player in (self.player, self.partner) if player)
+        return self.final_name or (
+            f"{names} ({self.told_apart_by})" if self.told_apart_by else names
+        )
 
     @property
     def has_withdrawn(self) -> bool:

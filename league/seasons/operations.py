@@ -2,15 +2,15 @@ import datetime as dt
 import re
 from typing import Any
 
-from django.core.exceptions import PermissionDenied
+from django.core.exceptions import ObjectDoesNotExist, PermissionDenied
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Model, Q, QuerySet
 
 from league.access.actors import Actor
 from league.clubs.models import League, Player, Team
 from league.clubs.permissions import may_act_for, require_own, require_secretary
 from league.common.errors import Refusal
-from league.common.names import checked_name, free_slug, unused_name
+from league.common.names import checked_name, free_slug, tidy, unused_name
 from league.seasons.models import (
     REASON_LENGTH,
     Adjustment,
@@ -28,20 +28,41 @@ LARGEST_SQUAD = 60
 
 def begin_change(season: Season, by: Actor) -> None:
     """The first step of a secretary's change to a season, inside its transaction."""
+    begin_league_change(season.league, by)
+    lock_season(season)
+
+
+def begin_league_change(league: League, by: Actor) -> None:
+    """The same, for a change that belongs to no season."""
+    league.lock()
+    require_secretary(by, league)
+    league.renew_token()
+
+
+def lock_season(season: Season) -> None:
+    """Take the league's lock, bring the season's rules up to date, and refuse a closed one."""
     season.league.lock()
-    require_secretary(by, season.league)
-    season.league.renew_token()
-    season.refresh_from_db(fields=["closed_on"])
+    rules = season.rulebook_data
+    reread(season, "closed_on", "rulebook_data")
+    if season.rulebook_data != rules:
+        vars(season).pop("rulebook", None)
     season.require_open()
+
+
+def reread(row: Model, *fields: str) -> None:
+    """Bring a row that was read before the lock up to date, or refuse if it has been deleted."""
+    try:
+        row.refresh_from_db(fields=fields or None)
+    except ObjectDoesNotExist as error:
+        raise Refusal(f"That was not saved: {row} has been deleted.") from error
 
 
 @transaction.atomic
 def create_season(
     league: League, name: str, rulebook: Rulebook, *, starts_on: dt.date | None = None, by: Actor
 ) -> Season:
-    require_secretary(by, league)
+    begin_league_change(league, by)
     name = unused_name(name, league.seasons.all(), "season")
-    league.renew_token()
     return league.seasons.create(
         name=name,
         slug=free_slug(name, league.seasons.all(), "season"),
@@ -96,7 +117,7 @@ def adjust_points(
     begin_change(season, by)
     if abs(points) > MOST_POINTS:
         raise Refusal(f"An adjustment can be {MOST_POINTS} points at most.")
-    if len(reason) > REASON_LENGTH:
+    if len(reason := tidy(reason)) > REASON_LENGTH:
         raise Refusal(f"A reason can have {REASON_LENGTH} characters at most.")
     key = season.rulebook.table(table).key
     return entrant.adjustments.create(table=key, points=points, reason=reason, date=date)
@@ -129,7 +150,7 @@ def sign_player(season: Season, team: Team, name: str, *, by: Actor) -> Player:
 
 def register_player(season: Season, team: Team, name: str, **details: Any) -> Player:
     """The step shared by operations that have checked their own permission."""
-    season.require_open()
+    lock_season(season)
     require_room(season, team)
     player = season.league.players.create(name=checked_name(name, "player"))
     season.registrations.create(team=team, player=player, **details)
@@ -140,5 +161,6 @@ def register_player(season: Season, team: Team, name: str, **details: Any) -> Pl
 @transaction.atomic
 def approve_signing(registration: Registration, *, by: Actor) -> None:
     begin_change(registration.season, by)
+    reread(registration, "approved")
     registration.approved = True
     registration.save(update_fields=["approved"])

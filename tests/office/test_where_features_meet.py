@@ -7,6 +7,7 @@ import pytest
 from league.access.actors import HOST
 from league.cards.models import Score
 from league.cards.rule_changes import change_rulebook
+from league.fixtures.checking import Clash
 from league.fixtures.models import Match
 from league.fixtures.operations import move_match
 from league.fixtures.values import WEEK, Plan
@@ -44,7 +45,7 @@ def halfway(night):
 
 
 def test_matches_in_the_carried_totals_await_no_card(halfway):
-    assert to_do(halfway.season).overdue == []
+    assert to_do(halfway.season, HOST).overdue == []
     sheet = Office(halfway).get("week-of-cards", of=halfway.start + 3 * WEEK)
     assert len(sheet.context["rows"]) == 2
 
@@ -83,7 +84,9 @@ def test_a_withdrawal_is_reversed_after_a_postponement_a_remake_and_new_rules(ni
         two_walkovers if treatment == "walkovers" else (0,) * 7
     )
 
-    reinstate_team(swan, by=HOST)
+    with pytest.raises(Clash, match="already have a match"):
+        reinstate_team(swan, by=HOST)
+    reinstate_team(swan, anyway=True, by=HOST)
     pairs = Match.objects.standing().values_list("home", "away")
     assert (len(pairs), len(set(pairs)), Score.objects.count()) == (12, 12, 0)
 
@@ -92,7 +95,7 @@ def test_the_desk_asks_for_a_walkover_in_each_cup_tie_of_a_team_that_has_gone(ni
     cup = TeamCup(night, plate_rounds=1)
     expunge(night.entrants["Swan"], by=HOST)
     cup.play("Red Lion A", "Crown B")
-    assert to_do(night.season).abandoned_ties == [cup.match("Plough", "Swan")]
+    assert to_do(night.season, HOST).abandoned_ties == [cup.match("Plough", "Swan")]
     cup.play("Plough", "Swan")
     assert "have withdrawn Crown B v Swan Cup Plate" in words(Office(night).get("office"))
 
@@ -107,8 +110,8 @@ def test_a_team_that_withdrew_wins_no_title(night):
 def test_a_card_left_unsent_in_a_closed_season_leaves_the_desk(night):
     night.winners(0)
     move_match(night.match, night.league.today() - WEEK, by=HOST)
-    assert len(to_do(night.season).overdue) == 1
-    assert to_do(roll_over(night)).overdue == []
+    assert len(to_do(night.season, HOST).overdue) == 1
+    assert to_do(roll_over(night), HOST).overdue == []
 
 
 def test_a_closed_season_keeps_its_start_time_until_it_is_reopened(night):
@@ -130,4 +133,4 @@ def test_the_next_season_is_proposed_a_year_on_from_the_first_match(night):
 def test_a_late_card_is_asked_for_before_a_withdrawal_takes_its_match(night, treatment):
     late = night.add_match("Swan", "Plough", night.league.today() - WEEK)
     page = Office(night).post("withdrawals", team=late.home.pk, treatment=treatment)
-    assert page.context["overdue"] == [late]
+    assert page.context["outcome"].overdue == [late]

@@ -6,8 +6,9 @@ from django.db import transaction
 
 from league.access.actors import Actor
 from league.clubs.models import League
-from league.clubs.permissions import require_secretary
 from league.common.errors import Refusal
+from league.common.names import clean_text
+from league.seasons.operations import begin_league_change, reread
 from league.tables.models import NOTICE_LENGTH, Notice
 
 
@@ -15,10 +16,9 @@ from league.tables.models import NOTICE_LENGTH, Notice
 def put_up_notice(notice: Notice, text: str, last_day: dt.date | None, *, by: Actor) -> None:
     """Pin up a new notice, or a new wording of an old one."""
     league = notice.league
-    require_secretary(by, league)
-    if not 0 < len(text := text.strip()) <= NOTICE_LENGTH:
+    begin_league_change(league, by)
+    if not 0 < len(text := clean_text(text).strip()) <= NOTICE_LENGTH:
         raise Refusal(f"Write the notice, in {NOTICE_LENGTH} characters or fewer.")
-    league.renew_token()
     if notice.pk is None and _is_up_already(league, text):
         raise Refusal("That notice is up already.")
     notice.text, notice.last_day, notice.taken_down = text, last_day, False
@@ -28,12 +28,12 @@ def put_up_notice(notice: Notice, text: str, last_day: dt.date | None, *, by: Ac
 
 @transaction.atomic
 def set_taken_down(notice: Notice, taken_down: bool, *, by: Actor) -> None:
-    require_secretary(by, notice.league)
+    begin_league_change(notice.league, by)
+    reread(notice, "last_day")
     notice.taken_down = taken_down
     if notice.has_lapsed and not taken_down:
         notice.last_day = None
     notice.save(update_fields=["taken_down", "last_day"])
-    notice.league.renew_token()
 
 
 def _is_up_already(league: League, text: str) -> bool:

@@ -44,6 +44,7 @@ def level_teams(results: SeasonResults, table: Table) -> Iterator[Level]:
 def record_play_off(season: Season, table: Table, places: Mapping[int, int], *, by: Actor) -> None:
     """`places` are by entrant. A table without a play-off gains one, as its last tie-break."""
     begin_change(season, by)
+    table = season.rulebook.table(table.key)
     groups = [
         {team.pk for team in level.teams} for level in level_teams(read_season(season), table)
     ]

@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 from django.conf import settings
 from django.core.mail import EmailMessage
+from django.db import transaction
 from django.utils.formats import date_format
 
 from league.access.actors import Actor, account_of
@@ -13,6 +14,7 @@ from league.clubs.models import Team
 from league.clubs.permissions import require_secretary
 from league.common.errors import Refusal
 from league.fixtures.models import Match
+from league.seasons.operations import reread
 
 # WhatsApp needs a country's code, and a league's time zone is all that says where it is.
 DIALLING_CODES = {"Europe/London": "44", "Europe/Dublin": "353"}
@@ -61,15 +63,18 @@ class Nudge:
 
 
 def email_reminder(nudge: Nudge, *, by: Actor) -> None:
-    """Once a day at most, so that a double tap sends one e-mail."""
+    """Once a day at most, so that a double tap sends one e-mail. Never call it under the lock."""
     match, team, league = nudge.match, nudge.team, nudge.match.league
-    require_secretary(by, league)
-    if not nudge.can_be_emailed:
-        raise Refusal(f"{team} cannot be e-mailed from here. Send the reminder by WhatsApp.")
-    if Match.objects.filter(pk=match.pk, card__sent_at__isnull=False).exists():
-        raise Refusal(f"The card for {match} has come in, so no reminder was sent.")
-    # No transaction: a slow mail server must not hold the database against the captains.
-    reminder, is_new = match.reminders.get_or_create(team=team, sent_on=league.today())
+    # The lock is let go before sending: a slow mail server must not hold up the captains.
+    with transaction.atomic():
+        league.lock()
+        require_secretary(by, league)
+        reread(match, "date")
+        if not nudge.can_be_emailed:
+            raise Refusal(f"{team} cannot be e-mailed from here. Send the reminder by WhatsApp.")
+        if Match.objects.filter(pk=match.pk, card__sent_at__isnull=False).exists():
+            raise Refusal(f"The card for {match} has come in, so no reminder was sent.")
+        reminder, is_new = match.reminders.get_or_create(team=team, sent_on=league.today())
     if not is_new:
         return
     account = account_of(by)

@@ -4,19 +4,22 @@ from dataclasses import dataclass
 
 from django.db.models import Q
 
+from league.access.actors import Actor
 from league.cards import eligibility, stated
 from league.cards.finding import card_lists
 from league.cards.models import Card, Signature, Standing
 from league.cards.reading import CardSheet
 from league.clubs.models import Team
+from league.clubs.secretaries import links_to_check
 from league.cups.reading import abandoned_ties, level_ties
 from league.fixtures.checking import coming_clashes
 from league.fixtures.models import Match
 from league.office.closing.loose_ends import ready_to_close
+from league.office.scheduling.drafting import late_teams
 from league.office.scheduling.models import Proposal
 from league.office.setup.progress import has_fixtures, is_setting_up
 from league.office.signing_in.captains import not_signed_in
-from league.seasons.models import Registration, Season
+from league.seasons.models import Entrant, Registration, Season
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,8 @@ class ToDo:
     abandoned_ties: list[Match]
     has_fixtures: bool
     unfinished_set_up: bool
+    late_teams: list[Entrant]
+    links_in_doubt: int
     queries: list[tuple[Card, list[str]]]  # each with the reasons for looking at it
     clashes: list[tuple[Match, list[str]]]
     level_ties: list[Match]
@@ -39,11 +44,14 @@ class ToDo:
     def count(self) -> int:
         matches = [*self.overdue, *self.postponed, *self.proposals, *self.clashes]
         ties = [*self.abandoned_ties, *self.level_ties]
-        others = (self.unfinished_set_up, self.not_signed_in, self.ready_to_close)
+        others = (
+            *(self.links_in_doubt, self.unfinished_set_up, self.late_teams),
+            *(self.not_signed_in, self.ready_to_close),
+        )
         return len([*matches, *ties, *self.queries, *self.signings]) + sum(map(bool, others))
 
 
-def to_do(season: Season) -> ToDo:
+def to_do(season: Season, secretary: Actor) -> ToDo:
     league, fixtures_made = season.league, has_fixtures(season)
     postponed = Q(date=None, planned_for__isnull=False)
     due = Q(card__sent_at=None) & (Q(date__lt=league.night()) | postponed)
@@ -59,6 +67,8 @@ def to_do(season: Season) -> ToDo:
         abandoned_ties=abandoned_ties(season),
         has_fixtures=fixtures_made,
         unfinished_set_up=is_setting_up(league) or not fixtures_made,
+        late_teams=late_teams(season) if fixtures_made else [],
+        links_in_doubt=links_to_check(league, secretary).count(),
         queries=[(card, _reasons(card)) for card in flagged],
         clashes=coming_clashes(season),
         level_ties=level_ties(season),

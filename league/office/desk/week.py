@@ -1,6 +1,7 @@
 """A week of paper cards, saved together or not at all."""
 
-from collections.abc import Iterable, Mapping
+import datetime as dt
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from django.db import transaction
@@ -8,12 +9,15 @@ from django.db import transaction
 from league.access.actors import Actor
 from league.cards import stated, totals
 from league.cards.models import Absent, Card
+from league.cards.night_played import likely_night
 from league.cards.operations import record_result, take_back_result
+from league.cards.typed_scores import written
 from league.cards.walkovers import record_walkover
 from league.clubs.permissions import require_secretary
 from league.common.errors import Refusal
+from league.fixtures.checking import move_warnings
 from league.fixtures.models import Match
-from league.office.desk.score_boxes import written
+from league.fixtures.values import day_and_year
 from league.play.log import Conflict
 from league.seasons.rulebook import Rulebook
 from scoring.match import StatedScore, score_match
@@ -27,6 +31,16 @@ class Typed(NamedTuple):
     result: Result
     seen: str  # the result that the page showed, in words
     sides: str  # and who it showed as home and away
+    night: dt.date | None = None  # when it was played, if not on its own date
+    warned: dt.date | None = None  # the night that the secretary has been warned of already
+
+
+class OddNight(Refusal):
+    """The night is in doubt. Saving again accepts it."""
+
+    def __init__(self, night: dt.date, warnings: Sequence[str]) -> None:
+        super().__init__(f"{' '.join(warnings)} Check the night played, then save again.")
+        self.night = night
 
 
 class WeekRefused(Refusal):
@@ -37,7 +51,10 @@ class WeekRefused(Refusal):
 
 
 @transaction.atomic
-def record_week(rows: Iterable[Typed], *, by: Actor) -> None:
+def record_week(rows: Sequence[Typed], *, by: Actor) -> None:
+    for league in {row.match.league for row in rows}:
+        league.lock()
+        require_secretary(by, league)
     faults = {}
     for row in rows:
         try:
@@ -50,17 +67,16 @@ def record_week(rows: Iterable[Typed], *, by: Actor) -> None:
 
 @transaction.atomic
 def _record(row: Typed, by: Actor) -> None:
-    match, result = row.match, row.result
-    require_secretary(by, match.league)
-    latest = Match.objects.with_names().filter(pk=match.pk).first()
-    if latest is None or sides_of(latest) != row.sides:
+    result = row.result
+    match = Match.objects.with_league().filter(pk=row.match.pk).first()
+    if match is None or sides_of(match) != row.sides:
         # Its ground may have been swapped, or a corrected cup result has sent another team through.
-        change = f"is now {latest}" if latest else "has been taken out of the fixtures"
+        change = f"is now {match}" if match else "has been taken out of the fixtures"
         raise Conflict(f"This match {change}. Check the score, then save again.")
-    card, _ = Card.objects.select_for_update().get_or_create(match=match)
+    card, _ = Card.objects.get_or_create(match=match)
     card.match = match
     now = in_words(match.rulebook, result_of(card))
-    if now == in_words(match.rulebook, result):
+    if now == in_words(match.rulebook, result) and row.night in (None, match.date):
         return
     if is_signed(card):
         raise Conflict(
@@ -78,25 +94,39 @@ def _record(row: Typed, by: Actor) -> None:
     if isinstance(result, Absent):
         record_walkover(match, result, by=by)
     elif result:
-        record_result(match, result, by=by)
+        night = row.night or likely_night(match)
+        # Correcting a result that was imported with no date does not give it one.
+        is_kept = now and not isinstance(result_of(card), Absent) and not row.night
+        warnings = [] if is_kept else list(_doubts(match, night, is_given=bool(row.night)))
+        record_result(match, result, played_on=row.night, by=by)
+        if warnings and row.warned != night:
+            raise OddNight(night, warnings)
     else:
         # Every one: otherwise the score that the last one corrected would stand again.
         while stated.latest(card.entries.all()):
             take_back_result(match, by=by)
 
 
+def _doubts(match: Match, night: dt.date, *, is_given: bool) -> Iterator[str]:
+    if night != match.date:
+        if match.date and not is_given:
+            yield f"This match is not due until {day_and_year(match.date)}."
+        yield from move_warnings(match, night)
+
+
 def _require_agreement(card: Card, result: Result) -> None:
     """What has been entered on the card itself is changed there, by someone who can see it."""
+    shown = card.match.rulebook.format.shown_score
     for total in totals.totals_of(card):
         name = total.section.name
         if total.stated and not card.sent_at:
-            said = written(total.stated.games)
+            said = written(shown(total.stated.games, total.stated.legs))
             raise Conflict(f"This card already says {name} {said}, but has not been sent.")
         typed = None if isinstance(result, Absent) else result.get(total.section.key)
         games = totals.carded_games(card.match.rulebook, total.games, total.section.key)
         clash = score_match(games, typed).contradiction if typed else total.has_detail
         if clash and (result or not (total.stated or total.absent)):
-            so_far = written(score_match(games).games)
+            so_far = written(shown(score_match(games).games, score_match(games).legs))
             raise Conflict(f"This card's own games make it {name} {so_far}. Change those first.")
 
 
@@ -120,7 +150,9 @@ def result_of(card: Card) -> Result:
 
 
 def asks_for_legs(rulebook: Rulebook, section: str) -> bool:
-    """Not where every game is one leg, since the games are then the legs."""
+    """Not where every game is one leg, nor where the score itself is given in legs."""
+    if rulebook.format.scored_in_legs:
+        return False
     games = totals.carded_games(rulebook, [], section)
     return rulebook.uses_legs(section) and score_match(games, StatedScore((1, 0))).legs is None
 
@@ -132,6 +164,7 @@ def in_words(rulebook: Rulebook, result: Result) -> str:
     for section in rulebook.format.sections:
         if score := result.get(section.key):
             legs = score.legs and asks_for_legs(rulebook, section.key)
-            said.append(f"{section.name} {written(score.games)}")
+            shown = rulebook.format.shown_score(score.games, score.legs)
+            said.append(f"{section.name} {written(shown)}")
             said += [f"legs {written(score.legs)}"] if legs else []
     return ", ".join(said)

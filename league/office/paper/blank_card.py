@@ -45,8 +45,11 @@ class BlankCard:
     @property
     def totals(self) -> list[tuple[Section, bool]]:
         """Each section, and whether its legs are wanted as well as its games."""
-        sections = self.rulebook.format.sections
-        return [(section, self.rulebook.uses_legs(section.key)) for section in sections]
+        card = self.rulebook.format
+        return [
+            (section, self.rulebook.uses_legs(section.key) and not card.scored_in_legs)
+            for section in card.sections
+        ]
 
     @property
     def is_crowded(self) -> bool:

@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from itertools import pairwise
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
@@ -9,7 +10,7 @@ from league.common.sharing import public_address, qr_code
 from league.cups.models import Round
 from league.fixtures.models import Match
 from league.office.paper.blank_card import BlankCard
-from league.office.paper.fixture_list import nights_for, nights_of
+from league.office.paper.fixture_list import is_listed, nights_for, nights_of
 from league.seasons.models import Season
 from league.tables import weeks
 from league.tables.results import read_season
@@ -72,10 +73,12 @@ def table(request: HttpRequest, league: str, season: str) -> HttpResponse:
                 [fixture for fixture in fixtures if fixture.competition == division]
                 for fixtures in (results.played, results.to_play)
             )
-            coming = weeks.next_fixtures(to_play, found.league.night())
+            coming = weeks.next_fixtures([*filter(is_listed, to_play)], found.league.night())
             ranked = standings(results, division, shown)
             divisions.append((ranked, weeks.latest_results(played), coming))
-        return {"table": shown, "divisions": divisions}
+        rows = pairwise(row for ranked, *_ in divisions for row in ranked.rows)
+        above_a_line = {row.entrant for row, below in rows if below.line_above}
+        return {"table": shown, "divisions": divisions, "above_a_line": above_a_line}
 
     query = "" if shown == rulebook.main_table else f"?table={shown.key}"
     return _sheet(request, "table", found, found.get_absolute_url() + query, context)

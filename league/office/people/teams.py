@@ -12,9 +12,12 @@ from league.clubs.operations import add_team
 from league.clubs.permissions import require_own
 from league.common.errors import Refusal
 from league.common.names import unused_name
+from league.fixtures.checking import no_new_clashes
+from league.fixtures.models import Match
+from league.fixtures.operations import forget_former_homes, keep_past_pubs
 from league.office.people import records
 from league.seasons.models import Competition, Entrant, Season
-from league.seasons.operations import begin_change, enter_team
+from league.seasons.operations import begin_change, enter_team, reread
 
 
 class CannotMove(Refusal):
@@ -39,27 +42,40 @@ def place_of(team: Team, season: Season) -> Entrant | None:
 def create_team(season: Season, details: TeamDetails, *, by: Actor) -> Team:
     begin_change(season, by)
     team = add_team(season.league, details.name, by=by)
-    change_team(season, team, details, by=by)
+    _set_details(season, team, details, by)
     return team
 
 
 @transaction.atomic
-def change_team(season: Season, team: Team, details: TeamDetails, *, by: Actor) -> None:
+def change_team(
+    season: Season, team: Team, details: TeamDetails, *, anyway: bool = False, by: Actor
+) -> None:
     """Its slug stays as it was, so that links and calendars go on working."""
     begin_change(season, by)
+    reread(team)
+    with no_new_clashes(season, anyway):
+        _set_details(season, team, details, by)
+
+
+def _set_details(season: Season, team: Team, details: TeamDetails, by: Actor) -> None:
     require_own(season.league, team, details.pub)
+    if details.pub:
+        reread(details.pub)
     name = unused_name(details.name, season.league.teams.exclude(pk=team.pk), "team")
     _place(season, team, details.division, by)
     ours = team.entrants.filter(final_name="")
     if details.pub != team.pub:
-        records.revise(records.matches_of(ours).filter(home__team=team, venue=None))
+        at_home = Match.objects.hosted_by([team]).filter(venue=None, home__final_name="")
+        keep_past_pubs(at_home)
+        at_home.revise()
     renamed = name != team.name
     team.name, team.pub, team.paper_only = name, details.pub, details.paper_only
     team.contact_phone, team.contact_email = details.contact_phone, details.contact_email
     team.save()
+    forget_former_homes(season.league)
     if renamed:
         records.rename_sides(ours)
-        records.revise(records.matches_of(ours))
+        records.matches_of(ours).revise()
         for role in team.roles.filter(account__is_active=True).select_related("account"):
             role.account.name = f"{role.link_name} ({team})" if role.link_name else str(role)
             role.account.save(update_fields=["name"])
@@ -99,10 +115,12 @@ def delete_team(season: Season, team: Team, *, by: Actor) -> None:
     """With its fixtures, its links, and those of its players who have played for nobody."""
     begin_change(season, by)
     require_own(season.league, team)
+    reread(team)
     if reason := why_team_stays(team):
         raise Refusal(reason)
     players = list(Player.objects.filter(registrations__team=team).distinct())
     records.delete_entrants(team.entrants.all())
+    keep_past_pubs(Match.objects.hosted_by([team]))  # its players' ties
     for role in team.roles.select_related("account"):
         close_account(role.account)
     team.delete()
@@ -122,10 +140,14 @@ def change_division(
     by: Actor,
 ) -> None:
     begin_change(division.season, by)
+    reread(division, "name")
     others = division.season.competitions.exclude(pk=division.pk)
     if 0 < (teams := division.entrants.count()) < promoted + relegated:
         raise Refusal(f"{division} has too few teams, {teams}, for that many to go up and down.")
-    division.name = unused_name(name, others, "division")
+    name = unused_name(name, others, "division")
+    if name != division.name:
+        division.matches.all().revise()
+    division.name = name
     division.promoted, division.relegated, division.meetings = promoted, relegated, meetings
     division.save(update_fields=["name", "promoted", "relegated", "meetings"])
 

@@ -3,7 +3,7 @@
 import datetime as dt
 import hashlib
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from league.fixtures.models import Match, in_carried_totals
 from league.fixtures.reading import Grounds, team_matches
@@ -26,6 +26,10 @@ class Draft:
         """The whole season, in date order: those that stay, and the new."""
         return sorted([*self.programme.fixed, *self.bookings], key=lambda b: b.date or dt.date.max)
 
+    def has_same_start(self, other: "Draft") -> bool:
+        """Whether both were read from the same teams, pubs and matches."""
+        return repr(self.programme) == repr(other.programme)  # sides compare by identity
+
     @property
     def digest(self) -> str:
         """Tells whether what is published is what was previewed."""
@@ -34,6 +38,16 @@ class Draft:
 
 
 def draft_fixtures(season: Season, plan: Plan) -> Draft:
+    """It only reads, and may take seconds: never call it under the league's lock."""
+    return scheduled(empty_draft(season, plan))
+
+
+def scheduled(draft: Draft) -> Draft:
+    return replace(draft, bookings=schedule(draft.programme, draft.plan))
+
+
+def empty_draft(season: Season, plan: Plan) -> Draft:
+    """All that the scheduler needs from the database, with no new matches yet."""
     season.require_open()
     grounds = Grounds(season.league)
     playing = season.playing()
@@ -62,7 +76,13 @@ def draft_fixtures(season: Season, plan: Plan) -> Draft:
     programme = Programme(
         divisions, *([grounds.booking(m) for m in each] for each in (fixed, movable, cup_ties))
     )
-    return Draft(plan, programme, schedule(programme, plan), entrants, movable)
+    return Draft(plan, programme, [], entrants, movable)
+
+
+def late_teams(season: Season) -> list[Entrant]:
+    """Those in a division that have no matches."""
+    waiting = season.playing().filter(home_matches=None, away_matches=None)
+    return list(waiting.select_related("team").order_by("team__name"))
 
 
 def present_plan(season: Season) -> Plan:

@@ -1,5 +1,5 @@
 import datetime as dt
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django import forms
@@ -7,9 +7,9 @@ from django import forms
 from league.clubs.models import League
 from league.common.errors import Refusal
 from league.common.forms import OperationForm
+from league.fixtures.checking import Clash
 from league.fixtures.forms import DayField
 from league.fixtures.values import ROUNDS, WEEK, Plan
-from league.office.scheduling.rearranging import Clash
 
 ROUND_NAMES = ("Once", "Twice: home and away", "Three times", "Four times")
 SPARE_WEEKS = 8
@@ -22,13 +22,25 @@ class WeeksField(forms.MultipleChoiceField):
         return [DayField().clean(date) for date in self.to_python(value) or []]
 
 
-class LinesForm(OperationForm):
-    """Shows each line of a refusal by itself."""
+class WarningForm(OperationForm):
+    """Keeps a clash apart from its errors, for `warnings.html` to offer "Change it anyway"."""
 
-    clash = False
+    warnings: Sequence[str] = ()
 
     def refuse(self, refusal: Refusal) -> None:
-        self.clash = isinstance(refusal, Clash)
+        if isinstance(refusal, Clash):
+            self.warnings = str(refusal).splitlines()
+        else:
+            self.show_refusal(refusal)
+
+    def show_refusal(self, refusal: Refusal) -> None:
+        super().refuse(refusal)
+
+
+class LinesForm(WarningForm):
+    """Shows each line of a refusal by itself."""
+
+    def show_refusal(self, refusal: Refusal) -> None:
         for line in str(refusal).splitlines():
             self.add_error(None, line)
 
@@ -96,6 +108,19 @@ class SwapForm(LinesForm):
 
 class AnswerForm(LinesForm):
     proposal_id = forms.IntegerField(widget=forms.HiddenInput)
+
+
+class ReopenedForm(forms.Form):
+    """A closure that has just been removed, as the page's address gives it."""
+
+    prefix = "reopened"
+
+    first = DayField()
+    last = DayField()
+
+    def __init__(self, league: League, data: Mapping[str, Any]) -> None:
+        super().__init__(data)
+        self.fields["pub"] = forms.ModelChoiceField(league.pubs.all())
 
 
 class ClosureForm(OperationForm):

@@ -10,8 +10,9 @@ from league.clubs.operations import create_league
 from league.common.names import find
 from league.fixtures.values import Booking, Plan, day_and_year
 from league.office.scheduling.describing import nights
-from league.office.scheduling.drafting import Draft
-from league.office.scheduling.publishing import publish_fixtures
+from league.office.scheduling.drafting import Draft, empty_draft, scheduled
+from league.office.scheduling.publishing import save_draft
+from league.seasons.models import Season
 from league.seasons.operations import create_season
 from league.seasons.rulebook import Rulebook
 from league.sheets.teams import TeamRow, add_teams
@@ -20,7 +21,6 @@ from league.tables.exports import write_csv
 COLUMNS = ("week", "date", "division", "home", "away", "venue")
 
 
-@transaction.atomic
 def fixtures_for(
     teams: Sequence[TeamRow],
     league_name: str,
@@ -32,15 +32,26 @@ def fixtures_for(
     by: Actor,
 ) -> Draft:
     """Make whatever is missing, or nothing. The rulebook is for a season that is new."""
-    league = find(League.objects.all(), league_name) or create_league(
-        league_name, match_night=plan.start.weekday(), by=by
-    )
-    season = find(league.seasons.all(), season_name) or create_season(
-        league, season_name, rulebook, starts_on=plan.start, by=by
-    )
-    add_teams(season, teams, by=by)
-    draft = publish_fixtures(season, plan, by=by)
-    transaction.set_rollback(dry_run)
+
+    def enter_teams() -> Season:
+        league = find(League.objects.all(), league_name) or create_league(
+            league_name, match_night=plan.start.weekday(), by=by
+        )
+        league.lock()
+        season = find(league.seasons.all(), season_name) or create_season(
+            league, season_name, rulebook, starts_on=plan.start, by=by
+        )
+        add_teams(season, teams, by=by)
+        return season
+
+    # The teams are entered twice, so that no lock is held during the search between.
+    with transaction.atomic():
+        draft = empty_draft(enter_teams(), plan)
+        transaction.set_rollback(True)
+    draft = scheduled(draft)
+    if not dry_run:
+        with transaction.atomic():
+            save_draft(enter_teams(), draft, by=by)
     return draft
 
 

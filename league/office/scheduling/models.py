@@ -1,7 +1,7 @@
 from typing import Self
 
 from django.db import models
-from django.db.models import F
+from django.db.models import F, Q
 
 from league.clubs.models import Team
 from league.fixtures.models import Match
@@ -12,7 +12,8 @@ class ProposalQuerySet(models.QuerySet["Proposal"]):
         """A proposal lapses by itself once its match is moved, begun or struck out."""
         waiting = Match.objects.standing().filter(competition__season__closed_on=None)
         waiting = waiting.exclude(card__started=True).exclude(card__sent_at__isnull=False)
-        return self.filter(match__in=waiting, revision=F("match__revision"))
+        unmoved = Q(instead_of=F("match__date")) | Q(instead_of=None, match__date=None)
+        return self.filter(unmoved, match__in=waiting)
 
 
 class Proposal(models.Model):
@@ -21,7 +22,7 @@ class Proposal(models.Model):
     match = models.OneToOneField(Match, models.CASCADE, related_name="proposal")
     team = models.ForeignKey(Team, models.CASCADE, related_name="+", help_text="Who is asking.")
     date = models.DateField(null=True, blank=True)
-    revision = models.PositiveSmallIntegerField(help_text="The match's, when this was asked.")
+    instead_of = models.DateField(null=True, blank=True, help_text="The match's date when asked.")
     declined = models.BooleanField(default=False)
 
     objects = ProposalQuerySet.as_manager()

@@ -8,12 +8,12 @@ from django.db import transaction
 from league.access.actors import Actor
 from league.cards.models import Card
 from league.cards.permissions import require_card_signer
-from league.clubs.models import League, Team
+from league.clubs.models import Team
 from league.clubs.permissions import may_act_for
 from league.common.errors import Refusal
 from league.fixtures.checking import move_warnings
 from league.fixtures.models import Match
-from league.fixtures.operations import set_date
+from league.fixtures.operations import lock_fixture, reschedule
 from league.fixtures.values import day, day_and_year
 from league.office.scheduling.models import Proposal
 
@@ -40,14 +40,17 @@ def why_not_propose(match: Match) -> str | None:
 @transaction.atomic
 def propose_date(match: Match, date: dt.date | None, *, by: Actor) -> Proposal:
     """Ask for that date or, with none, to postpone for now. It replaces any earlier proposal."""
+    lock_fixture(match)
     if (team := team_of(by, match)) is None:
         raise PermissionDenied(f"Only the captains of {match.home} and {match.away} can ask this.")
-    _hold(match)
     if date == match.date:
         raise Refusal(f"It is already on {day(date)}." if date else "It is already postponed.")
     _check(match, date)
+    waiting = Proposal.objects.current().filter(match=match, team=team, date=date, declined=False)
+    if repeat := waiting.first():
+        return repeat
     Proposal.objects.filter(match=match).delete()
-    return Proposal.objects.create(match=match, team=team, date=date, revision=match.revision)
+    return Proposal.objects.create(match=match, team=team, date=date, instead_of=match.date)
 
 
 @transaction.atomic
@@ -56,9 +59,11 @@ def answer_proposal(match: Match, proposal_id: int, *, accept: bool, by: Actor) 
     proposal = _still_open(match, proposal_id, by)
     if team_of(by, match) == proposal.team:
         raise Refusal(f"It is for {proposal.asked} to answer.")
+    if proposal.declined and accept:
+        raise Refusal(f"{proposal.asked} have said no to that date. It can be asked for again.")
     if accept:
         _check(match, proposal.date)
-        set_date(match, proposal.date)
+        reschedule(match, proposal.date)
         proposal.delete()
     else:
         proposal.declined = True
@@ -75,18 +80,11 @@ def drop_proposal(match: Match, proposal_id: int, *, by: Actor) -> None:
 
 
 def _still_open(match: Match, proposal_id: int, by: Actor) -> Proposal:
+    lock_fixture(match)
     require_card_signer(by, match)
-    _hold(match)
     if proposal := Proposal.objects.current().filter(match=match, pk=proposal_id).first():
         return proposal
     raise Refusal("That request has been answered, changed or cancelled. This is how it stands.")
-
-
-def _hold(match: Match) -> None:
-    """Take turns with the league's other changes, so that two moves cannot claim one board."""
-    match.season.require_open()
-    League.objects.select_for_update().get(pk=match.league.pk)
-    match.refresh_from_db(fields=["date", "planned_for", "revision"])
 
 
 def _check(match: Match, date: dt.date | None) -> None:

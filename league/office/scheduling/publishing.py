@@ -1,32 +1,56 @@
 from collections import Counter, defaultdict
+from contextlib import suppress
 
 from django.db import transaction
 
 from league.access.actors import Actor
+from league.clubs.permissions import require_secretary
 from league.common.errors import Refusal
 from league.fixtures.models import Match
 from league.fixtures.operations import renumber
 from league.fixtures.values import Booking, Plan
 from league.office.scheduling.cards import discard_blank_cards
-from league.office.scheduling.drafting import Draft, draft_fixtures
+from league.office.scheduling.drafting import Draft, draft_fixtures, empty_draft
 from league.seasons.models import Season
 from league.seasons.operations import begin_change
 
+TRIES = 3
+
+
+class OutOfDate(Refusal):
+    """The league has changed since the draft was made."""
+
+
+def publish_fixtures(season: Season, plan: Plan, *, seen: str | None = None, by: Actor) -> Draft:
+    """Make or remake the fixtures, if they are those previewed. No begun match is touched.
+
+    The search runs before the lock is taken, and again if the league changes meanwhile.
+    """
+    require_secretary(by, season.league)
+    for _ in range(TRIES):
+        draft = draft_fixtures(season, plan)
+        if seen not in (None, draft.digest):
+            break
+        with suppress(OutOfDate):
+            save_draft(season, draft, by=by)
+            return draft
+    raise Refusal("Not published: the league changed after that preview. Check this new one.")
+
 
 @transaction.atomic
-def publish_fixtures(season: Season, plan: Plan, *, seen: str | None = None, by: Actor) -> Draft:
-    """Make or remake the fixtures, if they are those previewed. No begun match is touched."""
+def save_draft(season: Season, draft: Draft, *, by: Actor) -> None:
     begin_change(season, by)
-    draft = draft_fixtures(season, plan)
-    if seen not in (None, draft.digest):
-        raise Refusal("Not published: the league changed after that preview. Check this new one.")
+    now = empty_draft(season, draft.plan)
+    if not now.has_same_start(draft):
+        raise OutOfDate("Nothing was saved: the league changed during the draw. Try again.")
+    entrants = dict(zip(draft.entrants, now.entrants.values(), strict=True))
 
     spare: defaultdict[tuple[int, int], list[Match]] = defaultdict(list)
-    for match in draft.replaced:
+    for match in now.replaced:
         spare[match.home_id, match.away_id].append(match)
     moved, added = [], []
     for booking in draft.bookings:
-        home, away = draft.entrants[booking.home], draft.entrants[booking.away]
+        home, away = entrants[booking.home], entrants[booking.away]
         if not (same_sides := spare[home.pk, away.pk]):
             added.append(
                 Match(
@@ -40,11 +64,11 @@ def publish_fixtures(season: Season, plan: Plan, *, seen: str | None = None, by:
         elif _rebook(match := same_sides.pop(0), booking):
             moved.append(match)
 
-    Match.objects.bulk_update(moved, ["date", "planned_for", "venue", "revision"], batch_size=200)
+    changed = ["date", "planned_for", "venue", "at_former_home", "revision"]
+    Match.objects.bulk_update(moved, changed, batch_size=200)
     _remove([match for matches in spare.values() for match in matches])
     _add(season, added)
-    season.divisions().update(meetings=plan.rounds)
-    return draft
+    season.divisions().update(meetings=draft.plan.rounds)
 
 
 def _rebook(match: Match, booking: Booking) -> bool:
@@ -52,6 +76,7 @@ def _rebook(match: Match, booking: Booking) -> bool:
     if (match.date, match.planned_for, match.venue_id) == (booking.date, booking.planned_for, None):
         return False
     match.date, match.planned_for, match.venue = booking.date, booking.planned_for, None
+    match.at_former_home = False
     match.revision += 1
     return True
 

@@ -13,7 +13,7 @@ register = template.Library()
 def date_proposals(team: Team | None) -> dict[str, Any]:
     """The new dates that await this team's answer, and how its own have fared."""
     if not team:
-        return {}
+        return {"to_answer": [], "sent": []}
     proposals = Proposal.objects.current().filter(match__in=Match.objects.of_team(team))
     proposals = proposals.select_related("team", "match__home__team", "match__away__team")
     return {

@@ -37,6 +37,8 @@ def test_a_quiet_week_is_a_clean_slate(night, desk):
     for captain in (night.home_captain, night.away_captain, night.other_captain):
         signed_in(captain)
     Team.objects.filter(name="Swan").update(paper_only=True)
+    assert "1 thing to do Teams with no matches Plough, Swan Fit them in" in words(desk.get(DESK))
+    night.add_match("Plough", "Swan")
     assert "A clean slate" in words(desk.get(DESK))
 
 

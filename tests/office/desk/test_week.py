@@ -12,7 +12,7 @@ from league.cards.models import Absent, Card, Score
 from league.cards.operations import record_result, send_card
 from league.common.errors import Refusal
 from league.fixtures.models import Match
-from league.office.desk.score_boxes import read_box
+from league.office.desk.views.week_form import read_box
 from league.seasons.points import PointsScheme
 from league.seasons.presets import PRESETS
 from scoring.match import StatedScore
@@ -72,7 +72,10 @@ def test_a_walkover_is_named_after_the_side_that_gets_it(typed, absent):
     [
         ("w/o", "Say who gets"),
         ("P-P", "postponed"),
-        *((typed, "not a score") for typed in ["10", "6", "6-", "-6-3", "6-3-1", "6-3000", "six"]),
+        *((typed, "not a score") for typed in ["10", "6", "6-", "6-3-1", "six"]),
+        ("-6-3", "negative"),
+        ("6-3000", "too high"),
+        ("5-4 w/o", "type just home w/o"),
     ],
 )
 def test_nothing_is_guessed(typed, said):
@@ -168,7 +171,7 @@ def test_a_score_must_agree_with_the_games_on_a_card_that_was_begun(night, desk)
 def test_a_match_that_is_moved_meanwhile_still_gets_its_score(night, desk):
     night.add_match("Plough", "Swan")
     opened = desk.get(WEEK)
-    Match.objects.filter(pk=night.match.pk).update(date=night.match.date + dt.timedelta(30))
+    Match.objects.filter(pk=night.match.pk).update(date=night.match.date - dt.timedelta(30))
     save(desk, {night.match: {"darts": "3-2", "doms": "1-3"}}, opened)
     assert scores(night.match) == [(3, 2), (1, 3)]
 

@@ -2,23 +2,27 @@ from collections.abc import Mapping
 from typing import Any
 
 from django import forms
+from django.core import signing
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from league.clubs.guard import office_page
+from league.clubs.guard import office_page, secretary_view
+from league.clubs.models import League
 from league.common.errors import Refusal
 from league.common.forms import CountField, OperationForm
+from league.fixtures.forms import DayField
 from league.office.desk.adjustments import (
     EVERY_TABLE,
     give_adjustment,
     remove_adjustment,
+    restore_adjustment,
     tables_meant,
 )
 from league.office.desk.views.fields import team_field, teams_of
 from league.seasons.guard import season_view
-from league.seasons.models import REASON_LENGTH, Adjustment, Season
+from league.seasons.models import REASON_LENGTH, Adjustment, Entrant, Season
 from league.seasons.points import MOST_POINTS
 from league.seasons.rulebook import Rulebook
 from scoring.words import listed
@@ -40,6 +44,9 @@ class AdjustmentForm(OperationForm):
         max_length=REASON_LENGTH,
         error_messages={"required": "Say why, such as: Late card, 6 October."},
     )
+    date = DayField(
+        label="Counts from", help_text="Earlier weeks’ tables stay as they were.", required=False
+    )
 
     def __init__(
         self, season: Season, data: Mapping[str, Any] | None, initial: dict[str, Any]
@@ -54,7 +61,7 @@ class AdjustmentForm(OperationForm):
             widget=forms.HiddenInput if len(tables) == 1 else forms.RadioSelect,
             error_messages={"required": "Choose a table."},
         )
-        self.order_fields(["team", "sign", "points", "table", "reason"])
+        self.order_fields(["team", "sign", "points", "table", "reason", "date"])
 
 
 def _table_choices(rulebook: Rulebook) -> list[tuple[str, str]]:
@@ -75,27 +82,65 @@ def _table_choices(rulebook: Rulebook) -> list[tuple[str, str]]:
     return choices
 
 
+class UndoForm(forms.Form):
+    """Carries a removed adjustment, signed so that it comes back just as it was."""
+
+    undo = forms.CharField(widget=forms.HiddenInput)
+
+    def __init__(self, season: Season, data: Mapping[str, Any]) -> None:
+        super().__init__(data)
+        self.season = season
+
+    @staticmethod
+    def signed(removed: Adjustment) -> str:
+        fields = forms.model_to_dict(removed) | {"date": removed.date and str(removed.date)}
+        return signing.dumps(fields, salt="adjustment")
+
+    def clean_undo(self) -> Adjustment:
+        try:
+            fields = signing.loads(self.cleaned_data["undo"], salt="adjustment")
+            entrants = Entrant.objects.filter(competition__season=self.season)
+            return Adjustment(**fields | {"entrant": entrants.get(pk=fields["entrant"])})
+        except (signing.BadSignature, Entrant.DoesNotExist) as error:
+            raise forms.ValidationError("That can no longer be undone.") from error
+
+
+def _address(season: Season, **query: str) -> str:
+    """It names the season, so that a page left open cannot change the next one."""
+    return reverse("adjustments", args=[season.league.slug], query={"season": season.slug, **query})
+
+
 @season_view
-def adjustments(request: HttpRequest, season: Season) -> HttpResponse:
-    asked = request.GET.dict()
-    removed = AdjustmentForm(season, asked, {}) if "removed" in asked else None
-    form = AdjustmentForm(season, request.POST or None, {} if removed else asked)
+def adjustments(request: HttpRequest, current: Season) -> HttpResponse:
+    league, asked = current.league, request.GET.dict()
+    season = get_object_or_404(league.seasons, slug=asked.get("season", current.slug))
+    removed = UndoForm(season, request.POST or asked)
+    if "undo" in request.POST:
+        if not removed.is_valid():
+            raise Refusal("That can no longer be undone. Give the points again instead.")
+        restore_adjustment(removed.cleaned_data["undo"], by=request.user)
+        return redirect(_address(season, saved=""))
+    form = AdjustmentForm(season, request.POST or None, {"date": league.today(), **asked})
 
     def give() -> None:
         data = form.cleaned_data
         points = data["sign"] * data["points"]
-        give_adjustment(data["team"], points, data["reason"], data["table"], by=request.user)
+        details = data["reason"], data["table"], data["date"]
+        give_adjustment(data["team"], points, *details, by=request.user)
 
     if form.attempt(give):
-        return redirect(f"{request.path}?saved")
+        return redirect(_address(season, saved=""))
     names = {table.key: table.name for table in season.rulebook.tables}
     given = Adjustment.objects.filter(entrant__competition__season=season)
     return office_page(
         request,
-        season.league,
+        league,
         "office/desk/adjustments.html",
+        season=season,
+        here=_address(season),
+        others=league.seasons.exclude(pk=season.pk),
         form=form,
-        removed=removed if removed and removed.is_valid() else None,
+        removed=removed if removed.is_valid() else None,
         given=[
             (each, names.get(each.table, each.table))
             for each in given.select_related("entrant__team").reverse()
@@ -104,18 +149,10 @@ def adjustments(request: HttpRequest, season: Season) -> HttpResponse:
 
 
 @require_POST
-@season_view
-def remove(request: HttpRequest, season: Season, adjustment_id: int) -> HttpResponse:
-    found = Adjustment.objects.filter(entrant__competition__season=season, pk=adjustment_id).first()
-    if found is None:
+@secretary_view
+def remove(request: HttpRequest, league: League, adjustment_id: int) -> HttpResponse:
+    ours = Adjustment.objects.filter(entrant__competition__season__league=league)
+    if (found := ours.filter(pk=adjustment_id).first()) is None:
         raise Refusal("Those points have been removed already.")
     remove_adjustment(found, by=request.user)
-    undo = {
-        "removed": "",
-        "team": found.entrant_id,
-        "sign": DEDUCT if found.points < 0 else ADD,
-        "points": abs(found.points),
-        "table": found.table,
-        "reason": found.reason or "No reason given",
-    }
-    return redirect(reverse("adjustments", args=[season.league.slug], query=undo))
+    return redirect(_address(found.entrant.competition.season, undo=UndoForm.signed(found)))

@@ -1,14 +1,15 @@
-from django.db.models import prefetch_related_objects
+from django.db.models import Prefetch, prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from league.cards.finding import card_lists
-from league.clubs.guard import office_page
+from league.clubs.guard import locks_for_itself, office_page
 from league.clubs.models import Team
 from league.common.sharing import public_address
 from league.fixtures.models import Match
+from league.office.desk.models import Reminder
 from league.office.desk.reminders import Nudge, email_reminder
 from league.office.desk.todo import to_do
 from league.seasons.guard import season_view
@@ -25,9 +26,10 @@ def _nudge(request: HttpRequest, match: Match, team: Team) -> Nudge:
 @require_safe
 @season_view
 def office(request: HttpRequest, season: Season) -> HttpResponse:
-    todo = to_do(season)
+    todo = to_do(season, request.user)
     shown = todo.overdue[-MOST_OVERDUE:]
-    prefetch_related_objects([card.match for card in shown], "reminders__team")
+    reminders = Prefetch("reminders", Reminder.objects.select_related("team"))
+    prefetch_related_objects([card.match for card in shown], reminders)
     return office_page(
         request,
         season.league,
@@ -48,6 +50,7 @@ def every_card(request: HttpRequest, season: Season) -> HttpResponse:
 
 @require_POST
 @season_view
+@locks_for_itself
 def remind(request: HttpRequest, season: Season, match_id: int, team: str) -> HttpResponse:
     league = season.league
     matches = Match.objects.with_league().filter(competition__season__league=league)

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_safe
 from league.cards.finding import card_of
 from league.clubs.guard import office_page
 from league.fixtures.models import Match, MatchQuerySet, no_result
-from league.office.desk.views.week_form import MatchRow
+from league.office.desk.views.week_form import MatchRow, Slip
 from league.office.desk.week import WeekRefused, record_week
 from league.seasons.guard import season_view
 from league.seasons.models import Season
@@ -24,10 +24,8 @@ MOST_FIELDS = 900  # Django turns away a form with a thousand
 
 
 def _matches(season: Season) -> MatchQuerySet:
-    matches = Match.objects.filter(competition__season=season).with_names().select_related("card")
-    return matches.prefetch_related(
-        "card__scores", "card__signatures", "competition__season__league"
-    )
+    matches = Match.objects.filter(competition__season=season).with_league().select_related("card")
+    return matches.prefetch_related("card__scores", "card__signatures")
 
 
 def _monday(season: Season, asked: str) -> dt.date:
@@ -63,7 +61,11 @@ def _sheet(season: Season, monday: dt.date, saved: Sequence[int]) -> list[Match]
     for these in (others.filter(late), undated):
         stragglers += these.values_list("pk", flat=True)[:MOST_STRAGGLERS]
     found = [*matches.filter(in_week), *others.filter(pk__in=stragglers)]
-    return found[: MOST_FIELDS // (2 + 2 * len(season.rulebook.format.sections))]
+    # Where they do not all fit in one form, results already in make room for the rest.
+    room = MOST_FIELDS // (4 + 2 * len(season.rulebook.format.sections))
+    by_need = sorted(found, key=lambda match: bool(card_of(match).sent_at))
+    shown = set(by_need[:room])
+    return [match for match in found if match in shown]
 
 
 def _typed_for(request: HttpRequest, matches: set[int]) -> list[str]:
@@ -71,7 +73,7 @@ def _typed_for(request: HttpRequest, matches: set[int]) -> list[str]:
     return [
         str(text)
         for name, text in request.POST.items()
-        if name.startswith(prefixes) and not name.endswith(("-seen", "-sides")) and text
+        if name.startswith(prefixes) and not name.endswith(("-seen", "-sides", "-warned")) and text
     ]
 
 
@@ -94,8 +96,8 @@ def _place_cursor(rows: Sequence[MatchRow], saved: Sequence[int]) -> None:
     done = max((at + 1 for at, row in enumerate(rows) if row.match.pk in saved), default=0)
     boxes = [
         *(box for row in rows for box in row.visible_fields() if box.errors),
-        *(row.visible_fields()[0] for row in rows if row.errors),
-        *(row.visible_fields()[0] for row in rows[done:] if not (row.locked or row.current)),
+        *(row.score_boxes()[0] for row in rows if row.errors),
+        *(row.score_boxes()[0] for row in rows[done:] if not (row.locked or row.current)),
     ]
     if boxes:
         boxes[0].field.widget.attrs["autofocus"] = True
@@ -137,7 +139,7 @@ def week_of_cards(request: HttpRequest, season: Season) -> HttpResponse:
         "office/desk/week.html",
         status,
         monday=monday,
-        rows=rows,
+        rows=[Slip.of(row) for row in rows],
         homeless=homeless,
         saved=saved if status == HTTPStatus.OK else [],
         faults=sum(bool(row.errors) for row in rows),

@@ -1,24 +1,21 @@
+import datetime as dt
 from collections.abc import Mapping
 from typing import Any
 
 from django import forms
-from django.db import transaction
-from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
-from league.clubs.guard import office_page
+from league.clubs.guard import locks_for_itself, office_page, save_once
 from league.common.forms import OperationForm
 from league.cups.reading import abandoned_ties
-from league.fixtures.models import Match, no_result
-from league.office.desk.models import Treatment, Withdrawal
+from league.office.desk.models import Treatment
 from league.office.desk.views.fields import team_field, teams_of
-from league.office.desk.withdrawals import reinstate_team, withdraw_team
+from league.office.desk.withdrawals import Outcome, outcome_of, reinstate_team, withdraw_team
+from league.office.scheduling.forms import LinesForm
 from league.seasons.guard import season_view
 from league.seasons.models import Entrant, Season
-from league.tables.results import read_season
-from league.tables.standings import standings
 
 
 class WithdrawalForm(OperationForm):
@@ -35,48 +32,49 @@ class WithdrawalForm(OperationForm):
         super().__init__(data)
         self.fields["team"] = team_field(teams_of(season).filter(withdrawn_on=None))
         self.order_fields(["team"])
+        self.today = season.league.today()
 
-
-def _outcome(withdrawal: Withdrawal, season: Season) -> dict[str, Any]:
-    """Everything is read now, as the withdrawal is about to be rolled back."""
-    division, table = withdrawal.entrant.competition, season.rulebook.main_table
-    matches = Match.objects.with_names()
-    conceded = list(matches.filter(conceded_by=withdrawal).standing())
-    late = Q(conceded_by=withdrawal) | Q(no_result(), struck_out_by=withdrawal)
-    overdue = list(matches.filter(late, date__lt=season.league.night()).distinct())
-    return {
-        "withdrawal": withdrawal,
-        "standings": standings(read_season(season), division, table),
-        "has_totals": division.entrants.exclude(carried_forward=None).exists(),
-        "conceded": conceded,
-        "overdue": overdue,
-        "struck_out": list(matches.filter(struck_out_by=withdrawal)),
-    }
+    def answers(self) -> tuple[Entrant, Treatment, dt.date]:
+        return self.cleaned_data["team"], self.cleaned_data["treatment"], self.today
 
 
 @season_view
+@locks_for_itself
 def withdrawals(request: HttpRequest, season: Season) -> HttpResponse:
+    if "confirm" in request.POST:
+        return save_once(request, season.league, lambda: _withdraw(request, season))
     form = WithdrawalForm(season, request.POST or None)
-    preview: dict[str, Any] = {}
+    if not form.attempt(lambda: outcome_of(*form.answers())):
+        return _page(request, season, form)
+    outcome: Outcome = form.outcome
+    return _page(
+        request,
+        season,
+        form,
+        outcome=outcome,
+        standings=outcome.table(),
+        has_totals=outcome.entrant.competition.entrants.exclude(carried_forward=None).exists(),
+    )
 
-    @transaction.atomic
-    def withdraw() -> None:
-        team, treatment = form.cleaned_data["team"], form.cleaned_data["treatment"]
-        withdrawal = withdraw_team(team, treatment, season.league.today(), by=request.user)
-        if "confirm" not in request.POST:
-            preview.update(_outcome(withdrawal, season))
-            transaction.set_rollback(True)
 
-    if form.attempt(withdraw) and not preview:
+def _withdraw(request: HttpRequest, season: Season) -> HttpResponse:
+    form = WithdrawalForm(season, request.POST)
+    if form.attempt(lambda: withdraw_team(*form.answers(), by=request.user)):
         return redirect(request.path)
-    gone = season.withdrawn().select_related("team", "withdrawal")
-    context = {"form": form, "gone": gone, "cup_ties": abandoned_ties(season), **preview}
-    return office_page(request, season.league, "office/desk/withdrawals.html", **context)
+    return _page(request, season, form)
 
 
 @require_POST
 @season_view
 def reinstate(request: HttpRequest, season: Season, entrant_id: int) -> HttpResponse:
     entrant = get_object_or_404(Entrant, competition__season=season, pk=entrant_id)
-    reinstate_team(entrant, by=request.user)
-    return redirect("withdrawals", season.league.slug)
+    tried, anyway = LinesForm(request.POST), "anyway" in request.POST
+    if tried.attempt(lambda: reinstate_team(entrant, anyway=anyway, by=request.user)):
+        return redirect("withdrawals", season.league.slug)
+    return _page(request, season, WithdrawalForm(season, None), tried=tried)
+
+
+def _page(request: HttpRequest, season: Season, form: WithdrawalForm, **more: Any) -> HttpResponse:
+    gone = season.withdrawn().select_related("team", "withdrawal")
+    context = {"form": form, "gone": gone, "cup_ties": abandoned_ties(season), **more}
+    return office_page(request, season.league, "office/desk/withdrawals.html", **context)

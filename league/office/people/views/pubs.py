@@ -1,4 +1,4 @@
-from django.forms import model_to_dict
+from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
@@ -7,7 +7,16 @@ from league.clubs.guard import form_page, office_page, posted, secretary_view
 from league.clubs.models import League
 from league.common.forms import OperationForm
 from league.office.people.forms import PubForm
-from league.office.people.pubs import change_pub, create_pub, delete_pub, why_pub_stays
+from league.office.people.pubs import change_pub, create_pub, delete_pub, has_past, why_pub_stays
+from league.office.scheduling.forms import WarningForm
+
+
+class EditPubForm(WarningForm, PubForm):
+    correction = forms.BooleanField(
+        label="This corrects a mistake",
+        help_text="Otherwise past matches keep the old name and address.",
+        required=False,
+    )
 
 
 @form_page
@@ -25,8 +34,11 @@ def pubs(request: HttpRequest, league: League) -> HttpResponse:
 def edit_pub(request: HttpRequest, league: League, pub_id: int) -> HttpResponse:
     pub = get_object_or_404(league.pubs, pk=pub_id)
     listing = reverse("pubs", args=[league.slug])
-    form = PubForm(posted(request, "save"), initial=model_to_dict(pub))
-    if form.attempt(lambda: change_pub(pub, **form.cleaned_data, by=request.user)):
+    form = EditPubForm(posted(request, "save"), initial=forms.model_to_dict(pub))
+    if not has_past(pub):
+        del form.fields["correction"]
+    anyway = "anyway" in request.POST
+    if form.attempt(lambda: change_pub(pub, **form.cleaned_data, anyway=anyway, by=request.user)):
         return redirect(f"{listing}?saved")
     deleting = OperationForm(posted(request, "delete"))
     if deleting.attempt(lambda: delete_pub(pub, by=request.user)):

@@ -10,9 +10,14 @@ from league.clubs.guard import office_page, posted
 from league.common.forms import OperationForm
 from league.office.people import teams as operations
 from league.office.people.forms import DivisionForm, NameForm, TeamForm
+from league.office.scheduling.forms import WarningForm
 from league.seasons.guard import season_view
 from league.seasons.models import Entrant, Season
 from league.seasons.operations import add_division
+
+
+class EditTeamForm(WarningForm, TeamForm):
+    """A new pub may have no board free for the team's matches."""
 
 
 @season_view
@@ -53,9 +58,15 @@ def new_team(request: HttpRequest, season: Season) -> HttpResponse:
 def edit_team(request: HttpRequest, season: Season, team: str) -> HttpResponse:
     league = season.league
     found = get_object_or_404(league.teams, slug=team)
-    form = TeamForm(season, posted(request, "save"), found)
-    if form.attempt(lambda: operations.change_team(season, found, form.details(), by=request.user)):
+    form = EditTeamForm(season, posted(request, "save"), found)
+
+    def save() -> None:
+        anyway = "anyway" in request.POST
+        operations.change_team(season, found, form.details(), anyway=anyway, by=request.user)
+
+    if form.attempt(save):
         return redirect(f"{request.path}?saved")
+    found.refresh_from_db()  # as it was, if a change was refused
     deleting = OperationForm(posted(request, "delete"))
     if deleting.attempt(lambda: operations.delete_team(season, found, by=request.user)):
         return redirect(f"{reverse('teams', args=[league.slug])}?deleted")

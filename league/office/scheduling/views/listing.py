@@ -17,7 +17,7 @@ from league.fixtures.byes import byes
 from league.fixtures.checking import coming_clashes
 from league.fixtures.models import Match, no_result
 from league.fixtures.values import Plan
-from league.office.scheduling.drafting import present_plan
+from league.office.scheduling.drafting import late_teams, present_plan
 from league.office.scheduling.models import Proposal
 from league.seasons.models import Entrant, Season
 
@@ -44,7 +44,7 @@ def fixtures(request: HttpRequest, league: League) -> HttpResponse:
         "nights": _nights(shown.with_names(), {} if team else _byes(season, entrants)),
         "clashes": coming_clashes(season),
         "proposals": Proposal.objects.current().filter(match__in=ours, declined=False),
-        "late_teams": entrants.filter(home_matches=None, away_matches=None),
+        "late_teams": late_teams(season),
         "same_plan": _query(present_plan(season)),
         "several": season.competitions.count() > 1,
         "published": "published" in request.GET,

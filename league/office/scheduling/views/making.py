@@ -6,7 +6,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from league.clubs.guard import form_page, secretary_view
+from league.clubs.guard import form_page, locks_for_itself, secretary_view
 from league.clubs.models import League
 from league.common.errors import Refusal
 from league.common.replies import page_or_part
@@ -30,6 +30,7 @@ def dates(request: HttpRequest, league: League) -> HttpResponse:
 
 @form_page
 @secretary_view
+@locks_for_itself
 def preview(request: HttpRequest, league: League) -> HttpResponse:
     """The plan is in the address, so the back button works and nothing is stored until the end."""
     if (season := league.seasons.first()) is None or not request.GET:

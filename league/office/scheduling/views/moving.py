@@ -6,13 +6,13 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
 from league.cards.permissions import card_is_sent, require_card_signer
-from league.clubs.guard import form_page
+from league.clubs.guard import form_page, save_once
 from league.common.sharing import public_address
 from league.fixtures.checking import free_dates, move_warnings
 from league.fixtures.models import Match
@@ -25,22 +25,36 @@ from league.office.scheduling.models import Proposal
 @form_page
 @never_cache
 @login_required(redirect_field_name=None)
-def move(request: HttpRequest, match_id: int) -> HttpResponse:
+def move(request: HttpRequest, match_id: int) -> HttpResponseBase:
+    match = _find(request, match_id)
+    if request.method != "POST":
+        return _page(request, match, LinesForm())
+    return save_once(request, match.league, lambda: _save(request, match_id))
+
+
+def _find(request: HttpRequest, match_id: int) -> Match:
     match = _swapped_already(request, match_id) or get_object_or_404(
         Match.objects.with_league(), pk=match_id
     )
     require_card_signer(request.user, match)
+    return match
+
+
+def _save(request: HttpRequest, match_id: int) -> HttpResponse:
+    match = _find(request, match_id)  # again, now that the lock is held
     if match.pk != match_id:
         return _done(match, "swap")
     action = request.POST.get("action", "")
     form, operation = _action(request, match, action)
     if form.attempt(lambda: operation(**form.cleaned_data, by=request.user)):
         return _done(match, action)
+    return _page(request, _find(request, match_id), form)  # as it was before the refused change
 
-    match = Match.objects.with_league().get(pk=match_id)  # as it was, if a change was refused
+
+def _page(request: HttpRequest, match: Match, form: LinesForm) -> HttpResponse:
     context = _context(request, match) | {"tried": form, "done": request.GET.get("done")}
     if form.is_bound:
-        context[f"{action}_form"] = form
+        context[f"{request.POST['action']}_form"] = form
     return render(request, "office/scheduling/move.html", context, status=form.status)
 
 
@@ -101,12 +115,12 @@ def _context(request: HttpRequest, match: Match) -> dict[str, Any]:
         "played": card_is_sent(match),
         "barred": team and proposing.why_not_propose(match),
         "free_dates": free_dates(match),
+        "warnings": [] if team else move_warnings(match, match.date),
         "date_form": DateForm(),
         "news": _news(request, match),
     }
     if team is None:
         context |= {
-            "warnings": move_warnings(match, match.date),
             "venue_form": VenueForm(match.league, None, initial={"pub": match.venue_id}),
             "swap_form": SwapForm(),
             "no_swap": rearranging.why_not_swap(match),
