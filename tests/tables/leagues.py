@@ -2,16 +2,20 @@
 
 import datetime as dt
 import re
+from itertools import permutations, product
 
 from django.utils import timezone
 from django.utils.text import slugify
 
 from league.access.actors import HOST
-from league.cards.models import Absent, Card, Standing
+from league.cards.models import Absent, Appearance, Card, CardGame, Score, Standing
 from league.cards.operations import record_result
 from league.cards.walkovers import record_walkover
+from league.clubs.models import Player
 from league.clubs.operations import add_pub, add_team, create_league
+from league.fixtures.models import Match
 from league.fixtures.operations import add_match
+from league.play.models import Game
 from league.seasons.operations import add_division, create_season, enter_team
 from league.seasons.points import PointsScheme
 from league.seasons.presets import WHOLE_MATCH, one_table
@@ -96,6 +100,49 @@ def grow(night, teams):
         game.save(force_insert=True)  # as a copy
         line = card.games.create(game=game, number=1, section="darts", seats=1, worth=1)
         line.appearances.create(side=0, seat=0, player=player)
+    league.renew_token()
+
+
+def add_divisions(season, count, teams=4, sent=True):
+    """Whole divisions, made up in bulk. Everyone meets tonight, and each card names its players."""
+    league, card = season.league, season.rulebook.format
+    first = season.competitions.count()
+    for name in (f"d{number}" for number in range(first, first + count)):
+        division = season.competitions.create(name=name, slug=name)
+        squads = {}
+        for team in (
+            league.teams.create(name=f"{name}-{n}", slug=f"{name}-{n}") for n in range(teams)
+        ):
+            players = (Player(league=league, name=f"{team} {letter}") for letter in "ABC")
+            squads[division.entrants.create(team=team)] = Player.objects.bulk_create(players)
+        matches = Match.objects.bulk_create(
+            Match(competition=division, home=home, away=away, date=league.today())
+            for home, away in permutations(squads, 2)
+        )
+        state = {"sent_at": timezone.now(), "standing": Standing.SETTLED} if sent else {}
+        cards = Card.objects.bulk_create(Card(match=m, started=True, **state) for m in matches)
+        Score.objects.bulk_create(
+            Score(card=each, section=section.key, home=card.played_for(section.key), away=0)
+            for each in (cards if sent else ())
+            for section in card.sections
+        )
+        slots = list(product(cards, enumerate(card.card, 1)))
+        won = {"finished": True, "winner": 0, "depth": "game"}
+        games = Game.objects.bulk_create(
+            Game(rules=run.rules.to_data(), sides=["H", "A"], **won) for _, (_, run) in slots
+        )
+        lines = CardGame.objects.bulk_create(
+            CardGame(
+                card=each, game=game, number=n, section=run.section, seats=run.players, worth=1
+            )
+            for (each, (n, run)), game in zip(slots, games, strict=True)
+        )
+        Appearance.objects.bulk_create(
+            Appearance(card_game=line, side=side, seat=seat, player=squads[entrant][seat])
+            for line in lines
+            for side, entrant in enumerate(line.card.match.sides)
+            for seat in range(line.seats)
+        )
     league.renew_token()
 
 

@@ -3,12 +3,13 @@
 import io
 import zipfile
 
+import openpyxl
 import pytest
 from django.core.cache import cache
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from league.clubs.models import Player, Pub, Team
+from league.clubs.models import League, Player, Pub, Team
 from league.seasons.models import Adjustment, Competition
 from league.tables import stored_cards
 from tests.builders import HTMX, signed_in, words
@@ -71,6 +72,33 @@ def test_nothing_is_sent_twice_until_a_result_changes(client, night, visit):
             assert client.get(poll_address(response), headers=HTMX).status_code == 204, address
     night.result("Swan", "Plough", darts=(3, 2), doms=(2, 2))
     assert {client.get(address, headers=seen[address]).status_code for address in found} == {200}
+
+
+def test_an_option_that_means_nothing_builds_nothing_again(client, visit, monkeypatch):
+    found = {at: got for at, got in visit().items() if route_of(at) not in UNCACHED}
+    assert {"download-workbook", "download-logs", "team-calendar"} <= set(map(route_of, found))
+    monkeypatch.delattr("league.common.live._keep")
+    for address, response in found.items():
+        unread = address.endswith((".xlsx", ".zip", ".csv", ".ics"))
+        extra = "table=1&division=2&v=3" if unread else "utm_source=chat"
+        again = client.get(f"{address}{'&' if '?' in address else '?'}{extra}")
+        assert (again.content, again["ETag"]) == (response.content, response["ETag"]), address
+
+
+def test_stored_control_characters_break_no_file(client, night, visit):
+    broken = "Bell\x07\x1b\u202e\uffff Inn"
+    for model in (League, Team, Pub, Player, Competition):
+        model.objects.update(name=broken)
+    Adjustment.objects.update(reason=broken)
+    files = {at: got for at, got in visit().items() if at.endswith((".xlsx", ".csv", ".ics"))}
+    assert len(files) > 10
+    for address, response in files.items():
+        assert not set(unpacked(response).decode()) & set("\x07\x1b\u202e\uffff"), address
+        if address.endswith(".xlsx"):
+            assert (
+                openpyxl.load_workbook(io.BytesIO(response.content))["Teams"]["A2"].value
+                == "Bell Inn"
+            )
 
 
 def test_eighty_teams_take_as_many_queries_as_eight(client, night, visit):

@@ -5,6 +5,7 @@ from icalendar import Calendar
 
 from league.access.actors import HOST
 from league.cards.models import Absent
+from league.cards.operations import take_back_result
 from league.cards.walkovers import record_walkover
 from league.fixtures.operations import move_match
 from tests.tables.sharing.leagues import HOSTILE, address, enter
@@ -65,6 +66,28 @@ def test_nobody_is_sent_to_a_walkover(client, night):
 def test_a_struck_out_or_never_dated_match_is_left_out(client, night, change):
     night.division.matches.update(**change)
     assert events(client, night) == []
+
+
+def test_a_feed_with_no_events_still_has_a_component(client, night):
+    feed = Calendar.from_ical(client.get(address(night, "team-calendar", "swan")).content)
+    assert feed.events == []
+    [zone] = feed.subcomponents
+    [rule] = zone.subcomponents
+    assert (zone.name, zone["tzid"], rule.name) == ("VTIMEZONE", "UTC", "STANDARD")
+    assert set(rule) == {"DTSTART", "TZOFFSETFROM", "TZOFFSETTO"}  # all that RFC 5545 requires
+
+
+def test_a_walkover_and_taking_it_back_each_raise_the_sequence(client, night):
+    untouched = night.add_match("Swan", "Plough")
+    seen = [events(client, night)]
+    record_walkover(night.match, Absent.AWAY, by=HOST)
+    seen.append(events(client, night))
+    take_back_result(night.match, by=HOST)
+    seen.append(events(client, night))
+    ours, other = zip(*seen, strict=True)
+    assert [event["status"] for event in ours] == ["CONFIRMED", "CANCELLED", "CONFIRMED"]
+    assert ours[0]["sequence"] < ours[1]["sequence"] < ours[2]["sequence"]
+    assert {(e["summary"], e["sequence"]) for e in other} == {(str(untouched), 0)}
 
 
 def test_names_and_the_address_of_a_neutral_pub_arrive_whole(client, night):
