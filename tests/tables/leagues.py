@@ -127,10 +127,10 @@ def add_divisions(season, count, teams=4, sent=True):
             for section in card.sections
         )
         slots = list(product(cards, enumerate(card.card, 1)))
-        won = {"finished": True, "winner": 0, "depth": "game"}
-        games = Game.objects.bulk_create(
-            Game(rules=run.rules.to_data(), sides=["H", "A"], **won) for _, (_, run) in slots
-        )
+        games = [Game.from_terms(run.terms(("Home", "Away"))) for _, (_, run) in slots]
+        for game in games:
+            game.finished, game.winner, game.depth = True, 0, "game"
+        Game.objects.bulk_create(games)
         lines = CardGame.objects.bulk_create(
             CardGame(
                 card=each, game=game, number=n, section=run.section, seats=run.players, worth=1

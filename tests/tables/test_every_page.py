@@ -91,7 +91,7 @@ def test_stored_control_characters_break_no_file(client, night, visit):
         model.objects.update(name=broken)
     Adjustment.objects.update(reason=broken)
     files = {at: got for at, got in visit().items() if at.endswith((".xlsx", ".csv", ".ics"))}
-    assert len(files) > 10
+    assert {address.rpartition(".")[2] for address in files} == {"xlsx", "csv", "ics"}
     for address, response in files.items():
         assert not set(unpacked(response).decode()) & set("\x07\x1b\u202e\uffff"), address
         if address.endswith(".xlsx"):
