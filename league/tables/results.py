@@ -14,7 +14,6 @@ from django.db.models.functions import Cast
 from django.utils.formats import date_format
 
 from league.clubs.models import Player, Pub
-from league.common.prepared import Prepared, Slot
 from league.cups.results import TieResult, ties_with_cards
 from league.fixtures.models import Match
 from league.seasons.formats import MatchFormat, Section
@@ -32,6 +31,10 @@ from league.tables.scorelines import Scoreline, SectionScore, scoreline_of
 from league.tables.stored_cards import MARKED, stored_cards
 
 Row = TypeVar("Row", Adjustment, CarriedForward, PlayOffPlace)
+MATCH_COLUMNS = (
+    *("pk", "date", "home", "away", "planned_for", "venue", "round_name", "struck_out"),
+    *(Cast("rulebook_data", TextField()), "card__token"),
+)
 
 
 @dataclass(slots=True)
@@ -195,41 +198,21 @@ class SeasonResults:
         ]
 
 
-_in_season = {"competition__season": Slot("season")}
-_MATCHES = Prepared(
-    Match.objects.filter(**_in_season).values_list(
-        *("pk", "date", "home", "away", "planned_for", "venue", "round_name", "struck_out"),
-        *(Cast("rulebook_data", TextField()), "card__token"),
-    )
-)
-_ENTRANTS = Prepared(
-    Entrant.objects.filter(**_in_season).select_related(
-        "team__pub", "final_pub", "player", "partner"
-    )
-)
-_COMPETITIONS = Prepared(Competition.objects.filter(season=Slot("season")))
-_VENUES = Prepared(
-    Pub.with_copies.filter(pk__in=Match.objects.filter(**_in_season).values("venue"))
-)
-_of_entrants = {"entrant__competition__season": Slot("season")}
-_ADJUSTMENTS = Prepared(Adjustment.objects.filter(**_of_entrants))
-_CARRIED = Prepared(CarriedForward.objects.filter(**_of_entrants))
-_PLAY_OFFS = Prepared(PlayOffPlace.objects.filter(**_of_entrants))
-
-
 def read_season(
     season: Season, scores: Mapping[int, Sequence[Mapping[str, Any]]] | None = None
 ) -> SeasonResults:
     """For a preview, `scores` stand in for the stored `Score` rows of those matches."""
     # In this order, what a row points to is there, whatever is added between the reads.
-    matches = _MATCHES.all(season=season.pk)
-    entrants = {entrant.pk: entrant for entrant in _ENTRANTS.all(season=season.pk)}
-    competitions = {each.pk: each for each in _COMPETITIONS.all(season=season.pk)}
+    in_season = Match.objects.filter(competition__season=season)
+    matches = list(in_season.values_list(*MATCH_COLUMNS))
+    entered = Entrant.objects.filter(competition__season=season)
+    entrants = entered.select_related("team__pub", "final_pub", "player", "partner").in_bulk()
+    competitions = Competition.objects.filter(season=season).in_bulk()
     for competition in competitions.values():
         competition.season = season
     for entrant in entrants.values():
         entrant.competition = competitions[entrant.competition_id]
-    pubs = {pub.pk: pub for pub in _VENUES.all(season=season.pk)}
+    pubs = Pub.with_copies.filter(pk__in=in_season.values("venue")).in_bulk()
     players_pubs = _players_pubs(season, [e for e in entrants.values() if not e.team_id])
     cards = stored_cards(season, {row[0]: row[-1] for row in matches})
     for pk, rows in (scores or {}).items():
@@ -271,9 +254,9 @@ def read_season(
         sorted(entrants.values(), key=lambda entrant: entrant.name.casefold()),
         fixtures,
         struck_out,
-        _by_entrant(_ADJUSTMENTS.all(season=season.pk)),
-        _by_entrant(_CARRIED.all(season=season.pk)),
-        _by_entrant(_PLAY_OFFS.all(season=season.pk)),
+        _by_entrant(Adjustment, entrants),
+        _by_entrant(CarriedForward, entrants),
+        _by_entrant(PlayOffPlace, entrants),
     )
 
 
@@ -313,8 +296,8 @@ def _format(season: Season, own_rulebook: str | None) -> MatchFormat:
     ).format
 
 
-def _by_entrant(rows: list[Row]) -> dict[int, list[Row]]:
+def _by_entrant(model: type[Row], entrants: Iterable[int]) -> dict[int, list[Row]]:
     found: dict[int, list[Row]] = defaultdict(list)
-    for row in rows:
+    for row in model._default_manager.filter(entrant__in=list(entrants)):
         found[row.entrant_id].append(row)
     return found

@@ -10,23 +10,17 @@ from django.db.models import TextField
 from django.db.models.functions import Cast
 
 from league.cards.models import Card, Standing
-from league.common.prepared import Prepared, Slot
 from league.seasons.models import Season
 from league.tables.scorelines import Scoreline, Stored, scoreline
 
 MARKED = (Standing.PROVISIONAL, Standing.DISPUTED)
 NO_SCORES = scoreline(())
 
-_cards = Card.objects.filter(
-    match__competition__season=Slot("season"), pk__gte=Slot("first"), pk__lte=Slot("last")
-).order_by("scores__pk")
-_columns = (
+COLUMNS = (
     *("pk", "token", "started", "standing", "answer_by"),
     *("scores__section", "scores__home", "scores__away", "scores__absent"),
     Cast("scores__legs", TextField()),
 )
-_ROWS = Prepared(_cards.values_list(*_columns))
-_ROWS_WITH_FEATS = Prepared(_cards.values_list(*_columns, Cast("scores__feats", TextField())))
 
 
 class StoredCard(NamedTuple):
@@ -63,11 +57,11 @@ def _kept(season: int, with_feats: bool) -> dict[int, StoredCard]:
 
 def _read(season: Season, first: int, last: int, with_feats: bool) -> dict[int, StoredCard]:
     """In one query, so that a token is kept with the very scores that it stands for."""
-    query = _ROWS_WITH_FEATS if with_feats else _ROWS
+    cards = Card.objects.filter(match__competition__season=season, pk__gte=first, pk__lte=last)
+    feats = [Cast("scores__feats", TextField())] if with_feats else []
+    stored = cards.order_by("scores__pk").values_list(*COLUMNS, *feats)
     rows: dict[tuple[int, str, bool, str, dt.date | None], list[Stored]] = defaultdict(list)
-    for match, token, started, standing, due, *score in query.all(
-        season=season.pk, first=first, last=last
-    ):
+    for match, token, started, standing, due, *score in stored:
         rows[match, token, started, standing, due] += [tuple(score)] if score[0] else []
     return {
         match: StoredCard(token, started, standing, due, scoreline(tuple(scores)))

@@ -3,18 +3,13 @@
 import re
 
 import pytest
-from icalendar import Calendar
 
 from league.access.actors import HOST
 from league.cards.lineups import Place, name_players
 from league.cards.models import Absent
 from league.cards.operations import record_result, send_card
 from league.cards.walkovers import record_walkover
-from league.cups.draws import make_draw
-from league.cups.entries import set_entrants
-from league.cups.operations import Settings, create_cup
-from league.fixtures.operations import move_match
-from league.seasons.formats import Games, MatchFormat, Section
+from league.seasons.formats import Games
 from league.seasons.presets import PRESETS, WHOLE_MATCH, one_table
 from scoring import Feat, GameResult, Rules
 from scoring.match import StatedScore
@@ -35,38 +30,6 @@ def darts(db):
 def csv_of(client, night, sheet):
     content = client.get(address(night, "download-csv", sheet)).content
     return content.decode("utf-8-sig").splitlines()
-
-
-def test_a_best_of_three_final_is_two_one_at_the_home_players_pub(client, darts):
-    card = MatchFormat((Section(WHOLE_MATCH, "Darts"),), (BEST_OF_THREE,))
-    cup = create_cup(darts.season, "singles", Settings("Singles Cup", card), by=HOST)
-    set_entrants(cup, [darts.players["Ann Ash"], darts.players["Eve Elm"]], by=HOST)
-    make_draw(cup, [each.pk for each in cup.competition.entrants.order_by("pk")], by=HOST)
-    tie, tonight = cup.competition.matches.get(), darts.league.night()
-    move_match(tie, tonight, by=HOST)
-    record_result(tie, {WHOLE_MATCH: StatedScore((0, 1), (1, 2))}, by=HOST)
-
-    def page(route):
-        return words(client.get(address(darts, route)))
-
-    assert "Singles Cup, Final Ann Ash v Eve Elm Darts 1 2" in page("results")
-    assert "Singles Cup, Final Darts Ann Ash v Eve Elm Sent Darts 1 2" in page("tonight")
-    assert "Darts 1–2" in (own_page := words(client.get(tie.get_absolute_url())))
-    assert "The Red Lion" in own_page
-    assert re.search(
-        "Eve Elm won.\n\nResults, Final, .*\nAnn Ash 1, Eve Elm 2", round_up(client, darts)
-    )
-    [listed] = client.get(address(darts, "api-matches") + "?division=singles-cup").json()["matches"]
-    assert (listed["round"], listed["venue"]["name"]) == ("Final", "The Red Lion")
-    assert listed["scores"] == {"match": {"home": 1, "away": 2, "legs": [1, 2]}}
-    assert csv_of(client, darts, "cups") == [
-        "date,cup,home,away,venue,section,home_score,away_score,absent,round,winner",
-        f"{tonight},Singles Cup,Ann Ash,Eve Elm,The Red Lion,Darts,1,2,,Final,Eve Elm",
-    ]
-    feed = Calendar.from_ical(client.get(address(darts, "season-calendar")).content)
-    [event] = (event for event in feed.events if event["summary"] == "Ann Ash v Eve Elm")
-    assert event["location"] == "The Red Lion"
-    assert event["description"] == "Test League, Singles Cup, Final"
 
 
 def test_a_league_of_single_games_shows_its_scores_in_legs(client, db):

@@ -53,10 +53,10 @@ def _fill(page: Any, headings: Sequence[str], rows: Sequence[Sequence[Cell]]) ->
     numeric = [any(isinstance(value, int | float) for value in column) for column in columns]
 
     @cache  # styling a cell costs more than writing it, so one serves all like it in a column
-    def styled(column: int, kind: type, is_heading: bool) -> Any:
+    def styled(column: int, number_format: str, is_heading: bool) -> Any:
         cell = WriteOnlyCell(page)
         cell.alignment = Alignment(horizontal="center" if numeric[column] else "left")
-        cell.number_format = NUMBER_FORMATS.get(kind, "General")
+        cell.number_format = number_format
         if is_heading:
             cell.font, cell.fill = HEADING_FONT, HEADING_FILL
         return cell
@@ -64,7 +64,7 @@ def _fill(page: Any, headings: Sequence[str], rows: Sequence[Sequence[Cell]]) ->
     def filled(column: int, value: Cell, is_heading: bool) -> Any:
         if value in (None, ""):
             return None
-        cell = styled(column, type(value), is_heading)
+        cell = styled(column, NUMBER_FORMATS.get(type(value), "General"), is_heading)
         cell.value = clean_text(value) if isinstance(value, str) else value
         if isinstance(value, str):
             cell.data_type = "s"  # or a name like =1+1 would be a formula

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from django.db.models import F
 from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_safe
 
 from league.cards.fetching import line_or_404, match_or_404
@@ -13,23 +13,13 @@ from league.cards.finding import card_of
 from league.cards.models import Card, CardGame
 from league.cards.permissions import may_write_card
 from league.cards.reading import CardSheet
-from league.common.prepared import Prepared, Slot, or_404
 from league.fixtures.models import Match
 from league.play.replay import download, replay_context, step_asked
 from league.play.sheet import ScoreSheet
-from league.seasons.models import Season
 from league.tables.feats import feats_in
 from league.tables.results import tell_apart
 from league.tables.scorelines import score_to_show
-from league.tables.views.pages import Context, season_page
-
-# All that a poll needs.
-_SEASON = Prepared(
-    Season.objects.select_related("league")
-    .filter(league__slug=Slot("league"), slug=Slot("season"), competitions__matches=Slot("match"))
-    .annotate(card_token=F("competitions__matches__card__token"))
-)
-_IN_FULL = Prepared(Match.objects.with_names().select_related("card").filter(pk=Slot("match")))
+from league.tables.views.pages import Context, season_and_card_token, season_page
 
 
 def _match(league: str, season: str, match_id: int) -> Match:
@@ -51,13 +41,14 @@ def _is_in_play(card: Card) -> bool:
 
 @require_safe
 def match(request: HttpRequest, league: str, season: str, match_id: int) -> HttpResponse:
-    its_season = or_404(_SEASON.first(league=league, season=season, match=match_id))
+    its_season, token = season_and_card_token(league, match_id, slug=season)
     may_write = request.user.is_authenticated and may_write_card(
         request.user, match_or_404(match_id)
     )
 
     def context() -> Context:
-        found = or_404(_IN_FULL.first(match=match_id))
+        matches = Match.objects.with_names().select_related("card")
+        found = get_object_or_404(matches, pk=match_id, competition__season=its_season)
         found.competition.season = its_season
         card = card_of(found)
         sheet = CardSheet(card)
@@ -79,7 +70,6 @@ def match(request: HttpRequest, league: str, season: str, match_id: int) -> Http
             "standing": card.standing_on(found.league.today()),
         }
 
-    token = its_season.card_token
     return season_page(request, "tables/match.html", its_season, context, token, may_write)
 
 

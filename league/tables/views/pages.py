@@ -3,30 +3,51 @@
 from collections.abc import Callable
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.core.cache import cache
+from django.db import connection
+from django.db.models import BigIntegerField
+from django.http import Http404, HttpRequest, HttpResponse
 
-from league.common.live import live_page
-from league.common.prepared import Prepared, Slot, or_404
+from league.common.live import KEEP_SECONDS, live_page, version_of
 from league.seasons.models import Season
 from league.seasons.rulebook import Table
 
 Context = dict[str, Any]
 DEFAULTS = {"by_division": False, "of_team": False, "tab_query": ""}  # for the shared templates
 
-_SEASONS = Season.objects.select_related("league")
-_NAMED = Prepared(_SEASONS.filter(league__slug=Slot("league"), slug=Slot("season")))
-_LATEST = Prepared(_SEASONS.filter(league__slug=Slot("league"))[:1])
+# Every open page asks this every few seconds, and the ORM would take longer than the database.
+TOKENS = (
+    "SELECT token, (SELECT token FROM cards_card WHERE match_id = %s) "
+    "FROM clubs_league WHERE slug = %s"
+)
 
 
 def find_season(league: str, season: str) -> Season:
-    return or_404(_NAMED.first(league=league, season=season))
+    return current_season(league, slug=season)
 
 
 def current_season(league: str, **having: str) -> Season:
     """The league's latest season, or the latest that has a certain team or division."""
-    if having:
-        return or_404(_SEASONS.filter(league__slug=league, **having).first())
-    return or_404(_LATEST.first(league=league))
+    return season_and_card_token(league, 0, **having)[0]
+
+
+def season_and_card_token(league: str, match_id: int, **having: str) -> tuple[Season, str | None]:
+    """In one query, unless the league has changed since this season was last asked for."""
+    with connection.cursor() as cursor:
+        cursor.execute(TOKENS, [min(match_id, BigIntegerField.MAX_BIGINT), league])
+        tokens = cursor.fetchone()
+    if tokens is None:
+        raise Http404
+    key = f"season:{version_of(league, having)}"
+    season: Season | None = cache.get(key)
+    if season is None or season.league.token != tokens[0]:
+        season = (
+            Season.objects.select_related("league").filter(league__slug=league, **having).first()
+        )
+        if season is None:
+            raise Http404
+        cache.set(key, season, KEEP_SECONDS)
+    return season, tokens[1]
 
 
 def table_asked(request: HttpRequest, season: Season) -> Table:

@@ -8,7 +8,6 @@ from django.views.decorators.http import require_safe
 
 from league.access.origins import is_at_server
 from league.clubs.models import League
-from league.common.prepared import Prepared, Slot
 from league.seasons.models import Competition, Season
 from league.tables import weeks
 from league.tables.days import Diary
@@ -23,8 +22,6 @@ from league.tables.views.pages import (
     table_asked,
 )
 from scoring.words import listed
-
-_NOTICES = Prepared(Notice.objects.filter(league=Slot("league"), taken_down=False))
 
 
 @require_safe
@@ -74,10 +71,7 @@ def _table_page(
 
 
 def _notices_up(league: League) -> list[Notice]:
-    notices = _NOTICES.all(league=league.pk)
-    for notice in notices:
-        notice.league = league
-    return [notice for notice in notices if notice.is_up]
+    return [notice for notice in league.notices.filter(taken_down=False) if notice.is_up]
 
 
 @require_safe
