@@ -1,22 +1,31 @@
-"""Changing a season's rules under the cards that it already has."""
+"""Changing a season's rules under the cards that it already has.
+
+New points and set walkover scores apply to the whole season. New games apply only to the cards
+not yet begun. A change that would lose a result is refused.
+"""
 
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 
 from league.access.actors import Actor
 from league.cards import stated, totals
-from league.cards.models import Card, CardGame, Score, delete_games
-from league.cards.operations import changing, check_scores, open_card
+from league.cards.models import Card, CardEntry, CardGame, Score, delete_games
+from league.cards.operations import blank_lines
 from league.common.errors import Refusal
-from league.fixtures.models import Match
-from league.seasons.models import Adjustment, CarriedForward, PlayOffPlace, Season
+from league.common.tokens import new_token
+from league.play.models import Game
+from league.seasons.models import Adjustment, CarriedForward, Competition, PlayOffPlace, Season
 from league.seasons.operations import begin_change
 from league.seasons.rulebook import Rulebook
 from scoring import EntryError
 from scoring.match import check_stated
 
+BATCH = 200  # cards in one query
 KEPT_BY_TABLE = {
     Adjustment: "points added or deducted",
     CarriedForward: "totals carried forward",
@@ -24,121 +33,168 @@ KEPT_BY_TABLE = {
 }
 
 
-@transaction.atomic
-def change_rulebook(season: Season, rulebook: Rulebook, *, by: Actor) -> None:
-    """New points and walkover scores apply to the whole season, and new games to the cards not
-    yet begun. A change that would lose a result is refused."""
-    begin_change(season, by)
-    old = season.rulebook
-    matches = Match.objects.filter(
-        competition__season=season, rulebook_data__isnull=True, card__isnull=False
-    ).with_names()
-    _check_removed_tables(season, rulebook)
-    _check_still_counted(matches, old, rulebook)
-    changed = _keep_games_played(season, matches, rulebook, by)
+@dataclass(frozen=True)
+class Recount:
+    """What the new rules do to one card, as it was when it had this token."""
 
-    season.rulebook_data, season.rulebook = rulebook.to_data(), rulebook
-    season.save(update_fields=["rulebook_data"])
-    if _needs(rulebook) == _needs(old):
-        walkovers = Score.objects.exclude(absent="").values("card")
-        matches = matches.filter(Q(pk__in=changed) | Q(pk__in=walkovers))
-    for match in matches:
-        match.competition.season = season
-        try:
-            _recount(match, old, by)
-        except Refusal as refusal:
-            raise _misfit(match, refusal) from refusal
+    token: str
+    old_games: list[CardGame]  # unsaved: a typed score needs them, to keep its format
+    scores: list[dict[str, Any]] | None  # None if they stay as they are
+    flagged: bool | None  # likewise
 
 
-def _needs(rulebook: Rulebook) -> dict[str, bool]:
-    """The scores that a card must have, and whether each must give its legs."""
-    return {section.key: rulebook.needs_legs(section.key) for section in rulebook.format.sections}
+class RuleChange:
+    """Making one only reads, and raises the refusal that saving it would."""
 
+    def __init__(self, season: Season, rulebook: Rulebook) -> None:
+        self.season, self.old, self.new = season, season.rulebook, rulebook
+        self._cards = Card.objects.filter(
+            match__competition__season=season, match__rulebook_data__isnull=True
+        )
+        self._recounts: dict[int, Recount] = {}
+        self._catch_up()
 
-def _misfit(match: Match, reason: object) -> Refusal:
-    return Refusal(f"{match} does not fit the new rules. {reason}")
+    @property
+    def scores(self) -> dict[int, list[dict[str, Any]]]:
+        """By match: the stored scores that would change."""
+        return {pk: each.scores for pk, each in self._recounts.items() if each.scores is not None}
 
+    def cards_to_flag(self, flagged: bool = True) -> list[int]:
+        return [pk for pk, each in self._recounts.items() if each.flagged is flagged]
 
-def _check_removed_tables(season: Season, rulebook: Rulebook) -> None:
-    kept = {table.key for table in rulebook.tables}
-    for table in (table for table in season.rulebook.tables if table.key not in kept):
-        for model, what in KEPT_BY_TABLE.items():
-            if model._default_manager.filter(
-                entrant__competition__season=season, table=table.key
-            ).exists():
-                raise Refusal(f"The {table.name} table has {what}, so it cannot be removed.")
+    @transaction.atomic
+    def save(self, *, by: Actor) -> None:
+        season = self.season
+        begin_change(season, by)
+        if Season.objects.get(pk=season.pk).rulebook not in (self.old, self.new):
+            raise Refusal("Someone else has just changed the rules. Check, and try again.")
+        self._catch_up()
+        if self.new.format.games != self.old.format.games:
+            self._clear_unused_cards()
+        lines = [line for each in self._recounts.values() for line in each.old_games]
+        Game.objects.bulk_create(line.game for line in lines)
+        CardGame.objects.bulk_create(lines)
+        scores = self.scores
+        for cards in _batches(list(scores)):
+            Score.objects.filter(card__in=cards).delete()
+        Score.objects.bulk_create(Score(card_id=pk, **row) for pk in scores for row in scores[pk])
+        for flagged in (True, False):
+            for cards in _batches(self.cards_to_flag(flagged)):
+                Card.objects.filter(pk__in=cards).update(flagged=flagged)
+        self._cards.update(token=new_token())
+        season.rulebook_data, season.rulebook = self.new.to_data(), self.new
+        season.save(update_fields=["rulebook_data"])
 
+    def _catch_up(self) -> None:
+        """Count the cards that have changed since they were last counted: at first, all of them."""
+        self._check_removed_tables()
+        if _demands(self.old) == _demands(self.new):
+            return
+        tokens = dict(self._cards.filter(started=True).values_list("pk", "token"))
+        self._recounts = {
+            pk: each for pk, each in self._recounts.items() if each.token == tokens.get(pk)
+        }
+        competitions = Competition.objects.filter(season=self.season).in_bulk()
+        for competition in competitions.values():
+            competition.season = self.season
+        for batch in _batches([pk for pk in tokens if pk not in self._recounts]):
+            # The cards first, so that one which changes meanwhile is left with an old token.
+            cards = list(
+                Card.objects.filter(pk__in=batch).select_related(
+                    "match__home__team", "match__away__team"
+                )
+            )
+            lines, entries = defaultdict(list), defaultdict(list)
+            for line in CardGame.objects.filter(card__in=batch).select_related("game"):
+                lines[line.card_id].append(line)
+            for entry in CardEntry.objects.filter(card__in=batch):
+                entries[entry.card_id].append(entry)
+            for card in cards:
+                card.match.competition = competitions[card.match.competition_id]
+                try:
+                    self._recounts[card.pk] = self._recount(card, lines[card.pk], entries[card.pk])
+                except Refusal as reason:
+                    raise Refusal(f"{card.match} does not fit the new rules. {reason}") from reason
 
-def _check_still_counted(matches: QuerySet[Match], old: Rulebook, new: Rulebook) -> None:
-    """A table passes over a match that lacks the score of any section that it counts."""
-    scored: dict[int, set[str]] = defaultdict(set)
-    for card, section in Score.objects.filter(card__match__in=matches, absent="").values_list(
-        "card", "section"
-    ):
-        scored[card].add(section)
-    counted = {table.key: set(table.sections) for table in old.tables if table.sections}
-    for table in (table for table in new.tables if table.key in counted):
-        for card, sections in scored.items():
-            if counted[table.key] <= sections and not set(table.sections) <= sections:
-                reason = f"It lacks a score that the {table.name} table would need."
-                raise _misfit(matches.get(pk=card), reason)
-
-
-def _keep_games_played(
-    season: Season, matches: QuerySet[Match], rulebook: Rulebook, by: Actor
-) -> list[int]:
-    """Lay the old games out on each typed card that the new ones would read differently.
-
-    It gives back those that have no old games to keep, and so must be counted again.
-    """
-    if rulebook.format.games == season.rulebook.format.games:
-        return []
-    _clear_unused_cards(matches)
-    typed = matches.filter(card__started=True, card__games=None).prefetch_related("card__entries")
-    differing = [
-        match for match in typed if not _reads_the_same(match.card, season.rulebook, rulebook)
-    ]
-    if not season.rulebook.format.games:
-        return [match.pk for match in differing]
-    for match in differing:
-        match.competition.season = season
-        open_card(match, by=by)
-    return []
-
-
-def _clear_unused_cards(matches: QuerySet[Match]) -> None:
-    """They are laid out afresh when they are next opened."""
-    used = CardGame.objects.filter(Q(game__head__isnull=False) | Q(appearances__isnull=False))
-    unstarted = Card.objects.filter(match__in=matches, started=False)
-    delete_games(unstarted.exclude(pk__in=used.values("card")))
-
-
-def _reads_the_same(card: Card, old: Rulebook, rulebook: Rulebook) -> bool:
-    """Whether a card with only a typed score or a walkover can take the new games."""
-    entries = list(card.entries.all())
-    if not stated.in_force(entries):
-        return True  # a walkover takes the season's set score, whatever the games
-    try:
+    def _recount(self, card: Card, lines: list[CardGame], entries: list[CardEntry]) -> Recount:
+        keeps_old_games = not lines and any(
+            totals.carded_games(self.old, [], key) != totals.carded_games(self.new, [], key)
+            for key in (section.key for section in self.old.format.sections)
+        )
+        old_games = blank_lines(card) if keeps_old_games else []
+        before = totals.add_up(self.old, lines, entries)
+        after = totals.add_up(self.new, lines or old_games, entries)
+        self._check_nothing_is_lost(card, before, after)
         for key, score in stated.in_force(entries).items():
-            check_stated(totals.carded_games(rulebook, [], key), score)
-    except EntryError:
-        return False
-    before, after = (
-        {total.section.key: total.score for total in totals.add_up(each, [], entries)}
-        for each in (old, rulebook)
-    )
-    return all(after.get(key, score) == score for key, score in before.items())
+            try:
+                check_stated(totals.carded_games(self.new, lines or old_games, key), score)
+            except EntryError as error:
+                name = next(total.section.name for total in after if total.section.key == key)
+                raise Refusal(f"{name}: {error}") from error
+        scores = totals.counting(card, after)
+        flagged = card.flagged
+        if _problems(before) != _problems(after):
+            flagged = totals.is_flagged(card, after)
+        return Recount(
+            card.token,
+            old_games,
+            None if scores == totals.counting(card, before) else scores,
+            None if flagged == card.flagged else flagged,
+        )
 
-
-def _recount(match: Match, old: Rulebook, by: Actor) -> None:
-    with changing(match, by) as card:
-        entries, lines = list(card.entries.all()), list(card.games.select_related("game"))
-        kept = {section.key for section in match.rulebook.format.sections}
-        for total in totals.add_up(old, lines, entries):
+    def _check_nothing_is_lost(
+        self,
+        card: Card,
+        before: Sequence[totals.SectionTotal],
+        after: Sequence[totals.SectionTotal],
+    ) -> None:
+        kept = {total.section.key for total in after}
+        for total in before:
             if total.section.key not in kept and (total.stated or total.games):
                 raise Refusal(f"Its card has {total.section.name} on it, which would be lost.")
-        check_scores(card, stated.in_force(entries))
-        counting = set(card.scores.values_list("section", flat=True))
-        for total in totals.add_up(match.rulebook, lines, entries):
-            if total.gap and total.section.key in counting:
+        counted, counts = (
+            {score["section"] for score in totals.counting(card, each)} for each in (before, after)
+        )
+        for total in after:
+            if total.gap and total.section.key in counted:
                 raise Refusal(total.gap)
+        # A table passes over a match that lacks the score of any section that it counts.
+        old_tables = {table.key: set(table.sections) for table in self.old.tables if table.sections}
+        for table in (table for table in self.new.tables if table.key in old_tables):
+            if old_tables[table.key] <= counted and not set(table.sections) <= counts:
+                raise Refusal(f"It lacks a score that the {table.name} table would need.")
+
+    def _check_removed_tables(self) -> None:
+        kept = {table.key for table in self.new.tables}
+        for table in (table for table in self.old.tables if table.key not in kept):
+            for model, what in KEPT_BY_TABLE.items():
+                if model._default_manager.filter(
+                    entrant__competition__season=self.season, table=table.key
+                ).exists():
+                    raise Refusal(f"The {table.name} table has {what}, so it cannot be removed.")
+
+    def _clear_unused_cards(self) -> None:
+        """They are laid out afresh when they are next opened."""
+        unstarted = self._cards.filter(started=False)
+        used = CardGame.objects.filter(
+            Q(game__head__isnull=False) | Q(appearances__isnull=False), card__in=unstarted
+        )
+        delete_games(unstarted.exclude(pk__in=used.values("card")))
+
+
+def change_rulebook(season: Season, rulebook: Rulebook, *, by: Actor) -> None:
+    RuleChange(season, rulebook).save(by=by)
+
+
+def _demands(rulebook: Rulebook) -> object:
+    """All that a rulebook asks of a card. Any other change is to the tables alone."""
+    legs = [rulebook.needs_legs(section.key) for section in rulebook.format.sections]
+    return rulebook.format, legs, [(table.key, table.sections) for table in rulebook.tables]
+
+
+def _problems(sections: Sequence[totals.SectionTotal]) -> tuple[bool, bool]:
+    return any(total.gap for total in sections), any(total.contradictions for total in sections)
+
+
+def _batches(keys: list[int]) -> Iterator[list[int]]:
+    return (keys[start : start + BATCH] for start in range(0, len(keys), BATCH))

@@ -7,7 +7,7 @@ from django.db import transaction
 
 from league.access.actors import Actor
 from league.cards.models import Card
-from league.cards.rule_changes import change_rulebook
+from league.cards.rule_changes import RuleChange
 from league.clubs.permissions import require_secretary
 from league.office.setup.models import RulesDraft, SetUp
 from league.seasons.models import Season
@@ -31,6 +31,7 @@ def has_results(season: Season) -> bool:
 @transaction.atomic
 def keep_draft(season: Season, rulebook: Rulebook, *, by: Actor) -> None:
     """Keeping the season's own rules throws the draft away."""
+    season.league.lock()
     require_secretary(by, season.league)
     if rulebook == season.rulebook:
         RulesDraft.objects.filter(season=season).delete()
@@ -40,8 +41,13 @@ def keep_draft(season: Season, rulebook: Rulebook, *, by: Actor) -> None:
         RulesDraft.objects.update_or_create(season=season, defaults=data)
 
 
-@transaction.atomic
 def adopt_draft(season: Season, *, by: Actor) -> None:
-    change_rulebook(season, draft_of(season), by=by)
-    RulesDraft.objects.filter(season=season).delete()
-    SetUp.objects.filter(league=season.league).update(format_chosen=True)
+    """The cards are counted first, so that the captains wait only for a short write."""
+    require_secretary(by, season.league)
+    draft = draft_of(season)
+    change = RuleChange(season, draft)
+    with transaction.atomic():
+        change.save(by=by)
+        if draft_of(season) == draft:  # or it has been edited again meanwhile
+            RulesDraft.objects.filter(season=season).delete()
+        SetUp.objects.filter(league=season.league).update(format_chosen=True)

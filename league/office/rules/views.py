@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from league.clubs.guard import office_page
+from league.clubs.guard import locks_for_itself, office_page
 from league.common.errors import Refusal
 from league.office.rules import drafts, wording
 from league.office.rules.effects import effects_of
@@ -62,6 +62,7 @@ def overview_page(request: HttpRequest, season: Season, form: DraftForm) -> Http
 
 
 @season_view
+@locks_for_itself
 def check(request: HttpRequest, season: Season) -> HttpResponse:
     league, draft = season.league, drafts.draft_of(season)
     form = DraftForm(draft, request.POST or None)
@@ -73,7 +74,7 @@ def check(request: HttpRequest, season: Season) -> HttpResponse:
         return redirect(rules_page)
     old, new = wording.statements(season.rulebook), wording.statements(draft)
     try:
-        effects, refusal = effects_of(season, draft, by=request.user), None
+        effects, refusal = effects_of(season, draft), None
     except Refusal as error:
         effects, refusal = None, error
     return office_page(

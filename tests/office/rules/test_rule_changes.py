@@ -1,17 +1,24 @@
 """Rules changed under a season that has results."""
 
+import io
 from dataclasses import replace
 
 import pytest
+from django.core.management import call_command
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from league.access.actors import HOST
+from league.cards.models import Card
 from league.cards.operations import open_card, send_card
-from league.cards.rule_changes import change_rulebook
+from league.cards.rule_changes import RuleChange, change_rulebook
 from league.cards.walkovers import record_walkover
 from league.common.errors import Refusal
 from league.office.rules import edits
+from league.office.rules.effects import effects_of
 from league.seasons.formats import Section
 from league.seasons.operations import adjust_points
+from league.seasons.points import PointsScheme
 from league.seasons.presets import PRESETS, darts_and_doms
 
 SEVEN_AND_FIVE = PRESETS["seven-and-five"].rulebook
@@ -28,8 +35,64 @@ def test_a_new_walkover_score_reaches_the_walkovers_already_given(night):
     change(night, edits.with_section, Section("darts", "Arrows", 3, 2))
     assert night.table("darts")["Plough"] == (1, 1, 0, 0, 3, 2, 2)
     assert night.table("darts")["Swan"] == (1, 0, 0, 1, 2, 3, 0)
+
+
+def test_a_whitewash_and_a_typed_score_keep_the_games_of_their_night(night):
+    walkover = night.add_match("Swan", "Plough")
+    record_walkover(walkover, "home", by=HOST)
+    typed = night.result("Crown B", "Red Lion A", darts=(3, 2), doms=(2, 2))
     change_rulebook(night.season, SEVEN_AND_FIVE, by=HOST)
-    assert night.table("darts")["Plough"] == (1, 1, 0, 0, 7, 0, 2)
+    assert night.table("darts")["Plough"] == (1, 1, 0, 0, 5, 0, 2)
+    assert [open_card(match, by=HOST).games.count() for match in (walkover, typed)] == [9, 9]
+    call_command("check_totals", stdout=io.StringIO())
+
+
+def test_seeing_the_effect_writes_nothing_and_costs_the_same_queries_for_more_cards(night):
+    rulebook = edits.with_section(night.season.rulebook, Section("darts", "Darts", 3, 2))
+    counts = []
+    for walkovers in (1, 5):
+        for _ in range(walkovers):
+            record_walkover(night.add_match("Swan", "Plough"), "home", by=HOST)
+        with CaptureQueriesContext(connection) as queries:
+            effects = effects_of(night.season, rulebook)
+        assert {query["sql"].split()[0] for query in queries} == {"SELECT"}
+        counts.append(len(queries))
+    assert (effects.tables, counts[0]) == ([], counts[1])
+
+
+def test_the_effect_shown_is_the_effect_saved(night):
+    record_walkover(night.add_match("Swan", "Plough"), "home", by=HOST)
+    rulebook = edits.with_section(night.season.rulebook, Section("darts", "Darts", 3, 2))
+    by_games = replace(rulebook.table("darts"), scheme=PointsScheme(win=0, draw=0, per_game=1))
+    rulebook = edits.with_table(rulebook, by_games)
+    darts = effects_of(night.season, rulebook).tables[0]
+    shown = {now.entrant.name: now.record.points for _, now in darts.rows}
+    assert shown == {"Plough": 3, "Swan": 2, "Crown B": 0, "Red Lion A": 0}
+    change_rulebook(night.season, rulebook, by=HOST)
+    assert {team: row[-1] for team, row in night.table("darts").items()} == shown
+
+
+def test_a_walkover_given_while_a_change_is_prepared_takes_the_new_score(night):
+    rulebook = edits.with_section(night.season.rulebook, Section("darts", "Darts", 3, 2))
+    prepared = RuleChange(night.season, rulebook)
+    record_walkover(night.add_match("Swan", "Plough"), "home", by=HOST)
+    prepared.save(by=HOST)
+    assert night.table("darts")["Plough"] == (1, 1, 0, 0, 3, 2, 2)
+
+
+def test_a_result_sent_while_a_change_is_prepared_can_still_refuse_it(night):
+    prepared = RuleChange(night.season, edits.without_section(night.season.rulebook, "darts"))
+    night.winners(0)
+    with pytest.raises(Refusal, match="Darts on it"):
+        prepared.save(by=HOST)
+
+
+def test_adding_a_section_flags_the_sent_cards_and_removing_it_clears_them(night):
+    match = night.result("Swan", "Plough", darts=(3, 2), doms=(2, 2))
+    change(night, edits.with_section, Section("", "Crib"))
+    assert Card.objects.get(match=match).flagged
+    change(night, edits.without_section, "crib")
+    assert not Card.objects.get(match=match).flagged
 
 
 def test_new_games_leave_every_result_as_it_was_played(night):
