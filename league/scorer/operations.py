@@ -60,6 +60,7 @@ def record_table_entry(table: TableGame, submission: Submission, *, secret: str)
     # Writing first also holds the game against other writers.
     if not ours.update(token=new_token(), touched_at=now):
         raise PermissionDenied("Only this game's scoring link can change it.")
+    table.game.refresh_from_db()  # another phone may have scored while this one waited
     record_entries(table.game, [submission], None, table.players)
     entries = list(table.game.entries.values_list("created_at", "payload"))
     if sum(made > now - dt.timedelta(minutes=1) for made, _ in entries) > ENTRIES_A_MINUTE:

@@ -268,3 +268,21 @@ def test_a_pasted_log_of_any_game_is_scored_and_drawn(table, client, name):
     game.post("log", text=write_log(leg))
     assert game.scores() == list(leg.scores)
     assert 'class="layout"' in client.get(f"{game.row.get_absolute_url()}legs/1/?step=9999").text
+
+
+def test_a_second_scoring_phone_is_sent_what_the_first_enters(table):
+    game, second = table("darts", "Ann", "Bob"), Client()
+    poll = re.search(r'data-poll hx-get="([^"]*)"', second.get(game.started.url).text)[1]
+    assert second.get(poll, headers=HTMX).status_code == 204
+    game.post("visit", side=0, score=140)
+    assert "361" in words(second.get(poll, headers=HTMX))
+
+
+def test_an_unfinished_game_stays_on_the_list_however_many_follow_it(table, client):
+    table("darts", "Ann", "Patient")
+    for number in range(11):
+        table("darts", "Ann", f"Quick{number}x").post("leg", winner=0)
+    listed = words(client.get("/score/"))
+    assert (listed.count("Carry on"), listed.count("Finished")) == (1, 8)
+    assert "Patient" in listed
+    assert "Quick10x" in listed

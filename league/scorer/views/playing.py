@@ -1,11 +1,14 @@
 """The pages behind a game's secret link."""
 
+from http import HTTPStatus
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
+from league.common.replies import is_htmx
 from league.common.sharing import public_address, qr_code
 from league.common.tokens import hash_secret
 from league.play.screen import Desk, scoring_screen
@@ -21,13 +24,15 @@ def scored_by(secret: str) -> TableGame:
 @never_cache
 def score(request: HttpRequest, secret: str) -> HttpResponse:
     table = scored_by(secret)
+    if is_htmx(request) and request.GET.get("seen") == str(table.game.head):
+        return HttpResponse(status=HTTPStatus.NO_CONTENT)
     again = reverse("play-again", args=[secret])
     desk = Desk(
         table.game,
         table.players,
         record=lambda submission: record_table_entry(table, submission, secret=secret),
         page="scorer/game.html",
-        context={"secret": secret},
+        context={"secret": secret, "owners_part": "scorer/game.html#poll"},
         links=[
             (table.get_absolute_url(), "The whole score sheet, and replays"),
             (reverse("table-rules", args=[secret]), "The rules"),

@@ -20,7 +20,8 @@ from scoring import GAMES, Rules, presets
 
 # The scoring links that this phone has started, so that closing a tab loses nothing.
 RECENT_COOKIE = "games"
-RECENT_GAMES = 8
+FINISHED_KEPT = 8
+MOST_KEPT = 80  # as many as fit in a cookie
 
 
 def _usual_preset(game: str) -> str:
@@ -31,14 +32,21 @@ def _recent_secrets(request: HttpRequest) -> list[str]:
     return [secret for secret in request.COOKIES.get(RECENT_COOKIE, "").split(".") if secret]
 
 
+def _recent_games(secrets: list[str]) -> list[tuple[TableGame, str]]:
+    """With their secrets: the unfinished games, and then the last few that were finished."""
+    by_hash = {hash_secret(secret): secret for secret in secrets}
+    tables = TableGame.objects.kept().filter(secret_hash__in=by_hash).order_by("-touched_at")
+    finished = [table for table in tables if table.game.finished]
+    kept = [table for table in tables if not table.game.finished] + finished[:FINISHED_KEPT]
+    return [(table, by_hash[table.secret_hash]) for table in kept[:MOST_KEPT]]
+
+
 @require_safe
 @never_cache
 def choose(request: HttpRequest) -> HttpResponse:
-    secrets = {hash_secret(secret): secret for secret in _recent_secrets(request)}
-    tables = TableGame.objects.kept().filter(secret_hash__in=secrets).order_by("-touched_at")
     context = {
         "games": [(_usual_preset(name), Rules.of(name)) for name in GAMES],
-        "recent": [(table, secrets[table.secret_hash]) for table in tables],
+        "recent": _recent_games(_recent_secrets(request)),
     }
     return render(request, "scorer/choose.html", context)
 
@@ -86,7 +94,7 @@ def _start(
     response = redirect("table-game", secrets[0])
     response.set_cookie(
         RECENT_COOKIE,
-        ".".join(secrets[:RECENT_GAMES]),
+        ".".join(secret for _, secret in _recent_games(secrets)),
         max_age=KEPT_FOR,
         path=reverse("score"),
         secure=settings.SESSION_COOKIE_SECURE,

@@ -25,7 +25,7 @@ def watch(request: HttpRequest, key: str) -> HttpResponse:
     table = _watched(key)
 
     def context() -> dict[str, Any]:
-        return {"table_game": table, "sheet": _sheet(table)}
+        return {"table_game": table, "sheet": _sheet(table), "in_play": not table.game.finished}
 
     return live_page(request, "scorer/watch.html", [table.token, table.next_game_id], context)
 
