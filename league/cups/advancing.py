@@ -12,7 +12,7 @@ from league.cards.models import Card, delete_games, on_record
 from league.common.errors import Refusal
 from league.cups.formats import rulebook_for
 from league.cups.models import Cup, Round, Tie
-from league.cups.reading import Stage, identity, stages_of
+from league.cups.reading import Stage, feeders, identity, stages_of
 from league.cups.results import TieResult, ties_with_cards
 from league.fixtures.models import Match
 from league.seasons.models import Entrant
@@ -53,11 +53,21 @@ def advance(cup: Cup) -> None:
 
     standing = [result.tie.pk for stage in stages for result in stage.results.values()]
     discard(Tie.objects.filter(round__competition__in=cup.competitions).exclude(pk__in=standing))
+    fed_by = feeders(stages)
     for stage in stages:
         rulebook = rulebook_for(cup, final=stage.is_final)
         for pairing in stage.pairings:
-            if pairing.sides and pairing.number not in stage.results:
-                _add_tie(stage.round, *pairing.sides, rulebook)
+            if not pairing.sides:
+                continue
+            result = stage.results.get(pairing.number)
+            match = result.match if result else _add_tie(stage.round, *pairing.sides, rulebook)
+            if match.round_name != stage.round.tie_name:  # a late entry can rename a round
+                Match.objects.filter(pk=match.pk).revise(round_name=stage.round.tie_name)
+            feeder = fed_by.get((stage.round, pairing.number))
+            if feeder and feeder.date and match.date and match.date < feeder.date:
+                # The tie before it was played late, so this one's night has gone.
+                waiting = Match.objects.filter(pk=match.pk).exclude(card__started=True)
+                waiting.revise(date=None, planned_for=match.planned_for or match.date)
     if cup.plate:
         cup.plate.entrants.filter(home_matches=None, away_matches=None).delete()
 
@@ -94,20 +104,23 @@ def renew_formats(cup: Cup) -> None:
                 match.save(update_fields=["rulebook_data"])
 
 
-def _add_tie(cup_round: Round, home: Entrant, away: Entrant, rulebook: Rulebook | None) -> None:
+def _add_tie(cup_round: Round, home: Entrant, away: Entrant, rulebook: Rulebook | None) -> Match:
     competition = cup_round.competition
 
     def here(entrant: Entrant) -> Entrant:
         if entrant.competition_id == competition.pk:
             return entrant
         same = identity(entrant)
-        return competition.entrants.filter(**same).first() or competition.entrants.create(**same)
+        named = {"told_apart_by": entrant.told_apart_by}
+        return competition.entrants.get_or_create(**same, defaults=named)[0]
 
     match = competition.matches.create(
         home=here(home),
         away=here(away),
         date=cup_round.date,
         venue=cup_round.venue,
+        round_name=cup_round.tie_name,
         rulebook_data=rulebook.to_data() if rulebook else None,
     )
     cup_round.ties.create(match=match)
+    return match

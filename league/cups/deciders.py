@@ -22,12 +22,14 @@ def decide_tie(
 
     Either captain may. The secretary may also overrule them, or `award` a tie that is not level.
     """
-    require_card_signer(by, match)
-    match.season.require_open()
-    match.league.renew_token()  # first, as this write holds off other results meanwhile
+    match.league.lock()
     tie = ties_with_cards().filter(match=match).first()
+    require_card_signer(by, tie.match if tie else match)
     if tie is None:
         raise Refusal(f"{match} is not a cup tie.")
+    match = tie.match
+    match.season.require_open()
+    match.league.renew_token()
     result, speaker, how = TieResult(tie), side_of(by, match), tidy(how)
     if refusal := why_closed(result, speaker):
         if winner is not None and winner == result.decided_for:

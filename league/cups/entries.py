@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from django.core.exceptions import PermissionDenied
+from django.db.models import Q
 
 from league.access.actors import Actor
 from league.clubs.models import Player, Team
@@ -11,7 +12,9 @@ from league.cups.advancing import changing
 from league.cups.late_entries import take_a_bye
 from league.cups.models import Cup
 from league.cups.reading import entrants_of
-from league.seasons.models import Entrant
+from league.fixtures.models import Match
+from league.seasons.models import Entrant, Season
+from league.seasons.namesakes import distinct_names
 
 MOST_ENTRANTS = 512
 
@@ -48,8 +51,27 @@ def remove_entrant(cup: Cup, entrant: Entrant, *, by: Actor) -> None:
         _remove(cup, [entrant])
 
 
+def tell_namesakes_apart(season: Season) -> None:
+    """Mark each player or pair whose name another in the season's cups has. Call under the lock."""
+    in_cups = Entrant.objects.filter(competition__season=season, team=None)
+    entrants = list(in_cups.select_related("player", "partner"))
+    players = {each for entrant in entrants for each in (entrant.player, entrant.partner) if each}
+    labels = distinct_names(players, season)
+    changed = []
+    for entrant in entrants:
+        pair = (each for each in (entrant.player, entrant.partner) if each)
+        marks = (labels[each.pk].removeprefix(each.name).strip()[1:-1] for each in pair)
+        if (mark := next(filter(None, marks), "")) != entrant.told_apart_by:
+            entrant.told_apart_by = mark
+            changed.append(entrant)
+    Entrant.objects.bulk_update(changed, ["told_apart_by"])
+    Match.objects.filter(Q(home__in=changed) | Q(away__in=changed)).revise()
+
+
 def _enter(cup: Cup, entrants: Sequence[Entrant]) -> None:
     Entrant.objects.bulk_create(entrants)
+    if cup.kind != Cup.Kind.TEAMS:
+        tell_namesakes_apart(cup.season)
     for late in entrants if cup.is_drawn else ():
         take_a_bye(cup, late)
 
@@ -61,6 +83,8 @@ def _remove(cup: Cup, entrants: Sequence[Entrant]) -> None:
             "Or undo the draw first."
         )
     cup.competition.entrants.filter(pk__in=[entrant.pk for entrant in entrants]).delete()
+    if entrants:
+        tell_namesakes_apart(cup.season)
 
 
 def _check(cup: Cup, entering: Sequence[Team | Player], total: int) -> None:

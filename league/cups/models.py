@@ -90,6 +90,11 @@ class Round(models.Model):
     def __str__(self) -> str:
         return f"{self.competition}, {self.name}"
 
+    @property
+    def tie_name(self) -> str:
+        """What one of its ties is called: "Semi-final", of the semi-finals."""
+        return self.name.removesuffix("s")
+
 
 class Tie(models.Model):
     """A match's place in a cup, and who goes through if its score does not say."""

@@ -6,7 +6,6 @@ from typing import Any
 from django.db import transaction
 
 from league.access.actors import Actor
-from league.clubs.permissions import require_secretary
 from league.common.errors import Refusal
 from league.common.names import NAME_LENGTH, free_slug, unused_name
 from league.cups.advancing import changing, discard, renew_formats
@@ -32,7 +31,7 @@ class Settings:
 
 @transaction.atomic
 def create_cup(season: Season, kind: str, settings: Settings, *, by: Actor) -> Cup:
-    require_secretary(by, season.league)
+    begin_change(season, by)
     if kind not in Cup.Kind.values:
         raise Refusal("A cup is for teams, singles or pairs.")
     cup = Cup.objects.create(competition=_named(season, None, settings.name), kind=kind)
@@ -91,6 +90,8 @@ def _named(season: Season, competition: Competition | None, name: str) -> Compet
     if competition is None:
         slug = free_slug(name, others, "cup")
         return season.competitions.create(name=name, slug=slug, kind=Competition.Kind.CUP)
+    if name != competition.name:
+        competition.matches.all().revise()
     competition.name = name
     competition.save(update_fields=["name"])
     return competition

@@ -1,7 +1,9 @@
 """A cup and its plate as they stand, read in a fixed number of queries."""
 
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import TypeAlias
 
 from django.db.models import Q, QuerySet
@@ -91,6 +93,21 @@ def read_cup(cup: Cup) -> list[Knockout]:
 
 def stages_of(cup: Cup) -> Iterator[Stage]:
     return (stage for knockout in read_cup(cup) for stage in knockout.stages)
+
+
+def feeders(stages: Iterable[Stage]) -> dict[tuple[Round, int | None], Match]:
+    """By a tie's round and number: the latest of the ties that its sides played to reach it."""
+    found, played = {}, defaultdict[Entrant, list[Match]](list)
+    for stage in stages:
+        for pairing in stage.pairings:
+            sides = pairing.sides or ()
+            if earlier := [match for side in sides for match in played[side]]:
+                found[stage.round, pairing.number] = max(earlier, key=attrgetter("date"))
+            result = stage.results.get(pairing.number)
+            if result and result.match.date and result.scores and not result.absent:
+                for side in sides:
+                    played[side].append(result.match)
+    return found
 
 
 def _read(competition: Competition, hat: Hat) -> Knockout:

@@ -69,9 +69,7 @@ class TieResult:
         """The score to show: for a tie of one game, its legs."""
         if not self.scores or self.absent:
             return None
-        if len(self.match.rulebook.format.card) == 1 and (legs := self.scores[0].legs):
-            return legs[0], legs[1]
-        return self.games
+        return self.match.rulebook.format.shown_score(self.games, self.scores[0].legs)
 
     @property
     def is_level(self) -> bool:

@@ -7,6 +7,7 @@ from league.cups.formats import describe, rulebook_for
 from league.cups.models import Cup
 from league.cups.reading import Knockout, Stage, read_cup
 from league.cups.results import TieResult
+from league.fixtures.models import Match
 from league.seasons.models import Entrant
 
 
@@ -24,6 +25,10 @@ class Box:
     names: list[Name]
     result: TieResult | None
     note: str
+
+    @property
+    def match(self) -> Match | None:
+        return self.result.match if self.result else None
 
 
 @dataclass(frozen=True)

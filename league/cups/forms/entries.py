@@ -9,6 +9,7 @@ from league.common.forms import OperationForm
 from league.cups.models import Cup
 from league.cups.reading import entrants_of
 from league.seasons.models import Competition, Season
+from league.seasons.namesakes import distinct_names
 
 
 def _squads(season: Season) -> list[tuple[str, list[Player]]]:
@@ -39,12 +40,13 @@ class EntrantsForm(OperationForm):
         listed = [each for _, group in groups for each in group]
         groups.append(("No longer in the league", [each for each in entered if each not in listed]))
         self.offered = {each.pk: each for _, group in groups for each in group}
+        names = {} if teams else distinct_names(self.offered.values(), cup.season)
         ticked = entered or (listed if teams else [])
         for number, (label, group) in enumerate(groups):
             if group:
                 self.fields[f"group-{number}"] = forms.TypedMultipleChoiceField(
                     label=label,
-                    choices=[(each.pk, each.name) for each in group],
+                    choices=[(each.pk, names.get(each.pk, each.name)) for each in group],
                     coerce=int,
                     initial=[each.pk for each in ticked if each in group],
                     required=False,
@@ -60,7 +62,8 @@ class PairForm(OperationForm):
         super().__init__(data)
         squads = _squads(cup.season)
         self.offered = {player.pk: player for _, squad in squads for player in squad}
-        choices = [(team, [(each.pk, each.name) for each in squad]) for team, squad in squads]
+        names = distinct_names(self.offered.values(), cup.season)
+        choices = [(team, [(each.pk, names[each.pk]) for each in squad]) for team, squad in squads]
         for name in ("player", "partner"):
             self.fields[name] = forms.TypedChoiceField(
                 label=name.capitalize(),

@@ -5,6 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_safe
 
+from league.cards.models import Card
 from league.common.live import live_page
 from league.cups.reading import cups_of, entrants_of, read_cup
 from league.cups.showing import charts, format_words
@@ -47,6 +48,9 @@ def cup(request: HttpRequest, league: str, season: str, cup: str) -> HttpRespons
             "charts": charts(found),
             "entrants": entrants_of(found),
             "formats": format_words(found),
+            "in_play": Card.objects.filter(
+                match__competition__in=found.competitions, started=True, sent_at=None
+            ).exists(),
         }
 
     return _page(request, "cups/cup.html", in_season, context)
