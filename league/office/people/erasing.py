@@ -236,6 +236,7 @@ def _erase(player: Player, photos: bool, contact: bool, theirs: Collection[str])
         Import.objects.filter(season__league=league).delete()
 
         number = league.players.filter(erased=True, merged_into=None).count() + 1
+        records.keep_ties_pubs(player)
         selves.update(name=f"Former player {number}", former_names=[], erased=True)
         still_in = player.registrations.filter(season__closed_on=None, left_on=None)
         still_in.update(left_on=league.today())

@@ -89,6 +89,7 @@ def catch_up(season: Season) -> None:
 
 def hand_over(giver: Player, taker: Player) -> None:
     """Move everything that `giver` has in open seasons. The caller checks permission."""
+    records.keep_ties_pubs(giver)
     _move(giver, taker, open_games(giver), _open_entries(giver))
     _open_namings().filter(player=giver).update(player=taker)
     _open_namings().filter(replaced=giver).update(replaced=taker)

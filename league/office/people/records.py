@@ -9,7 +9,9 @@ from league.clubs.models import Player, Team
 from league.clubs.permissions import require_own
 from league.common.errors import Refusal
 from league.common.tokens import new_token
+from league.cups.entries import tell_namesakes_apart
 from league.fixtures.models import Match, MatchQuerySet
+from league.fixtures.operations import keep_past_pubs
 from league.play.models import Game
 from league.seasons.models import Entrant, Season
 
@@ -107,5 +109,12 @@ def revise(matches: QuerySet[Match]) -> None:
 def rename_in_cups(*players: Player) -> None:
     """After a change to these players' names or teams: bring their ties up to date."""
     entries = cup_entries(*players)
+    for season in Season.objects.filter(competitions__entrants__in=entries).distinct():
+        tell_namesakes_apart(season)
     rename_sides(entries)
     matches_of(entries).revise()
+
+
+def keep_ties_pubs(player: Player) -> None:
+    """Before a change of team. A tie is played at the pub of its home player's team."""
+    keep_past_pubs(Match.objects.filter(home__in=cup_entries(player)))

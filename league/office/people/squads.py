@@ -101,6 +101,7 @@ def transfer_player(season: Season, player: Player, team: Team, on: dt.date, *, 
         ).first():
             match = late.card_game.card.match
             raise Refusal(f"{player} played in {match} after that date. Choose a later one.")
+    records.keep_ties_pubs(player)
     others.update(left_on=on)
     back = {"left_on": None, "approved": True}
     registrations.update_or_create(
@@ -118,6 +119,7 @@ def release_player(registration: Registration, *, by: Actor) -> None:
     """Take them out of the squad. For a signing that awaits approval, this turns it down."""
     begin_change(registration.season, by)
     registration.refresh_from_db()
+    records.keep_ties_pubs(registration.player)
     registration.left_on = registration.left_on or registration.season.league.today()
     registration.save(update_fields=["left_on"])
 

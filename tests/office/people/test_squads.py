@@ -1,10 +1,14 @@
 import pytest
 
+from league.access.actors import HOST
+from league.fixtures.models import Match
+from league.fixtures.operations import add_match
 from league.office.people.records import games_for
+from league.office.people.squads import rename_player, transfer_player
 from league.seasons.operations import LARGEST_SQUAD, register_player, squad
 from scoring import GameResult
 from tests.builders import Night, words
-from tests.office.people.helpers import DAY, names, seat, team
+from tests.office.people.helpers import DAY, names, seat, singles_cup, team
 
 
 def test_a_pasted_list_becomes_a_squad(night, office):
@@ -135,3 +139,13 @@ def test_only_a_player_without_games_can_be_deleted(night, office):
     assert office.post("edit-player", ann.pk, delete="").status_code == 422
     office.post("edit-player", bob.pk, delete="")
     assert names(night, "Red Lion A") == ["Ann Ash", "Cath Cedar", "Des Damson"]
+
+
+def test_a_tie_keeps_its_pub_and_tells_namesakes_apart_after_a_rename_and_a_transfer(night):
+    ann, eve, today = night.players["Ann Ash"], night.players["Eve Elm"], night.league.today()
+    tie = add_match(*singles_cup(night.season, ann, eve), today - 7 * DAY, by=HOST)
+    rename_player(night.season, ann, "Eve Elm", by=HOST)
+    transfer_player(night.season, ann, team(night, "Swan"), today, by=HOST)
+    now = Match.objects.get(pk=tie.pk)
+    assert (str(now), now.pub.name) == ("Eve Elm (Swan) v Eve Elm (Crown B)", "The Red Lion")
+    assert now.revision > tie.revision
