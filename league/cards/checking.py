@@ -33,7 +33,7 @@ def table_game_faults(table: TableGame) -> list[str]:
 def mend_card(card: Card) -> None:
     """The caller holds the card. No entry changes, so its signatures stand."""
     for line in card.games.select_related("game"):
-        operations.rebuild(line.game, list(line.game.entries.all()), line.player_names())
+        operations.rebuild(line.game, list(line.game.entries.all()), line.names_by_seat())
     totals.rebuild(card, was_sent=True)
 
 

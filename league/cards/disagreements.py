@@ -1,66 +1,140 @@
-"""What two phones have entered differently, and a person's choice between them."""
+"""Entries that are held for a person, and the choice between each and what is on the card."""
 
-from collections.abc import Iterator, Sequence
+import uuid
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from league.access.actors import Actor, account_of
-from league.access.models import Account
-from league.cards import fetching, lineups, stated
-from league.cards.handing_in import Version, held_versions, says
-from league.cards.models import Card, CardGame, Fate, Naming
-from league.cards.operations import changing, log_of, rewrite_log
-from league.cards.permissions import require_card_signer
+from league.cards import fetching, lineups, logs, replacements, signatures, stated
+from league.cards.handing_in import end_agreed
+from league.cards.logs import Version, held_versions, log_of, says
+from league.cards.models import Aside, Card, CardGame, Fate, Naming
+from league.cards.operations import append, changing, rewrite_log
+from league.cards.replacements import SECRETARY, Authors, Party
+from league.common.errors import Refusal
 from league.fixtures.models import Match
 from league.play import log, merging
-from league.play.sheet import ScoreSheet
-
-LINES_SHOWN = 4
 
 
 @dataclass(frozen=True)
 class Disagreement:
+    """As one person sees it."""
+
     id: str
     seen: str  # the card's version of it, so that nobody chooses against what they never saw
     subject: str
     game: int | None
-    author: Account | None
     on_card: list[str]
     theirs: list[str]
+    author: Party  # of what is held
+    owners: set[Party]  # of what it would replace
+    viewer: Party
+    locked: bool  # the card has been sent, and the viewer cannot change it
+
+    @property
+    def is_own(self) -> bool:
+        return self.author == self.viewer
+
+    @property
+    def only_adds(self) -> bool:
+        """It contradicts nothing, but came too late to go in by itself."""
+        return not self.on_card and not self.owners
+
+    @property
+    def whose(self) -> str:
+        """Who entered what is on the card, where that is not the viewer."""
+        named = self.owners - {self.viewer}
+        return replacements.named(named) if named else ""
+
+    @property
+    def may_take(self) -> bool:
+        return not self.locked and self.viewer.marker is None
+
+    @property
+    def may_drop(self) -> bool:
+        return self.may_take or self.is_own or self.viewer == SECRETARY
 
 
-def disagreements(card: Card) -> list[Disagreement]:
-    if not ((now := fetching.stored_card(card.match)) and now.flagged):
+def disagreements(card: Card, viewer: Actor) -> list[Disagreement]:
+    now = fetching.stored_card(card.match)
+    if not (now and now.flagged):
         return []
-    held = card.namings.filter(fate=Fate.HELD).select_related("player", "author")
+    now.match = card.match
+    held = now.namings.filter(fate=Fate.HELD).select_related("player")
     return [
-        *(_over_entries(card, line, version) for line, version in _held_versions(card)),
-        *(_over_a_place(card, naming) for naming in held),
+        *(_over_entries(now, line, version, viewer) for line, version in _held_versions(now)),
+        *(_over_a_place(now, naming, viewer) for naming in held),
     ]
 
 
 def choose(match: Match, id: str, seen: str, *, theirs: bool, by: Actor) -> None:
-    """Take the other phone's version, or keep the card's. What is passed over stays in history."""
+    """Take the held version, or keep the card's. Whoever is overruled is told.
+
+    What is passed over stays in the history. A repeat is harmless.
+    """
     with changing(match, by) as card:
-        if not any((each.id, each.seen) == (id, seen) for each in disagreements(card)):
-            raise log.Conflict("That has changed since you read it. Look again.")
-        if naming := card.namings.filter(pk=id).first():
-            card.namings.filter(pk=id).update(fate=Fate.DROPPED)
-            if theirs:
-                place = lineups.Place(naming.game, naming.seat)
-                lineups.seat(card, naming.side, {place: naming.player}, by)
+        found = next((each for each in disagreements(card, by) if each.id == id), None)
+        if found is None and _was_chosen(card, id, theirs):
             return
-        line, version = next(
-            each for each in _held_versions(card) if str(log.head(each[1].entries)) == id
-        )
-        if line is None:
-            require_card_signer(by, match)
-        ours = says(log_of(card, line))
-        if theirs:
-            rewrite_log(card, line, merging.prefer(version.payloads, ours), account_of(by))
-        elif card.sent_at is None:
+        if found is None or found.seen != seen:
+            raise log.Conflict("That has changed since you read it. Look again.")
+        if not (found.may_take if theirs else found.may_drop):
+            signatures.require_unlocked(card, by)
+            raise Refusal("Only a captain or the secretary can say which is right.")
+        overruled = found.owners if theirs else {found.author}
+        told = {party for party in overruled - {found.viewer} if theirs or party.side is not None}
+        if naming := card.namings.filter(pk=id).first():
+            _choose_player(card, naming, theirs, told, by)
+        else:
+            _choose_entries(card, id, theirs, told, by)
+
+
+def _was_chosen(card: Card, id: str, theirs: bool) -> bool:
+    try:
+        key = uuid.UUID(id)
+    except ValueError:
+        return False
+    held = card.asides.filter(pk=key).first() or card.namings.filter(pk=key).first()
+    return held is not None and held.fate in (Fate.AGREED, Fate.TAKEN if theirs else Fate.DROPPED)
+
+
+def _choose_player(card: Card, naming: Naming, theirs: bool, told: set[Party], by: Actor) -> None:
+    if theirs:
+        place = lineups.Place(naming.game, naming.seat)
+        made = lineups.seat(card, naming.side, {place: naming.player}, by)
+        if made and made[0].replaced:
+            replacements.tell(card, told, by, naming=made[0])
+    else:
+        replacements.tell(card, told, by, naming=naming)
+    card.namings.filter(pk=naming.pk).update(fate=Fate.AGREED if theirs else Fate.DROPPED)
+
+
+def _choose_entries(card: Card, id: str, theirs: bool, told: set[Party], by: Actor) -> None:
+    line, version = next(
+        each for each in _held_versions(card) if str(log.head(each[1].entries)) == id
+    )
+    entries, last = log_of(card, line), version.asides[-1]
+    ours = says(entries)
+    if not theirs:
+        if card.sent_at is None:
             new = [aside.payload for aside in version.unheeded if aside.payload in version.payloads]
-            rewrite_log(card, line, merging.prefer(ours, new), account_of(by))
-        version.settle(Fate.TAKEN if theirs else Fate.DROPPED)
+            rewrite_log(card, line, merging.prefer(ours, new), account_of(by), version.entries)
+        replacements.tell(card, told, by, line=line, aside=last)
+    else:
+        if last.follows == log.head(entries):  # as it was tapped, so that one Undo takes it back
+            append(card, line, [log.Submission(last.payload, last.follows)], last.author, entries)
+        else:
+            wanted = _preferred(version, ours)
+            rewrite_log(card, line, wanted, account_of(by), version.entries)
+        replacements.tell(card, told, by, line=line, entries_before=len(entries))
+    version.settle(Fate.TAKEN if theirs else Fate.DROPPED)
+    end_agreed(card, line, fetching.asides_of(card, line))
+
+
+def _preferred(version: Version, ours: list[log.Payload]) -> list[log.Payload]:
+    """A held version, with the card's feats that it had never heard of."""
+    known = [entry.payload for entry in version.entries]
+    return merging.prefer(version.payloads, [each for each in ours if each not in known])
 
 
 def _held_versions(card: Card) -> Iterator[tuple[CardGame | None, Version]]:
@@ -71,49 +145,69 @@ def _held_versions(card: Card) -> Iterator[tuple[CardGame | None, Version]]:
             yield line, version
 
 
-def _over_entries(card: Card, line: CardGame | None, version: Version) -> Disagreement:
-    entries, last = log_of(card, line), version.entries[-1]
-    ours, theirs = words_of(card, line, entries), words_of(card, line, version.entries)
-    while ours and theirs and ours[0] == theirs[0]:
-        del ours[0], theirs[0]
-    return Disagreement(
-        str(last.id),
-        str(len(entries)),
-        str(line or "the match score").lower(),
-        line.number if line else None,
-        last.author,
-        _shortened(ours),
-        _shortened(theirs),
+def _over_entries(
+    card: Card, line: CardGame | None, version: Version, viewer: Actor
+) -> Disagreement:
+    entries, asides = log_of(card, line), fetching.asides_of(card, line)
+    wanted = _preferred(version, says(entries))
+    owners = replacements.overruled_in_log(card, line, entries, asides, wanted)
+    on_card, theirs = logs.differences(card, line, entries, version.entries)
+    if owners and not on_card:  # it takes nothing off, but overrules how things stand
+        typed = stated.words(stated.latest(log_of(card, None)), card.match.rulebook.format.sections)
+        on_card = logs.words_of(card, line, entries)[-1:] or [typed]
+    return _as_seen(
+        card,
+        version.asides[-1],
+        owners,
+        viewer,
+        seen=str(len(entries)),
+        subject=logs.subject(line),
+        game=line.number if line else None,
+        lines=(on_card, theirs),
     )
 
 
-def words_of(card: Card, line: CardGame | None, entries: Sequence[log.LogEntry]) -> list[str]:
-    if line is None:
-        sections = card.match.rulebook.format.sections
-        return [stated.words(payload, sections) for payload in says(entries)[-1:]]
-    sheet = ScoreSheet(line.game, line.player_names(), entries)
-    standing = log.standing(entries)
-    counting = merging.in_effect(list(standing.values()))
-    return [
-        sheet.lines[id].words for id, said in standing.items() if any(said is c for c in counting)
-    ]
+def _over_a_place(card: Card, naming: Naming, viewer: Actor) -> Disagreement:
+    place = lineups.Place(naming.game, naming.seat)
+    there = lineups.seated(card, naming.side).get(place)
+    labels = lineups.labels(card.match, filter(None, (there, naming.player)))
+    return _as_seen(
+        card,
+        naming,
+        replacements.named_by(card, naming.side, {place: there.pk} if there else {}),
+        viewer,
+        seen=str(there and there.pk),
+        subject=f"who plays game {naming.game} for {card.match.sides[naming.side]}",
+        game=None,
+        lines=(
+            [labels[there.pk]] if there else [],
+            [labels[naming.player.pk] if naming.player else "Nobody"],
+        ),
+    )
 
 
-def _shortened(lines: list[str]) -> list[str]:
-    """Where the two part, and where this one ends."""
-    if len(lines) > LINES_SHOWN:
-        return [*lines[:2], f"…{len(lines) - 3} more…", lines[-1]]
-    return lines or ["Nothing more"]
-
-
-def _over_a_place(card: Card, naming: Naming) -> Disagreement:
-    there = lineups.seated(card, naming.side).get(lineups.Place(naming.game, naming.seat))
+def _as_seen(
+    card: Card,
+    held: Aside | Naming,
+    owners: Authors,
+    viewer: Actor,
+    *,
+    seen: str,
+    subject: str,
+    game: int | None,
+    lines: tuple[list[str], list[str]],
+) -> Disagreement:
+    own = replacements.account_id(viewer)
+    known = replacements.parties(card.match, {*owners, held.author_id, own})
+    is_marker = known[own].marker is not None
     return Disagreement(
-        str(naming.id),
-        str(there and there.pk),
-        f"who plays game {naming.game} for {card.match.sides[naming.side]}",
-        None,
-        naming.author,
-        [str(there or "Nobody")],
-        [str(naming.player or "Nobody")],
+        str(held.pk),
+        seen,
+        subject,
+        game,
+        *lines,
+        author=known[held.author_id],
+        owners={known[owner] for owner in owners if owner},
+        viewer=known[own],
+        locked=bool(card.sent_at and (is_marker or signatures.why_locked(card, viewer))),
     )

@@ -2,14 +2,15 @@
 
 import random
 from collections.abc import Sequence
-from itertools import count, islice
+from itertools import count, groupby, islice
 
 from django.utils.crypto import salted_hmac
 
 from league.access.actors import Actor, account_of
 from league.cards import lineups
+from league.cards.eligibility import is_laid_out_as
 from league.cards.lineups import Place
-from league.cards.models import Card, Fate, Rewrite
+from league.cards.models import Card, CardGame, Fate, Rewrite
 from league.cards.operations import changing
 from league.cards.rewriting import rewriting
 from league.common.errors import Refusal
@@ -26,10 +27,19 @@ def lots(match: Match, side: int) -> dict[int, int]:
     chance = random.Random(salted_hmac("order-of-play", f"{match.uid} {side}").digest())
     numbers = count(1)
     drawn: dict[int, int] = {}
-    for run in match.rulebook.format.games:
-        games = list(islice(numbers, run.count))
+    for size in _run_sizes(match):
+        games = list(islice(numbers, size))
         drawn |= zip(games, chance.sample(games, len(games)), strict=True)
     return drawn
+
+
+def _run_sizes(match: Match) -> list[int]:
+    """The format's runs of like games, or the card's own if it was begun under other rules."""
+    format = match.rulebook.format
+    lines = list(CardGame.objects.filter(card=match.pk).select_related("game"))
+    if not lines or is_laid_out_as(format, lines):
+        return [run.count for run in format.games]
+    return [len(list(run)) for _, run in groupby(lines, lambda line: line.fingerprint)]
 
 
 def is_to_draw(card: Card, side: int) -> bool:
@@ -53,17 +63,25 @@ def draw_order(
         places = [
             Place(line.number, seat) for line in card.games.all() for seat in range(line.seats)
         ]
-        squad = {name_key(player.name): player for player in lineups.players_of(match, side)}
+        players = lineups.players_of(match, side)
+        labels = lineups.labels(match, players)
+        squad = {name_key(name): each for each in players for name in (each.name, labels[each.pk])}
+        now = dict.fromkeys(places) | lineups.seated(card, side)
         shown = {
-            place: squad.get(name_key(name)) for place, name in zip(places, seen, strict=False)
+            place: now[place]
+            if lineups.is_shown_as(now[place], name)
+            else squad.get(name_key(name))
+            for place, name in zip(places, seen, strict=False)
         }
         drawn = lots(match, side)
         if len(seen) != len(places) or any(place.game not in drawn for place in places):
             raise Refusal("The card's games have changed. Check the players, and draw again.")
         after = {Place(drawn[game], seat): player for (game, seat), player in shown.items()}
-        now = dict.fromkeys(places) | lineups.seated(card, side)
         drew_it = card.rewrites.filter(side=side, author=account_of(by)).exists()
-        if (now == shown or (drew_it and now == after)) and not is_to_draw(card, side):
+        as_drawn = drew_it and all(
+            lineups.is_shown_as(now[place], str(player or "")) for place, player in after.items()
+        )
+        if (now == shown or as_drawn) and not is_to_draw(card, side):
             return
         if now == shown and (not card.started or _named_only_by(card, side, by)):
             with rewriting(card, Rewrite.Kind.DRAWN, by, side=side):

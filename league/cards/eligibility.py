@@ -34,9 +34,15 @@ def warnings(card: Card, games: Sequence[CardGame] | None = None) -> list[str]:
     return found
 
 
+def is_laid_out_as(format: MatchFormat, games: Sequence[CardGame]) -> bool:
+    """False for a card that was begun under other rules."""
+    own = [(line.section, line.title, line.seats) for line in games]
+    return own == [(run.section, run.title, run.players or 0) for run in format.card]
+
+
 def _too_many_games(format: MatchFormat, games: Sequence[CardGame]) -> Iterator[str]:
-    if [line.title for line in games] != [run.title for run in format.card]:
-        return  # the card was begun under other rules
+    if not is_laid_out_as(format, games):
+        return
     lines = iter(games)
     for run in format.games:
         played = Counter(seat.player for line in islice(lines, run.count) for seat in line.seated)

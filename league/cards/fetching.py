@@ -1,11 +1,22 @@
 """The reads behind every entry and every poll of a card."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
-from league.cards.models import Appearance, Aside, Card, CardEntry, CardGame, Fate, Naming
+from league.cards.models import (
+    Appearance,
+    Aside,
+    Card,
+    CardEntry,
+    CardGame,
+    Fate,
+    Naming,
+    Replacement,
+)
 from league.common.prepared import Prepared, Slot, or_404
 from league.fixtures.models import Match
 from league.play.models import Leg
+from league.seasons.namesakes import distinct_names
 
 _WITH_MATCH = ("card", "competition__season__league", "home__team", "away__team")
 _MATCH = Prepared(Match.objects.filter(pk=Slot("match")).select_related(*_WITH_MATCH))
@@ -26,6 +37,7 @@ _HELD_ASIDE = Prepared(
 _HELD_NAMING = Prepared(
     Naming.objects.filter(card=Slot("card"), fate=Fate.HELD).values_list("pk")[:1]
 )
+_ANY_REPLACEMENT = Prepared(Replacement.objects.filter(card=Slot("card")).values_list("pk")[:1])
 
 
 def match_or_404(match_id: int) -> Match:
@@ -61,7 +73,16 @@ def line_or_404(card: Card, number: int) -> CardGame:
 
 def read_players(line: CardGame) -> list[list[str]]:
     line.seated = _SEATS_IN.all(line=line.pk)
-    return line.player_names()
+    tell_apart(line.card.match, [line])
+    return line.names_by_seat()
+
+
+def tell_apart(match: Match, lines: Sequence[CardGame]) -> None:
+    """Give players of one name in these games different labels."""
+    seats = [seat for line in lines for seat in line.seated]
+    labels = distinct_names((seat.player for seat in seats), match.season)
+    for seat in seats:
+        seat.label = labels[seat.player_id]
 
 
 def lines_with_players(card: Card) -> list[CardGame]:
@@ -89,6 +110,10 @@ def score_entries(card: Card) -> list[CardEntry]:
 def asides_of(card: Card, line: CardGame | None) -> list[Aside]:
     key = line.pk if line else None
     return [aside for aside in _ASIDES.all(card=card.pk) if aside.line_id == key]
+
+
+def has_replacements(card: Card) -> bool:
+    return bool(_ANY_REPLACEMENT.all(card=card.pk))
 
 
 def awaits_a_choice(card: Card) -> bool:

@@ -5,18 +5,21 @@ from typing import Any
 
 from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
-from django.db.models import Model
+from django.db.models import BigIntegerField, Model
 
 from league.cards import stated
 from league.cards.lineups import Choice, Place
 from league.cards.models import NOTE_LENGTH, Absent
+from league.cards.replacements import NeedsSecondTap
 from league.clubs.models import Player
+from league.common.errors import Refusal, sentence
 from league.common.forms import CountField, OperationForm
 from league.common.names import NAME_LENGTH
 from league.fixtures.models import Match
 from league.play import log
 from league.play.pads.base import EntryForm
 from league.seasons.formats import MOST_GAMES
+from scoring import EntryError
 from scoring.match import Pair, StatedScore
 
 SIDES = ("home", "away")
@@ -32,14 +35,17 @@ class MatchScoreForm(EntryForm):
         rulebook = match.rulebook
         self.section_keys = [section.key for section in rulebook.format.sections]
         self.legends: dict[str, str] = {}
+        self.format = rulebook.format
         for section in rulebook.format.sections:
-            score = said.get(section.key)
-            self._add_pair(
-                match, section.key, f"{section.name}: games won", score.games if score else None
-            )
+            score, in_legs = said.get(section.key), self.format.scored_in_legs
+            shown = self.format.shown_score(score.games, score.legs) if score else None
+            counted = "legs" if in_legs else "games"
+            self._add_pair(match, section.key, f"{section.name}: {counted} won", shown)
             if rulebook.uses_legs(section.key):
-                legend = f"{section.name}: legs won"
-                self._add_pair(match, f"{section.key}_legs", legend, score.legs if score else None)
+                prefix, legend = f"{section.key}_legs", f"{section.name}: legs won"
+                self._add_pair(match, prefix, legend, score.legs if score else None)
+                if in_legs:  # not shown, but an entry that waits on a phone may have them
+                    del self.legends[prefix]
 
     def _add_pair(self, match: Match, prefix: str, legend: str, initial: Pair | None) -> None:
         self.legends[prefix] = legend
@@ -65,6 +71,10 @@ class MatchScoreForm(EntryForm):
                 for name in group[:2]:
                     if data.get(name) is None:
                         self.add_error(name, "Type this score too.")
+        try:
+            self.scores()
+        except EntryError as error:
+            raise forms.ValidationError(sentence(error)) from error
 
     def _pair(self, prefix: str) -> Pair | None:
         home, away = (self.cleaned_data.get(f"{prefix}_{side}") for side in SIDES)
@@ -72,7 +82,7 @@ class MatchScoreForm(EntryForm):
 
     def scores(self) -> dict[str, StatedScore]:
         return {
-            key: StatedScore(games, self._pair(f"{key}_legs"))
+            key: self.format.typed_score(games, self._pair(f"{key}_legs"))
             for key in self.section_keys
             if (games := self._pair(key))
         }
@@ -107,7 +117,43 @@ def one_of(rows: Sequence[Model]) -> forms.Field:
     )
 
 
-class MoveCardForm(OperationForm):
+class SeenForm(OperationForm):
+    """`changes_seen` is the last change to their entries that a captain's page showed."""
+
+    changes_seen = forms.IntegerField(
+        widget=forms.HiddenInput, required=False, min_value=0, max_value=BigIntegerField.MAX_BIGINT
+    )
+    game = forms.IntegerField(
+        widget=forms.HiddenInput, required=False, min_value=1, max_value=MOST_GAMES
+    )
+
+    def clean_changes_seen(self) -> int:
+        return self.cleaned_data["changes_seen"] or 0
+
+
+class SendForm(SeenForm):
+    played_on = forms.DateField(
+        label="Played on",
+        required=False,
+        widget=forms.DateInput("%Y-%m-%d", attrs={"type": "date"}),
+    )
+    sent_on = forms.DateField(widget=forms.HiddenInput, required=False)
+
+
+class ReplacingForm(OperationForm):
+    """For a step that may replace what others have entered, and so need a second tap."""
+
+    replacing = forms.CharField(widget=forms.HiddenInput, required=False)
+    second_tap: list[tuple[str, Any]] | None = None  # the fields that it would post
+
+    def refuse(self, refusal: Refusal) -> None:
+        super().refuse(refusal)
+        if isinstance(refusal, NeedsSecondTap):
+            answers = {name: self.data.get(name, "") for name in self.fields}
+            self.second_tap = list((answers | {"replacing": refusal.replacing}).items())
+
+
+class MoveCardForm(ReplacingForm):
     """No match clears the card."""
 
     def __init__(self, matches: Sequence[Match], data: Mapping[str, Any] | None) -> None:
@@ -115,7 +161,7 @@ class MoveCardForm(OperationForm):
         self.fields["to"] = one_of(matches)
 
 
-class PutBackForm(OperationForm):
+class PutBackForm(ReplacingForm):
     before = forms.DateTimeField(
         widget=forms.HiddenInput,
         validators=[
@@ -125,7 +171,7 @@ class PutBackForm(OperationForm):
     )
 
 
-class WalkoverForm(OperationForm):
+class WalkoverForm(ReplacingForm):
     absent = forms.ChoiceField(choices=Absent, required=False, widget=forms.HiddenInput)
 
 

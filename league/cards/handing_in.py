@@ -1,22 +1,23 @@
-"""Taking an entry from a phone that may be behind the card. It goes in, agrees or is held."""
+"""Taking an entry from a phone. It goes in, agrees with the card, or is held for a person.
 
-import uuid
-from collections.abc import Iterable, Sequence
+It is held if it clashes with what another phone entered meanwhile, if it would replace another
+party's word, or if it arrives after the card was sent and would change what counts.
+"""
+
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from itertools import takewhile
 
 from django.db import transaction
 
 from league.access.actors import Actor, account_of
-from league.cards import fetching, signatures, stated, totals
+from league.cards import fetching, replacements, signatures, stated, totals
+from league.cards.logs import Version, held_versions, log_of, says
 from league.cards.models import Aside, Card, CardGame, Fate, Standing
 from league.cards.operations import (
     append,
     changing,
     check_scores,
     is_closed_to,
-    log_of,
     refresh_line,
     rewrite_log,
 )
@@ -27,74 +28,6 @@ from league.play import log, merging
 from league.play.operations import check_entries
 
 
-@dataclass(frozen=True)
-class Version:
-    """A log as one phone has it: some of the card's, and then its own asides."""
-
-    entries: list[log.LogEntry]
-
-    @classmethod
-    def up_to(
-        cls, last: uuid.UUID | None, entries: Sequence[log.LogEntry], asides: Iterable[Aside]
-    ) -> "Version":
-        by_id, own = {aside.id: aside for aside in asides}, []
-        while last and last in by_id:
-            own.append(by_id.pop(last))
-            last = own[-1].follows
-        # None is shared if the log has lost the entry that they follow, as a restore can.
-        shared = next((entry.number for entry in entries if entry.id == last), 0)
-        return cls([*entries[:shared], *reversed(own)])
-
-    @property
-    def asides(self) -> list[Aside]:
-        return [entry for entry in self.entries if isinstance(entry, Aside)]
-
-    @property
-    def unheeded(self) -> list[Aside]:
-        """Those since the card last took this phone's entry, or agreed with it."""
-        heeded = (Fate.TAKEN, Fate.AGREED)
-        return list(takewhile(lambda aside: aside.fate not in heeded, self.asides[::-1]))[::-1]
-
-    @property
-    def payloads(self) -> list[log.Payload]:
-        return says(self.entries)
-
-    def merged_into(self, ours: list[log.Payload]) -> list[log.Payload] | None:
-        """What the card's log should say, or None if the two clash."""
-        first = self.unheeded[0]
-        merge = merging.merge if first.line_id else stated.merge
-        wanted = merge(self._before(first), self.payloads, ours)
-        if wanted is None:
-            return None
-
-        def count(payloads: list[log.Payload], aside: Aside) -> int:
-            counting = merging.in_effect(payloads) if aside.line_id else payloads[-1:]
-            return counting.count(aside.payload)
-
-        # Having agreed with another phone's entry gives no right to take it back.
-        for aside in self.asides:
-            if aside.fate == Fate.AGREED and count(wanted, aside) < count(ours, aside):
-                return merge(self._before(aside), self.payloads, ours)
-        return wanted
-
-    def settle(self, fate: Fate) -> None:
-        Aside.objects.filter(pk__in=[aside.pk for aside in self.unheeded]).update(fate=fate)
-
-    def _before(self, aside: Aside) -> list[log.Payload]:
-        return says(self.entries[: self.entries.index(aside)])
-
-
-def held_versions(entries: Sequence[log.LogEntry], asides: Sequence[Aside]) -> list[Version]:
-    """Of one log: each phone's version that awaits a person."""
-    followed = {aside.follows for aside in asides}
-    last = [each for each in asides if each.fate == Fate.HELD and each.id not in followed]
-    return [Version.up_to(aside.id, entries, asides) for aside in last]
-
-
-def says(entries: Iterable[log.LogEntry]) -> list[log.Payload]:
-    return list(log.standing(entries).values())
-
-
 def hand_in(
     match: Match,
     line: CardGame | None,
@@ -102,7 +35,7 @@ def hand_in(
     *,
     before_sending: bool = False,
     by: Actor,
-) -> None:
+) -> Fate:
     """Take an entry for a game or, with none, for the match score. A repeat is harmless.
 
     `before_sending` says that the card was unsent, as far as that phone knew.
@@ -116,22 +49,45 @@ def hand_in(
         if earlier := next((e for e in (*entries, *asides) if e.id == submission.id), None):
             if earlier.payload != submission.payload:
                 raise log.Conflict(log.SENT_ALREADY)
-            return
-        in_step = submission.follows == log.head(entries)
+            return Fate(earlier.fate) if isinstance(earlier, Aside) else Fate.TAKEN
+
+        def replaces(wanted: Sequence[log.Payload]) -> bool:
+            authors = replacements.overruled_in_log(card, line, entries, asides, wanted)
+            return bool(replacements.others(card, authors, by))
+
         late = before_sending and is_closed_to(card, by)
         # The answer to a Send can be lost, so that its own sender does not know that it went.
         mending = card.standing == Standing.PROVISIONAL and card.sent_by == by
-        if not in_step or (late and not mending):
-            version = _set_aside(card, line, submission, entries, asides, by)
-            if fate := _take(card, line, version, says(entries), late):
-                version.settle(fate)
-            return
-        append(card, line, [submission], account_of(by), entries)
-        if late:
-            signatures.after_change(card, by)
+        if submission.follows == log.head(entries) and (mending or not late):
+            if not replaces(says([*entries, Aside(**vars(submission))])):
+                append(card, line, [submission], account_of(by), entries)
+                if late:
+                    signatures.after_change(card, by)
+                end_agreed(card, line, asides)
+                return Fate.TAKEN
+            signatures.require_unlocked(card, by)
+
+        version = _set_aside(card, line, submission, entries, asides, by)
+        ours = says(entries)
+        wanted = version.merged_into(ours)
+        if wanted == ours:
+            fate = Fate.AGREED
+        elif wanted is None or replaces(wanted := _with_agreeing(wanted, ours)):
+            return Fate.HELD
+        elif _take(card, line, version, wanted, ours, late):
+            fate = Fate.TAKEN
+        else:
+            return Fate.HELD
+        version.settle(fate)
+        return fate
+
+
+def end_agreed(card: Card, line: CardGame | None, asides: Sequence[Aside]) -> None:
+    """After a change to a log: a held version that it has come round to needs nobody's choice."""
+    if any(aside.fate == Fate.HELD for aside in asides):
+        entries = log_of(card, line)
         for version in held_versions(entries, asides):
-            ours = says(log_of(card, line))
-            if version.merged_into(ours) == ours:
+            if version.merged_into(ours := says(entries)) == ours:
                 version.settle(Fate.AGREED)
 
 
@@ -153,31 +109,44 @@ def _set_aside(
     version = Version([*before, aside])
     # A mistake on the phone's own terms goes back to it, to be mended there.
     if line:
-        check_entries(line.game, version.entries, line.player_names())
+        check_entries(line.game, version.entries, line.names_by_seat())
     else:
         check_scores(card, stated.in_force(version.entries))
+    for earlier in held_versions(entries, asides):  # the same tap again asks its question once
+        last = earlier.asides[-1]
+        is_same = last.author_id == aside.author_id and earlier.payloads == version.payloads
+        if is_same and last.id != aside.follows:
+            earlier.settle(Fate.DROPPED)
     return version
 
 
+def _with_agreeing(wanted: list[log.Payload], ours: list[log.Payload]) -> list[log.Payload]:
+    """A stated result that `wanted` only adds to stays in the log, as its author's word."""
+    agreeing = (each for each in ours if merging.is_statement(each) and each not in wanted)
+    return [*(each for each in agreeing if merging.still_says(wanted, each)), *wanted]
+
+
 def _take(
-    card: Card, line: CardGame | None, version: Version, ours: list[log.Payload], late: bool
-) -> Fate | None:
-    wanted = version.merged_into(ours)
-    if wanted is None or wanted == ours:
-        return None if wanted is None else Fate.AGREED
+    card: Card,
+    line: CardGame | None,
+    version: Version,
+    wanted: list[log.Payload],
+    ours: list[log.Payload],
+    late: bool,
+) -> bool:
     only_adds = all(each in merging.in_effect(wanted) for each in merging.in_effect(ours))
     if late and not (card.sent_at and only_adds):
-        return None
+        return False
     with suppress(Refusal), transaction.atomic():
         before = totals.totals_of(card)
-        rewrite_log(card, line, wanted, version.entries[-1].author)
+        rewrite_log(card, line, wanted, version.entries[-1].author, version.entries)
         sections = zip(before, totals.totals_of(card), strict=True)
         if not any(_upsets(card, old, new, late) for old, new in sections):
-            return Fate.TAKEN
+            return True
         transaction.set_rollback(True)
     if line:
         line.game.refresh_from_db()
-    return None
+    return False
 
 
 def _upsets(
@@ -186,7 +155,14 @@ def _upsets(
     """A new contradiction does. So does all that a table could count, on a card that has gone."""
     if len(after.contradictions) > len(before.contradictions):
         return True
+    rulebook = card.match.rulebook
     old, new = before.stored_form(), after.stored_form()
-    if old["legs"] is None and not card.match.rulebook.uses_legs(before.section.key):
+    if old["legs"] is None and not rulebook.uses_legs(before.section.key):
         new["legs"] = None  # they count for nothing in this league
+    lowest = {
+        "visit": min(table.scheme.high_visit for table in rulebook.tables),
+        "finish": min(table.scheme.high_finish for table in rulebook.tables),
+    }
+    for form in (old, new):  # every chalked leg has a finish, and few are high
+        form["feats"] = [feat for feat in form["feats"] if feat["score"] >= lowest[feat["kind"]]]
     return late and (old != new or bool(before.gap) != bool(after.gap))

@@ -4,15 +4,15 @@ import datetime as dt
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from django.db.models import Prefetch
 from django.urls import reverse
 
 from league.access.models import Account
 from league.cards import stated
-from league.cards.disagreements import words_of
-from league.cards.handing_in import Version
+from league.cards.logs import Version, log_of, words_of
 from league.cards.models import Card, Fate, Signature, line_ups
-from league.cards.operations import log_of
 from league.play import log
+from league.play.models import Entry
 from league.play.sheet import ScoreSheet
 
 
@@ -66,9 +66,9 @@ def _typed_scores(card: Card) -> Iterator[Change]:
 
 def _game_entries(card: Card) -> Iterator[Change]:
     for line in card.games.select_related("game").prefetch_related(
-        line_ups(), "game__entries__author"
+        line_ups(), Prefetch("game__entries", Entry.objects.select_related("author"))
     ):
-        sheet = ScoreSheet(line.game, line.player_names())
+        sheet = ScoreSheet(line.game, line.names_by_seat())
         for entry, words in sheet.history():
             page = f"{line.get_absolute_url()}?fix={entry.id}" if entry.id in sheet.lines else None
             yield Change(entry.created_at, entry.author, f"{line}: {words}.", page)

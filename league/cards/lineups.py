@@ -6,12 +6,14 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from league.access.actors import Actor, account_of
-from league.cards.models import Appearance, Card, CardGame, Fate, Naming
+from league.cards import replacements, signatures
+from league.cards.models import MOST_NAMINGS, Appearance, Card, CardGame, Fate, Naming, require_room
 from league.cards.operations import changing, is_closed_to
 from league.clubs.models import Player
 from league.common.errors import Refusal
 from league.common.names import name_key
 from league.fixtures.models import Match
+from league.seasons.namesakes import distinct_names
 from league.seasons.operations import register_player, squad
 
 
@@ -27,6 +29,7 @@ class Slot:
     line: CardGame
     seat: int
     player: Player | None
+    label: str = ""  # for the player, where the page tells namesakes apart
 
     @property
     def place(self) -> Place:
@@ -64,6 +67,16 @@ def players_of(match: Match, side: int) -> list[Player]:
     return [player for player in (entrant.player, entrant.partner) if player]
 
 
+def labels(match: Match, players: Iterable[Player]) -> dict[int, str]:
+    """What to call each of these players, by id, so that two of one name differ."""
+    return distinct_names(players, match.season)
+
+
+def is_shown_as(player: Player | None, shown: str) -> bool:
+    """Whether a phone that showed this name, or a namesake's label, could have meant the player."""
+    return name_key(player.name if player else "") in map(name_key, (shown, shown.rsplit(" (")[0]))
+
+
 def seated(card: Card, side: int) -> dict[Place, Player]:
     named = Appearance.objects.filter(card_game__card=card, side=side)
     return {
@@ -81,38 +94,44 @@ def name_players(
         seat(card, side, players, by)
 
 
-def name_player(match: Match, choice: Choice, *, before_sending: bool = False, by: Actor) -> None:
-    """Where another phone has named someone else meanwhile, it is held for a person to choose."""
+def name_player(match: Match, choice: Choice, *, before_sending: bool = False, by: Actor) -> Fate:
+    """It is held for a person if it would replace another party's choice, or one made meanwhile."""
     side, place = choice.side, choice.place
     with changing(match, by, may_be_late=before_sending) as card:
-        if Naming.objects.filter(pk=choice.id).exists():
-            return
+        if earlier := Naming.objects.filter(pk=choice.id).first():
+            return Fate(earlier.fate)
         player = choice.player
         if isinstance(player, str):
             player = _sign_on(card, side, player)
         _check_squad(match, side, [player])
         _check_place(card.games.all(), place)
         there = seated(card, side).get(place)
-        as_shown = name_key(there.name if there else "") == name_key(choice.seen)
+        as_shown = is_shown_as(there, choice.seen)
         if as_shown and there == player:  # the same name tapped again
             _drop_held(card, side, place, by)
-            return
+            return Fate.AGREED
         late = before_sending and is_closed_to(card, by)
         latest = card.namings.filter(side=side, **place._asdict()).last()
         # Having agreed with another phone's choice gives no right to replace it.
         only_agreed = latest and (latest.fate, latest.author) == (Fate.AGREED, account_of(by))
         unseen = there is not None and (only_agreed or not as_shown)
         clashes = unseen or (late and (there is not None or card.sent_at is None))
+        authors = replacements.named_by(card, side, {place: there.pk} if there else {})
+        clashes = clashes or bool(replacements.others(card, authors, by))
         fate = Fate.AGREED if there == player else Fate.HELD if clashes else Fate.TAKEN
+        if fate == Fate.HELD and not late:
+            signatures.require_unlocked(card, by)
         note(card, side, place, player, fate, by, id=choice.id, replaced=there)
         if fate == Fate.TAKEN:
             _fill(card, side, {place: player})
+        return fate
 
 
 def note(
     card: Card, side: int, place: Place, player: Player | None, fate: Fate, by: Actor, **more: Any
 ) -> None:
     """Keep one phone's choice, in place of any that was held from it for the same place."""
+    require_room(card.namings.all(), MOST_NAMINGS)
     _drop_held(card, side, place, by)
     details = {"side": side, **place._asdict(), "author": account_of(by)}
     card.namings.create(player=player, fate=fate, **details, **more)
@@ -123,11 +142,11 @@ def _drop_held(card: Card, side: int, place: Place, by: Actor) -> None:
     own.filter(fate=Fate.HELD).update(fate=Fate.DROPPED)
 
 
-def seat(card: Card, side: int, players: Mapping[Place, Player | None], by: Actor) -> None:
+def seat(card: Card, side: int, players: Mapping[Place, Player | None], by: Actor) -> list[Naming]:
     """Fill places on a card that is `changing`, and keep that in its history."""
     before = _fill(card, side, players)
     details = {"card": card, "side": side, "author": account_of(by)}
-    Naming.objects.bulk_create(
+    return Naming.objects.bulk_create(
         Naming(player=player, replaced=before.get(place), **place._asdict(), **details)
         for place, player in players.items()
         if player != before.get(place)
@@ -181,4 +200,12 @@ def _fill(card: Card, side: int, players: Mapping[Place, Player | None]) -> dict
         Appearance(card_game=lines[place.game], side=side, seat=place.seat, player=player)
         for place, player in after.items()
     )
+    held = card.namings.filter(side=side, fate=Fate.HELD)
+    agreed = [each.pk for each in held if _is_in(each, after)]
+    held.filter(pk__in=agreed).update(fate=Fate.AGREED)
     return before
+
+
+def _is_in(naming: Naming, places: Mapping[Place, Player]) -> bool:
+    there = places.get(Place(naming.game, naming.seat))
+    return naming.player_id == (there and there.pk)

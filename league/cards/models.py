@@ -3,6 +3,7 @@ import hashlib
 import json
 import uuid
 from functools import cached_property
+from typing import Any
 
 from django.db import models
 from django.urls import reverse
@@ -10,6 +11,7 @@ from django.urls import reverse
 from league.access.models import Account
 from league.cards.markers import MarkerCode  # noqa: F401 (Django looks for models here)
 from league.clubs.models import Player
+from league.common.errors import Refusal
 from league.common.names import NAME_LENGTH
 from league.common.tokens import new_token
 from league.fixtures.models import Match
@@ -17,6 +19,9 @@ from league.play.log import Conflict, LogEntry
 from league.play.models import Game
 
 NOTE_LENGTH = 300
+MOST_SIGNATURES = 500  # by captains, on one card
+MOST_REWRITES = 200
+MOST_NAMINGS = 3000
 
 
 class Side(models.IntegerChoices):
@@ -72,6 +77,12 @@ class Card(models.Model):
         if self.standing == Standing.PROVISIONAL and unanswered:
             return Standing.CONFIRMED
         return self.standing
+
+
+def require_room(rows: models.QuerySet[Any], most: int) -> None:
+    """A card's history cannot be made to grow without end."""
+    if rows.count() >= most:
+        raise Refusal(f"That was not saved: this card has had {most} such changes, the limit.")
 
 
 def on_record(path: str = "") -> models.Q:
@@ -149,7 +160,12 @@ class CardGame(models.Model):
 
     def player_names(self) -> list[list[str]]:
         """By side."""
-        return [[seat.player.name for seat in self.seated if seat.side == side] for side in (0, 1)]
+        return [[seat.label for seat in self.seated if seat.side == side] for side in Side]
+
+    def names_by_seat(self) -> list[list[str]]:
+        """By side, with "" for an empty seat. Visits and feats are credited by seat."""
+        names = {(seat.side, seat.seat): seat.label for seat in self.seated}
+        return [[names.get((side, seat), "") for seat in range(self.seats)] for side in Side]
 
 
 def delete_games(cards: models.QuerySet[Card]) -> None:
@@ -173,6 +189,11 @@ class Appearance(models.Model):
 
     def __str__(self) -> str:
         return f"{self.player} in {self.card_game}"
+
+    @cached_property
+    def label(self) -> str:
+        """The player's name, until `fetching.tell_apart` finds a namesake."""
+        return self.player.name
 
 
 def line_ups() -> "models.Prefetch[str]":

@@ -9,7 +9,8 @@ from django.db import models, transaction
 
 from league.access.actors import Actor, account_of
 from league.access.models import Account
-from league.cards import fetching, night_played, signatures, stated, totals
+from league.cards import fetching, night_played, replacements, signatures, stated, totals
+from league.cards.logs import log_of
 from league.cards.models import Appearance, Card, CardEntry, CardGame, Signature
 from league.cards.permissions import (
     has_marked,
@@ -21,8 +22,8 @@ from league.clubs.permissions import require_secretary
 from league.common.errors import Refusal
 from league.fixtures.models import Match
 from league.play import log, merging
-from league.play.models import Game
-from league.play.operations import entries_of, record_entries
+from league.play.models import Entry, Game
+from league.play.operations import record_entries
 from scoring import EntryError
 from scoring.match import StatedScore, check_stated, score_match
 
@@ -175,11 +176,13 @@ def send_card(
     scores_seen: str | None = None,
     played_on: dt.date | None = None,
     sent_on: dt.date | None = None,
+    changes_seen: int | None = None,
     by: Actor,
 ) -> None:
     """Make the card count, if its scores are those that the sender saw. A repeat is harmless.
 
     `sent_on` is the night on which Send was tapped, for a card that has waited for a signal.
+    `changes_seen` is the last of the other side's changes that the sender's page showed.
     """
     require_card_signer(by, match)
     with changing(match, by) as card:
@@ -191,6 +194,7 @@ def send_card(
                 f"Not sent: the card has changed to {scores}. Check it, then send it."
             )
         if card.sent_at is None:
+            replacements.require_seen(card, signatures.side_of(by, match), changes_seen, "sent")
             if not sections[0].absent:
                 night = played_on or night_played.likely_night(match, sent_on)
                 night_played.set_night(card, night)
@@ -258,11 +262,6 @@ def take_back_result(match: Match, *, by: Actor) -> None:
             card.unsend()
 
 
-def log_of(card: Card, line: CardGame | None) -> list[log.LogEntry]:
-    """A game's log or, with no game, the card's own."""
-    return [*entries_of(line.game)] if line else [*fetching.score_entries(card)]
-
-
 def append(
     card: Card,
     line: CardGame | None,
@@ -273,19 +272,34 @@ def append(
     """Add to one of the logs of a card that is `changing`. Give its `entries`, if just read."""
     entries = [*(log_of(card, line) if entries is None else entries)]
     if line:
-        record_entries(line.game, submissions, author, line.player_names(), entries)
+        record_entries(line.game, submissions, author, line.names_by_seat(), entries)
         return
     log.append(CardEntry, entries, submissions, card=card, author=author)
     check_scores(card, stated.in_force(entries))
 
 
 def rewrite_log(
-    card: Card, line: CardGame | None, wanted: Sequence[log.Payload], author: Account | None
+    card: Card,
+    line: CardGame | None,
+    wanted: Sequence[log.Payload],
+    author: Account | None,
+    sources: Sequence[log.LogEntry] = (),
 ) -> None:
-    """Add whatever entries make one of the logs say this."""
+    """Add whatever entries make one of the logs say this.
+
+    A payload that was taken from one of `sources` stays the word of whoever entered it there.
+    """
     entries = log_of(card, line)
-    if edits := merging.edits(log.standing(entries), wanted):
-        append(card, line, log.Submission.chain(edits, log.head(entries)), author, entries)
+    submissions = log.Submission.chain(
+        merging.edits(log.standing(entries), wanted), log.head(entries)
+    )
+    if not submissions:
+        return
+    append(card, line, submissions, author, entries)
+    authors = {id(each.payload.get("to") or each.payload): each.author_id for each in sources}
+    for account in set(authors.values()) - {author and author.pk}:
+        theirs = [each.id for each in submissions if authors.get(id(each.payload), 0) == account]
+        (Entry if line else CardEntry).objects.filter(pk__in=theirs).update(author=account)
 
 
 def check_scores(card: Card, scores: Mapping[str, StatedScore]) -> None:

@@ -1,18 +1,21 @@
 """A card, read for showing: to its captains and on the public match page."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from django.db.models import prefetch_related_objects
 
 from league.cards import eligibility, fetching, stated, totals
+from league.cards.disagreements import Disagreement
 from league.cards.models import Card, CardEntry, CardGame, Side
 from league.cards.operations import blank_lines
 from league.play import log
 from league.play.models import Entry, Leg
 from league.play.pads.results import ResultKey, result_keys
 from scoring import Terms
+from scoring.words import dashed
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,7 @@ class GameRow:
     legs: list[Leg]
     locked: bool  # for whoever is looking
     sent: bool
+    disagreements: list[Disagreement]
 
     @cached_property
     def terms(self) -> Terms:
@@ -30,7 +34,8 @@ class GameRow:
     def version(self) -> str:
         """Changes with anything that the row shows, so that a phone is sent only stale rows."""
         players = ".".join(str(seat.player_id) for seat in self.line.seated)
-        state = f"{self.locked:d}{self.sent:d}"
+        held = "".join(f".{each.id[:8]}" for each in self.disagreements)
+        state = f"{self.locked:d}{self.sent:d}{held}"
         return f"{self.line.number}-{str(self.line.game.head)[:8]}-{players}-{state}"
 
     @property
@@ -69,19 +74,33 @@ class GameRow:
 
 
 class CardSheet:
-    def __init__(self, card: Card, locked: bool = False, even_unopened: bool = False) -> None:
+    def __init__(
+        self,
+        card: Card,
+        locked: bool = False,
+        even_unopened: bool = False,
+        disagreements: Sequence[Disagreement] = (),
+    ) -> None:
         self.card = card
         self.match = card.match
         self.locked = locked
         self.read_at = time.time()
         opened = fetching.lines_with_players(card)
+        fetching.tell_apart(self.match, opened)
         self.games = opened or (blank_lines(card) if even_unopened else [])
         self.entries = fetching.score_entries(card)
         self.head = log.head(self.entries)
         self.totals = totals.add_up(self.match.rulebook, self.games, self.entries)
         sent, legs = card.sent_at is not None, fetching.legs_of(card)
         self.rows = {
-            line.number: GameRow(line, legs[line.game_id], locked, sent) for line in self.games
+            line.number: GameRow(
+                line,
+                legs[line.game_id],
+                locked,
+                sent,
+                [each for each in disagreements if each.game == line.number],
+            )
+            for line in self.games
         }
 
     def read_every_log(self) -> None:
@@ -96,6 +115,10 @@ class CardSheet:
     @property
     def scores_seen(self) -> str:
         return totals.scoreline(self.totals)
+
+    @property
+    def scores_shown(self) -> str:
+        return ", ".join(f"{total.section.name} {dashed(total.shown)}" for total in self.totals)
 
     @property
     def gaps(self) -> list[str]:

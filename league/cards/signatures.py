@@ -9,7 +9,15 @@ from django.utils import timezone
 
 from league.access.actors import Actor, account_of
 from league.cards import stated, totals
-from league.cards.models import Appearance, Card, Side, Signature, Standing
+from league.cards.models import (
+    MOST_SIGNATURES,
+    Appearance,
+    Card,
+    Side,
+    Signature,
+    Standing,
+    require_room,
+)
 from league.clubs.permissions import may_act_for
 from league.common.errors import Refusal
 from league.fixtures.models import Match
@@ -38,6 +46,8 @@ def version(card: Card) -> str:
 
 
 def sign(card: Card, kind: Signature.Kind, side: Side | None, by: Actor, **details: Any) -> None:
+    if side is not None:
+        require_room(card.signatures.all(), MOST_SIGNATURES)
     card.signatures.create(kind=kind, side=side, author=account_of(by), **details)
     card.match.league.renew_token()
 

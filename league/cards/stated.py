@@ -7,11 +7,13 @@ A walkover takes the league's set score in any section that it gives none for.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import takewhile
 
 from league.cards.models import Absent
 from league.play import log
 from league.seasons.formats import Section
 from scoring.match import StatedScore
+from scoring.words import dashed
 
 
 def to_payload(scores: Mapping[str, StatedScore]) -> log.Payload:
@@ -47,7 +49,8 @@ def words(payload: log.Payload, sections: Iterable[Section]) -> str:
         return "Neither side turned up" if both else f"The {absent} side did not turn up"
     scores = from_payload(payload)
     said = [
-        f"{section.name} {score.games[0]}–{score.games[1]}"
+        f"{section.name} {dashed(score.games)}"
+        + (f" (legs {dashed(score.legs)})" if score.legs else "")
         for section in sections
         if (score := scores.get(section.key))
     ]
@@ -64,6 +67,27 @@ def mirrored(payload: log.Payload) -> log.Payload:
         other: dict[str, str] = {Absent.HOME: Absent.AWAY, Absent.AWAY: Absent.HOME}
         return walkover(other.get(absent, Absent.BOTH), scores)
     return to_payload(scores)
+
+
+def is_statement(payload: log.Payload) -> bool:
+    return "sections" in payload
+
+
+def still_says(payloads: Sequence[log.Payload], payload: log.Payload) -> bool:
+    """Whether a log's latest result is this one, perhaps with more sections or with its legs."""
+    if not payloads or payloads[-1].get("absent") != payload.get("absent"):
+        return False
+    now = from_payload(payloads[-1])
+    return all(
+        key in now and score in (now[key], StatedScore(now[key].games))
+        for key, score in from_payload(payload).items()
+    )
+
+
+def lost(before: Sequence[log.Payload], after: Sequence[log.Payload]) -> list[int]:
+    """As for a game's log: the positions in `before` of what counted, and does not in `after`."""
+    counted = takewhile(lambda n: still_says(before, before[n]), reversed(range(len(before))))
+    return [position for position in counted if not still_says(after, before[position])]
 
 
 def merge(

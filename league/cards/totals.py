@@ -14,7 +14,7 @@ from league.fixtures.models import Match
 from league.seasons.formats import Section
 from league.seasons.models import Competition
 from league.seasons.rulebook import Rulebook
-from scoring.match import CardedGame, MatchScore, StatedScore, score_match, score_walkover
+from scoring.match import CardedGame, MatchScore, Pair, StatedScore, score_match, score_walkover
 from scoring.words import listed
 
 
@@ -25,7 +25,8 @@ class SectionTotal:
     stated: StatedScore | None
     score: MatchScore
     needs_legs: bool
-    absent: str = ""
+    absent: str
+    shown: Pair  # the score as people say it: in legs, where the card is one game
 
     @property
     def has_detail(self) -> bool:
@@ -117,16 +118,24 @@ def add_up(
             won = sum(game.worth for game in carded)
         return score_walkover(carded, winner, (won, lost))
 
+    def shown(result: MatchScore) -> Pair:
+        is_several = len(games) > 1  # begun under other rules
+        return (
+            result.games if is_several else rulebook.format.shown_score(result.games, result.legs)
+        )
+
     return [
         SectionTotal(
             section,
             [line for line in games if line.section == section.key],
             said.get(section.key),
-            score(section),
+            result,
             rulebook.needs_legs(section.key),
             absent,
+            shown(result),
         )
         for section in rulebook.format.sections
+        for result in [score(section)]
     ]
 
 

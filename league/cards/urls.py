@@ -28,6 +28,7 @@ urlpatterns = [
     path("<int:match_id>/history/", mending.history, name="card-history"),
     path("<int:match_id>/wrong-match/", mending.wrong_match, name="card-wrong-match"),
     path("<int:match_id>/choose/", signing.choose, name="card-choose"),
+    path("<int:match_id>/seen/", signing.seen, name="card-seen"),
     path("<int:match_id>/kit/", offline.kit, name="card-kit"),
     path("to-store/", offline.cards_to_store, name="cards-to-store"),
     path("no-signal/", offline.no_signal, name="no-signal"),

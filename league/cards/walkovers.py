@@ -3,15 +3,30 @@
 from django.db import transaction
 
 from league.access.actors import Actor
-from league.cards import stated
+from league.cards import fetching, replacements, signatures, stated
 from league.cards.models import Absent, CardEntry
 from league.cards.operations import lock_match, state_and_send, take_back_result
 from league.cards.permissions import require_card_signer
 from league.fixtures.models import Match
 
 
-def record_walkover(match: Match, absent: Absent, *, by: Actor) -> None:
-    """It overrules any games on the card. A captain's is provisional, like any card they send."""
+@transaction.atomic
+def record_walkover(
+    match: Match, absent: Absent, *, replacing: str | None = None, by: Actor
+) -> None:
+    """It overrules any games on the card. A captain's is provisional, like any card they send.
+
+    For `replacing`, see `replacements.require_second_tap`.
+    """
+    card = lock_match(match)
+    require_card_signer(by, match)
+    if card and card.started and who_was_absent(match) != absent:
+        card.match = match
+        if signatures.side_of(by, match) is not None:
+            signatures.require_unlocked(card, by)
+        whose = replacements.others(card, replacements.overruled_in_logs(card, {}), by)
+        replacements.require_second_tap(card, whose, replacing)
+        replacements.tell(card, whose, by, entries_before=len(fetching.score_entries(card)))
     state_and_send(match, stated.walkover(absent), by=by)
 
 

@@ -9,6 +9,7 @@ import json
 import uuid
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from itertools import takewhile
 
 from league.play.log import Payload, correction
 
@@ -48,6 +49,54 @@ def in_effect(payloads: Sequence[Payload]) -> list[Payload]:
     """Less the results that have been stated again since."""
     latest = {_strand(payload): payload for payload in payloads}
     return [p for p in payloads if p["type"] not in _STATED or p is latest[_strand(p)]]
+
+
+def is_statement(payload: Payload) -> bool:
+    """Whether it states a result, so that a later one for the same game or leg takes its place."""
+    return payload["type"] in _STATED
+
+
+def still_says(payloads: Sequence[Payload], payload: Payload) -> bool:
+    """Whether a log says this, or the same result in more detail."""
+    if not is_statement(payload):
+        return payload in payloads
+    return _extends(_gist(_strands(payloads)[_strand(payload)]), _gist([payload]))
+
+
+def lost(before: Sequence[Payload], after: Sequence[Payload]) -> list[int]:
+    """The positions in `before` of what counted, and is gone from `after` or contradicted by it."""
+    old, new = set(map(id, before)), set(map(id, after))
+    added = [payload for payload in after if id(payload) not in old]
+    found = [
+        position
+        for leg in {payload.get("leg") for payload in before if is_statement(payload)}
+        for position in _statements(before, leg)
+        if before[position] not in after or not still_says(after, before[position])
+    ]
+    for position, payload in enumerate(before):
+        if is_statement(payload) or id(payload) in new:
+            continue
+        if payload in added:
+            added.remove(payload)
+        else:
+            found.append(position)
+    return found
+
+
+def deciding(payloads: Sequence[Payload], leg: int | None) -> list[int]:
+    """The positions of what says how a leg ends or, with none, the game."""
+    return _statements(payloads, leg) or [
+        position
+        for position, payload in enumerate(payloads)
+        if payload["type"] != _FEAT and leg in (None, payload.get("leg"))
+    ]
+
+
+def _statements(payloads: Sequence[Payload], leg: int | None) -> list[int]:
+    """The positions of the latest stated result, and of those before it that it only adds to."""
+    strand = [n for n, payload in enumerate(payloads) if _strand(payload) == (True, leg)]
+    latest = [payloads[position] for position in strand[-1:]]
+    return list(takewhile(lambda position: still_says(latest, payloads[position]), strand[::-1]))
 
 
 def edits(standing: Mapping[uuid.UUID, Payload], wanted: Sequence[Payload]) -> list[Payload]:

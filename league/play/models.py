@@ -47,11 +47,9 @@ class Game(models.Model):
         return self.terms_for(())
 
     def terms_for(self, players: Sequence[Sequence[str]]) -> Terms:
-        """With the names of each side's players, for the sides that are fully named."""
+        """With each side's players' names, by seat. An empty seat has "", and is numbered."""
         seats = range(self.players_a_side)
-        names = [
-            side[seat] if len(side) == len(seats) else "" for seat in seats for side in players
-        ]
+        names = [side[seat] if seat < len(side) else "" for seat in seats for side in players]
         shape = (self.players_a_side, self.best_of, self.all_legs)
         return _terms(json.dumps(self.rules), tuple(self.sides), *shape, tuple(names))
 

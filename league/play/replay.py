@@ -7,7 +7,8 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from league.play.sheet import ScoreSheet
-from scoring import Leg, replay, write_log
+from scoring import Leg, write_log
+from scoring.showing.replay import replay_step
 
 
 def _record(sheet: ScoreSheet, leg: int) -> Leg:
@@ -24,17 +25,19 @@ def step_asked(request: HttpRequest) -> int:
 def replay_context(sheet: ScoreSheet, leg: int, number: int) -> dict[str, Any]:
     """For play/replay.html. Steps count from 1; with none asked for, the first tile is shown."""
     record = _record(sheet, leg)
-    steps = replay(record)
-    first_tile = next((n for n, step in enumerate(steps, 1) if step.picture or step.points), 1)
-    number = min(number or first_tile, len(steps))
-    step = steps[number - 1]
-    hand_starts = {step.hand: n for n, step in reversed(list(enumerate(steps, 1)))}
+    history = record.history
+    places = range(len(history))
+    index = min(number, len(history)) - 1
+    if not number:
+        index = next((n for n in places if history[n].hand.played or history[n].points), 0)
+    step = replay_step(history, index)
+    hand_starts = {history[n].hand.number: n + 1 for n in reversed(places)}
     return {
         "sheet": sheet,
         "leg": leg,
         "step": step,
-        "number": number,
-        "steps": len(steps),
+        "number": index + 1,
+        "steps": len(history),
         "standing": list(zip(record.sides, step.scores, strict=True)),
         "hands": sorted(hand_starts.items()),
     }

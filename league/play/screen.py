@@ -28,7 +28,7 @@ class Desk:
 
     game: Game
     players: Sequence[Sequence[str]]
-    record: Callable[[Submission], None]
+    record: Callable[[Submission], bool | None]  # true if the entry is held, and not yet counted
     page: str  # a template that includes play/screen.html
     context: Mapping[str, Any]
     links: Sequence[tuple[str, str]]  # addresses and their words, for "More"
@@ -54,7 +54,8 @@ def scoring_screen(request: HttpRequest, desk: Desk) -> HttpResponse:
         return _show(request, desk, request.POST, posted)
     if not is_htmx(request):
         return redirect(request.path)
-    return replace_url(_show(request, desk, QueryDict(), saved=True), request.path)
+    answer = _show(request, desk, QueryDict(), saved=not posted.outcome, held=bool(posted.outcome))
+    return replace_url(answer, request.path)
 
 
 def _show(
@@ -63,6 +64,7 @@ def _show(
     asked: QueryDict,
     refused: Pad | None = None,
     saved: bool = False,
+    held: bool = False,
 ) -> HttpResponse:
     sheet = ScoreSheet(desk.game, desk.players, entries_of(desk.game))
     fixing = _line(sheet, asked.get("fix", ""))
@@ -90,6 +92,7 @@ def _show(
         "afterwards": desk.afterwards,
         "problems": refused.problems() if refused else [],
         "saved": saved,
+        "held": held,
     }
     status = refused.status if refused else HTTPStatus.OK
     return page_or_part(request, desk.page, "play/screen.html", context, status)

@@ -145,6 +145,7 @@ class ScoreSheet:
 
     @cached_property
     def sides(self) -> list[SideScore]:
+        named = [list(filter(None, side)) for side in self.players]
         unknown = [None] * len(self.terms.sides)
         points = self.chalkboard.left if self.chalkboard else self.pegs
         if self.terms.legs > 1 and not self.score.open_leg:
@@ -152,7 +153,7 @@ class ScoreSheet:
         return [
             SideScore(
                 name,
-                [] if " & ".join(self.players[side]) == name else self.players[side],
+                [] if " & ".join(named[side]) == name else named[side],
                 (points or unknown)[side],
                 (self.score.legs_won or unknown)[side],
                 self.score.winner == side,

@@ -100,7 +100,7 @@ class Chalkboard:
         return next((visit for visit in reversed(self.visits) if visit.side == side), None)
 
     def _thrower(self, side: int, player: int | None) -> int:
-        """Any of a side may throw its first visit. After that they go round."""
+        """A side goes round from whoever starts, and one that is short may pass over a seat."""
         if not self.to_throw:
             raise EntryError("The leg is won already")
         if side not in self.to_throw:
@@ -110,7 +110,8 @@ class Chalkboard:
             return due
         if not 0 <= player < len(self.names[side]):
             raise EntryError("That player is not in this game")
-        if player != due and self._last_visit(side):
+        thrown = [visit.player for visit in self.visits if visit.side == side]
+        if thrown[-1:] == [player] and len(set(thrown)) > 1:
             raise EntryError(f"It is {self.throwers[side]}’s throw")
         return player
 

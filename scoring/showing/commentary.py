@@ -88,5 +88,5 @@ def _settlement_words(settlement: Settlement, sides: Sequence[str]) -> str:
     if settlement.against:
         return ", ".join(f"{s} {n}" for s, n in zip(sides, settlement.against, strict=True))
     if settlement.winner is None:
-        return "Nobody wins the hand"
-    return f"{sides[settlement.winner]} wins the hand and scores {settlement.points}"
+        return "Nobody won the hand"
+    return f"{sides[settlement.winner]} won the hand and scored {settlement.points}"

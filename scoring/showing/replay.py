@@ -1,5 +1,6 @@
 """A leg, one move at a time."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -45,6 +46,14 @@ def replay(leg: Leg) -> tuple[ReplayStep, ...]:
         tableau = Tableau(positions[-1])
         steps += (_step(positions, place, tableau) for place in range(len(positions)))
     return tuple(steps)
+
+
+def replay_step(history: Sequence[Leg], index: int) -> ReplayStep:
+    """One step of `replay`, from a leg's `history`. It works out only that step's hand."""
+    deals = history[index].hand.deals
+    first = bisect_left(history, deals, key=lambda each: each.hand.deals)
+    positions = history[first : bisect_right(history, deals, key=lambda each: each.hand.deals)]
+    return _step(positions, index - first, Tableau(positions[-1]))
 
 
 def _step(positions: Sequence[Leg], place: int, tableau: Tableau) -> ReplayStep:

@@ -75,7 +75,7 @@ class Feat:
 
 @dataclass(frozen=True)
 class Visit:
-    """Three darts. `darts` is for a finish, and `player` for a side's first visit of a leg."""
+    """Three darts. `darts` is for a finish, and `player` if not the next in the side's order."""
 
     leg: int
     side: int

@@ -109,17 +109,17 @@ class QuickPlay:
             return f"Round {len(self.hands)}, {how}: {', '.join(left)}"
         chalked = self.rules[SCORE] == "hands"
         scores = (
-            f" ({dashed(self.board.scores)})" if chalked else f" and scores {settlement.points}"
+            f" ({dashed(self.board.scores)})" if chalked else f" and scored {settlement.points}"
         )
         if out is not None:
-            return f"{self.terms.name(out)} chipped out, wins the hand{scores}"
+            return f"{self.terms.name(out)} chipped out, won the hand{scores}"
         if not counts:
             return "The hand was blocked"
         pips = [count.pips for count in counts.values()]
         blocked = f"Blocked, {' against '.join(map(str, pips))}"
         if settlement.winner is None:
-            return f"{blocked}: nobody wins the hand"
-        return f"{blocked}: {self.terms.name(settlement.winner)} wins the hand{scores}"
+            return f"{blocked}: nobody won the hand"
+        return f"{blocked}: {self.terms.name(settlement.winner)} won the hand{scores}"
 
     def _settle(self, out: int | None, counts: Mapping[Holder, Count]) -> Settlement:
         settlement = settle_hand(self.rules, len(self.terms.sides), out, counts)

@@ -90,7 +90,7 @@ class Terms:
     def leg_ending(self, winner: int | None) -> str:
         """In a game of one leg, nobody speaks of legs."""
         what = "leg" if self.legs > 1 else "game"
-        return f"The {what} is drawn" if winner is None else f"{self.name(winner)} wins the {what}"
+        return f"The {what} is drawn" if winner is None else f"{self.name(winner)} won the {what}"
 
     def leg_is_over(self, leg: int, winner: int | None) -> EntryError:
         how = "was drawn" if winner is None else f"is won by {self.name(winner)}"

@@ -5,6 +5,7 @@ from django import template
 from django.utils.html import format_html, json_script
 from django.utils.safestring import SafeString
 
+from league.cards import replacements
 from league.cards.disagreements import disagreements
 from league.cards.models import Card, CardGame, Side
 from league.cards.offline import state
@@ -12,6 +13,7 @@ from league.cards.reading import CardSheet
 from league.play.log import LogEntry
 from league.play.models import Leg
 from scoring import LegScore, Terms
+from scoring.words import dashed
 
 register = template.Library()
 
@@ -20,9 +22,24 @@ register = template.Library()
 def phones_disagree(
     context: template.Context, card: Card, game: int | None = None
 ) -> dict[str, Any]:
-    """All the card's disagreements, or just one game's."""
-    found = [each for each in disagreements(card) if game in (None, each.game)]
-    return {"card": card, "disagreements": found, "csrf_token": context.get("csrf_token")}
+    """All the card's disagreements, or just one game's, with that game's replaced entries."""
+    request = context["request"]
+    found = [each for each in disagreements(card, request.user) if game in (None, each.game)]
+    changes = replacements.unseen(card, request.user) if game else []
+    return {
+        "card": card,
+        "disagreements": found,
+        "changes": [change for change in changes if change.game == game],
+        "held": context.get("held"),
+        "back": request.path,
+        "csrf_token": context.get("csrf_token"),
+    }
+
+
+@register.filter
+def scores_sent(card: Card) -> str:
+    shown = card.match.rulebook.format.shown_score
+    return ", ".join(dashed(shown((s.home, s.away), s.legs)) for s in card.scores.all())
 
 
 @register.filter
@@ -43,7 +60,7 @@ def who_won(sheet: CardSheet) -> str:
         return f"{who} {max(home, away)}–{min(home, away)}"
 
     played = [total for total in sheet.totals if not total.gap and not total.absent]
-    return " ".join(f"{total.section.name}: {outcome(*total.score.games)}." for total in played)
+    return " ".join(f"{total.section.name}: {outcome(*total.shown)}." for total in played)
 
 
 @register.simple_tag

@@ -8,6 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 
+from league.cards import replacements, signatures
 from league.cards.fetching import match_or_404
 from league.cards.finding import card_of
 from league.cards.models import Card
@@ -76,6 +77,13 @@ def from_outbox(request: HttpRequest) -> bool:
 def before_sending(request: HttpRequest) -> bool:
     """The page that made this entry showed the card as not yet sent."""
     return "unsent" in request.POST
+
+
+def overruling_context(card: Card, others: Callable[[], set[replacements.Party]]) -> dict[str, str]:
+    """For a page that says whose entries its buttons would replace, and so is the first tap."""
+    version = signatures.version(card)  # first, so that it is never newer than what is said
+    whose = others()
+    return {"whose": replacements.named(whose) if whose else "", "replacing": version}
 
 
 def card_context(card: Card) -> dict[str, Any]:

@@ -1,13 +1,13 @@
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.views.decorators.http import require_http_methods
 
 from league.cards import stated
 from league.cards.answering import dispute_card
 from league.cards.forms import DisputeForm, MatchScoreForm, UndoScoreForm
 from league.cards.handing_in import hand_in
-from league.cards.models import Card
+from league.cards.models import Card, Fate
 from league.cards.reading import CardSheet
-from league.cards.signatures import side_of, why_locked
+from league.cards.signatures import open_disputes, side_of, why_locked
 from league.cards.views.guard import (
     before_sending,
     card_context,
@@ -17,6 +17,21 @@ from league.cards.views.guard import (
 from league.cards.views.offline import receipt
 from league.common.replies import go_to, page_or_part
 from scoring.match import StatedScore
+
+
+def _dispute_form(request: HttpRequest, sheet: CardSheet, typed: QueryDict | None) -> DisputeForm:
+    """It starts from this side's own dispute, if they have one, and else from the card."""
+    in_legs = sheet.match.rulebook.format.scored_in_legs
+    scores = {
+        total.section.key: StatedScore(total.score.games, total.score.legs if in_legs else None)
+        for total in sheet.totals
+    }
+    side = side_of(request.user, sheet.match)
+    own = None if side is None else open_disputes(sheet.card).get(side)
+    claimed = stated.from_payload(own.claim or {}) if own else {}
+    form = DisputeForm(sheet.match, scores | claimed, typed)
+    form.initial["note"] = own.note if own else ""
+    return form
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -30,23 +45,23 @@ def match_score(request: HttpRequest, card: Card) -> HttpResponse:
     typed = request.POST if request.method == "POST" and not undoing else None
     sheet = CardSheet(card)
     if disputing:
-        scores = {total.section.key: StatedScore(total.score.games) for total in sheet.totals}
-        form: MatchScoreForm = DisputeForm(match, scores, typed)
+        form: MatchScoreForm = _dispute_form(request, sheet, typed)
     else:
         form = MatchScoreForm(match, stated.in_force(sheet.entries), typed)
     posted = UndoScoreForm(request.POST) if undoing else form
 
-    def save() -> None:
+    def save() -> Fate | None:
         if disputing and not undoing:
             dispute_card(match, form.scores(), form.cleaned_data["note"], by=by)
-        else:
-            hand_in(match, None, posted.submission(), before_sending=unsent, by=by)
+            return None
+        return hand_in(match, None, posted.submission(), before_sending=unsent, by=by)
 
     saved = posted.attempt(save)
     if from_outbox(request):
         return receipt(request, card, posted.all_problems())
     if saved:
-        return go_to(request, f"{card.get_absolute_url()}#send")
+        part = "above" if posted.outcome == Fate.HELD else "send"
+        return go_to(request, f"{card.get_absolute_url()}#{part}")
     context = card_context(card) | {
         "sheet": sheet,
         "form": form,

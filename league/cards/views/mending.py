@@ -8,8 +8,15 @@ from league.cards.forms import MoveCardForm, PutBackForm
 from league.cards.history import history_of
 from league.cards.models import Card
 from league.cards.permissions import may_sign_card
-from league.cards.rewriting import clear_card, is_blank, move_card, places_to_move_to, put_back
-from league.cards.views.guard import card_context, signer_view
+from league.cards.rewriting import (
+    clear_card,
+    is_blank,
+    move_card,
+    others_on,
+    places_to_move_to,
+    put_back,
+)
+from league.cards.views.guard import card_context, overruling_context, signer_view
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -17,9 +24,14 @@ from league.cards.views.guard import card_context, signer_view
 def history(request: HttpRequest, card: Card) -> HttpResponse:
     """A POST puts the card back as it was."""
     form = PutBackForm(request.POST if request.method == "POST" else None)
-    if form.attempt(lambda: put_back(card.match, form.cleaned_data["before"], by=request.user)):
+
+    def save() -> None:
+        data = form.cleaned_data
+        put_back(card.match, data["before"], replacing=data["replacing"], by=request.user)
+
+    if form.attempt(save):
         return redirect(card)
-    context = card_context(card) | {"changes": history_of(card), "problems": form.problems()}
+    context = card_context(card) | {"changes": history_of(card), "form": form}
     return render(request, "cards/history.html", context, status=form.status)
 
 
@@ -33,10 +45,11 @@ def wrong_match(request: HttpRequest, card: Card) -> HttpResponse:
     form = MoveCardForm(others, request.POST if request.method == "POST" else None)
 
     def save() -> None:
+        replacing = form.cleaned_data["replacing"]
         if to := form.cleaned_data["to"]:
-            move_card(match, to, by=by)
+            move_card(match, to, replacing=replacing, by=by)
         else:
-            clear_card(match, by=by)
+            clear_card(match, replacing=replacing, by=by)
 
     if form.attempt(save):
         return redirect("card", (form.cleaned_data["to"] or match).pk)
@@ -45,6 +58,7 @@ def wrong_match(request: HttpRequest, card: Card) -> HttpResponse:
     context = card_context(card) | {
         "others": others,
         "is_blank": blank,
-        "problems": form.problems(),
+        "form": form,
+        **overruling_context(card, lambda: others_on(card, by)),
     }
     return render(request, "cards/wrong_match.html", context, status=form.status)

@@ -1,6 +1,7 @@
 """Naming the players: one tap fills a place and moves on to the next."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from http import HTTPStatus
 
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
@@ -12,7 +13,7 @@ from league.cards import lineups
 from league.cards.drawing_lots import draw_order, is_to_draw
 from league.cards.forms import NewPlayerForm, PickPlayerForm, PlaceForm
 from league.cards.lineups import Place, Slot
-from league.cards.models import Card, Side
+from league.cards.models import Card, Fate, Side
 from league.cards.reading import CardSheet
 from league.cards.views.guard import before_sending, card_context, card_view, from_outbox
 from league.cards.views.offline import receipt
@@ -33,13 +34,13 @@ def players(request: HttpRequest, card: Card, side: str) -> HttpResponse:
         return receipt(request, card, form.all_problems())
     if form.errors:
         return _show(request, card, which, request.POST, refused=form)
-    after = QueryDict()
+    after, held = QueryDict(), form.outcome == Fate.HELD
     if isinstance(form, PlaceForm):
         after = QueryDict(f"game={form.place.game}&seat={form.place.seat}&onward=1")
     address = f"{request.path}?{after.urlencode()}"
     if not is_htmx(request):
         return redirect(address)
-    return replace_url(_show(request, card, which, after, saved=True), address)
+    return replace_url(_show(request, card, which, after, saved=not held, held=held), address)
 
 
 def _take(request: HttpRequest, card: Card, side: Side) -> OperationForm:
@@ -75,14 +76,18 @@ def _show(
     asked: QueryDict,
     refused: OperationForm | None = None,
     saved: bool = False,
+    held: bool = False,
 ) -> HttpResponse:
     match = card.match
     sheet = CardSheet(card)
     games = sheet.games
     slots = lineups.slots(games, side)
+    players = lineups.players_of(match, side)
+    labels = lineups.labels(match, [*players, *(slot.player for slot in slots if slot.player)])
+    slots = [replace(slot, label=labels[slot.player.pk]) if slot.player else slot for slot in slots]
     squad = [
-        (player, [slot.line.number for slot in slots if slot.player == player])
-        for player in lineups.players_of(match, side)
+        (player, labels[player.pk], [slot.line.number for slot in slots if slot.player == player])
+        for player in players
     ]
     other = Side(1 - side)
     context = card_context(card) | {
@@ -103,6 +108,7 @@ def _show(
         "side": side,
         "to_draw": not card.started and is_to_draw(card, side),
         "saved": saved,
+        "held": held,
     }
     status = refused.status if refused else HTTPStatus.OK
     page = "cards/players.html"

@@ -13,16 +13,21 @@ from scoring import Event, GameScore, Rules, ScoringError, Terms, event_to_data
 
 @dataclass(frozen=True)
 class Seating:
-    """How the game is played, and the names of each side's players where they are known."""
+    """How the game is played, and each side's players by seat, with "" where none is named."""
 
     terms: Terms
     players: Sequence[Sequence[str]]
 
     def name(self, side: int, player: int) -> str:
         team, players, size = self.terms.sides[side], self.players[side], self.terms.players_a_side
-        if len(players) == size:
+        if player < len(players) and players[player]:
             return players[player]
         return f"{team}, player {player + 1}" if size > 1 else team
+
+    def filled_seats(self, side: int) -> list[int]:
+        """Every seat, if nobody is named."""
+        named = [seat for seat, name in enumerate(self.players[side]) if name]
+        return named or list(range(self.terms.players_a_side))
 
 
 class EntryForm(OperationForm):
@@ -49,6 +54,8 @@ class Pad(EntryForm):
     tall: ClassVar[bool] = False  # too tall to pin to the foot of the screen
     shows_layout: ClassVar[bool] = False
     typed: ClassVar[bool] = False  # it holds typing, which an error must not lose
+
+    blocked_key: Any = None  # for a pad that can also end a hand as blocked
 
     fix = forms.UUIDField(widget=forms.HiddenInput, required=False)
 

@@ -74,7 +74,10 @@ class LogPad(LegPad):
     def first_sides_that_fit(self) -> list[int]:
         """Where the log's first player could be, going by every name that the card knows."""
         known = [
-            {name_key(name) for name in (side, *players, *(full.split()[0] for full in players))}
+            {
+                name_key(name)
+                for name in (side, *players, *(full.partition(" ")[0] for full in players))
+            }
             for side, players in zip(self.terms.sides, self.seating.players, strict=True)
         ]
         seats = [

@@ -137,7 +137,7 @@ class FeatPad(Pad):
 
     @classmethod
     def initial_from(cls, event: Feat) -> dict[str, Any]:
-        return vars(event) | {"thrower": f"{event.side}:{event.player or 0}"}
+        return vars(event) | {"thrower": f"{event.side}:{event.player}"}
 
     def event(self) -> Event:
         data = self.cleaned_data

@@ -25,6 +25,15 @@ class Throw:
     darts_to_finish: tuple[int, ...]
 
 
+@dataclass(frozen=True)
+class Thrower:
+    """One of a side's players, to choose from."""
+
+    value: str
+    name: str
+    chosen: bool
+
+
 class VisitPad(LegPad):
     name = "visit"
     template = "play/pads/visit.html"
@@ -37,19 +46,25 @@ class VisitPad(LegPad):
     key = forms.RegexField(
         rf"^({BUST}|[0-9]{{1,3}}:[0-9])\Z", widget=forms.HiddenInput, required=False
     )
+    # A side and a seat, as "1:0". With no seat, it is whoever is next in that side's order.
+    thrower = forms.RegexField(r"^[0-9]:[0-9]{0,2}\Z", widget=forms.HiddenInput, required=False)
 
     @classmethod
     def suits(cls, rules: Rules) -> bool:
         return rules.scorekeeping.entry == "visits"
 
     def add_fields(self) -> None:
-        self.fields["side"] = self.side_field(label="Who throws first?")
+        self.fields["side"] = self.side_field(label="Who throws first?", required=False)
 
     @classmethod
     def initial_from(cls, event: Visit) -> dict[str, Any]:
         # A bust or a counted finish came from its key, and saving the bare score would lose that.
         by_key = event.bust or event.darts is not None
-        return {"side": event.side, "score": None if by_key else event.score}
+        return {
+            "side": event.side,
+            "player": event.player,
+            "score": None if by_key else event.score,
+        }
 
     @property
     def board(self) -> Chalkboard | None:
@@ -72,16 +87,51 @@ class VisitPad(LegPad):
             board.darts_to_finish(side),
         )
 
+    @property
+    def throwers(self) -> list[Thrower]:
+        """Who might throw, where the order does not say: at a side's first visit, or if it is short."""
+        board, size = self.board, self.terms.players_a_side
+        if board is None or size == 1:
+            return []
+        due = self.initial.get("side", self.position.due)
+        found = []
+        for side in board.to_throw:
+            seats, in_turn = self.seating.filled_seats(side), board.next_player(side)
+            likely = self.initial.get("player")
+            has_thrown = any(visit.side == side for visit in board.visits)
+            if has_thrown and len(seats) == size and likely is None:
+                continue
+            if likely is None:
+                likely = min(seats, key=lambda seat: (seat - in_turn) % size)
+            is_due = side == due or len(board.to_throw) == 1
+            found += [
+                Thrower(
+                    f"{side}:{'' if seat == in_turn else seat}",
+                    self.seating.name(side, seat),
+                    is_due and seat == likely,
+                )
+                for seat in range(size)
+            ]
+        return found
+
     def clean(self) -> None:
         data = self.cleaned_data
-        if not self.errors and data["score"] is None and not data["key"]:
+        if self.errors:
+            return
+        if data["side"] is None and not data["thrower"]:
+            self.add_error("side", "Choose a side.")
+        elif data["score"] is None and not data["key"]:
             self.add_error("score", "Type the score, or 0 for no score.")
 
     def event(self) -> Event:
         leg, side, key = (self.cleaned_data[name] for name in ("leg", "side", "key"))
+        player = None
+        if thrower := self.cleaned_data["thrower"]:
+            team, seat = thrower.split(":")
+            side, player = int(team), int(seat) if seat else None
         if key == BUST:
-            return Visit(leg, side, 0, bust=True)
+            return Visit(leg, side, 0, bust=True, player=player)
         if key:
             score, darts = map(int, key.split(":"))
-            return Visit(leg, side, score, darts)
-        return Visit(leg, side, self.cleaned_data["score"])
+            return Visit(leg, side, score, darts, player=player)
+        return Visit(leg, side, self.cleaned_data["score"], player=player)

@@ -6,7 +6,7 @@ RULES = {
     **only(SIGNED_IN, "my-cards cards-to-store"),
     **only(WRITERS, "card card-players card-game card-game-result card-choose card-kit"),
     **only(SIGNERS, "card-score card-send card-confirm card-history card-photos card-photo"),
-    **only(SIGNERS, "card-walkover card-wrong-match marker-code revoke-marker-code"),
+    **only(SIGNERS, "card-seen card-walkover card-wrong-match marker-code revoke-marker-code"),
     **only(SECRETARY, "card-settle"),
 }
 

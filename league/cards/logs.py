@@ -1,0 +1,117 @@
+"""Reading a card's logs: each game's, the card's own, and another phone's version of one."""
+
+import uuid
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+
+from league.cards import fetching, stated
+from league.cards.models import Aside, Card, CardGame, Fate
+from league.play import log, merging
+from league.play.operations import entries_of
+from league.play.sheet import ScoreSheet
+
+LINES_SHOWN = 3
+
+
+def log_of(card: Card, line: CardGame | None) -> list[log.LogEntry]:
+    """A game's log or, with no game, the card's own."""
+    return [*entries_of(line.game)] if line else [*fetching.score_entries(card)]
+
+
+def subject(line: CardGame | None) -> str:
+    return f"game {line.number}" if line else "the match score"
+
+
+@dataclass(frozen=True)
+class Version:
+    """A log as one phone has it: some of the card's, and then its own asides."""
+
+    entries: list[log.LogEntry]
+
+    @classmethod
+    def up_to(
+        cls, last: uuid.UUID | None, entries: Sequence[log.LogEntry], asides: Iterable[Aside]
+    ) -> "Version":
+        by_id, own = {aside.id: aside for aside in asides}, []
+        while last and last in by_id:
+            own.append(by_id.pop(last))
+            last = own[-1].follows
+        # None is shared if the log has lost the entry that they follow, as a restore can.
+        shared = next((entry.number for entry in entries if entry.id == last), 0)
+        return cls([*entries[:shared], *reversed(own)])
+
+    @property
+    def asides(self) -> list[Aside]:
+        return [entry for entry in self.entries if isinstance(entry, Aside)]
+
+    @property
+    def unheeded(self) -> list[Aside]:
+        """Those since the card last took this phone's entry, or agreed with it."""
+        heeded = (Fate.TAKEN, Fate.AGREED)
+        return list(takewhile(lambda aside: aside.fate not in heeded, self.asides[::-1]))[::-1]
+
+    @property
+    def payloads(self) -> list[log.Payload]:
+        return says(self.entries)
+
+    def merged_into(self, ours: list[log.Payload]) -> list[log.Payload] | None:
+        """What the card's log should say, or None if the two clash."""
+        first = self.unheeded[0]
+        merge = merging.merge if first.line_id else stated.merge
+        wanted = merge(self._before(first), self.payloads, ours)
+        if wanted is None:
+            return None
+
+        def count(payloads: list[log.Payload], aside: Aside) -> int:
+            counting = merging.in_effect(payloads) if aside.line_id else payloads[-1:]
+            return counting.count(aside.payload)
+
+        # Having agreed with another phone's entry gives no right to take it back.
+        for aside in self.asides:
+            if aside.fate == Fate.AGREED and count(wanted, aside) < count(ours, aside):
+                return merge(self._before(aside), self.payloads, ours)
+        return wanted
+
+    def settle(self, fate: Fate) -> None:
+        Aside.objects.filter(pk__in=[aside.pk for aside in self.unheeded]).update(fate=fate)
+
+    def _before(self, aside: Aside) -> list[log.Payload]:
+        return says(self.entries[: self.entries.index(aside)])
+
+
+def held_versions(entries: Sequence[log.LogEntry], asides: Sequence[Aside]) -> list[Version]:
+    """Of one log: each phone's version that awaits a person."""
+    followed = {aside.follows for aside in asides}
+    last = [each for each in asides if each.fate == Fate.HELD and each.id not in followed]
+    return [Version.up_to(aside.id, entries, asides) for aside in last]
+
+
+def says(entries: Iterable[log.LogEntry]) -> list[log.Payload]:
+    return list(log.standing(entries).values())
+
+
+def words_of(card: Card, line: CardGame | None, entries: Sequence[log.LogEntry]) -> list[str]:
+    """The entries that count, in words."""
+    if line is None:
+        sections = card.match.rulebook.format.sections
+        return [stated.words(payload, sections) for payload in says(entries)[-1:]]
+    sheet = ScoreSheet(line.game, line.names_by_seat(), entries)
+    standing = log.standing(entries)
+    counting = set(map(id, merging.in_effect(list(standing.values()))))
+    return [sheet.lines[key].words for key, said in standing.items() if id(said) in counting]
+
+
+def differences(
+    card: Card, line: CardGame | None, one: Sequence[log.LogEntry], other: Sequence[log.LogEntry]
+) -> tuple[list[str], list[str]]:
+    """What each of two versions of a log says from where they part, cut to a few lines."""
+    first, second = words_of(card, line, one), words_of(card, line, other)
+    shared = len(list(takewhile(lambda pair: pair[0] == pair[1], zip(first, second, strict=False))))
+    return _shortened(first[shared:]), _shortened(second[shared:])
+
+
+def _shortened(lines: list[str]) -> list[str]:
+    if len(lines) > LINES_SHOWN:
+        return [lines[0], f"…{len(lines) - 2} more…", lines[-1]]
+    return lines

@@ -1,0 +1,279 @@
+"""One side's word is never replaced unseen.
+
+An entry is the word of the party that made it: a side, the secretary, or one marker. This finds
+whose word a change would replace, so that it can wait for a second tap, and then tells the sides.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from league.access.actors import Actor, account_of
+from league.cards import fetching, logs, signatures, stated, totals
+from league.cards.models import Aside, Card, CardGame, Fate, Replacement, Rewrite, Side
+from league.common.errors import sentence
+from league.fixtures.models import Match
+from league.play import log, merging
+from league.play.tallying import tally
+from league.play.totals import game_columns
+from scoring import EntryError, GameScore
+from scoring.words import listed
+
+Authors = set[int | None]  # accounts; None is an import's, or one since deleted
+
+
+class Party(NamedTuple):
+    name: str
+    side: int | None = None
+    marker: int | None = None
+
+
+SECRETARY = Party("the secretary")
+
+
+def parties(match: Match, accounts: Iterable[int | None]) -> dict[int | None, Party]:
+    """Whom each account speaks for in this match."""
+    wanted = {account for account in accounts if account}
+    roles = set(match.league.roles.filter(account__in=wanted).values_list("account", "team"))
+
+    def party(account: int) -> Party:
+        if (account, None) in roles:
+            return SECRETARY
+        for side, entrant in enumerate(match.sides):
+            if any((account, team.pk) in roles for team in entrant.teams):
+                return Party(entrant.name, side)
+        return Party("the marker", marker=account)
+
+    return {None: SECRETARY, **{account: party(account) for account in wanted}}
+
+
+def account_id(actor: Actor) -> int | None:
+    account = account_of(actor)
+    return account.pk if account else None
+
+
+def others(card: Card, authors: Authors, by: Actor) -> set[Party]:
+    """The parties of these authors, less the actor's own.
+
+    There are none for the secretary on a sent card, who gives both sides a reason instead.
+    """
+    own = account_id(by)
+    if not (authors := authors - {None, own}):
+        return set()
+    known = parties(card.match, {*authors, own})
+    if card.sent_at and known[own] == SECRETARY:
+        return set()
+    return {known[author] for author in authors} - {known[own]}
+
+
+def named(some: Iterable[Party]) -> str:
+    return listed(sorted({party.name for party in some}))
+
+
+def overruled_in_log(
+    card: Card,
+    line: CardGame | None,
+    entries: Sequence[log.LogEntry],
+    asides: Sequence[Aside],
+    wanted: Sequence[log.Payload],
+) -> Authors:
+    """Whose entries would no longer count if a game's log, or the card's own, said `wanted`."""
+    now, rules = logs.says(entries), merging if line else stated
+    authors = _authors(entries, rules.still_says)
+    lost = set(rules.lost(now, wanted))
+    found: Authors = set()
+    if line:
+        with suppress(EntryError):  # the entry is refused when it is saved
+            after = tally(line.game.terms_for(line.names_by_seat()), wanted).score
+            found |= _typed_score_overruled(card, line, after)
+            if now:
+                before = tally(line.game.terms_for(line.names_by_seat()), now).score
+                lost |= _outcomes_overruled(now, before, after)
+    found = found.union(*(authors[position] for position in lost))
+    # To have entered the same thing second is to have said it too.
+    made_at = {entry.id: entry.created_at for entry in entries}
+    times = [made_at[id] for id in log.standing(entries)] if lost else []
+    for aside in (aside for aside in asides if aside.fate == Fate.AGREED and lost):
+        said = aside.payload
+        if rules.is_statement(said):
+            if rules.still_says(now, said) and not rules.still_says(wanted, said):
+                found.add(aside.author_id)
+        elif any(now[each] == said and times[each] < aside.created_at for each in lost):
+            found.add(aside.author_id)
+    return found
+
+
+def _authors(entries: Sequence[log.LogEntry], still_says: Any) -> list[Authors]:
+    """For each thing that a log says. A correction takes an entry over, unless it only adds."""
+    said: dict[str, tuple[log.Payload, Authors]] = {}
+    for entry in log.not_undone(entries):
+        payload = entry.payload
+        if payload["type"] != "correct":
+            said[str(entry.id)] = payload, {entry.author_id}
+        elif payload["to"] is None:
+            del said[payload["entry"]]
+        else:
+            old, authors = said[payload["entry"]]
+            kept = authors if still_says([payload["to"]], old) else set()
+            said[payload["entry"]] = payload["to"], {*kept, entry.author_id}
+    return [authors for _, authors in said.values()]
+
+
+def _outcomes_overruled(
+    payloads: Sequence[log.Payload], before: GameScore, after: GameScore
+) -> set[int]:
+    """The positions of entries that stay in the log, but no longer decide their game or leg."""
+    old, new = _outcomes(before), _outcomes(after)
+    changed = [leg for leg in old.keys() & new.keys() if old[leg] != new[leg]]
+    if after.unplayed and not before.unplayed:
+        changed.append(None)
+    return {position for leg in changed for position in merging.deciding(payloads, leg)}
+
+
+def _outcomes(score: GameScore) -> dict[int | None, object]:
+    """By leg, and under None the whole game's."""
+    legs = {leg.number: leg.winner for leg in score.legs if leg.finished}
+    return {**legs, None: (score.winner, score.unplayed)} if score.finished else {**legs}
+
+
+def _typed_score_overruled(card: Card, line: CardGame, after: GameScore) -> Authors:
+    """A section's last game overrules a match score that was typed."""
+    game = line.game
+    if not after.finished or (game.finished and game.winner == after.winner):
+        return set()
+    typed = fetching.score_entries(card)
+    if (said := stated.in_force(typed).get(line.section)) is None:
+        return set()
+    lines = fetching.lines_of(card)
+
+    def counts_as_typed() -> bool:
+        sections = totals.add_up(card.match.rulebook, lines, typed)
+        return any(t.section.key == line.section and t.score.games == said.games for t in sections)
+
+    counted = counts_as_typed()
+    vars(next(each.game for each in lines if each.pk == line.pk)).update(game_columns(after))
+    if not counted or counts_as_typed():
+        return set()
+    return overruled_in_log(card, None, typed, fetching.asides_of(card, None), [])
+
+
+def overruled_in_logs(card: Card, wanted: Mapping[int | None, Sequence[log.Payload]]) -> Authors:
+    """For all of a card's logs at once, by game number. One that is not given would be emptied."""
+    asides, found = list(card.asides.all()), Authors()
+    for line in (*fetching.lines_of(card), None):
+        if line is None or line.game.head:
+            own = [aside for aside in asides if aside.line_id == (line and line.pk)]
+            payloads = wanted.get(line.number if line else None, [])
+            found |= overruled_in_log(card, line, logs.log_of(card, line), own, payloads)
+    return found
+
+
+def named_by(card: Card, side: int, seats: Mapping[Any, int]) -> Authors:
+    """Who named the players that are in these places: a game and a seat, to a player's id."""
+    if not seats:
+        return set()
+    namings = list(card.namings.filter(side=side, fate__in=(Fate.TAKEN, Fate.AGREED)))
+    if card.rewrites.filter(side=side, kind=Rewrite.Kind.DRAWN).exists():  # so they have moved
+        return {naming.author_id for naming in namings if naming.player_id in seats.values()}
+    found = Authors()
+    for place, player in seats.items():
+        for naming in (each for each in namings[::-1] if (each.game, each.seat) == place):
+            if naming.player_id == player:
+                found.add(naming.author_id)
+            elif naming.player_id and naming.fate == Fate.TAKEN:
+                break  # but not at an empty place, as a card may have been cleared and put back
+    return found
+
+
+class NeedsSecondTap(log.Conflict):
+    """To go ahead, ask again with `replacing`."""
+
+    def __init__(self, whose: set[Party], replacing: str) -> None:
+        super().__init__(f"Not done yet: that would replace what {named(whose)} entered.")
+        self.replacing = replacing
+
+
+def require_second_tap(card: Card, whose: set[Party], replacing: str | None) -> None:
+    """`replacing` has the version of each card that the user was asked about. None asks nobody."""
+    if whose and replacing is not None and (now := signatures.version(card)) not in replacing:
+        raise NeedsSecondTap(whose, f"{replacing} {now}".strip())
+
+
+def tell(card: Card, whose: set[Party], by: Actor, **what: Any) -> None:
+    """A side hears of a change to its own entries, and to those that are neither side's."""
+    if whose:
+        told = {side for side in Side for party in whose if party.side in (side, None)}
+        Replacement.objects.bulk_create(
+            Replacement(card=card, side=side, author=account_of(by), **what)
+            for side in told
+            if side != signatures.side_of(by, card.match)
+        )
+
+
+@dataclass(frozen=True)
+class Notice:
+    id: int
+    game: int | None
+    words: str
+
+
+def unseen(card: Card, viewer: Actor) -> list[Notice]:
+    """The changes that a captain's side has yet to acknowledge."""
+    if not fetching.has_replacements(card):
+        return []
+    side = signatures.side_of(viewer, card.match)
+    return [] if side is None else unseen_by(card, side)
+
+
+def unseen_by(card: Card, side: int) -> list[Notice]:
+    related = ("naming__player", "naming__replaced", "rewrite", "aside", "line__game")
+    rows = list(card.replacements.filter(side=side).select_related(*related))
+    who = parties(card.match, (row.author_id for row in rows)) if rows else {}
+    return [
+        Notice(row.pk, row.line.number if row.line else None, words[0].upper() + words[1:])
+        for row in rows
+        if (words := _words(card, row, who[row.author_id].name))
+    ]
+
+
+def _words(card: Card, row: Replacement, who: str) -> str | None:
+    """None for a change that has since been undone."""
+    if row.rewrite:
+        return f"{who} changed the whole card. {row.rewrite}"
+    if naming := row.naming:
+        place = f"game {naming.game} for {card.match.sides[naming.side]}"
+        if naming.fate != Fate.TAKEN:
+            return f"{who} kept who plays {place}. You had {naming.player or 'nobody'}."
+        return f"{who} named {naming.player or 'nobody'} in {place}, in place of {naming.replaced}."
+    line, subject = row.line, logs.subject(row.line)
+    entries = logs.log_of(card, line)
+    if row.aside:
+        yours = logs.Version.up_to(row.aside.id, entries, fetching.asides_of(card, line)).entries
+        _, left_out = logs.differences(card, line, entries, yours)
+        kept = f"{who} kept {subject} as it was."
+        return f"{kept} You had: {_joined(left_out)}" if left_out else kept
+    was, now = logs.differences(card, line, entries[: row.entries_before], entries)
+    if not (was or now):
+        return None
+    parts = [f"{label}: {_joined(lines)}" for label, lines in (("Was", was), ("Now", now)) if lines]
+    return " ".join([f"{who} {'changed' if now else 'undid an entry in'} {subject}.", *parts])
+
+
+def _joined(lines: Sequence[str]) -> str:
+    return sentence("; ".join(lines))
+
+
+def acknowledge(card: Card, side: int, up_to: int, game: int | None = None) -> None:
+    """For a card that is `changing`. With a `game`, only that game's changes were shown."""
+    shown = card.replacements.filter(side=side, pk__lte=up_to)
+    (shown.filter(line__number=game) if game else shown).delete()
+
+
+def require_seen(card: Card, side: int | None, up_to: int | None, verb: str) -> None:
+    """Before a side signs. `up_to` is the last change that their page showed, if they had one."""
+    if side is None or up_to is None:
+        return
+    if missed := [notice.words for notice in unseen_by(card, side) if notice.id > up_to]:
+        raise log.Conflict(" ".join([f"Not {verb} yet.", *missed, "Check that, then tap again."]))
+    card.replacements.filter(side=side).delete()
