@@ -136,7 +136,7 @@ def _put_back(match: Match, before: dt.datetime, replacing: str | None, by: Acto
 
 
 def _signed_at(card: Card, before: dt.datetime, by: Actor) -> dict[str, Any] | None:
-    """How the card was signed before the step that began then, unless it has been answered since."""
+    """How the card was signed before the step that began then, unless answered since."""
     step = card.rewrites.filter(began_at=before).first()
     if step is None or not step.signed:
         return None

@@ -29,8 +29,8 @@ def on(left):
         (40, Visit(1, 0, 40, bust=True), 40, "Lion bust: stays on 40"),
         (40, Visit(1, 0, 0, bust=True), 40, "Lion bust: stays on 40"),
         (159, Visit(1, 0, 159), 159, "Lion bust, as 159 cannot end on a double: stays on 159"),
-        (40, Visit(1, 0, 40, 1), 0, "Lion checked out 40. Lion wins the game"),
-        (170, Visit(1, 0, 170), 0, "Lion checked out 170. Lion wins the game"),
+        (40, Visit(1, 0, 40, 1), 0, "Lion checked out 40. Lion won the game"),
+        (170, Visit(1, 0, 170), 0, "Lion checked out 170. Lion won the game"),
     ],
 )
 def test_a_visit(left, visit, after, line):

@@ -134,7 +134,7 @@ def test_a_whole_leg_may_be_pegged_without_marking_hands():
         "Crown pegged 3, now on 59",
         "Crown scored 4 but needs exactly 2: stays on 59",
         "Crown chipped out and scored 3 but needs exactly 2: stays on 59",
-        "Crown pegged 2, now on 61. Crown wins the game",
+        "Crown pegged 2, now on 61. Crown won the game",
     )
     assert [(hand.ending, hand.points) for hand in game.legs[0].hands] == [
         ("out", (0, 59)),
@@ -145,9 +145,9 @@ def test_a_whole_leg_may_be_pegged_without_marking_hands():
 def test_each_hand_is_told_in_words():
     hands = [HandResult(1, None, (14, 22)), HandResult(1, None, (9, 9)), HandResult(1, 1, (12,))]
     assert score_game(terms("block"), hands).lines == (
-        "Blocked, 14 against 22: Lion wins the hand and scores 22",
-        "Blocked, 9 against 9: nobody wins the hand",
-        "Crown chipped out, wins the hand and scores 12",
+        "Blocked, 14 against 22: Lion won the hand and scored 22",
+        "Blocked, 9 against 9: nobody won the hand",
+        "Crown chipped out, won the hand and scored 12",
     )
 
 

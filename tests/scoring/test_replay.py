@@ -45,5 +45,5 @@ def test_the_steps_tell_how_the_hand_and_the_leg_ended():
     assert [(step.words, step.ending, step.scores) for step in steps[1:]] == [
         ("The hand is blocked", "", (0, 0)),
         ("N had 3 pips left", "", (0, 0)),
-        ("S had 9 pips left", "N wins the hand and scores 9. The leg is over: N won", (9, 0)),
+        ("S had 9 pips left", "N won the hand and scored 9. The leg is over: N won", (9, 0)),
     ]

@@ -89,7 +89,7 @@ class VisitPad(LegPad):
 
     @property
     def throwers(self) -> list[Thrower]:
-        """Who might throw, where the order does not say: at a side's first visit, or if it is short."""
+        """Who might throw: it is asked at a side's first visit, and of a side that is short."""
         board, size = self.board, self.terms.players_a_side
         if board is None or size == 1:
             return []
