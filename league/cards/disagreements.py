@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 from league.access.actors import Actor, account_of
@@ -14,6 +15,8 @@ from league.cards.replacements import SECRETARY, Authors, Party
 from league.common.errors import Refusal
 from league.fixtures.models import Match
 from league.play import log, merging
+from league.play.tallying import tally
+from scoring import EntryError
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,7 @@ class Disagreement:
     game: int | None
     on_card: list[str]
     theirs: list[str]
+    only_adds: bool  # it replaces nothing, but came too late to go in by itself
     author: Party  # of what is held
     owners: set[Party]  # of what it would replace
     viewer: Party
@@ -34,11 +38,6 @@ class Disagreement:
     @property
     def is_own(self) -> bool:
         return self.author == self.viewer
-
-    @property
-    def only_adds(self) -> bool:
-        """It contradicts nothing, but came too late to go in by itself."""
-        return not self.on_card and not self.owners
 
     @property
     def whose(self) -> str:
@@ -124,16 +123,23 @@ def _choose_entries(card: Card, id: str, theirs: bool, told: set[Party], by: Act
         if last.follows == log.head(entries):  # as it was tapped, so that one Undo takes it back
             append(card, line, [log.Submission(last.payload, last.follows)], last.author, entries)
         else:
-            wanted = _preferred(version, ours)
+            wanted = _if_taken(line, version, ours)
             rewrite_log(card, line, wanted, account_of(by), version.entries)
         replacements.tell(card, told, by, line=line, entries_before=len(entries))
     version.settle(Fate.TAKEN if theirs else Fate.DROPPED)
     end_agreed(card, line, fetching.asides_of(card, line))
 
 
-def _preferred(version: Version, ours: list[log.Payload]) -> list[log.Payload]:
-    """A held version, with the card's feats that it had never heard of."""
+def _if_taken(
+    line: CardGame | None, version: Version, ours: list[log.Payload]
+) -> list[log.Payload]:
+    """What the log would say: both versions where they fit together, or else the held one."""
+    if (both := version.added_to(ours)) is not None:
+        with suppress(EntryError):
+            if line is None or not tally(line.game.terms, both).score.contradictions:
+                return both
     known = [entry.payload for entry in version.entries]
+    # The card's feats stay, unless the held version took them off.
     return merging.prefer(version.payloads, [each for each in ours if each not in known])
 
 
@@ -149,9 +155,10 @@ def _over_entries(
     card: Card, line: CardGame | None, version: Version, viewer: Actor
 ) -> Disagreement:
     entries, asides = log_of(card, line), fetching.asides_of(card, line)
-    wanted = _preferred(version, says(entries))
+    wanted = _if_taken(line, version, says(entries))
     owners = replacements.overruled_in_log(card, line, entries, asides, wanted)
-    on_card, theirs = logs.differences(card, line, entries, version.entries)
+    if_taken = [Aside(id=uuid.uuid4(), payload=payload) for payload in wanted]
+    on_card, theirs = logs.differences(card, line, entries, if_taken)
     if owners and not on_card:  # it takes nothing off, but overrules how things stand
         typed = stated.words(stated.latest(log_of(card, None)), card.match.rulebook.format.sections)
         on_card = logs.words_of(card, line, entries)[-1:] or [typed]
@@ -174,7 +181,7 @@ def _over_a_place(card: Card, naming: Naming, viewer: Actor) -> Disagreement:
     return _as_seen(
         card,
         naming,
-        replacements.named_by(card, naming.side, {place: there.pk} if there else {}),
+        {None, *replacements.named_by(card, naming.side, {place: there.pk})} if there else set(),
         viewer,
         seen=str(there and there.pk),
         subject=f"who plays game {naming.game} for {card.match.sides[naming.side]}",
@@ -206,6 +213,7 @@ def _as_seen(
         subject,
         game,
         *lines,
+        only_adds=not owners,
         author=known[held.author_id],
         owners={known[owner] for owner in owners if owner},
         viewer=known[own],

@@ -132,11 +132,7 @@ class SeenForm(OperationForm):
 
 
 class SendForm(SeenForm):
-    played_on = forms.DateField(
-        label="Played on",
-        required=False,
-        widget=forms.DateInput("%Y-%m-%d", attrs={"type": "date"}),
-    )
+    played_on = forms.DateField(label="Played on", required=False)
     sent_on = forms.DateField(widget=forms.HiddenInput, required=False)
 
 

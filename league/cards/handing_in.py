@@ -69,10 +69,10 @@ def hand_in(
 
         version = _set_aside(card, line, submission, entries, asides, by)
         ours = says(entries)
-        wanted = version.merged_into(ours)
-        if wanted == ours:
+        wanted = version.added_to(ours)
+        if version.merged_into(ours) == ours:
             fate = Fate.AGREED
-        elif wanted is None or replaces(wanted := _with_agreeing(wanted, ours)):
+        elif wanted is None or replaces(wanted):
             return Fate.HELD
         elif _take(card, line, version, wanted, ours, late):
             fate = Fate.TAKEN
@@ -118,12 +118,6 @@ def _set_aside(
         if is_same and last.id != aside.follows:
             earlier.settle(Fate.DROPPED)
     return version
-
-
-def _with_agreeing(wanted: list[log.Payload], ours: list[log.Payload]) -> list[log.Payload]:
-    """A stated result that `wanted` only adds to stays in the log, as its author's word."""
-    agreeing = (each for each in ours if merging.is_statement(each) and each not in wanted)
-    return [*(each for each in agreeing if merging.still_says(wanted, each)), *wanted]
 
 
 def _take(

@@ -1,6 +1,7 @@
 """Reading a card's logs: each game's, the card's own, and another phone's version of one."""
 
 import uuid
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
@@ -73,6 +74,13 @@ class Version:
                 return merge(self._before(aside), self.payloads, ours)
         return wanted
 
+    def added_to(self, ours: list[log.Payload]) -> list[log.Payload] | None:
+        """As `merged_into`. A result that this only adds to stays too, as its author's word."""
+        if (wanted := self.merged_into(ours)) is None:
+            return None
+        results = (each for each in ours if merging.is_statement(each) and each not in wanted)
+        return [*(each for each in results if merging.still_says(wanted, each)), *wanted]
+
     def settle(self, fate: Fate) -> None:
         Aside.objects.filter(pk__in=[aside.pk for aside in self.unheeded]).update(fate=fate)
 
@@ -105,10 +113,18 @@ def words_of(card: Card, line: CardGame | None, entries: Sequence[log.LogEntry])
 def differences(
     card: Card, line: CardGame | None, one: Sequence[log.LogEntry], other: Sequence[log.LogEntry]
 ) -> tuple[list[str], list[str]]:
-    """What each of two versions of a log says from where they part, cut to a few lines."""
+    """What each of two versions of a log says that the other does not, cut to a few lines."""
     first, second = words_of(card, line, one), words_of(card, line, other)
-    shared = len(list(takewhile(lambda pair: pair[0] == pair[1], zip(first, second, strict=False))))
-    return _shortened(first[shared:]), _shortened(second[shared:])
+    if Counter(first) == Counter(second) and first != second:  # only their order differs
+        return _shortened(first), _shortened(second)
+    return _shortened(_less(first, second)), _shortened(_less(second, first))
+
+
+def _less(lines: list[str], other: list[str]) -> list[str]:
+    left = list(lines)
+    for shared in (Counter(lines) & Counter(other)).elements():
+        left.remove(shared)
+    return left
 
 
 def _shortened(lines: list[str]) -> list[str]:

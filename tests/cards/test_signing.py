@@ -12,6 +12,7 @@ from league.cards import stated
 from league.cards.answering import claim_on, confirm_card, dispute_card, settle_card
 from league.cards.lineups import Place, name_players
 from league.cards.operations import record_game_entries, send_card, state_and_send
+from league.cards.rewriting import clear_card, move_card, put_back
 from league.cards.signatures import version
 from league.common.errors import Refusal
 from league.play.log import UNDO, Conflict, Submission, correction
@@ -118,6 +119,132 @@ def test_a_dispute_is_ended_neither_by_silence_nor_by_a_change(sent, monkeypatch
     assert (standing(sent), sent.card.flagged) == ("disputed", True)
 
 
+def test_a_dispute_stands_through_every_change_until_its_score_is_matched(sent):
+    dispute_card(sent.match, {"darts": StatedScore((1, 4))}, "", by=sent.away_captain)
+    name_players(sent.match, 0, {Place(1, 0): sent.players["Ann Ash"]}, by=sent.home_captain)
+    sent.enter(1, GameResult(1))
+    assert (standing(sent), darts(sent)) == ("disputed", (2, 3))
+    card = words(signed_in(sent.home_captain).get(sent.card.get_absolute_url()))
+    assert "Crown B disputed the card, and make it Darts 1–4." in card
+    sent.enter(2, GameResult(1))
+    assert (standing(sent), sent.card.flagged) == ("provisional", False)
+    sent.enter(6, GameResult(1))
+    assert standing(sent) == "provisional"
+
+
+def test_a_dispute_that_is_not_about_the_score_is_not_ended_by_a_change_and_its_undo(sent):
+    dispute_card(sent.match, {"darts": StatedScore((3, 2))}, "Des is banned", by=sent.away_captain)
+    sent.enter(1, GameResult(1))
+    sent.enter(1, UNDO)
+    assert standing(sent) == "disputed"
+
+
+def test_a_dispute_outlasts_clearing_the_card_and_sending_it_again(sent):
+    dispute_card(sent.match, {"darts": StatedScore((2, 3))}, "", by=sent.away_captain)
+    clear_card(sent.match, by=sent.home_captain)
+    sent.winners(*[0] * 9)
+    send_card(sent.match, by=sent.home_captain)
+    assert standing(sent) == "disputed"
+
+
+def test_only_the_side_that_disputed_withdraws_it(sent):
+    dispute_card(sent.match, {}, "Eve won game 1", by=sent.away_captain)
+    with pytest.raises(Refusal, match="by the other side"):
+        confirm(sent, by=sent.home_captain, signed_by="Eve Elm")
+    confirm(sent)
+    sent.enter(1, GameResult(1))
+    assert standing(sent) == "provisional"
+
+
+def test_a_settled_card_is_settled_again_once_both_disputes_are_withdrawn(sent):
+    settle_card(sent.match, "The paper card", by=sent.secretary)
+    for captain in (sent.home_captain, sent.away_captain):
+        dispute_card(sent.match, {}, "It is wrong", by=captain)
+    confirm(sent)
+    assert standing(sent) == "disputed"
+    confirm(sent, by=sent.home_captain)
+    assert standing(sent) == "settled"
+
+
+def test_changing_a_dispute_starts_from_the_disputing_sides_own_words(sent):
+    dispute_card(sent.match, {"darts": StatedScore((1, 4))}, "Eve won two", by=sent.away_captain)
+    form = signed_in(sent.away_captain).get(f"/cards/{sent.match.pk}/score/").context["form"]
+    boxes = ("darts_home", "darts_away", "doms_home", "doms_away", "note")
+    assert [form[name].value() for name in boxes] == [1, 4, 2, 2, "Eve won two"]
+
+
+def signed_state(night):
+    card = night.card
+    page = signed_in(night.home_captain).get(card.get_absolute_url())
+    fields = ("standing", "sent_at", "sent_by", "sent_for", "answer_by", "flagged")
+    return [getattr(card, name) for name in fields], page.context["last_word"], night.table()
+
+
+ANSWERS = {
+    "unanswered": lambda night: None,
+    "confirmed": confirm,
+    "disputed": lambda night: dispute_card(night.match, {}, "Wrong", by=night.away_captain),
+}
+
+
+@pytest.mark.parametrize("answer", ANSWERS.values(), ids=ANSWERS)
+@pytest.mark.parametrize("moving", [False, True], ids=["cleared", "moved"])
+def test_undoing_a_clear_or_a_move_leaves_the_card_signed_as_it_was(sent, answer, moving):
+    other = sent.add_match("Red Lion A", "Swan")
+    answer(sent)
+    before = signed_state(sent)
+    if moving:
+        move_card(sent.match, other, by=sent.home_captain)
+    else:
+        clear_card(sent.match, by=sent.home_captain)
+    began_at = sent.card.rewrites.get().began_at
+    for _ in range(2):
+        put_back(sent.match, began_at, by=sent.home_captain)
+    assert signed_state(sent) == before
+    assert (sent.card.rewrites.count(), sent.card.signatures.filter(kind="restored").count()) == (
+        2,
+        1,
+    )
+
+
+def test_the_days_that_a_card_was_cleared_are_not_days_of_silence(sent, monkeypatch):
+    clear_card(sent.match, by=sent.home_captain)
+    later(monkeypatch, days=10)
+    put_back(sent.match, sent.card.rewrites.get().began_at, by=sent.home_captain)
+    assert sent.card.answer_by == sent.league.today() + dt.timedelta(3)
+
+
+def test_an_old_undo_cannot_end_a_later_dispute(sent):
+    confirm(sent)
+    clear_card(sent.match, by=sent.home_captain)
+    began_at = sent.card.rewrites.get().began_at
+    put_back(sent.match, began_at, by=sent.home_captain)
+    dispute_card(sent.match, {}, "On second thoughts", by=sent.away_captain)
+    sent.enter(1, GameResult(1))
+    put_back(sent.match, began_at, by=sent.home_captain)
+    assert standing(sent) == "disputed"
+
+
+@pytest.mark.parametrize(
+    ("who", "page", "data"),
+    [
+        ("home_captain", "send/", {}),
+        ("home_captain", "walkover/", {"absent": "away"}),
+        ("away_captain", "confirm/", {}),
+        ("away_captain", "score/", {"pad": "dispute", "note": "Wrong"}),
+        ("secretary", "settle/", {"reason": "The paper card"}),
+        ("secretary", "walkover/", {"absent": "away"}),
+    ],
+)
+def test_a_form_that_is_sent_twice_signs_the_card_once(sent, who, page, data):
+    phone, card = signed_in(getattr(sent, who)), sent.card
+    data, counts = {"id": uuid.uuid4(), "version": version(card), **data}, []
+    for _ in range(2):
+        assert phone.post(card.get_absolute_url() + page, data).status_code == 302
+        counts.append((card.signatures.count(), card.entries.count()))
+    assert counts[0] == counts[1]
+
+
 def test_a_dispute_must_say_something(sent):
     with pytest.raises(Refusal, match="say what is wrong"):
         dispute_card(sent.match, {}, "", by=sent.away_captain)
@@ -175,8 +302,10 @@ class TestADisputedScore:
     def test_the_secretary_settles_it_either_way_in_one_tap(self, disputed, button, score):
         secretary, card = signed_in(disputed.secretary), disputed.card.get_absolute_url()
         claim = re.search(rf'(?:value="(\d+)")?>{button}<', secretary.get(card).text)[1]
-        secretary.post(f"{card}settle/", {"reason": "The paper card", "claim": claim or ""})
+        for _ in range(2):
+            secretary.post(f"{card}settle/", {"reason": "The paper card", "claim": claim or ""})
         assert (darts(disputed), standing(disputed)) == (score, "settled")
+        assert disputed.card.signatures.filter(kind="settled").count() == 1
 
     def test_a_score_that_has_been_replaced_is_not_taken(self, disputed):
         seen = claim_on(disputed.card).id

@@ -1,0 +1,110 @@
+"""A request reads its match, and the secretary's change lands before it has the lock."""
+
+import datetime as dt
+import uuid
+from dataclasses import replace
+
+import pytest
+
+from league.access.actors import HOST
+from league.cards.checking import card_faults
+from league.cards.handing_in import hand_in
+from league.cards.models import Card, CardGame
+from league.cards.rule_changes import change_rulebook
+from league.cards.views import guard
+from league.clubs.models import League
+from league.fixtures.models import Match
+from league.play.log import Conflict, Submission
+from league.play.models import Entry
+from league.seasons.models import Season
+from scoring import GameResult, event_to_data
+from tests.builders import HTMX, signed_in, words
+
+ENTRY = {"pad": "result", "result": 0, "unsent": True}
+POSTS = {
+    "games/1/": ENTRY,
+    "games/1/result/": ENTRY,
+    "players/home/": {"game": 1, "seat": 0, "name": "Zoe New"},
+    "score/": {"darts_home": 3, "darts_away": 2},
+    "send/": {},
+    "walkover/": {"absent": "away"},
+    "history/": {"before": "2020-01-01T00:00Z"},
+}
+
+
+@pytest.fixture
+def post_after(night, monkeypatch):
+    """The change is made once the view has read its rows, outside the view's own transaction."""
+
+    def post(change, page, data, headers=None):
+        card_for, captain = guard._card_for, signed_in(night.home_captain)
+        address = night.card.get_absolute_url() + page
+
+        def then_change(*args):
+            card = card_for(*args)
+            change()
+            return card
+
+        monkeypatch.setattr(guard, "_card_for", then_change)
+        return captain.post(address, {"id": uuid.uuid4(), **data}, headers=headers)
+
+    return post
+
+
+@pytest.mark.parametrize("headers", [{}, HTMX, {"From-Outbox": "true"}])
+@pytest.mark.parametrize("page", POSTS)
+def test_a_match_that_has_gone_is_refused_or_not_found(night, post_after, page, headers):
+    answer = post_after(Match.objects.all().delete, page, POSTS[page], headers)
+    assert answer.status_code == 404 or "no longer in the fixtures" in words(answer)
+    assert (Card.objects.count(), Entry.objects.count()) == (0, 0)
+
+
+def test_an_entry_for_sides_that_have_been_swapped_is_refused(night, post_after):
+    home, away = night.match.sides
+    answer = post_after(lambda: Match.objects.update(home=away, away=home), "games/1/", ENTRY)
+    assert "this match is now Crown B v Red Lion A" in words(answer)
+    assert not Entry.objects.exists()
+
+
+def test_no_card_is_sent_after_the_season_has_closed(night, post_after):
+    night.winners(*[0] * 9)
+    answer = post_after(lambda: Season.objects.update(closed_on=dt.date(2026, 1, 1)), "send/", {})
+    assert "is closed" in words(answer)
+    assert Card.objects.get().sent_at is None
+
+
+def test_a_match_postponed_during_send_still_has_its_night(night, post_after):
+    night.winners(*[0] * 9)
+    post_after(lambda: Match.objects.update(date=None), "send/", {})
+    assert Match.objects.get().date == night.league.night()
+
+
+def test_the_time_to_confirm_is_the_leagues_latest(night, post_after):
+    night.winners(*[0] * 9)
+    post_after(lambda: League.objects.update(days_to_confirm=9), "send/", {})
+    assert Card.objects.get().answer_by == night.league.today() + dt.timedelta(9)
+
+
+def change_format(**changes):
+    season = Season.objects.get()
+    rulebook = replace(season.rulebook, format=replace(season.rulebook.format, **changes))
+    change_rulebook(season, rulebook, by=HOST)
+
+
+def test_a_walkover_takes_the_new_set_score(night, post_after):
+    sections = tuple(replace(each, walkover_for=3) for each in night.match.rulebook.format.sections)
+    post_after(lambda: change_format(sections=sections), "walkover/", {"absent": "away"})
+    card = Card.objects.get()
+    assert (list(card.scores.values_list("home", "away")), card_faults(card)) == ([(3, 0)] * 2, [])
+
+
+def test_an_entry_lands_on_a_game_that_new_rules_keep_and_not_on_one_that_they_change(night):
+    first, fifth = night.line(1), night.line(5)  # six singles make game 5 a singles too
+    singles, *others = night.match.rulebook.format.games
+    change_format(games=(replace(singles, count=6), *others))
+    won = event_to_data(GameResult(0))
+    with pytest.raises(Conflict, match="Game 5 is now singles"):
+        hand_in(night.match, fifth, Submission(won, None), by=night.home_captain)
+    hand_in(night.match, first, Submission(won, None), by=night.home_captain)
+    winners = CardGame.objects.values_list("game__winner", flat=True)
+    assert list(winners) == [0, *[None] * 10]
