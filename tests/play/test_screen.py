@@ -69,7 +69,7 @@ def test_a_stale_phone_is_shown_the_game_as_it_is(night, captain):
     night.enter(7, Peg(1, 1, 8), by=night.away_captain)
     response = post_entry(captain, night.line(7), "peg", peg="0:4", follows="")
     assert "Two phones disagree on game 7" in words(response)
-    assert "On the card Crown B pegged 8" in words(response)
+    assert "On the card, from Crown B Crown B pegged 8" in words(response)
     assert pegs(night.line(7)) == [[0, 8]]
 
 
