@@ -1,11 +1,19 @@
 import io
+import struct
+import subprocess
+import sys
+import zlib
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
 from PIL import ExifTags, Image
 
+from league.cards import photos
 from league.cards.models import Photo
+from league.common.errors import Refusal
 from tests.builders import signed_in, words
+from tests.config.processes import fresh_environment
 
 
 def picture(size, format="JPEG", **options):
@@ -56,3 +64,85 @@ def test_only_its_owner_or_the_secretary_removes_one_and_no_outsider_sees_it(nig
     assert signed_in(night.away_captain).post(address(night)).status_code == 403
     signed_in(night.secretary).post(address(night))
     assert not Photo.objects.exists()
+
+
+def test_a_photo_sent_twice_is_kept_once(night):
+    answers = [attach(night, picture(size)) for size in [(90, 60), (90, 60), (60, 90)]]
+    assert ([answer.status_code for answer in answers], Photo.objects.count()) == ([302] * 3, 2)
+
+
+def test_a_photo_is_decoded_while_others_can_save(transactional_db, night, monkeypatch):
+    shrink, in_a_write = photos.shrink, []
+
+    def watched(upload):
+        in_a_write.append(connection.in_atomic_block)
+        return shrink(upload)
+
+    monkeypatch.setattr(photos, "shrink", watched)
+    attach(night, picture((9, 9)))
+    assert in_a_write == [False]
+
+
+def webp_claiming(width, height):
+    small = picture((8, 8), "WEBP", lossless=True)
+    return small[:21] + struct.pack("<I", width - 1 | height - 1 << 14) + small[25:]
+
+
+def png_claiming(width, height, **options):
+    small = picture((8, 8), "PNG", **options)
+    header = b"IHDR" + struct.pack(">II", width, height) + small[24:29]
+    return small[:12] + header + struct.pack(">I", zlib.crc32(header)) + small[33:]
+
+
+def jpeg_claiming(width, height, *, colours_in_first_scan=3, **options):
+    data = bytearray(picture((8, 8), subsampling="4:4:4", **options))
+    frame = data.index(b"\xff\xc2" if options.get("progressive") else b"\xff\xc0")
+    data[frame + 5 : frame + 9] = struct.pack(">HH", height, width)
+    data[data.index(b"\xff\xda") + 4] = colours_in_first_scan
+    return bytes(data)
+
+
+SECOND_FRAME = {"save_all": True, "append_images": [Image.new("RGB", (8, 8))]}
+GREEDY = {
+    "lossless WebP": webp_claiming(10_900, 10_900),
+    "12 megapixel WebP": webp_claiming(4000, 3000),
+    "PNG": png_claiming(8000, 6000),
+    "thin PNG": png_claiming(1, 15_000_000),
+    "animated PNG": png_claiming(10_000, 10_000, **SECOND_FRAME),
+    "progressive JPEG": jpeg_claiming(8160, 6120, progressive=True),
+    "JPEG with a scan for each colour": jpeg_claiming(8160, 6120, colours_in_first_scan=1),
+}
+
+
+@pytest.mark.parametrize("kind", GREEDY)
+def test_a_picture_that_needs_too_much_memory_is_refused_from_its_header(kind):
+    with pytest.raises(Refusal, match=r"too large|an animation"):
+        photos.shrink(io.BytesIO(GREEDY[kind]))
+
+
+SEVERAL_AT_ONCE = """
+import django, pathlib, re, sys
+from concurrent.futures import ThreadPoolExecutor
+django.setup()
+from league.cards.photos import shrink
+def kilobytes(name):
+    return int(re.search(name + r":\\s*(\\d+)", pathlib.Path("/proc/self/status").read_text())[1])
+before = kilobytes("VmRSS")
+with ThreadPoolExecutor(2) as phones:
+    list(phones.map(lambda name: shrink(open(name, "rb")), sys.argv[1:]))
+print((kilobytes("VmHWM") - before) * 1024)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads Linux's count of memory")
+def test_the_largest_photos_taken_need_under_200_mb_even_when_sent_together(tmp_path):
+    phone = Image.new("RGB", (8160, 6120), "ivory")  # 50 megapixels
+    phone.save(tmp_path / "camera.jpg", subsampling="4:4:4")
+    phone.save(tmp_path / "progressive.jpg", progressive=True)
+    Image.new("RGBA", (4170, 4170), "#fff8").save(tmp_path / "scan.png", compress_level=1)
+    Image.new("RGBA", (2950, 2950), "#fff8").save(tmp_path / "scan.webp", lossless=True, method=0)
+    needed = subprocess.check_output(
+        [sys.executable, "-c", SEVERAL_AT_ONCE, *sorted(tmp_path.iterdir()) * 2],
+        env=fresh_environment(tmp_path / "data", DJANGO_SETTINGS_MODULE="league.config.settings"),
+    )
+    assert int(needed) < 200_000_000
