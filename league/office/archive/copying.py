@@ -1,15 +1,23 @@
 """Puts a file's rows into the database."""
 
+import pickle
+import tempfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from contextlib import contextmanager
+from itertools import islice
+from typing import Any, TypeAlias
 
 from django.apps.registry import Apps
-from django.db import DEFAULT_DB_ALIAS, connections
+from django.db import DEFAULT_DB_ALIAS, connection, connections
 
 from league.office.archive.keys import Keys, Renumbering
 from league.office.archive.reading import Archive, Damaged, Reader
 from league.office.archive.schema import Model, Row, label, links, target
+from league.office.archive.values import as_written
+
+Batch: TypeAlias = tuple[str, list[tuple[Any, ...]]]  # an INSERT, and rows for it
+ROWS_A_BATCH = 50  # few, as each may hold a photo
 
 
 def tables_of(archive: Archive, apps: Apps) -> list[Model]:
@@ -38,23 +46,55 @@ def check(archive: Archive, tables: Sequence[Model], read: Reader) -> Keys:
     return present
 
 
-def copy_in(
+def copy_in(archive: Archive, tables: Iterable[Model], read: Reader = as_written) -> None:
+    """Copy a checked file, in a transaction: its foreign keys hold only once every table is in."""
+    insert(batches(archive, tables, read))
+
+
+def insert(work: Iterable[Batch]) -> None:
+    """`bulk_create` is slower, and would put today's date on old entries."""
+    with connection.cursor() as cursor:
+        for statement, rows in work:
+            cursor.executemany(statement, rows)
+
+
+def batches(
     archive: Archive,
     tables: Iterable[Model],
+    read: Reader,
     renumbering: Renumbering | None = None,
     fixed: Mapping[str, Row] | None = None,
-) -> None:
-    """Copy a checked file, in a transaction: its foreign keys hold only once every table is in.
-
-    Rows keep their keys unless they are renumbered. `fixed` sets columns, by table.
-    """
+) -> Iterator[Batch]:
+    """Rows keep their keys unless they are renumbered. `fixed` sets columns, by table."""
+    quote = connection.ops.quote_name
     for model in tables:
-        values = (fixed or {}).get(label(model), {})
-        _insert(model, (row | values for row in archive.rows(model)), renumbering)
+        columns, values = model._meta.concrete_fields, (fixed or {}).get(label(model), {})
+        names = ", ".join(quote(str(column.column)) for column in columns)
+        places = ", ".join(["%s"] * len(columns))
+        statement = f"INSERT INTO {quote(model._meta.db_table)} ({names}) VALUES ({places})"
+        rows = _as_stored(model, (row | values for row in archive.rows(model, read)), renumbering)
+        while batch := list(islice(rows, ROWS_A_BATCH)):
+            yield statement, batch
 
 
-def _insert(model: Model, rows: Iterable[Row], renumbering: Renumbering | None) -> None:
-    """`bulk_create` is slower, and would put today's date on old entries."""
+@contextmanager
+def prepared(work: Iterable[Batch]) -> Iterator[Iterable[Batch]]:
+    """The same batches, worked out beforehand: nobody can save to SQLite while they go in."""
+    if connection.vendor != "sqlite":
+        yield work
+        return
+    with tempfile.TemporaryFile() as file:
+        count = 0
+        for batch in work:
+            pickle.dump(batch, file)
+            count += 1
+        file.seek(0)
+        yield (pickle.load(file) for _ in range(count))
+
+
+def _as_stored(
+    model: Model, rows: Iterable[Row], renumbering: Renumbering | None
+) -> Iterator[tuple[Any, ...]]:
     database = connections[DEFAULT_DB_ALIAS]
     columns = model._meta.concrete_fields
     changes = [renumbering.of(column) if renumbering else None for column in columns]
@@ -62,13 +102,7 @@ def _insert(model: Model, rows: Iterable[Row], renumbering: Renumbering | None) 
     def stored(row: Row) -> Iterator[Any]:
         for column, change in zip(columns, changes, strict=True):
             value = row[column.name] if column.name in row else column.get_default()
-            yield column.get_db_prep_save(change(value) if change else value, database)
+            value = column.get_db_prep_save(change(value) if change else value, database)
+            yield bytes(value) if isinstance(value, memoryview) else value
 
-    quote = database.ops.quote_name
-    names = ", ".join(quote(str(column.column)) for column in columns)
-    places = ", ".join(["%s"] * len(columns))
-    with database.cursor() as cursor:
-        cursor.executemany(
-            f"INSERT INTO {quote(model._meta.db_table)} ({names}) VALUES ({places})",
-            (tuple(stored(row)) for row in rows),  # type: ignore[arg-type]
-        )
+    return (tuple(stored(row)) for row in rows)

@@ -14,13 +14,13 @@ from league.clubs.permissions import may_start_league, require_secretary
 from league.common.errors import Refusal
 from league.common.names import find, free_slug
 from league.office.archive.contents import columns, league_rows
-from league.office.archive.copying import check, copy_in, tables_of
+from league.office.archive.copying import batches, check, insert, prepared, tables_of
 from league.office.archive.keys import Renumbering
 from league.office.archive.proving import prove
 from league.office.archive.reading import Archive, Damaged
 from league.office.archive.schema import label, latest_migrations
 from league.office.archive.scratch import trial_copy, upgraded_copy
-from league.office.archive.values import from_json
+from league.office.archive.values import cleaned, from_json
 from league.office.archive.writing import write
 
 KIND = "Chipout league"
@@ -60,20 +60,22 @@ def _load(archive: Archive, name: str, by: Actor) -> League:
             raise Damaged(f"Its {table[:60]} table is missing, or is not as in a league file.")
     tables = tables_of(archive, apps)
     keys = check(archive, tables, from_json)
-    [details] = archive.rows(League)
+    [details] = archive.rows(League, cleaned)
     old_key, own_name, slug = details.pop("id"), details.pop("name"), details.pop("slug")
     if taken := find(League.objects.all(), name or own_name):
         raise NameTaken(f"There is already a league called {taken}. Give this one a new name.")
     # The slow part is done elsewhere, since nobody else can save to SQLite during a transaction.
     with trial_copy(archive, tables):
         prove(League.objects.get())
-    with transaction.atomic():
+    renumbering = Renumbering(tables, keys)
+    authors_only = {label(Account): {"is_active": False, "password": make_password(None)}}
+    rest = [model for model in tables if model is not League]
+    work = batches(archive, rest, cleaned, renumbering, authors_only)
+    with prepared(work) as rows, transaction.atomic():
         slug = free_slug(name or slug, League.objects.all(), "league")
-        league = create_league(name or own_name, by=by, **details)
+        new_key = renumbering.numbers[label(League)][old_key]
+        league = create_league(name or own_name, by=by, id=new_key, **details)
         league.slug = slug
         league.save(update_fields=["slug"])
-        rest = [model for model in tables if model is not League]
-        renumbering = Renumbering(rest, keys, {label(League): {old_key: league.pk}})
-        authors_only = {label(Account): {"is_active": False, "password": make_password(None)}}
-        copy_in(archive, rest, renumbering, authors_only)
+        insert(rows)
     return league

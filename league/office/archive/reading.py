@@ -11,6 +11,7 @@ from typing import IO, Any, TypeAlias
 from django.db import models
 
 from league.common.errors import Refusal
+from league.common.names import clean_text
 from league.office.archive.schema import Migrations, Model, Row, label
 from league.office.archive.values import Column, as_written
 from league.office.archive.writing import MANIFEST, VERSION, attachment
@@ -36,7 +37,7 @@ UNREADABLE = (
 
 class Damaged(Refusal):
     def __init__(self, cause: str) -> None:
-        cause = cause.encode(errors="replace").decode()  # it may quote the file
+        cause = clean_text(cause.encode(errors="replace").decode())  # it may quote the file
         super().__init__(f"The file is damaged or has been edited, so nothing was loaded. {cause}")
 
 

@@ -12,6 +12,7 @@ from django.db.utils import ConnectionHandler
 from league.office.archive.copying import check, copy_in, tables_of
 from league.office.archive.reading import Archive, Reader, TooNew
 from league.office.archive.schema import Model, our_models
+from league.office.archive.values import cleaned
 
 
 @contextmanager
@@ -23,7 +24,7 @@ def trial_copy(archive: Archive, tables: Sequence[Model]) -> Iterator[None]:
                 if not model._meta.auto_created:
                     editor.create_model(model)
         with transaction.atomic():
-            copy_in(archive, tables)
+            copy_in(archive, tables, cleaned)
         yield
 
 
@@ -49,19 +50,26 @@ def migrate_to_latest() -> None:
 
 @contextmanager
 def scratch_database() -> Iterator[Path]:
-    """It stands in as this thread's default, so no migration can stray into the real one."""
-    real = connections[DEFAULT_DB_ALIAS]
+    """An empty one that the models use, so no migration can stray into the real database."""
     with tempfile.TemporaryDirectory(prefix="chipout-") as folder:
         path = Path(folder) / "scratch.sqlite3"
-        settings = {
-            "ENGINE": "django.db.backends.sqlite3",
-            "NAME": path,
-            "OPTIONS": {"init_command": "PRAGMA synchronous=OFF; PRAGMA journal_mode=MEMORY"},
-        }
-        scratch = ConnectionHandler({DEFAULT_DB_ALIAS: settings})[DEFAULT_DB_ALIAS]
-        connections[DEFAULT_DB_ALIAS] = scratch
-        try:
+        with using_sqlite(str(path), "PRAGMA synchronous=OFF; PRAGMA journal_mode=MEMORY"):
             yield path
-        finally:
-            connections[DEFAULT_DB_ALIAS] = real
-            scratch.close()
+
+
+@contextmanager
+def using_sqlite(name: str, pragmas: str = "") -> Iterator[None]:
+    """Inside this, the models on this thread use that SQLite file."""
+    usual = connections[DEFAULT_DB_ALIAS]
+    settings = {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": name,
+        "OPTIONS": {"init_command": pragmas},
+    }
+    other = ConnectionHandler({DEFAULT_DB_ALIAS: settings})[DEFAULT_DB_ALIAS]
+    connections[DEFAULT_DB_ALIAS] = other
+    try:
+        yield
+    finally:
+        connections[DEFAULT_DB_ALIAS] = usual
+        other.close()

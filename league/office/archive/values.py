@@ -10,6 +10,8 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.backends.base.operations import BaseDatabaseOperations
 
+from league.common.names import clean_values, tidy
+
 Column: TypeAlias = "models.Field[Any, Any]"
 RANGES = BaseDatabaseOperations.integer_field_ranges
 NOT_TEXT = re.compile(r"[\x00\ud800-\udfff]")
@@ -65,6 +67,14 @@ def as_written(column: Column, written: object) -> Any:
         return None if written is None else column.to_python(written)
     except (ValidationError, TypeError) as error:
         raise ValueError("It is the wrong kind of value.") from error
+
+
+def cleaned(column: Column, written: object) -> Any:
+    """A checked value, with its text cleaned as it would have been if typed into a page."""
+    value = as_written(column, written)
+    if column.name == "name" and value:
+        return tidy(value) or "Unnamed"
+    return clean_values(value)
 
 
 def renewed(value: Any, salt: uuid.UUID) -> Any:

@@ -5,14 +5,18 @@ import pytest
 from django.core.exceptions import PermissionDenied
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
+from django.db import connections
 
 from league.access.actors import HOST
 from league.access.links import new_account
-from league.clubs.models import League
+from league.clubs.models import League, Pub
 from league.common.errors import Refusal
 from league.office.archive.operations import download_league, load_league
+from league.office.archive.reading import Archive
+from league.play.models import Game
 from tests.builders import Night, signed_in, words
 from tests.office.archive.files import edited, everything, file_of, members, with_values, zipped
+from tests.office.backups.conftest import on_sqlite
 
 BEFORE_YEAR_1 = "0001-01-01T00:00:00+10:00"
 BAD_FILES = {
@@ -98,3 +102,32 @@ def test_moving_a_league_by_command_keeps_its_address(night, command, tmp_path):
     League.objects.update(name="Elsewhere", slug="elsewhere")
     assert command("load_league", path)[0] == "Loaded Test League.\n"
     assert League.objects.get(slug="test-league").teams.count() == 4
+
+
+def test_names_in_a_file_are_cleaned_like_typed_ones(night):
+    night.winners(0)
+    file = with_values(file_of(night.league), "clubs.player", name="Ann\u202e\x1b\n Lee\uffff")
+    file = with_values(file, "clubs.league", name="Vale\x07")
+    file = with_values(file, "play.game", sides=["Swan\u202e", "Plough"])
+    league = load_league(file, by=HOST)
+    assert (league.name, {player.name for player in league.players.all()}) == ("Vale", {"Ann Lee"})
+    assert Game.objects.latest("pk").sides == ["Swan", "Plough"]
+
+
+@on_sqlite
+def test_a_file_is_read_before_the_write_begins_while_others_save(
+    transactional_db, night, monkeypatch
+):
+    night.winners(0)
+    real, rows, read_in_a_write = connections["default"], Archive.rows, []
+
+    def watched(archive, model, *args):
+        read_in_a_write.append(real.in_atomic_block)
+        if connections["default"] is real and model is Pub:
+            night.league.pubs.create(name="Added meanwhile")
+        return rows(archive, model, *args)
+
+    monkeypatch.setattr(Archive, "rows", watched)
+    league = load_league(file_of(night.league), "Copy", by=HOST)
+    assert set(read_in_a_write) == {False}
+    assert league.pubs.count() == night.league.pubs.exclude(name="Added meanwhile").count()
