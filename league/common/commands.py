@@ -1,5 +1,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
+from pathlib import Path
 from typing import Any
 
 from django.conf import settings
@@ -9,14 +11,17 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
 from league.common.errors import Refusal
-from league.common.outages import outage
+from league.common.locks import lock_file
+from league.common.outages import note_if_damage, outage
 
 UPGRADE_LOCK = int.from_bytes(b"chipout")
+_is_setting_up = ContextVar("is_setting_up", default=False)
 
 
 class ChipoutCommand(BaseCommand):
     """Sets up or upgrades the database first, and reports a refusal without a traceback."""
 
+    only_reads = False  # if so, it refuses to run where there is no site yet
     requires_system_checks = []
     suppressed_base_arguments = {
         "--force-color",
@@ -35,16 +40,29 @@ class ChipoutCommand(BaseCommand):
         except Refusal as refusal:
             raise CommandError(refusal) from refusal
         except (Error, OSError) as error:
+            note_if_damage(error)
             if cause := outage(error):
                 raise CommandError(cause) from error
             raise
 
     def prepare_database(self) -> None:
-        with _one_server_at_a_time():
+        is_sqlite = connection.vendor == "sqlite"
+        if self.only_reads and is_sqlite and not Path(connection.settings_dict["NAME"]).exists():
+            raise _no_site()  # before connecting, which would make the file
+        with setting_up():
             executor = MigrationExecutor(connection)
             _refuse_wrong_database(executor.loader)
+            if self.only_reads and not executor.loader.applied_migrations:
+                raise _no_site()
             if executor.migration_plan(executor.loader.graph.leaf_nodes()):
                 call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+
+
+def _no_site() -> Refusal:
+    return Refusal(
+        f"There is no Chipout database at {connection.settings_dict['NAME']}. "
+        "Run this with the same CHIPOUT_DATA and DATABASE_URL as the server."
+    )
 
 
 def _refuse_wrong_database(loader: MigrationLoader) -> None:
@@ -60,8 +78,21 @@ def _refuse_wrong_database(loader: MigrationLoader) -> None:
 
 
 @contextmanager
-def _one_server_at_a_time() -> Iterator[None]:
-    """Servers that share a database may all start at once."""
+def setting_up() -> Iterator[None]:
+    """Servers and commands may all start at once. Only one at a time gets past this."""
+    if _is_setting_up.get():
+        yield
+        return
+    token = _is_setting_up.set(True)
+    try:
+        with lock_file(settings.SET_UP_LOCK), _other_machines_waiting():
+            yield
+    finally:
+        _is_setting_up.reset(token)
+
+
+@contextmanager
+def _other_machines_waiting() -> Iterator[None]:
     if connection.vendor != "postgresql":
         yield
         return

@@ -97,7 +97,7 @@ def database(folder: Path) -> dict[str, Any]:
     if url := os.environ.get("DATABASE_URL"):
         return _postgresql(url)
     return {
-        "ENGINE": "django.db.backends.sqlite3",
+        "ENGINE": "league.config.sqlite",
         "NAME": folder / "chipout.sqlite3",
         "CONN_MAX_AGE": None,
         "OPTIONS": {

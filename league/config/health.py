@@ -1,4 +1,4 @@
-"""Whether the database is still there."""
+"""Whether the database is still there, and sound."""
 
 from http import HTTPStatus
 from pathlib import Path
@@ -10,17 +10,20 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from league.clubs.models import League
+from league.common.outages import known_damage
 from league.config.security import GetResponse
 
 
 @require_safe
 @never_cache
 def health(request: HttpRequest) -> HttpResponse:
+    failing = HTTPStatus.SERVICE_UNAVAILABLE
     try:
         League.objects.exists()
     except Error:
-        status = HTTPStatus.SERVICE_UNAVAILABLE
-        return HttpResponse("The database does not answer.\n", "text/plain", status)
+        return HttpResponse("The database does not answer.\n", "text/plain", failing)
+    if known_damage():
+        return HttpResponse("The database is damaged. Restore a backup.\n", "text/plain", failing)
     return HttpResponse("ok\n", "text/plain")
 
 

@@ -1,12 +1,18 @@
-"""How a line of the log is written."""
+"""How a line of the log is written, and the line for an e-mail that could not be sent."""
 
 import logging
 import re
+from collections.abc import Sequence
+
+from django.core.mail import EmailMessage
+from django.core.mail.backends import smtp
 
 from league.common.outages import outage
 
 # Whoever has one of these addresses can use it, so no log may hold one.
 SECRET = re.compile(r"/(?:sign-in|cards/mark|score/play)/([^/\s'\"]{16,})")
+
+logger = logging.getLogger(__name__)
 
 
 class Formatter(logging.Formatter):
@@ -21,3 +27,14 @@ class Formatter(logging.Formatter):
         for secret in set(SECRET.findall(text)):
             text = text.replace(secret, "[secret]")
         return text
+
+
+class EmailBackend(smtp.EmailBackend):
+    """The sender is told only that it failed. The host, who can mend it, needs the cause."""
+
+    def send_messages(self, email_messages: Sequence[EmailMessage]) -> int:
+        try:
+            return super().send_messages(email_messages)
+        except OSError as error:  # every SMTP error is one
+            logger.error("An e-mail was not sent through %s:%s: %r", self.host, self.port, error)
+            raise

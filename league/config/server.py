@@ -1,111 +1,105 @@
-"""Runs the site under waitress, which keeps answering while phones stall mid-request."""
+"""Holds the port, and runs waitress, which keeps answering while phones stall mid-request."""
 
 import gc
+import re
 import select
+import socket
 import sys
-from collections.abc import Sized
+import threading
+from collections.abc import Sequence
 from ipaddress import IPv4Address, IPv4Network
-from typing import Any, cast
+from pathlib import Path
+from typing import Any
+from wsgiref.types import WSGIApplication
 
 import ifaddr
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
-from django.db import connection
 from django.urls import reverse
-from waitress.channel import HTTPChannel
-from waitress.server import BaseWSGIServer, create_server
-from waitress.task import ErrorTask, WSGITask
-from waitress.utilities import RequestEntityTooLarge
+from waitress.server import create_server
 
 from league.common.errors import Refusal
-from league.config.errors import too_large_page
-from league.config.turns import Turns
+from league.common.release import release
+from league.config.lanes import SERVER_THREADS
 
-EVERY_ADDRESS = ("0.0.0.0", "::")
-HOME_NETWORKS = IPv4Network("192.168.0.0/16")
+# Each way of saying "every address", with the loopback address that it takes in.
+EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 # A stalled phone holds a connection, and waitress stops at 100 by default.
 CONNECTIONS = 4000
 CONNECTIONS_WITHOUT_POLL = 500  # select() on Windows cannot watch more than 512
-SPARE_FILES = 64
-KEPT_OPEN = 16
-MOST_QUEUED = 8
-SENT_WHOLE = 18_000  # bytes: a shorter answer goes in one piece, not its head and then its body
+SPARE_FILES = 256
+WAITING_STACK = 2**19  # bytes, for a thread that only waits for a lane
+
+HOME_NETWORKS, VPN_NETWORKS = IPv4Network("192.168.0.0/16"), IPv4Network("100.64.0.0/10")
+NARROWEST_NETWORK = 30  # a longer prefix is a tunnel's, with no room for a phone
+WIFI = re.compile(r"^wl|^en0$|wi-?fi|wireless|802\.11", re.IGNORECASE)
+# Short names on Linux and macOS, and descriptions on Windows.
+VPN_OR_VIRTUAL = re.compile(
+    r"^(u?tun|tap|wg|zt|ppp|ipsec|gpd|ham|br-|bridge|veth|virbr|vnic|cni|cali|lx[cd]|incus)"
+    r"|vpn|tunnel|tailscale|wireguard|wintun|zerotier|nordlynx|mullvad|proton|warp|hamachi|cisco"
+    r"|cscotun|fortinet|pangp|docker|podman|flannel|virtual|hyper-v|vmware|vmnet|vbox",
+    re.IGNORECASE,
+)
+CONTAINER_SIGNS = (Path("/.dockerenv"), Path("/run/.containerenv"))
 
 
-class Task(WSGITask):
-    """Waitress walks every idle connection for each request, so a crowd's are not kept."""
-
-    request: Any  # its stubs have the wrong type
-
-    def build_response_header(self) -> bytes:
-        if len(cast(Sized, self.channel.server.active_channels)) > KEPT_OPEN:
-            super().set_close_on_finish()
-        return super().build_response_header()
-
-    def set_close_on_finish(self) -> None:
-        """Waitress hangs up after an answer with no length. A poll's 204 needs none."""
-        leaving = self.request.headers.get("CONNECTION", "").lower() == "close"
-        if self.has_body or leaving or self.version != "1.1":
-            super().set_close_on_finish()
+def listen(host: str, port: int) -> list[socket.socket]:
+    """A listening socket for each of the host's addresses."""
+    try:
+        if host in EVERY_ADDRESS:
+            # Windows and macOS would let a server on loopback keep its visitors, and say nothing.
+            _listen_on(EVERY_ADDRESS[host], port)[0].close()
+        return _listen_on(host, port)
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise Refusal(f"Cannot listen on {host}:{port} ({cause}). Try another --port.") from error
 
 
-class RefusalTask(ErrorTask):
-    """Waitress refuses a vast upload without reading it. This says why, in our own words."""
-
-    request: Any  # its stubs have the wrong type
-
-    def execute(self) -> None:
-        if not isinstance(self.request.error, RequestEntityTooLarge):
-            return super().execute()
-        page = too_large_page().encode()
-        self.status = "413 Request Entity Too Large"
-        self.response_headers = [("Content-Type", "text/html; charset=utf-8")]
-        self.set_close_on_finish()
-        self.content_length = len(page)
-        return self.write(page)
-
-
-class Channel(HTTPChannel):
-    task_class = Task
-    error_task_class = RefusalTask
+def _listen_on(host: str, port: int) -> list[socket.socket]:
+    found = socket.getaddrinfo(host.strip("[]"), port, type=socket.SOCK_STREAM)
+    # On Windows, SO_REUSEADDR lets two servers hold one port. Elsewhere it allows a quick restart.
+    sharing = getattr(socket, "SO_EXCLUSIVEADDRUSE", socket.SO_REUSEADDR)
+    sockets = []
+    for family, kind, protocol, _, address in dict.fromkeys(found):
+        sockets.append(each := socket.socket(family, kind, protocol))
+        each.setsockopt(socket.SOL_SOCKET, sharing, 1)
+        if family == socket.AF_INET6:
+            each.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY, 1)
+        each.bind(address)
+        each.listen(CONNECTIONS)
+    return sockets
 
 
-def listen(host: str, port: int) -> Any:
-    """A server that holds its port, and answers once it is `run()`."""
-    options: dict[str, Any] = {
+def load_site() -> WSGIApplication:
+    """Loaded before the workers start, so that they share its memory and no visitor waits."""
+    application = get_wsgi_application()
+    reverse("home")  # imports every view
+    release()
+    gc.freeze()  # or each full collection walks all the code again, and holds up every phone
+    gc.set_threshold(20_000)  # a page makes thousands of objects, and nearly all free themselves
+    sys.setswitchinterval(0.001)  # each query of a save may wait this long for a busy thread
+    return application
+
+
+def run_waitress(application: WSGIApplication, sockets: Sequence[socket.socket]) -> None:
+    """Answer until KeyboardInterrupt, and then finish the answers that are under way."""
+    usual_stack = threading.stack_size(WAITING_STACK)
+    server = create_server(application, sockets=list(sockets), **waitress_options())
+    threading.stack_size(usual_stack)
+    server.run()
+
+
+def waitress_options() -> dict[str, Any]:
+    return {
+        "threads": SERVER_THREADS,
         "connection_limit": _most_connections(),
         "backlog": CONNECTIONS,
         "asyncore_use_poll": hasattr(select, "poll"),
         "max_request_body_size": settings.LARGEST_REQUEST,
         # Django trusts none of them, but they show that a request is not from this machine.
         "clear_untrusted_proxy_headers": False,
-        # While one thread waits for a database across the network, another has time to work.
-        "_dispatcher": Turns(fewest_threads=1 if connection.vendor == "sqlite" else 4),
+        "url_scheme": "https" if settings.IS_HTTPS else "http",  # the proxy in front speaks it
     }
-    if settings.IS_HTTPS:  # the proxy in front speaks it
-        options["url_scheme"] = "https"
-    application = get_wsgi_application()
-    sockets: dict[int, Any] = {}
-    try:
-        site = create_server(application, sockets, host=host, port=port, **options)
-    except (OSError, ValueError) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise Refusal(f"Cannot listen on {host}:{port} ({cause}). Try another --port.") from error
-    for each in sockets.values():
-        if isinstance(each, BaseWSGIServer):
-            each.channel_class = Channel
-            each.adj.send_bytes = SENT_WHOLE  # not passed as an option, which waitress may drop
-            _pace(each)
-    reverse("home")  # imports every view now, so that the first visitor does not wait
-    gc.freeze()  # or each full collection walks all the code again, and holds up every phone
-    gc.set_threshold(20_000)  # a page makes thousands of objects, and nearly all free themselves
-    return site
-
-
-def _pace(server: Any) -> None:
-    """While it is behind, leave newcomers in the system's queue, where they cost nothing."""
-    has_room = server.readable
-    server.readable = lambda: has_room() and len(server.task_dispatcher.queue) < MOST_QUEUED
 
 
 def _most_connections() -> int:
@@ -120,23 +114,29 @@ def _most_connections() -> int:
     files = min(wanted, hard)
     if soft < files:
         resource.setrlimit(resource.RLIMIT_NOFILE, (files, limits[1]))
-    return (files - SPARE_FILES) // 2
+    return max(files - SPARE_FILES, files // 2) // 2
 
 
-def address_to_share(host: str, port: int) -> str:
+def address_to_share(host: str, port: int) -> str | None:
+    """The site's address. None if it is on every address, and a phone could reach none of them."""
     if settings.SITE_URL:
         return str(settings.SITE_URL)
-    host = _address_on_this_network() if host in EVERY_ADDRESS else host
-    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    found = _address_on_this_network() if host in EVERY_ADDRESS else host.strip("[]")
+    return found and (f"http://[{found}]:{port}" if ":" in found else f"http://{found}:{port}")
 
 
-def _address_on_this_network() -> str:
+def _address_on_this_network() -> str | None:
     """This computer's likeliest address on a pub's or a home's wifi."""
-    found = [
-        IPv4Address(address.ip)
-        for adapter in ifaddr.get_adapters()
-        for address in adapter.ips
-        if address.is_IPv4
-    ]
-    usable = [address for address in found if not (address.is_loopback or address.is_link_local)]
-    return str(max(usable, key=HOME_NETWORKS.__contains__, default="127.0.0.1"))
+    in_container = any(sign.exists() for sign in CONTAINER_SIGNS)
+    choices = []
+    for adapter in ifaddr.get_adapters():
+        is_wifi = bool(WIFI.search(adapter.nice_name))
+        if not is_wifi and (in_container or VPN_OR_VIRTUAL.search(adapter.nice_name)):
+            continue
+        for each in adapter.ips:
+            if each.is_IPv4 and each.network_prefix <= NARROWEST_NETWORK:
+                address = IPv4Address(each.ip)
+                is_unreachable = address.is_loopback or address.is_link_local
+                if not is_unreachable and (is_wifi or address not in VPN_NETWORKS):
+                    choices.append((is_wifi, address in HOME_NETWORKS, address))
+    return str(max(choices, key=lambda choice: choice[:2])[-1]) if choices else None

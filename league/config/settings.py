@@ -7,6 +7,7 @@ SITE_URL = environment.site_url()
 IS_HTTPS = SITE_URL.startswith("https:")
 
 DATA_FOLDER = environment.data_folder()
+SET_UP_LOCK = DATA_FOLDER / "set-up.lock"
 DATABASES = {"default": environment.database(DATA_FOLDER)}
 SECRET_KEY = environment.secret_key(DATA_FOLDER, must_be_strong=IS_HTTPS)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -108,6 +109,7 @@ SESSION_COOKIE_AGE = 365 * 24 * 60 * 60  # a link signs a phone in for the seaso
 CSRF_FAILURE_VIEW = "league.access.views.stale_form"
 
 MAIL = environment.mail_server()
+EMAIL_BACKEND = "league.config.logs.EmailBackend"
 SENDS_EMAIL = MAIL.hostname is not None
 EMAIL_HOST = MAIL.hostname or ""
 EMAIL_USE_SSL = MAIL.scheme == "smtps"

@@ -12,6 +12,7 @@ from urllib.parse import urlencode
 
 MANAGE = [sys.executable, str(Path(__file__).parents[2] / "manage.py")]
 CSRF_TOKEN = "t" * 32
+WORKERS = ("--workers", "2") if sys.platform == "linux" else ()
 
 
 def fresh_environment(folder, **settings):
@@ -37,7 +38,7 @@ class Server:
         with socket.create_server(("127.0.0.1", 0)) as free:
             self.port = free.getsockname()[1]
         self.process = subprocess.Popen(
-            [*MANAGE, "serve", "--port", str(self.port), *args],
+            [*MANAGE, "serve", "--port", str(self.port), *WORKERS, *args],
             env=environment,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -64,6 +65,10 @@ class Server:
         text = answer.read().decode()
         link.close()
         return SimpleNamespace(status=answer.status, headers=answer.headers, text=text)
+
+    def children(self):
+        pid = self.process.pid
+        return [int(each) for each in Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]
 
     def stop(self):
         if self.process.returncode is None:

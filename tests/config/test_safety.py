@@ -2,11 +2,13 @@
 
 import logging
 import re
+import smtplib
 import sqlite3
 import uuid
 from pathlib import Path
 
 import pytest
+from django.core import mail
 from django.core.management import CommandError
 from django.db import DatabaseError, connection
 from django.test import Client
@@ -14,6 +16,7 @@ from django.test import Client
 from league.access import throttle
 from league.common.outages import outage
 from league.common.tokens import new_secret
+from league.config import settings as site_settings
 from league.config.logs import Formatter
 from league.scorer import operations
 from tests.builders import post_entry, signed_in, words
@@ -127,3 +130,14 @@ def test_guesses_at_many_accounts_are_limited_by_address(visitor, monkeypatch):
     assert [guess(name).status_code for name in "abc"] == [422, 422, 429]
     assert visitor.post("/sign-in/recover/", {"code": "A" * 20}).status_code == 429
     assert guess("d", REMOTE_ADDR="198.51.100.1").status_code == 422
+
+
+def test_an_e_mail_that_fails_is_logged_with_its_cause(monkeypatch, caplog):
+    def refuse(*args, **kwargs):
+        raise smtplib.SMTPAuthenticationError(535, b"Wrong password")
+
+    monkeypatch.setattr(smtplib, "SMTP", refuse)
+    server = mail.get_connection(site_settings.EMAIL_BACKEND, host="mail.example.org")
+    with pytest.raises(smtplib.SMTPException):
+        mail.send_mail("Card", "Please", None, ["ann@example.org"], connection=server)
+    assert re.search("not sent through mail.example.org:587.*Wrong password", caplog.text)

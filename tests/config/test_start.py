@@ -1,16 +1,21 @@
 import html
+import os
 import re
+import signal
 import socket
 import sqlite3
 import stat
 import sys
-from contextlib import ExitStack, closing
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from subprocess import PIPE, Popen
 from urllib.parse import urlsplit
 
 import pytest
 
 from tests.config.processes import MANAGE, Server, fail, fresh_environment, run, serving
+from tests.office.backups.conftest import overwrite_root_page
 
 PUBLIC = {"CHIPOUT_URL": "https://league.example.org"}
 
@@ -42,17 +47,72 @@ def test_serve_starts_from_nothing_and_prints_working_links(environment):
             )
             refusal = upload.makefile("rb").read().decode()
         assert refusal.startswith("HTTP/1.1 413")
-        assert "up to 64 MB" in refusal
 
         poll = html.unescape(re.search(r'[^"]*seen=\w+', server.ask("/").text)[0])
-        staying = server.ask(poll, HX_Request="true")
-        leaving = server.ask(poll, HX_Request="true", Connection="close")
-        assert (staying.status, staying.headers["Connection"]) == (204, None)
-        assert (leaving.status, leaving.headers["Connection"]) == (204, "close")
-        with ExitStack() as crowd:
-            for _ in range(60):
-                crowd.enter_context(socket.create_connection(("127.0.0.1", server.port)))
-            assert server.ask("/healthz").headers["Connection"] == "close"
+        assert server.ask(poll, HX_Request="true").status == 204
+        table = re.search(r"/leagues/[\w-]+/", server.ask("/").text)[0]
+        season = re.search(r"(/leagues/[\w-]+/[\w-]+/)fixtures/", server.ask(table).text)[1]
+        assert "BEGIN:VEVENT" in server.ask(f"{season}fixtures.ics").text
+        guess = {"username": "Ann " * 100_000, "password": "x"}
+        assert server.ask("/sign-in/password/", guess).status == 422
+
+
+def test_two_first_starts_at_once_both_work(environment):
+    with ThreadPoolExecutor(2) as hosts:
+        starts = list(hosts.map(lambda _: run(environment, "invite", "--new-league"), range(2)))
+    assert [(start.returncode, start.stderr.count("Upgrading")) for start in starts] == [(0, 0)] * 2
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["backup", "friday"],
+        ["export_league", "friday", "--league", "Quay"],
+        ["standings", "--league", "Quay", "--season", "1"],
+        ["check_totals"],
+    ],
+    ids=lambda command: command[0],
+)
+def test_a_command_that_only_reads_makes_no_database(environment, data, monkeypatch, command):
+    monkeypatch.chdir(data.parent)
+    assert "There is no Chipout database" in fail(environment, *command)
+    assert [*data.glob("*.sqlite3"), *data.parent.glob("friday")] == []
+
+
+def soon(condition):
+    deadline = time.monotonic() + 30
+    while not (met := condition()) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    return met
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere there is one process")
+def test_dead_workers_are_replaced_and_none_outlives_a_killed_server(environment):
+    with serving(Server(environment, "--workers", "3")) as [server]:
+        assert soon(lambda: len(server.children()) == 3 + 2)  # and the back rooms
+        first = server.children()
+        for pid in first:
+            os.kill(pid, signal.SIGKILL)
+        assert soon(lambda: len(set(server.children()) - set(first)) == 5)
+        assert [server.ask(path).status for path in ("/healthz", "/start/")] == [200, 302]
+        server.process.kill()
+        # Its output ends only when every process that shares it has ended.
+        assert server.process.communicate(timeout=30)[0].count("is replaced") == 5
+    socket.create_server(("127.0.0.1", server.port)).close()
+
+
+def test_a_database_found_damaged_at_the_start_is_read_but_not_saved_to(environment, data):
+    link = urlsplit(run(environment, "invite", "--new-league").stdout.strip()).path
+    run(environment, "backup", data.parent / "friday")
+    overwrite_root_page(data / "chipout.sqlite3", "fixtures_match")
+    with serving(Server(environment)) as [server]:
+        assert [server.ask(path).status for path in ("/healthz", link)] == [503, 200]
+        assert "database is damaged" in server.ask(link, {}).text
+    assert "Nothing can be saved until you restore" in server.printed
+    assert server.process.returncode == 0
+    assert "damaged" in fail(environment, "invite", "--new-league")
+    run(environment, "restore", data.parent / "friday")
+    assert run(environment, "invite", "--new-league").returncode == 0
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot delete an open file")

@@ -2,6 +2,8 @@
 
 import sqlite3
 import tempfile
+from contextlib import suppress
+from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
@@ -14,12 +16,15 @@ from django.db import DatabaseError, connection, transaction
 from django.utils import timezone
 
 from league.common.errors import Refusal
+from league.common.outages import forget_damage
 from league.office.archive.copying import copy_in
 from league.office.archive.keys import raise_sequences
 from league.office.archive.reading import Archive
+from league.office.archive.scratch import using_sqlite
 from league.office.backups import sqlite
 from league.office.backups.files import own_backup
 from league.office.backups.opening import opened
+from league.office.backups.revocations import Access, carry_over, read_access
 from league.office.backups.taking import (
     KIND,
     back_up_sqlite,
@@ -29,11 +34,17 @@ from league.office.backups.taking import (
     write_every_row,
 )
 
-DAMAGED = "damaged"
+
+@dataclass
+class Replaced:
+    """What became of the database that a backup replaced."""
+
+    kept_at: Path | None = None  # unless there was none
+    was_damaged: bool = False
+    carried_over: bool = False  # every revocation, change of password and erasure in it
 
 
-def restore(backup: Path) -> Path | None:
-    """Gives the place where what it replaced is kept, unless there was nothing."""
+def restore(backup: Path) -> Replaced:
     onto = _onto_sqlite if connection.vendor == "sqlite" else _onto_postgresql
     try:
         return onto(backup)
@@ -42,23 +53,47 @@ def restore(backup: Path) -> Path | None:
         raise Refusal(f"Nothing was restored: {cause}.") from error
 
 
-def _onto_sqlite(backup: Path) -> Path | None:
-    live = sqlite.live_file()
+def _onto_sqlite(backup: Path) -> Replaced:
+    live, replaced = sqlite.live_file(), Replaced()
     connection.close()
+
+    def keep_and_carry_over() -> None:
+        replaced.kept_at = _unused("before-restore")
+        back_up_sqlite(live, replaced.kept_at)
+        replaced.carried_over = carry_over(_access_in(live) or _upgraded_access(replaced.kept_at))
+
     with opened(backup) as copy:
-        aside = _unused(DAMAGED)
-        if not live.exists() or sqlite.fault_in(live):
-            sqlite.set_aside(live, aside)
-            live.touch(mode=0o600)
-        if sqlite.is_empty(live):
+        replaced.was_damaged = live.exists() and bool(sqlite.fault_in(live))
+        if live.exists() and not replaced.was_damaged and not sqlite.is_empty(live):
+            sqlite.replace(live, copy, first=keep_and_carry_over)
+        else:
+            carry_over(_access_in(live), was_sound=False)  # the damage may have spared these tables
+            aside = _unused("damaged")
+            if replaced.was_damaged or not live.exists():
+                sqlite.set_aside(live, aside)
+                live.touch(mode=0o600)
+            replaced.kept_at = aside if replaced.was_damaged else None
             sqlite.replace(live, copy, first=lambda: None)
-            return aside if aside.exists() else None
-        kept = _unused("before-restore")
-        sqlite.replace(live, copy, first=lambda: back_up_sqlite(live, kept))
-        return kept
+    forget_damage()
+    return replaced
 
 
-def _onto_postgresql(backup: Path) -> Path:
+def _access_in(database: Path) -> Access | None:
+    # Damaged pages can give a value of any kind.
+    unreadable = suppress(DatabaseError, ValueError, TypeError, AttributeError)
+    with unreadable, using_sqlite(f"{database.resolve().as_uri()}?mode=ro"):
+        return read_access()
+    return None
+
+
+def _upgraded_access(backup: Path) -> Access | None:
+    """For a database that an earlier release left."""
+    with suppress(Refusal), opened(backup):
+        return read_access()
+    return None
+
+
+def _onto_postgresql(backup: Path) -> Replaced:
     if is_from_a_later_release():
         raise Refusal("A later Chipout has upgraded this database. Restore into an empty one.")
     tables, kept = carried(apps), _unused("before-restore")
@@ -71,11 +106,12 @@ def _onto_postgresql(backup: Path) -> Path:
             # Readers go on seeing the old rows, as they would not after TRUNCATE.
             cursor.execute(f"LOCK {', '.join(names)} IN EXCLUSIVE MODE")
             take_backup(kept)
+            access = read_access()
             for name in names:
                 cursor.execute(f"DELETE FROM {name}")
             copy_in(Archive(rows, KIND, limited=False), tables)
             raise_sequences(tables)
-    return kept
+            return Replaced(kept, carried_over=carry_over(access))
 
 
 def _unused(kind: str) -> Path:

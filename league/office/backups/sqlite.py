@@ -9,6 +9,8 @@ from pathlib import Path
 
 from django.db import connection
 
+from league.common.outages import forget_damage, note_damage
+
 HEADER = b"SQLite format 3\0"
 WAIT_SECONDS = 20
 SPARE_BYTES = 20 * 1024 * 1024
@@ -23,16 +25,25 @@ def _opened(path: Path, mode: str) -> closing[sqlite3.Connection]:
     return closing(sqlite3.connect(address, WAIT_SECONDS, isolation_level=None, uri=True))
 
 
-def fault_in(path: Path) -> str | None:
-    """What is wrong with a database, if anything."""
+def fault_in(path: Path, *, quick: bool = False) -> str | None:
+    """What is wrong with a database, if anything. A quick look does not compare the indexes."""
     try:
         with _opened(path, "ro") as database:
-            [(verdict,)] = database.execute("PRAGMA integrity_check(1)")
+            [(verdict,)] = database.execute(f"PRAGMA {'quick' if quick else 'integrity'}_check(1)")
     except sqlite3.OperationalError:
         raise  # it is locked or out of reach, which is no fault in it
     except sqlite3.DatabaseError as error:
         return str(error)
     return None if verdict == "ok" else " ".join(verdict.split())
+
+
+def check_live(*, quick: bool = False) -> str | None:
+    """What is wrong with the site's own database. Saves stop or start again by the answer."""
+    if fault := fault_in(live_file(), quick=quick):
+        note_damage(fault)
+    elif not quick:
+        forget_damage()
+    return fault
 
 
 def is_empty(path: Path) -> bool:
@@ -53,7 +64,8 @@ def copy(source: Path, empty: Path) -> None:
 def replace(live: Path, source: Path, *, first: Callable[[], object]) -> None:
     """Overwrite every page of `live` in one transaction, which a running server simply follows.
 
-    `first` runs once writers are shut out, and still reads what is being replaced.
+    `first` runs once writers are shut out, and still reads what is being replaced. If it changes
+    `source`, SQLite begins the copy again.
     """
     waiting = [first]
 

@@ -8,6 +8,7 @@ from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 
 from league.common.errors import Refusal
+from league.common.outages import note_damage
 from league.office.archive.schema import Migrations, Model
 from league.office.archive.writing import write
 from league.office.backups import sqlite
@@ -30,6 +31,7 @@ def back_up_sqlite(live: Path, path: Path) -> None:
     with whole_file(path) as draft:
         # Copying a damaged database can fail, or can carry the damage over.
         if fault := sqlite.fault_in(live):
+            note_damage(fault)
             raise Refusal(f"No backup was taken: the database is damaged ({fault}).")
         sqlite.copy(live, draft)
 

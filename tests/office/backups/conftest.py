@@ -1,7 +1,20 @@
+import sqlite3
+from contextlib import closing
+
 import pytest
 from django.db import connection
 
 on_sqlite = pytest.mark.skipif(connection.vendor != "sqlite", reason="SQLite's own files")
+
+
+def overwrite_root_page(path, table):
+    with closing(sqlite3.connect(path)) as database:
+        database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        [(page,)] = database.execute("SELECT rootpage FROM sqlite_master WHERE name = ?", [table])
+        [(size,)] = database.execute("PRAGMA page_size")
+    with path.open("rb+") as file:
+        file.seek((page - 1) * size)
+        file.write(b"\xff" * size)
 
 
 @pytest.fixture(autouse=True)

@@ -2,23 +2,25 @@ import errno
 import shutil
 import sqlite3
 import threading
+import uuid
 from contextlib import closing
 
 import pytest
 from django.core.management import CommandError
-from django.db import connection
+from django.db import DatabaseError, connection
 from django.urls import reverse
 
 from league.cards.models import Score
-from league.clubs.models import League
+from league.clubs.models import League, Role
 from league.common.errors import Refusal
 from league.office.backups import restoring, sqlite
 from league.office.backups.taking import take_backup
+from league.scorer.models import TableGame
 from league.tables.views import season
 from scoring import GameResult
-from tests.builders import Night, signed_in, words
+from tests.builders import Night, post_entry, signed_in, words
 from tests.office.archive.files import everything, everything_restored, file_of, members, zipped
-from tests.office.backups.conftest import on_sqlite
+from tests.office.backups.conftest import on_sqlite, overwrite_root_page
 from tests.tables.leagues import Letters
 
 
@@ -40,6 +42,10 @@ def test_a_restore_brings_back_every_row_and_can_itself_be_undone(night, command
     assert night.add_match("Swan", "Plough").pk > newer.match.pk
 
     command("restore", replaced)
+    # The database that was replaced had never heard of the newer league's links.
+    doubted = Role.objects.filter(in_doubt=True)
+    assert set(doubted) == set(newer.league.roles.all())
+    doubted.update(in_doubt=False)
     assert everything_restored() == since
 
 
@@ -153,5 +159,27 @@ def test_a_damaged_database_is_not_backed_up_but_is_restored_and_kept(backup, co
     with pytest.raises(Refusal, match="No backup was taken: the database is damaged"):
         take_backup(backup.with_name("saturday"))
     assert "The database was damaged" in command("restore", backup)[0]
+    assert Role.objects.filter(in_doubt=True).update(in_doubt=False) == Role.objects.count()
     assert everything_restored() == before
     assert [path.read_bytes()[:8] for path in kept.glob("damaged-*.sqlite3")] == [b"scribble"]
+
+
+@on_sqlite
+def test_once_damage_is_seen_entries_wait_until_a_restore(backup, night, command, client):
+    captain, line, id = signed_in(night.home_captain), night.line(7), str(uuid.uuid4())
+    captain.raise_request_exception = False
+    connection.close()
+    overwrite_root_page(sqlite.live_file(), "scorer_tablegame")
+    try:
+        assert client.get("/healthz").status_code == 200
+        with pytest.raises(DatabaseError, match="malformed"):
+            list(TableGame.objects.all())
+        refused = post_entry(captain, line, "peg", peg="0:4", id=id)
+        assert (refused.status_code, refused.get("Entry-Received")) == (503, None)
+        assert client.get("/healthz").status_code == 503
+        assert client.get(night.season.get_absolute_url()).status_code == 200
+    finally:
+        command("restore", backup)
+    assert client.get("/healthz").status_code == 200
+    again = post_entry(signed_in(night.home_captain), line, "peg", peg="0:4", id=id)
+    assert again["Entry-Received"] == id

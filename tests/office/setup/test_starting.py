@@ -122,10 +122,7 @@ def test_the_demo_starts_no_league_from_elsewhere(demo, settings, elsewhere):
 
 
 def test_the_server_leaves_a_proxy_s_headers_for_the_site_to_see():
-    site = server.listen("127.0.0.1", 0)
-    site.close()
-    site.task_dispatcher.shutdown()
-    assert not site.adj.clear_untrusted_proxy_headers
+    assert server.waitress_options()["clear_untrusted_proxy_headers"] is False
 
 
 def test_a_season_that_has_started_is_brought_in_from_the_teams_screen():

@@ -11,6 +11,7 @@ from league.office.backups.taking import take_backup
 
 class Command(ChipoutCommand):
     help = "Copy the whole site to one file, which restore reads. The site can go on serving."
+    only_reads = True
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path, help="a new file, such as friday.backup")

@@ -13,6 +13,7 @@ from league.office.backups.files import require_new, whole_file
 
 class Command(ChipoutCommand):
     help = "Write a whole league to one file, which load_league reads."
+    only_reads = True
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path, help="a new file, such as league.zip")

@@ -5,6 +5,7 @@ from django.core.management.commands import migrate
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
+from league.common.commands import setting_up
 from league.common.errors import Refusal
 from league.office.backups.automatic import back_up_before_migrating
 
@@ -12,6 +13,7 @@ from league.office.backups.automatic import back_up_before_migrating
 class Command(migrate.Command):
     """Django's own, with a backup first. Every other command upgrades through this one."""
 
+    @setting_up()
     def handle(self, *args: Any, **options: Any) -> None:
         executor = MigrationExecutor(connection)
         pending = executor.migration_plan(executor.loader.graph.leaf_nodes())

@@ -3,13 +3,19 @@ from typing import Any
 
 from django.core.management import CommandParser
 
+from league.clubs.models import League, Role
 from league.common.commands import ChipoutCommand
-from league.office.backups.restoring import DAMAGED, restore, signed_with_another_key
+from league.office.backups.restoring import restore, signed_with_another_key
 from league.office.backups.summary import what_the_site_holds
 
 ANOTHER_KEY = (
     "The backup's site had another secret key, so its phones are signed out. Their links still "
     "work. To keep them signed in, give this site the old secret-key file or CHIPOUT_SECRET_KEY."
+)
+CARRIED_OVER = "Links revoked, passwords changed and names erased since the backup stay that way."
+NOT_CARRIED_OVER = (
+    "What was revoked, changed or erased since the backup could not all be learnt. Each secretary "
+    "is asked at their desk to check the links, passwords and erased names."
 )
 
 
@@ -23,13 +29,22 @@ class Command(ChipoutCommand):
         """It may be damaged, half upgraded or from a later release: that is why we are here."""
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
-        kept = restore(file)
+        replaced = restore(file)
         self.stdout.write(f"Restored {what_the_site_holds()} from {file}.")
-        if kept and kept.name.startswith(DAMAGED):
-            self.stdout.write(f"The database was damaged, and has been moved to {kept}.")
-        elif kept:
-            self.stdout.write(f"What it replaced is in {kept}.")
-        if not kept or kept.name.startswith(DAMAGED):
+        if replaced.was_damaged:
+            self.stdout.write(f"The database was damaged, and is now in {replaced.kept_at}.")
+        elif replaced.kept_at:
+            self.stdout.write(f"What it replaced is in {replaced.kept_at}.")
+        self.stdout.write(CARRIED_OVER if replaced.carried_over else NOT_CARRIED_OVER)
+        if replaced.was_damaged or not replaced.kept_at:
             self.stderr.write("If the site is being served, start it again.", str)
+        # Their present link may be newer than the backup, and their old one is still revoked.
+        revoked = Role.objects.filter(team=None, account__is_active=False)
+        for league in League.objects.filter(pk__in=revoked.values("league")):
+            self.stderr.write(
+                f"If the secretary of {league} cannot sign in, run: "
+                f"invite --league {league.slug} --secretary",
+                str,
+            )
         if signed_with_another_key():
             self.stderr.write(ANOTHER_KEY, str)
