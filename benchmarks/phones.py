@@ -6,6 +6,7 @@ import socket
 import time
 import uuid
 from dataclasses import dataclass
+from functools import cached_property
 from html import unescape
 from urllib.parse import urlencode
 
@@ -26,7 +27,7 @@ class Answer:
     body: bytes
     seconds: float
 
-    @property
+    @cached_property
     def text(self):
         zipped = "Content-Encoding: gzip" in self.head
         return (gzip.decompress(self.body) if zipped else self.body).decode()
@@ -40,6 +41,10 @@ class Answer:
     def poll(self):
         """The address that this page would ask for next."""
         return unescape(re.search(r'hx-get="([^"]*[?&;]seen=[^"]*)"', self.text)[1])
+
+    @property
+    def poll_seconds(self):
+        return int(re.search(r'hx-trigger="every (\d+)s', self.text)[1])
 
 
 class Phone:
@@ -111,12 +116,12 @@ class Watcher(Phone):
 
     def __init__(self, port, page, session=None):
         super().__init__(port, session)
-        self.page, self.next = page, None
+        self.page, self.next, self.every = page, None, None
 
     def look(self):
         answer = self.get(self.next, HTMX) if self.next else self.get(self.page)
         if answer.expect(200, 204).status == 200:
-            self.next = answer.poll
+            self.next, self.every = answer.poll, answer.poll_seconds
         return answer
 
 

@@ -1,8 +1,4 @@
-"""The bare view, and what the server has used so far."""
-
-import resource
-import sys
-import time
+"""The bare view, and how many queries this worker has made."""
 
 from django.db.backends.signals import connection_created
 from django.dispatch import receiver
@@ -31,9 +27,7 @@ def bare(request):
 
 
 def usage(request):
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    megabytes = peak * (1 if sys.platform == "darwin" else 1024) / 1e6
-    return JsonResponse({"queries": queries, "cpu": time.process_time(), "peak": megabytes})
+    return JsonResponse({"queries": queries})
 
 
 urlpatterns = [path("bare", bare), path("usage", usage), *urls.urlpatterns]

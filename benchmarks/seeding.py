@@ -2,6 +2,7 @@
 
 import datetime as dt
 import json
+from dataclasses import replace
 from itertools import cycle
 from random import Random
 
@@ -23,11 +24,13 @@ from league.fixtures.models import Match
 from league.fixtures.operations import add_match
 from league.office.demo.building import WEEK, add_round
 from league.office.demo.nights import play_night
+from league.office.rules.drafts import keep_draft
 from league.seasons.models import Season
 from league.seasons.operations import add_division, create_season, enter_team, sign_player
 from league.seasons.presets import PRESETS
 
 TEAMS, SQUAD, COPIES = 20, 8, 9
+QUICK_CARDS = 100
 KEY_GAP = 10**7  # between the keys of one copy and the next
 SEASON_APPS = ("play", "seasons", "fixtures", "cards")
 LEAGUE_APPS = ("access", "clubs", *SEASON_APPS)
@@ -36,8 +39,8 @@ MADE_TO_DIFFER = {(Season, "slug"), (Player, "name")}
 
 
 @transaction.atomic
-def play_season():
-    """380 cards with every player, visit and hand, through the operations that the pages use."""
+def play_season(cards=TEAMS * (TEAMS - 1)):
+    """Cards with every player, visit and hand, through the operations that the pages use."""
     league = create_league("Bench League", by=HOST)
     start = league.today() - 2 * (TEAMS - 1) * WEEK
     rulebook = PRESETS["darts-and-doms"].rulebook
@@ -56,7 +59,9 @@ def play_season():
 
     rng = Random(1)
     second_half = start + (TEAMS - 1) * WEEK
-    for match in add_round(entrants, start) + add_round(entrants, second_half, mirrored=True):
+    matches = add_round(entrants, start) + add_round(entrants, second_half, mirrored=True)
+    Match.objects.filter(pk__in=[match.pk for match in matches[:-cards]]).delete()
+    for match in matches[-cards:]:
         home, away = (captains[team] for team in match.teams)
         play_night(match, "hand", rng, by=home)
         confirm_card(match, version(Card(match=match)), by=away)
@@ -73,17 +78,32 @@ def name_players(match):
 
 
 @transaction.atomic
-def multiply():
-    """Nine more leagues like the first, and nine earlier seasons in the first."""
+def multiply(earlier_seasons=COPIES):
+    """Nine more leagues like the first, and earlier seasons in the first."""
     originals = {model: model._base_manager.count() for model in models_of(LEAGUE_APPS)}
     for number in range(1, COPIES + 1):
         copy_rows(originals, number)
+    for number in range(1, earlier_seasons + 1):
         copy_rows({model: originals[model] for model in models_of(SEASON_APPS)}, COPIES + number)
     earlier = Season.objects.filter(pk__gt=(COPIES + 1) * KEY_GAP)
     for years, season in enumerate(earlier, 1):
         season.name = f"Earlier season {years}"
         season.starts_on -= dt.timedelta(days=365 * years)
         season.save()
+
+
+def quick_leagues():
+    play_season(QUICK_CARDS)
+    multiply(earlier_seasons=0)
+
+
+def draft_points_for_legs(season):
+    """A change of rules that has every card counted again, left ready for the secretary."""
+    tables = tuple(
+        replace(table, scheme=replace(table.scheme, per_leg=1)) if table.sections else table
+        for table in season.rulebook.tables
+    )
+    keep_draft(season, replace(season.rulebook, tables=tables), by=HOST)
 
 
 def models_of(labels):
@@ -120,10 +140,14 @@ def session_of(league, team):
 
 
 def open_cards(league):
-    matches = Match.objects.filter(competition__season=league.seasons.first(), card__sent_at=None)
+    season, secretary = league.seasons.first(), session_of(league, None)
+    matches = Match.objects.filter(competition__season=season, card__sent_at=None)
     return [
         {
             "table": league.get_absolute_url(),
+            "season": season.get_absolute_url(),
+            "office": f"/office/{league.slug}/",
+            "secretary": secretary,
             "match": match.get_absolute_url(),
             "card": match.card.get_absolute_url(),
             "captains": [session_of(league, team) for team in match.teams],
@@ -136,7 +160,9 @@ def seed(shape):
     call_command("migrate", verbosity=0)
     with connection.cursor() as cursor:
         cursor.execute("PRAGMA cache_size = -500000")  # kB; for this connection alone
-    {"season": play_season, "tenfold": multiply}[shape]()
+    {"season": play_season, "tenfold": multiply, "quick": quick_leagues}[shape]()
+    if shape != "season":
+        draft_points_for_legs(League.objects.earliest("pk").seasons.first())
     leagues = [open_cards(league) for league in League.objects.order_by("pk")]
     (settings.DATA_FOLDER / "cards.json").write_text(json.dumps(leagues))
     connection.close()

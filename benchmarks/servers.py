@@ -4,12 +4,14 @@ import hashlib
 import json
 import os
 import platform
+import re
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from benchmarks.phones import Phone
@@ -37,10 +39,9 @@ def seeded(shape):
     edition = f"{time.strftime('%F')}-{hashlib.sha256(schema.encode()).hexdigest()[:8]}"
     folder = SEEDS / edition / shape
     if not (folder / "cards.json").exists():
-        if shape == "season":
-            shutil.rmtree(SEEDS, ignore_errors=True)
-        else:
-            shutil.rmtree(folder, ignore_errors=True)
+        for other in {*SEEDS.glob("*"), folder} - {folder.parent}:
+            shutil.rmtree(other, ignore_errors=True)
+        if shape == "tenfold":
             shutil.copytree(seeded("season"), folder, ignore=shutil.ignore_patterns("cards.json"))
         print(f"Making {folder.relative_to(ROOT)}. It is kept for later runs.", file=sys.stderr)
         code = f"from benchmarks.seeding import seed; seed({shape!r})"
@@ -50,20 +51,25 @@ def seeded(shape):
 
 
 class Site:
-    def __init__(self, folder, port):
-        self.folder, self.port = folder, port
+    def __init__(self, folder, port, workers):
+        self.folder, self.port, self.workers = folder, port, workers
         self.leagues = json.loads((folder / "cards.json").read_text())
 
     def start(self):
         """Waits for this server's own word that it holds the port."""
         with (self.folder / "errors.txt").open("a") as errors:
             serve = ("serve", "--port", str(self.port))
-            self.server = manage(self.folder, *serve, stdout=subprocess.PIPE, stderr=errors)
+            serve += ("--workers", str(self.workers)) if self.workers else ()
+            self.server = manage(
+                self.folder, *serve, stdout=subprocess.PIPE, stderr=errors, process_group=0
+            )
         if not any(line.startswith("Chipout is at") for line in self.server.stdout):
             sys.exit(f"The server did not start.\n{self.errors()}")
 
     def kill(self):
-        self.server.kill()
+        """Every process at once, as a power cut would."""
+        with suppress(ProcessLookupError):
+            os.killpg(self.server.pid, signal.SIGKILL)
         self.server.communicate()
 
     def errors(self):
@@ -73,13 +79,28 @@ class Site:
         with Phone(self.port) as phone:
             return json.loads(phone.get("/usage").text)
 
+    def processes(self):
+        """Linux's folder for each of the server's processes."""
+        pid = self.server.pid
+        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+        return [Path(f"/proc/{each}") for each in (pid, *children)]
+
+    def cpu_seconds(self):
+        counters = [(each / "stat").read_text().split(")")[-1].split() for each in self.processes()]
+        return sum(int(each[11]) + int(each[12]) for each in counters) / os.sysconf("SC_CLK_TCK")
+
+    def megabytes(self):
+        """In all, with a page that processes share counted once."""
+        reports = [(each / "smaps_rollup").read_text() for each in self.processes()]
+        return sum(int(re.search(r"^Pss:\s*(\d+)", each, re.M)[1]) for each in reports) * 1024 / 1e6
+
 
 @contextmanager
-def serving(shape, port):
+def serving(shape, port, workers=None):
     seed = seeded(shape)
     # Beside the seed, as the system's temporary folder may be in memory, where syncing is free.
     with tempfile.TemporaryDirectory(dir=seed.parent) as scratch:
-        site = Site(shutil.copytree(seed, Path(scratch, "data")), port)
+        site = Site(shutil.copytree(seed, Path(scratch, "data")), port, workers)
         # Today's backup counts as taken: a real one comes just after midnight.
         (site.folder / "backups").mkdir(exist_ok=True)
         (site.folder / "backups" / f"daily-{time.strftime('%F')}.sqlite3").touch()

@@ -98,7 +98,10 @@ def main():
     asked = parser.parse_args()
     if not 1 <= asked.rounds <= MOST_ROUNDS:
         parser.error(f"--rounds must be from 1 to {MOST_ROUNDS}")
-    with serving("season", asked.port) as small, serving("tenfold", asked.port + 1) as large:
+    with (
+        serving("season", asked.port, workers=1) as small,  # which counts its own queries
+        serving("tenfold", asked.port + 1, workers=1) as large,
+    ):
         trials = Trial(small), Trial(large)
         for number in range(WARM_UP + asked.rounds):
             for trial in trials:
