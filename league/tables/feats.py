@@ -20,7 +20,7 @@ def thrower(feat: Mapping[str, Any], players_a_side: int) -> Thrower:
 def feats_in(line: CardGame) -> list[tuple[str, list[str]]]:
     """By thrower, who is the team where the card does not say which player."""
     names: dict[Thrower, str]
-    names = {(seat.side, seat.seat): seat.player.name for seat in line.seated}
+    names = {(seat.side, seat.seat): seat.label for seat in line.seated}
     thrown: dict[Thrower, list[str]] = defaultdict(list)
     # Every chalked leg has a finish, but one that was typed in was thought worth noting.
     least = TON if line.game.darts else 0

@@ -1,15 +1,13 @@
 """A match's stored scores. A season has few different ones, so each is made once and shared."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache, reduce
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from league.cards.models import Side
-from league.cards.totals import SectionTotal
-from league.seasons.rulebook import Rulebook
 
 Feats = tuple[tuple[str, int], ...]  # each with its kind and score
 Stored = tuple[Any, ...]  # a section, and then the arguments of `_score`
@@ -57,14 +55,6 @@ def scoreline(rows: tuple[Stored, ...]) -> Scoreline:
     sections = {section: _score(*columns) for section, *columns in rows}
     absent = next((score.absent for score in sections.values() if score.absent), "")
     return Scoreline(MappingProxyType(sections), absent)
-
-
-def score_to_show(rulebook: Rulebook, total: SectionTotal) -> tuple[int, int]:
-    """A section's score on a card that may be unfinished: in legs, if it is a single game."""
-    legs: Sequence[int] | None = total.score.legs
-    if total.games and not total.score.finished:
-        legs = total.games[0].game.legs_won
-    return rulebook.format.shown_score(total.score.games, legs)
 
 
 def scoreline_of(scores: Iterable[Mapping[str, Any]]) -> Scoreline:

@@ -3,13 +3,18 @@
 import re
 
 import pytest
+from icalendar import Calendar
 
 from league.access.actors import HOST
 from league.cards.lineups import Place, name_players
 from league.cards.models import Absent
 from league.cards.operations import record_result, send_card
 from league.cards.walkovers import record_walkover
-from league.seasons.formats import Games
+from league.cups.draws import make_draw
+from league.cups.entries import set_entrants
+from league.cups.operations import Settings, create_cup
+from league.fixtures.operations import move_match
+from league.seasons.formats import Games, MatchFormat, Section
 from league.seasons.presets import PRESETS, WHOLE_MATCH, one_table
 from scoring import Feat, GameResult, Rules
 from scoring.match import StatedScore
@@ -32,6 +37,38 @@ def csv_of(client, night, sheet):
     return content.decode("utf-8-sig").splitlines()
 
 
+def test_a_best_of_three_final_is_two_one_at_the_home_players_pub(client, darts):
+    card = MatchFormat((Section(WHOLE_MATCH, "Darts"),), (BEST_OF_THREE,))
+    cup = create_cup(darts.season, "singles", Settings("Singles Cup", card), by=HOST)
+    set_entrants(cup, [darts.players["Ann Ash"], darts.players["Eve Elm"]], by=HOST)
+    make_draw(cup, [each.pk for each in cup.competition.entrants.order_by("pk")], by=HOST)
+    tie, tonight = cup.competition.matches.get(), darts.league.night()
+    move_match(tie, tonight, by=HOST)
+    record_result(tie, {WHOLE_MATCH: StatedScore((0, 1), (1, 2))}, by=HOST)
+
+    def page(route):
+        return words(client.get(address(darts, route)))
+
+    assert "Singles Cup, Final Ann Ash v Eve Elm Darts 1 2" in page("results")
+    assert "Singles Cup, Final Darts Ann Ash v Eve Elm Sent Darts 1 2" in page("tonight")
+    assert "Darts 1–2" in (own_page := words(client.get(tie.get_absolute_url())))
+    assert "The Red Lion" in own_page
+    assert re.search(
+        "Eve Elm won.\n\nResults, Final, .*\nAnn Ash 1, Eve Elm 2", round_up(client, darts)
+    )
+    [listed] = client.get(address(darts, "api-matches") + "?division=singles-cup").json()["matches"]
+    assert (listed["round"], listed["venue"]["name"]) == ("Final", "The Red Lion")
+    assert listed["scores"] == {"match": {"home": 1, "away": 2, "legs": [1, 2]}}
+    assert csv_of(client, darts, "cups") == [
+        "date,cup,home,away,venue,section,home_score,away_score,absent,round,winner",
+        f"{tonight},Singles Cup,Ann Ash,Eve Elm,The Red Lion,Darts,1,2,,Final,Eve Elm",
+    ]
+    feed = Calendar.from_ical(client.get(address(darts, "season-calendar")).content)
+    [event] = (event for event in feed.events if event["summary"] == "Ann Ash v Eve Elm")
+    assert event["location"] == "The Red Lion"
+    assert event["description"] == "Test League, Singles Cup, Final"
+
+
 def test_a_league_of_single_games_shows_its_scores_in_legs(client, db):
     league = Letters("AB", one_table("Darts", BEST_OF_THREE))
     record_result(league.play("AB"), {WHOLE_MATCH: StatedScore((1, 0), (2, 1))}, by=HOST)
@@ -46,7 +83,7 @@ def test_a_league_of_single_games_shows_its_scores_in_legs(client, db):
 
 def test_tonight_says_that_a_walkover_is_one(client, darts):
     record_walkover(darts.match, Absent.HOME, by=HOST)
-    assert "Crown B Walkover Darts 0 7" in words(client.get(address(darts, "tonight")))
+    assert "Crown B Sent Darts 0 7 Walkover" in words(client.get(address(darts, "tonight")))
 
 
 def test_two_players_of_one_name_are_told_apart(client, darts):
@@ -120,3 +157,15 @@ def test_the_embedded_table_is_the_same_whoever_is_signed_in(client, darts):
     theirs = signed_in(darts.secretary).get("/embed/test-league/")
     assert theirs["ETag"] == client.get("/embed/test-league/")["ETag"]
     assert "Cookie" not in theirs["Vary"]
+
+
+def test_a_game_that_has_left_the_card_keeps_its_averages(client, darts):
+    darts.line(1)
+    name_players(darts.match, 0, {Place(1, 0): darts.players["Ann Ash"]}, by=HOST)
+    darts.winners(0, 0, 0, 0, 1, 1, 1)
+    send_card(darts.match, by=HOST)
+    darts.season.rulebook_data = PRESETS["doms-pairs"].rulebook.to_data()
+    darts.season.save()
+    page = address(darts, "averages")
+    assert 'href="?discipline=darts"' in client.get(page).text
+    assert "Ann Ash Red Lion A 1 1 100" in words(client.get(f"{page}?discipline=darts"))

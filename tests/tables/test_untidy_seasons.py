@@ -11,10 +11,11 @@ from league.access.actors import HOST
 from league.cards.models import Absent, Card, Standing
 from league.cards.operations import record_result
 from league.cards.walkovers import record_walkover
+from league.clubs.operations import add_team
 from league.fixtures.models import Match
 from league.fixtures.operations import move_match
 from league.seasons.formats import Section
-from league.seasons.operations import adjust_points
+from league.seasons.operations import adjust_points, enter_team
 from league.seasons.presets import PRESETS, WHOLE_MATCH
 from league.tables import weeks
 from league.tables.chart import chart
@@ -155,6 +156,19 @@ def test_the_adjustments_download_gives_each_date(client, docked):
         f"A,-4,ringer,doms,{docked.week(-1) + DAY}",
         "B,1,goodwill,doms,",
     ]
+
+
+def test_a_late_team_has_no_bye_before_it_joined(client, league):
+    league.play("AB54 CD54", week=-4)
+    league.play("AC54 BD54", week=-3)
+    team = add_team(league.league, "E", by=HOST)
+    league.entrants["E"] = enter_team(league.division, team, by=HOST)
+    league.play("EA54 BC54", week=-2)
+    league.play("DA54 CB54", week=-1)
+    results = words(client.get(f"{league.address}results/"))
+    assert [part[0] for part in results.split("Bye: ")[1:]] == ["E", "D"]
+    positions = words(client.get(f"{league.address}divisions/division-1/positions/"))
+    assert " E 5 5 " in positions
 
 
 def test_a_provisional_result_on_an_older_longer_card_can_still_turn_the_title(db):

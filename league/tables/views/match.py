@@ -1,6 +1,5 @@
 """A match, and its games down to their moves."""
 
-from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -8,17 +7,15 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_safe
 
-from league.cards.fetching import line_or_404, match_or_404
+from league.cards.fetching import line_or_404, match_or_404, tell_apart
 from league.cards.finding import card_of
-from league.cards.models import Card, CardGame
+from league.cards.models import Card
 from league.cards.permissions import may_write_card
 from league.cards.reading import CardSheet
 from league.fixtures.models import Match
 from league.play.replay import download, replay_context, step_asked
 from league.play.sheet import ScoreSheet
 from league.tables.feats import feats_in
-from league.tables.results import tell_apart
-from league.tables.scorelines import score_to_show
 from league.tables.views.pages import Context, season_and_card_token, season_page
 
 
@@ -27,10 +24,6 @@ def _match(league: str, season: str, match_id: int) -> Match:
     if (found.league.slug, found.season.slug) != (league, season):
         raise Http404
     return found
-
-
-def _tell_players_apart(match: Match, lines: Sequence[CardGame]) -> None:
-    tell_apart([seat.player for line in lines for seat in line.seated], match.season)
 
 
 def _is_in_play(card: Card) -> bool:
@@ -52,16 +45,11 @@ def match(request: HttpRequest, league: str, season: str, match_id: int) -> Http
         found.competition.season = its_season
         card = card_of(found)
         sheet = CardSheet(card)
-        _tell_players_apart(found, sheet.games)
         return {
             "match": found,
             "sheet": sheet,
             "sections": [
-                (
-                    total,
-                    score_to_show(found.rulebook, total),
-                    [(row, feats_in(row.line)) for row in rows],
-                )
+                (total, [(row, feats_in(row.line)) for row in rows])
                 for total, rows in sheet.sections
             ],
             "absent": next((total.absent for total in sheet.totals if total.absent), ""),
@@ -75,8 +63,8 @@ def match(request: HttpRequest, league: str, season: str, match_id: int) -> Http
 
 def _game_context(match: Match, number: int) -> Context:
     line = line_or_404(card_of(match), number)
-    _tell_players_apart(match, [line])
-    sheet = ScoreSheet(line.game, line.player_names())
+    tell_apart(match, [line])
+    sheet = ScoreSheet(line.game, line.names_by_seat())
     return {"match": match, "line": line, "sheet": sheet, "in_play": _is_in_play(card_of(match))}
 
 

@@ -14,7 +14,6 @@ from league.fixtures.models import Match
 from league.seasons.formats import Section
 from league.seasons.models import Season
 from league.tables.results import Fixture, read_season
-from league.tables.scorelines import score_to_show
 from league.tables.standings import standings
 from league.tables.views.pages import Context, find_season, season_page
 
@@ -67,7 +66,6 @@ def _scores_so_far(season: Season, fixtures: Sequence[Fixture]) -> dict[int, Sco
     found = {}
     for card in cards.prefetch_related(games, "entries"):
         card.match.competition.season = season  # or each match would fetch and parse its rulebook
-        rulebook = card.match.rulebook
-        totals = add_up(rulebook, list(card.games.all()), list(card.entries.all()))
-        found[card.pk] = [(total.section, score_to_show(rulebook, total)) for total in totals]
+        totals = add_up(card.match.rulebook, list(card.games.all()), list(card.entries.all()))
+        found[card.pk] = [(total.section, total.shown) for total in totals]
     return found

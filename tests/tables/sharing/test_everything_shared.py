@@ -11,7 +11,7 @@ def test_a_cup_of_players_is_shared_but_is_no_division(client, night):
     tie = singles_cup(night)
     assert str(tie) in client.get(address(night, "season-calendar")).text
     assert (
-        f"SINGLES CUP\nAnn Ash won.\n\nResults, Tue 7 Oct\n{tie.home} "
+        f"SINGLES CUP\nAnn Ash won.\n\nResults, Semi-final, Tue 7 Oct\n{tie.home} "
         in client.get(address(night, "round-up")).text
     )
     first = client.get(address(night, "api-matches")).json()["matches"][0]

@@ -42,7 +42,9 @@ def test_the_round_up_tells_of_the_latest_week(client, night):
     text = round_up(client, night)
     assert text.startswith("Test League\n2026-27 · Results to Tue 7 Oct 2025\n")
     assert "Swan go top with 4 points, 1 ahead of Plough." in text
-    assert "Results, Tue 7 Oct (darts, with doms in brackets)\nSwan 5(3), Plough 0(1)\n\n" in text
+    # Red Lion A have yet to play their first match, so only Crown B had the night off.
+    results = "Results, Tue 7 Oct (darts, with doms in brackets)\nSwan 5(3), Plough 0(1)"
+    assert f"{results}\nBye: Crown B\n\n" in text
     assert (
         "Overall table\n1. Swan – 4 pts, played 1\n2. Plough – 3 pts, played 2\n3. Crown B" in text
     )
