@@ -26,6 +26,12 @@ def can_be_held(holdings: Sequence[Holding], weights: Iterable[int]) -> bool:
     )
 
 
+def possible_pips(fewest: int, most: int, weights: Iterable[int]) -> set[int]:
+    """Every number of pips that between `fewest` and `most` of these tiles can hold."""
+    sums = _sums(tuple(sorted(weights)), most)[fewest:]
+    return {pips for bits in sums for pips in range(bits.bit_length()) if bits >> pips & 1}
+
+
 @lru_cache(maxsize=4096)
 def _can_be_held(holdings: tuple[Holding, ...], weights: tuple[int, ...]) -> bool:
     groups = (group for size in range(len(holdings)) for group in combinations(holdings, size + 1))

@@ -7,6 +7,8 @@ from scoring.options import CHIP_POINT, FINISH
 from scoring.rules import Rules
 from scoring.settle import Settlement
 
+LEAST_PENALTY = 1
+
 
 def tile_worth(rules: Rules, points: int, out: bool) -> int:
     """A tile's score with its chip point, which is added before the finish is checked."""
@@ -40,7 +42,7 @@ class PegBoard(NamedTuple):
     def penalty_fault(self, points: int) -> str | None:
         if not self.rules.definition.goal.has_penalties:
             return f"There is no pegging back in {self.rules.title}"
-        return "A penalty is at least 1 point" if points < 1 else None
+        return f"A penalty is at least {LEAST_PENALTY} point" if points < LEAST_PENALTY else None
 
     def _moved(self, scores: tuple[int, ...], outcome: Outcome | None, hands: int) -> "PegBoard":
         winner = outcome.winner if outcome else None

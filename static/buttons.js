@@ -14,21 +14,26 @@ async function copy(box) {
   }
 }
 
-for (const button of document.querySelectorAll("[data-copy]")) {
-  const label = button.textContent;
-  button.hidden = false;
-  button.addEventListener("click", async () => {
-    if (await copy(document.getElementById(button.dataset.copy))) {
-      button.textContent = "✓ Copied";
-      button.focus();
-      setTimeout(() => (button.textContent = label), SAY_SO_MILLISECONDS);
-    } else {
-      button.textContent = "Copy it from below";
-    }
-  });
+async function copyAndSaySo(button) {
+  button.dataset.label ??= button.textContent;
+  if (await copy(document.getElementById(button.dataset.copy))) {
+    button.textContent = "✓ Copied";
+    button.focus();
+    setTimeout(() => button.replaceChildren(button.dataset.label), SAY_SO_MILLISECONDS);
+  } else {
+    button.textContent = "Copy it from below";
+  }
 }
 
-for (const button of document.querySelectorAll("[data-print]")) {
-  button.hidden = false;
-  button.addEventListener("click", () => print());
+function showButtons() {
+  for (const button of document.querySelectorAll("[data-copy], [data-print]"))
+    button.hidden = false;
 }
+
+document.addEventListener("click", ({ target }) => {
+  if (target.closest("[data-copy]")) copyAndSaySo(target.closest("[data-copy]"));
+  if (target.closest("[data-print]")) print();
+});
+
+showButtons();
+for (const type of ["htmx:afterSettle", "redrawn"]) document.addEventListener(type, showButtons);

@@ -7,7 +7,7 @@ function startKeypad(keypad) {
   const next = keypad.querySelector("[data-next]");
   const save = keypad.querySelector("[data-save]");
   let box;
-  let fresh; // the first digit replaces what a box holds
+  let fresh; // the first digit, or Minus, replaces what a box holds
 
   function choose(chosen) {
     box = chosen;
@@ -21,7 +21,7 @@ function startKeypad(keypad) {
 
   keypad.closest("form").addEventListener("click", ({ target }) => {
     if (!target.matches("button[type=button]")) return;
-    if ("minus" in target.dataset) box.value = `-${box.value}`.replace("--", "");
+    if ("minus" in target.dataset) box.value = `-${fresh ? "" : box.value}`.replace("--", "");
     if (target === next) return choose(emptyBox());
     if ("rubOut" in target.dataset) box.value = box.value.slice(0, -1);
     if ("digit" in target.dataset) {

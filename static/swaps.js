@@ -1,6 +1,7 @@
 // Keeps a person's place when part of the page is replaced.
 
 const LEAST_ROOM_REM = 6;
+const MOST_FOR_SEND = 0.42; // of the screen's height
 const announcer = document.getElementById("announcer");
 let openFolds = [];
 let wasTapped = false;
@@ -31,7 +32,8 @@ function pinKeys() {
   const room = innerHeight - keys.offsetHeight - (score?.offsetHeight ?? 0);
   const isListOpen = document.querySelector(".folds [open]") !== null;
   const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
-  keys.classList.toggle("unpinned", room < LEAST_ROOM_REM * rem || isListOpen);
+  const hidesCard = keys.matches(".send") && keys.offsetHeight > MOST_FOR_SEND * innerHeight;
+  keys.classList.toggle("unpinned", room < LEAST_ROOM_REM * rem || isListOpen || hidesCard);
 }
 
 // Keys that are not pinned are scrolled to: they hold the next step, or the answer to the last.

@@ -2,7 +2,6 @@
 
 const DOUBLE_TAP_MS = 350;
 const DOUBLE_TAP_PX = 30;
-const LONGEST_WAIT_MS = 10000;
 
 const pressed = new WeakMap();
 let lastTap = null;
@@ -11,6 +10,7 @@ let lastTouchAt = -Infinity;
 // Safari before 15.4 does not say which button submitted a form.
 export const keyPressedIn = (form) => pressed.get(form);
 export const lastKey = () => lastTap?.key;
+// biome-ignore lint/performance/useDomNodeTextContent: it is the first line as shown that is wanted
 export const nameOf = (key) => key.getAttribute("aria-label") ?? key.innerText.split("\n")[0];
 
 export function ignore(event) {
@@ -33,14 +33,10 @@ function noteTap(event) {
   lastTap = key && !isTyping ? { key, at: Date.now(), x: event.clientX, y: event.clientY } : null;
 }
 
-// A plain form shows that it is on its way, as one that htmx sends does.
-function showBusy({ target: form, defaultPrevented }) {
-  if (defaultPrevented) return;
-  form.classList.add("htmx-request");
-  setTimeout(() => form.classList.remove("htmx-request"), LONGEST_WAIT_MS);
+function noteTouch() {
+  lastTouchAt = Date.now();
 }
 
-addEventListener("touchend", () => (lastTouchAt = Date.now()), true);
+addEventListener("touchend", noteTouch, true);
 addEventListener("click", (event) => isDoubleTap(event) && ignore(event), true);
 document.documentElement.addEventListener("click", noteTap, true);
-addEventListener("submit", showBusy);

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_safe
 from league.common.release import release
 
 WORKER = "service-worker.js"
-FOR_CARDS = ("offline/", "keypad.js", "notices.js", "saving.js", "taps.js")
+FOR_CARDS = ("offline/", "forms.js", "keypad.js", "pages.js", "taps.js")
 
 
 @require_safe

@@ -1,9 +1,10 @@
 """The pips or tiles entered at the end of a hand, checked against what the set allows."""
 
 from collections.abc import Mapping, Sequence
+from itertools import combinations
 
 from scoring.errors import EntryError
-from scoring.holdings import Holding, can_be_held
+from scoring.holdings import Holding, can_be_held, possible_pips
 from scoring.options import DOUBLE_BLANK
 from scoring.settle import Count, Holder, holders_needed
 from scoring.tally.events import HandResult
@@ -17,6 +18,24 @@ def holders_to_count(terms: Terms, out: int | None) -> tuple[Holder, ...]:
     if out is not None:
         terms.name(out)
     return holders_needed(terms.rules, len(terms.sides), out)
+
+
+def possible_counts(terms: Terms, out: int | None) -> dict[tuple[int, ...], set[int]]:
+    """The pips that each group of holders can have in all, by their places in `holders_to_count`.
+
+    `read_counts` refuses any other, and also counts that would need the same tile twice.
+    """
+    rules = terms.rules
+    held = [_tiles_held(terms, holder, out) for holder in holders_to_count(terms, out)]
+    weights, places = list(map(rules.worth, rules.tiles)), range(len(held))
+    apart = bool(rules[DOUBLE_BLANK])  # that tile can be named apart from the count
+    heaviest = sum(sorted(weights, reverse=True)[: _most_left(terms, out)])
+    possible = {}
+    for group in (group for size in places for group in combinations(places, size + 1)):
+        fewest, most = (sum(held[place][end] for place in group) for end in (0, 1))
+        pips = possible_pips(fewest - apart, most, weights)
+        possible[group] = {count for count in pips if count <= heaviest}
+    return possible
 
 
 def read_counts(terms: Terms, hand: HandResult, number: int) -> dict[Holder, Count]:
@@ -89,6 +108,13 @@ def _tiles_held(terms: Terms, holder: Holder, out: int | None) -> tuple[int, int
     return players, players * rules.deal_for(terms.players) + rules.draws_for(terms.players)
 
 
+def _most_left(terms: Terms, out: int | None) -> int:
+    """The most tiles that can be left in all the hands together."""
+    deal = terms.rules.deal_for(terms.players)
+    played = 1 if out is None else deal
+    return terms.players * deal + terms.rules.draws_for(terms.players) - played
+
+
 def _check_pips(terms: Terms, name: str, claim: Holding) -> None:
     weights = sorted(map(terms.rules.worth, terms.rules.tiles), reverse=True)
     if claim.pips > sum(weights):
@@ -121,10 +147,7 @@ def _check_together(
     claims: Mapping[Holder, Holding],
     unnamed: set[Tile],
 ) -> None:
-    rules, players = terms.rules, terms.players
-    deal = rules.deal_for(players)
-    played = 1 if hand.out is None else deal
-    in_hands = players * deal + rules.draws_for(players) - played
+    rules, in_hands = terms.rules, _most_left(terms, hand.out)
     spare = in_hands - (len(rules.tiles) - len(unnamed) - bool(rules.rounds))  # less any engine
     if spare < sum(claim.fewest for claim in claims.values()):
         raise EntryError(f"That is too many tiles: at most {in_hands} can be left")

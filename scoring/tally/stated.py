@@ -79,7 +79,7 @@ def check_leg_result(terms: Terms, result: LegResult) -> None:
 
 
 def _check_final_pegs(terms: Terms, scores: Sequence[int], winner: int | None, claim: str) -> None:
-    target, most = terms.rules.target, _highest_final_score(terms.rules)
+    target, most = terms.rules.target, highest_final_score(terms.rules)
     home = [side for side, score in enumerate(scores) if score >= target]
     if len(home) > 1:
         raise EntryError(f"Only one side can reach {target}: the leg ends there")
@@ -92,7 +92,7 @@ def _check_final_pegs(terms: Terms, scores: Sequence[int], winner: int | None, c
         raise EntryError(f"A leg cannot end on {max(scores)}: the winner finishes on {limit}")
 
 
-def _highest_final_score(rules: Rules) -> int:
+def highest_final_score(rules: Rules) -> int:
     if rules[FINISH] == "exact":
         return rules.target
     best_tile = tile_worth(rules, max(rules.peg_values, default=0), out=True)

@@ -1,17 +1,34 @@
 // Entries that the server has not yet acknowledged. Each is a form's fields, under a key of its own
 // so that two tabs cannot overwrite each other. This shape is stored: add to it, never change it.
 //
-//   { id, order, card, part, url, fields: [[name, value], ...], saved, problem }
+//   { id, order, card, part, url, fields: [[name, value], ...], saved, problem, maker }
+//
+// An entry is its maker's: while someone else is signed in it is set aside, neither shown nor sent.
 
-import { placeOf } from "./places.js";
-import * as store from "./store.js";
+import * as storage from "./storage.js";
+import { placeOf } from "./urls.js";
 
 const PREFIX = "outbox:";
 
-export const all = () => store.readAll(PREFIX).sort((a, b) => a.order - b.order);
-export const find = (id) => store.read(PREFIX + id);
+// Whoever was last signed in on this phone, as { id, name }.
+export const account = () => storage.read("account");
+
+// Release 0.1.0 recorded no maker.
+const isOwn = ({ maker }) => !maker || maker.id === account()?.id;
+
+export const everyones = () => storage.readAll(PREFIX).sort((a, b) => a.order - b.order);
+export const all = () => everyones().filter(isOwn);
+export const setAside = () => everyones().filter((entry) => !isOwn(entry));
+export const find = (id) => storage.read(PREFIX + id);
 export const field = (entry, name) => new URLSearchParams(entry.fields).get(name);
-export const remove = (entry) => store.erase(PREFIX + entry.id);
+export const remove = (entry) => storage.erase(PREFIX + entry.id);
+
+export function signIn(who) {
+  storage.write("account", who);
+  setAside()
+    .filter(({ saved }) => saved)
+    .forEach(remove);
+}
 
 export function entriesOf(card, part) {
   return all().filter((entry) => entry.card === card && (!part || entry.part === part));
@@ -33,15 +50,16 @@ export function newId() {
 
 export function add(address, fields) {
   const { card, part, url } = placeOf(address);
-  const order = Math.max(Date.now(), ...all().map((entry) => entry.order + 1));
-  const entry = { id: fields.get("id"), order, card, part, url, fields: [...fields] };
-  store.write(PREFIX + entry.id, entry);
+  const order = Math.max(Date.now(), ...everyones().map((entry) => entry.order + 1));
+  const [id, maker] = [fields.get("id"), account()];
+  const entry = { id, order, card, part, url, fields: [...fields], maker };
+  storage.write(PREFIX + entry.id, entry);
   return entry;
 }
 
 export function update(entry, changes) {
   const current = find(entry.id);
-  if (current) store.write(PREFIX + entry.id, { ...current, ...changes });
+  if (current) storage.write(PREFIX + entry.id, { ...current, ...changes });
 }
 
 // A refused entry was never stored, so the mended one can take its id and its place in the line.

@@ -22,6 +22,7 @@ function eventOf(fields, kit, kind) {
   const bothSides = (prefix) => pair(`${prefix}_home`, `${prefix}_away`);
   const sections = kit.sections
     .map(({ key }) => [key, { games: bothSides(key), legs: bothSides(`${key}_legs`) }])
+    .map(([key, typed]) => [key, kit.inLegs?.[typed.games?.join("-")] ?? typed])
     .filter(([, { games }]) => games);
   const events = {
     undo: () => ({ type: "undo" }),
@@ -47,7 +48,8 @@ function eventOf(fields, kit, kind) {
     }),
     visit: () => {
       const score = fields.get("key") ? (split("key")[0] ?? 0) : get("score");
-      return { type: "visit", leg, side: get("side"), score, bust: fields.get("key") === "bust" };
+      const side = split("thrower")[0] ?? get("side");
+      return { type: "visit", leg, side, score, bust: fields.get("key") === "bust" };
     },
     score: () => ({ type: "score", sections: Object.fromEntries(sections) }),
   };

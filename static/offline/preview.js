@@ -51,7 +51,7 @@ const PLAY = {
       PLAY.peg(play, leg, { side: hand.out, points: 0, out: true });
     else settle(play, leg, hand);
   },
-  penalty(play, leg, { side, points }) {
+  penalty(_play, leg, { side, points }) {
     leg.scores[side] = Math.max(0, leg.scores[side] - points);
   },
   visit(play, leg, { side, score: scored, bust }) {
@@ -79,7 +79,8 @@ export function canPreview({ play }, events) {
 export function previewGame({ legs: bestOf, allLegs, play }, events) {
   const legs = {};
   for (const event of events.filter(({ type }) => type in PLAY)) {
-    const leg = (legs[event.leg] ??= blankLeg());
+    legs[event.leg] ??= blankLeg();
+    const leg = legs[event.leg];
     if (!leg.finished) PLAY[event.type](play, leg, event);
   }
   for (const { leg, winner, scores } of events.filter(({ type }) => type === "leg")) {
@@ -123,7 +124,6 @@ export function winnerOnPegs({ play }, scores) {
   return side < 0 ? null : side;
 }
 
-export const canBeThrown = ({ play }, visit) => play.visits.includes(visit);
 export const stillNeeds = ({ play }, leg, side) => play.target - leg.scores[side];
 
 // How a visit can end from here: the numbers of darts that finish it, and whether it can bust.

@@ -1,4 +1,5 @@
 from league.access.links import new_link
+from tests.browser.network import PATIENCE
 from tests.builders import signed_in
 
 REPORT_VIOLATIONS = """addEventListener("securitypolicyviolation", (event) =>
@@ -12,7 +13,7 @@ UNTIL_INSTALLED = """async () => {
   throw new Error("The service worker did not install");
 }"""
 IS_AT_REST = """() => document.readyState === "complete"
-  && !document.querySelector(".htmx-request, .htmx-settling")"""
+  && !document.querySelector(".htmx-request:not([hx-trigger]), .htmx-settling")"""
 QUICK_POLL_MS, SLOW_POLL_MS = 4000, 30_000
 
 
@@ -26,7 +27,7 @@ class Phone:
         self.context = browser.new_context(
             viewport={"width": 360, "height": 640}, is_mobile=True, has_touch=True, **options
         )
-        self.context.set_default_timeout(15_000)
+        self.context.set_default_timeout(PATIENCE * 1000)
         self.context.add_init_script(REPORT_VIOLATIONS)
         if clock:
             self.context.clock.install()

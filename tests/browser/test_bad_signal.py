@@ -1,7 +1,11 @@
 """Tired thumbs and a bad signal lose nothing, and double nothing, without saying so."""
 
-import pytest
+import re
 
+import pytest
+from PIL import Image
+
+from league.cards.operations import send_card
 from scoring import GameResult
 
 
@@ -66,3 +70,52 @@ def test_a_double_tap_on_back_to_the_card_does_not_pick_a_winner(captain, night)
     captain.page.mouse.up(click_count=2)
     captain.tap("Red Lion A", within="#game-7")
     assert captain.texts("#totals p") == ["Darts 1–0 Doms 1–0"]
+
+
+def fails_and_then_goes(captain, network, key):
+    """On one bar the phone thinks that it has a signal, and the request just fails."""
+    address = captain.page.url
+    network.is_down = True
+    captain.tap(key)
+    captain.sees(re.compile(f"“{key}” did not (open|get through): there is no signal"))
+    assert captain.page.url == address
+    network.is_down = False
+    captain.tap("Try again")
+
+
+def test_a_photo_and_a_walkover_outlast_a_weak_signal(phone, network, night, tmp_path):
+    Image.new("RGB", (40, 30)).save(tmp_path / "card.jpg")
+    captain = phone(site=network.url)
+    captain.open_as(night.home_captain)
+    captain.has_stored(night.match)
+    captain.tap_text("More: help, history, walkover")
+    fails_and_then_goes(captain, network, "Photo of the card")
+    captain.page.get_by_label("Take or choose a photo").set_input_files(tmp_path / "card.jpg")
+    fails_and_then_goes(captain, network, "Attach the photo")
+    captain.sees("From Red Lion A captain")
+    assert night.card.photos.count() == 1
+
+    captain.open(f"{night.card.get_absolute_url()}walkover/")
+    fails_and_then_goes(captain, network, "Crown B did not turn up")
+    captain.sees("Walkover: Crown B did not turn up")
+    assert captain.page.url.endswith(night.card.get_absolute_url())
+    captain.page.go_back()
+    captain.sees("Who did not turn up?")
+    network.is_down = True
+    captain.tap("Card")
+    captain.sees("Walkover: Crown B did not turn up")
+
+
+def test_a_dispute_and_a_confirmation_outlast_a_weak_signal(phone, network, night):
+    night.winners(*[0] * 9)
+    send_card(night.match, by=night.home_captain)
+    captain = phone(site=network.url)
+    captain.open_as(night.away_captain, f"{night.card.get_absolute_url()}score/")
+    for box, number in zip(captain.page.locator(".counts input").all(), "4140", strict=True):
+        box.fill(number)
+    captain.page.get_by_label("What is wrong?").fill("Eve won game 1")
+    fails_and_then_goes(captain, network, "Send the dispute")
+    captain.sees("Eve won game 1", within="#send")
+    fails_and_then_goes(captain, network, "Confirm after all")
+    captain.sees("✓ Crown B confirmed")
+    assert night.card.standing == "confirmed"

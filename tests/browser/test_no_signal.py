@@ -1,5 +1,6 @@
 """A whole night with no signal, or a bad one, loses nothing and doubles nothing."""
 
+import uuid
 from dataclasses import replace
 from urllib.parse import urlsplit
 
@@ -10,7 +11,7 @@ from league.play import log
 from league.seasons.formats import Games
 from league.seasons.presets import PRESETS
 from scoring import HandResult, Peg, Rules, event_to_data
-from tests.builders import Night
+from tests.builders import Night, signed_in
 
 # These two work inside the page, which is many times quicker than going through Playwright.
 DROP_MOST = """() => {
@@ -35,13 +36,21 @@ TAP_EACH = """async (ids) => {
   }
 }"""
 
+# As release 0.1.0 stored them. Only the server can then refuse a count.
+FORGET_LIMITS = """() => {
+  for (const key of Object.keys(localStorage).filter((key) => key.startsWith("kit:"))) {
+    const keep = (name, value) => (name === "limits" ? undefined : value);
+    localStorage[key] = JSON.stringify(JSON.parse(localStorage[key], keep));
+  }
+}"""
+
 
 @pytest.fixture
 def captain(phone, night):
-    signed_in = phone(clock=True)
-    signed_in.open_as(night.home_captain)
-    signed_in.has_stored(night.match)
-    return signed_in
+    home = phone(clock=True)
+    home.open_as(night.home_captain)
+    home.has_stored(night.match)
+    return home
 
 
 def test_a_full_card_entered_offline_arrives_whole(phone, night):
@@ -107,7 +116,7 @@ def test_a_full_card_entered_offline_arrives_whole(phone, night):
     captain.tap("Back to the card")
     assert captain.texts("#totals p") == ["Darts 1–4 Doms 2–2"]
     captain.tap("Send the card")
-    captain.sees("The card has not gone yet")
+    captain.sees("The secretary has not got this card")
     captain.sees("51 waiting")
 
     captain.open(night.season.get_absolute_url())
@@ -162,6 +171,7 @@ def test_200_entries_arrive_once_and_in_order_through_a_signal_that_drops_most(p
 
 def test_a_refused_entry_is_mended_and_holds_up_only_its_own_game(captain, night):
     captain.lose_signal()
+    captain.page.evaluate(FORGET_LIMITS)
     captain.tap("Hands of game 6")
     for pips in (90, 20):
         captain.tap("Crown B")
@@ -233,11 +243,15 @@ def test_two_phones_agree_quietly_and_disagree_aloud(phone, captain, night):
     for each in (captain, other):
         each.waits_for_news()
         each.sees("Two phones disagree on game 2")
-        assert each.texts(".disagreement .pick") == [
-            "On the card Red Lion A won the game",
-            "From Crown B captain Crown B won the game",
-        ]
-    captain.tap("From Crown B captain", exact=False)
+    assert captain.texts(".disagreement .pick") == [
+        "On the card Red Lion A won the game",
+        "From Crown B Crown B won the game",
+    ]
+    assert other.texts(".disagreement .pick") == [
+        "On the card, from Red Lion A Red Lion A won the game",
+        "Replace it with yours Crown B won the game",
+    ]
+    captain.tap("From Crown B", exact=False)
     other.waits_for_news()
     other.page.locator(".disagreement").wait_for(state="detached")
     assert captain.texts("#totals p") == other.texts("#totals p") == ["Darts 1–2 Doms 0–0"]
@@ -257,6 +271,7 @@ def test_a_game_follows_the_other_phone_at_its_table(captain, night):
 
 def test_a_refused_entry_that_was_already_undone_holds_up_nothing(captain, night):
     captain.lose_signal()
+    captain.page.evaluate(FORGET_LIMITS)
     captain.tap("Hands of game 6")
     for pips in (90, 9):
         captain.tap("Crown B")
@@ -323,9 +338,9 @@ def test_what_needs_a_signal_says_so_and_enters_nothing_in_its_place(captain, ni
     captain.lose_signal()
     captain.tap_text("More: help, history, walkover")
     captain.tap("A side did not turn up")
-    captain.sees("“A side did not turn up” needs a signal")
+    captain.sees("“A side did not turn up” did not open: there is no signal")
     captain.tap("Let someone else score")
-    captain.sees("“Let someone else score” needs a signal")
+    captain.sees("“Let someone else score” did not get through: there is no signal")
 
     captain.find_signal()
     captain.tap("Hands of game 7")
@@ -352,3 +367,109 @@ def test_a_refused_change_is_still_a_change_once_it_is_mended(captain, night):
     captain.tap("Save")
     captain.has_sent_everything()
     assert night.line(6).game.legs.get().scores == [0, 9]
+
+
+def test_more_pips_than_the_tiles_can_hold_are_refused_at_once(captain):
+    captain.lose_signal()
+    captain.tap("Hands of game 6")
+    captain.tap("Crown B")
+    captain.type_number(233)
+    captain.tap("Save")
+    captain.sees("Red Lion A cannot hold 233")
+    assert captain.scores() == [0, 0]
+    captain.has_in_outbox(0)
+
+
+def author_of(night, game):
+    return night.line(game).game.entries.get().author
+
+
+@pytest.fixture
+def lent_phone(phone, network, night):
+    """The home captain's entry is waiting on it, and the away captain has since signed in."""
+    lent = phone(site=network.url)
+    lent.open_as(night.home_captain)
+    lent.has_stored(night.match)
+    network.is_down = True
+    lent.tap("Red Lion A", within="#game-1")
+    lent.sees("1 waiting")
+    lent.page.goto("about:blank")
+    network.is_down = False
+    lent.open_as(night.away_captain)
+    lent.sees("Entries by Red Lion A captain for Red Lion A v Crown B are still on this phone (1)")
+    return lent
+
+
+def test_waiting_entries_stay_their_makers_whoever_signs_in(lent_phone, night):
+    lent_phone.tap("Crown B", within="#game-2")
+    lent_phone.has_in_outbox(1)
+    assert not night.line(1).game.entries.exists()
+    lent_phone.open_as(night.home_captain)
+    lent_phone.has_sent_everything()
+    assert [author_of(night, game) for game in (1, 2)] == [night.home_captain, night.away_captain]
+
+
+def test_anothers_entries_can_be_sent_on_purpose_in_ones_own_name(lent_phone, night):
+    lent_phone.tap_text("They cannot sign in here")
+    lent_phone.tap("Send them in my name")
+    lent_phone.has_sent_everything()
+    assert author_of(night, 1) == night.away_captain
+
+
+def test_the_site_refuses_an_entry_that_another_account_made(night):
+    fields = {"pad": "result", "id": uuid.uuid4(), "result": 0}
+    headers = {"From-Outbox": "true", "Entry-Maker": str(night.home_captain.pk)}
+    answers = [
+        signed_in(sender).post(night.line(1).get_absolute_url(), fields, headers=headers)
+        for sender in (night.away_captain, night.home_captain)
+    ]
+    assert [answer.status_code for answer in answers] == [403, 200]
+    assert author_of(night, 1) == night.home_captain
+
+
+def test_an_entry_left_waiting_by_release_0_1_0_arrives(captain, night):
+    entry_id, card = str(uuid.uuid4()), night.match.pk
+    fields = {"pad": "result", "result": "1", "id": entry_id, "follows": "", "unsent": "True"}
+    entry = {
+        "id": entry_id,
+        "order": 1,
+        "card": card,
+        "part": "game-1",
+        "url": f"/cards/{card}/games/1/result/",
+        "fields": [*fields.items(), ("fingerprint", night.line(1).fingerprint)],
+    }
+    captain.page.evaluate("(e) => { localStorage[`outbox:${e.id}`] = JSON.stringify(e) }", entry)
+    captain.open("/")
+    captain.has_sent_everything()
+    assert night.line(1).game.winner == 1
+
+
+def test_a_180_chalked_in_pairs_goes_to_whoever_threw_it(captain, night):
+    captain.lose_signal()
+    captain.tap("Legs of game 5")
+    captain.tap_text("More")
+    captain.tap("Chalk it visit by visit")
+    captain.page.get_by_label("Crown B, player 2").check()
+    captain.type_number(180)
+    captain.tap("Save")
+    assert captain.scores() == [701, 521]
+    captain.find_signal()
+    captain.has_sent_everything()
+    assert night.line(5).game.feats == [{"side": 1, "kind": "visit", "score": 180, "player": 1}]
+
+
+def test_an_entry_that_is_held_is_never_shown_as_saved(captain, night):
+    captain.tap("Hands of game 7")
+    captain.lose_signal()
+    captain.tap("Crown B 4")
+    night.enter(7, Peg(1, 0, 8), Peg(1, 0, 2), by=night.away_captain)
+    captain.page.route(lambda url: url.endswith("/games/7/"), only_entries)
+    captain.find_signal()
+    captain.has_sent_everything()
+    captain.sees("Your entry for game 7 is not on the card yet")
+    assert captain.texts(".save-state") == ["Not on the card yet"]
+
+
+def only_entries(route):
+    """The server's own screen cannot then take over."""
+    route.continue_() if route.request.method == "POST" else route.abort()

@@ -9,6 +9,8 @@ def set_up(phone, game, *names, **rules):
     scorer.open("/score/")
     scorer.tap(GAMES[game].title, within="main", exact=False)
     for seat, name in enumerate(names, 1):
+        if not scorer.page.get_by_label(f"Player {seat}").is_visible():
+            scorer.tap_text("More players")
         scorer.page.get_by_label(f"Player {seat}").fill(name)
     scorer.tap_text("Legs and house rules")
     for key, value in rules.items():
@@ -103,3 +105,29 @@ def test_a_leg_of_501(phone):
     scorer.sees("Ann 107.4, Bob 43.0")  # 501 in 14 darts, and 172 in 12
     scorer.sees("Ann: 180")
     scorer.sees("Ann: 100 finish")
+
+
+def test_minus_starts_a_new_number_in_place_of_the_old(phone):
+    scorer = set_up(phone, "triominoes", "Ann", "Bob")
+    scorer.type_number(24)
+    scorer.tap("Save")
+    scorer.type_number(12)
+    scorer.tap("Save")
+    assert scorer.scores() == [24, 12]
+    scorer.tap_text("Change an entry")
+    scorer.press(scorer.page.locator("#entries a").first)
+    scorer.tap("Minus")
+    scorer.type_number(5)
+    scorer.tap("Save")
+    assert scorer.scores() == [24, -5]
+
+
+def test_no_name_in_a_crowd_is_cut_short(phone):
+    names = ["Grandma", "Grandad", "Christopher", "Christine", "Bartholomew", "Jo", "Mary Anne"]
+    scorer = set_up(phone, "mexican-train", *names)
+    scorer.tap("Blocked")
+    cut = """(parts) => parts.filter((part) => part.scrollWidth > part.clientWidth + 1)
+      .map((part) => part.innerText)"""
+    parts = scorer.page.locator("html, .scoreboard p, .scoreboard span, .rounds th, .counts label")
+    assert parts.count() > 3 * len(names)
+    assert parts.evaluate_all(cut) == []

@@ -2,25 +2,32 @@
 
 import datetime as dt
 from collections.abc import Iterator
+from dataclasses import asdict
 from typing import Any
 
+from django.contrib.auth.models import AnonymousUser
 from django.template.loader import render_to_string
 from django.utils.formats import date_format
 from django.utils.safestring import mark_safe
 
+from league.access.models import Account
 from league.cards.drawing_lots import lots
 from league.cards.forms import MatchScoreForm, NewPlayerForm
 from league.cards.models import Card, Side
+from league.cards.offline.limits import pad_limits, score_limits, scores_in_legs
 from league.cards.offline.state import all_parts
+from league.cards.permissions import may_sign_card
 from league.cards.reading import CardSheet
 from league.cards.templatetags.cards import in_brief
-from league.clubs.models import Team
+from league.clubs.models import NIGHT_ENDS
+from league.clubs.permissions import role_of
 from league.common.release import release
 from league.play import pads
 from league.play.pads.base import Pad, Seating
 from league.play.pads.hands import BLOCKED, PipsPad
 from league.play.pads.pegs import PenaltyPad
 from league.play.pads.results import FeatPad, FinalPegsPad, LegWinnerPad, ResultPad, UnplayedPad
+from league.play.pads.visits import VisitPad
 from scoring import Terms, event_to_data
 from scoring.tally.preview import preview_options
 
@@ -36,24 +43,34 @@ ASIDES: tuple[type[Pad], ...] = (
 )
 
 
-def kit_version(card: Card) -> str:
+def kit_version(card: Card, viewer: Account | AnonymousUser) -> str:
     """Squads, names and rules all renew the league's token."""
-    return f"{release()}-{card.match.league.token}-{card.token}"
+    return f"{release()}-{card.match.league.token}-{card.token}-{viewer.pk}"
 
 
-def kit_for(sheet: CardSheet, may_sign: bool, own_team: Team | None) -> dict[str, Any]:
+def kit_for(sheet: CardSheet, viewer: Account | AnonymousUser) -> dict[str, Any]:
     card, match = sheet.card, sheet.match
     kinds = list(dict.fromkeys(row.terms for row in sheet.rows.values()))
-    context = {"card": card, "match": match, "may_sign": may_sign, "own_team": own_team}
-    context |= {"score_form": MatchScoreForm(match, {}), "new_player": NewPlayerForm()}
+    role, score_form = role_of(viewer), MatchScoreForm(match, {})
+    context = {
+        "card": card,
+        "match": match,
+        "may_sign": may_sign_card(viewer, match),
+        "own_team": role and role.team,
+        "score_form": score_form,
+        "new_player": NewPlayerForm(),
+    }
+    in_legs = scores_in_legs(match.rulebook.format)
     night_ends = match.date and match.league.end_of_night(match.date)
     return {
         "id": match.pk,
-        "version": kit_version(card),
+        "version": kit_version(card, viewer),
         "url": card.get_absolute_url(),
         "title": str(match),
         "date": date_format(match.date) if match.date else "No date yet",
         "night": night_ends and [night_ends - dt.timedelta(hours=30), night_ends],
+        "day": match.date,
+        "nightEndsAt": NIGHT_ENDS.hour,
         "sides": [entrant.name for entrant in match.sides],
         "sections": [
             {"key": total.section.key, "name": total.section.name, "needsLegs": total.needs_legs}
@@ -63,19 +80,26 @@ def kit_for(sheet: CardSheet, may_sign: bool, own_team: Team | None) -> dict[str
             {name: getattr(row.line, name) for name in OF_A_GAME} | {"kind": kinds.index(row.terms)}
             for row in sheet.rows.values()
         ],
-        "kinds": list(map(_kind, kinds)),
+        "kinds": list(map(kind_of_game, kinds)),
+        "limits": score_limits(sheet, score_form),
+        "inLegs": {f"{home}-{away}": asdict(score) for (home, away), score in in_legs.items()}
+        or None,
         "lots": [lots(match, side) if match.season.random_order else {} for side in Side],
         "screens": {
             name: render_to_string(f"cards/offline/{name}.html", context) for name in SCREENS
         },
-        "state": all_parts(sheet),
+        "state": all_parts(sheet, viewer),
     }
 
 
-def _kind(terms: Terms) -> dict[str, Any]:
+def kind_of_game(terms: Terms) -> dict[str, Any]:
+    """What all the games that are played on these terms share."""
     seating, options = Seating(terms, [[], []]), preview_options(terms)
     results = {**ResultPad(seating).keys, **UnplayedPad(seating).keys}
     usual = pads.quick_pad_for(terms.rules) if options["play"] else LegWinnerPad
+    offered = dict(_pads(seating, usual, options["play"] or {}))
+    # The phone draws its own pad for darts.
+    chalker = [VisitPad(seating)] if VisitPad.suits(terms.rules) else []
     return {
         "summary": terms.rules.summary,
         "brief": in_brief(terms),
@@ -85,8 +109,9 @@ def _kind(terms: Terms) -> dict[str, Any]:
         "usual": usual.name,
         "pads": {
             name: {"name": pad.name, "heading": pad.heading, "tall": pad.tall, "html": _html(pad)}
-            for name, pad in _pads(seating, usual, options["play"] or {})
+            for name, pad in offered.items()
         },
+        "limits": pad_limits([*offered.values(), *chalker]),
     }
 
 

@@ -7,10 +7,13 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
+from league.access.actors import Actor
 from league.cards import lineups
+from league.cards.disagreements import disagreements
 from league.cards.drawing_lots import is_to_draw
-from league.cards.models import CardGame, Side
+from league.cards.models import Card, CardGame, Side
 from league.cards.reading import CardSheet
+from league.cards.replacements import unseen
 from league.play import log
 from league.play.models import Leg
 from scoring import LegScore
@@ -36,9 +39,14 @@ def game_part(
 
 def players_part(sheet: CardSheet, side: Side) -> Parts:
     slots = lineups.slots(sheet.games, side)
+    squad = lineups.players_of(sheet.match, side)
+    labels = lineups.labels(sheet.match, [*squad, *(slot.player for slot in slots if slot.player)])
     part = {
-        "squad": [[player.pk, player.name] for player in lineups.players_of(sheet.match, side)],
-        "seats": {f"{slot.line.number}:{slot.seat}": str(slot.player or "") for slot in slots},
+        "squad": [[player.pk, labels[player.pk]] for player in squad],
+        "seats": {
+            f"{slot.line.number}:{slot.seat}": labels[slot.player.pk] if slot.player else ""
+            for slot in slots
+        },
         "toDraw": is_to_draw(sheet.card, side),
     }
     return {f"players-{side.name.lower()}": part}
@@ -54,9 +62,19 @@ def card_parts(sheet: CardSheet) -> Parts:
     }
 
 
-def all_parts(sheet: CardSheet) -> Parts:
+def notices_part(card: Card, viewer: Actor) -> Parts:
+    """The viewer's entries that are held for a person, and changes to theirs not yet seen."""
+    own = [each for each in disagreements(card, viewer) if each.is_own]
+    part = {
+        "held": [{"game": each.game, "subject": each.subject} for each in own],
+        "unseen": [{"id": each.id, "words": each.words} for each in unseen(card, viewer)],
+    }
+    return {"notices": part}
+
+
+def all_parts(sheet: CardSheet, viewer: Actor) -> Parts:
     sheet.read_every_log()
-    parts = card_parts(sheet)
+    parts = card_parts(sheet) | notices_part(sheet.card, viewer)
     for row in sheet.rows.values():
         parts |= game_part(row.line, row.entries, row.legs)
     return stamped(parts, sheet.read_at)

@@ -14,7 +14,7 @@ from league.cards.marking import match_being_marked
 from league.cards.models import Card
 from league.cards.offline.kit import kit_for, kit_version
 from league.cards.offline.state import all_parts
-from league.cards.permissions import may_sign_card, may_write_card
+from league.cards.permissions import may_write_card
 from league.cards.reading import CardSheet
 from league.cards.signatures import why_locked
 from league.clubs.permissions import role_of
@@ -39,7 +39,8 @@ def cards_to_store(request: HttpRequest) -> HttpResponse:
         cards = [*lists.tonight, *lists.overdue[-2:], *lists.coming][:MOST_STORED]
     if match := match_being_marked(request.user):
         cards.append(card_of(match))
-    return JsonResponse({"cards": [{"id": c.pk, "version": kit_version(c)} for c in cards]})
+    wanted = [{"id": card.pk, "version": kit_version(card, request.user)} for card in cards]
+    return JsonResponse({"cards": wanted})
 
 
 @require_safe
@@ -50,17 +51,17 @@ def kit(request: HttpRequest, match_id: int) -> HttpResponse:
     if not may_write_card(request.user, match):
         raise PermissionDenied
     card = card_of(match)
-    if request.GET.get("seen") == kit_version(card):
+    if request.GET.get("seen") == kit_version(card, request.user):
         return HttpResponse(status=HTTPStatus.NO_CONTENT)
-    may_sign, role = may_sign_card(request.user, match), role_of(request.user)
-    return JsonResponse(kit_for(_sheet(request, card), may_sign, role.team if role else None))
+    return JsonResponse(kit_for(_sheet(request, card), request.user))
 
 
 def receipt(request: HttpRequest, card: Card, problems: list[str]) -> HttpResponse:
     """The answer to an entry from the outbox: why it was refused, if it was, and the card now."""
     now = Card.objects.get(pk=card.pk)
     now.match = card.match
-    return JsonResponse({"problem": " ".join(problems), "state": all_parts(_sheet(request, now))})
+    state = all_parts(_sheet(request, now), request.user)
+    return JsonResponse({"problem": " ".join(problems), "state": state})
 
 
 def _sheet(request: HttpRequest, card: Card) -> CardSheet:

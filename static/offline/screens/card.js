@@ -1,8 +1,8 @@
 // The card: a row for each game, and Send.
 
-import { SIDES, gameUrl } from "../places.js";
-import { namesOf } from "../reading.js";
-import { isTonight } from "../stock.js";
+import { namesOf } from "../card.js";
+import { isTonight } from "../card-cache.js";
+import { gameUrl, SIDES } from "../urls.js";
 
 // Beside the names: legs, or the pegs of a game of one leg.
 function figuresOf({ events, score, kind }) {
@@ -68,7 +68,7 @@ function gapIn({ name, own, finished, legless }) {
   return `${name}: no result yet${toPlay.length < own.length ? ` for ${numbered(toPlay)}` : ""}.`;
 }
 
-function whoWon({ name, games: [home, away] }, sides) {
+function whoWon({ name, shown: [home, away] }, sides) {
   const who = home === away ? "level at" : `${sides[Number(away > home)]} won`;
   return `${name}: ${who} ${Math.max(home, away)}–${Math.min(home, away)}.`;
 }
@@ -88,13 +88,30 @@ function walkoverWords({ absent, kit }) {
   return team ? `Walkover: ${team} did not turn up.` : "Neither side turned up, so both lose.";
 }
 
+// Each score has its team's name, so that it cannot be read the wrong way round.
+function textMessage(card) {
+  const { title, date, night, sides } = card.kit;
+  const score = ({ name, shown }) => `${name}: ${sides[0]} ${shown[0]}, ${sides[1]} ${shown[1]}.`;
+  const result = card.absent ? [walkoverWords(card)] : card.sections.map(score);
+  const words = [`${title}${night ? `, ${date}` : ""}.`, ...result].join(" ");
+  return `sms:?&body=${encodeURIComponent(words)}`; // iPhones need the &, and Android the ?
+}
+
+// The night that is going on, which lasts into the small hours.
+function tonight({ nightEndsAt = 0 }) {
+  const now = new Date();
+  const minutesBack = nightEndsAt * 60 + now.getTimezoneOffset();
+  return new Date(now - minutesBack * 60000).toISOString().slice(0, 10);
+}
+
 export function cardScreen(card) {
   const seats = card.lineUps.flatMap((lineUp) => card.games.flatMap(lineUp.namesIn));
+  const [day, night] = [card.kit.day, tonight(card.kit)];
   const named = seats.filter(Boolean).length;
   const gaps = card.sections.map(gapIn).filter(Boolean).join(" ");
-  const sections = card.sections.map(({ name, games, own }) => ({
+  const sections = card.sections.map(({ name, shown, own }) => ({
     name,
-    score: games.join("–"),
+    score: shown.join("–"),
     games: own.map((game) => gameRow(card, game)),
   }));
   return {
@@ -105,13 +122,18 @@ export function cardScreen(card) {
     sections,
     typing: typingWords(card),
     walkover: card.absent && walkoverWords(card),
-    scoreline: sections.map(({ name, score }) => `${name} ${score}`).join(", "),
+    scoreline: card.sections.map(({ name, games }) => `${name} ${games.join("–")}`).join(", "),
     gaps,
     standing: gaps || card.sections.map((each) => whoWon(each, card.kit.sides)).join(" "),
     docked: !gaps || card.sent,
     sent: card.sent && !card.locked,
     locked: card.sent && card.locked,
     sending: card.sending?.id,
+    textMessage: textMessage(card),
+    tonight: night,
+    playedOn: !gaps && !card.absent && !isTonight(card.kit) && (day && day < night ? day : night),
+    unseen: card.unseen.map(({ words }) => words).join(" "),
+    changesSeen: Math.max(0, ...card.unseen.map(({ id }) => id)),
     toSend: !card.sent && !card.sending,
   };
 }

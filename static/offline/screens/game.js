@@ -1,8 +1,8 @@
 // One game: its scoreboard, and the pad for what comes next.
 
+import { namesOf } from "../card.js";
 import { wordsFor } from "../payloads.js";
 import { blankLeg, endings, stillNeeds } from "../preview.js";
-import { namesOf } from "../reading.js";
 
 const AT_ANY_TIME = ["feat", "result", "unplayed"];
 
@@ -30,13 +30,31 @@ function whatNeedsSignal(game, asked) {
   return wanted && wanted !== "visit" && !game.kind.pads[wanted] ? "That way of scoring" : null;
 }
 
+// Asked at a side's first visit of a leg, and of a side that is short: it decides whose 180 it is.
+function mightThrow(card, game, due) {
+  const visits = game.events.filter((e) => e.type === "visit" && e.leg === game.score.openLeg);
+  return (due === null ? [0, 1] : [due]).flatMap((side) => {
+    const names = card.lineUps[side].namesIn(game);
+    const isShort = names.some(Boolean) && !names.every(Boolean);
+    const hasThrown = due !== null && visits.some((visit) => visit.side === side);
+    if (game.seats === 1 || (hasThrown && !isShort)) return [];
+    const seats = names.map((name, seat) => ({
+      value: `${side}:${seat}`,
+      words: name || `${card.kit.sides[side]}, player ${seat + 1}`,
+    }));
+    return isShort ? seats.filter((_, seat) => names[seat]) : seats;
+  });
+}
+
 function chalker(card, game, leg) {
-  if (leg.due === null) return { chalking: true, endings: [] };
+  const players = mightThrow(card, game, leg.due);
+  if (leg.due === null) return { chalking: true, players, endings: [] };
   const left = stillNeeds(game.kind.options, leg, leg.due);
   const { finishes, canBust } = endings(game.kind.options, left);
   const keys = finishes.map((darts) => ({ value: `${left}:${darts}`, words: `Out in ${darts}` }));
   return {
     chalking: true,
+    players,
     due: leg.due,
     thrower: `${namesOf(card, game, leg.due) || card.kit.sides[leg.due]} needs ${left}`,
     endings: canBust ? [{ value: "bust", words: "Bust" }, ...keys] : [],

@@ -1,6 +1,6 @@
 // Naming one side's players.
 
-import { playersUrl } from "../places.js";
+import { playersUrl } from "../urls.js";
 
 function slotsOf(card, side) {
   return card.games.flatMap((game) =>

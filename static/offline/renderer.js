@@ -1,42 +1,48 @@
-// Puts a screen on the page: one that the phone has drawn by itself, or the server's.
+// Draws the phone's own screens, from the templates in a card's kit.
 
-import { bind } from "./bind.js";
-import { here } from "./places.js";
-import { readCard } from "./reading.js";
-import { screenData } from "./screens/all.js";
-import { kitOf, rememberPage } from "./stock.js";
+import { parse, replacePage } from "../pages.js";
+import { readCard } from "./card.js";
+import { kitOf } from "./card-cache.js";
+import * as outbox from "./outbox.js";
+import { cardScreen } from "./screens/card.js";
+import { gameScreen } from "./screens/game.js";
+import { playersScreen } from "./screens/players.js";
+import { scoreScreen } from "./screens/score.js";
+import { status } from "./screens/status.js";
+import { bind } from "./template.js";
+import { here } from "./urls.js";
 
-let drawn = null; // the markup of the phone's own screen, while that is showing
+const SCREENS = { card: cardScreen, game: gameScreen, players: playersScreen, score: scoreScreen };
 
-export const isOwnScreen = () => drawn !== null;
+let drawn = null; // the markup of the latest
 
-const parse = (html) => new DOMParser().parseFromString(html, "text/html");
+export const isOwnScreen = () => document.querySelector("main").hasAttribute("hx-disable");
+
+// What a screen shows, as data for its template in cards/offline/.
+function screenData(card, place) {
+  const mending = outbox.find(place.query.get("mend")); // a refused entry
+  const asked = new URLSearchParams(mending?.fields);
+  for (const [name, value] of place.query) asked.set(name, value);
+  return {
+    url: place.url,
+    back: card.kit.url + (place.game ? `#game-${place.game}` : ""),
+    ...status(card, place, mending),
+    ...SCREENS[place.screen](card, place, asked, mending),
+    ...(mending && { typed: [...asked] }),
+  };
+}
 
 function copyChoices(from, to) {
   for (const { id } of from.querySelectorAll("details[id][open]")) {
     to.querySelector(`#${id}`)?.setAttribute("open", "");
   }
+  for (const { id, value } of from.querySelectorAll("input[type=date][id]")) {
+    to.querySelector(`#${id}`)?.setAttribute("value", value);
+  }
   for (const { type, name, value } of from.querySelectorAll("input:checked")) {
     const which = type === "radio" ? `[value="${value}"]` : "";
     to.querySelector(`input[name="${name}"]${which}`)?.setAttribute("checked", "");
   }
-}
-
-function put(page, { keepTyping }) {
-  const old = document.querySelector("main");
-  const main = document.importNode(page.querySelector("main"), true);
-  const focused = document.activeElement?.id;
-  const scrolled = scrollY;
-  if (keepTyping) copyChoices(old, main);
-  document.querySelector(".masthead").replaceWith(page.querySelector(".masthead"));
-  old.replaceWith(main);
-  scrollTo(0, scrolled);
-  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
-  return main;
-}
-
-function announce(main) {
-  main.dispatchEvent(new CustomEvent("redrawn", { bubbles: true }));
 }
 
 export function isTyping() {
@@ -76,17 +82,7 @@ export function drawOwn({ quiet = false } = {}) {
   drawn = markup;
   document.title = kit.title;
   const refusals = document.querySelectorAll(".refused").length;
-  const main = put(page, { keepTyping: quiet });
+  if (quiet) copyChoices(document.querySelector("main"), page.querySelector("main"));
+  const main = replacePage(page);
   if (quiet) main.querySelectorAll(".refused")[refusals]?.scrollIntoView({ block: "nearest" });
-  announce(main);
-}
-
-export function drawServers(html) {
-  const page = parse(html);
-  const main = put(page, { keepTyping: false });
-  drawn = null;
-  document.title = page.title;
-  window.htmx.process(main);
-  rememberPage(here().card);
-  announce(main);
 }

@@ -3,6 +3,9 @@
 const LAST_TABLE = "/last-table";
 const DAY = { weekday: "short", day: "numeric", month: "short" };
 
+// Leaving the page cuts any of these short, and the next page tries again.
+const quietly = (work) => work?.catch(() => {});
+
 // It keeps the page as it is on the screen, so this costs no request.
 async function keepTable() {
   if (!document.querySelector("[data-keep-offline]") || document.getElementById("last-seen"))
@@ -14,7 +17,8 @@ async function keepTable() {
     className: "notice",
   });
   notice.textContent = `No signal. This is the table as you last saw it, on ${when}.`;
-  page.querySelector("#waiting")?.remove();
+  for (const part of page.querySelectorAll("#waiting, #stopped")) part.remove();
+  page.querySelector("body").removeAttribute("data-account"); // another may have signed in by then
   page.querySelector("main").prepend(notice);
   const tables = await caches.open("tables");
   for (const address of [location.href, LAST_TABLE]) {
@@ -32,7 +36,6 @@ function hasEntriesWaiting() {
 }
 
 if (navigator.serviceWorker && window.caches) {
-  const quietly = (work) => work?.catch(() => {});
   quietly(navigator.serviceWorker.register("/service-worker.js"));
   quietly(keepTable());
   document.addEventListener("htmx:afterSettle", () => quietly(keepTable()));
@@ -42,4 +45,5 @@ if (navigator.serviceWorker && window.caches) {
   });
 }
 
-if (document.body.dataset.cards || hasEntriesWaiting()) import("./offline/start.js");
+if (document.body.dataset.cards || hasEntriesWaiting()) quietly(import("./offline/sync.js"));
+if (navigator.standalone) quietly(import("./downloads.js"));

@@ -1,13 +1,14 @@
 // Taps on the phone's own screens. Each becomes the entry that the server's form would have made.
 
-import { drawOwn } from "./drawing.js";
+import { readCard } from "./card.js";
+import { kitOf } from "./card-cache.js";
+import { brokenLimit } from "./limits.js";
 import * as outbox from "./outbox.js";
 import { payloadOf } from "./payloads.js";
-import { addressAfter, here, placeOf } from "./places.js";
-import { canBeThrown, previewGame } from "./preview.js";
-import { readCard } from "./reading.js";
-import { flushNow, tidy } from "./sending.js";
-import { kitOf } from "./stock.js";
+import { previewGame } from "./preview.js";
+import { drawOwn } from "./renderer.js";
+import { flushNow, tidy } from "./sync.js";
+import { addressAfter, here, placeOf } from "./urls.js";
 
 function faultIn(box) {
   if (box.type === "radio") {
@@ -18,7 +19,7 @@ function faultIn(box) {
   const pair = [...(box.closest(".pair")?.querySelectorAll("input") ?? [])];
   const isNeeded = box.required || pair.some(({ value }) => value);
   if (!text) return isNeeded ? `${label}: fill this in.` : null;
-  const isWrong = box.hasAttribute("inputmode") && !/^\d{1,4}$/.test(text);
+  const isWrong = box.hasAttribute("inputmode") && !/^-?\d+$/.test(text);
   return isWrong ? `${label}: type a whole number.` : null;
 }
 
@@ -26,6 +27,16 @@ function whatIsMissing(form, key) {
   if (key?.name === "key") return null; // Bust, or a finish, needs no score
   const boxes = form.querySelectorAll("input:not([type=hidden], [type=checkbox])");
   return [...boxes].map(faultIn).find(Boolean);
+}
+
+// A kit that was stored by release 0.1.0 has no limits, so it leaves them to the server.
+function whatIsImpossible(card, game, fields) {
+  if (fields.get("key")) return null; // Bust, or a finish, takes no notice of the box
+  const limits = (game?.kind ?? card.kit).limits?.[fields.get("pad")] ?? [];
+  if (fields.get("pad") !== "visit") return brokenLimit(limits, fields);
+  const side = fields.get("thrower")?.split(":")[0] ?? fields.get("side");
+  const scored = game.score.legs[fields.get("leg")]?.scores?.[side] ?? 0;
+  return brokenLimit(limits, new URLSearchParams([...fields, ["scored", scored]]));
 }
 
 function showProblem(words) {
@@ -56,12 +67,8 @@ export function enter(form, key) {
   fields.set("pad", form.dataset.pad);
   if (key?.name) fields.set(key.name, key.value);
 
-  const missing = whatIsMissing(form, key);
-  if (missing) return showProblem(missing);
-  const isTypedVisit = fields.get("pad") === "visit" && !fields.get("key");
-  if (isTypedVisit && !canBeThrown(game.kind.options, Number(fields.get("score")))) {
-    return showProblem(`${fields.get("score")} is not a possible score with three darts.`);
-  }
+  const problem = whatIsMissing(form, key) ?? whatIsImpossible(card, game, fields);
+  if (problem) return showProblem(problem);
   if (game && needsLightest(card, game, fields)) {
     goOnTo(`${place.url}?${fields}&lightest_0=${mending ? `&mend=${mending.id}` : ""}`);
     return showProblem("They are level on pips: give each side’s lightest tile.");

@@ -1,9 +1,9 @@
 // What every screen says of the outbox: how many entries are waiting, and any that were refused.
 
 import { payloadOf, wordsFor } from "../payloads.js";
-import { gameUrl, placeOf } from "../places.js";
-import { isSignedOut } from "../sending.js";
-import { isForgetful } from "../store.js";
+import { appName, isForgetful } from "../storage.js";
+import { isSignedOut } from "../sync.js";
+import { gameUrl, placeOf } from "../urls.js";
 
 const NOTHING_TO_CHANGE = ["send", "undo", "remove", "draw"];
 
@@ -21,19 +21,23 @@ function refusal({ kit, games }, entry) {
   return { id: entry.id, words, problem: entry.problem, mendAt, isSend: screen === "send" };
 }
 
-function saveState(unsaved, refused) {
+function saveState(unsaved, refused, held) {
   if (refused.length) return { state: "failed", stateWords: `${refused.length} refused` };
   if (unsaved.length) return { state: "waiting", stateWords: `${unsaved.length} waiting` };
+  if (held.length) return { state: "waiting", stateWords: "Not on the card yet" };
   if (!navigator.onLine) return { state: "waiting", stateWords: "No signal" };
   return { state: "saved", stateWords: "✓ Saved" };
 }
 
-export function waiting(card, place, mending) {
+export function status(card, place, mending) {
   const unsaved = card.entries.filter(({ saved }) => !saved);
   const refused = unsaved.filter(({ problem }) => problem);
   const isShown = ({ id, part }) => (!place.part || part === place.part) && id !== mending?.id;
+  const held = card.held.filter(({ game }) => !place.game || game === place.game);
   return {
-    ...saveState(unsaved, refused),
+    ...saveState(unsaved, refused, held),
+    held: held.map(({ subject }) => subject).join(" and "),
+    app: appName(),
     waiting: unsaved.length,
     heldUp: refused.length > 0,
     refused: refused.filter(isShown).map((entry) => refusal(card, entry)),

@@ -1,10 +1,10 @@
 // A stored card with the outbox laid over it: what this phone takes the card to be.
 
+import { stateOf } from "./card-cache.js";
 import * as outbox from "./outbox.js";
 import { payloadOf } from "./payloads.js";
-import { SIDES } from "./places.js";
 import { canPreview, previewGame, previewSection } from "./preview.js";
-import { stateOf } from "./stock.js";
+import { SIDES } from "./urls.js";
 
 const NOTHING = { head: null, entries: [] };
 
@@ -66,18 +66,25 @@ export function readCard(kit) {
   const { sections: stated = {}, absent } = typed.events[typed.events.length - 1] ?? {};
   const sections = kit.sections.map((section) => {
     const own = games.filter((game) => game.section === section.key);
+    const score = previewSection(section, own, stated[section.key]);
+    const isPlayed = own[0]?.score.finished || !stated[section.key];
+    const legs = isPlayed ? own[0]?.score.legsWon : stated[section.key].legs;
     return {
       ...section,
       own,
       stated: stated[section.key],
-      ...previewSection(section, own, stated[section.key]),
+      ...score,
+      shown: (kit.inLegs && legs) || score.games, // 2–1 for a best of three, not 1–0
     };
   });
   const lineUps = SIDES.map((name, side) => readLineUp(kit, side, ...inPart(`players-${name}`)));
   const sending = entries.find(({ part }) => part === "send");
   const { sent, locked } = state.send;
   const open = !locked && !sending;
-  return { kit, entries, games, typed, absent, sections, lineUps, sending, sent, locked, open };
+  // A card's page that was seen since then has shown them itself, and they may be dealt with.
+  const { held = [], unseen = [] } = state.notices?.at >= state.send.at ? state.notices : {};
+  const standing = { sending, sent, locked, open, held, unseen };
+  return { kit, entries, games, typed, absent, sections, lineUps, ...standing };
 }
 
 export const namesOf = (card, game, side) =>

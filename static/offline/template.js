@@ -6,14 +6,14 @@
 //   data-set="href:url"   attributes, left off if false
 //   data-class="won:won"  classes, added if true
 
-function valueOf(path, data) {
-  if (path.startsWith("!")) return !valueOf(path.slice(1), data);
+function lookUp(path, data) {
+  if (path.startsWith("!")) return !lookUp(path.slice(1), data);
   return path.split(".").reduce((value, name) => value?.[name], data);
 }
 
 function pairs(text, data) {
   const named = (text?.split(" ") ?? []).map((pair) => pair.split(":"));
-  return named.map(([name, path]) => [name, valueOf(path, data)]);
+  return named.map(([name, path]) => [name, lookUp(path, data)]);
 }
 
 function repeat(node, rows, data) {
@@ -28,12 +28,12 @@ function repeat(node, rows, data) {
 
 export function bind(node, data) {
   const { each, if: condition, text, html, set, class: classes } = node.dataset;
-  if (each) return repeat(node, valueOf(each, data), data);
+  if (each) return repeat(node, lookUp(each, data), data);
   for (const name of ["if", "text", "html", "set", "class"]) delete node.dataset[name];
-  if (condition && !valueOf(condition, data)) return node.remove();
+  if (condition && !lookUp(condition, data)) return node.remove();
   if (condition) node.hidden = false;
-  if (text) node.textContent = valueOf(text, data) ?? "";
-  if (html) node.innerHTML = valueOf(html, data);
+  if (text) node.textContent = lookUp(text, data) ?? "";
+  if (html) node.innerHTML = lookUp(html, data);
   for (const [name, value] of pairs(classes, data)) node.classList.toggle(name, Boolean(value));
   for (const [name, value] of pairs(set, data))
     if (value || value === 0) node.setAttribute(name, value);

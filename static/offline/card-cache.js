@@ -1,15 +1,20 @@
 // The cards that this phone can draw by itself: each one's kit, and its parts as last seen.
 
+import { ask, isOurPage } from "../requests.js";
 import * as outbox from "./outbox.js";
-import { here } from "./places.js";
-import { ask } from "./requests.js";
-import * as store from "./store.js";
+import * as storage from "./storage.js";
+import { here } from "./urls.js";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 
-export const kitOf = (card) => store.read(`kit:${card}`);
-export const kits = () => store.readAll("kit:");
-export const stateOf = (card) => store.read(`state:${card}`) ?? {};
+const missing = new Set(); // addresses that the site no longer has
+
+const kitAddress = (card) => `/cards/${card}/kit/`;
+
+export const isGone = (card) => missing.has(kitAddress(card));
+export const kitOf = (card) => storage.read(`kit:${card}`);
+export const kits = () => storage.readAll("kit:");
+export const stateOf = (card) => storage.read(`state:${card}`) ?? {};
 
 export function isTonight({ night }) {
   const [from, to] = (night ?? []).map(Date.parse);
@@ -24,7 +29,7 @@ function remember(card, parts) {
   for (const [key, part] of Object.entries(parts)) {
     if (!state[key] || (!busy.includes(key) && state[key].at <= part.at)) state[key] = part;
   }
-  store.write(`state:${card}`, state);
+  storage.write(`state:${card}`, state);
 }
 
 // For parts that were read after every saved entry. Once a part has nothing more waiting, the
@@ -41,8 +46,9 @@ export function rememberPage(card) {
   }
 }
 
-async function fetchData(address) {
-  const answer = await ask(address);
+async function fetchData(address, query = "") {
+  const answer = await ask(address + query);
+  if (answer?.response.status === 404 && isOurPage(answer.text)) missing.add(address);
   const isData = answer?.response.headers.get("Content-Type") === "application/json";
   return isData ? JSON.parse(answer.text) : null;
 }
@@ -50,20 +56,20 @@ async function fetchData(address) {
 // Gives the card's parts, if there was anything new.
 export async function fetchKit(card, { always = false } = {}) {
   const seen = always ? "" : (kitOf(card)?.version ?? "");
-  const fetched = await fetchData(`/cards/${card}/kit/?seen=${seen}`);
+  const fetched = await fetchData(kitAddress(card), `?seen=${seen}`);
   if (!fetched) return null;
   const { state, ...kit } = fetched;
   remember(card, state);
-  store.write(`kit:${card}`, kit);
+  storage.write(`kit:${card}`, kit);
   return state;
 }
 
-export const noteOpened = (card) => store.write(`opened:${card}`, Date.now());
+export const noteOpened = (card) => storage.write(`opened:${card}`, Date.now());
 
 export async function restock(address) {
   const wanted = (await fetchData(address))?.cards;
   if (!wanted) return;
-  const inUse = kits().filter(({ id }) => Date.now() - store.read(`opened:${id}`) < DAY_MS);
+  const inUse = kits().filter(({ id }) => Date.now() - storage.read(`opened:${id}`) < DAY_MS);
   forget([...wanted, ...inUse].map(({ id }) => id));
   for (const { id, version } of wanted) {
     // The card that is open fetches its own.
@@ -72,8 +78,9 @@ export async function restock(address) {
 }
 
 export function forget(except = []) {
+  const needed = [...except, ...outbox.everyones().map(({ card }) => card)];
   for (const { id } of kits()) {
-    if (except.includes(id) || outbox.entriesOf(id).length) continue;
-    for (const kind of ["kit", "state", "opened", "signed-out"]) store.erase(`${kind}:${id}`);
+    if (needed.includes(id)) continue;
+    for (const kind of ["kit", "state", "opened", "signed-out"]) storage.erase(`${kind}:${id}`);
   }
 }

@@ -1,19 +1,55 @@
-// No tap is lost without a word. A league's cards have an outbox (offline/). Anything else that
-// was not saved holds up its screen until it is sent again or given up.
+// No form is lost without a word. A card's entries have an outbox (offline/). Any other that was
+// not saved stays on the screen as it was typed, until it is sent again or given up.
 
 import { showNotice } from "./notices.js";
-import { csrfToken } from "./offline/requests.js";
+import { causeOf, visit } from "./pages.js";
+import { isPoll } from "./polls.js";
+import { csrfToken, PATIENCE_MS } from "./requests.js";
 import { ignore, keyPressedIn, lastKey, nameOf } from "./taps.js";
 
 const SCOPE = ".game, .send, .screen";
 const KEYS = "button, a[hx-get], label.key";
-const CAUSES = {
-  0: "there is no signal",
-  403: "this phone is signed out. Open your link or code again, then come back",
-  503: "the site cannot save just now",
-};
+const SLOWEST_UPLOAD_BYTES_A_MS = 10;
 
 const missed = [];
+
+// Plain forms
+
+function sendPlainForm(event) {
+  const form = event.target;
+  if (event.defaultPrevented || form.getAttribute("method") !== "post") return;
+  event.preventDefault();
+  if (form.matches(".htmx-request")) return;
+  const key = keyPressedIn(form) ?? form.querySelector("button");
+  const fields = new FormData(form);
+  if (key.name) fields.append(key.name, key.value);
+  if (csrfToken()) fields.set("csrfmiddlewaretoken", csrfToken());
+  const bytes = [...fields.values()].reduce((total, value) => total + (value.size ?? 0), 0);
+  visit(key.getAttribute("formaction") ?? form.getAttribute("action") ?? location.href, {
+    key,
+    failure: `“${nameOf(key)}” did not get through`,
+    // The form may have been changed since, or the page redrawn without it.
+    retry: () => (key.isConnected ? key.click() : location.reload()),
+    method: "POST",
+    body: form.enctype === "multipart/form-data" ? fields : new URLSearchParams(fields),
+    within: PATIENCE_MS + bytes / SLOWEST_UPLOAD_BYTES_A_MS,
+  });
+}
+
+// On the window, so that htmx and the phone's own screens have taken their forms first.
+addEventListener("submit", sendPlainForm);
+
+// Forms that htmx sends
+
+// It would send the browser to the next page, which a weak signal may not bring.
+document.addEventListener("htmx:beforeOnLoad", (event) => {
+  const { xhr, requestConfig: request } = event.detail;
+  const next = request.verb === "post" && xhr.getResponseHeader("HX-Redirect");
+  if (!next) return;
+  event.preventDefault();
+  request.isAnswered = () => true;
+  visit(next, { key: request.elt, failure: "That was saved, but the next page did not open" });
+});
 
 function showState(name, words) {
   for (const state of document.querySelectorAll("[data-save-state]")) {
@@ -48,17 +84,18 @@ document.addEventListener("click", (event) => mustWait(event) && ignore(event), 
 
 document.addEventListener("htmx:configRequest", ({ detail }) => {
   if (detail.verb !== "post") return;
+  detail.timeout = PATIENCE_MS;
   if (csrfToken()) detail.parameters.csrfmiddlewaretoken = csrfToken();
   showState("saving", "Saving…");
 });
 
 document.addEventListener("htmx:afterRequest", ({ detail }) => {
   const source = detail.requestConfig.elt;
-  const isLookedAfter = detail.requestConfig.isAnswered || source.matches("[data-poll]");
+  const isLookedAfter = detail.requestConfig.isAnswered || isPoll(source);
   if (!detail.successful && !isLookedAfter && source.closest(SCOPE)) {
     const key = keyPressedIn(source) ?? source;
-    const cause = CAUSES[detail.xhr.status] ?? "the site had a fault";
-    const failed = source.matches("form") ? "was not saved" : "did not open";
+    const cause = causeOf(detail.xhr.status);
+    const failed = source.matches("form") ? "did not get through" : "did not open";
     const actions = { "Try again": () => key.click(), Cancel: () => showState("", "") };
     const words = `“${nameOf(key)}” ${failed}: ${cause}.`;
     showNotice(source.closest(SCOPE), words, actions).toggleAttribute("data-unsaved");
@@ -81,11 +118,6 @@ document.addEventListener("redrawn", reportMissed);
 document.addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
   const busy = detail.target.matches(".game.htmx-request");
   if (busy || detail.target.querySelector("[data-unsaved]")) detail.shouldSwap = false;
-});
-
-document.addEventListener("htmx:beforeSwap", ({ detail }) => {
-  const isNews = detail.requestConfig?.elt.matches("[data-poll]");
-  if (isNews && detail.target.matches(".htmx-request")) detail.shouldSwap = false;
 });
 
 window.addEventListener("beforeunload", (event) => {

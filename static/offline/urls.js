@@ -17,6 +17,7 @@ export function placeOf(address) {
   return { ...place, screen: other ?? "card", part: other };
 }
 
+export const isOfACard = (path) => /^\/cards\/\d+\//.test(path);
 export const here = () => placeOf(location.href);
 export const gameUrl = (kit, game) => `${kit.url}games/${game.number}/`;
 export const playersUrl = (kit, side) => `${kit.url}players/${SIDES[side]}/`;
