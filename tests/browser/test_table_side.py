@@ -109,17 +109,17 @@ def test_a_leg_of_501(phone):
 
 def test_minus_starts_a_new_number_in_place_of_the_old(phone):
     scorer = set_up(phone, "triominoes", "Ann", "Bob")
-    scorer.type_number(24)
-    scorer.tap("Save")
     scorer.type_number(12)
     scorer.tap("Save")
-    assert scorer.scores() == [24, 12]
+    scorer.type_number(9)
+    scorer.tap("Save")
+    assert scorer.scores() == [12, 9]
     scorer.tap_text("Change an entry")
     scorer.press(scorer.page.locator("#entries a").first)
     scorer.tap("Minus")
     scorer.type_number(5)
     scorer.tap("Save")
-    assert scorer.scores() == [24, -5]
+    assert scorer.scores() == [12, -5]
 
 
 def test_no_name_in_a_crowd_is_cut_short(phone):
