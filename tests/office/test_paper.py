@@ -6,9 +6,15 @@ import segno
 from django.urls import reverse
 
 from league.access.actors import HOST
+from league.cards.operations import record_result
 from league.fixtures.operations import move_match
+from league.office.desk.models import Treatment
+from league.office.desk.withdrawals import withdraw_team
+from league.seasons.formats import Games
 from league.seasons.operations import adjust_points
-from league.seasons.presets import PRESETS
+from league.seasons.presets import PRESETS, one_table
+from scoring import Rules
+from scoring.match import StatedScore
 from tests.builders import Night, words
 from tests.cups.knockouts import CROWN, PLOUGH, RED, SWAN, TeamCup
 
@@ -91,3 +97,29 @@ def test_a_cup_ties_card_is_in_the_cups_format(night, sheet):
 def test_another_leagues_match_or_an_unknown_team_is_not_found(night, sheet):
     assert sheet(night, "print-card", Night(name="Rival").match.pk).status_code == 404
     assert sheet(night, "print-fixtures", team="nobody").status_code == 404
+
+
+@pytest.mark.parametrize("treatment", Treatment)
+def test_a_withdrawn_teams_matches_leave_the_printed_fixtures(night, sheet, treatment):
+    today = night.league.today()
+    night.add_match(PLOUGH, SWAN)
+    night.add_match(RED, SWAN, today + dt.timedelta(7))
+    night.add_match(CROWN, PLOUGH, today + dt.timedelta(7))
+    withdraw_team(night.entrants[SWAN], treatment, today, by=HOST)
+    whole = words(sheet(night, "print-fixtures"))
+    assert "Swan" not in whole + words(sheet(night, "print-fixtures", team="red-lion-a"))
+    assert "Crown B v Plough Bye: Red Lion A" in whole
+
+
+def test_the_printed_table_has_its_promotion_and_relegation_lines(night, sheet):
+    night.season.divisions().update(promoted=1, relegated=1)
+    rows = re.findall(r'<tr( class="cut")?>\s*<td', sheet(night, "print-table").text)
+    assert [bool(cut) for cut in rows] == [True, False, True, False]
+
+
+def test_a_single_game_is_printed_in_legs(db, sheet):
+    night = Night(one_table("Darts", Games("match", 1, Rules.of("darts"), None, legs=5)))
+    assert "Darts legs won" in words(sheet(night, "print-card", night.match.pk))
+    record_result(night.match, {"match": StatedScore((1, 0), (3, 2))}, by=HOST)
+    assert "Red Lion A v Crown B 3–2" in words(sheet(night, "print-table"))
+    assert "2–3" in words(sheet(night, "print-fixtures", team="crown-b"))

@@ -1,9 +1,15 @@
 """Deductions, bonuses and play-offs."""
 
+import datetime as dt
+
 import pytest
 
+from league.access.actors import HOST
+from league.office.closing.operations import reopen_season
 from league.seasons.models import Adjustment, PlayOffPlace
+from league.seasons.operations import adjust_points
 from tests.builders import signed_in, words
+from tests.office.people.helpers import roll_over
 
 POINTS = "/office/test-league/points/"
 PLAY_OFFS = "/office/test-league/play-offs/"
@@ -39,6 +45,7 @@ def test_points_go_on_one_table_or_all_with_a_public_reason(night, desk, client,
         ({"reason": " "}, "Say why"),
         ({"points": "-2"}, "or equal to 1"),
         ({"team": 0}, "not in this"),
+        ({"date": "2199-01-01"}, "has not come yet"),
     ],
 )
 def test_bad_answers_change_nothing(night, desk, changes, said):
@@ -60,6 +67,44 @@ def test_a_deduction_is_removed_and_that_is_undone(night, desk):
     assert "removed already" in words(desk.post(remove))
     desk.post(POINTS, {field.name: field.value() for field in page.context["removed"]})
     assert swans_points(night) == [-2, 0, -2]
+
+
+def test_a_deduction_is_dated_today_unless_another_day_is_given(night, desk):
+    today = night.league.today()
+    assert f'value="{today}"' in desk.get(POINTS).text
+    deduct(night, desk)
+    deduct(night, desk, date=today - dt.timedelta(7))
+    assert [each.date for each in Adjustment.objects.all()] == [today, today - dt.timedelta(7)]
+
+
+def test_undo_brings_back_an_undated_deduction_exactly_and_once(night, desk):
+    first = adjust_points(night.entrants["Swan"], -1, "", by=HOST)
+    deduct(night, desk)
+    before = list(Adjustment.objects.values())
+    undo = desk.post(f"{POINTS}{first.pk}/remove/", follow=True).context["removed"]["undo"].value()
+    assert desk.post(POINTS, {"undo": undo + "x"}).status_code == 422
+    for _ in range(2):
+        desk.post(POINTS, {"undo": undo})
+    assert list(Adjustment.objects.values()) == before
+
+
+def test_an_old_seasons_deductions_are_listed_and_changed_once_it_is_reopened(night, desk):
+    deduct(night, desk)
+    remove, old = f"{POINTS}{Adjustment.objects.get().pk}/remove/", "?season=2026-27"
+    roll_over(night)
+    assert f'href="{old}"' in desk.get(POINTS).text
+    assert "reopen it first. In 2026-27 Swan -2 in Darts" in words(desk.get(POINTS + old))
+    assert "is closed" in words(desk.post(remove))
+    reopen_season(night.season, by=HOST)
+    desk.post(remove)
+    answers = {"team": night.entrants["Swan"].pk, "sign": -1, "points": 3, "table": "doms"}
+    desk.post(POINTS + old, answers | {"reason": "A ringer"})
+    assert swans_points(night) == [0, -3, -3]
+
+
+def test_a_reason_is_cleaned(night):
+    given = adjust_points(night.entrants["Swan"], -1, "Late\u202e  card\x07", by=HOST)
+    assert given.reason == "Late card"
 
 
 @pytest.fixture

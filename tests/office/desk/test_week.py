@@ -6,15 +6,20 @@ import re
 from dataclasses import replace
 
 import pytest
+from django.utils.formats import date_format
 
 from league.access.actors import HOST
 from league.cards.models import Absent, Card, Score
 from league.cards.operations import record_result, send_card
 from league.common.errors import Refusal
 from league.fixtures.models import Match
+from league.fixtures.values import day_and_year
 from league.office.desk.views.week_form import read_box
+from league.seasons.formats import Games, MatchFormat, Section
 from league.seasons.points import PointsScheme
-from league.seasons.presets import PRESETS
+from league.seasons.presets import PRESETS, one_table
+from league.seasons.rulebook import Rulebook, Table
+from scoring import Rules
 from scoring.match import StatedScore
 from tests.builders import Night, signed_in, words
 from tests.cups.knockouts import TeamCup
@@ -239,3 +244,120 @@ def test_a_closed_season_takes_no_scores(night, desk):
     night.season.save()
     assert "is closed" in words(save(desk, {night.match: {"darts": "3-2", "doms": "1-3"}}))
     assert scores(night.match) == []
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_every_format_names_its_matches_and_saves_their_scores(db, preset):
+    night = Night(PRESETS[preset].rulebook)
+    desk, card = signed_in(night.secretary), night.season.rulebook.format
+    heading = f"{date_format(night.match.date)} Red Lion A v Crown B Division 1"
+    assert heading in words(desk.get(WEEK))
+    whitewash = {part.key: card.played_for(part.key) for part in card.sections}
+    save(desk, {night.match: {key: f"{games}-0" for key, games in whitewash.items()}})
+    assert scores(night.match) == [(games, 0) for games in whitewash.values()]
+
+
+@pytest.mark.parametrize("key", ["seen", "sides", "night", "card", "errors", "darts_legs"])
+def test_a_section_may_have_any_name(db, key):
+    card = MatchFormat((Section("darts", "Darts"), Section(key, "Other")))
+    table = Table("all", "All", ("darts", key), tie_breaks=("legs",))
+    night = Night(Rulebook(card, (table,)))
+    desk = signed_in(night.secretary)
+    names = re.findall(
+        r'<small>(?:Darts|Other)</small><input [^>]*name="m\d+-([^"]+)', desk.get(WEEK).text
+    )
+    page = save(desk, {night.match: dict(zip(names, ["3-2", "1-4"], strict=True))})
+    assert "Red Lion A v Crown B Division 1 ✓ Saved" in words(page)
+    assert scores(night.match) == [(3, 2), (1, 4)]
+
+
+@pytest.fixture
+def singles(night):
+    """Ann Ash v Eve Elm, over the best of three legs."""
+    game = Games("match", 1, Rules.of("darts"), legs=3)
+    rulebook = one_table("Darts", game)
+    cup = night.season.competitions.create(name="Singles Cup", slug="singles", kind="cup")
+    ann, eve = (cup.entrants.create(player=night.players[n]) for n in ("Ann Ash", "Eve Elm"))
+    return cup.matches.create(
+        home=ann,
+        away=eve,
+        date=night.league.today(),
+        round_name="Final",
+        rulebook_data=rulebook.to_data(),
+    )
+
+
+@pytest.mark.parametrize(
+    ("typed", "stored"),
+    [("2-1", (1, 0, [2, 1])), ("0-2", (0, 1, [0, 2])), ("1-0", (1, 0, None))],
+)
+def test_a_single_game_is_typed_and_shown_in_legs(desk, singles, typed, stored):
+    page = save(desk, {singles: {"match": typed}})
+    assert Score.objects.values_list("home", "away", "legs").get() == stored
+    assert "Ann Ash v Eve Elm Singles Cup, Final ✓ Saved Darts legs" in words(page)
+    assert boxes(page)[f"m{singles.pk}-match"] == typed
+    assert "Nothing new was typed" in words(save(desk, {}))
+
+
+@pytest.mark.parametrize("typed", ["3-0", "2-2", "1-1"])
+def test_legs_that_the_game_cannot_end_on_are_refused(desk, singles, typed):
+    assert "A best of 3 legs cannot end" in words(save(desk, {singles: {"match": typed}}))
+    assert scores(singles) == []
+
+
+SCORE = {"darts": "3-2", "doms": "1-3"}
+DAY = dt.timedelta(1)
+
+
+def dates(match):
+    return Match.objects.values_list("date", "planned_for").get(pk=match.pk)
+
+
+def test_a_score_for_a_future_week_is_queried_and_then_dated_the_night_played(night, desk):
+    due, tonight = night.match.date + 21 * DAY, night.league.night()
+    Match.objects.update(date=due)
+    page = save(desk, {night.match: SCORE})
+    assert f"not due until {day_and_year(due)}" in words(page)
+    assert scores(night.match) == []
+    save(desk, {}, page)
+    assert (scores(night.match), dates(night.match)) == ([(3, 2), (1, 3)], (tonight, due))
+    save(desk, {night.match: {"darts": "", "doms": ""}})
+    assert dates(night.match) == (due, None)
+
+
+def test_the_night_played_is_given_with_the_score_or_afterwards(night, desk):
+    due = night.match.date
+    save(desk, {night.match: SCORE | {"night": due - 2 * DAY}})
+    assert dates(night.match) == (due - 2 * DAY, due)
+    save(desk, {night.match: {"night": due - 3 * DAY}})
+    assert (scores(night.match), dates(night.match)) == ([(3, 2), (1, 3)], (due - 3 * DAY, due))
+
+
+def test_a_night_on_which_a_team_had_another_match_is_queried(night, desk):
+    due = night.match.date
+    night.result("Swan", "Crown B", due - 7 * DAY, darts=(3, 2), doms=(2, 2))
+    page = save(desk, {night.match: SCORE | {"night": due - 7 * DAY}})
+    assert "Crown B already have a match" in words(page)
+    assert (scores(night.match), dates(night.match)) == ([], (due, None))
+    save(desk, {}, page)
+    assert dates(night.match) == (due - 7 * DAY, due)
+
+
+@pytest.mark.parametrize(("typed", "said"), [(SCORE, "has not come yet"), ({}, "Type the score")])
+def test_a_night_must_have_come_and_have_a_score(night, desk, typed, said):
+    due = night.match.date
+    assert said in words(save(desk, {night.match: typed | {"night": due + DAY}}))
+    assert dates(night.match) == (due, None)
+
+
+def test_hundreds_of_matches_fit_the_form_with_those_awaited_first(night, desk):
+    done = night.result("Plough", "Swan", darts=(3, 2), doms=(2, 2))
+    home, away = night.match.sides
+    Match.objects.bulk_create(
+        Match(competition=night.division, home=home, away=away, date=done.date, meeting=number)
+        for number in range(2, 1100)
+    )
+    page = save(desk, {night.match: SCORE})
+    assert scores(night.match) == [(3, 2), (1, 3)]
+    assert f"m{done.pk}-darts" not in boxes(page)
+    assert desk.get("/office/test-league/walkovers/").status_code == 200

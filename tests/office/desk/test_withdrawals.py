@@ -4,17 +4,23 @@ import datetime as dt
 from itertools import permutations, product
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from league.access.actors import HOST
 from league.cards import stated
 from league.cards.models import Card, Score
 from league.cards.operations import record_card_entry, record_result
+from league.clubs.operations import add_team
 from league.fixtures.models import Match
-from league.office.desk.halves import Meeting, in_unfinished_halves
+from league.fixtures.values import Plan
+from league.office.desk.halves import Meeting, Pairing, in_unfinished_halves
 from league.office.desk.models import Treatment
 from league.office.desk.withdrawals import reinstate_team, withdraw_team
+from league.office.scheduling.publishing import publish_fixtures
 from league.play.log import Submission
 from league.seasons.models import Entrant
+from league.seasons.operations import enter_team
 from scoring.match import StatedScore
 from tests.builders import signed_in, words
 
@@ -148,3 +154,78 @@ def test_which_halves_are_unfinished(weeks, struck_out):
         for week, letter in enumerate(weeks.split())
     ]
     assert in_unfinished_halves(ties, set(map(ord, "ABC"))) == struck_out
+
+
+def test_the_preview_writes_nothing(season):
+    desk = signed_in(season.secretary)
+    with CaptureQueriesContext(connection) as queries:
+        for treatment in TABLES:
+            desk.post(PAGE, {"team": season.entrants["Plough"].pk, "treatment": treatment})
+    assert {query["sql"].split()[0] for query in queries} == {"SELECT"}
+
+
+@pytest.mark.parametrize("treatment", TABLES)
+def test_bringing_a_team_back_restores_its_pages_and_revises_its_events(season, client, treatment):
+    def seen():
+        root = season.season.get_absolute_url()
+        pages = ("", "fixtures/", "results/", "teams/plough/", "fixtures/print/")
+        return [words(client.get(root + page)) for page in pages]
+
+    before, revisions = seen(), []
+    for step in (withdraw, lambda *_: reinstate_team(season.entrants["Plough"], by=HOST)):
+        step(season, "Plough", treatment)
+        revisions.append(Match.objects.get(pk=season.match.pk).revision)
+    assert seen() == before
+    assert 0 < revisions[0] < revisions[1]
+
+
+def test_a_team_is_brought_back_to_a_night_that_is_taken_only_after_a_warning(season):
+    withdraw(season, "Plough", "expunge")
+    season.add_match("Red Lion A", "Crown B", season.match.date)
+    desk, back = signed_in(season.secretary), f"{PAGE}{season.entrants['Plough'].pk}/reverse/"
+    assert "Red Lion A already have a match" in words(desk.post(back))
+    assert "Plough" not in season.table()
+    desk.post(back, {"anyway": ""})
+    assert "Plough" in season.table()
+
+
+@pytest.mark.parametrize(
+    ("weeks", "stand"),
+    [
+        # L joins in the second week and takes the bye, so it misses X's week in the first half.
+        ("AB XA+BL XB+AL AB+xl xa+BL xb+AL xl", {1, 2}),
+        ("AB XA+BL XB+AL AB+XL XA+BL XB+AL xl", {1, 2, 3, 4, 5}),
+        ("AB XA+BL XB+AL AB+xl XA+BL XB+AL xl", {1, 2}),
+        # L joins a full division, and plays everyone after the last week.
+        ("XA+BC XB+AC XC+AB XA+BC xb+AC xc+AB xl AL BL CL xl", {0, 1, 2}),
+        ("XA+BC XB+AC XC+AB XA+BC XB+AC XC+AB xl AL BL CL xl", {0, 1, 2, 3, 4, 5}),
+        # L joins in time to play X in the first half, and that match was never played.
+        ("XA XB AB+xl XA+BL XB+AL AB+XL", {3, 4, 5}),
+        # B only had the first week's bye, and is waited for like any other.
+        ("XA AB xb XA AB XB", {3, 5}),
+    ],
+)
+def test_a_half_does_not_wait_for_a_late_teams_catching_up(weeks, stand):
+    """Each week's matches, of which X's are in capitals if played. X withdraws."""
+    division, ours = [], []
+    for week, matches in enumerate(weeks.split()):
+        due = dt.date(2026, 10, 6) + dt.timedelta(weeks=week)
+        for match in matches.split("+"):
+            one, other = map(ord, match.upper())
+            division.append(Pairing(due, frozenset((one, other))))
+            if one == ord("X"):
+                ours.append(Meeting(week, other, due, match.isupper()))
+    rivals = {each.opponent for each in ours}
+    assert {each.match for each in ours} - in_unfinished_halves(ours, rivals, division) == stand
+
+
+def test_a_completed_half_stands_when_a_team_is_then_fitted_in(doms):
+    today = doms.league.today()
+    publish_fixtures(doms.season, Plan(today - dt.timedelta(weeks=2)), by=HOST)
+    for match in Match.objects.with_league().filter(date__lte=today):
+        record_result(match, {"match": StatedScore((5, 3))}, by=HOST)
+    enter_team(doms.division, add_team(doms.league, "Fox", by=HOST), by=HOST)
+    publish_fixtures(doms.season, Plan(today + dt.timedelta(weeks=1)), by=HOST)
+    withdraw(doms, "Plough", "halves")
+    played = {team: row[0] for team, row in doms.table().items()}
+    assert played == {"Plough": 3, "Swan": 3, "Crown B": 3, "Red Lion A": 3, "Fox": 0}

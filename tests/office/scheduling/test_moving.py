@@ -6,12 +6,20 @@ from django.template import Context, Template
 from django.urls import reverse
 
 from league.access.actors import HOST
-from league.cards.operations import open_card
+from league.cards.operations import open_card, record_result
+from league.common.errors import Refusal
 from league.fixtures.checking import free_dates
 from league.fixtures.models import Match
 from league.fixtures.operations import close_pub, move_match
-from league.fixtures.values import WEEK
+from league.fixtures.values import WEEK, day
+from league.office.closing.operations import close_season
+from league.office.people.pubs import change_pub
+from league.office.people.teams import TeamDetails, change_team
 from league.office.scheduling.models import Proposal
+from league.office.scheduling.proposing import propose_date
+from league.office.scheduling.rearranging import change_date, swap_sides
+from league.office.setup.details import change_league
+from scoring.match import StatedScore
 from tests.builders import signed_in, words
 
 DAY = dt.timedelta(1)
@@ -181,3 +189,107 @@ def test_nothing_moves_in_a_closed_season(published):
 def test_the_secretary_is_given_the_words_to_tell_the_teams(published):
     page = act(published, published.secretary, "postpone")
     assert "Red Lion A v Crown B is postponed. http://testserver/leagues/" in unquote(page.text)
+
+
+@pytest.mark.parametrize("edit", ["pub", "team", "start time", "swap"])
+def test_a_request_outlives_changes_that_leave_its_date_alone(published, edit):
+    match, wanted = published.match, published.match.date + DAY
+    act(published, published.home_captain, "date", date=wanted)
+    season, team = published.season, match.away.team
+    details = TeamDetails("Crown Jewels", team.pub, published.division)
+    {
+        "pub": lambda: change_pub(match.pub, "The Lion", "2 New Road", 1, by=HOST),
+        "team": lambda: change_team(season, team, details, by=HOST),
+        "start time": lambda: change_league(
+            season, "Test League", "2026-27", start_time=dt.time(19), by=HOST
+        ),
+        "swap": lambda: act(published, published.secretary, "swap"),
+    }[edit]()
+    assert Match.objects.get(uid=match.uid).revision > 0
+    answer(published, published.away_captain, "accept")
+    assert published.match.date == wanted
+
+
+def test_a_captains_double_tap_asks_once_and_answers_once(published):
+    address, wanted = reverse("move-match", args=[published.match.pk]), published.match.date + DAY
+
+    def twice(account, **fields):
+        phone, fields = signed_in(account), fields | {"csrfmiddlewaretoken": "one page"}
+        return [phone.post(address, fields).status_code for _ in range(2)]
+
+    assert twice(published.home_captain, action="date", date=wanted) == [302, 302]
+    asked = Proposal.objects.get()
+    assert propose_date(published.match, wanted, by=published.home_captain) == asked
+    assert twice(published.away_captain, action="accept", proposal_id=asked.pk) == [302, 302]
+    assert Match.objects.values_list("date", "revision").get(pk=asked.match_id) == (wanted, 1)
+
+
+def test_moving_a_played_match_into_the_future_needs_a_second_tap(night):
+    night.match = night.result("Plough", "Swan", darts=(3, 2), doms=(2, 2))
+    due = night.match.date
+    assert "has been played, and" in words(act(night, night.secretary, "date", date=due + WEEK))
+    assert night.match.date == due
+    act(night, night.secretary, "date", date=due + WEEK, anyway="")
+    assert night.match.date == due + WEEK
+
+
+def test_a_match_read_before_its_card_was_sent_cannot_be_postponed_or_swapped(night):
+    stale = Match.objects.with_league().select_related("card").get()
+    due = stale.date
+    record_result(night.match, dict.fromkeys(["darts", "doms"], StatedScore((2, 2))), by=HOST)
+    for change in (
+        lambda: move_match(stale, None, by=HOST),
+        lambda: change_date(stale, None, by=HOST),
+        lambda: propose_date(stale, None, by=night.home_captain),
+        lambda: swap_sides(stale, with_return=False, by=HOST),
+    ):
+        with pytest.raises(Refusal, match="has a result|begun|started or played"):
+            change()
+    assert Match.objects.values_list("pk", "date").get() == (night.match.pk, due)
+
+
+def test_a_match_read_before_it_was_swapped_or_its_season_closed_is_left_alone(published):
+    stale, other = Match.objects.with_league()[:2]
+    swap_sides(Match.objects.with_league().get(pk=stale.pk), with_return=False, by=HOST)
+    with pytest.raises(Refusal, match="no longer in the fixtures"):
+        change_date(stale, None, by=HOST)
+    close_season(published.season, by=HOST)
+    with pytest.raises(Refusal, match="is closed"):
+        change_date(other, None, by=HOST)
+
+
+CLOSURES = "/office/test-league/fixtures/closures/"
+
+
+def reopened_after(published, *moves):
+    """Close the match's pub on its night, make these changes, and remove the closure."""
+    match = published.match
+    closure = close_pub(match.pub, match.date, match.date, by=HOST)
+    for action, fields in moves:
+        act(published, published.secretary, action, **fields)
+    desk = signed_in(published.secretary)
+    return desk, desk.post(CLOSURES, {"remove": closure.pk}, follow=True)
+
+
+@pytest.mark.parametrize("how", ["moved", "postponed", "elsewhere"])
+def test_a_reopened_pubs_matches_are_offered_their_nights_back(published, how):
+    match = published.match
+    before = (match.date, None, None)
+    move = {
+        "moved": ("date", {"date": match.date + DAY}),
+        "postponed": ("postpone", {}),
+        "elsewhere": ("venue", {"pub": match.away.pub.pk}),
+    }[how]
+    desk, page = reopened_after(published, move)
+    assert f"Red Lion A v Crown B can go back to {day(match.date)}" in words(page)
+    desk.post(page.redirect_chain[-1][0], {"put-back": "", "match": match.pk})
+    assert Match.objects.values_list("date", "planned_for", "venue").get(pk=match.pk) == before
+
+
+def test_a_night_that_has_been_taken_since_is_not_offered_back(published):
+    match = published.match
+    published.add_match("Crown B", "Swan", match.date)
+    desk, page = reopened_after(published, ("postpone", {}))
+    assert "cannot go back. Crown B already have a match" in words(page)
+    desk.post(page.redirect_chain[-1][0], {"put-back": "", "match": match.pk})
+    assert Match.objects.get(pk=match.pk).date is None

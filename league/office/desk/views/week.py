@@ -63,7 +63,9 @@ def _sheet(season: Season, monday: dt.date, saved: Sequence[int]) -> list[Match]
     found = [*matches.filter(in_week), *others.filter(pk__in=stragglers)]
     # Where they do not all fit in one form, results already in make room for the rest.
     room = MOST_FIELDS // (4 + 2 * len(season.rulebook.format.sections))
-    by_need = sorted(found, key=lambda match: bool(card_of(match).sent_at))
+    by_need = sorted(
+        found, key=lambda match: bool(card_of(match).sent_at) and match.pk not in saved
+    )
     shown = set(by_need[:room])
     return [match for match in found if match in shown]
 
