@@ -4,10 +4,9 @@ A half is one time round the division, so a season of four rounds has four of th
 """
 
 import datetime as dt
-from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
-from itertools import accumulate
+from collections.abc import Collection, Mapping, Set
+from itertools import groupby
 from typing import NamedTuple
 
 
@@ -29,75 +28,73 @@ class Pairing(NamedTuple):
     teams: frozenset[int]
 
 
+class Timetable:
+    """A division's matches, from which it is seen who joined late and when each half ends."""
+
+    def __init__(self, pairings: Collection[Pairing] = ()) -> None:
+        self.pairings = sorted(pairings, key=lambda each: each.due)
+        teams = {team for each in pairings for team in each.teams}
+        seen: set[int] = set()
+        missing = []  # the teams yet to appear, after each full week
+        for _, week in groupby(self.pairings, lambda each: each.due.isocalendar()[:2]):
+            playing = {team for each in week for team in each.teams}
+            seen |= playing
+            if 2 * len(playing) >= len(teams):
+                missing.append(teams - seen)
+        self.missed_first, self.missed_both = [*missing, set(), set()][:2]
+
+    def late_for(self, team: int) -> set[int]:
+        """The teams that joined too late to meet this one in their turn.
+
+        Only one team can have had the first week's bye. If two missed it, one of them was late.
+        """
+        missed_only_first = team in self.missed_first - self.missed_both
+        return (self.missed_first if missed_only_first else self.missed_both) - {team}
+
+    def ends(self) -> dict[int, dt.date]:
+        """The last night of each half, by its number from 0, leaving late teams aside."""
+        met: Counter[frozenset[int]] = Counter()
+        ends = {}
+        for due, teams in self.pairings:
+            if not (teams & self.missed_both or teams <= self.missed_first):
+                ends[met[teams]] = due
+                met[teams] += 1
+        return ends
+
+
 def in_unfinished_halves(
-    meetings: Collection[Meeting], rivals: Collection[int], division: Collection[Pairing] = ()
+    meetings: Collection[Meeting],
+    rivals: Collection[int],
+    late: Set[int] = frozenset(),
+    ends: Mapping[int, dt.date] | None = None,
 ) -> set[int]:
     """A half is finished once each of `rivals` has been played in it.
 
-    Any other opponent has withdrawn, and is not waited for. A match with a team that joined late
-    belongs to the half in which it is due, and no half waits for the catching up at the end.
-    An unplayed match is given whatever its half.
+    Any other opponent has withdrawn, and is not waited for. A match with a `late` team belongs to
+    the half in which it is due, going by their `ends`, and no half waits for the catching up
+    after the last. An unplayed match is given whatever its half.
     """
-    late = _latecomers(division)
     halves = _halves([each for each in meetings if each.opponent not in late])
+    if not halves:
+        return {each.match for each in meetings}
     unfinished = set()
     for number, half in enumerate(halves):
         met_so_far = {each.opponent for earlier in halves[: number + 1] for each in earlier}
         joining = {each.opponent for later in halves[number + 1 :] for each in later} - met_so_far
-        if set(rivals) - late - joining - {each.opponent for each in half if each.played}:
+        if set(rivals).difference(late) - joining - {each.opponent for each in half if each.played}:
             unfinished.add(number)
 
-    ends = _ends(halves, [each for each in division if not each.teams & late])
-    for each in meetings:
-        if each.opponent in late and halves:
-            number = bisect_left(ends, each.when)
-            halves[min(number, len(halves) - 1)].append(each)
-            if number < len(halves) and each.opponent in rivals and not each.played:
-                unfinished.add(number)
-    if not halves:  # it has met only late teams, so no half can be complete
-        return {each.match for each in meetings}
+    last_nights = [
+        max((ends or {}).get(number, dt.date.min), *(each.due or dt.date.min for each in half))
+        for number, half in enumerate(halves)
+    ]
+    for each in (each for each in meetings if each.opponent in late):
+        number = next((n for n, last in enumerate(last_nights) if each.when <= last), None)
+        halves[-1 if number is None else number].append(each)
+        if number is not None and each.opponent in rivals and not each.played:
+            unfinished.add(number)
     unplayed = {each.match for each in meetings if not each.played}
     return unplayed | {each.match for number in unfinished for each in halves[number]}
-
-
-def _numbered(division: Collection[Pairing]) -> list[tuple[int, Pairing]]:
-    """In date order, each with the number of times that its teams have met before."""
-    met: Counter[frozenset[int]] = Counter()
-    found = []
-    for each in sorted(division, key=lambda each: each.due):
-        found.append((met[each.teams], each))
-        met[each.teams] += 1
-    return found
-
-
-def _latecomers(division: Collection[Pairing]) -> set[int]:
-    """The teams that joined after the first week.
-
-    One that missed only that week may have had its bye. It was late if it is still meeting
-    teams for the first time when the others are meeting again.
-    """
-    weeks = sorted({each.due.isocalendar()[:2] for each in division})
-    first, second = (
-        {team for each in division if each.due.isocalendar()[:2] in week for team in each.teams}
-        for week in (weeks[:1], weeks[1:2])
-    )
-    late = {team for each in division for team in each.teams} - first - second
-    numbered = _numbered(division)
-    for team in second - first:
-        firsts = [each.due for times, each in numbered if not times and team in each.teams]
-        repeats = [each.due for times, each in numbered if times and team not in each.teams]
-        if repeats and firsts[-1] >= repeats[0]:
-            late.add(team)
-    return late
-
-
-def _ends(halves: Sequence[Sequence[Meeting]], division: Collection[Pairing]) -> list[dt.date]:
-    """The last night of each half."""
-    ends = [max(each.due or dt.date.min for each in half) for half in halves]
-    for number, each in _numbered(division):
-        if number < len(ends):
-            ends[number] = max(ends[number], each.due)
-    return list(accumulate(ends, max))
 
 
 def _halves(meetings: Collection[Meeting]) -> list[list[Meeting]]:

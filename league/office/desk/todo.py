@@ -7,8 +7,9 @@ from django.db.models import Q
 from league.access.actors import Actor
 from league.cards import eligibility, stated
 from league.cards.finding import card_lists
-from league.cards.models import Card, Signature, Standing
+from league.cards.models import Card, Standing
 from league.cards.reading import CardSheet
+from league.cards.signatures import last_word
 from league.clubs.models import Team
 from league.clubs.secretaries import links_to_check
 from league.cups.reading import abandoned_ties, level_ties
@@ -83,8 +84,7 @@ def _reasons(card: Card) -> list[str]:
     reasons = [*sheet.contradictions]
     if card.sent_at:
         reasons += [*sheet.gaps, *eligibility.warnings(card)]
-    dispute = card.signatures.filter(kind=Signature.Kind.DISPUTED).last()
-    if dispute and card.standing == Standing.DISPUTED:
+    if card.standing == Standing.DISPUTED and (dispute := last_word(card)):
         side = card.match.sides[dispute.side or 0]
         theirs = dispute.claim and stated.words(dispute.claim, card.match.rulebook.format.sections)
         differs = theirs not in (None, sheet.scores_seen, "No score")

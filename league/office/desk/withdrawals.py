@@ -24,7 +24,7 @@ from league.cards.walkovers import record_walkover, take_back_walkover
 from league.common.errors import Refusal
 from league.fixtures.checking import no_new_clashes
 from league.fixtures.models import Match, MatchQuerySet, no_result
-from league.office.desk.halves import Meeting, Pairing, in_unfinished_halves
+from league.office.desk.halves import Meeting, Pairing, Timetable, in_unfinished_halves
 from league.office.desk.models import Treatment, Withdrawal
 from league.seasons.models import Competition, Entrant
 from league.seasons.operations import begin_change, reread
@@ -161,8 +161,11 @@ def _unfinished(entrant: Entrant) -> set[int]:
     still_in = entrant.competition.entrants.filter(withdrawn_on=None, expunged=False)
     rivals = still_in.exclude(pk=entrant.pk).exclude(home_matches=None, away_matches=None)
     dates = entrant.competition.matches.values_list(Coalesce("planned_for", "date"), "home", "away")
-    division = [Pairing(due, frozenset(teams)) for due, *teams in dates if due]
-    return in_unfinished_halves(meetings, set(rivals.values_list("pk", flat=True)), division)
+    division = Timetable([Pairing(due, frozenset(teams)) for due, *teams in dates if due])
+    waited_for = set(rivals.values_list("pk", flat=True))
+    return in_unfinished_halves(
+        meetings, waited_for, division.late_for(entrant.pk), division.ends()
+    )
 
 
 @contextmanager

@@ -20,6 +20,6 @@ class Migration(migrations.Migration):
             name="instead_of",
             field=models.DateField(blank=True, help_text="The match's date when asked.", null=True),
         ),
-        migrations.RunPython(note_dates),
+        migrations.RunPython(note_dates, migrations.RunPython.noop),
         migrations.RemoveField(model_name="proposal", name="revision"),
     ]

@@ -12,6 +12,7 @@ from league.clubs.operations import add_team
 from league.clubs.permissions import require_own
 from league.common.errors import Refusal
 from league.common.names import unused_name
+from league.cups.entries import tell_namesakes_apart
 from league.fixtures.checking import no_new_clashes
 from league.fixtures.models import Match
 from league.fixtures.operations import forget_former_homes, keep_past_pubs
@@ -75,6 +76,7 @@ def _set_details(season: Season, team: Team, details: TeamDetails, by: Actor) ->
     forget_former_homes(season.league)
     if renamed:
         records.rename_sides(ours)
+        tell_namesakes_apart(season)
         records.matches_of(ours).revise()
         for role in team.roles.filter(account__is_active=True).select_related("account"):
             role.account.name = f"{role.link_name} ({team})" if role.link_name else str(role)

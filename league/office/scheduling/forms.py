@@ -1,5 +1,5 @@
 import datetime as dt
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
@@ -7,8 +7,7 @@ from django import forms
 from league.clubs.models import League
 from league.common.errors import Refusal
 from league.common.forms import OperationForm
-from league.fixtures.checking import Clash
-from league.fixtures.forms import DayField
+from league.fixtures.forms import DayField, WarningForm
 from league.fixtures.values import ROUNDS, WEEK, Plan
 
 ROUND_NAMES = ("Once", "Twice: home and away", "Three times", "Four times")
@@ -20,21 +19,6 @@ class WeeksField(forms.MultipleChoiceField):
 
     def clean(self, value: Any) -> list[dt.date]:
         return [DayField().clean(date) for date in self.to_python(value) or []]
-
-
-class WarningForm(OperationForm):
-    """Keeps a clash apart from its errors, for `warnings.html` to offer "Change it anyway"."""
-
-    warnings: Sequence[str] = ()
-
-    def refuse(self, refusal: Refusal) -> None:
-        if isinstance(refusal, Clash):
-            self.warnings = str(refusal).splitlines()
-        else:
-            self.show_refusal(refusal)
-
-    def show_refusal(self, refusal: Refusal) -> None:
-        super().refuse(refusal)
 
 
 class LinesForm(WarningForm):

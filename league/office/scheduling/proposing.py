@@ -11,6 +11,7 @@ from league.cards.permissions import require_card_signer
 from league.clubs.models import Team
 from league.clubs.permissions import may_act_for
 from league.common.errors import Refusal
+from league.cups.arranging import require_after_earlier_ties
 from league.fixtures.checking import move_warnings
 from league.fixtures.models import Match
 from league.fixtures.operations import lock_fixture, reschedule
@@ -95,5 +96,6 @@ def _check(match: Match, date: dt.date | None) -> None:
         raise Refusal(f"{day_and_year(date)} has already gone. Choose a later date.")
     if date and date > night + FURTHEST:
         raise Refusal(f"{day_and_year(date)} is more than a year away. Check the year.")
+    require_after_earlier_ties(match, date)
     if warnings := move_warnings(match, date):
         raise Refusal(" ".join([*warnings, "Choose another date, or ask the secretary."]))

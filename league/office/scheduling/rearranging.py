@@ -12,6 +12,7 @@ from league.cards.permissions import card_is_sent
 from league.clubs.models import Pub
 from league.clubs.permissions import require_secretary
 from league.common.errors import Refusal
+from league.cups.arranging import require_after_earlier_ties
 from league.fixtures.checking import move_warnings, warn
 from league.fixtures.models import Match
 from league.fixtures.operations import change_venue, lock_fixture, move_match, turn_round
@@ -29,6 +30,7 @@ def change_date(match: Match, date: dt.date | None, *, anyway: bool = False, by:
     require_secretary(by, match.league)
     if date == match.date:
         return
+    require_after_earlier_ties(match, date)
     move_match(match, date, by=by)
     Proposal.objects.filter(match=match).delete()
     warnings = move_warnings(match, date)

@@ -335,8 +335,9 @@ def test_the_night_played_is_given_with_the_score_or_afterwards(night, desk):
 
 def test_a_night_on_which_a_team_had_another_match_is_queried(night, desk):
     due = night.match.date
+    opened = desk.get(WEEK)
     night.result("Swan", "Crown B", due - 7 * DAY, darts=(3, 2), doms=(2, 2))
-    page = save(desk, {night.match: SCORE | {"night": due - 7 * DAY}})
+    page = save(desk, {night.match: SCORE | {"night": due - 7 * DAY}}, opened)
     assert "Crown B already have a match" in words(page)
     assert (scores(night.match), dates(night.match)) == ([], (due, None))
     save(desk, {}, page)

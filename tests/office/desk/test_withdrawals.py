@@ -14,7 +14,7 @@ from league.cards.operations import record_card_entry, record_result
 from league.clubs.operations import add_team
 from league.fixtures.models import Match
 from league.fixtures.values import Plan
-from league.office.desk.halves import Meeting, Pairing, in_unfinished_halves
+from league.office.desk.halves import Meeting, Pairing, Timetable, in_unfinished_halves
 from league.office.desk.models import Treatment
 from league.office.desk.withdrawals import reinstate_team, withdraw_team
 from league.office.scheduling.publishing import publish_fixtures
@@ -216,7 +216,9 @@ def test_a_half_does_not_wait_for_a_late_teams_catching_up(weeks, stand):
             if one == ord("X"):
                 ours.append(Meeting(week, other, due, match.isupper()))
     rivals = {each.opponent for each in ours}
-    assert {each.match for each in ours} - in_unfinished_halves(ours, rivals, division) == stand
+    timetable = Timetable(division)
+    gone = in_unfinished_halves(ours, rivals, timetable.late_for(ord("X")), timetable.ends())
+    assert {each.match for each in ours} - gone == stand
 
 
 def test_a_completed_half_stands_when_a_team_is_then_fitted_in(doms):

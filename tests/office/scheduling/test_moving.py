@@ -2,6 +2,9 @@ import datetime as dt
 from urllib.parse import unquote
 
 import pytest
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
 from django.template import Context, Template
 from django.urls import reverse
 
@@ -20,7 +23,7 @@ from league.office.scheduling.proposing import propose_date
 from league.office.scheduling.rearranging import change_date, swap_sides
 from league.office.setup.details import change_league
 from scoring.match import StatedScore
-from tests.builders import signed_in, words
+from tests.builders import Night, signed_in, words
 
 DAY = dt.timedelta(1)
 
@@ -243,7 +246,7 @@ def test_a_match_read_before_its_card_was_sent_cannot_be_postponed_or_swapped(ni
         lambda: propose_date(stale, None, by=night.home_captain),
         lambda: swap_sides(stale, with_return=False, by=HOST),
     ):
-        with pytest.raises(Refusal, match="has a result|begun|started or played"):
+        with pytest.raises(Refusal, match=r"has a result|begun|started or played"):
             change()
     assert Match.objects.values_list("pk", "date").get() == (night.match.pk, due)
 
@@ -293,3 +296,15 @@ def test_a_night_that_has_been_taken_since_is_not_offered_back(published):
     assert "cannot go back. Crown B already have a match" in words(page)
     desk.post(page.redirect_chain[-1][0], {"put-back": "", "match": match.pk})
     assert Match.objects.get(pk=match.pk).date is None
+
+
+def test_a_stored_request_is_kept_unless_it_had_lapsed(transactional_db):
+    night = Night()
+    moved = night.add_match("Plough", "Swan")
+    move_match(moved, moved.date + DAY, by=HOST)
+    released = ("office", "0001_initial")
+    old = MigrationExecutor(connection).migrate([released]).apps.get_model("office", "Proposal")
+    for match in (night.match, moved):
+        old.objects.create(match_id=match.pk, team_id=match.home.team_id, revision=0)
+    call_command("migrate", verbosity=0)
+    assert [each.match for each in Proposal.objects.current()] == [night.match]

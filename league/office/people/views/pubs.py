@@ -6,9 +6,9 @@ from django.urls import reverse
 from league.clubs.guard import form_page, office_page, posted, secretary_view
 from league.clubs.models import League
 from league.common.forms import OperationForm
+from league.fixtures.forms import WarningForm
 from league.office.people.forms import PubForm
 from league.office.people.pubs import change_pub, create_pub, delete_pub, has_past, why_pub_stays
-from league.office.scheduling.forms import WarningForm
 
 
 class EditPubForm(WarningForm, PubForm):

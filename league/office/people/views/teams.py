@@ -8,9 +8,9 @@ from django.urls import reverse
 
 from league.clubs.guard import office_page, posted
 from league.common.forms import OperationForm
+from league.fixtures.forms import WarningForm
 from league.office.people import teams as operations
 from league.office.people.forms import DivisionForm, NameForm, TeamForm
-from league.office.scheduling.forms import WarningForm
 from league.seasons.guard import season_view
 from league.seasons.models import Entrant, Season
 from league.seasons.operations import add_division
