@@ -126,7 +126,9 @@ class MatchFormat:
 
     def shown_score(self, games: Pair, legs: Sequence[int] | None) -> Pair:
         """A section's score as people say it: 2-1 for a best of three, not 1-0."""
-        return (legs[0], legs[1]) if legs and self.scored_in_legs else games
+        # A longer card may have been played before the format changed.
+        is_one_game = self.scored_in_legs and sum(games) <= self.games[0].worth
+        return (legs[0], legs[1]) if legs and is_one_game else games
 
     def typed_score(self, typed: Pair, legs: Pair | None = None) -> StatedScore:
         """The reverse of `shown_score`. Raises `EntryError` for legs that the game cannot end on.

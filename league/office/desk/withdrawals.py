@@ -18,7 +18,7 @@ from django.db.models.functions import Coalesce
 
 from league.access.actors import Actor
 from league.cards import stated, totals
-from league.cards.models import Absent, CardEntry, CardGame, Score
+from league.cards.models import Absent, CardEntry, Score
 from league.cards.operations import changing
 from league.cards.walkovers import record_walkover, take_back_walkover
 from league.common.errors import Refusal
@@ -26,6 +26,7 @@ from league.fixtures.checking import no_new_clashes
 from league.fixtures.models import Match, MatchQuerySet, no_result
 from league.office.desk.halves import Meeting, Pairing, Timetable, in_unfinished_halves
 from league.office.desk.models import Treatment, Withdrawal
+from league.office.scheduling.cards import lines_by_match
 from league.seasons.models import Competition, Entrant
 from league.seasons.operations import begin_change, reread
 from league.tables.results import read_season
@@ -67,10 +68,7 @@ class Outcome:
 
     def _walkovers(self) -> dict[int, list[dict[str, Any]]]:
         """The scores that the conceded matches would have."""
-        lines = CardGame.objects.filter(card__match__in=self.conceded).select_related("game")
-        games = defaultdict(list)
-        for line in lines:
-            games[line.card_id].append(line)
+        games = lines_by_match(self.conceded)
         given = dict(
             Score.objects.filter(card__match__in=self.conceded).values_list("card", "absent")
         )

@@ -11,6 +11,7 @@ from django.utils.formats import date_format
 from league.access.actors import HOST
 from league.cards.models import Absent, Card, Score
 from league.cards.operations import record_result, send_card
+from league.cards.rule_changes import change_rulebook
 from league.common.errors import Refusal
 from league.fixtures.models import Match
 from league.fixtures.values import day_and_year
@@ -362,3 +363,18 @@ def test_hundreds_of_matches_fit_the_form_with_those_awaited_first(night, desk):
     assert scores(night.match) == [(3, 2), (1, 3)]
     assert f"m{done.pk}-darts" not in boxes(page)
     assert desk.get("/office/test-league/walkovers/").status_code == 200
+
+
+@pytest.mark.parametrize("now", [{"count": 5}, {"count": 1, "legs": 3}])
+def test_an_old_card_is_corrected_against_its_own_games(db, now):
+    def rules(count, legs=1):
+        return one_table("Darts", Games("match", count, Rules.of("darts"), legs=legs))
+
+    night = Night(rules(9))
+    desk = signed_in(night.secretary)
+    save(desk, {night.match: {"match": "5-4"}})
+    change_rulebook(night.season, rules(**now), by=HOST)
+    assert boxes(desk.get(WEEK))[f"m{night.match.pk}-match"] == "5-4"
+    assert "only 9 are played for" in words(save(desk, {night.match: {"match": "8-2"}}))
+    save(desk, {night.match: {"match": "7-2"}})
+    assert scores(night.match) == [(7, 2)]

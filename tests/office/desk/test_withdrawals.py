@@ -161,7 +161,8 @@ def test_the_preview_writes_nothing(season):
     with CaptureQueriesContext(connection) as queries:
         for treatment in TABLES:
             desk.post(PAGE, {"team": season.entrants["Plough"].pk, "treatment": treatment})
-    assert {query["sql"].split()[0] for query in queries} == {"SELECT"}
+    # PostgreSQL declares a cursor to read a long list.
+    assert {query["sql"].split()[0] for query in queries} - {"DECLARE"} == {"SELECT"}
 
 
 @pytest.mark.parametrize("treatment", TABLES)

@@ -14,6 +14,7 @@ from league.clubs.guard import office_page
 from league.fixtures.models import Match, MatchQuerySet, no_result
 from league.office.desk.views.week_form import MatchRow, Slip
 from league.office.desk.week import WeekRefused, record_week
+from league.office.scheduling.cards import lines_by_match
 from league.seasons.guard import season_view
 from league.seasons.models import Season
 
@@ -113,7 +114,8 @@ def week_of_cards(request: HttpRequest, season: Season) -> HttpResponse:
     matches = _sheet(season, monday, saved)
     # A match that has been moved since the page was opened keeps its row, and what is typed in it.
     matches += _matches(season).filter(pk__in=set(posted) - {match.pk for match in matches})
-    rows = [MatchRow(match, request.POST if match.pk in posted else None) for match in matches]
+    lines = lines_by_match(matches)
+    rows = [MatchRow(m, lines[m.pk], request.POST if m.pk in posted else None) for m in matches]
 
     homeless = _typed_for(request, set(posted) - {match.pk for match in matches})
 

@@ -1,13 +1,13 @@
 """The week's sheet: a small form for each match, checked and saved as one."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from django import forms
 
 from league.cards.finding import card_of
-from league.cards.models import Absent, Card
+from league.cards.models import Absent, Card, CardGame
 from league.cards.totals import carded_games
 from league.cards.typed_scores import UNSAID, read_score, written
 from league.common.errors import Refusal, sentence
@@ -55,7 +55,10 @@ class MatchRow(forms.Form):
     warned = forms.DateField(required=False, widget=forms.HiddenInput)
     night = DayField(label="Played on", required=False)
 
-    def __init__(self, match: Match, data: Mapping[str, Any] | None) -> None:
+    def __init__(
+        self, match: Match, lines: Sequence[CardGame], data: Mapping[str, Any] | None
+    ) -> None:
+        """`lines` are its card's own games, if it has any: the format may have changed since."""
         self.match, self.card, self.rulebook = match, card_of(match), match.rulebook
         self.current = week.result_of(self.card)
         self.scores = {} if isinstance(self.current, Absent) else self.current
@@ -66,14 +69,15 @@ class MatchRow(forms.Form):
         # Boxes that were typed in are kept, even if a captain has signed the card since.
         self.locked = week.is_signed(self.card) and not self.is_bound
         card = self.rulebook.format
-        self.games = {part.key: carded_games(self.rulebook, [], part.key) for part in card.sections}
+        self.games = {s.key: carded_games(self.rulebook, lines, s.key) for s in card.sections}
+        self.in_legs = card.scored_in_legs and len(lines) <= 1
         for section in card.sections:
             key, score = section.key, self.scores.get(section.key)
             shown = written(card.shown_score(score.games, score.legs) if score else None)
             self.fields[self._box(key)] = (
                 ScoreField(f"{section.name} legs", shown, card.games[0].legs)
-                if card.scored_in_legs
-                else ScoreField(section.name, shown, card.played_for(key))
+                if self.in_legs
+                else ScoreField(section.name, shown, self._out_of(key))
             )
             if week.asks_for_legs(self.rulebook, key):
                 shown = written(score.legs if score else None)
@@ -86,16 +90,18 @@ class MatchRow(forms.Form):
         is_taken = section in self.base_fields or section.endswith(LEGS)
         return f"{section}.games" if is_taken else section
 
+    def _out_of(self, section: str) -> int:
+        return sum(game.worth for game in self.games.get(section, ()))
+
     def score_boxes(self) -> list[forms.BoundField]:
         return [box for box in self if isinstance(box.field, ScoreField)]
 
     def shortfalls(self) -> list[str]:
         """Void games are allowed, but a score that falls short is more often a slip."""
-        card = self.rulebook.format
         return [
-            f"{written(score.games)} is only {sum(score.games)} of the {card.played_for(key)}."
+            f"{written(score.games)} is only {sum(score.games)} of the {self._out_of(key)}."
             for key, score in self.scores.items()
-            if sum(score.games) < card.played_for(key) and not card.scored_in_legs
+            if sum(score.games) < self._out_of(key) and not self.in_legs
         ]
 
     def clean(self) -> None:
@@ -139,9 +145,11 @@ class MatchRow(forms.Form):
 
     def _score(self, key: str, typed: Pair, legs: Pair | None) -> StatedScore:
         card, stored = self.rulebook.format, self.scores.get(key)
-        if card.scored_in_legs and stored and typed == card.shown_score(stored.games, stored.legs):
+        if not self.in_legs:
+            return StatedScore(typed, legs)
+        if stored and typed == card.shown_score(stored.games, stored.legs):
             return stored  # left as it was, though it may be a draw, which cannot be typed
-        return card.typed_score(typed, legs)
+        return card.typed_score(typed)
 
     def _check(self, key: str, score: StatedScore | None) -> None:
         box = self._box(key)
