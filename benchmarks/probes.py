@@ -30,4 +30,5 @@ def usage(request):
     return JsonResponse({"queries": queries})
 
 
+handler400, handler500 = urls.handler400, urls.handler500
 urlpatterns = [path("bare", bare), path("usage", usage), *urls.urlpatterns]

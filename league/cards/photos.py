@@ -9,6 +9,7 @@ from PIL import Image, ImageOps, JpegImagePlugin, PngImagePlugin
 
 from league.access.actors import Actor, account_of
 from league.cards.models import Card, Photo
+from league.cards.operations import lock_match
 from league.cards.permissions import require_card_signer
 from league.clubs.permissions import require_secretary
 from league.common.errors import Refusal
@@ -35,9 +36,9 @@ def attach_photo(card: Card, upload: IO[bytes], *, by: Actor) -> None:
     require_card_signer(by, card.match)
     jpeg = shrink(upload)
     with transaction.atomic():
-        card.match.league.lock()
-        if not Card.objects.filter(pk=card.pk).exists():
+        if lock_match(card.match) is None:
             raise Refusal("This card has just been removed, so the photo was not added.")
+        require_card_signer(by, card.match)
         if card.photos.filter(jpeg=jpeg).exists():
             return
         if card.photos.count() >= MOST_PHOTOS:
@@ -48,7 +49,7 @@ def attach_photo(card: Card, upload: IO[bytes], *, by: Actor) -> None:
 @transaction.atomic
 def remove_photo(photo: Photo, *, by: Actor) -> None:
     """A photo may be the other side's evidence, so only its owner or the secretary removes it."""
-    photo.card.match.league.lock()
+    lock_match(photo.card.match)
     require_card_signer(by, photo.card.match)
     if photo.author != by:
         require_secretary(by, photo.card.match.league)

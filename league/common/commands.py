@@ -1,5 +1,6 @@
+import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
@@ -35,8 +36,10 @@ class ChipoutCommand(BaseCommand):
 
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:
-            self.prepare_database()
-            return super().execute(*args, **options)
+            is_trial = options.get("dry_run") and _file_is_missing()
+            with _throwaway_database() if is_trial else nullcontext():
+                self.prepare_database()
+                return super().execute(*args, **options)
         except Refusal as refusal:
             raise CommandError(refusal) from refusal
         except (Error, OSError) as error:
@@ -46,8 +49,7 @@ class ChipoutCommand(BaseCommand):
             raise
 
     def prepare_database(self) -> None:
-        is_sqlite = connection.vendor == "sqlite"
-        if self.only_reads and is_sqlite and not Path(connection.settings_dict["NAME"]).exists():
+        if self.only_reads and _file_is_missing():
             raise _no_site()  # before connecting, which would make the file
         with setting_up():
             executor = MigrationExecutor(connection)
@@ -56,6 +58,23 @@ class ChipoutCommand(BaseCommand):
                 raise _no_site()
             if executor.migration_plan(executor.loader.graph.leaf_nodes()):
                 call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+
+
+def _file_is_missing() -> bool:
+    return connection.vendor == "sqlite" and not Path(connection.settings_dict["NAME"]).exists()
+
+
+@contextmanager
+def _throwaway_database() -> Iterator[None]:
+    """So that a dry run works where there is no site yet, and leaves none behind."""
+    name = connection.settings_dict["NAME"]
+    with tempfile.TemporaryDirectory(prefix="chipout-") as folder:
+        connection.settings_dict["NAME"] = Path(folder) / "trial.sqlite3"
+        try:
+            yield
+        finally:
+            connection.close()
+            connection.settings_dict["NAME"] = name
 
 
 def _no_site() -> Refusal:

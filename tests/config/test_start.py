@@ -79,6 +79,15 @@ def test_a_command_that_only_reads_makes_no_database(environment, data, monkeypa
     assert [*data.glob("*.sqlite3"), *data.parent.glob("friday")] == []
 
 
+def test_a_dry_run_works_with_no_database_and_leaves_none(environment, data):
+    (teams := data.parent / "teams.csv").write_text(
+        "team,venue\nSwan,Swan\nPlough,Plough\nBell,Bell\n"
+    )
+    season = ["--league", "Quay", "--season", "1", "--start", "2031-09-02"]
+    assert "Plough" in run(environment, "make_fixtures", teams, *season, "--dry-run").stdout
+    assert list(data.glob("*.sqlite3")) == []
+
+
 def soon(condition):
     deadline = time.monotonic() + 30
     while not (met := condition()) and time.monotonic() < deadline:
