@@ -12,6 +12,8 @@ def test_an_open_round_up_and_embedded_table_bring_in_a_result(phone):
 
     reader.waits_for_news()
     reader.page.wait_for_selector("#round-up:has-text('C 9, D 0')")
+    reader.tap("Copy")
+    reader.sees("Copied")
 
     website.waits_for_news()
     website.page.wait_for_selector("tbody tr:first-child[data-team=c]")
