@@ -10,6 +10,8 @@ from league.play.sheet import ScoreSheet
 from scoring import Leg, write_log
 from scoring.showing.replay import replay_step
 
+NEAR = 25  # hands either side of this one that have a link. A pasted log can have thousands
+
 
 def _record(sheet: ScoreSheet, leg: int) -> Leg:
     if leg not in sheet.score.records:
@@ -32,6 +34,8 @@ def replay_context(sheet: ScoreSheet, leg: int, number: int) -> dict[str, Any]:
         index = next((n for n in places if history[n].hand.played or history[n].points), 0)
     step = replay_step(history, index)
     hand_starts = {history[n].hand.number: n + 1 for n in reversed(places)}
+    hands = sorted(hand_starts.items())
+    ends = hands[0], hands[-1]
     return {
         "sheet": sheet,
         "leg": leg,
@@ -39,7 +43,7 @@ def replay_context(sheet: ScoreSheet, leg: int, number: int) -> dict[str, Any]:
         "number": index + 1,
         "steps": len(history),
         "standing": list(zip(record.sides, step.scores, strict=True)),
-        "hands": sorted(hand_starts.items()),
+        "hands": [each for each in hands if each in ends or abs(each[0] - step.hand) <= NEAR],
     }
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from league.play.log import Payload
 from scoring import Event, GameScore, Terms, event_from_data, score_game
 
-LONGEST_REMEMBERED = 20_000  # characters, which with the number kept bounds the memory
+LONGEST_USUAL = 20_000  # characters. Only a few longer logs are kept, which bounds the memory
 
 
 class Tally(NamedTuple):
@@ -19,7 +19,7 @@ class Tally(NamedTuple):
 def tally(terms: Terms, payloads: Iterable[Payload]) -> Tally:
     """Remembered by all that it is given, so it is never out of date."""
     written = json.dumps(list(payloads), sort_keys=True)
-    return (_remembered if len(written) <= LONGEST_REMEMBERED else _work_out)(terms, written)
+    return (_remembered if len(written) <= LONGEST_USUAL else _remembered_long)(terms, written)
 
 
 def _work_out(terms: Terms, written: str) -> Tally:
@@ -28,3 +28,4 @@ def _work_out(terms: Terms, written: str) -> Tally:
 
 
 _remembered = lru_cache(maxsize=64)(_work_out)
+_remembered_long = lru_cache(maxsize=2)(_work_out)

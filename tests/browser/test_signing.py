@@ -44,3 +44,20 @@ def test_dispute_and_settle(away, phone, night):
     away.waits_for_news()
     away.sees("The secretary settled the card: “Both captains now agree”")
     assert night.table("darts")["Crown B"] == (1, 1, 0, 0, 3, 2, 2)
+
+
+def test_replacing_the_other_sides_winner_takes_a_second_tap_and_they_see_it(phone, night):
+    night.winners(*[0] * 9)
+    home, away = phone(clock=True), phone()
+    home.open_as(night.home_captain)
+    away.open_as(night.away_captain)
+    away.tap("Crown B", within="#game-3 .sides", exact=False)
+    away.sees("Yours would replace what Red Lion A entered", within="#game-3")
+    assert night.line(3).game.winner == 0
+    away.tap("Replace it with yours", exact=False)
+    away.sees("Darts: Red Lion A won 4–1")
+
+    home.waits_for_news()
+    home.sees("Crown B changed game 3. Was: Red Lion A won the game. Now: Crown B won the game.")
+    home.tap("Send the card")
+    home.sees("Card sent")

@@ -1,0 +1,27 @@
+from random import Random
+
+import pytest
+
+from scoring import MoveLog, Rules, replay
+from scoring.showing import replay as steps
+from scoring.simulate import random_leg
+
+
+@pytest.mark.parametrize("game", ["block", "fives-and-threes", "all-fives", "mexican-train"])
+def test_one_step_is_the_same_as_in_the_whole_replay(game):
+    leg = random_leg(Rules.of(game), ["Ann", "Bob"], Random(1))
+    history = leg.history
+    assert tuple(steps.replay_step(history, n) for n in range(len(history))) == replay(leg)
+
+
+def test_a_step_of_a_long_log_works_out_only_itself(night, client, monkeypatch):
+    hands = "hand\nN 6-6\nblocked\nN left 13\nS left 13\n" * 700
+    night.enter(6, MoveLog(1, f"game: block\nplayers: N, S\n{hands}", 0))
+    address = f"{night.match.get_absolute_url()}games/6/legs/1/"
+    client.get(address)
+    worked_out, step = [], steps._step
+    monkeypatch.setattr(steps, "_step", lambda *args: worked_out.append(1) or step(*args))
+    monkeypatch.setattr("league.play.tallying.score_game", None)  # it would fail if called
+    page = client.get(address, {"step": 1502}).text
+    assert "Hand 301 · step 1502 of 3500" in page
+    assert (len(worked_out), page.count(">Hand ")) == (1, 1 + 53)
