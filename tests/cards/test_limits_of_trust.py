@@ -8,7 +8,7 @@ from django.core.exceptions import PermissionDenied
 
 from league.access.actors import HOST
 from league.access.links import close_account
-from league.cards.answering import confirm_card, dispute_card
+from league.cards.answering import confirm_card, dispute_card, settle_card
 from league.cards.handing_in import hand_in
 from league.cards.lineups import Place, name_players
 from league.cards.marking import become_marker, make_marker_code
@@ -77,3 +77,13 @@ def test_the_other_side_has_all_of_the_last_day_to_answer(night):
     last_day = night.league.today() + dt.timedelta(night.league.days_to_confirm)
     standings = [night.card.standing_on(last_day + dt.timedelta(late)) for late in (0, 1)]
     assert standings == ["provisional", "confirmed"]
+
+
+def test_a_captain_cannot_sign_without_end_and_the_secretary_still_can(night, monkeypatch):
+    monkeypatch.setattr("league.cards.signatures.MOST_SIGNATURES", 2)
+    send(night)
+    dispute_card(night.match, {}, "Once", by=night.away_captain)
+    with pytest.raises(Refusal, match="the limit"):
+        dispute_card(night.match, {}, "Twice", by=night.away_captain)
+    settle_card(night.match, "Enough", by=night.secretary)
+    assert night.card.standing == "settled"

@@ -15,7 +15,7 @@ def test_one_step_is_the_same_as_in_the_whole_replay(game):
 
 
 def test_a_step_of_a_long_log_works_out_only_itself(night, client, monkeypatch):
-    hands = "hand\nN 6-6\nblocked\nN left 13\nS left 13\n" * 700
+    hands = "hand\nN 6-6\nblocked\nN left 30\nS left 30\n" * 700
     night.enter(6, MoveLog(1, f"game: block\nplayers: N, S\n{hands}", 0))
     address = f"{night.match.get_absolute_url()}games/6/legs/1/"
     client.get(address)

@@ -27,8 +27,9 @@ def test_a_changed_entry_target_or_name_is_scored_afresh():
     assert renamed.score.lines[-1] == "East pegged 8, now on 12"
 
 
-def test_a_long_log_is_scored_but_not_kept(monkeypatch):
-    monkeypatch.setattr(tallying, "LONGEST_REMEMBERED", 100)
-    first, again = (tally(terms(), pegs(4, 8, 2)) for _ in range(2))
+def test_only_the_latest_two_long_logs_are_kept(monkeypatch):
+    monkeypatch.setattr(tallying, "LONGEST_USUAL", 100)
+    first, _, third = (tally(terms(), pegs(4, 8, last)) for last in (2, 3, 4))
     assert first.score.legs[0].scores == (14, 0)
-    assert first is not again
+    assert tally(terms(), pegs(4, 8, 4)) is third
+    assert tally(terms(), pegs(4, 8, 2)) is not first

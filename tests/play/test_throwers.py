@@ -18,7 +18,7 @@ def seat(night, game, side, *names):
 
 def throwers(page):
     """Each choice's value by its name, and the name that is chosen."""
-    found = re.findall(r'name="thrower" value="(.*?)"([^>]*)>\s*([^<]*?)\s*<', page.text)
+    found = re.findall(r'name="thrower" value="(.*?)"([^>]*)>\s*(?:<span>)?([^<]*?)\s*<', page.text)
     chosen = next((name for _, more, name in found if "checked" in more), None)
     return {name: value for value, _, name in found}, chosen
 
