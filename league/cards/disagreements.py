@@ -4,6 +4,7 @@ import uuid
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from league.access.actors import Actor, account_of
 from league.cards import fetching, lineups, logs, replacements, signatures, stated
@@ -17,6 +18,14 @@ from league.fixtures.models import Match
 from league.play import log, merging
 from league.play.tallying import tally
 from scoring import EntryError
+
+
+class Held(NamedTuple):
+    """A log as the card has it, and a version of it that awaits a person."""
+
+    line: CardGame | None
+    entries: list[log.LogEntry]
+    version: Version
 
 
 @dataclass(frozen=True)
@@ -59,10 +68,10 @@ def disagreements(card: Card, viewer: Actor) -> list[Disagreement]:
     if not (now and now.flagged):
         return []
     now.match = card.match
-    held = now.namings.filter(fate=Fate.HELD).select_related("player")
+    namings = now.namings.filter(fate=Fate.HELD).select_related("player")
     return [
-        *(_over_entries(now, line, version, viewer) for line, version in _held_versions(now)),
-        *(_over_a_place(now, naming, viewer) for naming in held),
+        *(_over_entries(now, *held, viewer) for held in _held_versions(now)),
+        *(_over_a_place(now, naming, viewer) for naming in namings),
     ]
 
 
@@ -109,10 +118,10 @@ def _choose_player(card: Card, naming: Naming, theirs: bool, told: set[Party], b
 
 
 def _choose_entries(card: Card, id: str, theirs: bool, told: set[Party], by: Actor) -> None:
-    line, version = next(
-        each for each in _held_versions(card) if str(log.head(each[1].entries)) == id
+    line, entries, version = next(
+        held for held in _held_versions(card) if str(log.head(held.version.entries)) == id
     )
-    entries, last = log_of(card, line), version.asides[-1]
+    last = version.asides[-1]
     ours = says(entries)
     if not theirs:
         if card.sent_at is None:
@@ -143,18 +152,18 @@ def _if_taken(
     return merging.prefer(version.payloads, [each for each in ours if each not in known])
 
 
-def _held_versions(card: Card) -> Iterator[tuple[CardGame | None, Version]]:
+def _held_versions(card: Card) -> Iterator[Held]:
     asides = list(card.asides.select_related("line__game", "author"))
     for line in dict.fromkeys(aside.line for aside in asides if aside.fate == Fate.HELD):
         own = [aside for aside in asides if aside.line == line]
-        for version in held_versions(log_of(card, line), own):
-            yield line, version
+        entries = log_of(card, line)
+        yield from (Held(line, entries, version) for version in held_versions(entries, own))
 
 
 def _over_entries(
-    card: Card, line: CardGame | None, version: Version, viewer: Actor
+    card: Card, line: CardGame | None, entries: list[log.LogEntry], version: Version, viewer: Actor
 ) -> Disagreement:
-    entries, asides = log_of(card, line), fetching.asides_of(card, line)
+    asides = fetching.asides_of(card, line)
     wanted = _if_taken(line, version, says(entries))
     owners = replacements.overruled_in_log(card, line, entries, asides, wanted)
     if_taken = [Aside(id=uuid.uuid4(), payload=payload) for payload in wanted]

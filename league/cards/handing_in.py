@@ -79,6 +79,8 @@ def hand_in(
         else:
             return Fate.HELD
         version.settle(fate)
+        if fate == Fate.TAKEN:
+            end_agreed(card, line, fetching.asides_of(card, line))
         return fate
 
 

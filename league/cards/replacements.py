@@ -4,7 +4,7 @@ An entry is the word of the party that made it: a side, the secretary, or one ma
 whose word a change would replace, so that it can wait for a second tap, and then tells the sides.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -35,6 +35,7 @@ SECRETARY = Party("the secretary")
 def parties(match: Match, accounts: Iterable[int | None]) -> dict[int | None, Party]:
     """Whom each account speaks for in this match."""
     wanted = {account for account in accounts if account}
+    roles: set[tuple[int, int | None]]
     roles = set(match.league.roles.filter(account__in=wanted).values_list("account", "team"))
 
     def party(account: int) -> Party:
@@ -78,33 +79,53 @@ def overruled_in_log(
     asides: Sequence[Aside],
     wanted: Sequence[log.Payload],
 ) -> Authors:
-    """Whose entries would no longer count if a game's log, or the card's own, said `wanted`."""
+    """Whose entries would no longer count if a game's log, or the card's own, said `wanted`.
+
+    Where `wanted` holds the very payloads of `entries`, two entries that are alike are told apart.
+    """
     now, rules = logs.says(entries), merging if line else stated
     authors = _authors(entries, rules.still_says)
     lost = set(rules.lost(now, wanted))
-    found: Authors = set()
+    found = _removers(entries, wanted)
     if line:
+        terms = line.game.terms_for(line.names_by_seat())
         with suppress(EntryError):  # the entry is refused when it is saved
-            after = tally(line.game.terms_for(line.names_by_seat()), wanted).score
+            after = tally(terms, wanted).score
             found |= _typed_score_overruled(card, line, after)
-            if now:
-                before = tally(line.game.terms_for(line.names_by_seat()), now).score
-                lost |= _outcomes_overruled(now, before, after)
-    found = found.union(*(authors[position] for position in lost))
+            lost |= _outcomes_overruled(now, tally(terms, now).score, after)
+    if not lost:
+        return found
     # To have entered the same thing second is to have said it too.
     made_at = {entry.id: entry.created_at for entry in entries}
-    times = [made_at[id] for id in log.standing(entries)] if lost else []
-    for aside in (aside for aside in asides if aside.fate == Fate.AGREED and lost):
+    times = [made_at[id] for id in log.standing(entries)]
+    for aside in (aside for aside in asides if aside.fate == Fate.AGREED):
         said = aside.payload
         if rules.is_statement(said):
             if rules.still_says(now, said) and not rules.still_says(wanted, said):
                 found.add(aside.author_id)
         elif any(now[each] == said and times[each] < aside.created_at for each in lost):
             found.add(aside.author_id)
+    return found.union(*(authors[position] for position in lost))
+
+
+def _removers(entries: Sequence[log.LogEntry], wanted: Sequence[log.Payload]) -> Authors:
+    """Who had removed one of these very entries that `wanted` brings back."""
+    coming_back = set(map(id, wanted))
+    payloads = {str(entry.id): entry.payload for entry in entries}
+    found = Authors()
+    for entry in log.not_undone(entries):
+        if entry.payload["type"] != "correct":
+            continue
+        if entry.payload["to"]:
+            payloads[entry.payload["entry"]] = entry.payload["to"]
+        elif id(payloads[entry.payload["entry"]]) in coming_back:
+            found.add(entry.author_id)
     return found
 
 
-def _authors(entries: Sequence[log.LogEntry], still_says: Any) -> list[Authors]:
+def _authors(
+    entries: Sequence[log.LogEntry], still_says: Callable[[list[log.Payload], log.Payload], bool]
+) -> list[Authors]:
     """For each thing that a log says. A correction takes an entry over, unless it only adds."""
     said: dict[str, tuple[log.Payload, Authors]] = {}
     for entry in log.not_undone(entries):
@@ -133,8 +154,11 @@ def _outcomes_overruled(
 
 def _outcomes(score: GameScore) -> dict[int | None, object]:
     """By leg, and under None the whole game's."""
-    legs = {leg.number: leg.winner for leg in score.legs if leg.finished}
-    return {**legs, None: (score.winner, score.unplayed)} if score.finished else {**legs}
+    outcomes: dict[int | None, object]
+    outcomes = {leg.number: leg.winner for leg in score.legs if leg.finished}
+    if score.finished:
+        outcomes[None] = score.winner, score.unplayed
+    return outcomes
 
 
 def _typed_score_overruled(card: Card, line: CardGame, after: GameScore) -> Authors:

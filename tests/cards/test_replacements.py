@@ -135,6 +135,16 @@ def test_a_correction_is_of_the_entry_that_it_names_and_not_of_its_twin(night, t
     assert tap(night, away, 7, log.correction(aways.id, to)) == Fate.TAKEN
 
 
+def test_undoing_the_other_sides_removal_of_an_entry_takes_a_second_tap(night):
+    peg = night.enter(7, Peg(1, 1, 8))
+    tap(night, night.home_captain, 7, log.correction(peg, None))
+    assert tap(night, night.away_captain, 7, log.UNDO) == Fate.HELD
+    pick(night, night.away_captain, theirs=True)
+    assert told(night, night.home_captain) == [
+        "Crown B changed game 7. Now: Crown B pegged 8, now on 8."
+    ]
+
+
 def test_a_phone_with_no_signal_replaces_nothing_by_going_on_from_its_held_entry(night):
     head = night.enter(1, GameResult(0))
     payloads = map(event_to_data, [GameResult(1), GameResult(1, (1, 2))])
