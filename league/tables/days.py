@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
+from typing import NamedTuple
 
 from league.fixtures.byes import byes
 from league.seasons.models import Entrant
@@ -27,6 +28,15 @@ class Day:
         """The sections that its results have scores for."""
         played = self.fixtures and self.fixtures[0].played
         return tuple(section.name for section in self.fixtures[0].sections) if played else ()
+
+
+class _Pairing(NamedTuple):
+    """A match by its teams' ids, which are much quicker to compare than the teams."""
+
+    home: int
+    away: int
+    date: dt.date | None
+    planned_for: dt.date | None
 
 
 class Diary:
@@ -73,9 +83,14 @@ class Diary:
         found = []
         wanted = {entrant.competition_id for entrant in self.only}
         for division in (d for d in self.results.divisions if d.pk in wanted or not wanted):
-            teams = [e for e in self.results.entrants_in(division) if not e.expunged]
-            matches = [f for f in self.results.fixtures_in(division) if not f.expunged]
-            for date, resting in byes(teams, matches).items():
+            teams = {e.pk: e for e in self.results.entrants_in(division) if not e.expunged}
+            matches = [
+                _Pairing(f.home_id, f.away_id, f.date, f.planned_for)
+                for f in self.results.fixtures_in(division)
+                if f.home_id in teams and f.away_id in teams
+            ]
+            for date, ids in byes(teams, matches).items():
+                resting = (teams[pk] for pk in ids)
                 still_in = [e for e in resting if not (e.withdrawn_on and e.withdrawn_on <= date)]
                 # Old results that came from a sheet leave gaps that were never byes.
                 if date >= self.night or len(still_in) == 1:
