@@ -1,6 +1,7 @@
 """One side sends; the other confirms or disputes; the secretary settles."""
 
 import datetime as dt
+import json
 import re
 import uuid
 
@@ -11,9 +12,9 @@ from django.utils import timezone
 from league.cards import stated
 from league.cards.answering import claim_on, confirm_card, dispute_card, settle_card
 from league.cards.lineups import Place, name_players
-from league.cards.operations import record_game_entries, send_card, state_and_send
+from league.cards.operations import changing, record_game_entries, send_card, state_and_send
 from league.cards.rewriting import clear_card, move_card, put_back
-from league.cards.signatures import version
+from league.cards.signatures import snapshot, version
 from league.common.errors import Refusal
 from league.play.log import UNDO, Conflict, Submission, correction
 from scoring import GameResult, Peg, event_to_data
@@ -205,6 +206,18 @@ def test_undoing_a_clear_or_a_move_leaves_the_card_signed_as_it_was(sent, answer
         2,
         1,
     )
+
+
+@pytest.mark.parametrize("answer", ANSWERS.values(), ids=ANSWERS)
+@pytest.mark.parametrize("kept", [None, ("standing", "sent_for")], ids=["now", "first release"])
+def test_a_card_that_the_secretary_signed_over_can_be_restored(sent, answer, kept):
+    answer(sent)
+    before, signed = signed_state(sent), json.loads(json.dumps(snapshot(sent.card)))
+    settle_card(sent.match, "From a spreadsheet", by=sent.secretary)
+    restoring = {name: signed[name] for name in kept or signed}
+    with changing(sent.match, sent.secretary, restoring=restoring):
+        pass
+    assert signed_state(sent) == before
 
 
 def test_the_days_that_a_card_was_cleared_are_not_days_of_silence(sent, monkeypatch):
