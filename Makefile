@@ -28,6 +28,7 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npx --yes @biomejs/biome@2.6.12 ci --error-on-warnings
 	$(BIN)/python manage.py makemigrations --check --dry-run --settings tests.settings
 
 .venv/.runtime: requirements.txt
