@@ -15,6 +15,7 @@ from league.cups import bracket
 from league.cups.advancing import changing
 from league.cups.models import Cup, Round
 from league.cups.reading import feeders, read_cup, stages_of
+from league.fixtures.checking import no_new_clashes
 from league.fixtures.models import Match
 from league.seasons.models import Competition, Season
 
@@ -26,9 +27,14 @@ class Arrangement(NamedTuple):
     venue: Pub | None = None  # None: at the home side's pub
 
 
-def arrange_rounds(cup: Cup, plans: Mapping[Round, Arrangement], *, by: Actor) -> None:
-    """A round's ties go with it, but for those that have begun or have their own arrangement."""
-    with changing(cup, by):
+def arrange_rounds(
+    cup: Cup, plans: Mapping[Round, Arrangement], *, anyway: bool = False, by: Actor
+) -> None:
+    """A round's ties go with it, but for those that have begun or have their own arrangement.
+
+    A team booked twice or a pub overfilled raises a `Clash`, unless it is wanted `anyway`.
+    """
+    with changing(cup, by), no_new_clashes(cup.season, anyway):
         rounds = list(Round.objects.filter(competition__in=cup.competitions))
         if not set(plans) <= set(rounds):
             raise Refusal("The draw has changed. Reload the page, and try again.")
@@ -64,7 +70,8 @@ def _in_order(cup: Cup) -> Iterator[tuple[Round, Round]]:
         yield from combinations((stage.round for stage in knockout.stages), 2)
     if cup.plate and (plate := knockouts[1].stages):
         first = plate[0].round
-        byes = {line[0] for line in bracket.pair_off(first.draw or ()) if len(line) == 1}
+        lines = bracket.pair_off(first.draw) if first.draw else []
+        byes = {line[0] for line in lines if len(line) == 1}
         for position, stage in enumerate(knockouts[0].stages[: cup.plate_rounds], 1):
             # Losers who all have byes are not needed until the plate's second round.
             rest = {tie.number for tie in stage.pairings if tie.number} <= byes

@@ -34,7 +34,7 @@ def add_demo_cup(season: Season, rng: Random) -> Cup:
         )
         for each in Round.objects.filter(competition__in=cup.competitions)
     }
-    arrange_rounds(cup, plans, by=HOST)
+    arrange_rounds(cup, plans, anyway=True, by=HOST)
     for match in Match.objects.with_league().filter(competition=cup.competition, date=first_night):
         card, scores = match.rulebook.format, {}
         for section in card.sections:

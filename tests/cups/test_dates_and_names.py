@@ -31,6 +31,12 @@ def test_a_plate_round_cannot_come_before_the_round_that_feeds_it(night):
     assert not Round.objects.filter(date=None).exists()
 
 
+def test_a_plate_that_is_yet_to_be_drawn_waits_for_its_feeders_too(night):
+    knockout = TeamCup(night, plate_rounds=1, fresh_draw=True)
+    with pytest.raises(Refusal, match="Cup Plate, Final cannot be played before Cup, Semi-finals"):
+        date_rounds(knockout, {"Cup, Semi-finals": 14, "Cup Plate, Final": 7})
+
+
 def test_a_plate_may_begin_before_the_round_whose_losers_have_byes(night):
     # Eight sides give four first-round losers, who play, and two more, who have the plate's byes.
     knockout = TeamCup(night, (*FOUR, "Bell", "Star", "Ship", "Fox"), plate_rounds=2)

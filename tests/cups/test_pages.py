@@ -10,7 +10,7 @@ from league.cards.finding import card_lists
 from league.cards.operations import open_card
 from league.cups.formats import formats_for
 from league.cups.forms.settings import SettingsForm
-from league.cups.models import Cup
+from league.cups.models import Cup, Round
 from league.cups.operations import create_cup
 from league.fixtures.checking import coming_clashes
 from league.fixtures.operations import move_match
@@ -101,7 +101,10 @@ def test_dates_and_a_neutral_pub_show_on_the_bracket(night, post, client):
 
 def test_a_round_on_a_league_night_warns_of_the_clash(night, post):
     first = TeamCup(night).cup.competition.rounds.first().pk
-    shown = words(post("cup-dates", "cup", **{f"date-{first}": night.match.date}))
+    dates = {f"date-{first}": night.match.date}
+    assert "Not changed yet" in words(post("cup-dates", "cup", **dates))
+    assert not Round.objects.exclude(date=None).exists()
+    shown = words(post("cup-dates", "cup", **dates, anyway=""))
     assert "Move Red Lion A v Crown B" in shown
     assert "Move Plough v Swan" not in shown
 

@@ -9,13 +9,13 @@ from league.common.forms import CountField, OperationForm
 from league.cups.arranging import Arrangement
 from league.cups.models import HOW_LENGTH, Cup, Round
 from league.cups.results import TieResult
-from league.fixtures.forms import DayField
+from league.fixtures.forms import DayField, WarningForm
 
 # Wide enough for any season, and narrow enough to catch a mistyped year.
 FURTHEST = dt.timedelta(days=730)
 
 
-class DatesForm(OperationForm):
+class DatesForm(WarningForm):
     def __init__(self, cup: Cup, data: Mapping[str, Any] | None) -> None:
         super().__init__(data)
         rounds = Round.objects.filter(competition__in=cup.competitions)

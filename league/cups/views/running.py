@@ -61,7 +61,8 @@ def cup(request: HttpRequest, cup: Cup) -> HttpResponse:
 @cup_view
 def dates(request: HttpRequest, cup: Cup) -> HttpResponse:
     form = DatesForm(cup, posted(request))
-    if form.attempt(lambda: arrange_rounds(cup, form.plans(), by=request.user)):
+    anyway = "anyway" in request.POST
+    if form.attempt(lambda: arrange_rounds(cup, form.plans(), anyway=anyway, by=request.user)):
         return back_to(cup)
     return cup_page(request, "dates", cup, form, free_nights=free_nights(cup.season))
 
