@@ -145,7 +145,7 @@ class Entrant(models.Model):
 
     @cached_property
     def teams(self) -> list[Team]:
-        """Those whose captains speak for it: itself, or the teams of its players."""
+        """Those whose captains speak for it: itself, or its players' teams, the first-named's first."""
         if self.team:
             return [self.team]
         signings = Registration.objects.filter(
@@ -153,7 +153,9 @@ class Entrant(models.Model):
             player__in=[self.player_id, self.partner_id],
             left_on=None,
         )
-        return list(Team.objects.filter(pk__in=signings.values("team")))
+        signed = signings.select_related("team").order_by("pk")
+        in_order = sorted(signed, key=lambda each: each.player_id != self.player_id)
+        return list(dict.fromkeys(each.team for each in in_order))
 
 
 class Registration(models.Model):

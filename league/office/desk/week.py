@@ -111,7 +111,7 @@ def _doubts(match: Match, night: dt.date, *, is_given: bool) -> Iterator[str]:
     if night != match.date:
         if match.date and not is_given:
             yield f"This match is not due until {day_and_year(match.date)}."
-        yield from move_warnings(match, night)
+        yield from move_warnings(match, night)[:1]
 
 
 def _require_agreement(card: Card, result: Result) -> None:

@@ -204,6 +204,8 @@ def test_a_team_is_brought_back_to_a_night_that_is_taken_only_after_a_warning(se
         ("XA XB AB+xl XA+BL XB+AL AB+XL", {3, 4, 5}),
         # B only had the first week's bye, and is waited for like any other.
         ("XA AB xb XA AB XB", {3, 5}),
+        # It still is when L then joins, so that B has a match to catch up too.
+        ("XA AB+xl xb+AL xa+BL AB+xl xb+AL BL", set()),
     ],
 )
 def test_a_half_does_not_wait_for_a_late_teams_catching_up(weeks, stand):

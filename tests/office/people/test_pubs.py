@@ -92,3 +92,14 @@ def test_a_pub_is_overfilled_only_after_a_warning(night, office, lion):
     assert night.league.pubs.get(pk=swan.pk).boards == 2
     office.post("edit-pub", swan.pk, anyway="", **fewer)
     assert night.league.pubs.get(pk=swan.pk).boards == 1
+
+
+def test_a_pairs_tie_is_at_the_first_named_players_pub_whatever_the_teams_are_called(night):
+    cup = night.season.competitions.create(name="Pairs", slug="pairs", kind="cup")
+    pairs = [("Ann Ash", "Eve Elm"), ("Fred Fir", "Bob Beech")]
+    one, other = (
+        cup.entrants.create(player=night.players[first], partner=night.players[second])
+        for first, second in pairs
+    )
+    assert Match(home=one, away=other).pub.name == "The Red Lion"
+    assert Match(home=other, away=one).pub.name == "The Crown B"
