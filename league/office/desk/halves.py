@@ -89,10 +89,10 @@ def in_unfinished_halves(
         for number, half in enumerate(halves)
     ]
     for each in (each for each in meetings if each.opponent in late):
-        number = next((n for n, last in enumerate(last_nights) if each.when <= last), None)
-        halves[-1 if number is None else number].append(each)
-        if number is not None and each.opponent in rivals and not each.played:
-            unfinished.add(number)
+        due_in = next((n for n, last in enumerate(last_nights) if each.when <= last), None)
+        halves[-1 if due_in is None else due_in].append(each)
+        if due_in is not None and each.opponent in rivals and not each.played:
+            unfinished.add(due_in)
     unplayed = {each.match for each in meetings if not each.played}
     return unplayed | {each.match for number in unfinished for each in halves[number]}
 

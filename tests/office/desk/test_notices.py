@@ -1,5 +1,8 @@
 import datetime as dt
 
+from league.access.actors import HOST
+from league.office.desk.notices import put_up_notice
+from league.tables.models import Notice
 from tests.builders import Night, words
 
 NOTICES = "/office/test-league/notices/"
@@ -44,3 +47,8 @@ def test_another_leagues_notice_is_out_of_reach(night, desk):
     rival = Night(name="Rival League").league
     notice = rival.notices.create(text="AGM", posted_on=rival.today())
     assert desk.post(f"{NOTICES}{notice.pk}/", {"text": "No AGM"}).status_code == 404
+
+
+def test_a_notice_is_cleaned_but_keeps_its_lines(night):
+    put_up_notice(Notice(league=night.league), "AGM\u202e\nat 8\x07", None, by=HOST)
+    assert night.league.notices.get().text == "AGM\nat 8"

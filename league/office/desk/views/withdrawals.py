@@ -1,6 +1,6 @@
 import datetime as dt
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
@@ -42,7 +42,8 @@ class WithdrawalForm(OperationForm):
 @locks_for_itself
 def withdrawals(request: HttpRequest, season: Season) -> HttpResponse:
     if "confirm" in request.POST:
-        return save_once(request, season.league, lambda: _withdraw(request, season))
+        saved = save_once(request, season.league, lambda: _withdraw(request, season))
+        return cast(HttpResponse, saved)
     form = WithdrawalForm(season, request.POST or None)
     if not form.attempt(lambda: outcome_of(*form.answers())):
         return _page(request, season, form)
