@@ -145,7 +145,7 @@ class Entrant(models.Model):
 
     @cached_property
     def teams(self) -> list[Team]:
-        """Those whose captains speak for it: itself, or its players' teams, the first-named's first."""
+        """Those whose captains speak for it: itself, or its players' teams, in their order."""
         if self.team:
             return [self.team]
         signings = Registration.objects.filter(
