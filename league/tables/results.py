@@ -281,10 +281,10 @@ def _players_pubs(season: Season, entrants: Sequence[Entrant]) -> dict[int, Pub 
     players = {entrant.pk: (entrant.player_id, entrant.partner_id) for entrant in entrants}
     signings = season.registrations.filter(left_on=None, player__in=chain(*players.values()))
     by_player = defaultdict(list)
-    for order, signing in enumerate(signings.select_related("team__pub").order_by("team__name")):
-        by_player[signing.player_id].append((order, signing.team.pub))
+    for signing in signings.select_related("team__pub").order_by("pk"):
+        by_player[signing.player_id].append(signing.team.pub)
     return {
-        entrant: min(pubs)[1]
+        entrant: pubs[0]
         for entrant, theirs in players.items()
         if (pubs := [pub for player in theirs if player for pub in by_player[player]])
     }

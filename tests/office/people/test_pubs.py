@@ -9,6 +9,7 @@ from league.fixtures.models import Match
 from league.fixtures.operations import move_match
 from league.office.closing.operations import close_season, reopen_season
 from league.office.people.pubs import change_pub
+from league.tables.results import read_season
 from tests.builders import words
 
 WEEK = dt.timedelta(7)
@@ -101,5 +102,6 @@ def test_a_pairs_tie_is_at_the_first_named_players_pub_whatever_the_teams_are_ca
         cup.entrants.create(player=night.players[first], partner=night.players[second])
         for first, second in pairs
     )
-    assert Match(home=one, away=other).pub.name == "The Red Lion"
-    assert Match(home=other, away=one).pub.name == "The Crown B"
+    ties = [cup.matches.create(home=one, away=other), cup.matches.create(home=other, away=one)]
+    listed = read_season(night.season).fixtures_in(cup)
+    assert [tie.pub.name for tie in (*ties, *listed)] == ["The Red Lion", "The Crown B"] * 2
