@@ -1,6 +1,7 @@
 // Lets the site open with no signal, where the browser allows it: over https, or on this machine.
 
 const LAST_TABLE = "/last-table";
+const SIGN_IN_LINK = /^\/(sign-in\/.{20}|cards\/mark\/)/;
 const DAY = { weekday: "short", day: "numeric", month: "short" };
 
 // Leaving the page cuts any of these short, and the next page tries again.
@@ -34,6 +35,20 @@ function hasEntriesWaiting() {
     return false;
   }
 }
+
+// Until a page from the site says who has signed in, entries must not go down as the last person's.
+function noteSignIn() {
+  if (!SIGN_IN_LINK.test(location.pathname)) return;
+  try {
+    localStorage.removeItem("account");
+    // Enough to know the link again with no signal, and too little to sign in with.
+    localStorage.setItem("link", JSON.stringify(location.pathname.slice(-6)));
+  } catch {
+    // Storage is switched off.
+  }
+}
+
+document.addEventListener("submit", noteSignIn);
 
 if (navigator.serviceWorker && window.caches) {
   quietly(navigator.serviceWorker.register("/service-worker.js"));

@@ -1,7 +1,7 @@
 // Keeps a person's place when part of the page is replaced.
 
 const LEAST_ROOM_REM = 6;
-const MOST_FOR_SEND = 0.42; // of the screen's height
+const MOST_FOR_SEND = 0.45; // of the screen's height
 const announcer = document.getElementById("announcer");
 let openFolds = [];
 let wasTapped = false;

@@ -20,13 +20,14 @@ import {
 import * as outbox from "./outbox.js";
 import { enter, settleRefusal } from "./pads.js";
 import { drawOwn, isOwnScreen, isTyping } from "./renderer.js";
-import { flushNow, isSending, isSignedOut, news, onTheirWay, tidy } from "./sync.js";
+import * as storage from "./storage.js";
+import { flushNow, isSending, isSignedOut, news, noteAccount, onTheirWay, tidy } from "./sync.js";
 import { bind } from "./template.js";
 import { addressAfter, here, isOfACard, placeOf } from "./urls.js";
 
 const SLOW_MS = 2000;
 const QUIET_MS = 2000;
-const LINK = /^\/(me\/$|sign-in\/.{20}|cards\/mark\/)/;
+const SIGN_IN_LINK = /^\/(sign-in\/.{20}|cards\/mark\/)/;
 
 const requests = new Set(); // htmx's, until they are answered
 let patience = SLOW_MS; // none, while the site is known to be slow
@@ -63,7 +64,11 @@ async function serversPage(address, within) {
 }
 
 function drawServers(html) {
-  replacePage(parse(html));
+  const page = parse(html);
+  // The page that stands in when there is no signal does not say who is signed in.
+  Object.assign(document.body.dataset, page.body.dataset);
+  noteAccount();
+  replacePage(page);
   rememberPage(here().card);
 }
 
@@ -202,8 +207,10 @@ function likeliestCard() {
 
 // The service worker shows this page in place of any that it cannot fetch.
 function fillNoSignalPage(page) {
-  // A link stands for its card, unless it is needed for signing in again.
-  const linked = LINK.test(location.pathname) && likeliestCard();
+  // The link that this phone signed in with stands for its card, unless it must sign in again.
+  const path = location.pathname;
+  const isOwnLink = SIGN_IN_LINK.test(path) && path.endsWith(storage.read("link") ?? "");
+  const linked = (isOwnLink || path === "/me/") && likeliestCard();
   if (linked && !isSignedOut(linked.id)) history.replaceState(null, "", linked.url);
   const byDate = (a, b) => (a.night?.[0] > b.night?.[0] ? 1 : -1);
   bind(page, { cards: kits().sort(byDate) });

@@ -170,12 +170,15 @@ function showWaiting() {
   if (parts.length) document.querySelector("main").prepend(notice);
 }
 
-const { account: id, accountName: name, cards: toStore } = document.body.dataset;
-if (id && id !== outbox.account()?.id) {
+// For a page that has just come from the site.
+export function noteAccount() {
+  const { account: id, accountName: name } = document.body.dataset;
+  if (!id || id === outbox.account()?.id) return;
   outbox.signIn({ id, name });
   for (const kit of kits()) storage.erase(`signed-out:${kit.id}`);
 }
 
+noteAccount();
 showWaiting();
 news.addEventListener("change", showWaiting);
 document.addEventListener("redrawn", showWaiting);
@@ -189,5 +192,5 @@ addEventListener("beforeunload", (event) => {
 });
 document.addEventListener("submit", ({ target }) => "signOut" in target.dataset && forget());
 
-if (toStore) restock(toStore);
+if (document.body.dataset.cards) restock(document.body.dataset.cards);
 navigator.serviceWorker?.ready.then(({ active }) => active.postMessage("store the card pages"));

@@ -61,6 +61,8 @@ def test_a_full_card_entered_offline_arrives_whole(phone, night):
     captain.has_stored(night.match, installed=True)
     captain.lose_signal()
 
+    captain.open(urlsplit(new_link(night.away_captain)).path)
+    captain.sees("Cards on this phone")  # another's link must not open this captain's card
     captain.open(link)
     captain.tap("Name the players")
     captain.tap("New player")

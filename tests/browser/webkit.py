@@ -73,7 +73,7 @@ class WebKitPhone:
         self.driver.get(self.site + path)
 
     def sign_in(self, account):
-        self.driver.get(new_link(account, self.site))
+        self.driver.get(f"{new_link(account, self.site)}?wait")  # however slow the line
         self.tap("Sign in", within="main")
 
     def tap(self, name, within="body"):
