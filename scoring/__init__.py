@@ -1,7 +1,7 @@
 """The rules of dominoes and darts, in pure Python. See docs/scoring-library.md."""
 
-from scoring.darts.chalkboard import Chalkboard, Chalked
-from scoring.darts.checkout import checkout
+from scoring.chalkboard import Chalkboard, Chalked
+from scoring.dartboard import checkout
 from scoring.errors import (
     AmbiguousMoveError,
     EntryError,
@@ -12,10 +12,11 @@ from scoring.errors import (
     TieNeedsTiles,
     UnreadableError,
 )
+from scoring.game import Holder
 from scoring.games import GAMES
-from scoring.notation.reader import log_players, read_log
-from scoring.notation.writer import write_log
-from scoring.option import Option
+from scoring.notation import log_players, read_log, write_log
+from scoring.options import Option
+from scoring.picture import Laid, Picture, Spread
 from scoring.referee.leg import Leg
 from scoring.referee.moves import (
     Blocked,
@@ -30,13 +31,9 @@ from scoring.referee.moves import (
     Resume,
     Turns,
 )
-from scoring.results import HandScore, LegScore, PlayedMove
+from scoring.replays import ReplayStep, replay
+from scoring.results import HandScore, LegScore, PlayedMove, Round, round_sheet
 from scoring.rules import Rules, Scorekeeping, presets
-from scoring.settle import Holder
-from scoring.showing.picture import Laid, Picture
-from scoring.showing.replay import ReplayStep, replay
-from scoring.showing.spread import Spread
-from scoring.tally.counts import holders_to_count
 from scoring.tally.events import (
     Event,
     Feat,
@@ -48,13 +45,13 @@ from scoring.tally.events import (
     Peg,
     Penalty,
     Visit,
+    event_from_data,
+    event_to_data,
 )
 from scoring.tally.game import GameScore, score_game
-from scoring.tally.offer import Offer, Placing, SeatMove, TileOffer, ToCount, Turn
-from scoring.tally.refereed import FalseClaim
-from scoring.tally.rounds import Round, round_sheet
-from scoring.tally.stated import game_result_from_legs, leg_result_from_scores, unplayed_result
-from scoring.tally.stored import event_from_data, event_to_data
+from scoring.tally.hands import holders_to_count
+from scoring.tally.moves import FalseClaim, Offer, Placing, SeatMove, TileOffer, ToCount, Turn
+from scoring.tally.reconcile import game_result_from_legs, leg_result_from_scores, unplayed_result
 from scoring.tally.terms import Terms
 from scoring.tiles import Tile, Triangle, full_set
 

@@ -1,4 +1,8 @@
-"""What three darts can score, worked out from the board."""
+"""What darts can score, worked out from the board, and the usual route for each checkout."""
+
+from functools import cache
+from itertools import combinations_with_replacement
+from typing import NamedTuple
 
 BEDS = range(1, 21)
 OUTER_BULL = 25
@@ -18,3 +22,40 @@ TON = 100  # from which a visit or a finish is worth a mention
 FINISHES_WITH = {1: DOUBLES, 2: _with_another_dart(DOUBLES)}
 FINISHES = FINISHES_WITH[3] = _with_another_dart(FINISHES_WITH[2])
 OPENINGS = FINISHES  # a double and two more darts, in the other order
+
+
+class _Aim(NamedTuple):
+    name: str
+    score: int
+    bother: int  # how much a player would rather not
+
+
+# Best first. A missed double 16 leaves double 8; a missed double 19 leaves an odd number.
+_FAVOURITE_DOUBLES = (20, 16, 18, 12, 8, 10, 4, 14, 6, 2, 19, 17, 15, 13, 11, 9, 7, 5, 3, 1)
+_LAST_DARTS = (
+    *(_Aim(f"D{bed}", 2 * bed, 2 * place) for place, bed in enumerate(_FAVOURITE_DOUBLES)),
+    _Aim("Bull", 2 * OUTER_BULL, 45),
+)
+_SETTING_UP = (
+    *(_Aim(f"T{bed}", 3 * bed, 65 - bed) for bed in reversed(BEDS)),
+    _Aim(str(OUTER_BULL), OUTER_BULL, 60),
+    *(_Aim(str(bed), bed, 35) for bed in reversed(BEDS)),
+)
+
+
+def checkout(left: int) -> tuple[str, ...]:
+    """Such as ("T20", "D20") for 100. Empty if three darts cannot finish."""
+    return _checkouts().get(left, ())
+
+
+@cache
+def _checkouts() -> dict[int, tuple[str, ...]]:
+    best: dict[int, tuple[int, tuple[str, ...]]] = {}
+    for darts in range(3):
+        for first in combinations_with_replacement(_SETTING_UP, darts):
+            scored, bother = sum(aim.score for aim in first), sum(aim.bother for aim in first)
+            for last in _LAST_DARTS:
+                left = scored + last.score
+                if left not in best or bother + last.bother < best[left][0]:
+                    best[left] = bother + last.bother, tuple(aim.name for aim in (*first, last))
+    return {left: route for left, (_, route) in best.items()}

@@ -1,34 +1,108 @@
-"""What a game is: its defaults, and the few pieces of code that are its own."""
+"""What defines a game: how a hand is settled, how a leg is won, and the `Game` record itself."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
-from scoring import options
-from scoring.goals import Goal
-from scoring.option import Option
-from scoring.settle import Count, Holder, Settlement
+from scoring.options import (
+    DEAL,
+    LEAD,
+    LIGHTEST,
+    NEXT_LEAD,
+    PARTNERS,
+    SCORE,
+    SET,
+    SPINNER,
+    TARGET,
+    TIE,
+    HouseRules,
+    Option,
+)
 from scoring.tiles import Tile
+from scoring.words import counted
 
-if TYPE_CHECKING:
-    from scoring.rules import Rules
+
+class Holder(NamedTuple):
+    """Whose pips are counted together: a side, or one of its partners (0 or 1)."""
+
+    side: int
+    player: int | None = None
+
+
+class Count(NamedTuple):
+    pips: int
+    lightest_tile: int | None = None  # its pips, where known
+    extra: int = 0  # for the double blank, where it counts
+
+
+class Settlement(NamedTuple):
+    winner: int | None
+    points: int = 0
+    draws_leg: bool = False
+    against: tuple[int, ...] = ()  # what each side adds, where the lowest total wins
+
+    def added_to(self, scores: Sequence[int]) -> tuple[int, ...]:
+        if self.against:
+            return tuple(score + more for score, more in zip(scores, self.against, strict=True))
+        totals = list(scores)
+        if self.winner is not None:
+            totals[self.winner] += self.points
+        return tuple(totals)
+
+
+class Outcome(NamedTuple):
+    winner: int | None  # None if drawn
+
+
+def leader(scores: Sequence[int]) -> int | None:
+    best = max(scores)
+    return scores.index(best) if scores.count(best) == 1 else None
+
+
+class Goal:
+    """The first side to reach the target wins, there and then."""
+
+    on_peg_board = True
+    lowest_wins = False
+    can_draw = False
+    scores_fall = False  # in the ordinary run of play, and even below 0
+    has_penalties = True
+
+    def after_points(self, rules: HouseRules, scores: Sequence[int]) -> Outcome | None:
+        """The outcome, if these scores end the leg in the middle of a hand."""
+        return Outcome(leader(scores)) if max(scores) >= rules.target else None
+
+    def after_hand(
+        self, rules: HouseRules, scores: Sequence[int], hands: int, out: int | None
+    ) -> Outcome | None:
+        return self.after_points(rules, scores)
+
+    def ahead(self, scores: Sequence[int]) -> int | None:
+        return leader([-score for score in scores] if self.lowest_wins else scores)
+
+    def winners(self, rules: HouseRules, scores: Sequence[int]) -> tuple[int | None, ...]:
+        """Who can have won a leg that ended on these scores, the likeliest first."""
+        return (scores.index(max(scores)) if max(scores) >= rules.target else None,)
+
+    def final_fault(self, rules: HouseRules, scores: Sequence[int]) -> str | None:
+        """Why a leg that has no peg board cannot have ended on these scores."""
+        return None
+
 
 Defaults = Mapping[Option[object], str | None]
 Entry = Literal["hands", "pegs", "rounds", "pairs", "turns", "visits"]
 
 LINE_GAME: Defaults = {
-    options.SET: "6",
-    options.DEAL: None,  # depends on the number of players
-    options.PARTNERS: "no",
-    options.LEAD: "any",
-    options.NEXT_LEAD: "winner",
-    options.SPINNER: "none",
-    options.TARGET: "100",
+    SET: "6",
+    DEAL: None,  # depends on the number of players
+    PARTNERS: "no",
+    LEAD: "any",
+    NEXT_LEAD: "winner",
+    SPINNER: "none",
+    TARGET: "100",
 }
-PIPS_COUNTED: Defaults = {options.SCORE: "opponents", options.LIGHTEST: "side", options.TIE: "draw"}
+PIPS_COUNTED: Defaults = {SCORE: "opponents", LIGHTEST: "side", TIE: "draw"}
 
 MATCHING_ENDS = (
     "Shuffle the tiles face down and deal. After the lead, take turns to add a tile to an open end "
@@ -52,12 +126,12 @@ class TurnScores(NamedTuple):
     last: frozenset[int] = frozenset()  # going out
 
 
-def a_point_a_pip(rules: Rules, pips: int) -> int:
+def a_point_a_pip(rules: HouseRules, pips: int) -> int:
     return pips
 
 
-def race_summary(rules: Rules) -> str:
-    if rules[options.SCORE] != "hands":
+def race_summary(rules: HouseRules) -> str:
+    if rules[SCORE] != "hands":
         return f"{rules.title} to {rules.target}"
     if rules.target == 1:
         return f"{rules.title}, one hand"
@@ -80,15 +154,64 @@ class Game:
     draws_a_turn: int = 0  # where there is a limit
     goal: Goal = field(default_factory=Goal)
     # The sides, who went out and their counts: the result, where `score` does not give it.
-    settle: Callable[[Rules, int, int | None, Mapping[Holder, Count]], Settlement] | None = None
+    settle: Callable[[HouseRules, int, int | None, Mapping[Holder, Count]], Settlement] | None = (
+        None
+    )
     turn_scores: TurnScores | None = None
-    score_ends: Callable[[Rules, int], int] | None = None  # the ends' total: points pegged
-    score_pips: Callable[[Rules, int], int] = a_point_a_pip  # the pips won with a hand: points
-    target: Option[int] = options.TARGET
-    summary: Callable[[Rules], str] = race_summary
+    score_ends: Callable[[HouseRules, int], int] | None = None  # the ends' total: points pegged
+    score_pips: Callable[[HouseRules, int], int] = a_point_a_pip  # the pips won with a hand: points
+    target: Option[int] = TARGET
+    summary: Callable[[HouseRules], str] = race_summary
     feats: Mapping[str, frozenset[int]] = field(default_factory=dict)  # kind: possible scores
     presets: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # title: options
 
     @cached_property
     def options_by_key(self) -> Mapping[str, Option[object]]:
         return {option.key: option for option in self.defaults}
+
+
+@dataclass(frozen=True)
+class LowestTotal(Goal):
+    out_wins_one_round: bool = False  # even against a player left with only the double blank
+
+    on_peg_board = False
+    lowest_wins = True
+    can_draw = True
+    has_penalties = False
+
+    def after_points(self, rules: HouseRules, scores: Sequence[int]) -> None:
+        return None
+
+    def after_hand(
+        self, rules: HouseRules, scores: Sequence[int], hands: int, out: int | None
+    ) -> Outcome | None:
+        if hands < rules.rounds:
+            return None
+        return Outcome(out if out is not None and self._out_wins(rules) else self.ahead(scores))
+
+    def winners(self, rules: HouseRules, scores: Sequence[int]) -> tuple[int | None, ...]:
+        out = [side for side, score in enumerate(scores) if not score and self._out_wins(rules)]
+        return (self.ahead(scores), *out)
+
+    def final_fault(self, rules: HouseRules, scores: Sequence[int]) -> str | None:
+        most = rules.rounds * sum(map(rules.worth, rules.tiles))
+        if sum(scores) > most:
+            return f"{counted(rules.rounds, 'round')} cannot leave more than {most} in all"
+        return None
+
+    def _out_wins(self, rules: HouseRules) -> bool:
+        return self.out_wins_one_round and rules.rounds == 1
+
+
+def settle_round(
+    rules: HouseRules, sides: int, out: int | None, counts: Mapping[Holder, Count]
+) -> Settlement:
+    against = [0] * sides
+    for holder, count in counts.items():
+        against[holder.side] = count.pips + count.extra
+    winner = LowestTotal().ahead(against) if out is None else out
+    return Settlement(winner, against=tuple(against))
+
+
+def rounds_summary(rules: HouseRules) -> str:
+    return f"{rules.title}, {counted(rules.rounds, 'round')}"

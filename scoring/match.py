@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from scoring.errors import EntryError
-from scoring.tally.series import legs_in_a_whitewash
+from scoring.tally.terms import legs_in_a_whitewash
 from scoring.words import dashed
 
 Pair: TypeAlias = tuple[int, int]  # home, away

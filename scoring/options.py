@@ -1,46 +1,138 @@
-"""The options that shared code acts on. One that a single game uses lives with that game."""
+"""House rules: what an `Option` is, then the options that more than one module reads.
 
-from __future__ import annotations
+An option that only one game reads is defined with that game, in `scoring.games`.
+"""
 
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from itertools import groupby
-from typing import TYPE_CHECKING
+from typing import Generic, Protocol, TypeVar
 
-from scoring.option import Option, choice, number, switch
-from scoring.tiles import HIGHEST_SET
-from scoring.words import counted, listed
+from scoring.errors import OptionError
+from scoring.tiles import HIGHEST_SET, Tile
+from scoring.words import counted, listed, quoted
 
-if TYPE_CHECKING:
-    from scoring.rules import Rules
+Value = TypeVar("Value", covariant=True)
 
 
-def _set_sentence(rules: Rules) -> str:
+class HouseRules(Protocol):
+    """What an option or a game may ask of the rules in force. `scoring.Rules` provides it."""
+
+    def __getitem__(self, option: "Option[Value]") -> Value: ...
+    def worth(self, tile: Tile) -> int: ...
+    @property
+    def in_force(self) -> Mapping[str, str]: ...
+    @property
+    def title(self) -> str: ...
+    @property
+    def target(self) -> int: ...
+    @property
+    def rounds(self) -> int: ...
+    @property
+    def tiles(self) -> tuple[Tile, ...]: ...
+    @property
+    def deals(self) -> Mapping[int, int]: ...
+    @property
+    def pegs_in_play(self) -> bool: ...
+
+
+Sentence = Callable[[HouseRules], str]
+
+
+@dataclass(frozen=True, eq=False)
+class Option(Generic[Value]):
+    """One rule that varies. A form offers `choices` (text: words), or a number in `span`."""
+
+    key: str
+    label: str
+    values: Mapping[str, Value]
+    absent: Value  # how a game without this option behaves, so shared code need not ask which
+    choices: Mapping[str, str]
+    sentence: Sentence  # the rule in force, for a rules page; empty if there is nothing to say
+    span: range | None = None
+    blank: str = ""  # what leaving it out means, where a game has no fixed default
+
+    def tidy(self, text: str) -> str:
+        """The one spelling of a value that is stored and compared."""
+        word = "-".join(text.casefold().split())
+        if word.isascii() and word.isdigit():
+            word = word.lstrip("0") or "0"
+        if word not in self.values:
+            raise OptionError(f"{self.key} must be {self._allowed}, not {quoted(text)}", self.key)
+        return word
+
+    @property
+    def _allowed(self) -> str:
+        if self.span is None:
+            return listed(self.choices, "or")
+        return f"a whole number from {self.span[0]} to {self.span[-1]}"
+
+
+def choice(
+    key: str, label: str, choices: Mapping[str, tuple[str, str]], absent: str = ""
+) -> Option[str]:
+    """Each choice has its words on a form, and its sentence on a rules page."""
+    return Option(
+        key,
+        label,
+        {text: text for text in choices},
+        absent,
+        {text: words for text, (words, _) in choices.items()},
+        lambda rules: choices[rules.in_force[key]][1],
+    )
+
+
+def switch(key: str, label: str, yes: str, no: str) -> Option[bool]:
+    return Option(
+        key,
+        label,
+        {"yes": True, "no": False},
+        False,
+        {"yes": "Yes", "no": "No"},
+        lambda rules: yes if rules.in_force[key] == "yes" else no,
+    )
+
+
+def number(
+    key: str, label: str, least: int, most: int, sentence: Sentence, blank: str = ""
+) -> Option[int]:
+    span = range(least, most + 1)
+    return Option(key, label, {str(value): value for value in span}, 0, {}, sentence, span, blank)
+
+
+def number_from(key: str, label: str, numbers: tuple[int, ...], sentence: Sentence) -> Option[int]:
+    values = {str(value): value for value in numbers}
+    return Option(key, label, values, 0, {text: text for text in values}, sentence)
+
+
+def _set_sentence(rules: HouseRules) -> str:
     return f"The set is double-{rules[SET]}, which has {len(rules.tiles)} tiles."
 
 
-def _deal_sentence(rules: Rules) -> str:
+def _deal_sentence(rules: HouseRules) -> str:
     deals = [
         (deal, listed(players, "or"))
-        for deal, players in groupby(rules.scorekeeping.players, rules.deal_for)
+        for deal, players in groupby(rules.deals, rules.deals.__getitem__)
     ]
     if len(deals) < 2:
-        deal = deals[0][0] if deals else rules[DEAL] or max(rules.definition.deals.values())
-        return f"Each player is dealt {counted(deal, 'tile')}."
+        deal = deals[0][0] if deals else rules[DEAL]
+        return f"Each player is dealt {counted(deal, 'tile')}." if deal else ""
     each = "; ".join(f"{deal} with {players} players" for deal, players in deals)
     return f"Tiles dealt to each player: {each}."
 
 
-def _reserve_sentence(rules: Rules) -> str:
+def _reserve_sentence(rules: HouseRules) -> str:
     if not rules[RESERVE]:
         return "The boneyard may be drawn to its last tile."
     return f"The boneyard must keep {counted(rules[RESERVE], 'tile')}."
 
 
-def _target_sentence(rules: Rules) -> str:
+def _target_sentence(rules: HouseRules) -> str:
     chalks_only = rules[SCORE] == "hands" and not rules.pegs_in_play
     return f"A leg is played to {counted(rules[TARGET], 'chalk' if chalks_only else 'point')}."
 
 
-def _peg_back_sentence(rules: Rules) -> str:
+def _peg_back_sentence(rules: HouseRules) -> str:
     points = rules[PEG_BACK]
     return f"A player who knocks when able to go pegs back {points}." if points else ""
 

@@ -1,8 +1,9 @@
-"""What scoring gives back, the same whether results were entered or moves were logged."""
+"""The scores of moves, hands, legs and rounds, however the play was entered."""
 
 from dataclasses import dataclass
 from typing import Literal
 
+from scoring.rules import Rules
 from scoring.tiles import Tile
 
 Ending = Literal["out", "blocked", "target", "unfinished"]
@@ -39,3 +40,35 @@ class LegScore:
     winner: int | None
     hands: tuple[HandScore, ...] = ()
     running: tuple[int, ...] | None = None  # where the hands alone leave the pegs
+
+
+@dataclass(frozen=True)
+class Round:
+    """One row. `points` and `totals` are None until the round has been scored."""
+
+    number: int
+    engine: Tile
+    is_next: bool = False
+    out: int | None = None
+    points: tuple[int, ...] | None = None
+    totals: tuple[int, ...] | None = None
+    ahead: int | None = None  # the side that leads after it, if only one does
+
+
+def round_sheet(rules: Rules, leg: LegScore | None) -> tuple[Round, ...]:
+    """Every round of a leg, which is None if nothing has been entered for it."""
+    hands = leg.hands if leg else ()
+    scored = {n: hand for n, hand in enumerate(hands, 1) if hand.ending != "unfinished"}
+    upcoming = len(hands) + (not hands or len(hands) in scored)
+    totals = leg.running if leg and leg.running else ()
+    rows = []
+    # Backwards from the running score, as a log may have been picked up part of the way through.
+    for number in range(rules.rounds, 0, -1):
+        engine = rules.engine(number)
+        if hand := scored.get(number):
+            ahead = rules.definition.goal.ahead(totals)
+            rows.append(Round(number, engine, False, hand.out, hand.points, totals, ahead))
+            totals = tuple(total - added for total, added in zip(totals, hand.points, strict=True))
+        else:
+            rows.append(Round(number, engine, is_next=number == upcoming))
+    return tuple(reversed(rows))

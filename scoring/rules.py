@@ -9,7 +9,6 @@ from scoring.errors import OptionError
 from scoring.game import Entry, Game
 from scoring.games import GAMES
 from scoring.layout import possible_totals
-from scoring.option import Option
 from scoring.options import (
     DEAL,
     DOUBLE_BLANK,
@@ -20,6 +19,7 @@ from scoring.options import (
     SCORE,
     SET,
     SPINNER,
+    Option,
 )
 from scoring.tiles import Tile, full_set
 from scoring.words import listed, quoted, suggestion
@@ -211,6 +211,11 @@ class Rules:
                 DEAL.key,
             )
         return deal
+
+    @property
+    def deals(self) -> dict[int, int]:
+        """The tiles dealt to each player, for each number of players that the set allows."""
+        return {players: self.deal_for(players) for players in self.scorekeeping.players}
 
     def draws_for(self, players: int) -> int:
         """How many tiles may be drawn in one hand, by everyone together."""

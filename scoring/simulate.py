@@ -1,22 +1,22 @@
-"""Random legal play, for demonstrations and tests."""
+"""Random legal play at dominoes and darts, for the demo and for tests."""
 
 from collections.abc import Iterator, Sequence
 from random import Random
 
-from scoring.darts.throwing import random_visit
+from scoring.dartboard import DOUBLES
 from scoring.errors import OptionError
-from scoring.referee.counting import count_of
+from scoring.game import Count, Holder
+from scoring.pegboard import Undecided, settle_hand
+from scoring.referee.counts import count_of
 from scoring.referee.hand import Hand
-from scoring.referee.leg import Leg
+from scoring.referee.leg import Leg, Step, steps_by_hand
+from scoring.referee.line import LineHand
 from scoring.referee.moves import Draw, Holds, Move, NewHand, PegBack, Play
-from scoring.referee.record import Step, steps_by_hand
-from scoring.referee.shapes.line import LineHand
 from scoring.rules import Rules
-from scoring.settle import Count, Holder, Undecided, settle_hand
-from scoring.tally.counts import holders_to_count
 from scoring.tally.events import Event, HandResult, Peg, Penalty, Visit
+from scoring.tally.hands import holders_to_count
+from scoring.tally.legs import ChalkedPlay
 from scoring.tally.terms import Terms
-from scoring.tally.visits import ChalkedPlay
 
 # Some rules can never finish, such as one tile each and an exact target that no lead can make.
 MOST_HANDS = 2000
@@ -120,3 +120,36 @@ def _hand_result(terms: Terms, hand: Hand, number: int, holders: Sequence[Holder
         for side in range(len(terms.sides))
     )
     return HandResult(number, hand.out, result.left, lightest)
+
+
+_TWENTY_AND_NEIGHBOURS = (20, 20, 20, 20, 20, 1, 1, 5, 5, 12, 18)
+_TREBLE, _DOUBLE, _SINGLE = 0.09, 0.15, 0.7  # how often an average player hits each
+
+
+def random_visit(
+    left: int, needs_double_in: bool, skill: float, rng: Random
+) -> tuple[int, int | None, bool]:
+    """The score, the darts used if it finished, and whether it was bust."""
+    score = 0
+    for dart in (1, 2, 3):
+        if needs_double_in and not score:
+            score = rng.choice((40, 32)) if rng.random() < _DOUBLE * skill else 0
+            continue
+        hit, is_double = _random_dart(left - score, skill, rng)
+        score += hit
+        if score == left and is_double:
+            return score, dart, False
+        if left - score <= 1:
+            return score, None, True
+    return score, None, False
+
+
+def _random_dart(left: int, skill: float, rng: Random) -> tuple[int, bool]:
+    if left <= 40 and left in DOUBLES:
+        if rng.random() < _DOUBLE * skill:
+            return left, True
+        return rng.choice((0, 0, left // 2, left // 2, rng.randint(1, 20))), False
+    if left <= 60:
+        single = next(left - rest for rest in (40, 32, 16, 8, 4, 2) if 0 < left - rest <= 20)
+        return single if rng.random() < _SINGLE else rng.randint(1, 20), False
+    return rng.choice(_TWENTY_AND_NEIGHBOURS) * (3 if rng.random() < _TREBLE * skill else 1), False

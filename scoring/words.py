@@ -1,5 +1,6 @@
-"""Small pieces of English shared by the messages."""
+"""Helpers for the English in messages, and for comparing names."""
 
+import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -28,3 +29,8 @@ def suggestion(typed: str, known: Iterable[str]) -> str:
     if nearest := get_close_matches(typed[:40].casefold(), spellings, n=1):
         return f'did you mean "{spellings[nearest[0]]}"?'
     return f"use {listed(spellings.values(), 'or')}"
+
+
+def name_key(name: str) -> str:
+    """The same for two typings of a name that differ in case, spacing or kind of apostrophe."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("’", "'").split())

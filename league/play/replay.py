@@ -8,7 +8,7 @@ from django.utils.text import slugify
 
 from league.play.sheet import ScoreSheet
 from scoring import Leg, write_log
-from scoring.showing.replay import replay_step
+from scoring.replays import replay_step
 
 NEAR = 25  # hands either side of this one that have a link. A pasted log can have thousands
 

@@ -7,7 +7,7 @@ from typing import Any, Self
 from league.common.errors import Refusal, sentence
 from scoring import EntryError, Rules, ScoringError, Terms
 from scoring.match import HIGHEST_SCORE, Pair, StatedScore
-from scoring.tally.stated import game_result_from_legs
+from scoring.tally.reconcile import game_result_from_legs
 from scoring.words import dashed
 
 MOST_GAMES = 60

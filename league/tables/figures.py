@@ -8,8 +8,8 @@ from functools import lru_cache
 
 from league.tables.outings import Outing
 from scoring import Rules
+from scoring.chalkboard import three_dart_average
 from scoring.dartboard import MAXIMUM, TON
-from scoring.darts.chalkboard import three_dart_average
 from scoring.pegboard import tile_worth
 
 EIGHT = 8

@@ -1,11 +1,10 @@
 """The games, by the name that a log's header gives them."""
 
 from scoring.games.all_fives import ALL_FIVES
-from scoring.games.block import BLOCK
+from scoring.games.block import BLOCK, DRAW
 from scoring.games.chicken_foot import CHICKEN_FOOT
 from scoring.games.concentration import CONCENTRATION
 from scoring.games.darts import DARTS
-from scoring.games.draw import DRAW
 from scoring.games.fives_and_threes import FIVES_AND_THREES
 from scoring.games.mexican_train import MEXICAN_TRAIN
 from scoring.games.triominoes import TRIOMINOES

@@ -1,7 +1,7 @@
-"""Block: no drawing, and the pips left decide each hand."""
+"""Block and draw. The pips left decide each hand, and draw adds a boneyard."""
 
 from scoring.game import FEWEST_PIPS, LINE_GAME, MATCHING_ENDS, MISPLAYS, PIPS_COUNTED, Game
-from scoring.options import LEAD
+from scoring.options import LEAD, RESERVE
 
 BLOCK = Game(
     name="block",
@@ -24,4 +24,21 @@ BLOCK = Game(
         "Pubs differ on what a hand is worth and on level blocks, so both are house rules. Of two "
         "tiles with the same pips, the one with the higher number is the heavier for the lead.",
     ),
+)
+
+
+DRAW = Game(
+    name="draw",
+    title="Draw",
+    defaults={**LINE_GAME, **PIPS_COUNTED, LEAD: "highest-double", RESERVE: "2"},
+    deals={2: 7, 3: 5, 4: 5},
+    presets={"Draw to 100": {}},
+    about=(
+        MATCHING_ENDS,
+        "If you cannot, keep drawing from the boneyard until you can. Knock only when there is "
+        "nothing more that you may draw.",
+        FEWEST_PIPS,
+        MISPLAYS,
+    ),
+    readings=("Some books let a player draw by choice. Here you draw only when you cannot go.",),
 )

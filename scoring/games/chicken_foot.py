@@ -1,9 +1,7 @@
 """Chicken Foot: every double needs three toes before play goes on."""
 
-from scoring.game import Game
-from scoring.games.rounds import LowestTotal, rounds_summary, settle_round
-from scoring.option import Option, number_from
-from scoring.options import DEAL, DOUBLE_BLANK, ROUNDS, SET
+from scoring.game import Game, LowestTotal, rounds_summary, settle_round
+from scoring.options import DEAL, DOUBLE_BLANK, ROUNDS, SET, Option, number_from
 
 TOES = 3
 ARMS: Option[int] = number_from(

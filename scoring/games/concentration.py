@@ -1,17 +1,9 @@
 """Concentration: turn two tiles, and keep them if they make the total."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
-from scoring.game import Game, TurnScores
-from scoring.goals import Goal, Outcome, leader
-from scoring.option import switch
-from scoring.options import SET
-
-if TYPE_CHECKING:
-    from scoring.rules import Rules
+from scoring.game import Game, Goal, Outcome, TurnScores, leader
+from scoring.options import SET, HouseRules, switch
 
 PAIR = 2  # scores are in tiles
 AGAIN = switch(
@@ -22,7 +14,7 @@ AGAIN = switch(
 )
 
 
-def tiles_to_take(rules: Rules) -> int:
+def tiles_to_take(rules: HouseRules) -> int:
     """Each tile has an opposite number, so any order of play leaves at most one."""
     return len(rules.tiles) // PAIR * PAIR
 
@@ -32,13 +24,13 @@ class MostTiles(Goal):
     can_draw = True
     has_penalties = False
 
-    def after_points(self, rules: Rules, scores: Sequence[int]) -> Outcome | None:
+    def after_points(self, rules: HouseRules, scores: Sequence[int]) -> Outcome | None:
         return Outcome(leader(scores)) if sum(scores) == tiles_to_take(rules) else None
 
-    def winners(self, rules: Rules, scores: Sequence[int]) -> tuple[int | None, ...]:
+    def winners(self, rules: HouseRules, scores: Sequence[int]) -> tuple[int | None, ...]:
         return (leader(scores),)
 
-    def final_fault(self, rules: Rules, scores: Sequence[int]) -> str | None:
+    def final_fault(self, rules: HouseRules, scores: Sequence[int]) -> str | None:
         if odd := [score for score in scores if score % PAIR]:
             return f"Tiles are taken in pairs, so nobody can have {odd[0]}"
         if sum(scores) != tiles_to_take(rules):

@@ -2,7 +2,7 @@
 
 from scoring import dartboard
 from scoring.game import Game
-from scoring.option import Option, number_from, switch
+from scoring.options import Option, number_from, switch
 
 START: Option[int] = number_from(
     "start",

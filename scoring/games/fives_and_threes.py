@@ -1,15 +1,7 @@
 """Fives and threes: peg whenever the ends divide by five or by three."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from scoring.game import LINE_GAME, MATCHING_ENDS, MISPLAYS, Game
-from scoring.option import choice
-from scoring.options import CHIP_POINT, FINISH, NEXT_LEAD, OUT, PEG_BACK, TARGET
-
-if TYPE_CHECKING:
-    from scoring.rules import Rules
+from scoring.options import CHIP_POINT, FINISH, NEXT_LEAD, OUT, PEG_BACK, TARGET, HouseRules, choice
 
 COUNT = choice(
     "count",
@@ -25,7 +17,7 @@ COUNT = choice(
 _POINT_A_PIP = {"count": "pips", "finish": "reach", "chip-point": "no"}
 
 
-def score_ends(rules: Rules, total: int) -> int:
+def score_ends(rules: HouseRules, total: int) -> int:
     times = sum(total // divisor for divisor in (3, 5) if total % divisor == 0)
     return total if times and rules[COUNT] == "pips" else times
 

@@ -1,9 +1,7 @@
 """Mexican Train: a train for each player, and one for everybody."""
 
-from scoring.game import Game
-from scoring.games.rounds import LowestTotal, rounds_summary, settle_round
-from scoring.option import choice
-from scoring.options import DEAL, ROUNDS, SET
+from scoring.game import Game, LowestTotal, rounds_summary, settle_round
+from scoring.options import DEAL, ROUNDS, SET, choice
 
 FIRST_TURN = choice(
     "first-turn",

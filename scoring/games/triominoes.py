@@ -1,19 +1,12 @@
 """Tri-Ominos: three-cornered tiles, with bonuses for bridges and hexagons."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from scoring.errors import EntryError
-from scoring.game import Game, TurnScores
-from scoring.goals import Goal, Outcome, leader
-from scoring.options import DEAL, TARGET
-from scoring.settle import Count, Holder, Settlement
+from scoring.game import Count, Game, Goal, Holder, Outcome, Settlement, TurnScores, leader
+from scoring.options import DEAL, TARGET, HouseRules
 from scoring.tiles import TRIANGLES, Tile
-
-if TYPE_CHECKING:
-    from scoring.rules import Rules
 
 MOST_DRAWS = 3
 DRAW_COST = 5
@@ -72,15 +65,15 @@ class HighestPastTarget(Goal):
     on_peg_board = False
     scores_fall = True
 
-    def after_points(self, rules: Rules, scores: Sequence[int]) -> None:
+    def after_points(self, rules: HouseRules, scores: Sequence[int]) -> None:
         return None
 
     def after_hand(
-        self, rules: Rules, scores: Sequence[int], hands: int, out: int | None
+        self, rules: HouseRules, scores: Sequence[int], hands: int, out: int | None
     ) -> Outcome | None:
         return None if self.final_fault(rules, scores) else Outcome(leader(scores))
 
-    def final_fault(self, rules: Rules, scores: Sequence[int]) -> str | None:
+    def final_fault(self, rules: HouseRules, scores: Sequence[int]) -> str | None:
         if max(scores) < rules.target:
             return f"Nobody has reached {rules.target}, so the leg is not won"
         return (
@@ -88,7 +81,9 @@ class HighestPastTarget(Goal):
         )
 
 
-def settle(rules: Rules, sides: int, out: int | None, counts: Mapping[Holder, Count]) -> Settlement:
+def settle(
+    rules: HouseRules, sides: int, out: int | None, counts: Mapping[Holder, Count]
+) -> Settlement:
     left = [count.pips for count in counts.values()]
     if out is not None:
         return Settlement(out, GOING_OUT + sum(left))

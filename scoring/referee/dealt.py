@@ -6,10 +6,9 @@ from typing import ClassVar
 
 from scoring.errors import IllegalMoveError, LogError
 from scoring.options import OUT, RESERVE
-from scoring.referee import counting
-from scoring.referee.hand import Hand
+from scoring.referee import counts
+from scoring.referee.hand import Hand, may_hold, show_tile
 from scoring.referee.moves import Blocked, Draw, Holds, Knock, Left, Move, Play
-from scoring.referee.revealing import may_hold, show_tile
 from scoring.tiles import Tile
 from scoring.words import counted
 
@@ -71,7 +70,7 @@ class DealtHand(Hand):
             self._call_blocked(move)
         elif type(move) is Left:
             self._close()
-            counting.show_left(self, move)
+            counts.show_left(self, move)
         else:
             raise self.foreign_move()
         if not (self.over or self.draws_left or self.anyone_may_go()):

@@ -1,20 +1,125 @@
-"""One hand as it stands, in any game."""
+"""The state of one hand: the players, what is known of their tiles, and who may lead."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from dataclasses import dataclass, fields
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, fields
 from functools import cache
 from operator import attrgetter
 from typing import Any, NamedTuple, Self
 
-from scoring.errors import IllegalMoveError
-from scoring.referee.moves import Move, Play
-from scoring.referee.rack import Rack
-from scoring.referee.table import Table
+from scoring.errors import IllegalMoveError, OptionError
+from scoring.game import Settlement
+from scoring.options import LEAD, NEXT_LEAD
+from scoring.referee.moves import Draw, Knock, Move, Play
 from scoring.results import Ending
-from scoring.settle import Settlement
-from scoring.tiles import Tile
-from scoring.words import listed
+from scoring.rules import Rules
+from scoring.tiles import Tile, Triangle, total_pips
+from scoring.words import listed, name_key, quoted
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    rules: Rules
+    players: tuple[str, ...]
+    sides: int
+    deal: int
+    draws: int  # that a hand allows
+    tiles: frozenset[Tile]
+    pegs_in_play: bool
+    _seat_by_name: Mapping[str, int] = field(compare=False, repr=False)
+
+    @classmethod
+    def of(cls, rules: Rules, players: Sequence[str]) -> "Table":
+        sides = rules.sides_for(len(players))
+        keys = [name_key(player) for player in players]
+        for player, key in zip(players, keys, strict=True):
+            if not key:
+                raise OptionError("Every player needs a name", "players")
+            if keys.count(key) > 1:
+                raise OptionError(f"Two players are called {quoted(player)}", "players")
+        deal, draws = rules.deal_for(len(players)), rules.draws_for(len(players))
+        tiles, seats = frozenset(rules.tiles), {name: seat for seat, name in enumerate(players)}
+        return cls(rules, tuple(players), sides, deal, draws, tiles, rules.pegs_in_play, seats)
+
+    def seat(self, player: str) -> int:
+        try:
+            return self._seat_by_name[player]
+        except KeyError:
+            raise IllegalMoveError(f"{quoted(player)} is not playing in this leg") from None
+
+    def side(self, player: str) -> int:
+        return self.seat(player) % self.sides
+
+    def seats(self, side: int) -> range:
+        return range(side, len(self.players), self.sides)
+
+    @property
+    def side_names(self) -> tuple[str, ...]:
+        return tuple(" & ".join(self.players[side :: self.sides]) for side in range(self.sides))
+
+
+class Denial(NamedTuple):
+    """By this move (a knock, a draw, a block) the player claimed to hold no tile it `covers`."""
+
+    covers: frozenset[Tile]
+    move: Move
+
+
+@dataclass(slots=True)
+class Rack:
+    # One number for each unseen tile, oldest first: how many denials were made before it arrived,
+    # and so say nothing about it.
+    unseen: tuple[int, ...]
+    known: set[Tile]
+    denials: tuple[Denial, ...] = ()
+    counted: int | None = None  # what all its tiles count, if only that was given
+
+    def copy(self) -> "Rack":
+        return Rack(self.unseen, self.known.copy(), self.denials, self.counted)
+
+    @property
+    def size(self) -> int:
+        return len(self.known) + len(self.unseen)
+
+    @property
+    def pips(self) -> int | None:
+        return self.counted if self.unseen else total_pips(self.known)
+
+    @property
+    def lightest_tile(self) -> int | None:
+        if self.size == 1:
+            return self.pips
+        return None if self.unseen else min(map(sum, self.known), default=None)
+
+    def denial_of(self, tile: Tile) -> Denial | None:
+        """The first claim that says no unseen tile can be `tile`."""
+        return next((denial for denial in self._denials_of_all if tile in denial.covers), None)
+
+    def deny(self, tiles: frozenset[Tile], move: Move) -> None:
+        # A claim that says nothing new is dropped, or endless knocking would take quadratic time.
+        if self.unseen and not any(tiles <= denial.covers for denial in self._denials_of_all):
+            self.denials += (Denial(tiles, move),)
+
+    def add(self, tile: Tile | None) -> None:
+        if tile is None:
+            self.unseen += (len(self.denials),)
+        else:
+            self.known.add(tile)
+
+    def reveal(self, tile: Tile) -> None:
+        """Take `tile` to be the oldest unseen one that it can be, which leaves most choice."""
+        place = next(
+            place
+            for place, since in enumerate(self.unseen)
+            if not any(tile in denial.covers for denial in self.denials[since:])
+        )
+        self.unseen = self.unseen[:place] + self.unseen[place + 1 :]
+        self.known.add(tile)
+
+    @property
+    def _denials_of_all(self) -> tuple[Denial, ...]:
+        """The claims made since the newest unseen tile arrived."""
+        return self.denials[self.unseen[-1] :] if self.unseen else ()
 
 
 class Lead(NamedTuple):
@@ -26,7 +131,7 @@ class Lead(NamedTuple):
 
 @dataclass
 class Hand(ABC):
-    """Each shape that tiles can make on the table is a subclass, in `shapes/`.
+    """Each shape that tiles can make on the table is a subclass, in a module beside this one.
 
     A move changes a hand in place. Any field that is itself changed in place must be copied in
     `copy`, or it would change the legs that came before.
@@ -141,3 +246,90 @@ class Hand(ABC):
 def _field_reader(shape: type) -> Callable[[Hand], tuple[Any, ...]]:
     """Lets a hand be copied at a fraction of the cost of `dataclasses.replace`."""
     return attrgetter(*(field.name for field in fields(shape)))
+
+
+def may_hold(hand: Hand, seat: int) -> list[Tile]:
+    rack = hand.racks[seat]
+    unseen = [tile for tile in hand.unseen if not rack.denial_of(tile)] if rack.unseen else []
+    return sorted([*rack.known, *unseen])
+
+
+def show_tile(hand: Hand, seat: int, tile: Tile, verb: str) -> None:
+    """Make `tile` a known one in the player's rack, if it can be there."""
+    rack = hand.racks[seat]
+    if tile in rack.known:
+        return
+    cannot = f"{hand.table.players[seat]} cannot {verb} {tile}"
+    hand.check_unseen(tile, cannot)
+    if not rack.unseen:
+        raise IllegalMoveError(f"{cannot}: it is not one of their tiles")
+    if denial := rack.denial_of(tile):
+        raise IllegalMoveError(f"{cannot}: {_proved_false(denial, hand.table.players[seat])}")
+    rack.reveal(tile)
+
+
+def _proved_false(denial: Denial, player: str) -> str:
+    move = denial.move
+    claim = "the hand was called blocked"
+    if isinstance(move, Knock | Draw):
+        who = "they" if move.player == player else move.player
+        claim = f"{who} {'knocked' if isinstance(move, Knock) else 'drew'}"
+    when = "earlier" if move.line is None else f"on line {move.line}"
+    return f"{claim} {when}, when it would have gone"
+
+
+def first_lead(table: Table) -> Lead:
+    return Lead(tuple(range(len(table.players))), table.rules[LEAD])
+
+
+def next_lead(last: Hand) -> Lead:
+    table, rule = last.table, last.table.rules[NEXT_LEAD]
+    if rule == "same" or last.leader is None or last.settlement is None:
+        return first_lead(table)
+    if rule == "rotate":
+        return Lead(((last.leader + 1) % len(table.players),))
+    winner = last.settlement.winner
+    return Lead((last.leader,) if winner is None else tuple(table.seats(winner)))
+
+
+def lead_after_gap(table: Table) -> Lead:
+    """When the last hand was not recorded, anyone may be due."""
+    anyone = first_lead(table)
+    return anyone if table.rules[NEXT_LEAD] == "same" else Lead(anyone.seats)
+
+
+def may_redeal(hand: Hand) -> bool:
+    """Nothing is lost by dealing again: no tile has been seen, or none that can be led."""
+    known = [tile for rack in hand.racks for tile in rack.known]
+    no_double = hand.lead.rule == "highest-double" and not any(tile.is_double for tile in known)
+    return hand.turn is None and (no_double or not known)
+
+
+def lead_fault(hand: Hand, tile: Tile) -> str | None:
+    """Why `tile` may not be led, as far as the known tiles show."""
+    if hand.lead.rule == "any":
+        return None
+    ranked = [
+        (_rank(held), held, player)
+        for player, rack in zip(hand.table.players, hand.racks, strict=True)
+        for held in rack.known
+    ]
+    doubles_only = hand.lead.rule == "highest-double"
+    if ranked:
+        rank, best, holder = max(ranked)
+        if rank > _rank(tile) and (best.is_double or not doubles_only):
+            matched = "triple" if isinstance(best, Triangle) else "double"
+            kind = f"highest {matched}" if best.is_double else "heaviest tile"
+            return f"the {kind} leads, and {holder} holds {best}"
+    if doubles_only and not tile.is_double:
+        return "the highest double leads, and with no double the tiles are dealt again"
+    return None
+
+
+def check_lead(hand: Hand, player: str, tile: Tile) -> None:
+    if fault := lead_fault(hand, tile):
+        raise IllegalMoveError(f"{player} cannot lead {tile}: {fault}")
+
+
+def _rank(tile: Tile) -> tuple[bool, int, int]:
+    return tile.is_double, tile.pips, tile.high

@@ -1,21 +1,186 @@
-"""A leg as an immutable value: each move gives a new leg that remembers the one before."""
+"""A leg of dominoes, refereed move by move.
+
+`Position` is the working state, which a move changes in place. `Leg` is an immutable snapshot of
+it that remembers the one before, so any move can be taken back or replayed.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
+from itertools import groupby
+from typing import NamedTuple
 
 from scoring.errors import IllegalMoveError, LogError
+from scoring.game import Settlement
 from scoring.pegboard import PegBoard
-from scoring.referee import counting
-from scoring.referee.hand import Hand
-from scoring.referee.lead import first_lead
-from scoring.referee.moves import Move, Play, Resume
-from scoring.referee.position import Position, outcome
-from scoring.referee.record import Step, hand_score, steps_by_hand
-from scoring.referee.shapes import SHAPES
-from scoring.referee.table import Table
-from scoring.results import HandScore
+from scoring.referee import counts
+from scoring.referee.face_down import FaceDownHand
+from scoring.referee.feet import FeetHand
+from scoring.referee.hand import Hand, Table, first_lead, lead_after_gap, may_redeal, next_lead
+from scoring.referee.line import LineHand
+from scoring.referee.moves import (
+    Blocked,
+    Draw,
+    Knock,
+    Left,
+    Move,
+    NewHand,
+    PegBack,
+    Play,
+    Resume,
+    Turns,
+)
+from scoring.referee.trains import TrainsHand
+from scoring.referee.triangles import TrianglesHand
+from scoring.results import HandScore, PlayedMove
 from scoring.rules import Rules
+
+# The kind of hand for each value of `Game.shape`.
+SHAPES: dict[str, type[Hand]] = {
+    "line": LineHand,
+    "trains": TrainsHand,
+    "feet": FeetHand,
+    "face-down": FaceDownHand,
+    "triangles": TrianglesHand,
+}
+
+
+class Step(NamedTuple):
+    move: Move
+    points: int
+    hand: Hand  # after the move
+
+    @property
+    def side(self) -> int:
+        """Whose `points` they are. A block that costs points costs the player who was due."""
+        table = self.hand.table
+        return table.side(getattr(self.move, "player", None) or table.players[self.hand.turn or 0])
+
+
+def steps_by_hand(steps: Sequence[Step]) -> list[list[Step]]:
+    return [list(own) for _, own in groupby(steps, lambda step: step.hand.number)]
+
+
+def hand_score(steps: Sequence[Step]) -> HandScore:
+    hand = steps[-1].hand
+    table, settlement = hand.table, hand.settlement
+    moves = tuple(move for step in steps for move in _played_moves(step))
+    scoring = (step for step in steps if step.points and not isinstance(step.move, PegBack))
+    pegs = tuple((step.side, step.points) for step in scoring)
+    points = [0] * table.sides
+    for side, pegged in pegs:
+        points[side] += pegged
+    return HandScore(
+        ending=hand.ending if settlement else "unfinished",
+        winner=settlement.winner if settlement else None,
+        out=hand.out,
+        points=settlement.added_to(points) if settlement else tuple(points),
+        pips_left=tuple(_side_pips(hand, side) for side in range(table.sides)),
+        pegs=pegs,
+        moves=moves,
+        awaiting_count=hand.over and not settlement,
+    )
+
+
+def _side_pips(hand: Hand, side: int) -> int | None:
+    pips = [hand.racks[seat].pips for seat in hand.table.seats(side)]
+    return None if None in pips else sum(filter(None, pips))
+
+
+def _played_moves(step: Step) -> list[PlayedMove]:
+    move = step.move
+    if not isinstance(move, Play | Knock | Draw | PegBack | Turns):
+        return []
+    player, side = move.player, step.hand.table.side(move.player)
+    match move:
+        case Play():
+            words = "misplays" if move.misplay else "plays"
+            return [PlayedMove(player, side, move.tile, words, step.points)]
+        case Knock():
+            return [PlayedMove(player, side, None, "knocks wrongly" if move.misplay else "knocks")]
+        case Draw():
+            return [PlayedMove(player, side, tile, "draws") for tile in move.tiles or (None,)]
+        case Turns():
+            words = "takes" if step.points else "turns"
+            return [PlayedMove(player, side, tile, words, step.points // 2) for tile in move.tiles]
+        case PegBack():
+            return [PlayedMove(player, side, None, "pegs back", step.points)]
+
+
+_NOT_OF_A_HAND = frozenset({NewHand, Resume, PegBack})
+
+
+@dataclass(slots=True)
+class Position:
+    """A refused move may leave it half changed, so it is then thrown away."""
+
+    hand: Hand
+    board: PegBoard
+    has_begun: bool
+
+    def advance(self, move: Move) -> int:
+        """Make a move, and return what it pegged."""
+        hand, points = self.hand, 0
+        if hand.over and self.board.finished and not isinstance(move, Left | Knock | Blocked):
+            raise IllegalMoveError(f"The leg is over: {outcome(hand, self.board)}")
+        if type(move) not in _NOT_OF_A_HAND:
+            if worth := hand.apply(move):
+                points = self._peg(Step(move, worth, hand).side, worth)
+            if hand.over and hand.settlement is None and (settlement := counts.settle(hand)):
+                hand.settlement, self.board = settlement, self.board.settle(settlement, hand.out)
+        elif isinstance(move, PegBack):
+            points = self._peg_back(move)
+        elif isinstance(move, Resume):
+            self._resume(move)
+        elif self.has_begun:  # the first hand is ready, whether or not it is announced
+            self._next_hand()
+        self.has_begun = True
+        return points
+
+    def _peg(self, side: int, worth: int) -> int:
+        before, self.board = self.board, self.board.peg(side, worth)
+        if self.board.finished:
+            self.hand.end("target")
+            self.hand.settlement = Settlement(self.board.winner)
+        return self.board.scores[side] - before.scores[side]
+
+    def _peg_back(self, move: PegBack) -> int:
+        side = self.hand.table.side(move.player)
+        if fault := self.board.penalty_fault(move.points):
+            raise IllegalMoveError(fault)
+        before, self.board = self.board, self.board.peg_back(side, move.points)
+        return self.board.scores[side] - before.scores[side]
+
+    def _resume(self, move: Resume) -> None:
+        table, last, rules = self.hand.table, self.hand.number, self.board.rules
+        if not table.deal:
+            raise self.hand.foreign_move()
+        if move.number <= last:
+            raise IllegalMoveError(f"Play can only be picked up after hand {last}")
+        if len(move.scores) != table.sides:
+            raise IllegalMoveError(f"Give one score for each of the {table.sides} sides")
+        if rules.definition.goal.after_hand(rules, move.scores, move.number - 1, None):
+            raise IllegalMoveError("The leg would be over by then")
+        deals = self.hand.deals + move.number - last
+        self.hand = self.hand.deal(table, move.number, deals, lead_after_gap(table))
+        self.board = PegBoard(rules, move.scores, hands=move.number - 1)
+
+    def _next_hand(self) -> None:
+        hand = self.hand
+        if hand.settlement is not None:
+            self.hand = hand.deal(hand.table, hand.number + 1, hand.deals + 1, next_lead(hand))
+        elif may_redeal(hand):
+            self.hand = hand.deal(hand.table, hand.number, hand.deals + 1, hand.lead)
+        else:
+            why = 'nobody has chipped out. If it was blocked, write "blocked"'
+            why = counts.waiting_for(hand) if hand.over else why
+            raise IllegalMoveError(f"Hand {hand.number} is not finished: {why}")
+
+
+def outcome(hand: Hand, board: PegBoard) -> str:
+    if board.winner is not None:
+        return f"{hand.table.side_names[board.winner]} won"
+    return "it was drawn" if board.finished else "it is unfinished"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -133,7 +298,7 @@ class Leg:
     def waiting_for(self) -> str | None:
         """What must be given before a hand whose play is over can be scored."""
         hand = self.hand
-        return counting.waiting_for(hand) if hand.over and hand.settlement is None else None
+        return counts.waiting_for(hand) if hand.over and hand.settlement is None else None
 
     @property
     def history(self) -> tuple["Leg", ...]:
@@ -173,3 +338,46 @@ class Leg:
     def __repr__(self) -> str:
         scores = ", ".join(f"{s} {n}" for s, n in zip(self.sides, self.scores, strict=True))
         return f"<Leg of {self.rules.game}: {scores}>"
+
+
+def claim_disproved(leg: Leg, move: Move) -> Knock | Draw | None:
+    """An earlier move by which this player claimed not to hold a tile that they now show."""
+    match move:
+        case Play(player, tile) if not leg.hand.over:
+            shown = [tile]
+        case Left(player, tuple(tiles)):
+            shown = list(tiles)
+        case _:
+            return None
+    hand = leg.hand
+    seat = hand.table.seat(player)
+    rack = hand.racks[seat].copy()
+    for tile in shown:
+        if tile in rack.known or not rack.unseen:
+            continue
+        if denial := rack.denial_of(tile):
+            return denial.move if isinstance(denial.move, Knock | Draw) else None
+        rack.reveal(tile)
+    return None
+
+
+def let_stand(leg: Leg, claim: Knock | Draw) -> Leg:
+    """`leg` as if that very move had been marked as a misplay when it was made."""
+    since = [leg]
+    while since[-1].move is not claim:
+        since.append(since[-1].take_back())
+    leg = since[-1].take_back()
+    for old in reversed(since):
+        assert old.move is not None
+        leg = leg.play(replace(claim, misplay=True) if old.move is claim else old.move)
+        if old.hand.over and not leg.hand.over:
+            leg = leg.play(Blocked())  # the false knock ended the hand, and that stands too
+    return leg
+
+
+def play_on(leg: Leg, move: Move) -> tuple[Leg, Knock | Draw | None]:
+    """The leg after `move`, and the claim, if any, that it proved false."""
+    disproved = None
+    while claim := claim_disproved(leg, move):
+        leg, disproved = let_stand(leg, claim), claim
+    return leg.play(move), disproved

@@ -4,18 +4,15 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from scoring.darts.chalkboard import Chalkboard, three_dart_averages
+from scoring.chalkboard import Chalkboard, three_dart_averages
 from scoring.errors import EntryError
 from scoring.referee.leg import Leg
 from scoring.results import LegScore
-from scoring.tally import stated
+from scoring.tally import reconcile
 from scoring.tally.events import Event, Feat, GameResult, LegResult, Peg, Visit
-from scoring.tally.offer import Offer
-from scoring.tally.play import LegPlay
-from scoring.tally.series import Winners
-from scoring.tally.terms import Terms
-from scoring.tally.visits import ChalkedPlay, all_feats
-from scoring.tally.weighing import Weighing
+from scoring.tally.legs import ChalkedPlay, LegPlay, all_feats
+from scoring.tally.moves import Offer
+from scoring.tally.terms import Terms, Winners
 
 
 @dataclass(frozen=True)
@@ -74,19 +71,19 @@ class _Tally:
     def enter(self, event: Event, index: int) -> str:
         terms = self.terms
         if isinstance(event, GameResult):
-            stated.check_game_result(terms, event)
+            reconcile.check_game_result(terms, event)
             self.result = event
-            return stated.result_words(terms, event)
+            return reconcile.result_words(terms, event)
         if isinstance(event, Feat):
-            stated.check_feat(terms, event)
+            reconcile.check_feat(terms, event)
             self.feats.append(event)
-            return f"{stated.thrower(terms, event)} had a {event.kind} of {event.score}"
-        stated.check_leg_number(terms, event.leg)
+            return f"{reconcile.thrower(terms, event)} had a {event.kind} of {event.score}"
+        reconcile.check_leg_number(terms, event.leg)
         self.first_event.setdefault(event.leg, index)
         if isinstance(event, LegResult):
-            stated.check_leg_result(terms, event)
+            reconcile.check_leg_result(terms, event)
             self.leg_results[event.leg] = event
-            return stated.outcome(terms, event.winner, f"leg {event.leg}", event.scores)
+            return reconcile.outcome(terms, event.winner, f"leg {event.leg}", event.scores)
         if isinstance(event, Peg) or (isinstance(event, Visit) and event.leg not in self.play):
             self.due = (event.side + 1) % len(terms.sides)
         play = self.play[event.leg] = self._play_of(event.leg)
@@ -99,13 +96,13 @@ class _Tally:
         return self.play.get(leg) or kind(self.terms, leg)
 
     def score(self) -> GameScore:
-        series, weighing = self.terms.series, Weighing(self.terms)
+        series, records = self.terms.series, reconcile.Reconciliation(self.terms)
         played = {number: play.score() for number, play in self.play.items()}
         numbers = sorted(self.first_event)
-        legs = tuple(weighing.leg(played.get(n), self.leg_results.get(n)) for n in numbers)
+        legs = tuple(records.leg(played.get(n), self.leg_results.get(n)) for n in numbers)
         winners = self._winners(legs)
         decided = series.is_decided(series.legs_won(winners), len(winners))
-        winner, legs_won = weighing.game(winners, decided, max(numbers, default=0), self.result)
+        winner, legs_won = records.game(winners, decided, max(numbers, default=0), self.result)
         to_play = (leg for leg in range(1, series.legs + 1) if leg not in dict(winners))
         open_leg = None if decided else next(to_play)
         plays = self.play | ({open_leg: self._play_of(open_leg)} if open_leg else {})
@@ -113,20 +110,20 @@ class _Tally:
         boards = {n: p.chalkboard for n, p in sorted(plays.items()) if isinstance(p, ChalkedPlay)}
         visits = [visit for board in boards.values() for visit in board.visits]
         moves = {n: p.refereed.leg for n, p in sorted(plays.items()) if isinstance(p, LegPlay)}
-        records = {number: leg for number, leg in moves.items() if leg.move}
+        refereed = {number: leg for number, leg in moves.items() if leg.move}
         return GameScore(
             finished=decided or self.result is not None,
             winner=winner,
             legs_won=legs_won,
             legs=legs,
             open_leg=open_leg,
-            depth=self._depth(bool(records)),
-            contradictions=tuple(weighing.contradictions),
+            depth=self._depth(bool(refereed)),
+            contradictions=tuple(records.contradictions),
             feats=all_feats(self.feats, visits),
             lines=tuple(self.lines),
             chalkboards=boards,
             averages=three_dart_averages(visits, series.sides),
-            records=records,
+            records=refereed,
             due=self.due,
             by_moves=self.by_moves,
             unplayed=self.result is not None and self.result.unplayed and not decided,

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from typing import TypeVar
 
-from scoring.tally.counts import holders_to_count
 from scoring.tally.events import Event, GameResult, HandResult, LegResult, MoveEntry, MoveLog
+from scoring.tally.hands import holders_to_count
 from scoring.tally.terms import Terms
 
 T = TypeVar("T")

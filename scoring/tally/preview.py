@@ -3,9 +3,9 @@
 from typing import Any
 
 from scoring.dartboard import FINISHES_WITH, VISITS
-from scoring.goals import Goal
+from scoring.game import Goal
 from scoring.options import CHIP_POINT, FINISH, SCORE, TIE
-from scoring.tally.counts import holders_to_count
+from scoring.tally.hands import holders_to_count
 from scoring.tally.terms import Terms
 from scoring.tiles import total_pips
 

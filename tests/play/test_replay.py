@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from scoring import MoveLog, Rules, replay
-from scoring.showing import replay as steps
+from scoring import replays as steps
 from scoring.simulate import random_leg
 
 

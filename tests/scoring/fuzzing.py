@@ -4,10 +4,9 @@ from dataclasses import replace
 from random import Random
 
 from scoring import GAMES, Draw, Holds, Leg, LogError, Rules, read_log, replay, write_log
+from scoring.cli import decode, score_sheet, verdict
 from scoring.rules import option_keys
 from scoring.simulate import random_hand
-from scoring.text import decode
-from scoring.verdict import score_sheet, verdict
 
 PLAYERS = ("Ann", "Old Tom", "Zoë", "Jo")
 WORDS = (

@@ -12,7 +12,7 @@ from scoring import (
     holders_to_count,
     score_game,
 )
-from scoring.holdings import Holding, can_be_held
+from scoring.pips import Holding, can_be_held
 from scoring.tiles import total_pips
 from tests.scoring.helpers import refusal, terms, tiles
 

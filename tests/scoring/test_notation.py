@@ -12,7 +12,7 @@ from scoring import (
     read_log,
     write_log,
 )
-from scoring.text import decode
+from scoring.cli import decode
 from tests.scoring.helpers import fault, log, referee
 
 HEADER = "game: block\nplayers: N, S\n"
@@ -133,4 +133,4 @@ def test_any_usual_encoding_is_decoded(encoding):
 
 def test_decoding_never_fails():
     assert decode(b"") == ""
-    assert decode(codecs.BOM_UTF8 + b"caf\xe9 \x81") == "café \ufffd"
+    assert decode(codecs.BOM_UTF8 + b"caf\xc3\xa9 \x81") == "café \ufffd"

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from scoring import LogError, read_log
-from scoring.verdict import verdict
+from scoring.cli import verdict
 
 FOLDER = Path(__file__).resolve().parents[3] / "shared/data/games"
 FILES = [

@@ -29,9 +29,9 @@ from scoring import (
     score_game,
     write_log,
 )
-from scoring.notation.writer import write_action
+from scoring.cli import score_sheet, verdict
+from scoring.notation import write_action
 from scoring.simulate import entered_events, random_hand, random_leg
-from scoring.verdict import score_sheet, verdict
 
 PLAYERS = ("North", "East", "South", "West", "Fifth", "Sixth", "Seventh", "Eighth")
 DOMINO_GAMES = [name for name in GAMES if Rules.of(name).tiles]

@@ -1,7 +1,7 @@
 import pytest
 
 from scoring import AmbiguousMoveError, IllegalMoveError, Leg, Play, Rules, Tile
-from scoring.verdict import verdict
+from scoring.cli import verdict
 from tests.scoring.helpers import FOUR, fault, referee
 
 DEALT = "N holds 6-6 3-0 2-1; S holds 6-3 5-5 4-4"

@@ -24,8 +24,8 @@ from scoring.dartboard import OPENINGS, VISITS
 from scoring.games.darts import DOUBLE_IN
 from scoring.match import HIGHEST_SCORE, CardedGame, Pair, StatedScore, check_stated
 from scoring.pegboard import LEAST_PENALTY
-from scoring.tally.counts import possible_counts
-from scoring.tally.stated import highest_final_score
+from scoring.tally.hands import possible_counts
+from scoring.tally.reconcile import highest_final_score
 
 Limit = dict[str, Any]
 Spans = list[tuple[int, int]]

@@ -10,7 +10,7 @@ from itertools import islice
 from league.common.errors import Refusal
 from league.sheets.reading.grids import lined_up_grid
 from league.sheets.reading.rows import INVISIBLE, File, Row
-from scoring.text import decode
+from scoring.cli import decode
 
 DELIMITERS = ",;\t|"
 SAMPLE_LINES = 200

@@ -1,15 +1,18 @@
-"""Results that are stated outright, without the play that led to them."""
+"""Checks results that are stated outright, and reconciles them with any play that was entered.
+
+Complete play outranks a stated result. Until the play is complete, the stated result counts.
+"""
 
 from collections.abc import Sequence
 
 from scoring.errors import EntryError
-from scoring.goals import leader
+from scoring.game import leader
 from scoring.options import FINISH, SCORE
 from scoring.pegboard import tile_worth
+from scoring.results import LegScore
 from scoring.rules import Rules
 from scoring.tally.events import Feat, GameResult, LegResult
-from scoring.tally.series import legs_in_a_whitewash
-from scoring.tally.terms import Terms
+from scoring.tally.terms import Terms, Winners, legs_in_a_whitewash
 from scoring.tiles import total_pips
 from scoring.words import counted, dashed
 
@@ -134,3 +137,78 @@ def outcome(terms: Terms, winner: int | None, of: str, scores: Sequence[int] | N
     if len(scores) == 2 and winner == 1:
         scores = scores[::-1]
     return f"{words}, {dashed(scores)}"
+
+
+Legs = tuple[int, ...]  # won by each side
+
+
+class Reconciliation:
+    """Decides each leg and then the game, and notes where the records disagree."""
+
+    def __init__(self, terms: Terms) -> None:
+        self.terms = terms
+        self.contradictions: list[str] = []
+
+    def leg(self, played: LegScore | None, result: LegResult | None) -> LegScore:
+        if result is None:
+            assert played is not None, "a leg has its play, its result or both"
+            return played
+        if played is None:
+            return LegScore(result.leg, result.scores, True, result.winner)
+        if not self._could_end_as(played, result):
+            rules, scores = self.terms.rules, played.scores or ()
+            claim = outcome(self.terms, result.winner, f"leg {result.leg}", result.scores)
+            detail = "hands" if rules.tiles else "visits"
+            score = self._score_words(scores, rules.definition.goal.ahead(scores))
+            so_far = "" if played.finished else " so far"
+            self._contradict(claim, f"its {detail} make it {score}{so_far}")
+        if played.finished:
+            return played
+        return LegScore(
+            result.leg, result.scores, True, result.winner, played.hands, played.running
+        )
+
+    def game(
+        self, winners: Winners, decided: bool, reached: int, result: GameResult | None
+    ) -> tuple[int | None, Legs | None]:
+        """The winner and, if known, the legs. `reached` is the last leg with anything entered."""
+        series = self.terms.series
+        so_far = series.legs_won(winners)
+        if result is None:
+            return leader(so_far) if decided else None, so_far
+        if result.unplayed and not decided:
+            return result.winner, result.legs
+        fitting = _fitting(result, series.endings(winners, reached))
+        if result.unplayed or not fitting:
+            claim = result_words(self.terms, result)
+            score = self._score_words(so_far, leader(so_far))
+            more = "" if decided else f" with play entered as far as leg {reached}"
+            self._contradict(claim, f"the legs make it {score}{more}")
+            if decided:
+                return leader(so_far), so_far
+            fitting = _fitting(result, series.endings())
+        return result.winner, fitting[0] if len(fitting) == 1 else None
+
+    def _could_end_as(self, played: LegScore, result: LegResult) -> bool:
+        if played.finished:
+            return played.winner == result.winner and result.scores in (None, played.scores)
+        rules = self.terms.rules
+        can_fall = rules.peg_back or rules.definition.goal.scores_fall
+        if result.scores is None or played.scores is None or can_fall:
+            return True
+        return all(now <= end for now, end in zip(played.scores, result.scores, strict=True))
+
+    def _score_words(self, scores: Sequence[int], ahead: int | None) -> str:
+        if ahead is None:
+            return dashed(scores)
+        best_first = sorted(scores, reverse=scores[ahead] == max(scores))
+        return f"{dashed(best_first)} to {self.terms.name(ahead)}"
+
+    def _contradict(self, claim: str, detail: str) -> None:
+        self.contradictions.append(f'"{claim}" was entered, but {detail}')
+
+
+def _fitting(result: GameResult, endings: Sequence[Legs]) -> list[Legs]:
+    return [
+        legs for legs in endings if leader(legs) == result.winner and result.legs in (None, legs)
+    ]

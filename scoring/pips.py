@@ -1,4 +1,4 @@
-"""Whether counts of pips could be true: can different tiles make them all at once?"""
+"""Checks that counts of pips are possible: that different tiles of one set can make them all."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence

@@ -1,11 +1,10 @@
-"""One leg of x01 as an immutable value: each visit gives a new board."""
+"""One leg of darts as an immutable value: each visit returns a new board."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
-from scoring.dartboard import FINISHES, FINISHES_WITH, MAXIMUM, OPENINGS, VISITS
-from scoring.darts.checkout import checkout
+from scoring.dartboard import FINISHES, FINISHES_WITH, MAXIMUM, OPENINGS, VISITS, checkout
 from scoring.errors import EntryError
 from scoring.games.darts import DOUBLE_IN
 from scoring.rules import Rules

@@ -1,4 +1,4 @@
-"""Concentration's tiles, face down. Those taken count as played."""
+"""A hand of Concentration. The tiles lie face down, and those taken count as played."""
 
 from dataclasses import dataclass
 from itertools import combinations

@@ -1,12 +1,12 @@
-"""Chicken Foot's branches: a double must have all its tiles before play goes anywhere else."""
+"""A hand of Chicken Foot, where a double must have all its tiles before play goes elsewhere."""
 
 from dataclasses import dataclass, field, replace
 from typing import ClassVar, Self
 
 from scoring.games.chicken_foot import ARMS, TOES
 from scoring.layout import Layout
-from scoring.referee import placing
 from scoring.referee.dealt import DealtHand
+from scoring.referee.line import lay_lead, places_meant, placings, refusal
 from scoring.referee.moves import Draw, Knock, Play
 from scoring.tiles import Tile
 from scoring.words import counted
@@ -44,21 +44,21 @@ class FeetHand(DealtHand):
         play = Play(self.table.players[seat], tile)
         if not self.played:
             return [play] if tile == self.engine else []
-        return placing.placings(self.open, play)
+        return placings(self.open, play)
 
     def lay(self, seat: int, play: Play) -> None:
         if not self.played and play.tile != self.engine:
-            raise placing.refusal(play, f"round {self.number} opens with {self.engine}")
+            raise refusal(play, f"round {self.number} opens with {self.engine}")
         feet = [] if play.misplay else self.feet.ends
         if feet and play.tile not in self.takes():
             needs = counted(feet[0].room, "more tile")
-            raise placing.refusal(play, f"the {feet[0].tiles[0]} needs {needs} first")
+            raise refusal(play, f"the {feet[0].tiles[0]} needs {needs} first")
         waiting = [end for end in self.layout.ends if feet and end not in feet]
         layout = self.feet if feet else self.layout
         if self.played:
-            layout.add(play.tile, placing.places_meant(layout, play), play.showing)
+            layout.add(play.tile, places_meant(layout, play), play.showing)
         else:
-            placing.lead(layout, play)
+            lay_lead(layout, play)
         *ends, newest = layout.ends
         if play.tile.is_double:
             newest = replace(newest, room=TOES if self.played else self.table.rules[ARMS])

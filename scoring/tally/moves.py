@@ -1,22 +1,94 @@
-"""What the referee's screen offers now. Each `words` goes into a `MoveEntry` as it is."""
+"""Moves tapped in one at a time or pasted as a log, and the `Offer` of what can be tapped next."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby
 
-from scoring.errors import LogError
-from scoring.notation.statements import TAKES_BACK
-from scoring.notation.writer import write_action
-from scoring.referee.counting import still_to_count
-from scoring.referee.leg import Leg
+from scoring.commentary import commentary, sum_words
+from scoring.errors import EntryError, LogError
+from scoring.notation import TAKES_BACK, Statement, TakeBack, read_action, read_log, write_action
+from scoring.picture import Picture, layout_of, picture
+from scoring.referee.counts import still_to_count
+from scoring.referee.hand import Rack
+from scoring.referee.leg import Leg, play_on
+from scoring.referee.line import LineHand
 from scoring.referee.moves import Blocked, Draw, Knock, Left, Move, Play
-from scoring.referee.rack import Rack
-from scoring.referee.shapes.line import LineHand
-from scoring.showing.commentary import sum_words
-from scoring.showing.picture import Picture, layout_of, picture
-from scoring.tally.refereed import FalseClaim, Refereed
+from scoring.tally.events import MoveEntry, MoveLog
+from scoring.tally.terms import Terms
 from scoring.tiles import Tile
+from scoring.words import quoted
+
+
+@dataclass(frozen=True)
+class FalseClaim:
+    """A knock or a draw by a player who could have gone."""
+
+    seat: int
+    side: int
+    words: str
+    peg_back: int  # what the rules suggest as a `Penalty`; 0 if they have none
+
+
+@dataclass(frozen=True)
+class Refereed:
+    leg: Leg
+    mover: int | None = None  # the seat that may still take its move back
+    before: "Refereed | None" = None  # what that would restore
+    false_claim: FalseClaim | None = None
+
+    def read(self, entry: MoveEntry) -> Move | TakeBack:
+        if not 0 <= entry.seat < len(self.leg.players):
+            raise EntryError(f"That seat is not one of the {len(self.leg.players)} in this game")
+        said: Statement = read_action(self.leg.players[entry.seat], entry.words)
+        if not isinstance(said, Play | Knock | Draw | Left | Blocked | TakeBack):
+            raise EntryError(f"{quoted(entry.words)} cannot be entered as a move")
+        return said
+
+    def take_back(self, seat: int) -> tuple["Refereed", str]:
+        player = self.leg.players[seat]
+        if self.before is None or seat != self.mover:
+            raise EntryError(
+                f"{player} cannot take back: only the latest move can be, by its player"
+            )
+        before = self.before
+        if before.mover != seat:  # the player before has had their chance
+            before = Refereed(before.leg, false_claim=before.false_claim)
+        return before, f"{player} took that back"
+
+    def play(
+        self, leg: Leg, seat: int, move: Move, sides: Sequence[str] = ()
+    ) -> tuple["Refereed", str]:
+        """`leg` is this one, with its next hand dealt if the move needs that."""
+        leg, disproved = play_on(leg, move)
+        words = commentary(leg, sides)
+        claim = disproved or (move if isinstance(move, Knock | Draw) and move.misplay else None)
+        false_claim = _false_claim(leg, seat, claim) if claim else None
+        if false_claim:
+            words += f". {false_claim.words}"
+        mover = seat if isinstance(move, Play | Knock | Draw) else None
+        return Refereed(leg, mover, self, false_claim), words
+
+
+def _false_claim(leg: Leg, seat: int, claim: Knock | Draw) -> FalseClaim:
+    words = f"{claim.player} {'knocked' if isinstance(claim, Knock) else 'drew'} when able to go"
+    peg_back = leg.rules.peg_back if isinstance(claim, Knock) and not leg.finished else 0
+    if peg_back:
+        words += f": the penalty is to peg back {peg_back}"
+    return FalseClaim(seat, leg.hand.table.side(claim.player), words, peg_back)
+
+
+@lru_cache(maxsize=16)  # a game is scored afresh after every entry
+def read_pasted(terms: Terms, log: MoveLog) -> Leg:
+    """The log's leg, turned round to face the game's own sides."""
+    terms.name(log.first_side)
+    try:
+        leg = read_log(log.text, terms.rules, terms.players)
+    except LogError as error:
+        raise EntryError(str(error)) from error
+    if leg.hand.turn is None and leg.hand.number == 1:
+        raise EntryError("This log has no tiles played in it")
+    return leg.moved_round(log.first_side)
 
 
 @dataclass(frozen=True)

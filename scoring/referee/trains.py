@@ -1,4 +1,4 @@
-"""Mexican Train's trains: one for each seat, and then the Mexican."""
+"""A hand of Mexican Train, with a train for each seat and then the Mexican train."""
 
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
@@ -7,11 +7,10 @@ from scoring.errors import AmbiguousMoveError, OptionError
 from scoring.games.mexican_train import FIRST_TURN
 from scoring.options import SET
 from scoring.referee.dealt import DealtHand
+from scoring.referee.line import refusal
 from scoring.referee.moves import MEXICAN, OWN, Draw, Knock, Play
-from scoring.referee.placing import refusal
-from scoring.text import name_key
 from scoring.tiles import Tile, tiles_carrying
-from scoring.words import listed
+from scoring.words import listed, name_key
 
 
 class Train(NamedTuple):

@@ -1,15 +1,14 @@
-"""The end of a hand: turning over what is left, and settling once enough is known."""
+"""The end of a refereed hand: the pips or tiles left, and the result once enough are known."""
 
 from collections.abc import Iterable, Sequence
 
 from scoring.errors import IllegalMoveError
-from scoring.holdings import Holding, can_be_held
+from scoring.game import Count, Holder, Settlement
 from scoring.options import TIE
-from scoring.referee.hand import Hand
+from scoring.pegboard import Undecided, holders_needed, settle_hand
+from scoring.pips import Holding, can_be_held
+from scoring.referee.hand import Hand, Rack, show_tile
 from scoring.referee.moves import Left
-from scoring.referee.rack import Rack
-from scoring.referee.revealing import show_tile
-from scoring.settle import Count, Holder, Settlement, Undecided, holders_needed, settle_hand
 from scoring.tiles import DOUBLE_BLANK_TILE, Tile
 from scoring.words import counted, listed
 

@@ -1,13 +1,13 @@
-"""What the latest move of a leg did, in words."""
+"""Describes the latest move of a leg in words."""
 
 from collections.abc import Sequence
 
+from scoring.game import Settlement
 from scoring.layout import End
 from scoring.pegboard import tile_worth
 from scoring.referee.leg import Leg
+from scoring.referee.line import LineHand
 from scoring.referee.moves import Draw, Holds, Knock, Left, NewHand, PegBack, Play, Resume, Turns
-from scoring.referee.shapes.line import LineHand
-from scoring.settle import Settlement
 from scoring.words import counted, dashed, listed
 
 

@@ -1,15 +1,14 @@
-"""A leg, one move at a time."""
+"""A refereed leg as a list of steps, for playing it back one move at a time."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
+from scoring.commentary import ending_words, move_words, sum_words
+from scoring.picture import Picture, Spread, Tableau, layout_of, spread
 from scoring.referee.leg import Leg
 from scoring.referee.moves import Play, tiles_named
-from scoring.showing.commentary import ending_words, move_words, sum_words
-from scoring.showing.picture import Picture, Tableau, layout_of
-from scoring.showing.spread import Spread, spread
 from scoring.tiles import Tile
 
 

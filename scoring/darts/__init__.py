@@ -1,1 +1,0 @@
-"""The chalker for x01."""

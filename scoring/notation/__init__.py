@@ -1,1 +1,0 @@
-"""The move log as text. docs/move-log.md describes it."""

@@ -1,1 +1,0 @@
-"""A refereed leg for showing: each move in words, and the tiles as they lie."""
