@@ -1,9 +1,7 @@
 import datetime as dt
-import hashlib
-from collections.abc import Mapping
+from collections import defaultdict
 from copy import deepcopy
 from dataclasses import dataclass
-from operator import itemgetter
 from typing import Any
 
 from django import forms
@@ -11,19 +9,23 @@ from django.http import QueryDict
 from openpyxl.utils import get_column_letter
 
 from league.common.forms import OperationForm
-from league.common.names import NAME_LENGTH
+from league.common.names import NAME_LENGTH, tidy
 from league.fixtures.forms import DayField
-from league.seasons.models import Season
-from league.sheets.choices import LASTING, Choices
-from league.sheets.findings import where
-from league.sheets.parts import Part
-from league.sheets.reading.kinds import Kind, meanings
-from league.sheets.reading.rows import MOST_BYTES, File
+from league.sheets.findings import LEAVE, Asked, Choices, where
+from league.sheets.operations import Preview
+from league.sheets.parse.blocks import ROLES, Fate, row_question
+from league.sheets.parse.files import MOST_BYTES, File, Sheet
+from league.sheets.parse.headings import Kind
+from league.sheets.parse.layouts import NOTE
+from league.sheets.parse.reading import Cell, Part
 
 PASTED = "Pasted cells"
 FILE_TYPES = ".xlsx,.xls,.ods,.csv,.tsv,.txt"
 MOST_ASKED = 30  # at once
+MOST_FIELDS = 700  # Django refuses a form of over 1,000
 MOST_COLUMNS_SHOWN = 40
+FIRST_ROWS_SHOWN = 60  # of a sheet. After them, only those that were not simply read
+MOST_ROWS_SHOWN = 300
 SAMPLES = 3
 
 
@@ -51,129 +53,169 @@ class UploadForm(OperationForm):
 
     def chosen_file(self) -> File:
         if file := self.cleaned_data["file"]:
-            return File(file.name, file.read(MOST_BYTES + 1))
+            return File(tidy(file.name), file.read(MOST_BYTES + 1))
         return File(PASTED, self.cleaned_data["pasted"].encode(errors="replace"))
 
 
 @dataclass(frozen=True)
-class SheetFields:
+class BlockFields:
     part: Part
-    kind: forms.BoundField
+    settings: list[forms.BoundField]  # what it holds, its table, its game and its division
     columns: list[forms.BoundField]
-    division: forms.BoundField | None
-    understood: list[tuple[str, str]]  # each heading that is used, with its meaning
+    meanings: list[tuple[str, str]]  # each column's heading, and what it was read as
+    is_unread: bool  # so its settings are shown at once
+
+
+@dataclass(frozen=True)
+class SheetView:
+    sheet: Sheet
+    letters: list[str]
+    rows: list[tuple[int, list[Cell], bool]]  # each with its line, and whether it is at fault
+    rows_not_shown: int
+    blocks: list[BlockFields]
+    line: forms.BoundField
+    role: forms.BoundField
 
 
 class PreviewForm(OperationForm):
-    """Every choice about a file. Only those that differ from what was shown are kept."""
+    """Every question about a file, open or not. Only the answers that were changed are kept."""
 
-    def __init__(
-        self, season: Season, parts: list[Part], choices: Choices, data: QueryDict | None = None
-    ) -> None:
+    def __init__(self, preview: Preview, data: QueryDict | None = None) -> None:
         super().__init__(data)
-        self.choices = deepcopy(choices)
-        self.asked: dict[str, tuple[str, str]] = {}  # the sheet and question of each field
-        self.open: list[forms.BoundField] = []
-        self.answered: list[forms.BoundField] = []
-        self.sheets = [self._sheet(season, part, f"sheet{at}") for at, part in enumerate(parts)]
-        for part in parts:
-            self._questions(part)
-        if any(part.kind == Kind.TOTALS and "up to" not in part.layout.columns for part in parts):
+        self.preview, self.is_amended = preview, False
+        self.asked: dict[str, Asked] = {}  # by field
+        every = sorted(preview.plan.findings.asked.values(), key=lambda one: one.place)
+        self.open = [self._ask(one) for one in [a for a in every if a.answer is None][:MOST_ASKED]]
+        settled = [one for one in every if one.answer is not None]
+        loose = [one for one in settled if one.question.block is None]
+        self.answered = [self._ask(one) for one in loose[: 2 * MOST_ASKED]]
+        by_block = defaultdict(list)
+        for one in settled:
+            by_block[one.question.block].append(one)
+        self.sheets = [self._sheet(at, by_block) for at in range(len(preview.reading.sheets))]
+        blocks = [part.block for part in preview.reading.parts]
+        if any(one.kind == Kind.TOTALS and "up to" not in one.columns for one in blocks):
+            yesterday = preview.plan.season.league.today() - dt.timedelta(days=1)
             self.fields["up_to"] = DayField(
                 required=False,
                 label="The totals count matches up to",
                 help_text="Later results are added to them.",
-                initial=choices.up_to or season.league.today() - dt.timedelta(days=1),
+                initial=preview.choices.up_to or yesterday,
             )
 
-    def _add(self, name: str, field: forms.Field) -> forms.BoundField:
-        field.required = False
-        self.fields[name] = field
+    def _ask(self, asked: Asked, help_text: str = "") -> forms.BoundField:
+        """Its field is named for what it asks, so that an old page cannot answer another."""
+        question, place = asked.question, asked.place
+        is_open = asked.answer is None
+        details: dict[str, Any] = {
+            "label": question.text,
+            "required": False,
+            "initial": question.likeliest if is_open else asked.answer,
+            "help_text": help_text
+            if question.block is not None and not is_open
+            else where(place.sheet, [place.line]),
+        }
+        options, name = list(question.options.items()), f"ask-{question.code}"
+        if not options:
+            self.fields[name] = forms.CharField(max_length=NAME_LENGTH, **details)
+        elif len(options) <= len(Kind) and (is_open or question.block is None):
+            self.fields[name] = forms.ChoiceField(
+                choices=options, widget=forms.RadioSelect, **details
+            )
+        else:
+            self.fields[name] = forms.ChoiceField(
+                choices=[("", "Choose…")] * is_open + options, **details
+            )
+        self.asked[name] = asked
         return self[name]
 
-    def _sheet(self, season: Season, part: Part, prefix: str) -> SheetFields:
-        labels = meanings(part.kind, season.rulebook.format.sections)
-        labels |= {key: key.capitalize() for key in part.layout.columns if key not in labels}
-        means = {at: meaning for meaning, at in part.layout.columns.items()}
-        header = part.layout.header
-        rows = [
-            row
-            for row in part.rows
-            if not header or (row.line > header.line and row.cells != header.cells)
-        ]
-        full = [row for row in rows[:200] if len(row.filled) > 1] or rows[:200]
-        width = max((len(row.cells) for row in full), default=0) if labels else 0
-        columns, understood = [], []
-        for at in range(max(min(width, MOST_COLUMNS_SHOWN), max(means, default=-1) + 1)):
-            samples = list(dict.fromkeys(row.cell(at)[:30] for row in full if row.cell(at)))
-            heading = (header and header.cell(at)[:40]) or f"Column {get_column_letter(at + 1)}"
-            if at in means:
-                understood.append((heading, labels[means[at]]))
-            if samples or at in means:
-                field = forms.ChoiceField(
-                    label=heading,
-                    help_text=" · ".join(samples[:SAMPLES]),
-                    choices=[("", "Leave out"), *labels.items()],
-                    initial=means.get(at, ""),
-                )
-                columns.append(self._add(f"{prefix}-{at}", field))
-        kind = forms.ChoiceField(label="It holds", choices=Kind, initial=part.kind.value)
-        division = forms.CharField(
-            label="Division for new teams", max_length=NAME_LENGTH, initial=part.division
+    def _sheet(self, number: int, by_block: dict[int | None, list[Asked]]) -> SheetView:
+        reading, findings = self.preview.reading, self.preview.plan.findings
+        sheet = reading.sheets[number]
+        bad = {one.line for one in findings.obstacles() if one.sheet == sheet.name}
+        bad -= {one.place.line for one in findings.asked.values() if one.question.block is not None}
+        rows: list[tuple[int, list[Cell], bool]] = []
+        for line, cells in reading.marked(sheet):
+            fates = {cell.fate for cell in cells}
+            is_plain = Fate.USED in fates and Fate.PARTLY not in fates and line not in bad
+            if len(rows) < (FIRST_ROWS_SHOWN if is_plain else MOST_ROWS_SHOWN):
+                rows.append((line, cells[:MOST_COLUMNS_SHOWN], line in bad))
+        width = max(
+            (at + 1 for _, cells, _ in rows for at, c in enumerate(cells) if c.text), default=0
         )
-        has_teams = part.kind not in (Kind.ADJUSTMENTS, Kind.PLAY_OFFS, Kind.TABLE, Kind.NOTHING)
-        return SheetFields(
-            part,
-            self._add(f"{prefix}-kind", kind),
-            columns,
-            self._add(f"{prefix}-division", division) if has_teams else None,
-            understood,
+        rows = [
+            (line, (cells + [Cell("", "")] * width)[:width], wrong) for line, cells, wrong in rows
+        ]
+        parts = [part for part in reading.parts if part.block.sheet is sheet]
+        self.fields[f"line-{number}"] = forms.IntegerField(label="Line", required=False)
+        self.fields[f"role-{number}"] = forms.ChoiceField(
+            label="What it is", choices=ROLES, required=False
+        )
+        return SheetView(
+            sheet,
+            [get_column_letter(at + 1) for at in range(width)],
+            rows,
+            len(sheet.rows) - len(rows),
+            [self._block(part, by_block[part.block.number]) for part in parts],
+            self[f"line-{number}"],
+            self[f"role-{number}"],
         )
 
-    def _questions(self, part: Part) -> None:
-        for line, question in sorted(part.findings.questions.values(), key=itemgetter(0)):
-            key = question.key
-            answer = part.findings.answers.get(key)
-            among = self.answered if answer in question.options else self.open
-            # Named for what it asks, so that an old page cannot answer another question.
-            about = key if key.startswith(LASTING) else f"{part.name}:{key}"
-            name = f"ask-{hashlib.sha256(about.encode()).hexdigest()[:12]}"
-            if name not in self.fields and len(among) < MOST_ASKED:
-                field = forms.ChoiceField(
-                    label=question.text,
-                    help_text=where(part.name, [line]),
-                    choices=question.options.items(),
-                    initial=answer if answer in question.options else question.likeliest,
-                    widget=forms.RadioSelect,
+    def _block(self, part: Part, asked: list[Asked]) -> BlockFields:
+        block, settings, columns, meanings = part.block, [], [], []
+        for one in sorted(asked, key=lambda one: not one.question.key.startswith("kind:")):
+            question = one.question
+            if question.column is not None:
+                meanings.append((question.text, question.options[one.answer or LEAVE]))
+            if len(self.fields) >= MOST_FIELDS:
+                continue
+            if question.column is None:
+                is_kind = question.key.startswith("kind:")
+                settings.append(self._ask(one._replace(answer=block.kind) if is_kind else one))
+            else:
+                samples = " · ".join(
+                    value[:30] for value in block.values(question.column)[:SAMPLES]
                 )
-                among.append(self._add(name, field))
-                self.asked[name] = part.name, key
+                columns.append(self._ask(one, samples))
+        is_unread = block.kind != Kind.NOTHING and not (part.matches or part.entries)
+        return BlockFields(part, settings, columns, meanings, is_unread)
 
     def has_ticks(self) -> bool:
         return any(field.initial for field in self.open)
 
+    def clean(self) -> None:
+        for view in self.sheets:
+            line = self.cleaned_data.get(view.line.name)
+            if line is not None and not any(row.line == line for row in view.sheet.rows):
+                self.add_error(view.line.name, f"There is nothing on line {line}.")
+
     def chosen(self) -> Choices:
-        choices, data = self.choices, self.cleaned_data
-        for name, (sheet, question) in self.asked.items():
-            if data[name]:
-                choices.answer(sheet, question, data[name])
+        """The choices so far, with these answers."""
+        choices, data = deepcopy(self.preview.choices), self.cleaned_data
+        changed = {
+            name: asked.question
+            for name, asked in self.asked.items()
+            if name in self.data
+            and data[name] != (asked.answer or "")
+            and (name in self.changed_data or asked.answer is None)
+        }
+        for name, question in changed.items():
+            choices.answer(question, data[name])
+            if question.key.startswith(
+                "kind:"
+            ):  # whether to carry a table forward is for this file
+                choices.passing[question.key] = data[name]
+            elif question.column is not None and data[name] not in (LEAVE, NOTE):
+                # A meaning given to one column is taken from any other that had it.
+                for other, (_, rival, answer) in self.asked.items():
+                    is_rival = rival.block == question.block and rival.column is not None
+                    if is_rival and answer == data[name] and other not in changed:
+                        choices.answer(rival, LEAVE)
+        for view in self.sheets:
+            for row in view.sheet.rows if data[view.line.name] else ():
+                if row.line == data[view.line.name]:
+                    choices.answer(row_question(view.sheet, row), data[view.role.name])
+        self.is_amended = choices != self.preview.choices
         if "up_to" in self.changed_data and data["up_to"]:
             choices.up_to = data["up_to"].isoformat()
-        for fields in self.sheets:
-            self._choose_for(fields, data)
         return choices
-
-    def _choose_for(self, fields: SheetFields, data: Mapping[str, Any]) -> None:
-        name = fields.part.name
-        changed = {field for field in self.changed_data if field in self.data}
-        if fields.division and fields.division.name in changed:
-            self.choices.divisions[name] = data[fields.division.name]
-        if fields.kind.name in changed and data[fields.kind.name]:
-            self.choices.kinds[name] = data[fields.kind.name]
-            self.choices.columns.pop(name, None)
-        elif moved := [field.name for field in fields.columns if field.name in changed]:
-            # A meaning given to one column is taken from any other that had it.
-            given = {int(field.rpartition("-")[2]): data[field] for field in moved}
-            kept = {key: at for key, at in fields.part.layout.columns.items() if at not in given}
-            self.choices.kinds[name] = fields.part.kind.value
-            self.choices.columns[name] = kept | {key: at for at, key in given.items() if key}

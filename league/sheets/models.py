@@ -1,11 +1,19 @@
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
+from django.db.models import Exists, OuterRef, Subquery
 from django.urls import reverse
 
+from league.cards.models import Card, CardEntry, CardGame, Signature
+from league.fixtures.models import Match
+from league.play.models import Entry
 from league.seasons.models import Season
-from league.sheets.reading.rows import File
 
 FILE_NAME_LENGTH = 100
+# The secretary's signature carries one of these, and a card's history shows it.
+IMPORTED = "Imported from a spreadsheet."
+BACK_TO_IMPORTED = "Put back as an earlier import had it."
+UNDONE = "An import was undone."
+IMPORT_NOTES = (IMPORTED, BACK_TO_IMPORTED, UNDONE)
 
 
 class Import(models.Model):
@@ -32,11 +40,36 @@ class Import(models.Model):
         return reverse("import-preview", args=[self.season.league.slug, self.pk])
 
     @property
-    def file(self) -> File:
-        return File(self.name, bytes(self.data))
-
-    @property
     def is_latest(self) -> bool:
         """A later import may rest on this one, so they are undone in turn."""
-        in_force = self.season.imports.filter(saved_at__isnull=False, undone_at=None)
-        return in_force.values_list("pk", flat=True).first() == self.pk
+        return in_force(self.season).values_list("pk", flat=True).first() == self.pk
+
+
+def in_force(season: Season) -> models.QuerySet[Import]:
+    """The imports that were saved and not undone, latest first."""
+    return season.imports.filter(saved_at__isnull=False, undone_at=None)
+
+
+def matches_imported(season: Season) -> tuple[list[set[int]], set[int]]:
+    """The ids of the matches that each import listed, and of all that any of them added."""
+    lists, added = [], set()
+    for listed, made in in_force(season).values_list("journal__listed", "journal__made"):
+        matches, cards = ((made or {}).get(model._meta.label, []) for model in (Match, Card))
+        lists.append(set(listed or matches + cards))  # the first release kept no list
+        added.update(matches)
+    return lists, added
+
+
+def imported_cards(season: Season) -> models.QuerySet[Card]:
+    """Those on which an import had the last word: nobody has signed or written since."""
+    last = Signature.objects.filter(card=OuterRef("pk")).order_by("-pk")
+    since = {"created_at__gt": OuterRef("signed_at")}
+    lines = CardGame.objects.filter(card=OuterRef(OuterRef("pk"))).values("game")
+    return (
+        Card.objects.filter(match__competition__season=season)
+        .alias(note=Subquery(last.values("note")[:1]), side=Subquery(last.values("side")[:1]))
+        .annotate(signed_at=Subquery(last.values("created_at")[:1]))
+        .filter(note__in=(IMPORTED, BACK_TO_IMPORTED), side__isnull=True)
+        .exclude(Exists(CardEntry.objects.filter(card=OuterRef("pk"), **since)))
+        .exclude(Exists(Entry.objects.filter(game__in=lines, **since)))
+    )

@@ -5,12 +5,11 @@ from dataclasses import dataclass, field, replace
 
 from league.common.errors import Refusal
 from league.seasons import presets
-from league.seasons.formats import Section
+from league.seasons.formats import MatchFormat, Section
 from league.seasons.presets import PRESETS, WHOLE_MATCH
-from league.seasons.rulebook import Rulebook
-from league.sheets.findings import Misfit
-from league.sheets.reading.columns import discipline_of
-from scoring.words import listed
+from league.seasons.rulebook import OVERALL, Rulebook, Table
+from league.sheets.match.results import scores_named
+from league.sheets.parse.headings import GAMES, Vocabulary
 
 
 @dataclass(frozen=True)
@@ -42,50 +41,28 @@ class RuleChanges:
         return replace(rulebook, tables=tuple(tables))
 
 
-def scores_only(sections: Sequence[str]) -> Rulebook:
-    """For a new season whose sheet has these scores."""
-    if len(set(sections) - {WHOLE_MATCH}) > 1:
-        return presets.darts_and_doms()
-    named = sections and sections[0] != WHOLE_MATCH
-    return presets.one_table(sections[0].title() if named else "Overall")
-
-
-def section_keys(sections: Sequence[str], rulebook: Rulebook) -> dict[str, str]:
-    """The season's section for each of a sheet's scores."""
-    ours = rulebook.format.sections
-    keys = _keys(rulebook)
-    if len(ours) == 1:
-        keys[WHOLE_MATCH] = ours[0].key
-    found = {section: keys[section] for section in sections if section in keys}
-    if len(found) < len(sections):
-        theirs, wanted = _headings(sections), _headings([section.key for section in ours])
-        raise Misfit(
-            f"The sheet has {theirs}, but the season has {wanted}. Change what its columns mean, "
-            "or the season's rules."
-        )
-    return found
-
-
-def _headings(sections: Sequence[str]) -> str:
-    return "one score a match" if WHOLE_MATCH in sections else f"scores for {listed(sections)}"
+def scores_only(games: Sequence[str]) -> Rulebook:
+    """For a new season whose sheet has scores for these games: a table for each, and their sum."""
+    usual = list(GAMES)
+    named = sorted(set(games) - {WHOLE_MATCH}, key=lambda game: ([*usual, game].index(game), game))
+    if len(named) < 2:
+        return presets.one_table(named[0].title() if named else "Overall")
+    sections = tuple(Section(game, game.title()) for game in named)
+    tables = [Table(section.key, section.name, (section.key,)) for section in sections]
+    return Rulebook(MatchFormat(sections), (*tables, Table(OVERALL, "Overall", adds=tuple(named))))
 
 
 def _preset(key: str, rulebook: Rulebook | None, scored: Sequence[str]) -> Rulebook:
     """Its games, points and tie-breaks, if it has a place for every score."""
     ours = [section.key for section in rulebook.format.sections] if rulebook else scored
     fitting = [
-        name for name, preset in PRESETS.items() if set(ours) <= _keys(preset.rulebook).keys()
+        name
+        for name, preset in PRESETS.items()
+        if all(map(Vocabulary(preset.rulebook.format.sections).section, ours))
     ]
     if key not in fitting:
         raise Refusal(
-            f'The card "{key}" does not fit a season with {_headings(sorted(ours))}. '
+            f'The card "{key}" does not fit a season with {scores_named(sorted(ours))}. '
             f"Choose from: {', '.join(fitting) or 'none of the presets'}."
         )
     return PRESETS[key].rulebook
-
-
-def _keys(rulebook: Rulebook) -> dict[str, str]:
-    """Each section's key, by that and by its name."""
-    sections = rulebook.format.sections
-    named = {discipline_of(one.name) or one.key: one.key for one in reversed(sections)}
-    return named | {section.key: section.key for section in sections}

@@ -1,38 +1,49 @@
 """The secretary's pages for bringing a spreadsheet in."""
 
-from dataclasses import replace
-from typing import Any
+from functools import partial
+from http import HTTPStatus
+from typing import Any, cast
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST, require_safe
 
-from league.clubs.guard import form_page, office_page, posted, secretary_view
+from league.clubs.guard import (
+    form_page,
+    locks_for_itself,
+    office_page,
+    posted,
+    save_once,
+    secretary_view,
+)
 from league.clubs.models import League
 from league.common.errors import Refusal
 from league.fixtures.models import Match, no_result
 from league.seasons.guard import season_view
 from league.seasons.models import Entrant, Season
 from league.sheets import operations
-from league.sheets.choices import Choices
+from league.sheets.apply.undo import undo_import
 from league.sheets.forms import PreviewForm, UploadForm
 from league.sheets.models import Import
-from league.sheets.reading.kinds import Kind
-from league.sheets.undoing import undo_import
+from league.sheets.parse.files import read_sheets
+from league.sheets.parse.headings import Kind
 
 
 @season_view
+@locks_for_itself
 def upload(request: HttpRequest, season: Season) -> HttpResponse:
     expects = request.GET.get("for", "")
     expects = expects if expects in Kind.values else ""
     form = UploadForm(posted(request), request.FILES or None, initial={"expects": expects})
 
-    def keep() -> Import:
+    def keep() -> HttpResponseBase:
         file, kind = form.chosen_file(), form.cleaned_data["expects"]
-        return operations.upload(season, file, kind, by=request.user)
+        read_sheets(file)  # one that cannot be opened is not kept
+        waiting = partial(operations.upload, season, file, kind, by=request.user)
+        return save_once(request, season.league, lambda: redirect(waiting()))
 
     if form.attempt(keep):
-        return redirect(form.outcome)
+        return cast(HttpResponse, form.outcome)
     imports = season.imports.defer("data", "journal", "choices")
     return office_page(
         request, season.league, "sheets/upload.html", form=form, expects=expects, imports=imports
@@ -41,6 +52,7 @@ def upload(request: HttpRequest, season: Season) -> HttpResponse:
 
 @form_page
 @secretary_view
+@locks_for_itself
 def preview(request: HttpRequest, league: League, import_id: int) -> HttpResponse:
     upload = get_object_or_404(Import, season__league=league, pk=import_id)
     if upload.saved_at:
@@ -49,17 +61,20 @@ def preview(request: HttpRequest, league: League, import_id: int) -> HttpRespons
         shown = operations.preview(upload, by=request.user)
     except Refusal as refusal:
         return _saved(request, upload, refusal)
-    form = PreviewForm(upload.season, shown.parts, Choices(**upload.choices), posted(request))
+    form = PreviewForm(shown, posted(request))
 
     def act() -> None:
         choices = form.chosen()
-        as_shown = choices == replace(Choices(**upload.choices), up_to=choices.up_to)
         operations.choose(upload, choices, by=request.user)
-        if as_shown and "version" in request.POST:
-            operations.save_import(upload, request.POST["version"], by=request.user)
+        if "version" in request.POST and not form.is_amended:
+            same = choices.up_to == shown.choices.up_to
+            ready = shown if same else operations.preview(upload, by=request.user)
+            operations.save_import(upload, ready, request.POST["version"], by=request.user)
 
     if form.attempt(act):
         return redirect(upload)
+    if form.status == HTTPStatus.CONFLICT:  # show how things stand now
+        shown = operations.preview(upload, by=request.user)
     return _page(request, upload, "sheets/preview.html", form=form, preview=shown)
 
 

@@ -27,11 +27,13 @@ def test_a_messy_workbook_is_mended_imported_and_undone(phone, night):
     secretary.tap("Show what it holds")
 
     secretary.tap_text("It is Red Lion A")
-    secretary.tap("Use this answer")
-    secretary.sees('The column "Bones" was left out')
-    secretary.tap_text("Change how Results is read")
-    secretary.page.get_by_label("Bones").select_option(label="Doms score")
-    secretary.tap("Read Results this way")
+    secretary.page.get_by_label('The column "Bones"').select_option(label="Doms score")
+    secretary.tap("Use these answers")
+    assert secretary.texts(".sheet-cells s") == [
+        "Test League, winter",
+        "Cards by Friday please",
+        "Ask Bob",
+    ]
     secretary.sees("This adds 1 team, 2 results, 1 fixture.")
     assert (
         secretary.texts(".standings tbody tr")[0] == "1 Red Lion A 1 2 2 4"

@@ -8,10 +8,10 @@ from xml.sax.saxutils import escape
 import openpyxl
 import pytest
 
-from league.sheets.choices import Choices
-from league.sheets.parts import Context
-from league.sheets.reading.rows import File
-from league.sheets.understanding import understand
+from league.sheets.findings import Choices
+from league.sheets.parse import reading
+from league.sheets.parse.files import File
+from league.sheets.parse.reading import Context
 
 ONE_SCORE = "date,home,away,score"
 TWO_SCORES = "date,home,away,darts,doms"
@@ -21,15 +21,23 @@ def sheet(*rows, header=ONE_SCORE):
     return "\n".join([header, *rows]) + "\n"
 
 
-def parts_of(content, context=None, choices=None):
+def reading_of(content, context=None, choices=None):
     data = content if isinstance(content, bytes) else content.encode()
-    return understand(File("results.csv", data), context or Context(), choices or Choices())
+    return reading.read(File("results.csv", data), context or Context(), choices or Choices())
+
+
+def parts_of(content, context=None, choices=None):
+    return reading_of(content, context, choices).parts
 
 
 def read(content, season=""):
     """The good rows, and the findings."""
-    [part] = parts_of(content, Context(season))
-    return part.matches, part.findings
+    found = reading_of(content, Context(season))
+    return found.matches, found.findings
+
+
+def open_questions(findings):
+    return [asked.question for asked in findings.asked.values() if asked.answer is None]
 
 
 def xlsx(tabs):

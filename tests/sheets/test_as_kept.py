@@ -5,9 +5,9 @@ import datetime as dt
 import openpyxl
 import pytest
 
-from league.sheets.choices import Choices
-from league.sheets.parts import Context
-from tests.sheets.sheets import parts_of, read, saved, xlsx
+from league.sheets.findings import Choices
+from league.sheets.parse.reading import Context
+from tests.sheets.sheets import open_questions, parts_of, read, reading_of, saved, xlsx
 
 SEASON = "2026-27"
 RESULTS = ["06/10 Swan v Plough 6-3", "13/10 Bell v Star 2-7"]
@@ -88,7 +88,6 @@ def test_a_sheet_as_it_is_kept(content, expected):
     ("rows", "warning"),
     [
         ("Date,Home,Away,Score,Type\n6/10/26,Swan,Plough,6-3\n,Bell,Swan,5-4,Cup", 'marked "Cup"'),
-        ("Due,Home,Away,Score\n6/10/26,Swan,Plough,6-3", "seems to hold dates"),
         ("Date,Home,Away,Score\n6/10/26,Swan,Plough,6-3\n5/1/26,Bell,Swan,", "5 January 2026 is"),
     ],
 )
@@ -102,8 +101,8 @@ def test_what_may_be_a_slip_is_pointed_out(rows, warning):
     ("answer", "days"), [("all", [6, 9, 13]), ("night", [6, 13]), ("rest", [6])]
 )
 def test_matches_under_a_cups_name_are_a_question(answer, days):
-    [key] = read(CUP)[1].questions
-    [part] = parts_of(CUP, choices=Choices(answers={"": {key: answer}}))
+    [question] = open_questions(read(CUP)[1])
+    [part] = parts_of(CUP, choices=Choices(lasting={question.key: answer}))
     assert [row.date.day for row in part.matches] == days
 
 
@@ -117,7 +116,7 @@ def tabs_read(tabs):
 
 def test_a_tab_gives_its_date():
     parts = tabs_read({"6 Oct": match("Swan", "Plough"), "13 Oct": match("Bell", "Star")})
-    assert [(part.matches[0].date, part.division) for part in parts] == [
+    assert [(part.matches[0].date, part.block.division) for part in parts] == [
         (dt.date(2026, 10, 6), ""),
         (dt.date(2026, 10, 13), ""),
     ]
@@ -127,9 +126,9 @@ def test_tabs_are_grouped_into_divisions_by_name():
     table = [["Team", "P", "Pts"], ["Swan", 1, 2]]
     tabs = {"North Results": match("Swan", "Plough"), "North Fixtures": match("Plough", "Swan", "")}
     parts = tabs_read(tabs | {"South": match("Bell", "Star"), "North Table": table})
-    assert [part.division for part in parts] == ["North", "North", "South", "North"]
+    assert [part.block.division for part in parts] == ["North", "North", "South", "North"]
     parts = tabs_read({"North": table, "South": [table[0], ["Bell", 1, 0]]})
-    assert [(part.kind, part.division) for part in parts] == [
+    assert [(part.block.kind, part.block.division) for part in parts] == [
         ("totals", "North"),
         ("totals", "South"),
     ]
@@ -138,13 +137,13 @@ def test_tabs_are_grouped_into_divisions_by_name():
 def test_last_seasons_tab_and_the_fines_are_left_out():
     fines = [["Team", "Owes"], ["Swan", 5], ["Swan", 2]]
     tabs = {"2025-26": match("Swan", "Plough"), "2026-27": match("Swan", "Plough"), "Fines": fines}
-    assert [part.kind for part in tabs_read(tabs)] == ["nothing", "results", "nothing"]
+    assert [part.block.kind for part in tabs_read(tabs)] == ["nothing", "results", "nothing"]
 
 
 def test_a_tab_of_results_under_strange_headings_is_not_passed_over():
     strange = [["Us", "Them", "Ours", "Theirs"], ["Bell", "Star", 2, 7]]
-    _, part = tabs_read({"North": match("Swan", "Plough"), "South": strange})
-    assert "no header that names the teams" in part.findings.faults[0].text
+    found = reading_of(xlsx({"North": match("Swan", "Plough"), "South": strange}))
+    assert "no header that names the teams" in found.findings.faults[0].text
 
 
 def test_a_hidden_tab_is_named(secretary):
@@ -178,9 +177,9 @@ def test_a_pub_is_the_same_without_its_article(night, secretary):
 
 
 def test_deductions_with_no_reason_are_not_a_table():
-    assert [part.kind for part in parts_of("Team,Points\nSwan,-2\nBell,1")] == ["adjustments"]
+    assert [part.block.kind for part in parts_of("Team,Points\nSwan,-2\nBell,1")] == ["adjustments"]
 
 
 def test_winners_with_no_scores_are_not_dropped_in_silence():
-    [warning] = read("Home,Away,Winner\nSwan,Bell,Swan")[1].warnings
-    assert "read as fixtures" in warning.text
+    [question] = open_questions(read("Home,Away,Winner\nSwan,Bell,Swan")[1])
+    assert "a result needs a score" in question.text

@@ -6,8 +6,8 @@ from django.core.exceptions import PermissionDenied
 from league.cards import stated
 from league.cards.operations import record_card_entry, send_card
 from league.play import log
-from league.sheets.command import Job, import_file
-from league.sheets.reading.rows import File
+from league.sheets.operations import Job, import_file
+from league.sheets.parse.files import File
 from scoring.match import StatedScore
 from tests.sheets.sheets import sheet
 

@@ -7,10 +7,8 @@ from random import Random
 import pytest
 
 from league.sheets.findings import Findings
-from league.sheets.matching.identifying import identify
-from league.sheets.matching.listings import list_matches
-from league.sheets.matching.meetings import Meeting
-from league.sheets.reading.matches import ResultRow
+from league.sheets.match.meetings import Meeting, identify, list_matches
+from league.sheets.parse.results import MatchRow
 from scoring.match import StatedScore
 
 ROUND = [("AB", "CD"), ("CA", "DB"), ("AD", "BC")]
@@ -24,7 +22,7 @@ def season(rng, dated):
             home, away = pair[:: -1 if week // 3 % 2 else 1]
             due, won = FIRST_NIGHT + dt.timedelta(weeks=week), rng.randint(3, 6)
             date = due + dt.timedelta(days=rng.choice([0, 0, 0, 2, 16, 37])) if dated else None
-            yield due, ResultRow(0, home, away, {"match": StatedScore((won, 9 - won))}, date)
+            yield due, MatchRow(0, home, away, {"match": StatedScore((won, 9 - won))}, date)
 
 
 @pytest.mark.parametrize("fixtures_first", [False, True])
@@ -44,7 +42,7 @@ def test_any_run_of_partial_files(dated, fixtures_first):
         for _ in range(4):
             start = rng.choice([0, rng.randrange(0, 24, 2)])
             listed = rows[start : rng.randrange(start + 2, 26, 2)]
-            findings = Findings("")
+            findings = Findings()
             found = list(identify(list_matches(listed, findings), known, findings))
             if findings.obstacles() or findings.warnings:
                 continue

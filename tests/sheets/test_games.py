@@ -69,7 +69,7 @@ def test_a_corrected_game_corrects_the_match(night, secretary):
         ("2-1", "3-1", "line 2"),
         (",,9,", ",,10,", "only 9 games"),
         (",,9,", ",,9b,", "not a game's number"),
-        ("Cedar,Gail G,", "#REF!,Gail G,", "stray characters"),
+        ("Cedar,Gail G,", "#REF!,Gail G,", "Cell D4 holds the error #REF!"),
         (",,2,", ",,1,", "also on line 2"),
         ("B. Beech", "Bob Beech & Ann Ash", "is singles, but Red Lion A has 2 players"),
         ("Crown B,1-2", "Red Lion A,1-2", "does not go with the score"),
@@ -111,6 +111,17 @@ def test_squads(night, secretary, content):
     assert names(night, "Swan") == ["Ann Ash", "Joe Yew"]
     assert names(night, "Plough") == ["Ivy Ings", "Kay Oak"]
     assert night.league.players.filter(name="Ann Ash").count() == 2
+
+
+def test_a_name_that_was_merged_away_is_the_player_it_became(night, secretary):
+    ivy = night.league.players.get(name="Ivy Ings")
+    night.league.players.create(name="Ivy Maiden", merged_into=ivy)
+    assert secretary.imports("team,player\nPlough,Ivy Maiden")[0].startswith("Nothing changed.")
+
+
+@pytest.mark.parametrize("cell", ["Joe Yew 07700 900123", '"Joe Yew, Kay Oak"'])
+def test_a_phone_number_or_a_list_is_not_a_players_name(night, secretary, cell):
+    assert "line 2" in secretary.is_refused(f"team,player\nPlough,{cell}")
 
 
 def test_a_squad_list_asks_before_doubling_a_player(night, secretary):

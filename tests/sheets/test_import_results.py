@@ -205,7 +205,7 @@ def test_progress_is_shown_only_on_a_terminal(secretary):
     call_command(
         "import_results", secretary.save(RESULTS), *SEASON, stdout=io.StringIO(), stderr=terminal
     )
-    assert "\rImporting… 4 of 4 matches" in terminal.getvalue()
+    assert "\rImporting… 3 of 3 results" in terminal.getvalue()
     assert secretary.imports(RESULTS)[1] == ""
 
 

@@ -141,13 +141,14 @@ def test_a_full_grid_need_not_be_lined_up():
     ],
 )
 def test_a_bad_grid(content, message):
-    assert message in read(content)[1].faults[0].text
+    assert message in read(content)[1].obstacles()[0].text
 
 
 @pytest.mark.parametrize(
     ("row", "meant"),
     [
         ("Swan,Bell,home w/o", "away"),
+        ("Swan,Bell,w/o to Bell", "home"),
         ("Swan,Bell,AWO", "home"),
         ("Swan,Bell,5-4 (w/o)", "5-4 away"),
         ("Swan,Bell,W/O 0-9", "0-9 home"),
@@ -155,7 +156,7 @@ def test_a_bad_grid(content, message):
         ("Swan,Bell,4-5,Swan conceded game 3", "4-5"),
         ("Swan,Bell (w/o),", "home"),
         ("Swan,Bell,away conceded", "away"),
-        ("Swan,Bell,w/o", "unknown"),
+        ("Swan,Bell,w/o", "unsaid"),
     ],
 )
 def test_a_walkover_in_one_column(row, meant):
@@ -177,5 +178,5 @@ def test_a_table_at_the_foot_is_left_out():
 
 
 def test_many_matches_to_a_line_do_not_get_round_the_limit(monkeypatch):
-    monkeypatch.setattr("league.sheets.reading.prose.MOST_ROWS", 10)
+    monkeypatch.setattr("league.sheets.parse.layouts.MOST_ROWS", 10)
     assert "Split it" in read(("Swan v Bell; " * 5 + "\n") * 6)[1].faults[0].text

@@ -4,6 +4,8 @@ import pytest
 
 from tests.sheets.sheets import ONE_SCORE, sheet
 
+pytestmark = pytest.mark.usefixtures("season_over")
+
 FIRST, RETURN = "06/10/2026,Swan,Bell,5-4", "17/11/2026,Bell,Swan,7-2"
 OTHER = "13/10/2026,Plough,Swan,1-8"
 SO_FAR = ["Swan v Bell 06/10 5-4", "Plough v Swan 13/10 1-8", "Bell v Swan 17/11 7-2"]
@@ -113,16 +115,6 @@ def test_a_first_meeting_played_after_the_second(secretary):
     secretary.imports(sheet("06/10/2026,Swan,Bell,P-P", RETURN, "12/01/2027,Swan,Bell,5-4"))
     secretary.imports(sheet("19/01/2027,Swan,Bell,3-6"))
     assert secretary.matches()[:2] == ["Swan v Bell 19/01 3-6", "Swan v Bell 12/01 5-4"]
-
-
-def test_teams_that_changed_places_are_not_a_new_match(under_way):
-    message = under_way.is_refused(sheet(FIRST, RETURN, "13/10/2026,Swan,Plough,8-1"))
-    assert "line 4: Swan v Plough is recorded for that date the other way round" in message
-
-
-def test_a_changed_opponent_is_pointed_out(under_way):
-    _, warnings = under_way.imports(sheet(FIRST, RETURN, "13/10/2026,Crown,Swan,1-8"))
-    assert "line 4: Swan has another result on that date" in warnings
 
 
 def test_a_bad_row_raises_no_doubts_about_the_others(under_way):

@@ -1,11 +1,9 @@
 """Uploading, checking, saving and undoing, as the secretary."""
 
 import datetime as dt
-import html
 import re
 
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from league.cards.models import Card, Standing
@@ -16,70 +14,13 @@ from league.play.log import Submission
 from league.sheets.models import Import
 from scoring import GameResult
 from scoring.match import StatedScore
-from tests.builders import Night, signed_in, words
+from tests.builders import Night, words
+from tests.sheets.conftest import Desk
 from tests.sheets.sheets import TWO_SCORES, sheet, xlsx
 from tests.sheets.test_games import CARD, games
 
 RESULTS = sheet("06/10/2026,Swan,Plough,4-1,1-3", "13/10/2026,Star,Swan,,", header=TWO_SCORES)
 TONIGHT = "home,away,darts,doms\nRed Lion A,Crown B,{},1-3"
-
-
-class Desk:
-    """Uses the pages by what is written on them."""
-
-    def __init__(self, night):
-        self.client, self.start = (
-            signed_in(night.secretary),
-            reverse("import", args=["test-league"]),
-        )
-
-    def brings(self, content, **more):
-        given = {"pasted": content}
-        if isinstance(content, bytes):
-            given = {"file": SimpleUploadedFile("book.xlsx", content)}
-        return self.post(self.start, given | more)
-
-    def post(self, address, data=None):
-        self.page = self.client.post(address, data, follow=True)
-        self.address = self.page.request["PATH_INFO"]
-        return words(self.page)
-
-    def answers(self, label):
-        choices = re.findall(r'name="(ask-\w+)" value="([^"]*)"[^>]*> <span>(.*?)<', self.page.text)
-        [answer] = [{name: html.unescape(value)} for name, value, said in choices if said == label]
-        return self.post(self.address, answer)
-
-    def saves(self):
-        version = re.search(r'name="version" value="(\w+)"', self.page.text)[1]
-        return self.post(self.address, {"version": version})
-
-    def imports(self, content):
-        self.brings(content)
-        assert "Undo this import" in self.saves()
-        return self.address
-
-    def undoes(self, address=None):
-        return self.post(f"{address or self.address}undo/")
-
-
-@pytest.fixture
-def desk(night):
-    return Desk(night)
-
-
-@pytest.fixture
-def league_data(secretary):
-    def everything():
-        rows = secretary.everything()
-        del rows[Import]
-        return {
-            model: [
-                {k: v for k, v in row.items() if k not in ("token", "revision")} for row in found
-            ]
-            for model, found in rows.items()
-        }
-
-    return everything
 
 
 def test_a_preview_shows_what_would_happen_and_saves_nothing(desk, league_data):
@@ -116,16 +57,15 @@ def test_columns_can_be_given_their_meanings(desk, night):
     assert "no header that names the teams" in desk.brings(
         "Us,Them,Arrows,Bones\nSwan,Plough,4-1,1-3"
     )
-    meant = {"sheet0-0": "away team", "sheet0-1": "home team", "sheet0-2": "doms"}
-    desk.post(desk.address, meant)
-    desk.post(desk.address, {"sheet0-2": "darts", "sheet0-3": "doms"})
+    desk.chooses(Us="away team", Them="home team", Arrows="doms", Bones="darts")
+    desk.chooses(Arrows="darts", Bones="doms")
     desk.saves()
     assert night.table("darts")["Plough"] == (1, 1, 0, 0, 4, 1, 2)
 
 
 def test_a_sheet_can_be_read_as_another_kind(desk, night):
     desk.brings("Star,Star Inn,2,1\nOak,Royal Oak,1,1")
-    assert "2 teams, 2 pubs" in desk.post(desk.address, {"sheet0-kind": "teams"})
+    assert "2 teams, 2 pubs" in desk.chooses(It_holds="teams")
 
 
 @pytest.mark.parametrize(("answer", "teams"), [("It is Red Lion A", 4), ("It is a new team", 5)])

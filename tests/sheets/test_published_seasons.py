@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from league.sheets.matching.near_misses import Mention, near_misses
+from league.sheets.match.names import Mention, near_misses
 from tests.sheets.sheets import read
 
 DATA = Path(__file__).resolve().parents[3] / "shared" / "data"

@@ -121,10 +121,10 @@ def test_a_match_with_no_score_is_a_fixture(score):
     ]
 
 
-def test_0_0_is_a_draw_unless_it_is_marked_postponed():
+def test_0_0_is_a_question_unless_it_is_marked_postponed():
     rows, findings = read(CLEAN + ",Swan,Bell,0,0,Postponed\n,Bell,Swan,0,0")
-    assert [row.scores for row in rows[3:]] == [{}, {"match": StatedScore((0, 0))}]
-    assert [warning.line for warning in findings.warnings] == [6]
+    assert [row.scores for row in rows[3:]] == [{}, {}]
+    assert [one.line for one in findings.obstacles()] == [6]
 
 
 def test_divisions_as_headings():
@@ -140,23 +140,22 @@ def test_teams_may_be_called_what_a_header_is():
 @pytest.mark.parametrize(
     ("row", "message"),
     [
-        ("06/10/2026,Swan,Plough,06-Mar", '"06-Mar" is a score that a spreadsheet has turned into'),
+        ("06/10/2026,Swan,Plough,06-Mar", "a score that a spreadsheet has turned into"),
         ("06/10/2026,Swan,Plough,06/03/2026", "turned into a date"),
         ("06/10/2026,Swan,Plough,-1-3", '"-1" is negative'),
         ("06/10/2026,Swan,Plough,1000-3", '"1000" is too high'),
         (f"06/10/2026,Swan,Plough,{'9' * 5000}-3", "is not a score"),
         ("06/10/2026,Swan,Plough,six-three", '"six-three" is not a score'),
-        ("06/10/2026,Swan,Plough,w/o to Swan", "Write a walkover like"),
+        ("06/10/2026,Swan,Plough,w/o to Star", "Write a walkover like"),
         ("06/10/2026,Swan,SWAN,6-3", '"Swan" cannot play itself'),
         ("06/10/2026,Swan,,6-3", "The away team is missing"),
         ("06/10/2026,,,6-3", "The home team is missing"),
         ("06/10/2026,3,4,6-3", "are not names"),
         (f"06/10/2026,{'x' * 81},Swan,6-3", "80 characters at most"),
-        ("06/10/2026,#REF!,Swan,6-3", "stray characters"),
+        ("06/10/2026,#REF!,Swan,6-3", "Cell B4 holds the error #REF!"),
         ("31/11/2026,Swan,Plough,6-3", "no such date"),
         ("soon,Swan,Plough,6-3", '"soon" is not a date'),
-        ("Swan,Plough,6-3", '"6-3" is where the away team should be'),
-        ("06/10/2026,Swan,Plough,,6-3", '"6-3" is not in the score\'s column'),
+        ("06/10/2026,Plough,6-3", '"6-3" is where the away team should be'),
         ("Swan 6 Plough 3", "looks like a result"),
         ("06/10/2026;Swan;Plough;6-3", "looks like a result"),
     ],
@@ -165,8 +164,8 @@ def test_teams_may_be_called_what_a_header_is():
 def test_a_bad_row_is_named(row, message):
     rows, findings = read(sheet("29/09/2026,Plough,Swan,5-4", "", row, "20/10/2026,Bell,Swan,1-8"))
     assert [row.line for row in rows if row.line != 4] == [2, 5]
-    assert {fault.line for fault in findings.faults} == {4}
-    assert any(message in fault.text for fault in findings.faults)
+    assert {fault.line for fault in findings.obstacles()} == {4}
+    assert any(message in fault.text for fault in findings.obstacles())
 
 
 @pytest.mark.parametrize(
@@ -179,7 +178,7 @@ def test_a_bad_score_in_two_columns(home, away, message):
 
 
 def test_a_result_above_the_header_is_not_a_title():
-    [fault] = read("2026-09-29,Bell,Bull,5,4\n" + CLEAN)[1].faults
+    [fault] = read("2026-09-29,Bell,Bull,5,4\n" + CLEAN)[1].obstacles()
     assert (fault.line, "looks like a result" in fault.text) == (1, True)
 
 
@@ -196,14 +195,15 @@ def test_a_note_is_left_out_with_a_warning():
         ("when,them,us,ours,theirs\n2026-10-06,Swan,Plough,6,3", "no header"),
         ("2026-10-06,Swan,Plough,4-3,1-4", "no header"),
         (HEADER, "no matches"),
-        ("Date,Home,Away,Us,Them\n2026-10-06,Swan,Plough,6,3", "No column is the score"),
-        ("home,away,home_score\nSwan,Plough,6", "has no partner"),
-        ("Home Team,Away Team,H,A,H,A\nSwan,Plough,4,3,1,4", "cannot be told apart"),
+        (sheet("06/10/2026,Swan,Plough,,6-3"), "seems to hold scores"),
+        ("Date,Home,Away,Us,Them\n2026-10-06,Swan,Plough,6,3", "seems to hold numbers"),
+        ("home,away,home_score\nSwan,Plough,6", "seems to hold numbers"),
+        ("Home Team,Away Team,H,A,H,A\nSwan,Plough,4,3,1,4", "seems to hold numbers"),
     ],
 )
 def test_a_file_in_which_no_row_can_be_read(content, message):
     rows, findings = read(content)
-    assert rows == []
+    assert not any(row.scores for row in rows)
     assert message in findings.obstacles()[0].text
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from league.clubs.models import Team
-from league.sheets.matching.near_misses import Mention, Spelling, near_misses
+from league.sheets.match.names import Mention, Spelling, near_misses
 from tests.sheets.sheets import sheet
 
 

@@ -23,6 +23,16 @@ def test_a_list_of_teams(text):
     assert understood(text) == MEANT
 
 
+@pytest.mark.parametrize(
+    "line", ["Club, Club", "Club, The Club", "The Club, The Club", "Club A, Club"]
+)
+@pytest.mark.parametrize("at", [0, 1])
+def test_a_team_that_is_called_what_a_heading_is_stays(line, at):
+    lines = ["Swan, The Swan", "Bell, The Bell"]
+    lines.insert(at, line)
+    assert [f"{row.team}, {row.venue}" for row in read_teams("\n".join(lines))] == lines
+
+
 def test_bare_names_under_divisions():
     assert understood("Division 1\n1. Red Lion  A\n2. Crown\n\nDiv 2\nStar") == [
         ("Red Lion A", "", 1, "Division 1"),

@@ -1,13 +1,16 @@
 import datetime as dt
 import io
+import re
 import zipfile
+from random import Random
+from types import SimpleNamespace
 
 import openpyxl
 import pytest
 
 from league.common.errors import Refusal
 from league.seasons.models import Competition
-from tests.sheets.sheets import ods, parts_of, read, xls, xlsx
+from tests.sheets.sheets import ods, parts_of, read, saved, xls, xlsx
 
 TUESDAY = dt.date(2026, 10, 6)
 HEADER = ["Date", "Home", "Away", "Score"]
@@ -28,7 +31,7 @@ def test_what_a_spreadsheet_makes_of_a_score():
         xlsx({"": [HEADER, *([TUESDAY, "Swan", "Bell", cell] for cell in typed)]})
     )
     assert row.scores["match"].games == (6, 3)
-    assert ["turned into a date" in fault.text for fault in findings.faults] == [True, True]
+    assert ["turned into a date" in one.text for one in findings.obstacles()] == [True]
 
 
 @pytest.mark.parametrize(
@@ -119,6 +122,40 @@ def test_a_workbook_refused_at_once(make, message):
         parts_of(make())
 
 
+@pytest.mark.parametrize("days", [1e15, -1e15, 1e300, 3e6, -7e5, 2e9])
+@pytest.mark.parametrize("shown_as", ["DD/MM/YYYY", "[h]:mm"])
+def test_a_wild_date_is_a_plain_refusal(secretary, days, shown_as):
+    book = openpyxl.load_workbook(io.BytesIO(xlsx({"A": [HEADER, [days, "Swan", "Bell", "6-3"]]})))
+    book.active["A2"].number_format = shown_as
+    assert re.search("date|year|damaged", secretary.is_refused(saved(book)))
+
+
+def test_a_panic_in_the_reader_is_a_plain_refusal(desk, monkeypatch):
+    class Panic(BaseException):
+        pass
+
+    def panic(stream):
+        raise Panic
+
+    reader = SimpleNamespace(from_filelike=panic)
+    monkeypatch.setattr("league.sheets.parse.files.CalamineWorkbook", reader)
+    assert "cannot be opened" in desk.brings(xlsx({"A": [HEADER]}))
+
+
+def test_a_damaged_workbook_is_read_or_refused():
+    rng, whole = Random(1), xls({"A": [HEADER, [TUESDAY, "Swan", "Bell", "6-3"]]})
+    refused = 0
+    for _ in range(150):
+        data = bytearray(whole)
+        for _ in range(6):
+            data[rng.randrange(512, 2200)] = rng.randrange(256)
+        try:
+            parts_of(bytes(data))
+        except Refusal:
+            refused += 1
+    assert 0 < refused < 150
+
+
 def test_what_each_sheet_holds():
     book = {
         "Teams": [["Team", "Venue", "Boards", "Division"], ["Swan"], ["Bell"], ["Star"], ["Oak"]],
@@ -134,5 +171,5 @@ def test_what_each_sheet_holds():
         "Form": [["Player", "Team", "Played", "Won"], ["Ann", "Swan", 3, 2]],
         "League": [["Team", "P", "W", "Pts"], ["Swan", 2, 2, 4]],
     }
-    kinds = [part.kind.value for part in parts_of(xlsx(book))]
+    kinds = [part.block.kind.value for part in parts_of(xlsx(book))]
     assert kinds == ["teams", "teams", "teams", "results", "nothing", "nothing", "table"]

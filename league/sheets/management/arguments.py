@@ -5,8 +5,9 @@ from argparse import ArgumentTypeError
 from pathlib import Path
 
 from league.common.errors import Refusal
-from league.sheets.reading.dates import DateReader
-from league.sheets.reading.rows import MOST_BYTES, File
+from league.common.names import tidy
+from league.sheets.parse.cells import DateReader
+from league.sheets.parse.files import MOST_BYTES, File
 
 
 def read_file(path: str) -> File:
@@ -14,7 +15,7 @@ def read_file(path: str) -> File:
     try:
         with Path(path).open("rb") as stream:
             data = stream.read(MOST_BYTES + 1)  # enough to tell that it is too big
-            return File(Path(name).name, data)
+            return File(tidy(Path(name).name), data)
     except OSError as error:
         cause = "It is a folder" if isinstance(error, IsADirectoryError) else error.strerror
         raise Refusal(f'"{name}" cannot be read. {cause}.') from error

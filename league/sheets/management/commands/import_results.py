@@ -7,12 +7,12 @@ from league.access.actors import HOST
 from league.common.commands import ChipoutCommand
 from league.seasons.presets import PRESETS
 from league.seasons.tie_breaks import DEFAULT_TIE_BREAKS, TIE_BREAKS
-from league.sheets.choices import Choices
-from league.sheets.command import Job, import_file
+from league.sheets.findings import Choices, gathered
 from league.sheets.management.arguments import day, read_file, text
-from league.sheets.reading.kinds import Kind
+from league.sheets.match.names import NEW, team_question
+from league.sheets.operations import Job, import_file
+from league.sheets.parse.headings import Kind
 from league.sheets.rulebooks import RuleChanges
-from league.sheets.writing.spelling import NEW, team_question
 
 STATUS_WIDTH = 50
 
@@ -53,6 +53,14 @@ class Command(ChipoutCommand):
         kinds = [kind.value for kind in Kind if kind != Kind.NOTHING]
         add("--holds", choices=kinds, help="what a file of one sheet holds, if it does not say")
         add("--up-to", type=day, metavar="DATE", help="the last night that totals cover")
+        add(
+            "--answer",
+            action="append",
+            default=[],
+            type=_answer,
+            metavar="CODE=ANSWER",
+            help="answer a question that an error gave the code of; may be repeated",
+        )
         add("--dry-run", action="store_true", help="say what would change, and save nothing")
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -63,6 +71,7 @@ class Command(ChipoutCommand):
             kinds={"": options["holds"]} if options["holds"] else {},
             lasting={team_question(name): NEW for name in options["new_team"]},
             up_to=str(options["up_to"] or ""),
+            by_code=dict(options["answer"]),
         )
         job = Job(
             read_file(options["file"]),
@@ -76,14 +85,16 @@ class Command(ChipoutCommand):
         )
         try:
             self._show("Reading…")
-            report = import_file(job, self._progress, dry_run=options["dry_run"], by=HOST)
+            plan = import_file(job, self._progress, dry_run=options["dry_run"], by=HOST)
         finally:
             self._show("")
-        for warning in report.warnings:
+        for warning in sorted(set(plan.findings.warnings)):
             self.stderr.write(f"Warning: {warning}", self.style.WARNING)
-        for line in report.summary():
+        for line in plan.summary():
             self.stdout.write(line)
-        for comparison in report.comparisons:
+        for place, what in gathered(plan.findings.left_out):
+            self.stdout.write(f"Left out: {what} ({place}).")
+        for comparison in plan.comparisons:
             self.stdout.write(f"{comparison.title}: {comparison.verdict}")
             for difference in comparison.differences:
                 self.stdout.write("  {}: {} {}".format(*difference))
@@ -91,7 +102,7 @@ class Command(ChipoutCommand):
             self.stdout.write("That was a dry run: nothing was saved.")
 
     def _progress(self, done: int, total: int) -> None:
-        self._show(f"Importing… {done:,} of {total:,} matches")
+        self._show(f"Importing… {done:,} of {total:,} results")
 
     def _show(self, status: str) -> None:
         """On one line of a terminal, each over the last. A log gets none of it."""
@@ -111,3 +122,10 @@ def _points(given: str) -> dict[str, int]:
 
 def _tie_breaks(given: str) -> tuple[str, ...]:
     return tuple(filter(None, (rule.strip().lower() for rule in given.split(","))))
+
+
+def _answer(given: str) -> tuple[str, str]:
+    code, equals, answer = text(given).partition("=")
+    if not equals:
+        raise ArgumentTypeError(f'"{code}" is not a code and an answer, like 3fa2c19b=leave')
+    return code, answer

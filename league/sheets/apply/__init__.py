@@ -1,0 +1,1 @@
+"""The third stage: saving a plan, and undoing it."""

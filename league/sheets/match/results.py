@@ -1,0 +1,681 @@
+"""Plans the changes that a file's rows make to a season's matches and their cards."""
+
+import datetime as dt
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
+
+from django.db.models import Exists, OuterRef
+
+from league.cards import stated, totals
+from league.cards.bulk import Result
+from league.cards.models import Absent, Card, CardEntry, CardGame, Photo, Score, Signature
+from league.cards.operations import blank_lines
+from league.cards.typed_scores import UNSAID
+from league.common.errors import Refusal, sentence
+from league.fixtures.models import Match
+from league.fixtures.values import day_and_year
+from league.play.totals import game_columns
+from league.seasons.formats import Games
+from league.seasons.models import CarriedForward
+from league.seasons.presets import WHOLE_MATCH
+from league.sheets.findings import Findings, Misfit, Question
+from league.sheets.match.meetings import (
+    NUMBER_THEM,
+    Meeting,
+    agree,
+    combined,
+    identify,
+    list_matches,
+    shown,
+)
+from league.sheets.match.names import Mention
+from league.sheets.match.plan import CardChange, GameLine, Plan, pub_key
+from league.sheets.models import IMPORT_NOTES, imported_cards, matches_imported
+from league.sheets.parse.headings import Kind, Vocabulary, scored_games
+from league.sheets.parse.reading import Part
+from league.sheets.parse.results import GameRow, MatchRow, Pairing, Scores
+from scoring import GameResult, GameScore, ScoringError, event_to_data, score_game
+from scoring.match import CardedGame, StatedScore, score_match
+from scoring.words import counted, listed, quoted
+
+MOST_ASKED_SINGLY = 8  # rows that have gone; any more are one question
+OTHER_SIDE = {Absent.HOME.value: Absent.AWAY.value, Absent.AWAY.value: Absent.HOME.value}
+
+
+@dataclass(slots=True, eq=False)
+class Known:
+    """A match of the season, as the plan has it so far."""
+
+    match: Match
+    pairing: Pairing
+    scores: Scores = field(default_factory=dict)
+    absent: str = ""
+    has_card: bool = False
+    has_lines: bool = False
+    has_games: bool = False
+    is_unsent: bool = False
+    imported: bool = False  # an import had the last word on its card
+    by_hand: bool = False  # a person had
+    has_history: bool = False  # a person has signed its card, or added a photo
+    row: MatchRow | None = None  # the last of this file's rows about it
+    stated: tuple[str, MatchRow] | None = None  # the first to give a score, and its sheet
+    sections_given: frozenset[str] = frozenset()  # those that this file has its score for
+
+    def meeting(self) -> Meeting:
+        match = self.match
+        date = match.date or (None if self.scores else match.planned_for)
+        return Meeting(match.meeting, date, self.scores, self.by_hand, match.planned_for)
+
+    @property
+    def is_disposable(self) -> bool:
+        return not (self.by_hand or self.has_history)
+
+
+class MatchPlanner:
+    """Takes a file's lists of matches in turn, and then looks for rows that have gone."""
+
+    def __init__(self, plan: Plan, words: Vocabulary) -> None:
+        self.plan, self.words, self.rulebook = plan, words, plan.season.rulebook
+        self.today = plan.season.league.today()
+        self.known: dict[Pairing, list[Known]] = defaultdict(list)
+        self.results: dict[object, Result] = {}
+        self.turned: set[int] = set()
+        self.findings, self.is_one_game = plan.findings, False  # of the list in hand
+        self._read_season()
+
+    def _read_season(self) -> None:
+        season = self.plan.season
+        entrants = {one.pk: (key, one) for key, one in self.plan.entrants.items()}
+        by_id = {}
+        for match in Match.objects.filter(competition__in=season.divisions()).order_by("meeting"):
+            (home, match.home), (away, match.away) = (
+                entrants[match.home_id],
+                entrants[match.away_id],
+            )
+            match.competition = match.home.competition
+            by_id[match.pk] = Known(match, (home, away))
+            self.known[home, away].append(by_id[match.pk])
+        cards = Card.objects.filter(match__competition__in=season.divisions())
+        imported = set(imported_cards(season).values_list("pk", flat=True))
+        own = {"card": OuterRef("pk")}
+        lines, signed = CardGame.objects.filter(**own), Signature.objects.filter(**own)
+        history = Exists(signed.exclude(note__in=IMPORT_NOTES)), Exists(Photo.objects.filter(**own))
+        facts = Exists(lines), Exists(lines.exclude(game__depth="")), *history
+        for pk, started, sent_at, *flags in cards.values_list("pk", "started", "sent_at", *facts):
+            if one := by_id.get(pk):
+                one.has_lines, one.has_games, one.has_history = flags[0], flags[1], any(flags[2:])
+                one.has_card, one.imported, one.is_unsent = (
+                    True,
+                    pk in imported,
+                    started and not sent_at,
+                )
+                one.by_hand = started and not one.imported
+        stored = Score.objects.filter(card__match__competition__in=season.divisions()).order_by(
+            "pk"
+        )
+        columns = "card", "section", "home", "away", "legs", "absent"
+        for pk, section, home, away, legs, absent in stored.values_list(*columns):
+            if one := by_id.get(pk):
+                score = StatedScore((home, away), tuple(legs) if legs else None)
+                one.scores, one.absent = {**one.scores, section: score}, absent
+        unsent = self._read_lines(card__sent_at=None, card__started=True)
+        for card in cards.filter(started=True, sent_at=None).prefetch_related("entries"):
+            if one := by_id.get(card.pk):
+                sums = totals.add_up(self.rulebook, unsent[card.pk], list(card.entries.all()))
+                finished = (total for total in sums if total.score.finished)
+                one.scores = {
+                    t.section.key: StatedScore(t.score.games, t.score.legs) for t in finished
+                }
+        carried = CarriedForward.objects.filter(entrant__competition__season=season)
+        self.carried_to = dict(carried.values_list("entrant", "up_to"))
+
+    @cached_property
+    def _lines(self) -> dict[int, list[CardGame]]:
+        return self._read_lines()
+
+    def _read_lines(self, **which: object) -> dict[int, list[CardGame]]:
+        lines = CardGame.objects.filter(card__match__competition__season=self.plan.season, **which)
+        found = defaultdict(list)
+        for line in lines.select_related("game").prefetch_related("appearances"):
+            found[line.card_id].append(line)
+        return found
+
+    def add(self, parts: Sequence[Part], findings: Findings) -> None:
+        """Plan for some blocks of one sheet, as one list."""
+        self.findings, rows = findings, []
+        with findings.at(0):
+            rows = sorted(self._in_season_terms(parts), key=lambda row: row.line)
+        listings = list_matches(rows, findings)
+        # With its bad rows left out, a whole season's sheet would raise doubts that it settles.
+        doubts = Findings() if findings.obstacles() else findings
+        self._turn_swapped(listings, doubts)
+        known = {pairing: [one.meeting() for one in some] for pairing, some in self.known.items()}
+        headed = {game for part in parts for game in scored_games(part.block.columns)}
+        self.is_one_game = len(headed) == len({key for row in rows for key in row.scores}) == 1
+        for row, meeting in list(identify(listings, known, doubts)):
+            with findings.at(row.line):
+                same = (
+                    one
+                    for one in self.known[row.pairing]
+                    if meeting and one.match.meeting == meeting.number
+                )
+                self._take(row, next(same, None))
+
+    # From the sheet's terms to the season's
+
+    def _in_season_terms(self, parts: Sequence[Part]) -> Iterator[MatchRow]:
+        """The rows that are safe to use, with their teams entered in their divisions."""
+        plan, findings = self.plan, self.findings
+        if parts[0].block.kind == Kind.CARDS and not self.rulebook.format.card:
+            raise Misfit(f"{plan.season} has no games on its card. Set them in its rules first.")
+        listed_rows = [(row, part.block.division) for part in parts for row in part.matches]
+        sections = self._sections({game for row, _ in listed_rows for game in row.scores})
+        mentions = [Mention(row.line, (row.home, row.away), row.date) for row, _ in listed_rows]
+        spelt = plan.spelling(mentions, findings)
+        rows = [(replace(r, home=spelt(r.home), away=spelt(r.away)), d) for r, d in listed_rows]
+        rows = [(row, division) for row, division in rows if row.home and row.away]
+        # A row of two new teams goes last, when other rows may have placed one of them.
+        rows.sort(key=lambda pair: plan.entrants.keys().isdisjoint(pair[0].pairing))
+        entered = []
+        for row, division in rows:
+            with findings.at(row.line):
+                if row.pairing[0] == row.pairing[1]:
+                    raise Refusal(f"{row.home} cannot play itself. Correct one of the names.")
+                plan.place((row.home, row.away), row.division, division)
+                row.scores = {sections[game]: self._stated(s) for game, s in row.scores.items()}
+                entered.append(row)
+        self._sign_players(entered)
+        for row in entered:
+            if row.games:
+                self._put_on_card(row)
+            if not row.absent or self._settle_walkover(row):
+                yield row
+
+    def _sections(self, games: set[str]) -> dict[str, str]:
+        found = {game: key for game in games if (key := self.words.section(game))}
+        if len(found) < len(games):
+            ours = [section.key for section in self.words.sections]
+            raise Misfit(
+                f"The sheet has {scores_named(sorted(games))}, but the season has "
+                f"{scores_named(ours)}. Change what its columns mean, or the season's rules."
+            )
+        return found
+
+    def _stated(self, score: StatedScore) -> StatedScore:
+        try:
+            return self.rulebook.format.typed_score(score.games, score.legs)
+        except ScoringError as error:
+            raise Misfit(f"The score does not fit the card. {sentence(error)}") from error
+
+    def _settle_walkover(self, row: MatchRow) -> bool:
+        """Find who was absent, and fill in the league's score for it. False while unanswered."""
+        if row.absent == UNSAID:
+            same = (
+                one for one in self.known[row.pairing] if row.date and one.match.date == row.date
+            )
+            question = Question(
+                f"absent:{row.key}",
+                f"{row} is a walkover, but the sheet does not say for whom.",
+                {
+                    "away": f"{row.away} did not turn up",
+                    "home": f"{row.home} did not turn up",
+                    "both": "Neither turned up",
+                },
+                'Write "home w/o" or "away w/o" for the side that gets it.',
+                assumed=next((one.absent for one in same if one.absent), None),
+            )
+            row.absent = self.findings.ask(row.line, question) or ""
+        if row.absent:
+            row.scores = self._set_scores(row.absent) | dict(row.scores)
+        return bool(row.absent)
+
+    def _set_scores(self, absent: str) -> dict[str, StatedScore]:
+        counting = self._result({}, absent).counting
+        return {score["section"]: StatedScore((score["home"], score["away"])) for score in counting}
+
+    def _result(self, scores: Scores, absent: str) -> Result:
+        key = (*scores.items(), absent)
+        if key not in self.results:
+            if absent and scores and agree(scores, self._set_scores(absent)):
+                scores = {}  # so that it follows the league's rule, with that rule's legs
+            try:
+                self.results[key] = Result(self.rulebook, scores, absent)
+            except Refusal as refusal:
+                raise Misfit(f"The score does not fit the card. {refusal}") from refusal
+        return self.results[key]
+
+    # Matches
+
+    def _turn_swapped(self, listings: dict[Pairing, list[MatchRow]], doubts: Findings) -> None:
+        """A row with the date of an unlisted match the other way round is that match."""
+        for (home, away), rows in listings.items():
+            claimed = {row.date for row in listings.get((away, home), ())}
+            own = {one.meeting().date for one in self.known.get((home, away), ())}
+            others = {one.meeting().date: one for one in self.known.get((away, home), ())}
+            for row in list(rows):
+                other = others.get(row.date) if row.date and not row.meeting else None
+                if other is None or row.date in claimed | own:
+                    continue
+                if not (other.is_disposable and (row.games or not other.has_games)) or (
+                    other.scores and not row.is_played
+                ):
+                    rows.remove(row)
+                    self._keep_other_way_round(row, other, doubts)
+                    continue
+                question = Question(
+                    f"turn:{home}:{away}:{row.date}",
+                    f"{row} is recorded for {row.date:%d/%m/%Y} the other way round.",
+                    {
+                        "turn": "It is that match: swap its sides",
+                        "both": "They met twice that night",
+                    },
+                    assumed="turn",
+                )
+                if doubts.ask(row.line, question) == "turn":
+                    self._turn(other, row)
+
+    def _keep_other_way_round(self, row: MatchRow, other: Known, doubts: Findings) -> None:
+        mirrored = _mirrored(other.scores)
+        if row.is_played and not agree(row.scores, mirrored):
+            doubts.fault(
+                row.line,
+                f"{row} is recorded for that date the other way round, on a card that an import "
+                "cannot turn. Write it as the card has it, or put the card right.",
+            )
+            return
+        doubts.warn(row.line, f"{row} was played the other way round, and stays so.")
+        other.sections_given |= set(row.scores)
+        other.row = other.row or row
+        self.plan.unchanged += 1
+
+    def _turn(self, old: Known, row: MatchRow) -> None:
+        """It takes a new id, so that a phone cannot send in entries for the sides as they were."""
+        was = old.match
+        self._drop(old)
+        self.turned.add(was.pk)
+        new = self._new_match(row)
+        new.match.date, new.match.planned_for = was.date, was.planned_for
+        new.match.uid, new.match.revision = was.uid, was.revision + 1
+        if old.scores:
+            new.scores, new.absent = _mirrored(old.scores), OTHER_SIDE.get(old.absent, old.absent)
+            self._state(new, new.scores, new.absent)
+        self.plan.changes.append(f"Swapped home and away: {was} is now {new.match}.")
+
+    def _drop(self, one: Known) -> None:
+        self.plan.cards.pop(one.match.pk, None)
+        if one.match.pk > 0:
+            self.plan.edited.pop(one.match, None)
+            self.plan.dropped_matches.append(one.match)
+        else:
+            self.plan.new[Match].remove(one.match)
+        self.known[one.pairing].remove(one)
+        for number, later in enumerate(self.known[one.pairing], 1):
+            self.plan.change(later.match, meeting=number)
+
+    def _new_match(self, row: MatchRow) -> Known:
+        plan, meetings = self.plan, self.known[row.pairing]
+        home, away = (plan.entrants[key] for key in row.pairing)
+        number = meetings[-1].match.meeting + 1 if meetings else 1
+        match = Match(competition=home.competition, home=home, away=away, meeting=number)
+        match.date, match.planned_for = (
+            (None, row.date) if self._was_put_off(row) else (row.date, None)
+        )
+        if row.venue:
+            team, pub = plan.teams[row.pairing[0]], plan.pubs.get(pub_key(row.venue))
+            if team.pub is None:
+                plan.give_pub(team, plan.pub(row.venue))
+            elif pub and pub != team.pub:
+                match.venue = pub
+        meetings.append(Known(plan.add(match), row.pairing))
+        return meetings[-1]
+
+    def _was_put_off(self, row: MatchRow) -> bool:
+        """Its night has gone, so it needs a new date, and nobody should be chased for its card."""
+        return bool(row.postponed and row.date and row.date < self.today)
+
+    def _take(self, row: MatchRow, known: Known | None) -> None:
+        one = known or self._new_match(row)
+        one.row, was_scored = row, bool(one.scores)
+        self._check_against_others(row, one)
+        if one.by_hand and row.is_played and not self._may_overwrite(row, one):
+            self.plan.unchanged += 1
+            return
+        recorded = self._record(row, one)
+        if known is None:
+            self.plan.added["fixture"] += not recorded
+            return
+        if recorded and one.match.pk < 0 and not was_scored and self.plan.added["fixture"]:
+            self.plan.added["fixture"] -= 1  # another sheet listed it, and this one has its result
+        self.plan.unchanged += not (self._move(row, one) or recorded)
+
+    def _move(self, row: MatchRow, one: Known) -> bool:
+        match = one.match
+        # An old fixture list still has the date on which a match was first due.
+        is_stale = not row.scores and (one.scores or row.date == match.planned_for)
+        if self._was_put_off(row):
+            date = None if row.date == match.date and not one.meeting().is_begun else match.date
+        else:
+            date = row.date if row.date and not is_stale else match.date
+        if date == match.date:
+            return False
+        move = f"Moved {match} from {_day(match.date)} to {_day(date)}."
+        self.plan.changes.append(move if date else f"Postponed {match}.")
+        first = match.planned_for or match.date
+        return self.plan.change(match, date=date, planned_for=None if date == first else first)
+
+    def _check_against_others(self, row: MatchRow, one: Known) -> None:
+        """Against the file's other sheets, and against totals that stand for this match."""
+        if not row.scores:
+            return
+        one.sections_given |= set(row.scores)
+        sheet, first = one.stated = one.stated or (self.findings.sheet, row)
+        if first.scores.keys() & row.scores and not agree(first.scores, row.scores):
+            raise Refusal(
+                f"{row} is {shown(row.scores)} here, but {shown(first.scores)} on line "
+                f"{first.line} of {quoted(sheet)}. Correct one or, if they are two matches, "
+                f"{NUMBER_THEM}."
+            )
+        up_to, date = self.carried_to.get(one.match.home_id), row.date or one.match.date
+        if up_to and date and date <= up_to and not one.has_card:
+            self.findings.warn(
+                0,
+                f"Results up to {_day(up_to)} do not move the table, as the totals that were "
+                "carried forward count them already.",
+            )
+
+    # Results
+
+    def _may_overwrite(self, row: MatchRow, one: Known) -> bool:
+        """A card that a person entered is changed only when the secretary says so."""
+        is_locked = one.has_games or one.is_unsent
+        same = row.scores.keys() <= one.scores.keys() and agree(row.scores, one.scores)
+        if same and row.absent in ("", one.absent):
+            if one.is_unsent:
+                self.findings.warn(row.line, f"{row} will not count until its card is sent.")
+            return bool(row.games) and not is_locked
+        theirs = f"says {shown(one.scores)}" if one.scores else "is being filled in"
+        ours = (shown(row.scores) or "unfinished") + ", a walkover," * bool(row.absent)
+        options = {"keep": "Keep the card, and leave this row out"}
+        options |= {} if is_locked else {"overwrite": f"Change the card to {ours.rstrip(',')}"}
+        question = Question(
+            f"card:{one.match.pk}:{ours}:{shown(one.scores)}",
+            f"{row} is {ours} here, but its card {theirs}.",
+            options,
+            "Put the card right, or change or empty this row's score.",
+            lasts=False,
+        )
+        return self.findings.ask(row.line, question) == "overwrite"
+
+    def _record(self, row: MatchRow, one: Known) -> bool:
+        """False if the row says nothing new."""
+        old = one.scores
+        scores = combined(old, row.scores)
+        # A sheet that gives a walkover's score without marking it does not take the mark away.
+        restated = bool(row.scores) and (scores != old or row.absent not in ("", one.absent))
+        if restated and one.absent != row.absent:
+            scores = dict(row.scores)
+        games = self._changed_games(row, one)
+        if not restated and not games:
+            return False
+        if row.games and not scores:
+            raise Refusal(
+                f"{row} has only some of its games, and no score yet. List them all, or import "
+                "its result first."
+            )
+        if restated and old and one.has_games and not (row.games or row.absent):
+            raise Refusal(
+                f"{row} is {shown(row.scores)} here, but the games on its card make it "
+                f"{shown(old)}. Correct the games, or this row."
+            )
+        change = self._state(one, scores, row.absent if restated else one.absent, restated)
+        if games:
+            self._fill_in(change, games)
+        if not restated:
+            return True
+        if not change.result.is_whole and not self.is_one_game:
+            self.findings.warn(row.line, f"{row} has only part of its score. That part counts.")
+        if old.keys() & row.scores:
+            new = shown(scores) + ", a walkover" * bool(row.absent)
+            self.plan.changes.append(f"Corrected {one.match} from {shown(old)} to {new}.")
+        else:
+            self.plan.added["result"] += 1
+        return True
+
+    def _state(
+        self, one: Known, scores: Scores, absent: str, is_restated: bool = True
+    ) -> CardChange:
+        result = self._result(scores, absent)
+        change = self.plan.cards.setdefault(one.match.pk, CardChange(one.match, result))
+        change.result, change.has_card, change.was_imported = result, one.has_card, one.imported
+        change.is_restated |= is_restated
+        change.is_replaceable = one.has_card and one.is_disposable and not one.has_lines
+        one.scores, one.absent = scores, absent
+        return change
+
+    # Games
+
+    def _sign_players(self, rows: Sequence[MatchRow]) -> None:
+        """Longest names first, so that `A Ash` finds the Ann Ash of a later row."""
+        named = {
+            (name, team): game.line
+            for row in reversed(rows)
+            for game in reversed(row.games)
+            for team, names in zip(row.pairing, game.players, strict=True)
+            for name in names
+        }
+        for (name, team), line in sorted(named.items(), key=lambda one: (-len(one[0][0]), one[1])):
+            with self.findings.at(line):
+                self.plan.player(self.plan.teams[team], name, line, self.findings)
+
+    def _put_on_card(self, row: MatchRow) -> None:
+        """Number a row's games as the card does, and score each section that has them all.
+
+        Games may be numbered through the night, or within each discipline, or just be in order.
+        """
+        card, games, seen = self.rulebook.format.card, dict[int, GameRow](), Counter[str]()
+        played: dict[str, dict[int, CardedGame]] = defaultdict(dict)
+        for game in row.games:
+            is_named = len(self.words.sections) > 1 and game.discipline
+            section = self.words.section(game.discipline) or game.discipline if is_named else ""
+            places = [at for at, run in enumerate(card, 1) if section in ("", run.section)]
+            fellows = (other.number for other in row.games if other.discipline == game.discipline)
+            seen[section] += 1
+            number = seen[section] if game.number is None else game.number
+            if not all(each in places for each in fellows):
+                number = places[number - 1] if 0 < number <= len(places) else 0
+            with self.findings.at(game.line):
+                if not number:
+                    raise Refusal(
+                        f"The card has only {counted(len(places), f'{section} game'.strip())}. "
+                        "Correct the game's number, or the league's rules."
+                    )
+                if number in games:
+                    raise Refusal(f"Game {number} of {row} is also on line {games[number].line}.")
+                run = card[number - 1]
+                for side, players in zip((row.home, row.away), game.players, strict=True):
+                    if run.players and len(players) > run.players:
+                        raise Refusal(
+                            f"This game is {run.title.lower()}, but {side} has {len(players)} "
+                            "players in it. Correct the names, or the game's number."
+                        )
+                score = _refereed(run, _game_result(game, run))
+                legs = (score.legs_won[0], score.legs_won[1]) if score.legs_won else None
+                games[number] = replace(game, number=number)
+                played[run.section][number] = CardedGame(
+                    run.worth, run.legs, True, score.winner, legs, run.all_legs
+                )
+        sizes = Counter(run.section for run in card)
+        whole = {
+            key: score_match(list(some.values()))
+            for key, some in played.items()
+            if len(some) == sizes[key]
+        }
+        row.games = tuple(games.values())
+        row.scores = {
+            key: StatedScore(whole[key].games, whole[key].legs) for key in sizes if key in whole
+        }
+
+    def _changed_games(self, row: MatchRow, one: Known) -> dict[int, GameLine]:
+        card, games = self.rulebook.format.card if row.games else [], {}
+        there = {line.number: line for line in self._lines[one.match.pk]} if row.games else {}
+        for game in row.games:
+            number = game.number or 0
+            run, old = card[number - 1], there.get(number)
+            players = tuple(
+                [
+                    player
+                    for name in names[: run.players or 0]
+                    if (
+                        player := self.plan.player(
+                            self.plan.teams[team], name, game.line, self.findings
+                        )
+                    )
+                ]
+                for team, names in zip(row.pairing, game.players, strict=True)
+            )
+            seats = [(side, player.pk) for side in (0, 1) for player in players[side]]
+            if len({pk for _, pk in seats}) < len(seats):
+                raise Refusal(
+                    f"The same player is named twice on line {game.line}. Correct one name."
+                )
+            result = _game_result(game, run)
+            line = GameLine(event_to_data(result), players, _refereed(run, result))
+            if old is None or not old.game.depth:
+                self.plan.added["game"] += 1
+            elif seats == [(seat.side, seat.player_id) for seat in old.appearances.all()] and all(
+                getattr(old.game, name) == value for name, value in game_columns(line.score).items()
+            ):
+                continue
+            else:
+                self.plan.changes.append(f"Corrected game {number} of {one.match}.")
+            games[number] = line
+        return games
+
+    def _fill_in(self, change: CardChange, games: dict[int, GameLine]) -> None:
+        match = change.match
+        change.games |= games
+        change.lines = change.lines or self._lines[match.pk] or blank_lines(Card(match=match))
+        for line in change.lines:
+            if line.number in games:
+                vars(line.game).update(game_columns(games[line.number].score))
+        sums = totals.add_up(
+            self.rulebook, change.lines, [CardEntry(payload=change.result.payload)]
+        )
+        if clashes := [words for total in sums for words in total.contradictions]:
+            raise Refusal(f"{match} does not add up. {clashes[0].partition('. ')[0]}.")
+
+    # Rows that have gone
+
+    def finish(self, findings: Findings) -> None:
+        """Ask about whatever an earlier import gave the season and this file no longer has."""
+        every = [one for some in self.known.values() for one in some]
+        here = [one for one in every if one.row]
+        self.plan.listed = [one.match for one in here]
+        if findings.obstacles():
+            return
+        earlier, made = matches_imported(self.plan.season)
+        # A file with at least half of an earlier one's matches is that sheet again.
+        ids = {one.match.pk for one in here} | self.turned
+        ours = set[int]().union(*(some for some in earlier if len(some & ids) * 2 >= len(some)))
+        sections = {key for one in here for key in one.sections_given}
+        divisions = {one.match.competition_id for one in here}
+        fresh = [one for one in here if one.match.pk < 0 or one.match.pk in self.plan.cards]
+        nights = {(team, one.match.date) for one in fresh if one.match.date for team in one.pairing}
+        new = {one.pairing for one in fresh if one.match.pk < 0}
+        new_nights = {
+            (t, o.match.date) for o in fresh if o.match.pk < 0 and o.match.date for t in o.pairing
+        }
+        gone: dict[Known, set[str]] = {}  # with the sections whose scores have gone
+        for one in every:
+            match = one.match
+            clashes = not one.row and any((team, match.date) in nights for team in one.pairing)
+            is_missed = match.pk in ours and match.competition_id in divisions
+            lost = (one.scores.keys() & sections) - one.sections_given
+            if one.imported and lost and not (one.row and one.row.games) and (is_missed or clashes):
+                gone[one] = lost
+            elif not (one.row or one.scores or one.by_hand) and is_missed and match.pk in made:
+                # A sheet of results need not list a fixture, so only a new one can replace it.
+                is_taken = any((team, match.date) in new_nights for team in one.pairing)
+                if is_taken or (not match.date and one.pairing[::-1] in new):
+                    gone[one] = set()
+            elif clashes and one.scores and sections:
+                findings.warn(
+                    0,
+                    f"{match} is also on {_day(match.date)}. It still counts.",
+                )
+        for one in [
+            one
+            for one in gone
+            if not one.is_disposable or (one.has_games and gone[one] != one.scores.keys())
+        ]:
+            findings.warn(
+                0, f"The file no longer has the score of {one.match}. Take it off on its card."
+            )
+            del gone[one]
+        for group in [[one] for one in gone] if len(gone) <= MOST_ASKED_SINGLY else [list(gone)]:
+            line = group[0].row.line if group[0].row else 0
+            if findings.ask(line, _gone_question(group)) == "remove":
+                for one in group:
+                    self._remove(one, gone[one], one.match.pk in made)
+
+    def _remove(self, one: Known, sections: set[str], was_imported: bool) -> None:
+        match, rest = one.match, {k: score for k, score in one.scores.items() if k not in sections}
+        removed = shown({key: one.scores[key] for key in one.scores if key in sections})
+        self.plan.changes.append(
+            f"Removed {f'the result of {match}, {removed}' if removed else match}."
+        )
+        if rest:
+            self._state(one, rest, "")
+        elif one.row is None and was_imported:
+            self._drop(one)
+        else:
+            one.scores = {}
+            self.plan.dropped_cards.append(match)
+            if one.row:
+                self._move(one.row, one)
+
+
+def _gone_question(group: Sequence[Known]) -> Question:
+    described = [
+        f"{one.match}"
+        + f" of {_day(one.match.date)}" * bool(one.match.date)
+        + f" ({shown(one.scores)})" * bool(one.scores)
+        for one in group
+    ]
+    more = [f"{len(group) - 3:,} more"] * (len(group) > 3)
+    it = "them" if more else "it"
+    lacks = "the score of " if group[0].row else ""
+    return Question(
+        f"gone:{hashlib.sha256(repr(described).encode()).hexdigest()[:16]}",
+        f"This file no longer has {lacks}{listed(described[:3] + more)}, imported earlier.",
+        {"remove": f"Remove {it}", "keep": f"Keep {it}"},
+        f"Put {it} back in the file.",
+    )
+
+
+def scores_named(sections: Sequence[str]) -> str:
+    return "one score a match" if WHOLE_MATCH in sections else f"scores for {listed(sections)}"
+
+
+def _mirrored(scores: Scores) -> dict[str, StatedScore]:
+    return stated.from_payload(stated.mirrored(stated.to_payload(scores)))
+
+
+def _game_result(game: GameRow, run: Games) -> GameResult:
+    """In a game of one leg, a score like 61-54 only says who won."""
+    return GameResult(game.winner, game.score if run.legs > 1 else None)
+
+
+@lru_cache(256)  # a season of cards has only a few different results
+def _refereed(run: Games, result: GameResult) -> GameScore:
+    try:
+        return score_game(run.terms(("Home", "Away")), [result])
+    except ScoringError as error:
+        raise Refusal(sentence(error)) from error
+
+
+def _day(date: dt.date | None) -> str:
+    return day_and_year(date) if date else "no date"

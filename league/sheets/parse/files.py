@@ -1,0 +1,356 @@
+"""Any file as sheets of text cells: workbooks, CSV, TSV and plain text."""
+
+import csv
+import datetime as dt
+import io
+import re
+import zipfile
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Self, TypeAlias
+
+import openpyxl
+import xlrd
+from bs4 import UnicodeDammit
+from openpyxl.utils import column_index_from_string
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+
+from league.common.errors import Refusal
+from league.common.names import tidy
+from league.sheets.parse.cells import Shape, is_grid_cell, shape
+
+MOST_BYTES = 10 * 1024 * 1024
+MOST_UNPACKED = 100 * 1024 * 1024
+MOST_ROWS = 20_000
+MOST_COLUMNS = 256
+MOST_CELLS = 3_000_000
+MOST_SHEETS = 60
+LONGEST_LINE = 2000
+
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    data: bytes
+
+
+@dataclass(slots=True, eq=False)
+class Row:
+    line: int
+    cells: tuple[str, ...]
+    role: str = ""  # what it is known to be before it is read: see `blocks.ROLES`
+    fate: str = ""  # what became of it: see `blocks.Fate`. It is left out until something takes it
+
+    @classmethod
+    def of(cls, line: int, cells: Iterable[str]) -> Self:
+        return cls(line, tuple(cell and tidy(cell) for cell in cells))
+
+    def cell(self, column: int | None) -> str:
+        """Empty for a column that the sheet, or this row, does not have."""
+        return self.cells[column] if column is not None and column < len(self.cells) else ""
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+    @property
+    def text(self) -> str:
+        return ", ".join(self.filled)
+
+
+@dataclass(eq=False)
+class Sheet:
+    source: str  # the file's name
+    name: str  # its tab, in a workbook of several
+    rows: list[Row]  # the filled ones
+    hidden: bool = False
+
+
+def read_sheets(file: File) -> list[Sheet]:
+    """The sheets that hold anything, or a refusal. There is always one that is not hidden."""
+    if len(file.data) > MOST_BYTES:
+        raise Refusal(f"{file.name} is larger than {MOST_BYTES >> 20} MB. Split it up.")
+    is_workbook = file.data.startswith((ZIP_MARK, XLS_MARK))
+    sheets, room = [], MOST_ROWS
+    for name, rows in _tabs(file) if is_workbook else [("", _text_rows(file))]:
+        filled = list(islice((row for row in rows or () if any(row.cells)), room + 2))
+        if filled or rows is None:
+            sheets.append(Sheet(file.name, tidy(name), filled, hidden=rows is None))
+            room -= max(len(filled) - 1, 0)  # a header is free
+        if room < 0:
+            raise Refusal(f"{file.name} has more than {MOST_ROWS:,} rows. Split it up.")
+        if len(sheets) > MOST_SHEETS:
+            raise Refusal(f"{file.name} has more than {MOST_SHEETS} sheets. Split it up.")
+        if wide := next((row for row in filled if any(row.cells[MOST_COLUMNS:])), None):
+            raise Refusal(f"{file.name}, line {wide.line}: It has over {MOST_COLUMNS} columns.")
+    shown = [sheet for sheet in sheets if not sheet.hidden]
+    if len(shown) == 1:
+        shown[0].name = ""
+    return sheets if shown else [Sheet(file.name, "", []), *sheets]
+
+
+# Workbooks
+
+ZIP_MARK, XLS_MARK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+FILLED_CELL = re.compile(rb"""<(?:\w+:)?c [^<>]*?\br=["']([A-Z]{1,3})(\d{1,9})["'][^<>]*(?<!/)>""")
+ERROR_CELL = re.compile(rb"""<(?:\w+:)?c [^<>]*?\bt=["']e["']""")
+ODS_TAG = re.compile(rb"<table:(?:covered-)?table(-row|-cell)?(\s[^<>]*|/?)>")
+ODS_REPEATED = re.compile(rb"""-repeated=["'](\d{1,18})""")
+ODS_TEXT = re.compile(rb"\s*<text:p>([^<]{1,20})<")
+
+# calamine reads a cell like #N/A as empty. These are its words, by tab, line and column.
+Errors: TypeAlias = defaultdict[int, dict[int, dict[int, str]]]
+
+
+def _tabs(file: File) -> Iterator[tuple[str, Iterator[Row] | None]]:
+    """Each tab's name and rows. A hidden one's are not read."""
+    try:
+        errors = _unpack(file) if file.data.startswith(ZIP_MARK) else _xls_errors(file)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(file.data))
+        for number, tab in enumerate(book.sheets_metadata):
+            if tab.visible == SheetVisibleEnum.Visible:
+                sheet = book.get_sheet_by_name(tab.name)
+                _check_extent(file, sheet.total_height, sheet.total_width)
+                yield tab.name, _rows(_values(file, sheet), errors[number])
+            else:
+                yield tab.name, None
+    except (Refusal, GeneratorExit, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # a panic in calamine is not even an Exception
+        raise Refusal(
+            f"{file.name} cannot be opened: it is damaged, has a password, or is not a "
+            "spreadsheet. Save it again as .xlsx or CSV, with no password."
+        ) from error
+
+
+def _values(file: File, sheet: CalamineSheet) -> Sequence[Sequence[object]]:
+    try:
+        return sheet.to_python(skip_empty_area=False)
+    except (OverflowError, ValueError) as error:
+        raise Refusal(
+            f'{file.name}, sheet "{tidy(sheet.name)}": A cell has a date or a time that cannot '
+            "be. Look for one that shows #### or a strange year, and type it again."
+        ) from error
+
+
+def _rows(values: Sequence[Sequence[object]], errors: dict[int, dict[int, str]]) -> Iterator[Row]:
+    for line in sorted({*range(1, len(values) + 1), *errors}):
+        row, wrong = values[line - 1] if line <= len(values) else (), errors.get(line, {})
+        if wrong or any(value != "" for value in row):
+            cells = [*map(_cell_text, row), *[""] * (max(wrong, default=0) + 1 - len(row))]
+            yield Row.of(line, (wrong.get(at, cell) for at, cell in enumerate(cells)))
+
+
+def _cell_text(value: object) -> str:
+    match value:
+        case float() if value.is_integer():
+            return str(int(value))
+        case dt.date():
+            return f"{value.year:04}-{value:%m-%d}"
+        case dt.time():  # what a spreadsheet makes of the score 6:3
+            return f"{value.hour}:{value.minute:02}"
+        case dt.timedelta():
+            return "{}:{:02}".format(*divmod(round(value.total_seconds() / 60), 60))
+    return str(value)
+
+
+def _unpack(file: File) -> Errors:
+    """Check that an .xlsx or .ods will fit in memory, and find its error cells."""
+    errors: Errors = defaultdict(dict)
+    has_xlsx_errors = False
+    with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
+        if sum(part.file_size for part in archive.infolist()) > MOST_UNPACKED:
+            raise Refusal(
+                f"{file.name} unpacks to more than {MOST_UNPACKED >> 20} MB. Copy the cells that "
+                "you need into a new workbook."
+            )
+        for part in archive.infolist():
+            xml = archive.read(part)  # which also proves the size that it declares
+            rows = columns = 0
+            is_ods = part.filename == "content.xml"
+            for row, column in _ods_cells(xml, errors) if is_ods else _xlsx_cells(xml):
+                rows, columns = max(rows, row), max(columns, column)
+                _check_extent(file, rows, columns)
+            has_xlsx_errors |= part.filename.startswith("xl/worksheets/") and bool(
+                ERROR_CELL.search(xml)
+            )
+    return _xlsx_errors(file) if has_xlsx_errors else errors
+
+
+def _xlsx_cells(xml: bytes) -> Iterator[tuple[int, int]]:
+    """The row and column of each filled cell."""
+    for cell in FILLED_CELL.finditer(xml):
+        yield int(cell[2]), column_index_from_string(cell[1].decode())
+
+
+def _ods_cells(xml: bytes, errors: Errors) -> Iterator[tuple[int, int]]:
+    """The same, where one tag may stand for any number of rows or cells."""
+    tab, top, row, column = -1, 0, 0, 0
+    for tag in ODS_TAG.finditer(xml):
+        times = int(repeat[1]) if (repeat := ODS_REPEATED.search(tag[2])) else 1
+        if not tag[1]:
+            tab, row = tab + 1, 0
+        elif tag[1] == b"-row":
+            top, row, column = row + 1, row + times, 0
+        else:
+            column += times
+            if b"value" in tag[2]:
+                yield row, column
+            if b'value-type="error"' in tag[2]:
+                said = ODS_TEXT.match(xml, tag.end())
+                cells = dict.fromkeys(range(column - times, column), said[1] if said else b"#N/A")
+                for line in range(top, row + 1):
+                    errors[tab].setdefault(line, {}).update(
+                        {at: words.decode() for at, words in cells.items()}
+                    )
+
+
+def _xlsx_errors(file: File) -> Errors:
+    errors: Errors = defaultdict(dict)
+    book = openpyxl.load_workbook(io.BytesIO(file.data), read_only=True, data_only=True)
+    for sheet in book.worksheets:
+        sheet.reset_dimensions()  # the file's own may be wrong
+        for line, cells in enumerate(sheet.iter_rows(), 1):
+            if wrong := {at: str(c.value) for at, c in enumerate(cells) if c.data_type == "e"}:
+                errors[book.sheetnames.index(sheet.title)][line] = wrong
+    return errors
+
+
+def _xls_errors(file: File) -> Errors:
+    errors: Errors = defaultdict(dict)
+    book = xlrd.open_workbook(file_contents=file.data, logfile=io.StringIO(), ragged_rows=True)
+    for number, sheet in enumerate(book.sheets()):
+        _check_extent(file, sheet.nrows, sheet.ncols)
+        for line, cells in enumerate(sheet.get_rows(), 1):
+            for at, cell in enumerate(cells):
+                if cell.ctype == xlrd.XL_CELL_ERROR:
+                    errors[number].setdefault(line, {})[at] = xlrd.error_text_from_code[cell.value]
+    return errors
+
+
+def _check_extent(file: File, rows: int, columns: int) -> None:
+    """calamine sets memory aside for every cell up to the furthest, filled or not."""
+    if rows * columns > MOST_CELLS:
+        raise Refusal(
+            f"{file.name} has a sheet that reaches to row {rows:,} and column {columns:,}. Delete "
+            "any stray cells out there, or copy the ones that you need into a new workbook."
+        )
+
+
+# Text
+
+DELIMITERS = ",;\t|"
+SAMPLE_LINES = 200
+SEP_LINE = re.compile(r'"?sep=(?P<delimiter>[^"\r\n])', re.IGNORECASE)
+CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\ufffd]")
+WITH_POINT = re.compile(r"(\d+)[.,]00?")  # team 3 and division 1 may be saved as 3.0 and 1.0
+GAP = re.compile(" {2,}")
+FORMULA_GUARD = re.compile(r"^'(?='*[-=+@])")  # as put before text that a spreadsheet would run
+NOT_ONE_NAME = re.compile(r"[,;|]|  | vs?\.? ")
+
+
+def _text_rows(file: File) -> Iterator[Row]:
+    """The rows, each with the line on which it starts."""
+    text = UnicodeDammit(file.data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    start = text.rstrip("\x00")[:4000]
+    if start.startswith("%PDF") or len(CONTROL.findall(start)) * 20 > len(start):
+        raise Refusal(f"{file.name} is not text. Open it in a spreadsheet and save it as CSV.")
+    lines = io.StringIO(text.replace("\x00", " "), newline=None).readlines()
+    if lines and (hint := SEP_LINE.match(lines[0])):
+        delimiter, lines[0] = hint["delimiter"], "\n"
+    elif grid := _lined_up_grid(lines):
+        delimiter, lines = "\t", grid
+    elif not (delimiter := _likeliest_delimiter(lines)):
+        delimiter, lines = "\t", [GAP.sub("\t", line.lstrip(" ")) for line in lines]
+    rows = _split(file.name, lines, delimiter)
+    return _rejoined(rows) if delimiter == "\t" else rows
+
+
+def _likeliest_delimiter(lines: Sequence[str]) -> str:
+    """The one that cuts the most lines alike. None for text that is lined up with spaces."""
+    filled = islice(filter(str.strip, lines), SAMPLE_LINES)
+    sample = [re.sub('"[^"]*"', "", line) for line in filled]
+
+    def cuts(delimiter: str) -> int:
+        alike = Counter(line.count(delimiter) for line in sample)
+        return max((count * times**2 for count, times in alike.items()), default=0)
+
+    best = max(DELIMITERS, key=cuts)
+    spaced = sum(bool(GAP.search(line.strip())) for line in sample)
+    lined_up = spaced > sum(best in line for line in sample) and spaced * 2 >= len(sample)
+    return "" if lined_up else best
+
+
+def _split(name: str, lines: Sequence[str], delimiter: str) -> Iterator[Row]:
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != " ")
+    line = 1
+    try:
+        for cells in reader:
+            # A stray quotation mark turns the rows after it into the later lines of one cell.
+            later = (part for cell in cells if "\n" in cell for part in cell.split("\n")[1:])
+            most = max(1, len(cells) // 2)
+            if any(part.count(delimiter) >= most and re.search(r"\d", part) for part in later):
+                raise csv.Error
+            if any(map(str.strip, cells)):
+                yield Row.of(line, map(_as_typed, cells))
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise Refusal(
+            f'{name}, line {line}: A cell runs on and on. Look for a quotation mark (") that is '
+            "not closed, and remove it."
+        ) from error
+
+
+def _as_typed(cell: str) -> str:
+    whole = WITH_POINT.fullmatch(cell)
+    return whole[1] if whole else FORMULA_GUARD.sub("", cell)
+
+
+def _rejoined(rows: Iterable[Row]) -> Iterator[Row]:
+    """A table copied from a web page breaks its row wherever a cell has a second line."""
+    held, width = None, 0
+    for row in rows:
+        if held and len(held.cells) + len(row.cells) - 1 <= width and _runs_on(held, row):
+            join = f"{held.cells[-1]} {row.cells[0]}"
+            held = Row(held.line, (*held.cells[:-1], join, *row.cells[1:]))
+            continue
+        if held:
+            yield held
+        held, width = row, max(width, len(row.cells))
+    if held:
+        yield held
+
+
+def _runs_on(first: Row, second: Row) -> bool:
+    ends, starts = first.cells[-1], second.cells[0]
+    if shape(starts) == Shape.TIME:
+        return shape(ends) == Shape.DATE and len(first.cells) > 1
+    return bool(ends) and starts.startswith("(") and min(len(first.cells), len(second.cells)) > 1
+
+
+def _lined_up_grid(lines: Sequence[str]) -> list[str] | None:
+    """A grid set out with spaces, with tabs put in. Only its position shows whose a score is."""
+    if len(lines) > MOST_COLUMNS or any(len(line) > LONGEST_LINE or "\t" in line for line in lines):
+        return None
+    cut = []
+    for line in lines:
+        words, cells = list(re.finditer(r"\S+", line)), list[re.Match[str]]()
+        while words and is_grid_cell(words[-1][0]):
+            cells.insert(0, words.pop())
+        cut.append((line[: cells[0].start() if cells else None].strip(), cells))
+    scored = [(name, cells) for name, cells in cut if cells and name]
+    if len(scored) < 2 or max(len(cells) for _, cells in scored) < 2:
+        return None
+    if any(NOT_ONE_NAME.search(name) for name, _ in scored):
+        return None
+    taken = {at for _, cells in scored for cell in cells for at in range(*cell.span())}
+    starts = [at for at in sorted(taken) if at - 1 not in taken]
+    tabbed = []
+    for name, cells in cut:
+        under = {sum(start <= cell.start() for start in starts): cell[0] for cell in cells}
+        placed = [under.get(column + 1, "") for column in range(len(starts))]
+        row = placed if len(under) == len(cells) else [cell[0] for cell in cells]
+        tabbed.append("\t".join([name, *row]) + "\n")
+    return tabbed

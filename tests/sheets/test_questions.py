@@ -1,0 +1,141 @@
+"""What looks like data, or makes no sense, is a question. Any reading can be mended for good."""
+
+import datetime as dt
+import re
+from itertools import combinations
+
+import pytest
+
+from league.fixtures.models import Match
+from league.seasons.models import Adjustment, Season
+from tests.sheets.sheets import ONE_SCORE, TWO_SCORES, reading_of, sheet
+
+GOOD = "06/10/2026,Swan,Bell,6-3"
+TABLE = "Team,P,W,L,F,A,Pts\nSwan,2,2,0,12,6,4\nBell,2,0,2,6,12,0\n"
+GROUPS = [
+    f"{day}/10/2026,{home},{away},5-4"
+    for teams in (["Swan", "Bell", "Star"], ["Oak", "Yew", "Vine"])
+    for day, (home, away) in enumerate(combinations(teams, 2), 1)
+]
+
+
+@pytest.mark.parametrize(
+    ("content", "line", "words"),
+    [
+        (sheet(GOOD + ",Under appeal", header=ONE_SCORE + ",status"), 2, '"Under appeal" mean'),
+        (sheet(GOOD, ",Bell,Swan,,flooded", header=ONE_SCORE + ",notes"), 3, '"flooded" mean'),
+        (sheet(GOOD + ",void", header=ONE_SCORE + ",notes"), 2, '"void" mean'),
+        (sheet(GOOD, "", "Team,Fines,Paid", "Swan,5,3"), 4, "was not understood"),
+        (sheet(GOOD, "Bell beat Swan on Friday"), 3, "looks like a result"),
+        (sheet(GOOD, ",,,,Oak,4,3,1,6"), 3, "looks like a result or other data"),
+        ("Home,Away,Us,Them\nSwan,Bell,6,3", 1, '"Us" seems to hold numbers'),
+        ("Home,Away,Darts,Bones\nSwan,Bell,6-3,2-2", 1, '"Bones" seems to hold scores'),
+        ("Due,Home,Away,Score\n" + GOOD, 1, '"Due" seems to hold dates'),
+        ("Swan 6 Bell 3\nSwan three, Oak 6; Yew 0, Bell 9", 2, "looks like a result"),
+        ("Swan 6 Bell 3\nReserves: Oak 6 Yew 3", 2, 'under "Reserves" league matches'),
+        ("Team,P,W,L,Up,Down,Pts\nSwan,1,1,0,6,3,2", 1, '"Up" seems to hold figures'),
+        (TABLE + "\n" + TABLE, 5, "Which table is this?"),
+        (sheet(*GROUPS), 5, "groups that never meet"),
+        (sheet(GOOD, "06/10/2026,Oak,7,5-4"), 3, '"7" is a number, where a team should be'),
+        (sheet(GOOD, "06/10/2126,Oak,Yew,5-4"), 3, "06/10/2126 has not come yet"),
+        (sheet("Wed 06/10/2026,Swan,Bell,6-3"), 2, "06/10/2026 is a Tuesday"),
+        ("Day,Date,Home,Away\nWed,6/10/26,Swan,Bell", 2, "06/10/2026 is a Tuesday"),
+        (sheet(GOOD, "06/10/2026,Oak,Yew,0-0"), 3, "is 0-0"),
+        (TABLE.replace("6,12,0", "6,13,0"), 1, "For comes to 18, but Against to 19"),
+        (TABLE.replace("2,0,2", "2,1,1"), 1, "Won comes to 3, but Lost to 1"),
+    ],
+)
+def test_the_command_names_the_line_and_the_way_to_answer(secretary, content, line, words):
+    message = secretary.is_refused(content)
+    assert re.search(rf"line {line}: .*{re.escape(words)}.* --answer \w+=ANSWER", message), message
+
+
+def test_a_team_is_never_called_vs(secretary):
+    assert '"VS" is where the away team should be' in secretary.is_refused(
+        sheet(GOOD, GOOD.replace("06/", "13/"), "20/10/2026,Swan,VS,5-4")
+    )
+
+
+def test_0_0_cannot_be_a_draw_on_a_card_of_nine_games(night, secretary):
+    content = sheet("06/10/2026,Swan,Plough,0-0,0-0", header=TWO_SCORES)
+    assert "A draw" not in secretary.is_refused(content)
+    secretary.imports(content, secretary.answer(content, "is 0-0", "unplayed"))
+    assert secretary.matches()[-1] == "Swan v Plough 06/10"
+
+
+def test_groups_that_never_meet_become_divisions(secretary):
+    content = sheet(*GROUPS)
+    secretary.imports(content, secretary.answer(content, "never meet", "split"))
+    assert [one.entrants.count() for one in Season.objects.get().divisions()] == [3, 3]
+    assert secretary.imports(content)[0].startswith("Nothing changed.")
+
+
+def test_the_first_weeks_of_one_division_are_not_taken_for_groups(secretary):
+    secretary.imports(sheet(GOOD, "06/10/2026,Oak,Yew,5-4", "06/10/2026,Star,Vine,5-4"))
+    assert len(secretary.points()) == 6
+
+
+def test_a_status_word_is_remembered_for_any_teams(secretary):
+    first = sheet(GOOD + ",", "6/10/26,Oak,Yew,,Yew cried off", header=ONE_SCORE + ",notes")
+    secretary.imports(first, secretary.answer(first, "cried off", "away"))
+    secretary.imports(first + "13/10/26,Swan,Oak,,Oak cried off")
+    assert secretary.points()[:2] == [("Swan", 4), ("Oak", 2)]
+
+
+def test_a_columns_meaning_is_remembered_when_it_moves(desk, night):
+    desk.brings("Home,Away,Darts,Bones\nSwan,Plough,4-1,1-3")
+    desk.chooses(**{'The_column_"Bones"_seems_to_hold_scores._It_is:': "doms"})
+    desk.saves()
+    desk.imports("Date,Bones,Home,Away,Darts\n13/10/26,4-0,Plough,Swan,2-3")
+    assert night.table("doms")["Plough"] == (2, 2, 0, 0, 7, 1, 4)
+
+
+def test_a_row_can_be_made_the_headings_or_a_division_for_good(desk, night):
+    content = "Home,Away,Darts,Doms\nJuniors\nOak,Yew,4-1,1-3\n"
+    assert '"Juniors"' in desk.brings(content)
+    assert "1 division" in desk.chooses(Line=2, What_it_is="division")
+    desk.saves()
+    desk.imports("Week 2\n" + content + "Mill,Lamb,3-2,2-2")
+    assert night.season.divisions().get(name="Juniors").entrants.count() == 4
+
+    desk.brings("Us,Them\nSwan,Plough\nPlough,Swan")
+    desk.chooses(Line=1, What_it_is="header")
+    assert "This adds 2 fixtures" in desk.chooses(Us="home team", Them="away team")
+
+
+def test_which_table_a_block_is_is_remembered(desk, night):
+    table = "Bones\nTeam,P,W,L,Pts\nSwan,{0},{0},0,{1}\nPlough,{0},0,{0},0"
+    desk.brings(table.format(1, 2), expects="totals")
+    desk.answers("Doms")
+    desk.saves()
+    desk.brings(table.format(2, 4), expects="totals")
+    desk.saves()
+    assert (night.table("doms")["Swan"][-1], night.table("darts")["Swan"][-1]) == (4, 0)
+
+
+def test_a_block_can_be_given_its_division_and_its_game(desk, night):
+    desk.brings("Home,Away,Score\nOak,Yew,1-3")
+    desk.chooses(Division="South", Its_score_is_for="doms")
+    desk.saves()
+    match = Match.objects.latest("pk")
+    assert (match.competition.name, match.card.scores.get().section) == ("South", "doms")
+
+
+def test_the_preview_shows_what_became_of_each_cell(desk):
+    desk.brings("Home,Away,Darts,Doms,Ref\nSwan,Plough,4-1,1-3,Bob\nCards by Friday")
+    cells = re.findall(r'<td class="cell-([\w-]+)">(?:<s>)?([^<]+)', desk.page.text)
+    assert [text for fate, text in cells if fate == "used"] == ["Swan", "Plough", "4-1", "1-3"]
+    assert [text for fate, text in cells if fate == "left-out"] == ["Bob", "Cards by Friday"]
+
+
+def test_a_line_of_prose_that_is_only_partly_read_is_marked_so():
+    reading = reading_of("Division One\nSwan 6 (A Ash 140) Bell 3\nOak 5 Yew 4\nThanks to all")
+    marks = [cells[0].fate for _, cells in reading.marked(reading.sheets[0])]
+    assert marks == ["heading", "partly", "used", "left-out"]
+
+
+def test_an_adjustment_takes_its_own_date_or_none(secretary):
+    fines = "team,points,reason,date\nSwan,-1,late,13/10/2026\nBell,-2,unpaid,"
+    for _ in range(2):
+        secretary.imports(sheet(GOOD), "--adjustments", secretary.save(fines, "fines.csv"))
+    assert [one.date for one in Adjustment.objects.all()] == [dt.date(2026, 10, 13), None]
