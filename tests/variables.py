@@ -8,7 +8,6 @@ unless its owner is None, a dictionary or a list.
 
 import inspect
 import logging
-import os
 import re
 from collections.abc import Mapping
 from functools import cache
@@ -21,13 +20,6 @@ PROJECT = Path(__file__).parent.parent
 DJANGO = Path(django.__file__).parent
 TESTED = re.compile(r"^(if|firstof) |\|(default|yesno)\b")
 SET = re.compile(r"""["'](\w+)["']|\b(\w+)=(?!=)|\b(?:as|for) (\w+)""")
-# Read by templates that have yet to be mended.
-KNOWN = {
-    *("swap", "own_team", "reason", "signed_by", "picture", "false_claim", "blocked_key"),
-    *("is_next", "rounds", "live_query", "by_division", "team", "tab_query", "division", "table"),
-    *("after", "plain", "problems", "match", "date", "competition", "pk", "staying_up", "0"),
-    *("warnings", "to_answer", "sent"),
-}
 
 _missing = []
 
@@ -45,8 +37,6 @@ class Filter(logging.Filter):
 
 def _note(node, name, owner):
     if TESTED.search(node.token.contents) and _may_be_absent(name, owner):
-        return
-    if name in KNOWN and not os.environ.get("STRICT"):
         return
     if not node.origin.name.startswith(str(DJANGO)):
         lacks = "is not set" if isinstance(owner, Context) else f"is not in {type(owner)}"
