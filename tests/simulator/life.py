@@ -1,0 +1,74 @@
+"""A season from set-up to rollover: a week at a time, with steps chosen by chance."""
+
+import datetime as dt
+import traceback
+
+from tests.simulator import checks, site
+from tests.simulator.phone import Fault
+from tests.simulator.steps import cards, cups, desk, fixtures, people, seasons  # noqa: F401
+from tests.simulator.world import FIRST_NIGHT, STEPS, WEEK, NotNow, World
+
+WEEKS, STEPS_A_NIGHT, STEPS_BETWEEN, STEPS_NEXT_SEASON = 6, 3, 2, 3
+VIEWS_A_STEP = 0.6
+
+
+def live_a_season(seed, favouring=()):
+    """Gives how many steps of each kind ran. Those named in `favouring` run if they can."""
+    world = World(seed)
+    # A season leans towards a few kinds of step, so that they meet each other.
+    weights = {name: weight * world.pick([0.3, 1, 3]) for name, (_, weight) in STEPS.items()}
+
+    def take_steps(count):
+        for _ in range(count):
+            merit = {name: world.rng.random() ** (1 / weight) for name, weight in weights.items()}
+            merit |= {name: 2 for name in favouring if not world.ran[name]}
+            for name in sorted(merit, key=merit.get, reverse=True):
+                if take(world, STEPS[name][0]):
+                    weights[name] *= 0.6
+                    break
+
+    try:
+        with site.running(world.clock, seed):
+            take(world, seasons.set_up_a_league)
+            for week in range(WEEKS):
+                night = FIRST_NIGHT + week * WEEK
+                world.wait_until(night)
+                take_steps(STEPS_A_NIGHT)
+                world.wait_until(night + dt.timedelta(days=world.rng.randint(1, 5)))
+                take_steps(STEPS_BETWEEN)
+            take(world, seasons.close_the_season)
+            take(world, seasons.start_the_next_season)
+            take_steps(STEPS_NEXT_SEASON)
+            checks.closed_seasons(world)
+    except Exception as error:
+        raise Fault(report(world, error)) from None
+    return world.ran
+
+
+def take(world, function):
+    """Whether the step could be taken. If it was, all that must be true has been checked."""
+    world.wait_until(world.today)
+    world.story.append(f"{checks.day(world.today)}: {function.__name__.replace('_', ' ')}.")
+    world.touched, world.clash_chosen, world.requests = [], False, []
+    try:
+        function(world)
+    except NotNow:
+        world.story.pop()
+        return False
+    checks.check(world)
+    if world.chance(VIEWS_A_STEP):
+        checks.check_a_view(world)
+    world.ran[function.__name__] += 1
+    return True
+
+
+def report(world, error):
+    why = str(error) if isinstance(error, Fault) else "".join(traceback.format_exception(error))
+    return "\n".join(
+        [
+            *(f"{number:3}. {line}" for number, line in enumerate(world.story, 1)),
+            "\nThe requests of the last step:",
+            *(f"     {request[:300]}" for request in world.requests),
+            f"\nFault in step {len(world.story)} of seed {world.seed}: {why}",
+        ]
+    )

@@ -1,0 +1,504 @@
+"""What a league should be, worked out from the manual. It imports nothing from the product."""
+
+import datetime as dt
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import NamedTuple
+
+HOME, AWAY, SECRETARY, MARKER = 0, 1, "secretary", "marker"
+SIDES = ("home", "away")
+DAYS_TO_CONFIRM = dt.timedelta(days=3)
+
+
+class Unknown:
+    """Where the rules allow several answers, or any. The next check takes the one that it sees."""
+
+    def __init__(self, *allowed):
+        self.allowed = () if any(isinstance(each, Unknown) for each in allowed) else allowed
+
+    def allows(self, value):
+        return not self.allowed or value in self.allowed
+
+    def __repr__(self):
+        return f"one of {self.allowed}"
+
+
+class Game(NamedTuple):
+    section: str
+    name: str  # such as "darts" or "block"
+    options: dict
+    players: int | None = 1
+    legs: int = 1
+    all_legs: bool = False
+    worth: int = 1
+
+    @property
+    def straight_legs(self):
+        return self.legs if self.all_legs else self.legs // 2 + 1
+
+
+@dataclass
+class Section:
+    name: str
+    walkover: tuple | None = None  # None: every game
+
+
+@dataclass
+class Table:
+    name: str
+    sections: tuple = ()
+    adds: tuple = ()
+    points: dict = field(default_factory=dict)
+    tie_breaks: tuple = ()
+
+
+@dataclass
+class Rules:
+    sections: dict
+    runs: list  # how many, and of which game
+    tables: dict
+
+    @classmethod
+    def from_preset(cls, data):
+        sections = {
+            each["key"]: Section(
+                each["name"],
+                each["walkover_for"] and (each["walkover_for"], each["walkover_against"]),
+            )
+            for each in data["format"]["sections"]
+        }
+        runs = []
+        for run in data["format"]["games"]:
+            shape = {name: run[name] for name in ("players", "legs", "all_legs", "worth")}
+            game = Game(run["section"], run["rules"]["game"], run["rules"]["options"], **shape)
+            runs.append((run["count"], game))
+        tables = {
+            t["key"]: Table(t["name"], t["sections"], t["adds"], t["scheme"], t["tie_breaks"])
+            for t in data["tables"]
+        }
+        return cls(sections, runs, tables)
+
+    @property
+    def games(self):
+        return [game for count, game in self.runs for _ in range(count)]
+
+    @property
+    def main_table(self):
+        return "overall" if "overall" in self.tables else next(iter(self.tables))
+
+    @property
+    def uses_legs(self):
+        return any(t.points.get("per_leg") or "legs" in t.tie_breaks for t in self.tables.values())
+
+
+@dataclass(eq=False)
+class Player:
+    name: str
+    team: "Team | None"
+    id: int | None = None
+    former_names: list = field(default_factory=list)
+    former_teams: set = field(default_factory=set)
+
+    def __repr__(self):
+        return self.name
+
+
+@dataclass(eq=False)
+class Team:
+    name: str
+    pub: str
+    division: str  # its slug
+    slug: str = ""
+    joined_on: dt.date | None = None  # for a late team
+    withdrawn: str = ""  # the treatment
+    withdrawn_on: dt.date | None = None
+
+    @property
+    def teams(self):
+        return [self]
+
+    @property
+    def division_name(self):
+        return self.division.replace("-", " ").title()
+
+    def __repr__(self):
+        return self.name
+
+
+@dataclass(eq=False)
+class Entry:
+    """A player or a pair in a cup."""
+
+    players: list
+
+    @property
+    def name(self):
+        return " & ".join(player.name for player in self.players)
+
+    @property
+    def teams(self):
+        return [player.team for player in self.players]
+
+    def __repr__(self):
+        return self.name
+
+
+@dataclass(eq=False)
+class Cup:
+    name: str
+    slug: str
+    rules: Rules
+    sides: list
+
+
+class Played(NamedTuple):
+    """One game's result."""
+
+    winner: int | None
+    legs: tuple | None
+    by: object = None
+    unplayed: bool = False  # conceded, or void
+
+
+class Feat(NamedTuple):
+    game: int
+    side: int
+    seat: int
+    kind: str
+    score: int
+
+
+class Score(NamedTuple):
+    games: tuple
+    legs: tuple | None
+
+
+@dataclass
+class Card:
+    played: dict = field(default_factory=dict)  # by the game's number
+    named: dict = field(default_factory=dict)  # by game, side and seat
+    feats: tuple = ()
+    typed: dict = field(default_factory=dict)  # by section
+    absent: str = ""
+    sent_by: object = None
+    status: str = ""
+    answer_by: dt.date | None = None
+    claim: dict | None = None  # a disputing side's scores
+    signed: bool = False  # a captain has had a say in it
+    decided_for: int | None = None  # a level tie
+    dates_before: tuple | None = None  # if sending it moved the match
+
+    def copy(self):
+        return replace(self, played=dict(self.played), named=dict(self.named))
+
+
+@dataclass(eq=False)
+class Match:
+    id: int
+    competition: str
+    sides: tuple
+    rules: Rules
+    date: object
+    planned_for: object
+    pub: object
+    cup: Cup | None = None
+    own_pub: bool | None = False  # the secretary chose its pub. None: before its sides were swapped
+    card: Card = field(default_factory=Card)
+    used: bool = False  # something has been entered, if only to be taken out again
+    kept_games: list | None = None  # from before a change of rules
+    request: object = None  # who has asked for which date
+    struck_by: set = field(default_factory=set)
+    conceded_by: set = field(default_factory=set)
+
+    def __repr__(self):
+        return f"{self.title} (match {self.id})"
+
+    @property
+    def title(self):
+        return f"{self.sides[HOME].name} v {self.sides[AWAY].name}"
+
+    @property
+    def night(self):
+        """A walkover for a postponed match counts on the night for which it was planned."""
+        return self.date or (self.planned_for if self.has_result else None)
+
+    @property
+    def games(self):
+        """By number."""
+        return dict(enumerate(self.kept_games or self.rules.games, 1))
+
+    @property
+    def of_teams(self):
+        return isinstance(self.sides[HOME], Team)
+
+    @property
+    def stands(self):
+        """It has not been struck out."""
+        wiped = not self.cup and any(team.withdrawn == "expunge" for team in self.sides)
+        return not (wiped or self.struck_by)
+
+    @property
+    def absent(self):
+        if len(self.conceded_by) == 2:
+            return "both"
+        gone = (SIDES[self.sides.index(team)] for team in self.conceded_by)
+        return next(gone, self.card.absent)
+
+    @property
+    def has_result(self):
+        return self.card.sent_by is not None or bool(self.conceded_by)
+
+    @property
+    def begun(self):
+        return self.has_result or bool(self.card.played or self.card.named or self.card.typed)
+
+    @property
+    def in_legs(self):
+        """A match of one game over several legs is typed and shown in legs."""
+        return len(self.games) == 1 and self.games[1].legs > 1
+
+    def status(self, today):
+        card = self.card
+        if not self.has_result:
+            return "postponed" if self.planned_for and not self.date else "unplayed"
+        if self.conceded_by or (card.status == "provisional" and today > card.answer_by):
+            return "confirmed"
+        return card.status
+
+    def move(self, date):
+        first = self.planned_for or self.date
+        self.date, self.planned_for = date, None if first == date else first
+        self.request = None
+        if not self.of_teams or self.own_pub or self.pub != self.sides[HOME].pub:
+            self.pub = self.pub if self.has_result else Unknown()  # it may leave a former pub
+
+    def send(self, by, today, played_on=None):
+        """A result that is sent before its date, or with none, was played today."""
+        card = self.card
+        if card.sent_by is None and not card.absent:
+            night = played_on or (self.date if self.date and self.date <= today else today)
+            if night != self.date:
+                card.dates_before, pub = (self.date, self.planned_for), self.pub
+                self.move(night)
+                self.pub = pub
+        card.sent_by, card.answer_by, card.claim = by, today + DAYS_TO_CONFIRM, None
+        card.status = "confirmed" if by == SECRETARY else "provisional"
+        card.signed |= by != SECRETARY
+        self.used, self.request = True, None
+
+    def empty(self):
+        if self.card.dates_before:
+            self.date, self.planned_for = self.card.dates_before
+            self.pub = Unknown(self.pub, self.sides[HOME].teams[0].pub)
+        self.card = Card(signed=self.card.signed)
+
+    def scores(self):
+        """For each section, once they count."""
+        if not self.has_result:
+            return {}
+        if self.absent:
+            return {key: self._walkover(key) for key in self.rules.sections}
+        known = self.card.typed | self.add_up(self.card.played)
+        for key, typed in self.card.typed.items():
+            known[key] = known[key]._replace(legs=known[key].legs or typed.legs)
+        return {key: known[key] for key in self.rules.sections}
+
+    def add_up(self, played):
+        """The scores of those sections in which these results are all the games."""
+        scores = {}
+        for key in self.rules.sections:
+            games = {n: game for n, game in self.games.items() if game.section == key}
+            if games and games.keys() <= played.keys():
+                won = Counter()
+                for number, game in games.items():
+                    won[played[number].winner] += game.worth
+                legs = [played[number].legs for number in games]
+                scores[key] = Score((won[HOME], won[AWAY]), None if None in legs else _sum(legs))
+        return scores
+
+    def _walkover(self, key):
+        if self.absent == "both":
+            return Score((0, 0), (0, 0))
+        games = [game for game in self.games.values() if game.section == key]
+        given = self.rules.sections[key].walkover or (sum(game.worth for game in games) or 1, 0)
+        # The games are handed out in order, each in straight legs, until the score is made up.
+        legs, handed_out = [0, 0], 0
+        for game in games:
+            if handed_out < sum(given):
+                legs[handed_out >= given[0]] += game.straight_legs
+            handed_out += game.worth
+        way = -1 if self.absent == "home" else 1
+        return Score(given[::way], tuple(legs[::way]) if games else None)
+
+    def shown_scores(self):
+        """As a list of results prints them."""
+        return [(self.in_legs and score.legs) or score.games for score in self.scores().values()]
+
+    def losers(self):
+        """Those whom this tie has put out of its cup."""
+        if self.absent:
+            out = {"home": [HOME], "away": [AWAY], "both": [HOME, AWAY]}[self.absent]
+            return [self.sides[side] for side in out]
+        home, away = _sum([(0, 0), *(score.games for score in self.scores().values())])
+        winner = self.card.decided_for if home == away else int(away > home)
+        return [] if winner is None else [self.sides[1 - winner]]
+
+
+class Mention(NamedTuple):
+    """A name that someone typed into a note, a signature, a notice or a link."""
+
+    address: str  # of a page on which the secretary sees it
+    name: str
+    whose: Player | None
+    teams: tuple = ()  # those that the text is about, if any
+
+
+class Adjustment(NamedTuple):
+    team: Team
+    table: str
+    points: int
+    date: dt.date
+    reason: str
+
+
+@dataclass
+class Season:
+    name: str
+    slug: str
+    rules: Rules
+    rounds: int = 2
+    matches: dict = field(default_factory=dict)  # by id
+    adjustments: list = field(default_factory=list)
+    cups: list = field(default_factory=list)
+    closed: bool = False
+
+
+def table(season, teams, key, as_at=None):
+    """A row for each team, with its position. Teams that no rule can split share one."""
+    teams = [team for team in teams if team.withdrawn != "expunge"]
+    results = [
+        match
+        for match in season.matches.values()
+        if not match.cup and match.stands and match.has_result and match.sides[HOME] in teams
+        if not (as_at and match.night > as_at)
+    ]
+    rules = season.rules.tables[key]
+    rows = _totals(season.rules, key, teams, results)
+    for each in season.adjustments:
+        counts = each.table in (key, *rules.adds) and not (as_at and each.date > as_at)
+        if counts and each.team in rows:
+            rows[each.team]["points"] += each.points
+
+    def order(level, steps, among=None):
+        """The level teams in groups, the best first."""
+        if not steps or len(level) == 1:
+            return [level]
+        if steps[0].startswith("head-to-head"):
+            among = among or _totals(season.rules, key, level, results)
+        source = among if steps[0].startswith("head-to-head") else rows
+        merit = {team: MERIT[steps[0]](source[team]) for team in level}
+        return [
+            group
+            for value in sorted(set(merit.values()), reverse=True)
+            for group in order([t for t in level if merit[t] == value], steps[1:], among)
+        ]
+
+    position = 1
+    for group in order(teams, ("points", *rules.tie_breaks)):
+        for team in group:
+            rows[team]["position"] = position
+        position += len(group)
+    return rows
+
+
+MERIT = {
+    "points": lambda row: row["points"],
+    "difference": lambda row: row["for"] - row["against"],
+    "for": lambda row: row["for"],
+    "against": lambda row: -row["against"],
+    "ratio": lambda row: (
+        Fraction(row["for"], row["against"]) if row["against"] else 10**6 * bool(row["for"])
+    ),
+    "wins": lambda row: row["won"],
+    "away-wins": lambda row: row["away wins"],
+    "legs": lambda row: row["legs"],
+    "head-to-head": lambda row: row["points"],
+    "head-to-head-difference": lambda row: row["for"] - row["against"],
+}
+
+
+def outcome(rules, key, match, side):
+    """What one side got from one match in one table."""
+    parts = [rules.tables[each] for each in rules.tables[key].adds or [key]]
+    night = _side_of(match, side, {section for part in parts for section in part.sections})
+    for part in parts:
+        got, points = _side_of(match, side, part.sections), part.points
+        if match.absent == "both":
+            continue
+        narrowly = not match.absent and got["against"] - got["for"] == 1
+        marks = {"visit": points["high_visit"], "finish": points["high_finish"]}
+        feats = [
+            feat
+            for feat in match.card.feats
+            if feat.side == side and match.games[feat.game].section in part.sections
+            if feat.score >= marks[feat.kind] and not match.absent
+        ]
+        night["points"] += (
+            points["win"] * got["won"]
+            + points["draw"] * got["drawn"]
+            + points["loss"] * got["lost"]
+            + points["close_loss"] * narrowly
+            + points["per_game"] * got["for"]
+            + points["per_leg"] * got["legs"]
+            + points["per_feat"] * len(feats)
+        )
+    return night
+
+
+def _side_of(match, side, sections):
+    scores = [score for key, score in match.scores().items() if key in sections]
+    games, legs = _sum(score.games for score in scores), [score.legs for score in scores]
+    ours, theirs = games[side], games[1 - side]
+    result = "won" if ours > theirs else "lost" if ours < theirs or match.absent else "drawn"
+    got = Counter({"played": 1, result: 1, "for": ours, "against": theirs})
+    got["legs"] = 0 if None in legs else _sum(legs)[side]
+    got["away wins"] = side == AWAY and result == "won"
+    return got
+
+
+def _totals(rules, key, teams, results):
+    rows = {team: Counter() for team in teams}
+    for match in results:
+        if set(match.sides) <= set(teams):
+            for side, team in enumerate(match.sides):
+                rows[team].update(outcome(rules, key, match, side))
+    return rows
+
+
+def averages(season):
+    """Each player's games played and won, and 180s, in the league matches that count."""
+    figures = {}
+    for match in season.matches.values():
+        if match.cup or not match.stands or not match.has_result or match.absent:
+            continue
+        for (number, side, seat), player in match.card.named.items():
+            if (game := match.card.played.get(number)) and not game.unplayed:
+                maximums = match.card.feats.count(Feat(number, side, seat, "visit", 180))
+                got = {"played": 1, "won": int(game.winner == side), "180s": maximums}
+                figures.setdefault(player.name, Counter()).update(got)
+    return figures
+
+
+def clashes(season, boards):
+    """Each night on which a team has two matches, or a pub has more than it has boards."""
+    booked = {}
+    for match in season.matches.values():
+        if match.stands and match.of_teams and match.date and not match.absent:
+            for need in (*match.sides, match.pub):
+                booked.setdefault((match.date, need), []).append(match)
+    return {key: found for key, found in booked.items() if len(found) > boards.get(key[1], 1)}
+
+
+def _sum(pairs):
+    return tuple(map(sum, zip(*pairs, strict=True)))

@@ -1,0 +1,614 @@
+"""Filling in a card at every depth, with several phones, and what follows once it is sent."""
+
+import io
+import re
+
+from PIL import Image
+
+from tests.simulator import checks
+from tests.simulator.model import AWAY, HOME, MARKER, SECRETARY, SIDES, Feat, Mention, Played, Score
+from tests.simulator.phone import expect
+from tests.simulator.world import NotNow, step
+
+
+def open_card(world, match, who, path=""):
+    phone = world.phone_of(match, who)
+    phone.open(f"/cards/{match.id}/{path}")
+    return phone
+
+
+def is_due(world, match):
+    return not match.has_result and (match.date <= world.today if match.date else match.cup)
+
+
+def has_two_captains(match):
+    home, away = (set(side.teams) for side in match.sides)
+    return None not in home | away and not home & away
+
+
+def open_games(match, suits=lambda game: True):
+    return [n for n, game in match.games.items() if n not in match.card.played and suits(game)]
+
+
+def pick_due(world, with_game=None):
+    """A match that awaits its card, and who fills that in."""
+
+    def suits(match):
+        return is_due(world, match) and (not with_game or open_games(match, with_game))
+
+    match = world.pick_match(suits, cups=True)
+    return match, world.pick([HOME, HOME, AWAY] if has_two_captains(match) else [SECRETARY])
+
+
+def invent(world, game, by, winner=None, *, with_legs=True):
+    winner = world.pick([HOME, AWAY]) if winner is None else winner
+    lost = world.rng.randint(0, game.legs // 2)
+    legs = (game.legs - lost if game.all_legs else game.straight_legs, lost)
+    return Played(winner, legs[:: 1 - 2 * winner] if with_legs or game.legs == 1 else None, by)
+
+
+def invent_scores(world, match):
+    """A score for each section that fits the games on the card so far."""
+    played = {
+        number: match.card.played.get(number) or invent(world, game, None)
+        for number, game in match.games.items()
+    }
+    scores = match.add_up(played)
+    with_no_games = Score((world.rng.randint(1, 5), world.rng.randint(0, 5)), None)
+    return {key: scores.get(key, with_no_games) for key in match.rules.sections}
+
+
+def as_typed(match, key, score, with_legs):
+    """What is known of a score that was typed. Games of one leg give the legs by themselves."""
+    games = {n: game for n, game in match.games.items() if game.section == key}
+    plain = games and all(game.legs == game.worth == 1 for game in games.values())
+    if with_legs or match.in_legs:
+        return score
+    return Score(score.games, score.games if plain else None)
+
+
+def record(match, number, result):
+    match.card.played[number] = result
+    match.used, match.request = True, None
+
+
+def winner_button(page, number, side):
+    return page.button(at=f"/games/{number}/result/", result=side)
+
+
+def tap_games(world, match, phone, by, numbers):
+    """Tap each winner, and then the legs wherever they are wanted."""
+    address = f"/cards/{match.id}/"
+    page = phone.open(address)
+    with_legs = match.rules.uses_legs or match.in_legs or world.chance(0.3)
+    for number in numbers:
+        result = invent(world, match.games[number], by, with_legs=with_legs)
+        phone.press(winner_button(page, number, result.winner))
+        record(match, number, result)
+    if longer := [number for number in numbers if with_legs and match.games[number].legs > 1]:
+        page = phone.open(address)
+        for number in longer:
+            phone.press(
+                winner_button(page, number, "{}-{}".format(*match.card.played[number].legs))
+            )
+
+
+def fill_in_scores(match, button, scores):
+    """The boxes of the match score's form, and what the site then knows of each score."""
+    fill, typed = {}, {}
+    for key, score in scores.items():
+        pairs = {key: score.legs if match.in_legs else score.games}
+        if f"{key}_legs_home" in button.form.boxes and score.legs:
+            pairs[f"{key}_legs"] = score.legs
+        fill |= {f"{box}_{SIDES[side]}": pairs[box][side] for box in pairs for side in (HOME, AWAY)}
+        typed[key] = as_typed(match, key, score, len(pairs) > 1)
+    return fill, typed
+
+
+def type_score(world, match, by, scores):
+    phone = open_card(world, match, by, "score/")
+    button = phone.page.button("Save the score")
+    fill, match.card.typed = fill_in_scores(match, button, scores)
+    phone.press(button, fill)
+
+
+def finish_and_send(world, match, by, *, tapping=None, played_on=None):
+    """Enter whatever is left, game by game or as a match score, and send the card."""
+    tapping = world.chance(0.25) if tapping is None else tapping
+    if tapping and open_games(match):
+        tap_games(world, match, world.phone_of(match, by), by, open_games(match))
+    if len(match.add_up(match.card.played)) < len(match.rules.sections):
+        type_score(world, match, by, invent_scores(world, match))
+    send(world, match, by, played_on)
+
+
+def send(world, match, by, played_on=None):
+    fill = {"played_on": played_on} if played_on else {}
+    open_card(world, match, by).tap("Send the card", fill)
+    match.send(by, world.today, played_on)
+    world.note(f"Sent by {by if by == SECRETARY else SIDES[by]}: {match.shown_scores()}")
+
+
+def name_players(world, match, by, number, *, short=False):
+    """Both sides of one game. A side that is `short` leaves its first place empty."""
+    seats = match.games[number].players or 0
+    for side, team in enumerate(match.sides):
+        unnamed = not any(place[:2] == (number, side) for place in match.card.named)
+        if match.of_teams and unnamed and len(squad := world.squad(team)) >= seats:
+            for seat, player in list(enumerate(world.rng.sample(squad, seats)))[short:]:
+                name_player(world, match, by, (number, side, seat), player)
+
+
+def name_player(world, match, by, place, player):
+    number, side, seat = place
+    path = f"players/{SIDES[side]}/?game={number}&seat={seat}"
+    open_card(world, match, by, path).tap(player=player.id)
+    match.card.named[place] = player
+    match.used, match.request = True, None
+
+
+def play_one_game(world, suits, play):
+    """One game is scored on its own screen, and the rest of the card more briefly."""
+    match, by = pick_due(world, suits)
+    number = world.pick(open_games(match, suits))
+    game, result = match.games[number], invent(world, match.games[number], by)
+    world.note(f"Game {number}, {game.name} {game.options}")
+    if world.chance(0.6):
+        name_players(world, match, by, number)
+    phone = open_card(world, match, by, f"games/{number}/")
+    if not play(phone, match, number, result) or game.legs > 1:
+        phone.open(f"/cards/{match.id}/games/{number}/?pad=result")
+        phone.tap(result="{}-{}".format(*result.legs) if game.legs > 1 else result.winner)
+    record(match, number, result)
+    finish_and_send(world, match, by)
+
+
+@step(3)
+def tap_the_winners(world):
+    match, by = pick_due(world, lambda game: True)
+    name_players(world, match, by, world.pick(open_games(match)))
+    finish_and_send(world, match, by, tapping=True)
+
+
+@step(2)
+def type_the_match_score(world):
+    finish_and_send(world, *pick_due(world), tapping=False)
+
+
+@step()
+def score_leg_by_leg(world):
+    def play(phone, match, number, result):
+        phone.open(f"/cards/{match.id}/games/{number}/?pad=leg")
+        loser = 1 - result.winner
+        for side in [loser] * result.legs[loser] + [result.winner] * result.legs[result.winner]:
+            if not phone.page.offers(pad="leg"):
+                phone.open(f"/cards/{match.id}/games/{number}/?pad=leg")
+            phone.tap_in_place(pad="leg", winner=side)
+        return True
+
+    play_one_game(world, lambda game: game.legs > 1, play)
+
+
+@step()
+def chalk_visits(world):
+    def throw(phone, side, seat, score):
+        """The chalker asks who is at the board only until it knows their order."""
+        asked = phone.page.button("Save", pad="visit").form.choices
+        by_seat = f"{side}:{seat}" in asked.get("thrower", ())  # the one who is due has no number
+        who = {"side": side, "thrower": f"{side}:{seat if by_seat else ''}"}
+        fill = {box: who[box] for box in who if box in asked}
+        phone.tap_in_place("Save", fill | {"score": score}, pad="visit")
+
+    def play(phone, match, number, result):
+        game, finish = match.games[number], world.pick([40, 101, 121])
+        visits, left = [100], int(game.options.get("start", 501)) - finish - 100
+        while left:
+            visits.append(180 if left >= 180 else min(left, 100))
+            left -= visits[-1]
+        first = world.pick(range(game.players or 1))
+        phone.follow("Chalk it")
+        for turn, score in enumerate([*visits, finish]):
+            if turn:
+                throw(phone, 1 - result.winner, 0, 26)
+            seat = (first + turn) % (game.players or 1)
+            throw(phone, result.winner, seat, score)
+            kind = "finish" if turn == len(visits) else "visit"
+            match.card.feats += (Feat(number, result.winner, seat, kind, score),)
+        return True
+
+    play_one_game(world, lambda game: game.name == "darts", play)
+
+
+@step()
+def count_hands(world):
+    def play(phone, match, number, result):
+        options = match.games[number].options
+        target = int(options.get("target", 100))
+        for _ in range(target if options.get("score") == "hands" else -(-target // 34)):
+            if phone.page.offers(pad="hand", out=result.winner):
+                phone.tap_in_place(pad="hand", out=result.winner)
+                continue
+            phone.open(f"/cards/{match.id}/games/{number}/?pad=pips&out={result.winner}")
+            boxes = [name for name in phone.page.button(pad="pips").form.boxes if "left" in name]
+            phone.tap_in_place("Save", dict.fromkeys(boxes, 34 // len(boxes)), pad="pips")
+        return True
+
+    play_one_game(world, lambda game: game.name in ("block", "draw"), play)
+
+
+def is_pegged(game):
+    return game.name == "fives-and-threes" and "count" not in game.options
+
+
+@step()
+def peg_a_leg(world):
+    def play(phone, match, number, result):
+        for side, points in ((result.winner, 8), (1 - result.winner, 2), (result.winner, 4)):
+            phone.tap_in_place(peg=f"{side}:{points}")
+        target = int(match.games[number].options.get("target", 61))
+        phone.follow("final score")
+        phone.tap("Save", {f"score_{result.winner}": target, f"score_{1 - result.winner}": 30})
+        return True
+
+    play_one_game(world, is_pegged, play)
+
+
+@step()
+def referee_some_moves(world):
+    def play(phone, match, number, result):
+        phone.follow("tile by tile")
+        for _ in range(3):
+            tiles = [b for b in phone.page.offers(pad="move") if re.search(r"\d-\d", str(b.sends))]
+            if tiles:
+                phone.tap_in_place(**world.pick(tiles).sends)
+        return False  # its winner is tapped
+
+    play_one_game(world, lambda game: game.name == "block" or is_pegged(game), play)
+
+
+@step()
+def record_a_180(world):
+    def suits(game):
+        return game.name == "darts" and game.players
+
+    match, by = pick_due(world, suits)
+    number = max(world.shuffled(open_games(match, suits)), key=lambda n: match.games[n].players)
+    seats = match.games[number].players
+    name_players(world, match, by, number, short=seats > 2)
+    side, seat = world.pick([HOME, AWAY]), world.pick(range(seats > 2, seats))
+    phone = open_card(world, match, by, f"games/{number}/?pad=feat")
+    thrower = match.card.named.get((number, side, seat))
+    fill = {"thrower": thrower.name if thrower else f"{side}:{seat}", "kind": "visit", "score": 180}
+    phone.tap("Save", fill, pad="feat")
+    match.card.feats += (Feat(number, side, seat, "visit", 180),)
+    tap_games(world, match, phone, by, [number])
+    finish_and_send(world, match, by)
+
+
+def conceded(game, winner, by):
+    legs = (0, 0) if winner is None else (game.straight_legs, 0)[:: 1 - 2 * winner]
+    return Played(winner, legs, by, unplayed=True)
+
+
+@step()
+def play_a_player_short(world):
+    match = world.pick_match(lambda match: is_due(world, match) and open_games(match))
+    by, number = world.pick([HOME, AWAY]), world.pick(open_games(match))
+    winner = world.pick([HOME, AWAY, None])
+    name_players(world, match, by, number)
+    open_card(world, match, by, f"games/{number}/?pad=unplayed").tap(result=f"to-{winner}")
+    record(match, number, conceded(match.games[number], winner, by))
+    finish_and_send(world, match, by, tapping=True)
+
+
+@step()
+def leave_a_card_unsent(world):
+    match, by = pick_due(world, lambda game: True)
+    tap_games(world, match, world.phone_of(match, by), by, open_games(match)[:2])
+
+
+@step()
+def play_early(world):
+    match = world.pick_match(lambda m: not m.has_result and m.date and m.date > world.today)
+    world.clash_chosen = True  # it is played, whatever else is on tonight
+    finish_and_send(world, match, world.pick([HOME, AWAY]))
+
+
+@step()
+def play_late(world):
+    match = world.pick_match(lambda m: not m.has_result and m.date and m.date < world.today)
+    finish_and_send(world, match, world.pick([HOME, AWAY]), played_on=world.today)
+
+
+@step(4)
+def play_with_no_date(world):
+    match = world.pick_match(lambda match: not match.has_result and not match.date)
+    finish_and_send(world, match, world.pick([HOME, AWAY]))
+
+
+def pick_shared_card(world):
+    """A card that is due, a side, and a game with no result."""
+    match = world.pick_match(lambda match: is_due(world, match) and open_games(match))
+    return match, world.pick([HOME, AWAY]), world.pick(open_games(match))
+
+
+def settle_disagreement(world, match, who, take):
+    phone = open_card(world, match, who)
+    expect(phone.page.offers(take=take), "An acknowledged entry is neither on the card nor held")
+    phone.tap(take=take)
+
+
+def complete_legs(world, match, number, by):
+    """Add the legs to a winner that has just been tapped, if the league needs them."""
+    game, winner = match.games[number], match.card.played[number].winner
+    if game.legs > 1 and match.rules.uses_legs:
+        result = invent(world, game, by, winner)
+        phone = open_card(world, match, by)
+        phone.press(winner_button(phone.page, number, "{}-{}".format(*result.legs)))
+        record(match, number, result)
+
+
+@step(2)
+def replace_the_other_sides_entry(world):
+    """It takes a second tap, and the side whose entry it was is told."""
+    match, first, number = pick_shared_card(world)
+    second, game = 1 - first, match.games[number]
+    tap_games(world, match, world.phone_of(match, first), first, [number])
+    other = 1 - match.card.played[number].winner
+    way = world.pick(["the other winner", "Undo", "conceded"])
+    world.note(f"{SIDES[first]} enter game {number}, and {SIDES[second]} tap {way}")
+    if way == "conceded":
+        open_card(world, match, second, f"games/{number}/?pad=unplayed").tap(result=f"to-{other}")
+    elif way == "Undo":
+        open_card(world, match, second).tap(at=f"/games/{number}/result/", pad="undo")
+    else:
+        open_card(world, match, second).tap(at=f"/games/{number}/result/", result=other)
+    checks.check_match_page(world, match)
+    # Undo would take back only the legs of a longer game.
+    if world.chance(0.3) or (way == "Undo" and game.legs > 1):
+        settle_disagreement(world, match, second, "card")
+        return
+    settle_disagreement(world, match, second, "theirs")
+    if way == "Undo":
+        del match.card.played[number]
+    elif way == "conceded":
+        record(match, number, conceded(game, other, second))
+    else:
+        record(match, number, invent(world, game, second, other, with_legs=False))
+        complete_legs(world, match, number, second)
+    phone = open_card(world, match, first)
+    expect(phone.page.offers(at="/seen/"), f"Game {number} was replaced, and its side is not told")
+    if world.chance(0.5):
+        phone.tap(at="/seen/")
+
+
+@step()
+def mark_a_card(world):
+    """A marker adds games and mends their own, but cannot change a captain's."""
+    match = world.pick_match(lambda match: is_due(world, match) and open_games(match)[1:])
+    by, (captains, markers) = world.pick([HOME, AWAY]), open_games(match)[:2]
+    captain = world.phone_of(match, by)
+    tap_games(world, match, captain, by, [captains])
+    captain.open(f"/cards/{match.id}/")
+    captain.attempt(captain.page.button("Let someone else score"), once=True)
+    marker = world.let_in("Marker", captain.page, "Start scoring")
+    marker.press(winner_button(marker.page, markers, HOME))
+    marker.tap(at=f"/games/{markers}/result/", pad="undo")
+    tap_games(world, match, marker, MARKER, [markers])
+    other = 1 - match.card.played[captains].winner
+    for button in marker.page.offers(at=f"/games/{captains}/result/", result=other):
+        marker.attempt(button)
+    checks.check_match_page(world, match)
+    expect(not marker.page.offers(take="theirs"), "A marker is offered a captain's game")
+    for button in marker.page.offers(take="card"):
+        marker.press(button)
+    finish_and_send(world, match, by)
+
+
+@step(2)
+def hand_in_from_a_late_phone(world):
+    """Its entry goes on the card, or waits for a person. It never replaces one."""
+    match, by, number = pick_shared_card(world)
+    late, game = open_card(world, match, 1 - by), match.games[number]
+    waiting = winner_button(late.page, number, winner := world.pick([HOME, AWAY]))
+    way = world.pick(["first", "second", "after the card is sent"])
+    world.note(f"{SIDES[1 - by]}'s game {number} for {SIDES[winner]} arrives {way}")
+    if way != "first":
+        tap_games(world, match, world.phone_of(match, by), by, [number])
+    if way == "after the card is sent":
+        finish_and_send(world, match, by, tapping=True)
+    for _ in range(world.pick([1, 2])):  # the first answer may be lost
+        problem = late.deliver(waiting)
+        expect(not problem, f"A late entry was refused: {problem}")
+    if way == "first":
+        record(match, number, invent(world, game, 1 - by, winner, with_legs=False))
+        complete_legs(world, match, number, 1 - by)
+    elif match.card.played[number].winner != winner:
+        checks.check_match_page(world, match)
+        settle_disagreement(world, match, by, "card")
+    else:
+        held = open_card(world, match, by).page.offers(at="/choose/")
+        expect(not held, "Two phones that agree are said to disagree")
+
+
+def match_page(world, match):
+    return world.public(f"matches/{match.id}/")
+
+
+@step()
+def undo_a_game(world):
+    match, by, number = pick_shared_card(world)
+    phone = open_card(world, match, by)
+    with checks.undone(world, match_page(world, match)):
+        phone.press(winner_button(phone.page, number, world.pick([HOME, AWAY])))
+        if world.chance(0.5):
+            phone.tap(at=f"/games/{number}/result/", pad="undo")
+        else:
+            open_card(world, match, by, "history/").tap("Undo from here")
+    match.used, match.request = True, None
+
+
+def is_all_theirs(match):
+    """It was sent by a captain who entered every game on it, and is not in dispute."""
+    card = match.card
+    if card.sent_by not in (HOME, AWAY) or card.absent or card.status == "disputed":
+        return False
+    return all(game.by == card.sent_by for game in card.played.values())
+
+
+@step()
+def clear_a_card_and_undo_that(world):
+    match = world.pick_match(is_all_theirs)
+    phone = open_card(world, match, match.card.sent_by, "wrong-match/")
+    with checks.undone(world, match_page(world, match)):
+        before = match.card, match.date, match.planned_for, match.pub
+        phone.tap("Clear this card")
+        match.empty()
+        world.clash_chosen = True
+        checks.check(world)
+        phone.tap("Undo", at="/history/")
+        match.card, match.date, match.planned_for, match.pub = before
+
+
+@step()
+def move_a_card_and_undo_that(world):
+    match = world.pick_match(lambda match: is_all_theirs(match) and not match.kept_games)
+    team = match.sides[match.card.sent_by]
+    target = world.pick_match(lambda other: team in other.sides and not other.used)
+    if target.has_result:
+        raise NotNow
+    phone = open_card(world, match, match.card.sent_by, "wrong-match/")
+    with checks.undone(world, match_page(world, match), match_page(world, target)):
+        phone.tap(to=target.id)
+        open_card(world, match, match.card.sent_by).tap("Undo", at="/history/")
+    target.used, target.request = True, None
+
+
+def pick_sent(world, status, suits=lambda match: True):
+    return world.pick_match(
+        lambda match: (
+            match.card.sent_by in (HOME, AWAY)
+            and match.status(world.today) in status
+            and suits(match)
+        )
+    )
+
+
+@step(2)
+def confirm_a_card(world):
+    match = pick_sent(world, ("provisional", "disputed"))
+    open_card(world, match, 1 - match.card.sent_by).tap("Confirm", at="/confirm/")
+    match.card.status = "confirmed"
+
+
+@step()
+def sign_on_the_senders_phone(world):
+    match = pick_sent(world, ("provisional",))
+    signer = world.pick(world.squad(match.sides[1 - match.card.sent_by]))
+    open_card(world, match, match.card.sent_by).tap("I agree", {"signed_by": signer.name})
+    match.card.status = "confirmed"
+    world.mentions.append(Mention(f"/cards/{match.id}/history/", signer.name, signer, match.sides))
+
+
+@step(3)
+def dispute_a_card(world):
+    match = pick_sent(world, ("provisional",), lambda match: not match.absent)
+    scores = {
+        key: Score(s.games[::-1], s.legs and s.legs[::-1]) for key, s in match.scores().items()
+    }
+    blamed = world.pick(world.squad(world.pick(match.sides)))
+    phone = open_card(world, match, 1 - match.card.sent_by)
+    phone.follow("Dispute it")
+    button = phone.page.button("Send the dispute")
+    fill, claim = fill_in_scores(match, button, scores)
+    phone.press(button, fill | {"note": f"Ask {blamed.name} who won"})
+    match.card.status, match.card.claim = "disputed", claim
+    world.mentions.append(Mention(f"/cards/{match.id}/history/", blamed.name, blamed, match.sides))
+
+
+@step(3)
+def name_a_player_on_a_disputed_card(world):
+    """The dispute stands."""
+    match = pick_sent(world, ("disputed",))
+    by = match.card.sent_by
+    empty = [n for n, game in match.games.items() if game.players]
+    taken = {number for number, side, _ in match.card.named if side == by}
+    place = world.pick(number for number in empty if number not in taken), by, 0
+    name_player(world, match, by, place, world.pick(world.squad(match.sides[by])))
+
+
+@step(3)
+def settle_a_dispute(world):
+    match = pick_sent(world, ("disputed",))
+    card, phone = match.card, open_card(world, match, SECRETARY)
+    reason = {"reason": "I have seen the paper card"}
+    if not card.played and phone.page.offers("Change it to") and world.chance(0.6):
+        phone.tap("Change it to", reason)
+        card.typed = card.claim
+    else:
+        phone.tap("", reason, at="/settle/")
+    match.send(SECRETARY, world.today)
+
+
+@step()
+def change_a_sent_card(world):
+    """Its sender may, and it then needs confirming again. The secretary first gives a reason."""
+
+    def suits(match):
+        card = match.card
+        plain = not card.feats and not card.typed and not match.absent
+        return is_all_theirs(match) and plain and match.games[1].legs == 1 and card.played
+
+    match = world.pick_match(suits)
+    by = world.pick([match.card.sent_by, SECRETARY])
+    phone, old = open_card(world, match, by), match.card.played[1]
+    winner = HOME if old.winner == AWAY else AWAY
+    if not phone.page.offers(at="/games/1/result/", result=winner) and by != SECRETARY:
+        raise NotNow  # its hands decided it
+    if by == SECRETARY:
+        phone.tap("", {"reason": "The paper card differs"}, at="/settle/")
+        match.send(by, world.today)
+    for button in phone.page.offers(at="/games/1/result/", result=winner):
+        phone.press(button)
+        for choice in phone.page.offers(take="theirs"):
+            phone.press(choice)
+        record(match, 1, invent(world, match.games[1], by, winner))
+        match.send(by, world.today)
+
+
+@step()
+def attach_a_photo(world):
+    match = world.pick_match(lambda match: match.card.sent_by in (HOME, AWAY))
+    photo = io.BytesIO()
+    Image.new("RGB", (40, 30), tuple(world.rng.randbytes(3))).save(photo, "JPEG")
+    photo.name = "card.jpg"
+    photo.seek(0)
+    open_card(world, match, match.card.sent_by, "photos/").tap("Attach", {"photo": photo})
+
+
+def give_walkover(world, match):
+    by = world.pick([HOME, SECRETARY] if has_two_captains(match) else [SECRETARY])
+    absent = world.pick(["home", "away", "away", "both"])
+    phone = open_card(world, match, by, "walkover/")
+    phone.tap(absent=absent)
+    match.card.absent = absent
+    match.send(by, world.today)
+    world.note(f"Absent: {absent}")
+    return by
+
+
+@step(2)
+def give_a_walkover(world):
+    give_walkover(world, world.pick_match(lambda match: not match.begun, cups=True))
+
+
+@step()
+def give_a_walkover_and_undo_that(world):
+    match = world.pick_match(lambda match: not match.begun)
+    with checks.undone(world, match_page(world, match)):
+        by = give_walkover(world, match)
+        checks.check(world)
+        checks.calendar(world)
+        open_card(world, match, by, "walkover/").tap("Undo the walkover")
+        match.empty()
+    checks.calendar(world)

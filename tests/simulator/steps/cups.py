@@ -1,0 +1,180 @@
+"""Cups for teams, singles and pairs. The card steps play their ties too."""
+
+import datetime as dt
+from collections import Counter
+
+from tests.simulator import checks
+from tests.simulator.model import AWAY, HOME, SECRETARY, Cup, Entry, Game, Rules, Score, Section
+from tests.simulator.phone import expect
+from tests.simulator.steps.cards import (
+    fill_in_scores,
+    finish_and_send,
+    has_two_captains,
+    open_card,
+    send,
+    type_score,
+)
+from tests.simulator.steps.people import namesakes
+from tests.simulator.world import NotNow, step
+
+GAMES = {"501": ("darts", {}), "Fives and threes to 61": ("fives-and-threes", {})}
+
+
+def start_cup(world, kind, rules, sides, settings):
+    name = f"{kind.title()} Cup"
+    plate = world.pick([0, 1]) if len(sides) in (4, 6) else 0
+    fill = {"name": name, "fresh_draw": world.pick([0, 1]), "plate_rounds": plate} | settings
+    world.note(f"{sides} {fill}")
+    world.office(f"new-cup/{kind}/").tap("Next", fill | {"plate_name": f"{name} Plate"})
+    return Cup(name, f"{kind}-cup", rules, sides)
+
+
+def require_no_cup(world, kind):
+    if any(cup.slug == f"{kind}-cup" for cup in world.season.cups):
+        raise NotNow
+
+
+def tick_entrants(world, sides, key):
+    button, ticks = world.secretary.page.button("Save the list"), {}
+    for box, choices in button.form.choices.items():
+        ticks[box] = [id for id, label in choices.items() if key(id, label) in sides]
+    world.secretary.press(button, ticks)
+
+
+def draw(world, cup):
+    secretary = world.office(f"cups/{cup.slug}/")
+    secretary.tap("Make the draw")
+    world.season.cups.append(cup)
+    if world.chance(0.7):
+        date_the_rounds(world, cup)
+
+
+def date_the_rounds(world, cup):
+    """Each round is two days after the one before, so that some fall on league nights."""
+    secretary = world.office(f"cups/{cup.slug}/dates/")
+    button = secretary.page.button("Save")
+    boxes = [name for name in button.form.boxes if name.startswith("date-")]
+    dates = {box: world.today + dt.timedelta(2 * n) for n, box in enumerate(boxes)}
+    world.overrule_any_warning(button, dates)
+
+
+def start_players_cup(world, kind, size):
+    require_no_cup(world, kind)
+    able = [p for p in world.players if p.team in world.playing and not namesakes(world, p)]
+    count = world.rng.randint(3, 6 if size == 1 else 4)
+    if len(able) < count * size:
+        raise NotNow
+    players = world.rng.sample(able, count * size)
+    sides = [Entry(players[at : at + size]) for at in range(0, len(players), size)]
+    title, legs = world.pick(GAMES), world.pick([1, 3, 3, 5])
+    game = Game("match", *GAMES[title], players=size, legs=legs)
+    section = Section("Darts" if game.name == "darts" else "Doms")
+    rules = Rules({"match": section}, [(1, game)], {})
+    return start_cup(world, kind, rules, sides, {"format": title, "legs": legs})
+
+
+@step()
+def start_a_team_cup(world):
+    require_no_cup(world, "teams")
+    cup = start_cup(world, "teams", world.season.rules, world.shuffled(world.playing)[:6], {})
+    tick_entrants(world, {team.name for team in cup.sides}, lambda id, label: label)
+    draw(world, cup)
+
+
+@step()
+def start_a_singles_cup(world):
+    cup = start_players_cup(world, "singles", 1)
+    tick_entrants(world, {side.players[0].id for side in cup.sides}, lambda id, label: int(id))
+    draw(world, cup)
+
+
+@step()
+def start_a_pairs_cup(world):
+    cup = start_players_cup(world, "pairs", 2)
+    for player, partner in (side.players for side in cup.sides):
+        world.secretary.tap("Add the pair", {"player": player.id, "partner": partner.id})
+    draw(world, cup)
+
+
+@step(6)
+def play_a_cup_tie(world):
+    tie = world.pick_match(lambda match: match.cup and not match.has_result, cups=True)
+    by = world.pick([HOME, AWAY, SECRETARY] if has_two_captains(tie) else [SECRETARY])
+    finish_and_send(world, tie, by)
+
+
+@step(3)
+def decide_a_level_tie(world):
+    """If none is level yet, one ends so."""
+
+    def is_level(tie):
+        return tie.cup and tie.has_result and not tie.losers()
+
+    def can_end_level(tie):
+        games = Counter(game.section for game in tie.games.values())
+        return tie.cup and not tie.begun and min(games.values()) > 1
+
+    if any(map(is_level, world.matches)):
+        tie = world.pick_match(is_level, cups=True)
+    else:
+        tie = world.pick_match(can_end_level, cups=True)
+        type_score(world, tie, HOME, dict.fromkeys(tie.rules.sections, Score((1, 1), (1, 1))))
+        send(world, tie, HOME)
+        checks.check(world)
+    tie.card.decided_for = world.pick([HOME, AWAY])
+    phone = open_card(world, tie, SECRETARY, "tie/")
+    phone.tap("Put them through", {"winner": tie.card.decided_for})
+
+
+@step(2)
+def turn_a_ties_result_round(world):
+    """The other side goes through, unless one of the two has begun another tie since."""
+
+    def suits(tie):
+        typed = tie.card.typed and not tie.card.played and not tie.absent
+        return tie.cup and typed and tie.losers() and tie.card.decided_for is None
+
+    tie = world.pick_match(suits, cups=True)
+    later = [
+        other
+        for other in world.matches
+        if other.cup is tie.cup and other.id > tie.id and set(other.sides) & set(tie.sides)
+    ]
+    secretary = open_card(world, tie, SECRETARY)
+    for button in secretary.page.offers(at="/settle/"):
+        secretary.press(button, {"reason": "It was the wrong way round"})
+    tie.send(SECRETARY, world.today)
+    scores = {
+        key: score._replace(games=score.games[::-1], legs=score.legs and score.legs[::-1])
+        for key, score in tie.card.typed.items()
+    }
+    button = open_card(world, tie, SECRETARY, "score/").page.button("Save the score")
+    fill, typed = fill_in_scores(tie, button, scores)
+    saved = secretary.attempt(button, fill)
+    for choice in secretary.page.offers(take="theirs"):
+        saved = secretary.attempt(choice)
+    if saved:
+        played_on = [other for other in later if other.has_result or other.card.played]
+        expect(not played_on, f"The winner was changed, though {played_on} had been played")
+        tie.card.typed = typed
+        for other in later:
+            other.card.named.clear()
+    else:
+        expect(any(other.used for other in later), f"It was refused: {secretary.page.problems}")
+        for choice in secretary.open(f"/cards/{tie.id}/").offers(take="card"):
+            secretary.press(choice)
+
+
+@step()
+def draw_a_cup_again(world):
+    def is_fresh(cup):
+        return not any(match.cup is cup and match.used for match in world.matches)
+
+    cup = world.pick(filter(is_fresh, world.season.cups))
+    world.office(f"cups/{cup.slug}/").tap("Undo the draw")
+    world.season.cups.remove(cup)
+    for match in world.matches:
+        if match.cup is cup:
+            del world.season.matches[match.id]
+    checks.check(world)
+    draw(world, cup)
