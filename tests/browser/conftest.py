@@ -22,12 +22,6 @@ def pytest_collection_modifyitems(items):
             item.add_marker("network")
 
 
-def pytest_terminal_summary(terminalreporter):
-    skipped = terminalreporter.stats.get("skipped", [])
-    if any(webkit.ADVICE in str(report.longrepr) for report in skipped):
-        terminalreporter.write_line(webkit.ADVICE, yellow=True)
-
-
 @pytest.fixture(scope="package")
 def browser():
     # Only a plain `pytest` gets here without Playwright: `make test` stops if it is missing.

@@ -475,3 +475,21 @@ def test_an_entry_that_is_held_is_never_shown_as_saved(captain, night):
 def only_entries(route):
     """The server's own screen cannot then take over."""
     route.continue_() if route.request.method == "POST" else route.abort()
+
+
+def test_send_with_no_signal_shows_a_change_to_ones_own_entry_first(phone, night):
+    night.winners(*[0] * 9)
+    away, home = phone(), phone()
+    away.open_as(night.away_captain)
+    away.tap("Crown B", within="#game-1")
+    away.tap("Replace it with yours", exact=False)
+    home.open_as(night.home_captain)
+    home.has_stored(night.match)
+    home.lose_signal()
+    home.tap("Crown B", within="#game-2")
+    home.sees("1 waiting")
+    home.sees("Crown B won the game", within="#send")
+    home.tap("Send the card")
+    home.find_signal()
+    home.has_sent_everything()
+    assert night.table("darts")["Red Lion A"] == (1, 1, 0, 0, 3, 2, 2)
