@@ -107,14 +107,10 @@ class PreviewForm(OperationForm):
         """Its field is named for what it asks, so that an old page cannot answer another."""
         question, place = asked.question, asked.place
         is_open = asked.answer is None
-        details: dict[str, Any] = {
-            "label": question.text,
-            "required": False,
-            "initial": question.likeliest if is_open else asked.answer,
-            "help_text": help_text
-            if question.block is not None and not is_open
-            else where(place.sheet, [place.line]),
-        }
+        if is_open or question.block is None:
+            help_text = where(place.sheet, [place.line])
+        details: dict[str, Any] = {"label": question.text, "help_text": help_text}
+        details |= {"initial": question.likeliest if is_open else asked.answer, "required": False}
         options, name = list(question.options.items()), f"ask-{question.code}"
         if not options:
             self.fields[name] = forms.CharField(max_length=NAME_LENGTH, **details)

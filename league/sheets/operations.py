@@ -192,11 +192,10 @@ def import_file(
         with transaction.atomic():
             if rule_change:
                 rule_change.save(by=by)
-            is_new = season.pk == UNSAVED
-            if is_new:
+            is_new_league = season.league.pk == UNSAVED
+            if season.pk == UNSAVED:
                 _start(season, reading, by)
-            # The league of a new season may have gained teams meanwhile, but a new one cannot.
-            if not (is_new and len(started) > 1):
+            if not is_new_league:  # which nobody else can have written to
                 plan = _locked_plan(planner, job.withdrawn)
                 plan.findings.require_none()
             plan.changes[:0] = started

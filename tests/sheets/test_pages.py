@@ -146,6 +146,15 @@ def test_undo_keeps_what_captains_have_entered_since(desk, night):
     assert not Match.objects.filter(home__team__name="Swan").exists()
 
 
+def test_a_new_pub_leaves_past_matches_where_they_were_and_is_undone(desk, night, league_data):
+    played = night.add_match("Swan", "Plough", dt.date(2020, 10, 6))
+    before = league_data()
+    desk.imports("Team,Pub\nSwan,Royal Oak")
+    assert Match.objects.get(pk=played.pk).pub.name == "The Swan"
+    desk.undoes()
+    assert league_data() == before
+
+
 def test_undo_after_the_old_pub_is_removed(desk, night):
     saved = desk.imports("Team,Pub\nSwan,Royal Oak")
     night.league.pubs.get(name="The Swan").delete()

@@ -28,6 +28,9 @@ GROUPS = [
         (sheet(GOOD, "", "Team,Fines,Paid", "Swan,5,3"), 4, "was not understood"),
         (sheet(GOOD, "Bell beat Swan on Friday"), 3, "looks like a result"),
         (sheet(GOOD, ",,,,Oak,4,3,1,6"), 3, "looks like a result or other data"),
+        (sheet(GOOD, "", "Bell 5 Swan 4", "Player,Played", "Ann,3"), 4, "looks like a result"),
+        (sheet(GOOD, "", "Player,Played", "Ann,3", "Week 2", "Bell,Swan,5-4"), 4, "not understood"),
+        ("Us,Them,Home,Away\n6,3,Swan,Bell\n2,7,Oak,Yew", 1, '"Us" seems to hold numbers'),
         ("Home,Away,Us,Them\nSwan,Bell,6,3", 1, '"Us" seems to hold numbers'),
         ("Home,Away,Darts,Bones\nSwan,Bell,6-3,2-2", 1, '"Bones" seems to hold scores'),
         ("Due,Home,Away,Score\n" + GOOD, 1, '"Due" seems to hold dates'),
@@ -119,6 +122,14 @@ def test_a_block_can_be_given_its_division_and_its_game(desk, night):
     desk.saves()
     match = Match.objects.latest("pk")
     assert (match.competition.name, match.card.scores.get().section) == ("South", "doms")
+
+
+def test_what_is_remembered_for_one_title_is_not_used_for_another(desk, night):
+    desk.brings("Division Two\nDarts: Oak 4 Yew 1")
+    desk.chooses(Division="South")
+    desk.saves()
+    desk.imports("Division Three\nDarts: Mill 4 Lamb 1")
+    assert [str(one) for one in night.season.divisions()][1:] == ["South", "Division Three"]
 
 
 def test_the_preview_shows_what_became_of_each_cell(desk):

@@ -24,7 +24,7 @@ from league.sheets.models import Import
 from league.sheets.parse.files import File
 from scoring.match import StatedScore
 from tests.builders import Night
-from tests.sheets.sheets import TWO_SCORES, sheet
+from tests.sheets.sheets import TWO_SCORES, sheet, xlsx
 from tests.sheets.test_games import CARD, games
 
 ROWS = ["06/10/2026,Swan,Bell,6-3", "06/10/2026,Oak,Yew,", "13/10/2026,Bell,Oak,2-7"]
@@ -131,6 +131,25 @@ def test_a_card_with_games_comes_back_whole(night, secretary, league_data):
     assert secretary.matches() == ["Red Lion A v Swan 06/10 3-2 1-3"]
     undo()
     assert (league_data(), games()) == (before, played)
+
+
+def test_a_workbook_of_fixtures_and_results_follows_the_results(secretary):
+    def book(*results):
+        fixtures = ["Date,Home,Away", *(row.rpartition(",")[0] for row in ROWS)]
+        tabs = {"Results": ["Date,Home,Away,Score", *results], "Fixtures": fixtures}
+        return xlsx({tab: [row.split(",") for row in rows] for tab, rows in tabs.items()})
+
+    swapped = book("06/10/2026,Bell,Swan,3-6", "08/10/2026,Oak,Yew,5-4")
+    assert "2 results, 1 fixture." in secretary.imports(swapped)[0]
+    assert secretary.imports(swapped)[0].startswith("Nothing changed.")
+    assert secretary.matches() == [
+        "Oak v Yew 08/10 5-4",
+        "Bell v Oak 13/10",
+        "Bell v Swan 06/10 3-6",
+    ]
+    fewer = book("06/10/2026,Bell,Swan,3-6")
+    secretary.imports(fewer, secretary.answer(fewer, "no longer has the score of Oak", "remove"))
+    assert [points for _, points in secretary.points()] == [2, 0, 0, 0]
 
 
 def confirmed(night):

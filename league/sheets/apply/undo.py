@@ -35,6 +35,7 @@ from league.sheets.models import BACK_TO_IMPORTED, UNDONE, Import, imported_card
 from scoring.words import counted
 
 NOUNS: dict[type[Model], str] = {Match: "fixture", Player: "player", Team: "team"}
+REVISIONS_SKIPPED = 5
 ALSO_IN_USE: dict[type[Model], Q] = {
     Registration: Q(player__appearances__card_game__card__match__competition__season=F("season")),
     Entrant: Q(team__registrations__season=F("competition__season")),
@@ -165,6 +166,6 @@ def _bring_back(deleted: list[dict[str, Any]]) -> set[int]:
     Game.objects.filter(pk__in=list(spare)).delete()
     back = {one.object.pk for model in (Match, Card) for one in rows.get(model, ())}
     for ids in batches(sorted(back)):
-        for _ in range(2):  # past the revision of a match that took its place, sides swapped
-            Match.objects.filter(pk__in=ids).revise()
+        # Calendars must see it as later than the match that took its place with the sides swapped.
+        Match.objects.filter(pk__in=ids).update(revision=F("revision") + REVISIONS_SKIPPED)
     return lost[Match] | lost[Card]

@@ -343,11 +343,9 @@ class Plan:
             "Write the name as the squad has it.",
         )
         answer = findings.ask(line, question) if fits else NEW
-        return (
-            self._sign(team, name)
-            if answer == NEW
-            else dict(zip(options, fits, strict=True)).get(answer or "")
-        )
+        if answer == NEW:
+            return self._sign(team, name)
+        return next((one for key, one in zip(options, fits, strict=True) if key == answer), None)
 
     def _sign(self, team: Team, name: str) -> Player:
         """One who played for the team in another season is the same person."""

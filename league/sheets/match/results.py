@@ -14,6 +14,7 @@ from league.cards.bulk import Result
 from league.cards.models import Absent, Card, CardEntry, CardGame, Photo, Score, Signature
 from league.cards.operations import blank_lines
 from league.cards.typed_scores import UNSAID
+from league.clubs.models import Player
 from league.common.errors import Refusal, sentence
 from league.fixtures.models import Match
 from league.fixtures.values import day_and_year
@@ -107,11 +108,8 @@ class MatchPlanner:
         for pk, started, sent_at, *flags in cards.values_list("pk", "started", "sent_at", *facts):
             if one := by_id.get(pk):
                 one.has_lines, one.has_games, one.has_history = flags[0], flags[1], any(flags[2:])
-                one.has_card, one.imported, one.is_unsent = (
-                    True,
-                    pk in imported,
-                    started and not sent_at,
-                )
+                one.has_card, one.imported = True, pk in imported
+                one.is_unsent = started and not sent_at
                 one.by_hand = started and not one.imported
         stored = Score.objects.filter(card__match__competition__in=season.divisions()).order_by(
             "pk"
@@ -155,14 +153,11 @@ class MatchPlanner:
         known = {pairing: [one.meeting() for one in some] for pairing, some in self.known.items()}
         headed = {game for part in parts for game in scored_games(part.block.columns)}
         self.is_one_game = len(headed) == len({key for row in rows for key in row.scores}) == 1
+        every = (one for some in self.known.values() for one in some)
+        numbered = {(one.pairing, one.match.meeting): one for one in every}
         for row, meeting in list(identify(listings, known, doubts)):
             with findings.at(row.line):
-                same = (
-                    one
-                    for one in self.known[row.pairing]
-                    if meeting and one.match.meeting == meeting.number
-                )
-                self._take(row, next(same, None))
+                self._take(row, numbered[row.pairing, meeting.number] if meeting else None)
 
     # From the sheet's terms to the season's
 
@@ -524,18 +519,7 @@ class MatchPlanner:
         for game in row.games:
             number = game.number or 0
             run, old = card[number - 1], there.get(number)
-            players = tuple(
-                [
-                    player
-                    for name in names[: run.players or 0]
-                    if (
-                        player := self.plan.player(
-                            self.plan.teams[team], name, game.line, self.findings
-                        )
-                    )
-                ]
-                for team, names in zip(row.pairing, game.players, strict=True)
-            )
+            players = tuple(self._seated(row, game, side, run.players or 0) for side in (0, 1))
             seats = [(side, player.pk) for side in (0, 1) for player in players[side]]
             if len({pk for _, pk in seats}) < len(seats):
                 raise Refusal(
@@ -553,6 +537,11 @@ class MatchPlanner:
                 self.plan.changes.append(f"Corrected game {number} of {one.match}.")
             games[number] = line
         return games
+
+    def _seated(self, row: MatchRow, game: GameRow, side: int, seats: int) -> list[Player]:
+        team, names = self.plan.teams[row.pairing[side]], game.players[side][:seats]
+        found = (self.plan.player(team, name, game.line, self.findings) for name in names)
+        return [player for player in found if player]
 
     def _fill_in(self, change: CardChange, games: dict[int, GameLine]) -> None:
         match = change.match

@@ -98,11 +98,9 @@ class TablePlanner:
         )
         for row in rows:
             with findings.at(row.line):
-                own = (
-                    self._named_table(row.table) or self.rulebook.table(row.table)
-                    if row.table
-                    else table
-                )
+                own = table
+                if row.table:
+                    own = self._named_table(row.table) or self.rulebook.table(row.table)
                 if own and (team := spelt(row.team)):
                     key = block.kind, own.key, name_key(team)
                     if key in self.lines:

@@ -65,6 +65,7 @@ KINDS_BY_NAME = {
     **dict.fromkeys(("team", "teams", "teamname", "key"), Kind.TEAMS),
     **dict.fromkeys(("squads", "players"), Kind.SQUADS),
 }
+NAMED_BY_TAB = "it is named for a cup, for averages or for another season"
 TABLES = (Kind.TABLE, Kind.TOTALS)
 TOTAL = re.compile(r"(?:(?:grand |sub[- ]?)?totals?(?: \w+)?|sum|average):?", re.IGNORECASE)
 NOTES = re.compile(r"note|remark|comment|info|status", re.IGNORECASE)
@@ -123,7 +124,7 @@ class Block:
     def column_name(self, column: int) -> str:
         return self.heading(column)[:40] or f"Column {get_column_letter(column + 1)}"
 
-    def values(self, column: int) -> list[str]:
+    def values(self, column: int | None) -> list[str]:
         """The different things in a column, titles and repeated headers apart."""
         rows = (row for row in self.rows if row.fate != Fate.HEADING and len(row.filled) > 1)
         return list(dict.fromkeys(filter(None, (row.cell(column) for row in rows))))
@@ -139,14 +140,8 @@ class Block:
         options.setdefault(meaning, meaning.capitalize())
         kind = Kind.TABLE if self.kind in TABLES else self.kind
         key = f"column:{self.key}:{kind}:{name or self.width}:{nth}"
-        return Question(
-            key,
-            self.column_name(column),
-            options,
-            assumed=meaning,
-            block=self.number,
-            column=column,
-        )
+        name = self.column_name(column)
+        return Question(key, name, options, assumed=meaning, block=self.number, column=column)
 
 
 def row_question(sheet: Sheet, row: Row) -> Question:
@@ -377,8 +372,9 @@ def _take_titles(block: Block, new: Block, words: Vocabulary) -> list[Row]:
             return False
         if row.role == DIVISION or words.read_title(row.text):
             return True
-        is_name = block.kind in (Kind.TEAMS, Kind.SQUADS) and row.line - 1 in lines
-        return len(row.filled) == 1 and not is_name and not is_match(row)
+        is_apart = new.line > row.line + 1 and row.line + 1 not in lines
+        is_above = row.line - 1 in lines and (is_apart or block.kind in (Kind.TEAMS, Kind.SQUADS))
+        return len(row.filled) == 1 and not is_above and not is_match(row)
 
     lines = {row.line for row in block.rows[-MOST_TITLES - 1 :]}
     count = len(list(takewhile(is_title, reversed(block.rows[-MOST_TITLES:]))))
@@ -503,13 +499,13 @@ def _ask_kind(block: Block, hints: Hints, is_alone: bool, findings: Findings) ->
     games = hints.words.games_in(block.title or tab)
     said = [text for text in (block.title, *block.headings) if OF_PLAYERS.fullmatch(text)]
     of_players = any(kind == Kind.NOTHING or "player" not in wording(text) for text in said)
-    if len(years) > 1 and not is_date(tab):
-        block.why_left_out = "it is named for another season"
-    elif CUP.search(tab) or (kind in TABLES and not is_alone and CUP.search(block.title)):
+    if (len(years) > 1 and not is_date(tab)) or CUP.search(tab) or "averages" in tab.casefold():
+        block.why_left_out = NAMED_BY_TAB
+    elif kind in TABLES and not is_alone and CUP.search(block.title):
         block.why_left_out = "it is named for a cup"
     elif kind == Kind.NOTHING and games and not any(map(hints.words.section, games)):
         block.why_left_out = "it is for another game"
-    elif "averages" in tab.casefold() or (kind in (Kind.NOTHING, Kind.SQUADS) and of_players):
+    elif kind in (Kind.NOTHING, Kind.SQUADS) and of_players:
         block.why_left_out = "it is about players"
     kind = Kind.NOTHING if block.why_left_out else kind
     kind = Kind(findings.choices.kinds.get(tab, kind))
@@ -647,7 +643,7 @@ def has_score_columns(block: Block) -> bool:
     """A column headed `v` is one only if there are scores in it."""
     at = block.columns.get(WHOLE_MATCH)
     is_only_v = at is not None and is_versus(block.heading(at))
-    empty = is_only_v and not any(map(is_figure, block.values(at or 0)))
+    empty = is_only_v and not any(map(is_figure, block.values(at)))
     return len(scored_games(block.columns)) > empty
 
 

@@ -17,6 +17,7 @@ from league.seasons.presets import WHOLE_MATCH
 from league.sheets.findings import LEAVE, Findings, Question
 from league.sheets.parse import layouts
 from league.sheets.parse.blocks import (
+    NAMED_BY_TAB,
     TABLES,
     UNNEEDED,
     Block,
@@ -53,35 +54,44 @@ def account_for(
     block: Block, teams: Collection[str], words: Vocabulary, findings: Findings
 ) -> None:
     """Name or ask about all of a block that was not read. `teams` are their names' wordings."""
-    question = replace(kind_question(block), assumed=block.kind)
     if block.kind == Kind.NOTHING:
-        what = f"The list under {quoted(block.title)}" if block.title else "The list here"
-        is_sheet = len(block.titles + block.header_rows + block.rows) == len(block.sheet.rows)
-        what, line = ("This sheet", 0) if is_sheet else (what, block.line)
-        has_data = any(
-            _looks_like_data(row, teams, words)
-            or (row.cells[1:] and any(map(is_number, row.cells)))
-            for row in block.rows
-        )
-        if has_data and not block.why_left_out:
-            text = f"{what} was not understood, yet it looks like data. What does it hold?"
-            cure = "Delete it, or give it the headings of what it holds."
-            question = replace(question, text=text, cure=cure, assumed=None, likeliest=Kind.NOTHING)
-        why = f", as {block.why_left_out}" if block.why_left_out else ""
-        if findings.ask(block.line, question):
-            findings.warn(line, f"{what} was left out{why}.")
-        for row in (*block.titles, *block.header_rows, *block.rows):
-            row.fate = Fate.LEFT_OUT
+        _account_for_unread_block(block, teams, words, findings)
         return
-    findings.ask(block.line, question)
-    was_read = any(row.fate == Fate.USED for row in block.rows)
-    _account_for_columns(block, was_read, words, findings)
+    findings.ask(block.line, replace(kind_question(block), assumed=block.kind))
     first = next((row.line for row in block.rows if row.fate == Fate.USED), 0)
-    for row in (*block.titles, *block.rows) if was_read else ():
+    _account_for_columns(block, bool(first), words, findings)
+    for row in (*block.titles, *block.rows):
         if row.fate == Fate.USED:
             _name_errors(block, row, findings)
-        elif not row.fate:
+        elif not row.fate and (first or not findings.faults):
             _account_for_row(block, row, row.line < first, teams, words, findings)
+
+
+def _account_for_unread_block(
+    block: Block, teams: Collection[str], words: Vocabulary, findings: Findings
+) -> None:
+    rows = [*block.titles, *block.header_rows, *block.rows]
+    is_sheet = len(rows) == len(block.sheet.rows)
+    what = f"The list under {quoted(block.title)}" if block.title else "The list here"
+    what = "This sheet" if is_sheet else what
+    if not block.why_left_out:
+        has_numbers = any(row.cells[1:] and any(map(is_number, row.cells)) for row in rows)
+        has_data = has_numbers or any(_looks_like_data(row, teams, words) for row in rows)
+    elif block.why_left_out == NAMED_BY_TAB:
+        has_data = False
+    else:  # the league's own results may stand just above it, or go on below it
+        has_data = any(_looks_like_data(row, teams, words) for row in block.titles)
+        has_data |= any(Shape.SCORE in map(shape, row.cells) for row in block.rows)
+    question = replace(kind_question(block), assumed=Kind.NOTHING)
+    if has_data:
+        text = f"{what} was not understood, yet it looks like data. What does it hold?"
+        cure = "Delete it, or give it the headings of what it holds."
+        question = replace(question, text=text, cure=cure, assumed=None, likeliest=Kind.NOTHING)
+    if findings.ask(block.line, question):
+        why = f", as {block.why_left_out}" if block.why_left_out else ""
+        findings.warn(0 if is_sheet else block.line, f"{what} was left out{why}.")
+    for row in rows:
+        row.fate = Fate.LEFT_OUT
 
 
 def _name_errors(block: Block, row: Row, findings: Findings) -> None:
@@ -192,8 +202,9 @@ def _may_be_missed(block: Block, column: int, values: Sequence[str], words: Voca
         return "winners, and a result needs a score"
     is_whole = len(games) >= max(len(words.sections), 1 if games == [WHOLE_MATCH] else 2)
     is_whole |= bool(games) and (len(words.sections) == 1 or bool(block.game))
-    counts_rows = column < min(columns.values()) or bool({"pts", "points"} & phrases(heading))
-    return "numbers" if has_numbers and not is_whole and not counts_rows else ""
+    counts_rows = column < min(columns.values()) and numbers == sorted(numbers)
+    is_points = bool(games and {"pts", "points"} & phrases(heading))
+    return "numbers" if has_numbers and not (is_whole or counts_rows or is_points) else ""
 
 
 # Sense

@@ -253,6 +253,8 @@ NOT_ONE_NAME = re.compile(r"[,;|]|  | vs?\.? ")
 
 def _text_rows(file: File) -> Iterator[Row]:
     """The rows, each with the line on which it starts."""
+    if not file.data:
+        return iter(())
     text = UnicodeDammit(file.data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
     start = text.rstrip("\x00")[:4000]
     if start.startswith("%PDF") or len(CONTROL.findall(start)) * 20 > len(start):

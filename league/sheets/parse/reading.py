@@ -164,13 +164,9 @@ def read(
     }
     _settle_games(reading, titles)
     written = [title.date for some in titles.values() for title in some.values()]
-    for block in (part.block for part in parts):
-        written += [
-            text
-            for name in ("date", "up to")
-            if name in block.columns
-            for text in block.values(block.columns[name])
-        ]
+    written += [
+        text for part in parts for text in part.block.values(part.block.columns.get("date"))
+    ]
     dates = DateReader.for_file(written, context.season)
     if dates.month_first:
         reading.about(parts[0]).warn(
@@ -260,9 +256,8 @@ def _settle_games(reading: Reading, titles: dict[Part, dict[Row, Title]]) -> Non
             and "discipline" not in block.columns
         ):
             options = {"": "As its titles say"} | {one.key: one.name for one in words.sections}
-            question = Question(
-                f"game:{block.key}", "Its score is for", options, assumed="", block=block.number
-            )
+            key = f"game:{block.key}:{sorted({title.game for title in some.values()} - {''})}"
+            question = Question(key, "Its score is for", options, assumed="", block=block.number)
             if chosen := reading.about(part).ask(block.line, question):
                 block.game = chosen
                 some.update({row: replace(title, game="") for row, title in some.items()})
@@ -276,16 +271,13 @@ def _read_matches(
     beside = [
         one for p in reading.parts if p.block.sheet is block.sheet for one in p.block.team_key
     ]
-    key = (
-        block.team_key
-        or beside
-        or [
-            KeyEntry(row.line, row.number, row.team, row.division or other.block.division)
-            for other in reading.parts
-            for row in other.rows(TeamRow)
-            if row.number is not None
-        ]
-    )
+    listed_teams = [
+        KeyEntry(row.line, row.number, row.team, row.division or other.block.division)
+        for other in reading.parts
+        for row in other.rows(TeamRow)
+        if row.number is not None
+    ]
+    key = block.team_key or beside or listed_teams
     own = [one for one in key if division_key(one.division) == division_key(block.division)]
     if any(row.home.isdecimal() for row in rows):
         named = name_teams(rows, own if own and block.division else key, bool(beside), findings)
@@ -370,7 +362,8 @@ def _settle_divisions(reading: Reading, context: Context) -> None:
     for part in parts:
         block = part.block
         if block.kind in WITH_TEAMS:
-            key = f"division:{block.key}:{wording(labels[part])}"
+            titled = sorted({division_key(row.division) for row in part.matches})
+            key = f"division:{block.key}:{wording(labels[part])}:{titled}"
             question = Question(key, "Division", {}, assumed=block.division, block=block.number)
             block.division = reading.about(part).ask(block.line, question) or ""
             if block.division != question.assumed and "division" not in block.columns:
