@@ -34,6 +34,7 @@ from scoring.referee.moves import (
 from scoring.replays import ReplayStep, replay
 from scoring.results import HandScore, LegScore, PlayedMove, Round, round_sheet
 from scoring.rules import Rules, Scorekeeping, presets
+from scoring.start import Start
 from scoring.tally.events import (
     Event,
     Feat,
@@ -102,6 +103,7 @@ __all__ = [
     "ScoringError",
     "SeatMove",
     "Spread",
+    "Start",
     "Terms",
     "TieNeedsTiles",
     "Tile",

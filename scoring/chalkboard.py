@@ -4,15 +4,25 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
-from scoring.dartboard import FINISHES, FINISHES_WITH, MAXIMUM, OPENINGS, VISITS, checkout
+from scoring.dartboard import (
+    DARTS,
+    FINISHES,
+    FINISHES_WITH,
+    MAXIMUM,
+    OPENINGS,
+    TWO_DARTS,
+    VISITS,
+    checkout,
+)
 from scoring.errors import EntryError
-from scoring.games.darts import DOUBLE_IN
+from scoring.games.darts import BUST, DOUBLE_IN
 from scoring.rules import Rules
+from scoring.start import LEVEL, Start
 from scoring.words import counted
 
 
 class Chalked(NamedTuple):
-    """One visit as it stands on the board. A bust scores 0, and counts as three darts."""
+    """One visit as it stands on the board. A bust counts as three darts."""
 
     side: int
     player: int  # within the side
@@ -28,11 +38,14 @@ class Chalkboard:
     names: tuple[tuple[str, ...], ...]  # each side's players, in throwing order
     left: tuple[int, ...]
     visits: tuple[Chalked, ...] = ()
+    first_side: int | None = None  # if it is fixed
 
     @classmethod
-    def start(cls, rules: Rules, names: Iterable[Iterable[str]]) -> Self:
+    def start(cls, rules: Rules, names: Iterable[Iterable[str]], start: Start = LEVEL) -> Self:
+        """Returns the board before the first dart. `start` is this leg's own."""
         sides = tuple(map(tuple, names))
-        return cls(rules, sides, (rules.target,) * len(sides))
+        left = tuple(rules.target - given for given in start.scores(len(sides)))
+        return cls(rules, sides, left, first_side=start.first_side)
 
     @property
     def winner(self) -> int | None:
@@ -40,9 +53,9 @@ class Chalkboard:
 
     @property
     def to_throw(self) -> tuple[int, ...]:
-        """The sides that may throw now: any of them, until one has started."""
+        """The sides that may throw now: any of them to start, unless that is fixed."""
         if not self.visits:
-            return tuple(range(len(self.left)))
+            return tuple(range(len(self.left))) if self.first_side is None else (self.first_side,)
         return () if 0 in self.left else ((self.visits[-1].side + 1) % len(self.left),)
 
     @property
@@ -63,7 +76,9 @@ class Chalkboard:
         return (last.player + 1) % len(self.names[side]) if last else 0
 
     def needs_double_in(self, side: int) -> bool:
-        return self.rules[DOUBLE_IN] and self.left[side] == self.rules.target
+        """Whether a side has yet to hit the double that lets it start scoring."""
+        scored = (visit.score for visit in self.visits if visit.side == side)
+        return self.rules[DOUBLE_IN] and not any(scored)
 
     def can_bust(self, side: int) -> bool:
         return self.left[side] - MAXIMUM <= 1
@@ -80,20 +95,34 @@ class Chalkboard:
         bust: bool = False,
         player: int | None = None,
     ) -> Self:
-        """The board after a visit. `darts` is for a finish, which otherwise took three."""
+        """The board after a visit. `darts` is for a finish, which otherwise took three.
+
+        With `bust: no`, the `score` of a visit that bust is what was scored before that dart.
+        """
         player, left = self._thrower(side, player), self.left[side]
         self._check_score(side, score)
-        if bust and not (self.can_bust(side) and (score == 0 or left - score <= 1)):
+        if bust and not self._could_be_bust(side, score):
             raise EntryError(f"{score or 'A visit'} cannot be bust with {left} left")
         finishes = score == left and score in FINISHES and not bust
         if darts is not None:
             self._check_finish(side, score, darts, bust)
-        if bust or (left - score <= 1 and not finishes):
-            visit = Chalked(side, player, 0, 3, left, bust=True)
-        else:
-            visit = Chalked(side, player, score, darts or 3, left - score)
+        too_many = left - score <= 1 and not finishes
+        if too_many and not self.rules[BUST]:
+            raise EntryError(
+                f"{score} cannot be scored with {left} left: enter what was scored before the dart "
+                "that went too far"
+            )
+        if self.rules[BUST] and (bust or too_many):
+            score, bust = 0, True
+        visit = Chalked(side, player, score, darts or 3, left - score, bust)
         lefts = (*self.left[:side], visit.left, *self.left[side + 1 :])
         return replace(self, left=lefts, visits=(*self.visits, visit))
+
+    def _could_be_bust(self, side: int, score: int) -> bool:
+        after = self.left[side] - score
+        if self.rules[BUST]:
+            return self.can_bust(side) and (score == 0 or after <= 1)
+        return score in TWO_DARTS and 1 < after <= max(DARTS) + 1
 
     def _last_visit(self, side: int) -> Chalked | None:
         return next((visit for visit in reversed(self.visits) if visit.side == side), None)

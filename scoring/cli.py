@@ -126,6 +126,7 @@ def _result_line(leg: Leg, hand: HandScore) -> str:
     result = {
         "out": f"{winner} chipped out",
         "blocked": f"Blocked, and won by {winner}" if winner else "Blocked, with no winner",
+        "misplay": f"Given to {winner} by a wrong tile",
         "target": f"{winner} reached {leg.rules.target}" if leg.rules.target else "Played out",
         "unfinished": "Unfinished",
     }

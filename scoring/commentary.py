@@ -35,12 +35,21 @@ def move_words(leg: Leg) -> str:
             what = counted(held, "pip") if isinstance(held, int) else listed(held or ["nothing"])
             return f"{player} had {what} left"
         case PegBack(player, points):
+            before, side = leg.take_back().board, leg.hand.table.side(player)
+            if before.passes_penalty_on(side, points):
+                return passed_on_words(player, points, leg.scores)
             return f"{player} pegged back {points}"
         case Resume(number, scores):
             return f"Hand {number}, from {dashed(scores)}"
         case NewHand():
             return f"Hand {leg.hand.number}"
     return "" if _ended_play(leg) else "The hand is blocked"
+
+
+def passed_on_words(name: str, penalty: int, scores: Sequence[int]) -> str:
+    """Describes a penalty that `name` had too few pegs for, and the scores after it."""
+    others = "side" if len(scores) == 2 else "sides"
+    return f"{name} could not peg back {penalty}, so the other {others} pegged on: {dashed(scores)}"
 
 
 def sum_words(leg: Leg) -> str:
@@ -56,8 +65,15 @@ def sum_words(leg: Leg) -> str:
     scored = str(points or "no score")
     if worth > points:
         scored += f", {'and' if points else 'but'} {worth - points} for chipping out"
-    if worth > leg.points:
-        needs = rules.target - leg.scores[hand.table.side(leg.move.player)]
+    side = hand.table.side(leg.move.player)
+    if (
+        worth > leg.points
+        and len(hand.played) == 1
+        and leg.board.is_barred_on_the_down(side, worth)
+    ):
+        scored += ". That does not count, as nobody may go out on the down"
+    elif worth > leg.points:
+        needs = rules.target - leg.scores[side]
         scored += f". That is too many, with exactly {needs} needed"
     return f"{made}: {scored}"
 
@@ -74,6 +90,8 @@ def ending_words(leg: Leg, sides: Sequence[str] = ()) -> list[str]:
         words.append("The hand is blocked")
     elif _ended_play(leg) and hand.out is not None:
         words.append(f"{sides[hand.out]} chipped out")
+    elif _ended_play(leg) and hand.misplayed_by is not None:
+        words.append("That gives the hand away")
     settled = hand.settlement if before.hand.settlement is None else None
     if settled and hand.ending != "target" and leg.rules.counts_pips:
         words.append(_settlement_words(settled, sides))

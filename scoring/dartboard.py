@@ -1,6 +1,5 @@
 """What darts can score, worked out from the board, and the usual route for each checkout."""
 
-from functools import cache
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 
@@ -16,7 +15,8 @@ def _with_another_dart(scores: frozenset[int]) -> frozenset[int]:
     return frozenset(score + dart for score in scores for dart in DARTS)
 
 
-VISITS = _with_another_dart(_with_another_dart(DARTS))
+TWO_DARTS = _with_another_dart(DARTS)
+VISITS = _with_another_dart(TWO_DARTS)
 MAXIMUM = max(VISITS)
 TON = 100  # from which a visit or a finish is worth a mention
 FINISHES_WITH = {1: DOUBLES, 2: _with_another_dart(DOUBLES)}
@@ -43,19 +43,23 @@ _SETTING_UP = (
 )
 
 
+_WAYS_TO_SET_UP = tuple(
+    aims for darts in range(3) for aims in combinations_with_replacement(_SETTING_UP, darts)
+)
+
+
 def checkout(left: int) -> tuple[str, ...]:
-    """Such as ("T20", "D20") for 100. Empty if three darts cannot finish."""
-    return _checkouts().get(left, ())
+    """Returns the darts that a player would choose to finish, such as ("T20", "D20") for 100.
 
-
-@cache
-def _checkouts() -> dict[int, tuple[str, ...]]:
-    best: dict[int, tuple[int, tuple[str, ...]]] = {}
-    for darts in range(3):
-        for first in combinations_with_replacement(_SETTING_UP, darts):
-            scored, bother = sum(aim.score for aim in first), sum(aim.bother for aim in first)
-            for last in _LAST_DARTS:
-                left = scored + last.score
-                if left not in best or bother + last.bother < best[left][0]:
-                    best[left] = bother + last.bother, tuple(aim.name for aim in (*first, last))
-    return {left: route for left, (_, route) in best.items()}
+    It prefers few darts, big beds and a double that splits well. Empty if there is no finish.
+    """
+    if left not in FINISHES:
+        return ()
+    last_darts = {aim.score: aim for aim in _LAST_DARTS}
+    routes = (
+        (*first, last)
+        for first in _WAYS_TO_SET_UP
+        if (last := last_darts.get(left - sum(aim.score for aim in first)))
+    )
+    best = min(routes, key=lambda route: sum(aim.bother for aim in route))
+    return tuple(aim.name for aim in best)

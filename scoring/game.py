@@ -91,7 +91,7 @@ class Goal:
 
 
 Defaults = Mapping[Option[object], str | None]
-Entry = Literal["hands", "pegs", "rounds", "pairs", "turns", "visits"]
+Entry = Literal["hands", "pegs", "rounds", "pairs", "turns", "visits", "legs"]
 
 LINE_GAME: Defaults = {
     SET: "6",
@@ -114,7 +114,7 @@ FEWEST_PIPS = (
 )
 MISPLAYS = (
     "A tile that does not match can be picked up again until the next player has had their go. "
-    "After that it stays where it is, and counts like any other."
+    "After that it stays where it is."
 )
 
 
@@ -148,6 +148,9 @@ class Game:
     discipline: str = "doms"
     shape: str = "line"  # of the tiles on the table, which picks the referee's kind of hand
     entry: Entry = "hands"
+    starts_with: str = "drop"  # the verb in "Ann to drop first"
+    opener_is_dealt: bool = False  # whoever holds a certain tile must start
+    least_to_go: int = 1  # the fewest points that a handicap may leave a side to score
     tiles: tuple[Tile, ...] = ()  # where they are not a double-N set
     deals: Mapping[int, int] = field(default_factory=dict)  # players: tiles each
     set_aside: int = 0  # tiles taken out before the deal

@@ -111,7 +111,6 @@ def _far_end(tile: Tile, touching: int, spinner: str) -> End:
     return End(showing, showing, (tile,))
 
 
-@cache
 def possible_totals(highest: int, spinner: str) -> frozenset[int]:
     """Every total that different tiles of a set can show at the ends.
 

@@ -7,7 +7,7 @@ has the referee play it. `write_log` gives text that reads back as the same leg.
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from scoring.errors import IllegalMoveError, LogError, OptionError, UnreadableError
@@ -29,6 +29,7 @@ from scoring.referee.moves import (
     Turns,
 )
 from scoring.rules import Rules, option_keys
+from scoring.start import LEVEL, Start
 from scoring.tiles import USUAL_SPELLINGS, WRITTEN_TILE, WRITTEN_TRIANGLE, Tile, parse_halves
 from scoring.words import name_key, quoted, suggestion
 
@@ -92,6 +93,9 @@ def _clashing(names: Sequence[str]) -> list[int]:
 
 
 NOTES = ("event", "date", "venue")
+# The header's key for each field of a leg's `Start`.
+_START_KEYS = {"first_side": "first-lead", "points": "head-start"}
+_HEAD_START = re.compile(r"[0-9]{1,6}(?:(?:, ?| )[0-9]{1,6})*")
 _REQUIRED = {"game": "game: fives-and-threes", "players": "players: North, South"}
 _KEY = re.compile(r"([^\W\d][^\d:]*):(.*)")
 
@@ -150,15 +154,38 @@ class Header:
             rules = agreed
         options = {}
         for key, line in self.values.items():
-            if key not in _REQUIRED and key not in NOTES:
+            if key not in (*_REQUIRED, *NOTES, *_START_KEYS.values()):
                 options[key] = rules.option(key).tidy(line.text)
                 if agreed is not None:
                     _check_agreed(agreed, key, options[key])
         return rules.with_options(options)
 
+    def start(self, sides: int, agreed: Start | None = None) -> Start:
+        """Returns the header's first lead and head start, which may only repeat `agreed` ones."""
+        start = agreed or LEVEL
+        if line := self.values.get(_START_KEYS["first_side"]):
+            seats = {name_key(player): seat for seat, player in enumerate(self.players)}
+            if name_key(line.text) not in seats:
+                hint = suggestion(line.text, self.players)
+                raise UnreadableError(f"{quoted(line.text)} is not playing: {hint}", line.number)
+            start = replace(start, first_side=seats[name_key(line.text)] % sides)
+        if line := self.values.get(_START_KEYS["points"]):
+            if not _HEAD_START.fullmatch(line.text):
+                example = '"head-start: 10, 0"'
+                raise UnreadableError(f"Give each side’s start, like {example}", line.number)
+            start = replace(start, points=tuple(map(int, _NUMBER.findall(line.text))))
+        if agreed and start.points != agreed.points:
+            wanted = ", ".join(map(str, agreed.points)) or "none"
+            raise OptionError(f"The head start in this game is {wanted}", "points")
+        if agreed and start.first_side != agreed.first_side:
+            who = "the lead rule" if agreed.first_side is None else self.players[agreed.first_side]
+            raise OptionError(f"In this game the first lead goes to {who}", "first_side")
+        return start
+
     def line_of(self, key: str | None) -> int:
         """Where to point for a fault in `key`, which may have been left to its default."""
         fallback = "set" if key == DEAL.key and "set" in self.values else "players"
+        key = _START_KEYS.get(key or "", key)
         return self.values.get(key or fallback, self.values[fallback]).number
 
     def _unknown(self, key: str, line: Line) -> UnreadableError:
@@ -168,7 +195,7 @@ class Header:
                 own = frozenset(Rules.of(game.text).definition.options_by_key)
             except OptionError as error:
                 return UnreadableError(str(error), game.number)
-        hint = suggestion(key, [*_REQUIRED, *sorted(own), *NOTES])
+        hint = suggestion(key, [*_REQUIRED, *sorted(own), *_START_KEYS.values(), *NOTES])
         return UnreadableError(f"A header has no {quoted(key)}: {hint}", line.number)
 
     def _names(self) -> tuple[str, ...]:
@@ -186,7 +213,7 @@ class Header:
 
 
 def header_keys() -> set[str]:
-    return {*_REQUIRED, *NOTES, *option_keys()}
+    return {*_REQUIRED, *NOTES, *_START_KEYS.values(), *option_keys()}
 
 
 def starts_with_key(name: str) -> bool:
@@ -355,11 +382,13 @@ def log_players(text: str) -> tuple[str, ...]:
     return Header.read(split_lines(text)).players
 
 
-def read_log(text: str, agreed: Rules | None = None, players: int | None = None) -> Leg:
+def read_log(
+    text: str, agreed: Rules | None = None, players: int | None = None, start: Start | None = None
+) -> Leg:
     """Referee a log. Raises LogError, with the line, at the first fault.
 
-    `agreed` rules fill in what the header leaves out, and the header may not contradict them,
-    nor name any other number of `players` than is given.
+    `agreed` rules and an agreed `start` fill in what the header leaves out. The header may not
+    contradict them, nor name any other number of `players` than is given.
     """
     lines = split_lines(text)
     header = Header.read(lines)
@@ -368,10 +397,10 @@ def read_log(text: str, agreed: Rules | None = None, players: int | None = None)
         rules, names = header.rules(agreed), header.players
         if players not in (None, len(names)):
             raise OptionError(f"This game has {players} players, not {len(names)}", "players")
-        rules.sides_for(len(names))
+        start = header.start(rules.sides_for(len(names)), start)
         reader = StatementReader(names)
         said = [_read(reader, line) for line in body]
-        leg = Leg.start(_with_deal(rules, len(names), said), names, header.notes)
+        leg = Leg.start(_with_deal(rules, len(names), said), names, header.notes, start)
     except OptionError as error:
         raise UnreadableError(str(error), header.line_of(error.key)) from None
     return _replay(leg, body, said)
@@ -454,6 +483,7 @@ def write_log(leg: Leg) -> str:
         "game": leg.rules.game,
         "players": ", ".join(leg.players),
         **leg.rules.options,
+        **_start_lines(leg),
         **dict(leg.notes),
     }
     for key, value in header.items():
@@ -469,6 +499,15 @@ def write_log(leg: Leg) -> str:
             line = f"{mover}: {write_action(move)}"
         lines.append(line)
     return "\n".join(lines) + "\n"
+
+
+def _start_lines(leg: Leg) -> dict[str, str]:
+    start, lines = leg.hand.table.start, {}
+    if start.first_side is not None:
+        lines[_START_KEYS["first_side"]] = leg.players[start.first_side]
+    if start.points:
+        lines[_START_KEYS["points"]] = ", ".join(map(str, start.points))
+    return lines
 
 
 def _names_overlap(players: Sequence[str]) -> bool:

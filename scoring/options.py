@@ -3,10 +3,11 @@
 An option that only one game reads is defined with that game, in `scoring.games`.
 """
 
+import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 from scoring.errors import OptionError
 from scoring.tiles import HIGHEST_SET, Tile
@@ -41,7 +42,7 @@ Sentence = Callable[[HouseRules], str]
 
 @dataclass(frozen=True, eq=False)
 class Option(Generic[Value]):
-    """One rule that varies. A form offers `choices` (text: words), or a number in `span`."""
+    """One house rule. A form offers `choices` (value: words), a number in `span`, or text."""
 
     key: str
     label: str
@@ -51,15 +52,28 @@ class Option(Generic[Value]):
     sentence: Sentence  # the rule in force, for a rules page; empty if there is nothing to say
     span: range | None = None
     blank: str = ""  # what leaving it out means, where a game has no fixed default
+    longest: int = 0  # in characters, if the value is any text
+
+    def value(self, text: str) -> Any:
+        """Returns the value that a tidied text stands for."""
+        return text if self.longest else self.values[text]
 
     def tidy(self, text: str) -> str:
         """The one spelling of a value that is stored and compared."""
+        if self.longest:
+            return self._tidy_text(text)
         word = "-".join(text.casefold().split())
         if word.isascii() and word.isdigit():
             word = word.lstrip("0") or "0"
         if word not in self.values:
             raise OptionError(f"{self.key} must be {self._allowed}, not {quoted(text)}", self.key)
         return word
+
+    def _tidy_text(self, text: str) -> str:
+        words = " ".join(unicodedata.normalize("NFC", text).split())
+        if not (0 < len(words) <= self.longest and words.isprintable()):
+            raise OptionError(f"{self.key} must be from 1 to {self.longest} letters", self.key)
+        return words
 
     @property
     def _allowed(self) -> str:
@@ -82,12 +96,12 @@ def choice(
     )
 
 
-def switch(key: str, label: str, yes: str, no: str) -> Option[bool]:
+def switch(key: str, label: str, yes: str, no: str, absent: bool = False) -> Option[bool]:
     return Option(
         key,
         label,
         {"yes": True, "no": False},
-        False,
+        absent,
         {"yes": "Yes", "no": "No"},
         lambda rules: yes if rules.in_force[key] == "yes" else no,
     )
@@ -249,12 +263,38 @@ TIE = choice(
     "When a blocked hand is level",
     {
         "draw": ("Nobody scores, and play goes on", "Nobody scores for a level blocked hand."),
+        "replay": (
+            "It is played again, with the same player dropping",
+            "A level blocked hand is played again, with the same player dropping.",
+        ),
         "drawn-leg": ("The leg is drawn", "A level blocked hand ends the leg as a draw."),
         "lightest-tile": (
             "The side with the lightest single tile wins",
             "A level blocked hand goes to the side with the lightest single tile.",
         ),
     },
+)
+MISPLAY = choice(
+    "misplay",
+    "A wrong tile that is not taken back in time",
+    {
+        "stands": (
+            "Stays, and play goes on",
+            "A wrong tile that is not taken back in time stays, and counts like any other.",
+        ),
+        "loses-hand": (
+            "Gives the hand to the other side",
+            "A wrong tile that is not taken back in time gives the hand to the other side.",
+        ),
+    },
+    absent="stands",
+)
+OUT_ON_DOWN = switch(
+    "out-on-down",
+    "The first tile of a hand can win the leg",
+    yes="",
+    no="Nobody may go out on the down: if the first tile of a hand would win, it does not count.",
+    absent=True,
 )
 CHIP_POINT = switch(
     "chip-point",
@@ -273,6 +313,23 @@ OUT = choice(
 )
 PEG_BACK: Option[int] = number(
     "peg-back", "Points pegged back for a false knock", 0, 121, _peg_back_sentence
+)
+PEG_BACK_SHORT = choice(
+    "peg-back-short",
+    "A side with too few pegs for a penalty",
+    {
+        "zero": ("Goes back to 0", ""),
+        "opponent": (
+            "Keeps them, and the other side pegs the penalty on",
+            "A side with fewer pegs than a penalty keeps them. The other side pegs the penalty on "
+            "instead, but stops one short of home.",
+        ),
+    },
+    absent="zero",
+)
+NAME: Option[str] = Option("name", "Name of the game", {}, "", {}, lambda rules: "", longest=30)
+DRAWN_LEGS = switch(
+    "drawn-legs", "A leg can be drawn", yes="A leg can be drawn.", no="Every leg has a winner."
 )
 ROUNDS: Option[int] = number(
     "rounds",

@@ -4,11 +4,19 @@ The referee and quick entry both score through here, so they cannot disagree.
 """
 
 from collections.abc import Mapping
-from functools import cache
 from typing import NamedTuple
 
 from scoring.game import Count, Holder, Outcome, Settlement
-from scoring.options import CHIP_POINT, FINISH, LIGHTEST, PARTNERS, SCORE, TIE
+from scoring.options import (
+    CHIP_POINT,
+    FINISH,
+    LIGHTEST,
+    OUT_ON_DOWN,
+    PARTNERS,
+    PEG_BACK_SHORT,
+    SCORE,
+    TIE,
+)
 from scoring.rules import Rules
 
 
@@ -18,32 +26,44 @@ class Undecided(NamedTuple):
     sides: tuple[int, ...]
 
 
-def holders_needed(rules: Rules, sides: int, out: int | None) -> tuple[Holder, ...]:
-    """Whose pips must be counted after side `out` chips out, or (None) the hand is blocked."""
+def holders_needed(
+    rules: Rules, sides: int, out: int | None, misplayed_by: int | None = None
+) -> tuple[Holder, ...]:
+    """Returns whose pips must be counted to settle a hand.
+
+    Side `out` chipped out, or side `misplayed_by` gave the hand away, or else it was blocked.
+    """
     if not rules.counts_pips:
         return ()
-    if out is None:
+    if out is None and misplayed_by is None:
         return _holders(sides, apart=rules[PARTNERS] and rules[LIGHTEST] == "player")
     if rules[SCORE] == "hands":
         return ()
+    if misplayed_by is not None:
+        return _holders(sides) if rules[SCORE] == "all" else (Holder(misplayed_by),)
     partner_counts = rules[PARTNERS] and rules[SCORE] == "all"
     return _holders(sides, but_for=None if partner_counts else out)
 
 
-@cache
 def _holders(sides: int, apart: bool = False, but_for: int | None = None) -> tuple[Holder, ...]:
     players = (0, 1) if apart else (None,)
     return tuple(Holder(s, player) for s in range(sides) if s != but_for for player in players)
 
 
 def settle_hand(
-    rules: Rules, sides: int, out: int | None, counts: Mapping[Holder, Count]
+    rules: Rules,
+    sides: int,
+    out: int | None,
+    counts: Mapping[Holder, Count],
+    misplayed_by: int | None = None,
 ) -> Settlement | Undecided:
     """Settle a hand from the counts of `holders_needed`."""
     if not rules.counts_pips:
         return Settlement(out)
     if rules.definition.settle:
         return rules.definition.settle(rules, sides, out, counts)
+    if misplayed_by is not None:
+        return Settlement(1 - misplayed_by, _winnings(rules, 1 - misplayed_by, counts, False))
     best = _lightest_sides(counts) if out is None else (out,)
     if len(best) > 1 and rules[TIE] == "lightest-tile":
         tiles = [(h.side, count.lightest_tile) for h, count in counts.items() if h.side in best]
@@ -98,16 +118,34 @@ class PegBoard(NamedTuple):
     winner: int | None = None
     hands: int = 0  # settled so far
 
-    def peg(self, side: int, points: int) -> "PegBoard":
-        """Move a side's peg on, unless that would overshoot an exact finish."""
+    def peg(self, side: int, points: int, down: bool = False) -> "PegBoard":
+        """Returns the board with a side's peg moved on, unless the rules ignore the score.
+
+        They may ignore one that overshoots, or one that wins with the `down`: a hand's first tile.
+        """
         rules, score = self.rules, self.scores[side] + points
         if not points or (score > rules.target and rules[FINISH] == "exact"):
+            return self
+        if down and self.is_barred_on_the_down(side, points):
             return self
         scores = self._with(side, score)
         return self._moved(scores, rules.definition.goal.after_points(rules, scores), self.hands)
 
+    def is_barred_on_the_down(self, side: int, points: int) -> bool:
+        """Whether these points would win the leg, under rules that forbid that with the down."""
+        return not self.rules[OUT_ON_DOWN] and self.scores[side] + points >= self.rules.target
+
+    def passes_penalty_on(self, side: int, points: int) -> bool:
+        """Whether a side is too short of pegs for a penalty, so that the others peg it on."""
+        return self.rules[PEG_BACK_SHORT] == "opponent" and self.scores[side] < points
+
     def peg_back(self, side: int, points: int) -> "PegBoard":
+        """Returns the board after a penalty against `side`. A penalty never wins the leg."""
         score = self.scores[side]
+        if self.passes_penalty_on(side, points):
+            pegged_on = [min(other + points, self.rules.target - 1) for other in self.scores]
+            pegged_on[side] = score
+            return self._replace(scores=tuple(pegged_on))
         return self._replace(scores=self._with(side, max(min(score, 0), score - points)))
 
     def settle(self, settlement: Settlement, out: int | None) -> "PegBoard":

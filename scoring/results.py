@@ -6,7 +6,7 @@ from typing import Literal
 from scoring.rules import Rules
 from scoring.tiles import Tile
 
-Ending = Literal["out", "blocked", "target", "unfinished"]
+Ending = Literal["out", "blocked", "misplay", "target", "unfinished"]
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,8 @@ class HandScore:
     pips_left: tuple[int | None, ...]
     pegs: tuple[tuple[int, int], ...] = ()
     moves: tuple[PlayedMove, ...] = ()
-    awaiting_count: bool = False  # play is over: `out` chipped out, or (None) it was blocked
+    awaiting_count: bool = False  # play is over, but the pips that the score needs are not in
+    misplayed_by: int | None = None  # the side that gave the hand away with a wrong tile
 
 
 @dataclass(frozen=True)

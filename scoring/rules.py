@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any, NamedTuple, Self, TypeVar
 
 from scoring.errors import OptionError
@@ -12,6 +12,8 @@ from scoring.layout import possible_totals
 from scoring.options import (
     DEAL,
     DOUBLE_BLANK,
+    MISPLAY,
+    NAME,
     PARTNERS,
     PEG_BACK,
     RESERVE,
@@ -92,15 +94,16 @@ class Rules:
     @cached_property
     def _values(self) -> dict[str, Any]:
         own = self.definition.options_by_key
-        return {key: own[key].values[text] for key, text in self.in_force.items()}
+        return {key: own[key].value(text) for key, text in self.in_force.items()}
 
     @property
     def title(self) -> str:
-        return self.definition.title
+        return self[NAME] or self.definition.title
 
     @property
     def discipline(self) -> str:
-        return self.definition.discipline
+        """What a league's tables call the game: "darts", "doms", or another game's own name."""
+        return self[NAME].casefold() or self.definition.discipline
 
     @property
     def summary(self) -> str:
@@ -144,7 +147,7 @@ class Rules:
             peg_board=has_tiles and game.goal.on_peg_board,
             lowest_wins=game.goal.lowest_wins,
             players=tuple(filter(self._can_deal, crowds) if has_tiles else crowds),
-            pairs=not has_tiles or (PARTNERS in self and self._can_deal(4)),
+            pairs=not has_tiles or self._can_deal_to_pairs,
         )
 
     @property
@@ -165,6 +168,16 @@ class Rules:
     def worth(self, tile: Tile) -> int:
         """What a tile counts when it is left in a hand."""
         return tile.pips or self[DOUBLE_BLANK]
+
+    @property
+    def point_name(self) -> str:
+        """What one step towards the target is called: "peg", "chalk" or "point"."""
+        return "peg" if self.pegs_in_play else "chalk" if self[SCORE] == "hands" else "point"
+
+    @property
+    def largest_start(self) -> int:
+        """The biggest handicap in points, which is 0 in a game with no target."""
+        return max(0, self.target - self.definition.least_to_go)
 
     @property
     def peg_back(self) -> int:
@@ -198,7 +211,10 @@ class Rules:
             raise OptionError(f"{self.title} is for {allowed} players, not {players}", "players")
         if self[PARTNERS] and players != 4:
             raise OptionError(f"Partners need four players, not {players}", PARTNERS.key)
-        return 2 if self[PARTNERS] else players
+        sides = 2 if self[PARTNERS] else players
+        if sides > 2 and self[MISPLAY] == "loses-hand":
+            raise OptionError("A wrong tile can lose the hand only with two sides", MISPLAY.key)
+        return sides
 
     def deal_for(self, players: int) -> int:
         """The tiles that each player is dealt."""
@@ -224,6 +240,10 @@ class Rules:
         undealt = len(self.tiles) - self.definition.set_aside - players * self.deal_for(players)
         return max(0, undealt - self[RESERVE])
 
+    @property
+    def _can_deal_to_pairs(self) -> bool:
+        return PARTNERS in self and self.with_options({PARTNERS.key: "yes"})._can_deal(4)
+
     def _can_deal(self, players: int) -> bool:
         try:
             self.deal_for(players)
@@ -232,7 +252,6 @@ class Rules:
         return True
 
 
-@cache
 def option_keys() -> frozenset[str]:
     """The keys of every game's options."""
     return frozenset(key for game in GAMES.values() for key in game.options_by_key)

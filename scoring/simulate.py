@@ -3,9 +3,12 @@
 from collections.abc import Iterator, Sequence
 from random import Random
 
+from scoring.chalkboard import Chalkboard
 from scoring.dartboard import DOUBLES
 from scoring.errors import OptionError
 from scoring.game import Count, Holder
+from scoring.games.darts import BUST
+from scoring.options import OUT_ON_DOWN
 from scoring.pegboard import Undecided, settle_hand
 from scoring.referee.counts import count_of
 from scoring.referee.hand import Hand
@@ -13,6 +16,7 @@ from scoring.referee.leg import Leg, Step, steps_by_hand
 from scoring.referee.line import LineHand
 from scoring.referee.moves import Draw, Holds, Move, NewHand, PegBack, Play
 from scoring.rules import Rules
+from scoring.start import LEVEL, Start
 from scoring.tally.events import Event, HandResult, Peg, Penalty, Visit
 from scoring.tally.hands import holders_to_count
 from scoring.tally.legs import ChalkedPlay
@@ -22,9 +26,9 @@ from scoring.tally.terms import Terms
 MOST_HANDS = 2000
 
 
-def random_leg(rules: Rules, players: Sequence[str], rng: Random) -> Leg:
+def random_leg(rules: Rules, players: Sequence[str], rng: Random, start: Start = LEVEL) -> Leg:
     """A whole leg, with every deal known."""
-    leg = Leg.start(rules, players)
+    leg = Leg.start(rules, players, start=start)
     for _ in range(MOST_HANDS):
         leg = random_hand(leg, rng)
         if leg.finished:
@@ -50,13 +54,13 @@ def random_hand(leg: Leg, rng: Random) -> Leg:
 
 
 def random_visits(terms: Terms, number: int, rng: Random) -> list[Visit]:
-    """Leg `number` of a darts game, thrown to a pub standard. The sides take turns to start."""
+    """Leg `number` of a darts game, thrown to a pub standard. Unless fixed, sides start in turn."""
     board = ChalkedPlay(terms, number).chalkboard
     skills = [rng.uniform(0.7, 1.4) for _ in terms.sides]
-    side = (number - 1) % len(terms.sides)
+    side = board.to_throw[(number - 1) % len(board.to_throw)]
     visits: list[Visit] = []
     while board.winner is None:
-        thrown = random_visit(board.left[side], board.needs_double_in(side), skills[side], rng)
+        thrown = random_visit(board, side, skills[side], rng)
         visits.append(Visit(number, side, *thrown))
         board = board.throw(side, *thrown)
         side = (side + 1) % len(terms.sides)
@@ -75,7 +79,7 @@ def _hand_events(terms: Terms, steps: Sequence[Step], number: int) -> Iterator[E
     yield from (_turns if terms.rules.definition.turn_scores else _pegs)(steps, number)
     if hand.settlement is None or hand.ending == "target":
         return
-    holders = holders_to_count(terms, hand.out)
+    holders = holders_to_count(terms, hand.out, hand.misplayed_by)
     closed_by_peg = terms.rules.pegs_in_play and hand.out is not None and not holders
     if not closed_by_peg:
         yield _hand_result(terms, hand, number, holders)
@@ -89,7 +93,8 @@ def _pegs(steps: Sequence[Step], number: int) -> Iterator[Event]:
         elif isinstance(move, Play) and isinstance(hand, LineHand) and rules.pegs_in_play:
             points, out = rules.score_ends(hand.layout.total), hand.out is not None
             if points or out:
-                yield Peg(number, step.side, points, out)
+                down = len(hand.played) == 1 and not rules[OUT_ON_DOWN]
+                yield Peg(number, step.side, points, out, down)
 
 
 def _turns(steps: Sequence[Step], number: int) -> Iterator[Event]:
@@ -110,9 +115,10 @@ def _turns(steps: Sequence[Step], number: int) -> Iterator[Event]:
 def _hand_result(terms: Terms, hand: Hand, number: int, holders: Sequence[Holder]) -> HandResult:
     counts = [count_of(hand, holder) for holder in holders]
     blank = next((h.side for h, count in zip(holders, counts, strict=True) if count.extra), None)
-    result = HandResult(number, hand.out, tuple(count.pips for count in counts), None, blank)
+    left = tuple(count.pips for count in counts)
+    result = HandResult(number, hand.out, left, None, blank, hand.misplayed_by)
     pips_only = {holder: Count(count.pips) for holder, count in zip(holders, counts, strict=True)}
-    tie = settle_hand(terms.rules, len(terms.sides), hand.out, pips_only)
+    tie = settle_hand(terms.rules, len(terms.sides), hand.out, pips_only, hand.misplayed_by)
     if not isinstance(tie, Undecided):
         return result
     lightest = tuple(
@@ -127,20 +133,21 @@ _TREBLE, _DOUBLE, _SINGLE = 0.09, 0.15, 0.7  # how often an average player hits 
 
 
 def random_visit(
-    left: int, needs_double_in: bool, skill: float, rng: Random
+    board: Chalkboard, side: int, skill: float, rng: Random
 ) -> tuple[int, int | None, bool]:
     """The score, the darts used if it finished, and whether it was bust."""
-    score = 0
+    score, left = 0, board.left[side]
     for dart in (1, 2, 3):
-        if needs_double_in and not score:
-            score = rng.choice((40, 32)) if rng.random() < _DOUBLE * skill else 0
+        if board.needs_double_in(side) and not score:
+            doubles = (40, 32) if left > 41 else (2,)  # a handicap may leave very little
+            score = rng.choice(doubles) if rng.random() < _DOUBLE * skill else 0
             continue
         hit, is_double = _random_dart(left - score, skill, rng)
         score += hit
         if score == left and is_double:
             return score, dart, False
         if left - score <= 1:
-            return score, None, True
+            return score if board.rules[BUST] else score - hit, None, True
     return score, None, False
 
 

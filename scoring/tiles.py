@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import combinations_with_replacement
 from typing import Self
 
@@ -100,11 +100,9 @@ def parse_halves(text: str) -> tuple[int, int]:
     return int(written[2]), int(written[3])
 
 
-@cache
 def full_set(highest: int) -> tuple[Tile, ...]:
-    """The double-`highest` set, from 0-0 up."""
-    tiles = (Tile(high, low) for high in range(highest + 1) for low in range(high + 1))
-    return tuple(USUAL_SPELLINGS.get(str(tile), tile) for tile in tiles)
+    """Returns the double-`highest` set, from 0-0 up. The biggest is `HIGHEST_SET`."""
+    return _DOMINOES[: _DOMINOES.index((highest, highest)) + 1]
 
 
 @lru_cache(maxsize=512)

@@ -7,6 +7,7 @@ from scoring.games.concentration import CONCENTRATION
 from scoring.games.darts import DARTS
 from scoring.games.fives_and_threes import FIVES_AND_THREES
 from scoring.games.mexican_train import MEXICAN_TRAIN
+from scoring.games.other import OTHER
 from scoring.games.triominoes import TRIOMINOES
 
 GAMES = {
@@ -21,5 +22,6 @@ GAMES = {
         CONCENTRATION,
         TRIOMINOES,
         DARTS,
+        OTHER,
     )
 }

@@ -9,7 +9,7 @@ from scoring.game import (
     Game,
     race_summary,
 )
-from scoring.options import PEG_BACK, RESERVE, SPINNER, TARGET
+from scoring.options import PEG_BACK, PEG_BACK_SHORT, RESERVE, SPINNER, TARGET
 
 NAMES = {"first": "All fives", "none": "Muggins", "every": "Five Up"}
 
@@ -23,6 +23,7 @@ ALL_FIVES = Game(
         SPINNER: "first",
         TARGET: "250",
         PEG_BACK: "0",
+        PEG_BACK_SHORT: "zero",
     },
     entry="pegs",
     deals={2: 9, 3: 7, 4: 5},
@@ -37,7 +38,7 @@ ALL_FIVES = Game(
         "A spinner counts as a double until it has a tile on each side. Then it drops out of the "
         "sum and its tips open. Each new arm counts once it has a tile on it.",
         f"{FEWEST_PIPS} Pips won with a hand go to the nearest five.",
-        MISPLAYS,
+        f"{MISPLAYS} It scores like any other.",
     ),
     readings=(
         "The names All Fives, Muggins and Five Up are used loosely. Here they have one spinner, "

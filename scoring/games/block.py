@@ -1,12 +1,12 @@
 """Block and draw. The pips left decide each hand, and draw adds a boneyard."""
 
 from scoring.game import FEWEST_PIPS, LINE_GAME, MATCHING_ENDS, MISPLAYS, PIPS_COUNTED, Game
-from scoring.options import LEAD, RESERVE
+from scoring.options import LEAD, MISPLAY, RESERVE
 
 BLOCK = Game(
     name="block",
     title="Block",
-    defaults={**LINE_GAME, **PIPS_COUNTED, LEAD: "highest-tile"},
+    defaults={**LINE_GAME, **PIPS_COUNTED, LEAD: "highest-tile", MISPLAY: "stands"},
     deals={2: 6, 3: 6, 4: 6},
     presets={
         "Block to 100": {},
@@ -30,7 +30,7 @@ BLOCK = Game(
 DRAW = Game(
     name="draw",
     title="Draw",
-    defaults={**LINE_GAME, **PIPS_COUNTED, LEAD: "highest-double", RESERVE: "2"},
+    defaults={**LINE_GAME, **PIPS_COUNTED, LEAD: "highest-double", RESERVE: "2", MISPLAY: "stands"},
     deals={2: 7, 3: 5, 4: 5},
     presets={"Draw to 100": {}},
     about=(

@@ -17,6 +17,7 @@ CHICKEN_FOOT = Game(
     defaults={SET: "9", DEAL: None, ROUNDS: None, ARMS: "4", DOUBLE_BLANK: "50"},
     shape="feet",
     entry="rounds",
+    opener_is_dealt=True,
     deals={**dict.fromkeys(range(2, 8), 7), 8: 6},
     draws_a_turn=1,
     goal=LowestTotal(),

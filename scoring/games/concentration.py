@@ -44,6 +44,7 @@ CONCENTRATION = Game(
     defaults={SET: "6", AGAIN: "no"},
     shape="face-down",
     entry="pairs",
+    starts_with="go",
     deals=dict.fromkeys(range(2, 9), 0),
     turn_scores=TurnScores(first=frozenset({PAIR}), later=frozenset({PAIR})),
     goal=MostTiles(),

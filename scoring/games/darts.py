@@ -2,12 +2,13 @@
 
 from scoring import dartboard
 from scoring.game import Game
-from scoring.options import Option, number_from, switch
+from scoring.options import HouseRules, Option, number, switch
 
-START: Option[int] = number_from(
+START: Option[int] = number(
     "start",
     "Each leg starts from",
-    (301, 501, 701, 801, 1001),
+    101,
+    3001,
     lambda rules: f"Each leg starts from {rules[START]}.",
 )
 DOUBLE_IN = switch(
@@ -16,6 +17,18 @@ DOUBLE_IN = switch(
     yes="Nothing counts until a side has hit a double.",
     no="It is a straight start: every dart counts from the first.",
 )
+BUST = switch(
+    "bust",
+    "A bust wipes out the whole visit",
+    yes="A bust wipes out the whole visit.",
+    no="There is no bust: only the dart that goes too far is ignored, and it ends the visit.",
+)
+
+
+def summary(rules: HouseRules) -> str:
+    house_rules = ["double in"] * rules[DOUBLE_IN] + ["no bust"] * (not rules[BUST])
+    return ", ".join([str(rules[START]), *house_rules])
+
 
 DARTS = Game(
     name="darts",
@@ -23,9 +36,11 @@ DARTS = Game(
     discipline="darts",
     shape="",
     entry="visits",
-    defaults={START: "501", DOUBLE_IN: "no"},
+    defaults={START: "501", DOUBLE_IN: "no", BUST: "yes"},
     target=START,
-    summary=lambda rules: f"{rules[START]}, double in" if rules[DOUBLE_IN] else str(rules[START]),
+    starts_with="throw",
+    least_to_go=4,  # from 3, a side that must start on a double could never finish
+    summary=summary,
     feats={"visit": dartboard.VISITS, "finish": dartboard.FINISHES},
     presets={
         "501": {},
@@ -38,8 +53,7 @@ DARTS = Game(
         "Sides take turns to throw three darts, and take the score off what they have left. "
         "Players on the same side throw in rotation.",
         "The first to reach exactly nothing wins the leg, and the last dart must be a double or "
-        "the bull. Go too far, leave 1, or get there without a double, and you are bust: the whole "
-        "visit is wiped out.",
+        "the bull. Go too far, leave 1, or get there without a double, and you are bust.",
     ),
-    readings=("For averages, a bust counts as three darts thrown for no score.",),
+    readings=("For averages, a bust counts as three darts thrown.",),
 )

@@ -1,7 +1,18 @@
 """Fives and threes: peg whenever the ends divide by five or by three."""
 
 from scoring.game import LINE_GAME, MATCHING_ENDS, MISPLAYS, Game
-from scoring.options import CHIP_POINT, FINISH, NEXT_LEAD, OUT, PEG_BACK, TARGET, HouseRules, choice
+from scoring.options import (
+    CHIP_POINT,
+    FINISH,
+    NEXT_LEAD,
+    OUT,
+    OUT_ON_DOWN,
+    PEG_BACK,
+    PEG_BACK_SHORT,
+    TARGET,
+    HouseRules,
+    choice,
+)
 
 COUNT = choice(
     "count",
@@ -33,7 +44,9 @@ FIVES_AND_THREES = Game(
         COUNT: "pub",
         CHIP_POINT: "yes",
         OUT: "player",
+        OUT_ON_DOWN: "yes",
         PEG_BACK: "0",
+        PEG_BACK_SHORT: "zero",
     },
     entry="pegs",
     deals={2: 9, 3: 6, 4: 6},
@@ -50,7 +63,7 @@ FIVES_AND_THREES = Game(
         "total divides exactly by five or by three. The lead counts its own pips.",
         "A hand stops when somebody chips out or nobody can go. Tiles left in hand are worth "
         "nothing. The leg ends the moment that a side gets home.",
-        MISPLAYS,
+        f"{MISPLAYS} It scores like any other.",
     ),
     readings=(
         "Leagues differ on the point for chipping out. Here it is part of the last tile’s score, "

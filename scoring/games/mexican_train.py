@@ -21,6 +21,7 @@ MEXICAN_TRAIN = Game(
     defaults={SET: "12", DEAL: None, ROUNDS: None, FIRST_TURN: "single"},
     shape="trains",
     entry="rounds",
+    starts_with="go",
     deals={2: 15, 3: 15, 4: 15, 5: 12, 6: 12, 7: 10, 8: 10},
     set_aside=1,
     draws_a_turn=1,

@@ -97,6 +97,7 @@ TRIOMINOES = Game(
     defaults={DEAL: None, TARGET: "400"},
     shape="triangles",
     entry="turns",
+    opener_is_dealt=True,
     tiles=TRIANGLES,
     deals={2: 9, 3: 7, 4: 7, 5: 6, 6: 6},
     draws_a_turn=MOST_DRAWS,

@@ -94,7 +94,7 @@ def waiting_for(hand: Hand) -> str:
 
 
 def _holders(hand: Hand) -> tuple[Holder, ...]:
-    return holders_needed(hand.table.rules, hand.table.sides, hand.out)
+    return holders_needed(hand.table.rules, hand.table.sides, hand.out, hand.misplayed_by)
 
 
 def _uncounted(hand: Hand) -> tuple[int, ...]:
@@ -109,7 +109,7 @@ def _settle(hand: Hand) -> Settlement | Undecided | None:
         if (count := _count_if_known(hand, holder)) is None:
             return None
         counts[holder] = count
-    return settle_hand(hand.table.rules, hand.table.sides, hand.out, counts)
+    return settle_hand(hand.table.rules, hand.table.sides, hand.out, counts, hand.misplayed_by)
 
 
 def _seats(hand: Hand, holder: Holder) -> slice:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from scoring.errors import IllegalMoveError, LogError
-from scoring.options import OUT, RESERVE
+from scoring.options import MISPLAY, OUT, RESERVE
 from scoring.referee import counts
 from scoring.referee.hand import Hand, may_hold, show_tile
 from scoring.referee.moves import Blocked, Draw, Holds, Knock, Left, Move, Play
@@ -120,7 +120,10 @@ class DealtHand(Hand):
         self.knocked = self.knocked_wrongly = NOBODY
         if self.leader is None:
             self.leader = seat
-        if not (rack.known or rack.unseen) and self._ends_hand_by_going_out(seat):
+        if move.showing is not None and self.table.rules[MISPLAY] == "loses-hand":
+            self.misplayed_by = seat % self.table.sides
+            self.end("misplay")
+        elif not (rack.known or rack.unseen) and self._ends_hand_by_going_out(seat):
             self.out = seat % self.table.sides
             self.end("out")
 

@@ -9,10 +9,11 @@ from typing import Any, NamedTuple, Self
 
 from scoring.errors import IllegalMoveError, OptionError
 from scoring.game import Settlement
-from scoring.options import LEAD, NEXT_LEAD
+from scoring.options import LEAD, NEXT_LEAD, TIE
 from scoring.referee.moves import Draw, Knock, Move, Play
 from scoring.results import Ending
 from scoring.rules import Rules
+from scoring.start import LEVEL, Start
 from scoring.tiles import Tile, Triangle, total_pips
 from scoring.words import listed, name_key, quoted
 
@@ -26,11 +27,13 @@ class Table:
     draws: int  # that a hand allows
     tiles: frozenset[Tile]
     pegs_in_play: bool
+    start: Start
     _seat_by_name: Mapping[str, int] = field(compare=False, repr=False)
 
     @classmethod
-    def of(cls, rules: Rules, players: Sequence[str]) -> "Table":
+    def of(cls, rules: Rules, players: Sequence[str], start: Start = LEVEL) -> "Table":
         sides = rules.sides_for(len(players))
+        start.check(rules, sides)
         keys = [name_key(player) for player in players]
         for player, key in zip(players, keys, strict=True):
             if not key:
@@ -39,7 +42,9 @@ class Table:
                 raise OptionError(f"Two players are called {quoted(player)}", "players")
         deal, draws = rules.deal_for(len(players)), rules.draws_for(len(players))
         tiles, seats = frozenset(rules.tiles), {name: seat for seat, name in enumerate(players)}
-        return cls(rules, tuple(players), sides, deal, draws, tiles, rules.pegs_in_play, seats)
+        return cls(
+            rules, tuple(players), sides, deal, draws, tiles, rules.pegs_in_play, start, seats
+        )
 
     def seat(self, player: str) -> int:
         try:
@@ -149,6 +154,7 @@ class Hand(ABC):
     over: bool = False  # set with `ending`, by `end`
     ending: Ending = "unfinished"
     out: int | None = None  # the side that chipped out
+    misplayed_by: int | None = None  # the side that gave the hand away with a wrong tile
     settlement: Settlement | None = None  # None until play is over and the pips are counted
 
     @classmethod
@@ -236,6 +242,8 @@ class Hand(ABC):
     def how_it_ended(self) -> str:
         if self.out is not None:
             return f"{self.table.side_names[self.out]} chipped out"
+        if self.misplayed_by is not None:
+            return f"{self.table.side_names[self.misplayed_by]} gave the hand away"
         return "the hand is blocked" if self.ending == "blocked" else "the leg is won"
 
     def foreign_move(self) -> IllegalMoveError:
@@ -279,23 +287,33 @@ def _proved_false(denial: Denial, player: str) -> str:
 
 
 def first_lead(table: Table) -> Lead:
+    """Returns who leads a leg's first hand. A side that is fixed to may lead any tile."""
+    side = table.start.first_side
+    return _by_lead_option(table) if side is None else Lead(tuple(table.seats(side)))
+
+
+def _by_lead_option(table: Table) -> Lead:
     return Lead(tuple(range(len(table.players))), table.rules[LEAD])
 
 
 def next_lead(last: Hand) -> Lead:
     table, rule = last.table, last.table.rules[NEXT_LEAD]
-    if rule == "same" or last.leader is None or last.settlement is None:
-        return first_lead(table)
+    if last.leader is None or last.settlement is None:
+        return _by_lead_option(table)
+    winner = last.settlement.winner
+    if winner is None and table.rules[TIE] == "replay":
+        return Lead((last.leader,))
+    if rule == "same":
+        return _by_lead_option(table)
     if rule == "rotate":
         return Lead(((last.leader + 1) % len(table.players),))
-    winner = last.settlement.winner
     return Lead((last.leader,) if winner is None else tuple(table.seats(winner)))
 
 
 def lead_after_gap(table: Table) -> Lead:
     """When the last hand was not recorded, anyone may be due."""
-    anyone = first_lead(table)
-    return anyone if table.rules[NEXT_LEAD] == "same" else Lead(anyone.seats)
+    anyone, rules = _by_lead_option(table), table.rules
+    return anyone if rules[NEXT_LEAD] == "same" and rules[TIE] != "replay" else Lead(anyone.seats)
 
 
 def may_redeal(hand: Hand) -> bool:

@@ -34,6 +34,7 @@ from scoring.referee.trains import TrainsHand
 from scoring.referee.triangles import TrianglesHand
 from scoring.results import HandScore, PlayedMove
 from scoring.rules import Rules
+from scoring.start import LEVEL, Start
 
 # The kind of hand for each value of `Game.shape`.
 SHAPES: dict[str, type[Hand]] = {
@@ -79,6 +80,7 @@ def hand_score(steps: Sequence[Step]) -> HandScore:
         pegs=pegs,
         moves=moves,
         awaiting_count=hand.over and not settlement,
+        misplayed_by=hand.misplayed_by,
     )
 
 
@@ -104,7 +106,8 @@ def _played_moves(step: Step) -> list[PlayedMove]:
             words = "takes" if step.points else "turns"
             return [PlayedMove(player, side, tile, words, step.points // 2) for tile in move.tiles]
         case PegBack():
-            return [PlayedMove(player, side, None, "pegs back", step.points)]
+            words = "pegs back" if step.points else "is penalised"
+            return [PlayedMove(player, side, None, words, step.points)]
 
 
 _NOT_OF_A_HAND = frozenset({NewHand, Resume, PegBack})
@@ -138,7 +141,8 @@ class Position:
         return points
 
     def _peg(self, side: int, worth: int) -> int:
-        before, self.board = self.board, self.board.peg(side, worth)
+        down = len(self.hand.played) == 1
+        before, self.board = self.board, self.board.peg(side, worth, down)
         if self.board.finished:
             self.hand.end("target")
             self.hand.settlement = Settlement(self.board.winner)
@@ -194,10 +198,15 @@ class Leg:
 
     @classmethod
     def start(
-        cls, rules: Rules, players: Sequence[str], notes: Mapping[str, str] | None = None
+        cls,
+        rules: Rules,
+        players: Sequence[str],
+        notes: Mapping[str, str] | None = None,
+        start: Start = LEVEL,
     ) -> "Leg":
-        table = Table.of(rules, players)
-        board = PegBoard(rules, (0,) * table.sides)
+        """Returns a leg before its first move. `players` are in playing order."""
+        table = Table.of(rules, players, start)
+        board = PegBoard(rules, start.scores(table.sides))
         hand = SHAPES[rules.definition.shape].deal(table, 1, 1, first_lead(table))
         return cls(hand, board, tuple((notes or {}).items()))
 
@@ -242,7 +251,8 @@ class Leg:
         if not seats:
             return self
         players = self.players[-seats:] + self.players[:-seats]
-        leg = Leg.start(self.rules, players, dict(self.notes))
+        start = self.hand.table.start.moved_round(seats, len(self.sides))
+        leg = Leg.start(self.rules, players, dict(self.notes), start)
         for move in self.moves:
             if isinstance(move, Resume):
                 move = replace(move, scores=move.scores[-seats:] + move.scores[:-seats])
@@ -327,7 +337,7 @@ class Leg:
         return tuple(hand_score(steps) for steps in steps_by_hand(self.steps))
 
     def _identity(self) -> tuple[object, ...]:
-        return self.rules, self.players, self.notes, self.moves
+        return self.rules, self.players, self.notes, self.hand.table.start, self.moves
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Leg) and self._identity() == other._identity()

@@ -41,6 +41,8 @@ class HandResult:
     lightest_tiles: tuple[int | None, ...] | None = None
     # The side left with it, where it counts extra and their number of pips leaves that out.
     double_blank: int | None = field(default=None, metadata={"stored_if_set": True})
+    # The side whose wrong tile gave the hand away, in which case nobody is out.
+    misplayed_by: int | None = field(default=None, metadata={"stored_if_set": True})
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,8 @@ class Peg:
     side: int
     points: int
     out: bool = False
+    # It was the first tile of its hand, which matters only with `out-on-down: no`.
+    down: bool = field(default=False, metadata={"stored_if_set": True})
 
 
 @dataclass(frozen=True)

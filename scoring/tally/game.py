@@ -64,7 +64,7 @@ class _Tally:
         self.play: dict[int, LegPlay | ChalkedPlay] = {}
         self.first_event: dict[int, int] = {}  # by leg
         self.by_moves = False
-        self.due = 0
+        self.due = terms.starter(1) or 0
         self.feats: list[Feat] = []
         self.lines: list[str] = []
 
@@ -84,12 +84,18 @@ class _Tally:
             reconcile.check_leg_result(terms, event)
             self.leg_results[event.leg] = event
             return reconcile.outcome(terms, event.winner, f"leg {event.leg}", event.scores)
+        if not self._has_play:
+            raise EntryError(f"{terms.rules.title} takes only the winner of a leg or a game")
         if isinstance(event, Peg) or (isinstance(event, Visit) and event.leg not in self.play):
             self.due = (event.side + 1) % len(terms.sides)
         play = self.play[event.leg] = self._play_of(event.leg)
         line = play.enter(event)
         self.by_moves = isinstance(play, LegPlay) and play.is_refereed
         return line
+
+    @property
+    def _has_play(self) -> bool:
+        return self.terms.rules.scorekeeping.entry != "legs"
 
     def _play_of(self, leg: int) -> LegPlay | ChalkedPlay:
         kind = LegPlay if self.terms.rules.tiles else ChalkedPlay
@@ -105,7 +111,9 @@ class _Tally:
         winner, legs_won = records.game(winners, decided, max(numbers, default=0), self.result)
         to_play = (leg for leg in range(1, series.legs + 1) if leg not in dict(winners))
         open_leg = None if decided else next(to_play)
-        plays = self.play | ({open_leg: self._play_of(open_leg)} if open_leg else {})
+        plays = dict(self.play)
+        if open_leg and self._has_play:
+            plays[open_leg] = self._play_of(open_leg)
         in_play = plays.get(open_leg or 0)
         boards = {n: p.chalkboard for n, p in sorted(plays.items()) if isinstance(p, ChalkedPlay)}
         visits = [visit for board in boards.values() for visit in board.visits]
@@ -122,7 +130,7 @@ class _Tally:
             feats=all_feats(self.feats, visits),
             lines=tuple(self.lines),
             chalkboards=boards,
-            averages=three_dart_averages(visits, series.sides),
+            averages=three_dart_averages(visits, len(self.terms.sides)),
             records=refereed,
             due=self.due,
             by_moves=self.by_moves,

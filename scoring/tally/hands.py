@@ -6,11 +6,11 @@ The pips or tiles entered at the end of a hand are checked against what the set 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
-from typing import Any
+from typing import Any, NamedTuple
 
 from scoring.errors import EntryError, TieNeedsTiles
 from scoring.game import Count, Holder, Settlement, TurnScores
-from scoring.options import DOUBLE_BLANK, OUT, SCORE
+from scoring.options import DOUBLE_BLANK, MISPLAY, OUT, SCORE, TIE
 from scoring.pegboard import PegBoard, Undecided, holders_needed, settle_hand, tile_worth
 from scoring.pips import Holding, can_be_held, possible_pips
 from scoring.results import Ending, HandScore
@@ -31,7 +31,7 @@ class QuickPlay:
     def __init__(self, terms: Terms) -> None:
         self.terms = terms
         self.rules = terms.rules
-        self.board = PegBoard(terms.rules, (0,) * len(terms.sides))
+        self.board = PegBoard(terms.rules, terms.start.scores(len(terms.sides)))
         self.hands: list[HandScore] = []
 
     @property
@@ -42,7 +42,7 @@ class QuickPlay:
         name, before = self.terms.name(peg.side), self.board.scores[peg.side]
         self._check_peg(peg)
         worth = tile_worth(self.rules, peg.points, peg.out)
-        self.board = self.board.peg(peg.side, worth)
+        self.board = self.board.peg(peg.side, worth, peg.down)
         score = self.board.scores[peg.side]
         self._open_hand()
         if score != before:
@@ -60,6 +60,8 @@ class QuickPlay:
             return f"{who} scored {worth}, now on {score}"
         if not worth:
             return f"{name} chipped out"
+        if score == before and peg.down and self.board.is_barred_on_the_down(peg.side, worth):
+            return f"{who} scored {worth} but cannot go out on the down: stays on {score}"
         if score == before:
             needs = self.rules.target - score
             return f"{who} scored {worth} but needs exactly {needs}: stays on {score}"
@@ -95,16 +97,21 @@ class QuickPlay:
         if result.out is not None and not self.rules.counts_pips:
             return self.peg(Peg(result.leg, result.out, 0, out=True))
         hand = self._open_hand()
-        if hand.awaiting_count and hand.out != result.out:
-            how = (
-                "was blocked" if hand.out is None else f"ended with {self.terms.name(hand.out)} out"
-            )
-            raise EntryError(f"This hand {how}: count its pips first")
-        return self._hand_words(result.out, counts, self._settle(result.out, counts))
+        same_ending = (hand.out, hand.misplayed_by) == (result.out, result.misplayed_by)
+        if hand.awaiting_count and not same_ending:
+            raise EntryError(f"This hand {self._how_it_ended(hand)}: count its pips first")
+        settlement = self._settle(result.out, counts, result.misplayed_by)
+        return self._hand_words(result, counts, settlement)
+
+    def _how_it_ended(self, hand: HandScore) -> str:
+        if hand.misplayed_by is not None:
+            return f"was given away by {self.terms.name(hand.misplayed_by)}"
+        return "was blocked" if hand.out is None else f"ended with {self.terms.name(hand.out)} out"
 
     def _hand_words(
-        self, out: int | None, counts: Mapping[Holder, Count], settlement: Settlement
+        self, result: HandResult, counts: Mapping[Holder, Count], settlement: Settlement
     ) -> str:
+        out = result.out
         if settlement.against:
             how = "blocked" if out is None else f"{self.terms.name(out)} chipped out"
             left = (
@@ -117,16 +124,22 @@ class QuickPlay:
         )
         if out is not None:
             return f"{self.terms.name(out)} chipped out, won the hand{scores}"
+        if result.misplayed_by is not None and settlement.winner is not None:
+            loser, winner = map(self.terms.name, (result.misplayed_by, settlement.winner))
+            return f"{loser} played a wrong tile: {winner} won the hand{scores}"
         if not counts:
             return "The hand was blocked"
         pips = [count.pips for count in counts.values()]
         blocked = f"Blocked, {' against '.join(map(str, pips))}"
         if settlement.winner is None:
-            return f"{blocked}: nobody won the hand"
+            again = self.rules[TIE] == "replay"
+            return f"{blocked}: {'play the hand again' if again else 'nobody won the hand'}"
         return f"{blocked}: {self.terms.name(settlement.winner)} won the hand{scores}"
 
-    def _settle(self, out: int | None, counts: Mapping[Holder, Count]) -> Settlement:
-        settlement = settle_hand(self.rules, len(self.terms.sides), out, counts)
+    def _settle(
+        self, out: int | None, counts: Mapping[Holder, Count], misplayed_by: int | None = None
+    ) -> Settlement:
+        settlement = settle_hand(self.rules, len(self.terms.sides), out, counts, misplayed_by)
         if isinstance(settlement, Undecided):
             level = listed(self.terms.name(side) for side in settlement.sides)
             raise TieNeedsTiles(
@@ -135,6 +148,8 @@ class QuickPlay:
         self.board = self.board.settle(settlement, out)
         self._add_points(settlement)
         self._close_hand("blocked" if out is None else "out", settlement.winner, out, counts)
+        if misplayed_by is not None:
+            self._update_hand(ending="misplay", misplayed_by=misplayed_by)
         return settlement
 
     def _open_hand(self) -> HandScore:
@@ -162,20 +177,54 @@ class QuickPlay:
         self.hands[-1] = replace(self.hands[-1], **changes)
 
 
-def holders_to_count(terms: Terms, out: int | None) -> tuple[Holder, ...]:
-    """Whose pips a `HandResult` must give, in order."""
+class HandEnding(NamedTuple):
+    """How play stopped: side `out` chipped out, a side misplayed, or (neither) it was blocked."""
+
+    out: int | None = None
+    misplayed_by: int | None = None
+
+    @property
+    def name(self) -> str:
+        """Its value on a form: "0" for side 0 out, "misplay-0" or "blocked"."""
+        if self.misplayed_by is not None:
+            return f"misplay-{self.misplayed_by}"
+        return "blocked" if self.out is None else str(self.out)
+
+
+def hand_endings(terms: Terms) -> dict[str, HandEnding]:
+    """Returns every way that a hand of this game can end, by name."""
+    sides = range(len(terms.sides))
+    endings = [*map(HandEnding, sides), HandEnding()]
+    if terms.rules[MISPLAY] == "loses-hand":
+        endings += [HandEnding(misplayed_by=side) for side in sides]
+    return {ending.name: ending for ending in endings}
+
+
+def holders_to_count(
+    terms: Terms, out: int | None, misplayed_by: int | None = None
+) -> tuple[Holder, ...]:
+    """Returns whose pips a `HandResult` that ends in this way must give, in order."""
     if out is not None:
         terms.name(out)
-    return holders_needed(terms.rules, len(terms.sides), out)
+    if misplayed_by is not None:
+        terms.name(misplayed_by)
+        if terms.rules[MISPLAY] != "loses-hand":
+            raise EntryError("A wrong tile does not lose the hand under these rules")
+        if out is not None:
+            raise EntryError("Nobody chips out of a hand that a wrong tile gave away")
+    return holders_needed(terms.rules, len(terms.sides), out, misplayed_by)
 
 
-def possible_counts(terms: Terms, out: int | None) -> dict[tuple[int, ...], set[int]]:
+def possible_counts(
+    terms: Terms, out: int | None, misplayed_by: int | None = None
+) -> dict[tuple[int, ...], set[int]]:
     """The pips that each group of holders can have in all, by their places in `holders_to_count`.
 
     `read_counts` refuses any other, and also counts that would need the same tile twice.
     """
     rules = terms.rules
-    held = [_tiles_held(terms, holder, out) for holder in holders_to_count(terms, out)]
+    holders = holders_to_count(terms, out, misplayed_by)
+    held = [_tiles_held(terms, holder, out, misplayed_by) for holder in holders]
     weights, places = list(map(rules.worth, rules.tiles)), range(len(held))
     apart = bool(rules[DOUBLE_BLANK])  # that tile can be named apart from the count
     heaviest = sum(sorted(weights, reverse=True)[: _most_left(terms, out)])
@@ -190,7 +239,7 @@ def possible_counts(terms: Terms, out: int | None) -> dict[tuple[int, ...], set[
 def read_counts(terms: Terms, hand: HandResult, number: int) -> dict[Holder, Count]:
     """The counts at the end of the leg's hand `number`."""
     rules = terms.rules
-    holders = holders_to_count(terms, hand.out)
+    holders = holders_to_count(terms, hand.out, hand.misplayed_by)
     if len(hand.left) != len(holders):
         wanted = counted(len(holders), "count") if holders else "no count"
         raise EntryError(f"This hand needs {wanted} of the pips left, not {len(hand.left)}")
@@ -201,7 +250,8 @@ def read_counts(terms: Terms, hand: HandResult, number: int) -> dict[Holder, Cou
     counts: dict[Holder, Count] = {}
     claims: dict[Holder, Holding] = {}
     for holder, left in zip(holders, hand.left, strict=True):
-        name, (fewest, most) = _name(terms, holder), _tiles_held(terms, holder, hand.out)
+        name = _name(terms, holder)
+        fewest, most = _tiles_held(terms, holder, hand.out, hand.misplayed_by)
         if left is None:
             raise EntryError(f"Count the pips that {name} has left")
         if isinstance(left, int):
@@ -216,7 +266,8 @@ def read_counts(terms: Terms, hand: HandResult, number: int) -> dict[Holder, Cou
                 limit = f"at least {fewest}" if len(left) < fewest else f"at most {most}"
                 raise EntryError(f"{name} must have {limit} left, not {counted(len(left), 'tile')}")
             extra = rules[DOUBLE_BLANK] if DOUBLE_BLANK_TILE in left else 0
-            counts[holder] = Count(total_pips(left), min(tile.pips for tile in left), extra)
+            lightest = min((tile.pips for tile in left), default=None)
+            counts[holder] = Count(total_pips(left), lightest, extra)
     _check_together(terms, hand, counts, claims, unnamed)
     if hand.lightest_tiles is None:
         return counts
@@ -250,11 +301,14 @@ def _name(terms: Terms, holder: Holder) -> str:
     )
 
 
-def _tiles_held(terms: Terms, holder: Holder, out: int | None) -> tuple[int, int]:
+def _tiles_held(
+    terms: Terms, holder: Holder, out: int | None, misplayed_by: int | None
+) -> tuple[int, int]:
     """The fewest and most tiles that a holder can be left with."""
     players = terms.players_a_side if holder.player is None and holder.side != out else 1
     rules = terms.rules
-    return players, players * rules.deal_for(terms.players) + rules.draws_for(terms.players)
+    fewest = players - (holder.side == misplayed_by)  # the wrong tile may have been a last one
+    return fewest, players * rules.deal_for(terms.players) + rules.draws_for(terms.players)
 
 
 def _most_left(terms: Terms, out: int | None) -> int:

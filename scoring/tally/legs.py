@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from scoring.chalkboard import Chalkboard, Chalked
+from scoring.commentary import passed_on_words
 from scoring.dartboard import TON
 from scoring.errors import EntryError, LogError
 from scoring.notation import TakeBack
@@ -38,7 +39,8 @@ class LegPlay:
         self.rules = terms.rules
         self.number = number
         self.quick = QuickPlay(terms)
-        self.refereed = Refereed(Leg.start(terms.rules, terms.player_names))
+        start = terms.leg_start(number)
+        self.refereed = Refereed(Leg.start(terms.rules, terms.player_names, start=start))
 
     def enter(self, event: PlayEvent) -> str:
         if isinstance(event, Visit):
@@ -142,12 +144,15 @@ class LegPlay:
         name = self.terms.name(penalty.side)
         if fault := self.quick.board.penalty_fault(penalty.points):
             raise EntryError(fault)
+        passed_on = self._latest_board.passes_penalty_on(penalty.side, penalty.points)
         if self.is_refereed:
             leg, claim = self.refereed.leg, self.refereed.false_claim
             seat = claim.seat if claim and claim.side == penalty.side else penalty.side
             self.refereed = Refereed(leg.play(PegBack(leg.players[seat], penalty.points)))
         else:
             self.quick.board = self.quick.board.peg_back(penalty.side, penalty.points)
+        if passed_on:
+            return passed_on_words(name, penalty.points, self._latest_board.scores)
         return f"{name} pegged back {penalty.points}: {self._latest_board.scores[penalty.side]}"
 
     def _log(self, log: MoveLog) -> str:
@@ -164,7 +169,7 @@ class ChalkedPlay:
         self.number = number
         sides = len(terms.sides)
         names = (terms.player_names[side::sides] for side in range(sides))
-        self.chalkboard = Chalkboard.start(terms.rules, names)
+        self.chalkboard = Chalkboard.start(terms.rules, names, terms.leg_start(number))
 
     def enter(self, event: PlayEvent) -> str:
         if not isinstance(event, Visit):
@@ -178,7 +183,7 @@ class ChalkedPlay:
         )
         visit = self.chalkboard.visits[-1]
         player = before.names[visit.side][visit.player]
-        if visit.bust:
+        if visit.bust and not visit.score:
             why = f", as {visit.left} cannot end on a double" if _no_way_out(event, visit) else ""
             return f"{player} bust{why}: stays on {visit.left}"
         if visit.left:

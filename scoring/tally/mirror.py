@@ -17,7 +17,7 @@ def mirrored(terms: Terms, event: Event) -> Event:
         case LegResult():
             return replace(event, winner=_other(event.winner), scores=_reversed(event.scores))
         case HandResult():
-            holders = holders_to_count(terms, event.out)
+            holders = holders_to_count(terms, event.out, event.misplayed_by)
             left = sorted(zip(holders, event.left, strict=True), key=lambda pair: -pair[0].side)
             return HandResult(
                 event.leg,
@@ -25,6 +25,7 @@ def mirrored(terms: Terms, event: Event) -> Event:
                 tuple(pips for _, pips in left),
                 _reversed(event.lightest_tiles),
                 _other(event.double_blank),
+                _other(event.misplayed_by),
             )
         case MoveLog():
             return replace(event, first_side=1 - event.first_side)

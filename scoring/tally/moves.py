@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import groupby
 
 from scoring.commentary import commentary, sum_words
@@ -78,12 +78,12 @@ def _false_claim(leg: Leg, seat: int, claim: Knock | Draw) -> FalseClaim:
     return FalseClaim(seat, leg.hand.table.side(claim.player), words, peg_back)
 
 
-@lru_cache(maxsize=16)  # a game is scored afresh after every entry
 def read_pasted(terms: Terms, log: MoveLog) -> Leg:
     """The log's leg, turned round to face the game's own sides."""
     terms.name(log.first_side)
     try:
-        leg = read_log(log.text, terms.rules, terms.players)
+        start = terms.leg_start(log.leg).moved_round(-log.first_side, len(terms.sides))
+        leg = read_log(log.text, terms.rules, terms.players, start)
     except LogError as error:
         raise EntryError(str(error)) from error
     if leg.hand.turn is None and leg.hand.number == 1:

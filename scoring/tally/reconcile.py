@@ -41,8 +41,13 @@ def leg_result_from_scores(terms: Terms, leg: int, scores: Sequence[int]) -> Leg
 
 
 def check_leg_number(terms: Terms, leg: int) -> None:
-    if not 1 <= leg <= terms.legs:
-        raise EntryError(f"There is no leg {leg} in a game of {counted(terms.legs, 'leg')}")
+    if not 1 <= leg <= terms.series.legs:
+        raise EntryError(f"There is no leg {leg} in a game of {_length(terms)}")
+
+
+def _length(terms: Terms) -> str:
+    start = f" from a start of {dashed(terms.start.legs)}" if terms.start.legs else ""
+    return counted(terms.legs, "leg") + start
 
 
 def check_game_result(terms: Terms, result: GameResult) -> None:
@@ -55,9 +60,7 @@ def check_game_result(terms: Terms, result: GameResult) -> None:
         terms.check_one_each(result.legs)
         if result.legs not in terms.leg_scores:
             length = "game of" if terms.all_legs else "best of"
-            raise EntryError(
-                f"A {length} {counted(terms.legs, 'leg')} cannot end {dashed(result.legs)}"
-            )
+            raise EntryError(f"A {length} {_length(terms)} cannot end {dashed(result.legs)}")
         if leader(result.legs) != result.winner:
             raise EntryError(f"{claim}, but the legs are {dashed(result.legs)}")
     if result.winner is None and not terms.can_draw_game:
@@ -93,6 +96,15 @@ def _check_final_pegs(terms: Terms, scores: Sequence[int], winner: int | None, c
     if max(scores) > most:
         limit = f"exactly {target}" if most == target else f"{most} at the most"
         raise EntryError(f"A leg cannot end on {max(scores)}: the winner finishes on {limit}")
+    for name, score, least in zip(terms.sides, scores, lowest_final_scores(terms), strict=True):
+        if score < least:
+            raise EntryError(f"{name} started on {least}, so cannot end on {score}")
+
+
+def lowest_final_scores(terms: Terms) -> tuple[int, ...]:
+    """Returns the least that each side can end a leg on: its start, unless pegs can go back."""
+    sides = len(terms.sides)
+    return (0,) * sides if terms.rules.pegs_in_play else terms.start.scores(sides)
 
 
 def highest_final_score(rules: Rules) -> int:

@@ -2,61 +2,64 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 from scoring.errors import EntryError, OptionError
 from scoring.game import leader
 from scoring.notation import log_names
-from scoring.options import PARTNERS, TIE
+from scoring.options import DRAWN_LEGS, PARTNERS, TIE
 from scoring.rules import MOST_SIDES, Rules
+from scoring.start import LEVEL, Start
+from scoring.words import counted, dashed, listed
 
+MOST_LEGS = 49
+MOST_LEGS_FOR_A_CROWD = 9  # the ways that a game can end multiply with each side past two
 Winners = tuple[tuple[int, int | None], ...]  # (leg, its winner or None if drawn)
 
 
 class Series(NamedTuple):
-    sides: int
-    legs: int
+    """The arithmetic of "best of": when a game is decided, and the scores that it can end on."""
+
+    legs: int  # to be played at the most, which leaves out any that were given
+    given: tuple[int, ...]  # to each side as a handicap
     all_legs: bool
     can_draw_leg: bool
 
     def legs_won(self, winners: Winners) -> tuple[int, ...]:
-        return tuple(sum(winner == side for _, winner in winners) for side in range(self.sides))
+        """Returns each side's legs, with those that it was given."""
+        return tuple(
+            given + sum(winner == side for _, winner in winners)
+            for side, given in enumerate(self.given)
+        )
 
     def is_decided(self, won: Sequence[int], played: int) -> bool:
+        """Whether the game is over once that many legs have been played."""
         to_play = self.legs - played
         *_, second, first = sorted(won)
-        return to_play == 0 or (not self.all_legs and first - second > to_play)
+        return to_play <= 0 or (not self.all_legs and first - second > to_play)
 
     def endings(self, known: Winners = (), reached: int = 0) -> tuple[tuple[int, ...], ...]:
-        """The final scores that agree with the `known` legs and with play in leg `reached`."""
-        return _endings(self, known, reached)
+        """Returns the final scores that fit the `known` legs, and play in leg `reached`."""
+        winners = dict(known)
+        anyone = [*range(len(self.given)), *([None] if self.can_draw_leg else [])]
+        in_play = {self.given}
+        endings: set[tuple[int, ...]] = set()
+        for leg in range(1, self.legs + 1):
+            scores = {
+                tuple(legs + (side == winner) for side, legs in enumerate(won))
+                for won in in_play
+                for winner in ([winners[leg]] if leg in winners else anyone)
+            }
+            in_play = {won for won in scores if not self.is_decided(won, leg)}
+            if leg >= reached:
+                endings |= scores - in_play
+        return tuple(sorted(endings, key=lambda won: (sum(won[1:]) - won[0], -won[0], won)))
 
 
 def legs_in_a_whitewash(legs: int, all_legs: bool) -> int:
+    """Returns how many legs a side wins in a game in which it loses none."""
     return legs if all_legs else legs // 2 + 1
-
-
-@lru_cache(maxsize=1024)
-def _endings(series: Series, known: Winners, reached: int) -> tuple[tuple[int, ...], ...]:
-    winners = dict(known)
-    anyone = [*range(series.sides), *([None] if series.can_draw_leg else [])]
-    in_play = {(0,) * series.sides}
-    endings: set[tuple[int, ...]] = set()
-    for leg in range(1, series.legs + 1):
-        scores = {
-            tuple(legs + (side == winner) for side, legs in enumerate(won))
-            for won in in_play
-            for winner in ([winners[leg]] if leg in winners else anyone)
-        }
-        in_play = {won for won in scores if not series.is_decided(won, leg)}
-        if leg >= reached:
-            endings |= scores - in_play
-    return tuple(sorted(endings, key=lambda won: (sum(won[1:]) - won[0], -won[0], won)))
-
-
-MOST_LEGS = 49
-MOST_LEGS_FOR_A_CROWD = 9  # the ways that a game can end multiply with each side past two
 
 
 @dataclass(frozen=True)
@@ -67,6 +70,7 @@ class Terms:
     legs: int = 1
     all_legs: bool = False
     names: tuple[str, ...] = ()  # the players' by seat, if known: seat `s` is on side `s % sides`
+    start: Start = LEVEL
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "sides", tuple(self.sides))
@@ -82,6 +86,12 @@ class Terms:
             raise OptionError(f"Give a name for each of the {self.players} players", "names")
         if self.rules.tiles:
             self._seat_players()
+        self.start.check(self.rules, len(self.sides))
+        if self.start.legs and (
+            max(self.start.legs) > self.largest_leg_start or sum(self.start.legs) >= self.legs
+        ):
+            given, legs = dashed(self.start.legs), counted(self.legs, "leg")
+            raise OptionError(f"A start of {given} leaves nothing to play for in {legs}", "legs")
 
     def _seat_players(self) -> None:
         if self.players_a_side > 2:
@@ -110,16 +120,54 @@ class Terms:
 
     @property
     def series(self) -> Series:
-        return Series(len(self.sides), self.legs, self.all_legs, self.can_draw_leg)
+        given = self.start.legs or (0,) * len(self.sides)
+        return Series(self.legs - sum(given), given, self.all_legs, self.can_draw_leg)
 
     @property
+    def largest_leg_start(self) -> int:
+        """The most legs that a side can be given without having won already."""
+        return self.legs // 2
+
+    def leg_start(self, leg: int) -> Start:
+        """Returns who goes first in one leg, and the points that each side starts it with."""
+        return self.start.of_leg(leg, len(self.sides))
+
+    def starter(self, leg: int) -> int | None:
+        """Returns the side that must go first in a leg, or None if any may."""
+        return self.leg_start(leg).first_side
+
+    def first_words(self, leg: int) -> str:
+        """Says who goes first in a leg, such as "Crown to drop first". Empty if any side may."""
+        side, verb = self.starter(leg), self.rules.definition.starts_with
+        return "" if side is None else f"{self.sides[side]} to {verb} first"
+
+    @property
+    def handicap_words(self) -> tuple[str, ...]:
+        """A phrase for each side that has a start, such as "Start for Crown: 10 pegs"."""
+        each_leg = " a leg" if self.legs > 1 else ""
+        words = []
+        for name, legs, points in zip(
+            self.sides, self.series.given, self.start.scores(len(self.sides)), strict=True
+        ):
+            given = [counted(legs, "leg")] if legs else []
+            given += [counted(points, self.rules.point_name) + each_leg] if points else []
+            words += [f"Start for {name}: {listed(given)}"] if given else []
+        return tuple(words)
+
+    @property
+    def start_words(self) -> tuple[str, ...]:
+        """Phrases for a card: who goes first, and any handicap."""
+        return tuple(filter(None, (self.first_words(1), *self.handicap_words)))
+
+    @cached_property
     def leg_scores(self) -> tuple[tuple[int, ...], ...]:
         """Every legs score that the game can end on, the first side's best first."""
         return self.series.endings()
 
     @property
     def can_draw_leg(self) -> bool:
-        return self.rules[TIE] == "drawn-leg" or self.rules.definition.goal.can_draw
+        rules = self.rules
+        return rules[TIE] == "drawn-leg" or rules[DRAWN_LEGS] or rules.definition.goal.can_draw
 
     @property
     def can_draw_game(self) -> bool:

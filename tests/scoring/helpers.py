@@ -3,7 +3,8 @@
 import pytest
 from hypothesis import settings
 
-from scoring import EntryError, LogError, Rules, Terms, Tile, read_log, score_game
+from scoring import EntryError, LogError, MoveEntry, Rules, Terms, Tile, read_log, score_game
+from scoring.start import LEVEL
 
 seeded = settings(derandomize=True, max_examples=60, deadline=None, database=None)
 SIDES = ("Lion", "Crown")
@@ -34,8 +35,15 @@ def fault(game, moves, players="N, S", **options):
     return caught.value
 
 
-def terms(game, players_a_side=1, legs=1, all_legs=False, sides=SIDES, **options):
-    return Terms(Rules.of(game, keyed(options)), sides, players_a_side, legs, all_legs)
+def terms(game, players_a_side=1, legs=1, all_legs=False, sides=SIDES, start_with=LEVEL, **options):
+    return Terms(
+        Rules.of(game, keyed(options)), sides, players_a_side, legs, all_legs, start=start_with
+    )
+
+
+def taps(text):
+    """Moves tapped in leg 1, each after its seat, such as "0 6-6; 1 knock"."""
+    return [MoveEntry(1, int(move.strip()[0]), move.strip()[2:]) for move in text.split(";")]
 
 
 def refusal(game_terms, *events):

@@ -127,9 +127,9 @@ def test_every_finish_has_a_checkout_that_adds_up():
         assert checkout(left)[-1][0] in "DB"
 
 
-@pytest.mark.parametrize("double_in", ["yes", "no"])
-def test_random_legs_are_legal_and_of_a_pub_standard(double_in):
-    pairs = terms("darts", 2, legs=41, all_legs=True, double_in=double_in)
+@pytest.mark.parametrize("options", [{}, {"double_in": "yes"}, {"bust": "no"}])
+def test_random_legs_are_legal_and_of_a_pub_standard(options):
+    pairs = terms("darts", 2, legs=41, all_legs=True, **options)
     rng = Random(1)
     game = score_game(pairs, [v for leg in range(1, 42) for v in random_visits(pairs, leg, rng)])
     assert game.finished
@@ -143,3 +143,32 @@ def test_181_is_the_most_that_can_be_bust():
     game = terms("darts", start=301)
     assert score_game(game, bust_with(181)).lines[-1] == "Lion bust: stays on 181"
     assert "cannot be bust with 182 left" in refusal(game, *bust_with(182))
+
+
+@pytest.mark.parametrize(("start", "first", "finish"), [(101, 61, 40), (401, 180, 41)])
+def test_a_leg_counts_down_from_any_start(start, first, finish):
+    rest = [180, 0] * (start > 300)
+    game = score_game(terms("darts", start=start), visits(first, 0, *rest, finish))
+    assert (game.winner, game.chalkboards[1].left) == (0, (0, start))
+
+
+NO_BUST = terms("darts", start=301, bust="no")
+
+
+@pytest.mark.parametrize(
+    ("visit", "left"),
+    [(Visit(1, 0, 20), 20), (Visit(1, 0, 20, bust=True), 20), (Visit(1, 0, 0, bust=True), 40)],
+)
+def test_with_no_bust_the_darts_before_the_one_too_many_count(visit, left):
+    board = score_game(NO_BUST, [*on(40), visit]).chalkboard
+    assert (board.left[0], board.to_throw) == (left, (1,))
+
+
+@pytest.mark.parametrize(("left", "score"), [(40, 39), (40, 41), (159, 159)])
+def test_with_no_bust_a_total_that_goes_too_far_is_asked_for_again(left, score):
+    assert "before the dart" in refusal(NO_BUST, *on(left), Visit(1, 0, score))
+
+
+def test_with_no_bust_one_dart_must_be_able_to_go_too_far():
+    assert score_game(NO_BUST, [*on(81), Visit(1, 0, 20, bust=True)]).chalkboard.left[0] == 61
+    assert "cannot be bust" in refusal(NO_BUST, *on(82), Visit(1, 0, 20, bust=True))

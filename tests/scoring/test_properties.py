@@ -23,6 +23,7 @@ from scoring import (
     NewHand,
     OptionError,
     Rules,
+    Start,
     Terms,
     read_log,
     replay,
@@ -73,14 +74,39 @@ def some_leg(game, seed):
     if "deal" in own:
         most = (len(rules.tiles) - rules.definition.set_aside) // players
         rules = rules.with_options({"deal": rng.randint(1, min(12, most))})
-    leg = Leg.start(rules, PLAYERS[:players])
+    leg = Leg.start(rules, PLAYERS[:players], start=some_start(rules, players, rng))
     while not leg.finished and leg.hand.number < 3:
         leg = random_hand(leg, rng)
+        if rules.options.get("misplay") == "loses-hand":
+            leg = with_a_wrong_tile(leg, rng)
     return leg
 
 
+def some_start(rules, players, rng):
+    sides = range(rules.sides_for(players))
+    first = None if rules.definition.opener_is_dealt else rng.choice([None, *sides])
+    return Start(first, points=[rng.choice([0, 0, rules.largest_start // 2]) for _ in sides])
+
+
+def with_a_wrong_tile(leg, rng):
+    """The leg with its latest hand given away, at a random turn after the lead."""
+    turns = [at for at in leg.history if at.hand.number == leg.hand.number and at.hand.played]
+    wrong = [(at, play) for at in turns for seat in at.hand.due for play in at.hand.misplays(seat)]
+    return Leg.play(*rng.choice(wrong)) if wrong else leg
+
+
+def unplayed(leg):
+    return Leg.start(leg.rules, leg.players, start=leg.hand.table.start)
+
+
 def terms_of(leg):
-    return Terms(leg.rules, leg.sides, len(leg.players) // len(leg.sides), names=leg.players)
+    return Terms(
+        leg.rules,
+        leg.sides,
+        len(leg.players) // len(leg.sides),
+        names=leg.players,
+        start=leg.hand.table.start,
+    )
 
 
 def results(hands):
@@ -107,7 +133,7 @@ def as_seen(leg, hidden):
             yield move
         if hand.ending == "blocked":
             yield Blocked()
-        if hand.ending in ("out", "blocked"):
+        if hand.ending in ("out", "blocked", "misplay"):
             for player, rack in zip(leg.players, hand.racks, strict=True):
                 yield Left(player, sum(map(leg.rules.worth, rack.known)))
                 yield Left(player, tuple(rack.known))
@@ -115,7 +141,7 @@ def as_seen(leg, hidden):
 
 def tapped(leg):
     """The leg as entered on a phone, which takes nothing more once it is won."""
-    seen, events = Leg.start(leg.rules, leg.players), []
+    seen, events = unplayed(leg), []
     for move in as_seen(leg, leg.players):
         if seen.finished:
             break
@@ -179,7 +205,7 @@ def test_tapping_moves_scores_the_same_as_replaying_them(leg, rng):
 
 @for_each(DOMINO_GAMES)
 def test_hiding_tiles_until_the_end_changes_no_score(leg, rng):
-    unseen = Leg.start(leg.rules, leg.players)
+    unseen = unplayed(leg)
     for move in as_seen(leg, rng.sample(leg.players, rng.randint(1, len(leg.players)))):
         unseen = unseen.play(move)
     assert (unseen.scores, results(unseen.hands)) == (leg.scores, results(leg.hands))
@@ -197,7 +223,7 @@ def test_each_legal_move_can_be_made_and_taken_back(leg, rng):
 @for_each(DOMINO_GAMES, examples=10)
 def test_a_run_of_moves_is_the_same_as_each_in_turn(leg, rng):
     # Each position is checked after the later ones were played, which must not have changed it.
-    start, history = Leg.start(leg.rules, leg.players), leg.history
+    start, history = unplayed(leg), leg.history
     for made in rng.sample(range(1, len(history) + 1), 3):
         run, singly = start.play_all(leg.moves[:made]), history[made - 1]
         assert (run, run.hand, run.board) == (singly, singly.hand, singly.board)
@@ -247,7 +273,7 @@ def test_the_offer_is_exactly_what_can_be_entered(leg, rng):
     stop = rng.randrange(len(events))
     events, following = events[:stop], events[stop]
     right, _ = offered_entries(score_game(terms, events).offer)
-    if not following.words.startswith(("left", "blocked")):
+    if not following.words.startswith(("left", "blocked")) and "misplay" not in following.words:
         tile = following.words.split()[0]
         assert any(seat == following.seat and tile in words for seat, words in right)
     # From there, play on at random: misplays, false knocks and all.

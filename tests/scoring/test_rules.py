@@ -39,6 +39,7 @@ def test_rules_are_values():
         ("all-fives", {}, "All fives to 250"),
         ("darts", {}, "501"),
         ("darts", {"start": "301", "double-in": "yes"}, "301, double in"),
+        ("darts", {"start": "601", "bust": "no"}, "601, no bust"),
     ],
 )
 def test_summary(game, options, summary):
@@ -57,7 +58,8 @@ def test_summary(game, options, summary):
         ("block", {"set": "19"}, "from 3 to 18"),
         ("block", {"target": "0"}, "from 1 to"),
         ("block", {"partners": "maybe"}, "yes or no"),
-        ("darts", {"start": "500"}, "301, 501, 701, 801 or 1001"),
+        ("darts", {"start": "100"}, "from 101 to 3001"),
+        ("darts", {"start": "3002"}, "from 101 to 3001"),
     ],
 )
 def test_wrong_options_are_explained(game, options, reason):
@@ -142,10 +144,10 @@ def test_rules_tell_a_screen_how_they_are_scored(game, options, expected):
 
 @pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 def test_every_game_and_choice_has_its_words(game):
-    assert all(paragraph.endswith(".") for paragraph in (game.about[0], game.readings[0]))
+    assert all(paragraph.endswith(".") for paragraph in (game.about[0], *game.readings))
     for option, default in game.defaults.items():
         assert default is not None or option.blank
-        values = option.choices or (option.span[0], option.span[-1])
+        values = option.choices or ([option.span[0], option.span[-1]] if option.span else [])
         said = {Rules.of(game.name, {option.key: value}).sentences for value in values}
         assert len(said) == len(values)
 

@@ -59,6 +59,21 @@ from tests.scoring.helpers import tiles
                 "double_blank": 1,
             },
         ),
+        (
+            Peg(1, 0, 4, down=True),
+            {"type": "peg", "leg": 1, "side": 0, "points": 4, "out": False, "down": True},
+        ),
+        (
+            HandResult(1, None, misplayed_by=0),
+            {
+                "type": "hand",
+                "leg": 1,
+                "out": None,
+                "left": [],
+                "lightest_tiles": None,
+                "misplayed_by": 0,
+            },
+        ),
         (Penalty(1, 0, 8), {"type": "penalty", "leg": 1, "side": 0, "points": 8}),
         (MoveLog(1, "game:", 1), {"type": "log", "leg": 1, "text": "game:", "first_side": 1}),
         (

@@ -15,15 +15,10 @@ from scoring import (
     score_game,
     write_log,
 )
-from tests.scoring.helpers import FOUR, log, refusal, seeded, terms
+from tests.scoring.helpers import FOUR, log, refusal, seeded, taps, terms
 
 FIVES = terms("fives-and-threes", deal=3, peg_back=8)
 BLOCK = terms("block", deal=2, lead="any")
-
-
-def taps(text):
-    """Such as "0 6-6; 1 knock": each move with its seat."""
-    return [MoveEntry(1, int(move.strip()[0]), move.strip()[2:]) for move in text.split(";")]
 
 
 def offered(turn):

@@ -54,6 +54,7 @@ QUICK: dict[str, type[Pad]] = {
     "pairs": PairPad,
     "turns": TurnPad,
     "visits": LegWinnerPad,
+    "legs": LegWinnerPad,
 }
 MOST_PEG_KEYS = 9  # for each side; past that, a score is typed
 
