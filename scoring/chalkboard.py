@@ -22,7 +22,7 @@ from scoring.words import counted
 
 
 class Chalked(NamedTuple):
-    """One visit as it stands on the board. A bust counts as three darts."""
+    """One visit as it is written on the board. A bust counts as three darts."""
 
     side: int
     player: int  # within the side
@@ -34,6 +34,8 @@ class Chalked(NamedTuple):
 
 @dataclass(frozen=True)
 class Chalkboard:
+    """What each side has left in a leg of darts, and the visits so far."""
+
     rules: Rules
     names: tuple[tuple[str, ...], ...]  # each side's players, in throwing order
     left: tuple[int, ...]
@@ -60,11 +62,12 @@ class Chalkboard:
 
     @property
     def throwers(self) -> tuple[str, ...]:
-        """Who throws next for each side."""
+        """The name of the next player to throw for each side."""
         return tuple(names[self.next_player(side)] for side, names in enumerate(self.names))
 
     @property
     def checkouts(self) -> tuple[tuple[str, ...], ...]:
+        """For each side, the darts that would finish from what it has left."""
         return tuple(map(checkout, self.left))
 
     @property
@@ -72,6 +75,7 @@ class Chalkboard:
         return three_dart_averages(self.visits, len(self.left))
 
     def next_player(self, side: int) -> int:
+        """Returns whose turn is next within a side, counting from 0."""
         last = self._last_visit(side)
         return (last.player + 1) % len(self.names[side]) if last else 0
 
@@ -81,10 +85,11 @@ class Chalkboard:
         return self.rules[DOUBLE_IN] and not any(scored)
 
     def can_bust(self, side: int) -> bool:
+        """Whether a side has little enough left for three darts to go too far."""
         return self.left[side] - MAXIMUM <= 1
 
     def darts_to_finish(self, side: int) -> tuple[int, ...]:
-        """How many darts a finish from here could take. Empty if there is none."""
+        """Returns the numbers of darts with which a side could finish now, if any."""
         return tuple(darts for darts, scores in FINISHES_WITH.items() if self.left[side] in scores)
 
     def throw(
@@ -95,9 +100,10 @@ class Chalkboard:
         bust: bool = False,
         player: int | None = None,
     ) -> Self:
-        """The board after a visit. `darts` is for a finish, which otherwise took three.
+        """Returns the board after a visit. Raises EntryError if it is out of turn or impossible.
 
-        With `bust: no`, the `score` of a visit that bust is what was scored before that dart.
+        `darts` is for a finish, which otherwise took three. With `bust: no`, the `score` of a visit
+        that bust is what was scored before that dart.
         """
         player, left = self._thrower(side, player), self.left[side]
         self._check_score(side, score)
@@ -128,7 +134,7 @@ class Chalkboard:
         return next((visit for visit in reversed(self.visits) if visit.side == side), None)
 
     def _thrower(self, side: int, player: int | None) -> int:
-        """A side goes round from whoever starts, and one that is short may pass over a seat."""
+        """Returns who throws. Anybody may start for a side, and a short side may skip a seat."""
         if not self.to_throw:
             raise EntryError("The leg is won already")
         if side not in self.to_throw:
@@ -159,7 +165,7 @@ class Chalkboard:
 
 
 def three_dart_averages(visits: Iterable[Chalked], sides: int) -> tuple[float | None, ...]:
-    """For each side; None for one that has not thrown."""
+    """Returns each side's average for three darts, or None for a side that has not thrown."""
     scored, thrown = [0] * sides, [0] * sides
     for visit in visits:
         scored[visit.side] += visit.score

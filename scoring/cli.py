@@ -19,6 +19,7 @@ from scoring.results import HandScore
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Runs the command, and returns its exit status: 1 if any file has a fault."""
     parser = argparse.ArgumentParser(
         prog="python -m scoring", description="Referee and score move logs of dominoes."
     )
@@ -72,6 +73,7 @@ def decode(data: bytes) -> str:
 
 
 def verdict(leg: Leg) -> dict[str, Any]:
+    """Returns a leg's result as the data that `--json` prints."""
     data = {
         "game": leg.rules.game,
         "players": list(leg.players),
@@ -97,6 +99,7 @@ def _hand_verdict(leg: Leg, steps: Sequence[Step]) -> dict[str, Any]:
 
 
 def score_sheet(leg: Leg) -> str:
+    """Returns a leg's moves and scores as text for a person to read."""
     lines = [f"{leg.rules.summary}: {' v '.join(leg.sides)}"]
     lines += [f"{key.capitalize()}: {note}" for key, note in leg.notes]
     for steps in steps_by_hand(leg.steps):

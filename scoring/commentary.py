@@ -12,11 +12,12 @@ from scoring.words import counted, dashed, listed
 
 
 def commentary(leg: Leg, sides: Sequence[str] = ()) -> str:
-    """The move, its sum, and how the hand ended if it did."""
+    """Describes the latest move, what it scored, and how the hand ended if it did."""
     return ". ".join(filter(None, [move_words(leg), sum_words(leg), *ending_words(leg, sides)]))
 
 
 def move_words(leg: Leg) -> str:
+    """Describes the latest move, such as "Ann played 6-3 on 6"."""
     match leg.move:
         case Play(player, tile) as play:
             verb = (
@@ -53,7 +54,7 @@ def passed_on_words(name: str, penalty: int, scores: Sequence[int]) -> str:
 
 
 def sum_words(leg: Leg) -> str:
-    """Such as "6-6 and 3 make 15: 8". Empty unless a tile was played in a game that counts ends."""
+    """Explains the latest tile's score, such as "6-6 and 3 make 15: 8", if ends are counted."""
     rules, hand = leg.rules, leg.hand
     if not (isinstance(leg.move, Play) and isinstance(hand, LineHand) and rules.pegs_in_play):
         return ""
@@ -83,7 +84,10 @@ def _counted_as(end: End) -> object:
 
 
 def ending_words(leg: Leg, sides: Sequence[str] = ()) -> list[str]:
-    """`sides` are names to use in place of the players' own, such as their teams'."""
+    """Describes how the latest move ended the hand, if it did.
+
+    `sides` are names to use in place of the players' own, such as their teams'.
+    """
     sides = sides or leg.sides
     hand, before, words = leg.hand, leg.take_back(), []
     if _ended_play(leg) and hand.ending == "blocked":

@@ -1,4 +1,4 @@
-"""Everything the library refuses. Each message is written for the player who made the entry."""
+"""The library's errors. Each message is written for the player who made the entry."""
 
 
 class ScoringError(Exception):
@@ -6,7 +6,7 @@ class ScoringError(Exception):
 
 
 class OptionError(ScoringError):
-    """A game, an option or a way of seating the players that does not exist."""
+    """Rules or terms that cannot be played. `key` names the option at fault."""
 
     def __init__(self, message: str, key: str | None = None) -> None:
         super().__init__(message)
@@ -22,7 +22,7 @@ class EntryError(ScoringError):
 
 
 class TieNeedsTiles(EntryError):
-    """`sides` are level on pips, and only their lightest tiles can part them."""
+    """A blocked hand is level between `sides`: enter it again with their lightest tiles."""
 
     def __init__(self, message: str, sides: tuple[int, ...] = ()) -> None:
         super().__init__(message)

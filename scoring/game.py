@@ -24,25 +24,30 @@ from scoring.words import counted
 
 
 class Holder(NamedTuple):
-    """Whose pips are counted together: a side, or one of its partners (0 or 1)."""
+    """Someone whose pips are counted: a whole side, or one of its two partners (0 or 1)."""
 
     side: int
     player: int | None = None
 
 
 class Count(NamedTuple):
+    """What one holder has left at the end of a hand."""
+
     pips: int
     lightest_tile: int | None = None  # its pips, where known
     extra: int = 0  # for the double blank, where it counts
 
 
 class Settlement(NamedTuple):
+    """The result of a hand: its winner, if any, and the points that it adds."""
+
     winner: int | None
     points: int = 0
     draws_leg: bool = False
     against: tuple[int, ...] = ()  # what each side adds, where the lowest total wins
 
     def added_to(self, scores: Sequence[int]) -> tuple[int, ...]:
+        """Returns the sides' scores after this hand."""
         if self.against:
             return tuple(score + more for score, more in zip(scores, self.against, strict=True))
         totals = list(scores)
@@ -52,16 +57,19 @@ class Settlement(NamedTuple):
 
 
 class Outcome(NamedTuple):
+    """The result of a leg that has ended."""
+
     winner: int | None  # None if drawn
 
 
 def leader(scores: Sequence[int]) -> int | None:
+    """Returns the side with the highest score, or None if the highest is shared."""
     best = max(scores)
     return scores.index(best) if scores.count(best) == 1 else None
 
 
 class Goal:
-    """The first side to reach the target wins, there and then."""
+    """How a leg is won. Here the first side to reach the target wins; other games subclass it."""
 
     on_peg_board = True
     lowest_wins = False
@@ -70,23 +78,25 @@ class Goal:
     has_penalties = True
 
     def after_points(self, rules: HouseRules, scores: Sequence[int]) -> Outcome | None:
-        """The outcome, if these scores end the leg in the middle of a hand."""
+        """Returns the outcome if these scores end the leg at once, in the middle of a hand."""
         return Outcome(leader(scores)) if max(scores) >= rules.target else None
 
     def after_hand(
         self, rules: HouseRules, scores: Sequence[int], hands: int, out: int | None
     ) -> Outcome | None:
+        """Returns the outcome if the leg is over on these scores, after that many hands."""
         return self.after_points(rules, scores)
 
     def ahead(self, scores: Sequence[int]) -> int | None:
+        """Returns the side that is winning, or None if the best are level."""
         return leader([-score for score in scores] if self.lowest_wins else scores)
 
     def winners(self, rules: HouseRules, scores: Sequence[int]) -> tuple[int | None, ...]:
-        """Who can have won a leg that ended on these scores, the likeliest first."""
+        """Returns who can have won a leg that ended on these scores, the likeliest first."""
         return (scores.index(max(scores)) if max(scores) >= rules.target else None,)
 
     def final_fault(self, rules: HouseRules, scores: Sequence[int]) -> str | None:
-        """Why a leg that has no peg board cannot have ended on these scores."""
+        """Returns why a leg with no peg board cannot end on these scores, or None if it can."""
         return None
 
 
@@ -119,7 +129,7 @@ MISPLAYS = (
 
 
 class TurnScores(NamedTuple):
-    """What one turn can score, in a game that scores turns by something other than the ends."""
+    """The scores that one turn can make, in a game that does not count the open ends."""
 
     first: frozenset[int]  # of a hand
     later: frozenset[int]
@@ -131,6 +141,7 @@ def a_point_a_pip(rules: HouseRules, pips: int) -> int:
 
 
 def race_summary(rules: HouseRules) -> str:
+    """Returns a short name for a race to a target, such as "Block, first to 5 hands"."""
     if rules[SCORE] != "hands":
         return f"{rules.title} to {rules.target}"
     if rules.target == 1:
@@ -140,6 +151,8 @@ def race_summary(rules: HouseRules) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Game:
+    """The definition of one game: its default options, its rules in words, and its own scoring."""
+
     name: str
     title: str
     defaults: Defaults  # the options that apply to it, and no others
@@ -175,6 +188,8 @@ class Game:
 
 @dataclass(frozen=True)
 class LowestTotal(Goal):
+    """The goal of a game in rounds: after the last round, the lowest total wins."""
+
     out_wins_one_round: bool = False  # even against a player left with only the double blank
 
     on_peg_board = False
@@ -209,6 +224,7 @@ class LowestTotal(Goal):
 def settle_round(
     rules: HouseRules, sides: int, out: int | None, counts: Mapping[Holder, Count]
 ) -> Settlement:
+    """Settles a round in which the pips left count against their holder."""
     against = [0] * sides
     for holder, count in counts.items():
         against[holder.side] = count.pips + count.extra

@@ -1,4 +1,4 @@
-"""The line of tiles on the table, as far as play and scoring need it: its open ends."""
+"""The open ends of a line of tiles, which is all that play and scoring need to know of it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -9,7 +9,7 @@ from scoring.tiles import Tile, full_set, tiles_carrying
 
 @dataclass(slots=True)
 class End:
-    """A tile that can be played on. Layouts share their ends, so one is replaced, never changed."""
+    """An open end of the line. Layouts share their ends, so one is replaced and never changed."""
 
     number: int
     pips: int  # what it adds to the total
@@ -19,12 +19,13 @@ class End:
     tip: bool = False  # those tips, once open
 
     def answers_to(self, name: int | Tile | str) -> bool:
+        """Whether a move that says "on" this number or tile could mean this end."""
         return name == self.number or name in self.tiles
 
 
 @dataclass(slots=True)
 class Layout:
-    """Tiles are laid in place. The newest end is the last."""
+    """The open ends on the table, newest last. Laying a tile changes it in place."""
 
     spinner: str = "none"  # which of the doubles still to come are spinners
     ends: list[End] = field(default_factory=list)
@@ -35,6 +36,7 @@ class Layout:
 
     @property
     def total(self) -> int:
+        """The sum of the open ends, with both halves of a double."""
         return sum([end.pips for end in self.ends])
 
     @property
@@ -43,13 +45,14 @@ class Layout:
         return tuple(sorted((e.number for e in self.ends for _ in range(e.room)), reverse=True))
 
     def takes(self) -> frozenset[Tile]:
-        """The tiles that match an end."""
+        """Returns the tiles that match an open end."""
         numbers = 0
         for end in self.ends:
             numbers |= 1 << end.number
         return tiles_carrying(numbers)
 
     def lead(self, tile: Tile) -> None:
+        """Lays the first tile of a hand."""
         high, low = tile
         if high != low:
             self.ends += [_far_end(tile, low, self.spinner), _far_end(tile, high, self.spinner)]
@@ -59,9 +62,9 @@ class Layout:
             self.spinner = "none"
 
     def add(self, tile: Tile, places: Sequence[int], showing: int | None = None) -> None:
-        """Lay `tile` against the first of the ends at `places`, which are all alike.
+        """Lays `tile` against the first of the ends at `places`, which must all be alike.
 
-        Only a misplay need say which number is `showing` outwards.
+        Only a misplay needs to say which number is `showing` outwards.
         """
         if len(places) > 1:
             self._blur(places)
@@ -77,7 +80,7 @@ class Layout:
             self.spinner = "none"
 
     def tiles_at(self, places: Sequence[int]) -> tuple[Tile, ...]:
-        """Each tile that one of these ends may be, in order."""
+        """Returns every tile that one of these ends may be, in order."""
         tiles: tuple[Tile, ...] = ()
         for place in places:
             for tile in self.ends[place].tiles:
@@ -86,7 +89,7 @@ class Layout:
         return tiles
 
     def _blur(self, places: Sequence[int]) -> None:
-        """Let these ends answer to each other's tiles, since nobody said which is which."""
+        """Lets each of these ends be named by the others' tiles, as nobody said which is which."""
         for place in places:
             end = self.ends[place]
             if place != places[0] or end.room > 1 or end.spins:  # or it is about to be covered
@@ -94,7 +97,7 @@ class Layout:
                 self.ends[place] = End(end.number, end.pips, tiles, end.room, end.spins, end.tip)
 
     def outlook(self) -> object:
-        """Equal for two layouts when the rest of the hand cannot tell them apart."""
+        """Returns a key that is equal for layouts which play and scoring cannot tell apart."""
         places = (
             (end.number, end.spins, end.pips if self.scored else 0)
             for end in self.ends
@@ -103,7 +106,7 @@ class Layout:
         return tuple(sorted(places))
 
 
-@cache  # a tile has only two ways round, and to look one up costs less than to make it
+@cache  # benchmarks.replay is a fifth slower without it
 def _far_end(tile: Tile, touching: int, spinner: str) -> End:
     if tile.is_double:
         return End(tile.high, tile.pips, (tile,), spins=spinner != "none")
@@ -112,9 +115,9 @@ def _far_end(tile: Tile, touching: int, spinner: str) -> End:
 
 
 def possible_totals(highest: int, spinner: str) -> frozenset[int]:
-    """Every total that different tiles of a set can show at the ends.
+    """Returns every total that the open ends can show with a double-`highest` set.
 
-    Exact without spinners. With them it ignores the tiles needed to build the arms, so it may
+    It is exact without spinners. With them it ignores the tiles needed to build the arms, so it may
     hold a total too many but never one too few.
     """
     spinners = {"none": 0, "first": 1, "every": highest + 1}[spinner]

@@ -1,4 +1,4 @@
-"""A match score from its games, or from what was stated where the games are not all there."""
+"""The score of a match: added up from its games, or as stated where some are missing."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ HIGHEST_SCORE = 999
 
 @dataclass(frozen=True)
 class CardedGame:
-    """What a match needs to know of one of its games."""
+    """One game of a match: what it is worth, its length, and its result so far."""
 
     worth: int = 1
     legs: int = 1
@@ -25,18 +25,22 @@ class CardedGame:
 
     @property
     def legs_to_win(self) -> int:
-        """With none lost."""
+        """The legs won by a side that loses none."""
         return legs_in_a_whitewash(self.legs, self.all_legs)
 
 
 @dataclass(frozen=True)
 class StatedScore:
+    """A match score that somebody typed, in games and perhaps in legs."""
+
     games: Pair
     legs: Pair | None = None
 
 
 @dataclass(frozen=True)
 class MatchScore:
+    """The score that counts, with any contradiction between the games and a stated score."""
+
     games: Pair  # the running score until `finished`
     legs: Pair | None  # None where they are not all known
     finished: bool
@@ -44,7 +48,7 @@ class MatchScore:
 
 
 def score_match(games: Sequence[CardedGame], stated: StatedScore | None = None) -> MatchScore:
-    """A full set of games decides. Short of that, the stated score does."""
+    """Returns the score of the games if all are finished, and otherwise any stated score."""
     won = _games_won(games)
     if games and all(game.finished for game in games):
         legs = _legs_won(games)
@@ -72,7 +76,7 @@ def score_match(games: Sequence[CardedGame], stated: StatedScore | None = None) 
 
 
 def score_walkover(games: Sequence[CardedGame], winner: int | None, set_score: Pair) -> MatchScore:
-    """The set score for a side whose opponents did not come; with no winner, neither came.
+    """Returns the score of a match that only `winner` came to or, if that is None, nobody did.
 
     `set_score` has the winners' games first. Each game is won in straight legs.
     """
@@ -88,7 +92,10 @@ def score_walkover(games: Sequence[CardedGame], winner: int | None, set_score: P
 
 
 def check_stated(games: Sequence[CardedGame], stated: StatedScore) -> None:
-    """Refuse a score that these games could not give. Void games mean it may add up to less."""
+    """Raises EntryError for a score that these games cannot give.
+
+    It may add up to less than they are worth, as some may have been void.
+    """
     for number in (*stated.games, *(stated.legs or ())):
         if not 0 <= number <= HIGHEST_SCORE:
             raise EntryError(f"A score is from 0 to {HIGHEST_SCORE}, so it cannot be {number}.")

@@ -40,16 +40,20 @@ _INVISIBLE = re.compile("[\x1a\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-
 
 
 class Line(NamedTuple):
+    """One line of a log that is not blank."""
+
     number: int
     text: str  # without its comment, and with single spaces
 
 
 def check_size(size: int) -> None:
+    """Raises UnreadableError for a log that is too big to read."""
     if size > LARGEST_LOG:
         raise UnreadableError("This is too long for a move log: the limit is 1 MB", 1)
 
 
 def split_lines(text: str) -> list[Line]:
+    """Returns a log's lines, without comments, blank lines or invisible characters."""
     check_size(len(text))
     check_size(len(text.encode(errors="replace")))
     text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
@@ -66,7 +70,7 @@ _LIKE_A_MOVE = re.compile(r" ?\[| (?:[0-9]|(?:holds|draws|left|turns)\b)")
 
 
 def log_names(names: Sequence[str]) -> tuple[str, ...]:
-    """The names without the log's own punctuation, and numbered where they could be confused."""
+    """Returns names that a log can hold: without its punctuation, and numbered if they clash."""
     tidy = [_tidied(name) or f"Player {seat}" for seat, name in enumerate(names, 1)]
     while clashing := _clashing(tidy):
         for seat in clashing:
@@ -81,7 +85,7 @@ def _tidied(name: str) -> str:
 
 
 def _clashing(names: Sequence[str]) -> list[int]:
-    """The seats whose name is another's, or with a move after it could read as another's."""
+    """Returns the seats whose name is another's, or reads as one with a move after it."""
     keys = [name_key(name) for name in names]
     return [
         seat
@@ -102,11 +106,13 @@ _KEY = re.compile(r"([^\W\d][^\d:]*):(.*)")
 
 @dataclass(frozen=True)
 class Header:
+    """The `key: value` lines at the top of a log."""
+
     values: dict[str, Line]  # by key, in the order written; each line holds only the value
 
     @classmethod
     def read(cls, lines: Sequence[Line]) -> "Header":
-        """The header is the first `len(header.values)` of the lines."""
+        """Reads the header, which is then the first `len(header.values)` of the lines."""
         header = cls({})
         keys = header_keys()
         for line in lines:
@@ -145,7 +151,7 @@ class Header:
         return {key: line.text for key, line in self.values.items() if key in NOTES}
 
     def rules(self, agreed: Rules | None = None) -> Rules:
-        """The header's rules. They may add to the `agreed` ones only a deal that those omit."""
+        """Returns the header's rules. To `agreed` ones it may add only a deal that they omit."""
         rules = Rules.of(self.values["game"].text)
         if agreed is not None:
             if rules.game != agreed.game:
@@ -183,7 +189,7 @@ class Header:
         return start
 
     def line_of(self, key: str | None) -> int:
-        """Where to point for a fault in `key`, which may have been left to its default."""
+        """Returns the line to blame for a fault in `key`, which the header may have left out."""
         fallback = "set" if key == DEAL.key and "set" in self.values else "players"
         key = _START_KEYS.get(key or "", key)
         return self.values.get(key or fallback, self.values[fallback]).number
@@ -205,7 +211,7 @@ class Header:
         return tuple(name.strip() for name in names)
 
     def _is_move(self, line: Line) -> bool:
-        """A colon may follow a name as well as a key."""
+        """Whether a line with a colon is a move, since a colon may follow a player's name."""
         text = name_key(line.text)
         if text.startswith("hand:") or WRITTEN_TILE.fullmatch(split_key(text)[1]):
             return True
@@ -217,11 +223,12 @@ def header_keys() -> set[str]:
 
 
 def starts_with_key(name: str) -> bool:
-    """A first move by a player of this name would be taken for part of the header."""
+    """Whether a first move by a player of this name would be mistaken for a header line."""
     return ":" in name and split_key(name)[0] in header_keys()
 
 
 def split_key(text: str) -> tuple[str | None, str]:
+    """Splits a `key: value` line. The key is None if the line is not of that form."""
     found = _KEY.fullmatch(text)
     if not found:
         return None, text
@@ -245,11 +252,15 @@ _NUMBER = re.compile(r"[0-9]{1,6}")
 
 @dataclass(frozen=True)
 class TakeBack:
+    """A line by which a player cancels their last move."""
+
     player: str
 
 
 @dataclass(frozen=True)
 class NumberedHand:
+    """A line such as "hand 3", whose number must be checked."""
+
     number: int
 
 
@@ -257,6 +268,8 @@ Statement = Move | TakeBack | NumberedHand
 
 
 class StatementReader:
+    """Reads the lines below the header, given the players' names."""
+
     def __init__(self, players: Sequence[str]) -> None:
         # Longest first, so that "Jo Ann 6-3" is not read as something that Jo did.
         by_length = sorted(players, key=lambda player: -len(name_key(player)))
@@ -298,7 +311,7 @@ def _start_of_hand(text: str, line: int) -> NewHand | NumberedHand | Resume | No
 
 
 def read_action(player: str, words: str) -> Statement:
-    """What follows a player's name on a line, or "blocked"."""
+    """Reads a move without its player's name, such as "6-3 on 6", "knock" or "blocked"."""
     text = name_key(words)
     return Blocked() if text == "blocked" else _action(player, text, None, {})
 
@@ -378,7 +391,7 @@ _NOT_MOVES = (TakeBack, NumberedHand, UnreadableError)
 
 
 def log_players(text: str) -> tuple[str, ...]:
-    """The players named in a log's header, in playing order."""
+    """Returns the players named in a log's header, in playing order."""
     return Header.read(split_lines(text)).players
 
 
@@ -414,7 +427,7 @@ def _read(reader: StatementReader, line: Line) -> _Said:
 
 
 def _with_deal(rules: Rules, players: int, said: Sequence[_Said]) -> Rules:
-    """Unless the rules set the deal, the first tiles that anyone is shown to hold do."""
+    """Returns the rules with the deal taken from the first `holds` line, if they set none."""
     first = next((each for each in said if isinstance(each, Holds)), None)
     if first is None or DEAL not in rules or rules[DEAL]:
         return rules
@@ -429,6 +442,7 @@ def _with_deal(rules: Rules, players: int, said: Sequence[_Said]) -> Rules:
 
 
 def _replay(leg: Leg, lines: Sequence[Line], said: Sequence[_Said]) -> Leg:
+    """Plays the statements on `leg`, and raises the first fault with its line number."""
     run: list[Move] = []  # moves that stand, and so can be refereed together
     withdrawn = False  # the last line was a wrong play, which this one takes back
     for place, statement in enumerate(said):
@@ -476,6 +490,7 @@ def _apply(leg: Leg, statement: _Said, previous: _Said | None) -> Leg:
 
 
 def write_log(leg: Leg) -> str:
+    """Returns a leg as the text of a move log. Raises OptionError for a name it cannot hold."""
     for player in leg.players:
         if "," in player or len(player) > LONGEST_NAME or starts_with_key(player):
             raise OptionError(f"A log cannot hold the name {quoted(player)}", "players")
@@ -516,7 +531,7 @@ def _names_overlap(players: Sequence[str]) -> bool:
 
 
 def _misread(reader: StatementReader, line: str, player: str) -> bool:
-    """Without a colon, Al's "Al left 6-3" is a tile played by Al Left."""
+    """Whether a line needs a colon: without one, Al's "Al left 6-3" is a tile played by Al Left."""
     try:
         return getattr(reader.read(Line(0, line)), "player", None) != player
     except UnreadableError:
@@ -524,13 +539,14 @@ def _misread(reader: StatementReader, line: str, player: str) -> bool:
 
 
 def write_move(move: Move) -> str:
+    """Returns a move as a line of a log."""
     if isinstance(move, Blocked | NewHand | Resume):
         return write_action(move)
     return f"{move.player} {write_action(move)}"
 
 
 def write_action(move: Move) -> str:
-    """A move's line without its player's name."""
+    """Returns a move as a log writes it, without its player's name."""
     match move:
         case Play(_, tile, _, showing):
             where = move.where and f" {move.where}"

@@ -59,7 +59,7 @@ class Option(Generic[Value]):
         return text if self.longest else self.values[text]
 
     def tidy(self, text: str) -> str:
-        """The one spelling of a value that is stored and compared."""
+        """Returns a typed value as it is stored. Raises OptionError if it is not allowed."""
         if self.longest:
             return self._tidy_text(text)
         word = "-".join(text.casefold().split())
@@ -85,7 +85,7 @@ class Option(Generic[Value]):
 def choice(
     key: str, label: str, choices: Mapping[str, tuple[str, str]], absent: str = ""
 ) -> Option[str]:
-    """Each choice has its words on a form, and its sentence on a rules page."""
+    """Makes an option with named values. Each has its words for a form, then for a rules page."""
     return Option(
         key,
         label,
@@ -97,6 +97,7 @@ def choice(
 
 
 def switch(key: str, label: str, yes: str, no: str, absent: bool = False) -> Option[bool]:
+    """Makes a yes-or-no option. `yes` and `no` are its sentences for a rules page."""
     return Option(
         key,
         label,
@@ -110,11 +111,13 @@ def switch(key: str, label: str, yes: str, no: str, absent: bool = False) -> Opt
 def number(
     key: str, label: str, least: int, most: int, sentence: Sentence, blank: str = ""
 ) -> Option[int]:
+    """Makes an option that is any whole number from `least` to `most`."""
     span = range(least, most + 1)
     return Option(key, label, {str(value): value for value in span}, 0, {}, sentence, span, blank)
 
 
 def number_from(key: str, label: str, numbers: tuple[int, ...], sentence: Sentence) -> Option[int]:
+    """Makes an option that is one of a few numbers."""
     values = {str(value): value for value in numbers}
     return Option(key, label, values, 0, {text: text for text in values}, sentence)
 

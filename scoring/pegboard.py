@@ -21,7 +21,7 @@ from scoring.rules import Rules
 
 
 class Undecided(NamedTuple):
-    """These sides are level, and their lightest tiles are not all known."""
+    """A level hand that cannot be settled until the lightest tiles of `sides` are known."""
 
     sides: tuple[int, ...]
 
@@ -57,7 +57,7 @@ def settle_hand(
     counts: Mapping[Holder, Count],
     misplayed_by: int | None = None,
 ) -> Settlement | Undecided:
-    """Settle a hand from the counts of `holders_needed`."""
+    """Returns who wins a hand and for how much, given a count for each of `holders_needed`."""
     if not rules.counts_pips:
         return Settlement(out)
     if rules.definition.settle:
@@ -107,11 +107,13 @@ LEAST_PENALTY = 1
 
 
 def tile_worth(rules: Rules, points: int, out: bool) -> int:
-    """A tile's score with its chip point, which is added before the finish is checked."""
+    """Returns a tile's score with any chip point, which is added before the finish is checked."""
     return points + 1 if out and rules[CHIP_POINT] else points
 
 
 class PegBoard(NamedTuple):
+    """The running score of one leg of dominoes, as an immutable value."""
+
     rules: Rules
     scores: tuple[int, ...]
     finished: bool = False
@@ -149,11 +151,13 @@ class PegBoard(NamedTuple):
         return self._replace(scores=self._with(side, max(min(score, 0), score - points)))
 
     def settle(self, settlement: Settlement, out: int | None) -> "PegBoard":
+        """Returns the board with a finished hand's points added."""
         scores, hands = settlement.added_to(self.scores), self.hands + 1
         outcome = self.rules.definition.goal.after_hand(self.rules, scores, hands, out)
         return self._moved(scores, Outcome(None) if settlement.draws_leg else outcome, hands)
 
     def penalty_fault(self, points: int) -> str | None:
+        """Returns why this penalty cannot be given, or None if it can."""
         if not self.rules.definition.goal.has_penalties:
             return f"There is no pegging back in {self.rules.title}"
         return f"A penalty is at least {LEAST_PENALTY} point" if points < LEAST_PENALTY else None

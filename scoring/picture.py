@@ -17,7 +17,7 @@ from scoring.tiles import Tile
 
 @dataclass(frozen=True)
 class Laid:
-    """`first` is the half to the left in the line, or nearer the spinner in an arm."""
+    """A tile on the table. `first` is its half to the left, or nearer the spinner in an arm."""
 
     first: int
     second: int
@@ -44,17 +44,17 @@ class _Played(NamedTuple):
 
 
 def layout_of(leg: Leg) -> Layout:
-    """Empty in a game whose tiles do not make a line."""
+    """Returns the open ends of a leg's latest hand. Empty if its tiles do not make a line."""
     return leg.hand.layout if isinstance(leg.hand, LineHand) else Layout()
 
 
 def picture(leg: Leg) -> Picture:
-    """The layout of the leg's latest hand."""
+    """Returns the line of tiles in a leg's latest hand."""
     return Tableau(leg).picture(len(leg.hand.played))
 
 
 class Tableau:
-    """Which tile lies against which, in the light of the whole hand so far."""
+    """Works out which tile lies against which, using the whole hand so far."""
 
     def __init__(self, leg: Leg) -> None:
         plays = []
@@ -69,7 +69,7 @@ class Tableau:
             self._find_place(tile, set())
 
     def picture(self, tiles: int) -> Picture:
-        """The layout when that many tiles had been played."""
+        """Returns the line as it was when that many tiles had been played."""
         if not tiles or not self.played:
             return ()
         lead = next(iter(self.played))
@@ -97,7 +97,7 @@ class Tableau:
         return Laid(first, showing, tile.is_double, played.spinner, played.misplay, latest, arms)
 
     def _find_place(self, tile: Tile, tried: set[_Place]) -> bool:
-        """A tile that names its place may move on an earlier one that did not."""
+        """Gives a tile its place, moving an earlier one whose place was never named if need be."""
         for place in self.played[tile].places:
             if len(self.against[place]) < self._room(place[0]):
                 self.against[place].append(tile)
@@ -127,7 +127,7 @@ def _played(leg: Leg, play: Play) -> _Played:
 
 
 class Run(NamedTuple):
-    """A train, a toe of a chicken's foot, or a player's pairs."""
+    """One row of tiles to draw: a train, a toe of a chicken's foot, or a player's pairs."""
 
     label: str
     tiles: Picture
@@ -143,12 +143,14 @@ class Cornered(NamedTuple):
 
 @dataclass(frozen=True)
 class Spread:
+    """The table in a game that is not played in one line: rows of tiles, or triangles."""
+
     runs: tuple[Run, ...] = ()
     triangles: tuple[Cornered, ...] = ()
 
 
 def spread(positions: Sequence[Leg]) -> Spread:
-    """The table after these positions, which are one hand's from its start."""
+    """Returns the table after these positions, which are one hand's from its start."""
     leg = positions[-1]
     match leg.hand:
         case TrainsHand() as hand:

@@ -20,19 +20,19 @@ class Holding(NamedTuple):
 
 
 def can_be_held(holdings: Sequence[Holding], weights: Iterable[int]) -> bool:
-    """`weights` has what each tile that is available counts."""
+    """Whether different tiles can make all these holdings. `weights` is each tile's worth."""
     return _can_be_held(
         tuple(sorted(holdings, key=lambda holding: holding.pips)), tuple(sorted(weights))
     )
 
 
 def possible_pips(fewest: int, most: int, weights: Iterable[int]) -> set[int]:
-    """Every number of pips that between `fewest` and `most` of these tiles can hold."""
+    """Returns every number of pips that from `fewest` to `most` of these tiles can hold."""
     sums = _sums(tuple(sorted(weights)), most)[fewest:]
     return {pips for bits in sums for pips in range(bits.bit_length()) if bits >> pips & 1}
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=4096)  # saving a hand checks all the game's earlier counts again
 def _can_be_held(holdings: tuple[Holding, ...], weights: tuple[int, ...]) -> bool:
     groups = (group for size in range(len(holdings)) for group in combinations(holdings, size + 1))
     # Pooling rules out counts that are too heavy, which the search would be slow to exhaust.
@@ -50,7 +50,7 @@ def _can_be_pooled(group: Sequence[Holding], weights: tuple[int, ...]) -> bool:
 
 @lru_cache(maxsize=64)
 def _sums(weights: tuple[int, ...], most: int) -> tuple[int, ...]:
-    """Bit p of the nth number is set if n tiles can hold p pips, for n up to `most`."""
+    """Returns a mask for each n up to `most`, in which bit p is set if n tiles can hold p pips."""
     sums = [1]
     for weight in weights:
         sums = [a | b << weight for a, b in zip([*sums, 0], [0, *sums], strict=True)][: most + 1]

@@ -14,7 +14,7 @@ from scoring.tiles import Tile
 
 @dataclass(frozen=True)
 class ReplayStep:
-    """One move, and how things stood after it."""
+    """One move of a replay, with the scores and the table after it."""
 
     hand: int
     seat: int | None
@@ -34,11 +34,12 @@ class ReplayStep:
 
     @property
     def spread(self) -> Spread:
-        """The table, in a game that has no one line for a `picture`."""
+        """The tiles on the table, in a game that has no single line for a `picture`."""
         return spread(self._positions[: self._place + 1])
 
 
 def replay(leg: Leg) -> tuple[ReplayStep, ...]:
+    """Returns a step for every move of a leg."""
     steps: list[ReplayStep] = []
     for _, own in groupby(leg.history, lambda each: each.hand.deals):
         positions = list(own)
@@ -48,7 +49,7 @@ def replay(leg: Leg) -> tuple[ReplayStep, ...]:
 
 
 def replay_step(history: Sequence[Leg], index: int) -> ReplayStep:
-    """One step of `replay`, from a leg's `history`. It works out only that step's hand."""
+    """Returns one step of a replay from a leg's `history`, working out only that step's hand."""
     deals = history[index].hand.deals
     first = bisect_left(history, deals, key=lambda each: each.hand.deals)
     positions = history[first : bisect_right(history, deals, key=lambda each: each.hand.deals)]
@@ -81,6 +82,7 @@ def _step(positions: Sequence[Leg], place: int, tableau: Tableau) -> ReplayStep:
 
 
 def _missed(leg: Leg) -> tuple[int | None, Play | None]:
+    """Returns how many more points the best play would have scored, and that play."""
     move, before = leg.move, leg.take_back()
     if not isinstance(move, Play) or not leg.rules.peg_values:
         return None, None

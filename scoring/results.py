@@ -11,6 +11,8 @@ Ending = Literal["out", "blocked", "misplay", "target", "unfinished"]
 
 @dataclass(frozen=True)
 class PlayedMove:
+    """One move of a hand, as a score sheet lists it."""
+
     player: str
     side: int
     tile: Tile | None
@@ -20,7 +22,7 @@ class PlayedMove:
 
 @dataclass(frozen=True)
 class HandScore:
-    """One hand. It stays "unfinished" until any pips that its score needs have been counted."""
+    """The score of one hand. It is "unfinished" until any pips that it needs are counted."""
 
     ending: Ending
     winner: int | None
@@ -35,6 +37,8 @@ class HandScore:
 
 @dataclass(frozen=True)
 class LegScore:
+    """The score of one leg, with any hands that were entered for it."""
+
     number: int
     scores: tuple[int, ...] | None  # None when only its winner was stated
     finished: bool
@@ -45,7 +49,7 @@ class LegScore:
 
 @dataclass(frozen=True)
 class Round:
-    """One row. `points` and `totals` are None until the round has been scored."""
+    """One row of a score sheet of rounds. `points` and `totals` are None until it is scored."""
 
     number: int
     engine: Tile
@@ -57,7 +61,7 @@ class Round:
 
 
 def round_sheet(rules: Rules, leg: LegScore | None) -> tuple[Round, ...]:
-    """Every round of a leg, which is None if nothing has been entered for it."""
+    """Returns a row for every round of a leg, played or not. `leg` is None before any entry."""
     hands = leg.hands if leg else ()
     scored = {n: hand for n, hand in enumerate(hands, 1) if hand.ending != "unfinished"}
     upcoming = len(hands) + (not hands or len(hands) in scored)

@@ -1,4 +1,4 @@
-"""A game with its house rules: the one value that everything else is scored by."""
+"""`Rules`: a game together with its house rules."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -31,7 +31,7 @@ MOST_SIDES = 8
 
 
 class Scorekeeping(NamedTuple):
-    """What a screen needs to know in order to offer a game."""
+    """The ways in which a game can be scored, and by how many, for a screen that offers it."""
 
     entry: Entry  # the kind of quick entry
     taps_moves: bool
@@ -44,19 +44,24 @@ class Scorekeeping(NamedTuple):
 
 @dataclass(frozen=True)
 class Rules:
-    """Make one with `Rules.of`, and read an option's value with `rules[TARGET]`."""
+    """A game and the options set for it, as an immutable value.
+
+    Make one with `Rules.of`, and read an option's value with `rules[TARGET]`.
+    """
 
     game: str
     settings: tuple[tuple[str, str], ...] = ()
 
     @classmethod
     def of(cls, game: str, options: Mapping[str, str] | None = None) -> Self:
+        """Returns the rules of a game by name. Raises OptionError for a wrong game or option."""
         name = "-".join(game.casefold().split())
         if name not in GAMES:
             raise OptionError(f"There is no game {quoted(game)}: {suggestion(name, GAMES)}", "game")
         return cls(name).with_options(options or {})
 
     def with_options(self, options: Mapping[str, str]) -> Self:
+        """Returns these rules with more options set, or set differently."""
         tidied = {key: self.option(key).tidy(str(text)) for key, text in options.items()}
         return type(self)(self.game, tuple(sorted((self.options | tidied).items())))
 
@@ -68,7 +73,7 @@ class Rules:
         return option in self.definition.defaults
 
     def option(self, key: str) -> Option[object]:
-        """This game's option of that name."""
+        """Returns this game's option with that key. Raises OptionError if it has none."""
         own = self.definition.options_by_key
         if key in own:
             return own[key]
@@ -82,12 +87,12 @@ class Rules:
 
     @property
     def options(self) -> dict[str, str]:
-        """Only what was set."""
+        """The options that were set, without the game's defaults."""
         return dict(self.settings)
 
     @property
     def in_force(self) -> dict[str, str]:
-        """The game's defaults, overlaid with what was set."""
+        """Every option's value: the one that was set, or else the game's default."""
         defaults = self.definition.defaults.items()
         return {option.key: text for option, text in defaults if text is not None} | self.options
 
@@ -107,10 +112,12 @@ class Rules:
 
     @property
     def summary(self) -> str:
+        """A short description, such as "Fives and threes to 61"."""
         return self.definition.summary(self)
 
     @cached_property
     def target(self) -> int:
+        """The score that wins a leg, or 0 in a game that has none."""
         return self[self.definition.target]
 
     @cached_property
@@ -119,10 +126,12 @@ class Rules:
 
     @cached_property
     def pegs_in_play(self) -> bool:
+        """Whether a tile can score as it is played, by the total of the open ends."""
         return self.definition.score_ends is not None
 
     @cached_property
     def counts_pips(self) -> bool:
+        """Whether the pips left at the end of a hand affect the score."""
         return SCORE in self or self.definition.settle is not None
 
     @cached_property
@@ -131,7 +140,7 @@ class Rules:
 
     @property
     def largest_side(self) -> int | None:
-        """The most players that a side can have; None for any number."""
+        """The most players that a side can have, or None if there is no limit."""
         if not self.tiles:
             return None
         return 2 if self.scorekeeping.pairs else 1
@@ -152,21 +161,21 @@ class Rules:
 
     @property
     def sentences(self) -> tuple[str, ...]:
-        """The options in force, for a rules page."""
+        """The options in force as sentences, for a rules page."""
         return tuple(filter(None, (option.sentence(self) for option in self.definition.defaults)))
 
     @property
     def rounds(self) -> int:
-        """0 for a game that is not played in rounds."""
+        """The number of rounds in a leg, or 0 for a game that is not played in rounds."""
         return (self[ROUNDS] or self[SET] + 1) if ROUNDS in self else 0
 
     def engine(self, round_number: int) -> Tile:
-        """The double that a round starts from. After the blank it is the highest again."""
+        """Returns the double that a round starts from. After 0-0 it is the highest again."""
         number = self[SET] - (round_number - 1) % (self[SET] + 1)
         return Tile(number, number)
 
     def worth(self, tile: Tile) -> int:
-        """What a tile counts when it is left in a hand."""
+        """Returns what a tile counts against a player who is left with it."""
         return tile.pips or self[DOUBLE_BLANK]
 
     @property
@@ -181,11 +190,12 @@ class Rules:
 
     @property
     def peg_back(self) -> int:
+        """The penalty for a false knock, or 0 if there is none."""
         return self[PEG_BACK]
 
     @cached_property
     def peg_values(self) -> tuple[int, ...]:
-        """What one tile or turn can score, before any chip point."""
+        """Every score that one tile or turn can make, before any chip point."""
         if turns := self.definition.turn_scores:
             return tuple(sorted(turns.first | turns.later))
         if not self.pegs_in_play:
@@ -194,16 +204,16 @@ class Rules:
         return tuple(sorted({self.score_ends(total) for total in totals} - {0}))
 
     def score_ends(self, total: int) -> int:
-        """What a tile scores for leaving ends that add up to `total`."""
+        """Returns what a tile scores for leaving ends that add up to `total`."""
         score = self.definition.score_ends
         return score(self, total) if score else 0
 
     def score_pips(self, pips: int) -> int:
-        """What the winner of a hand scores for taking that many pips."""
+        """Returns what the winner of a hand scores for taking that many pips."""
         return self.definition.score_pips(self, pips)
 
     def sides_for(self, players: int) -> int:
-        """How many sides that many players make. Seat `s` is on side `s % sides`."""
+        """Returns how many sides that many players make. Seat `s` is on side `s % sides`."""
         if not self.tiles:
             raise OptionError(f"{self.title} has no tiles to deal", "game")
         if players not in self.definition.deals:
@@ -217,7 +227,7 @@ class Rules:
         return sides
 
     def deal_for(self, players: int) -> int:
-        """The tiles that each player is dealt."""
+        """Returns how many tiles each player is dealt. Raises OptionError if there are too few."""
         self.sides_for(players)
         deal = self[DEAL] or self.definition.deals[players]
         if deal * players > len(self.tiles) - self.definition.set_aside:
@@ -234,7 +244,7 @@ class Rules:
         return {players: self.deal_for(players) for players in self.scorekeeping.players}
 
     def draws_for(self, players: int) -> int:
-        """How many tiles may be drawn in one hand, by everyone together."""
+        """Returns how many tiles may be drawn in one hand, by everyone together."""
         if not self.has_boneyard:
             return 0
         undealt = len(self.tiles) - self.definition.set_aside - players * self.deal_for(players)
@@ -253,12 +263,12 @@ class Rules:
 
 
 def option_keys() -> frozenset[str]:
-    """The keys of every game's options."""
+    """Returns the keys of every game's options."""
     return frozenset(key for game in GAMES.values() for key in game.options_by_key)
 
 
 def presets() -> dict[str, Rules]:
-    """The well-known ways to play, by title."""
+    """Returns the well-known ways to play, by title."""
     return {
         title: Rules.of(game.name, options)
         for game in GAMES.values()

@@ -27,7 +27,7 @@ MOST_HANDS = 2000
 
 
 def random_leg(rules: Rules, players: Sequence[str], rng: Random, start: Start = LEVEL) -> Leg:
-    """A whole leg, with every deal known."""
+    """Returns a whole leg of random legal play, with every deal known."""
     leg = Leg.start(rules, players, start=start)
     for _ in range(MOST_HANDS):
         leg = random_hand(leg, rng)
@@ -37,7 +37,7 @@ def random_leg(rules: Rules, players: Sequence[str], rng: Random, start: Start =
 
 
 def random_hand(leg: Leg, rng: Random) -> Leg:
-    """`leg` with one more hand dealt and played out."""
+    """Returns `leg` with one more hand dealt and played out at random."""
     while True:
         leg = leg.play(NewHand())
         boneyard = rng.sample(sorted(leg.hand.unseen), len(leg.hand.unseen))
@@ -54,7 +54,7 @@ def random_hand(leg: Leg, rng: Random) -> Leg:
 
 
 def random_visits(terms: Terms, number: int, rng: Random) -> list[Visit]:
-    """Leg `number` of a darts game, thrown to a pub standard. Unless fixed, sides start in turn."""
+    """Returns leg `number` of a darts game, thrown to a pub standard."""
     board = ChalkedPlay(terms, number).chalkboard
     skills = [rng.uniform(0.7, 1.4) for _ in terms.sides]
     side = board.to_throw[(number - 1) % len(board.to_throw)]
@@ -68,7 +68,7 @@ def random_visits(terms: Terms, number: int, rng: Random) -> list[Visit]:
 
 
 def entered_events(terms: Terms, leg: Leg, number: int) -> list[Event]:
-    """What a captain would have entered for `leg` as leg `number`. Its first player is side 0."""
+    """Returns the quick entries that record `leg` as leg `number`. Its first player is side 0."""
     return [
         event for steps in steps_by_hand(leg.steps) for event in _hand_events(terms, steps, number)
     ]
@@ -98,7 +98,7 @@ def _pegs(steps: Sequence[Step], number: int) -> Iterator[Event]:
 
 
 def _turns(steps: Sequence[Step], number: int) -> Iterator[Event]:
-    """A turn's draws are entered with the tile or the knock that follows them."""
+    """Yields a `Peg` for each turn, with the cost of its draws taken off."""
     points = 0
     for step in steps:
         if isinstance(step.move, PegBack):
@@ -135,7 +135,7 @@ _TREBLE, _DOUBLE, _SINGLE = 0.09, 0.15, 0.7  # how often an average player hits 
 def random_visit(
     board: Chalkboard, side: int, skill: float, rng: Random
 ) -> tuple[int, int | None, bool]:
-    """The score, the darts used if it finished, and whether it was bust."""
+    """Returns a pub player's visit: its score, the darts used if it won, and whether it bust."""
     score, left = 0, board.left[side]
     for dart in (1, 2, 3):
         if board.needs_double_in(side) and not score:

@@ -30,7 +30,7 @@ class Tile(tuple[int, ...]):
 
     @staticmethod
     def parse(text: str) -> "Tile":
-        """A domino, or a triangle read clockwise from any corner."""
+        """Reads a domino such as "6-3", or a triangle written clockwise from any corner."""
         if text in USUAL_SPELLINGS:
             return USUAL_SPELLINGS[text]
         written = WRITTEN_TRIANGLE.fullmatch(" ".join(text.split()))
@@ -69,7 +69,7 @@ class Tile(tuple[int, ...]):
 
 
 class Triangle(Tile):
-    """A Tri-Ominos tile. Its corners never fall clockwise from the lowest. A triple `is_double`."""
+    """A Tri-Ominos tile. Its corners rise clockwise from the lowest. A triple `is_double`."""
 
     __slots__ = ()
 
@@ -93,7 +93,7 @@ TRIANGLES = tuple(Triangle(*corners) for corners in combinations_with_replacemen
 
 
 def parse_halves(text: str) -> tuple[int, int]:
-    """A tile's two numbers in the order written."""
+    """Returns a written domino's two numbers, in the order written."""
     written = WRITTEN_TILE.fullmatch(" ".join(text.split()))
     if not written:
         raise UnreadableError(f"{quoted(text)} is not a tile: write one like 6-3")
@@ -105,9 +105,9 @@ def full_set(highest: int) -> tuple[Tile, ...]:
     return _DOMINOES[: _DOMINOES.index((highest, highest)) + 1]
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=512)  # benchmarks.replay is a tenth slower without it
 def tiles_carrying(numbers: int) -> frozenset[Tile]:
-    """The dominoes of any set that have one of these numbers. Bit n stands for the number n."""
+    """Returns the dominoes that show any of `numbers`, a mask in which bit n stands for n."""
     return frozenset().union(*(tiles for n, tiles in enumerate(CARRYING) if numbers >> n & 1))
 
 

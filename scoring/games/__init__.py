@@ -1,4 +1,4 @@
-"""The games, by the name that a log's header gives them."""
+"""Every game, by the name that a move log's header and a stored game give it."""
 
 from scoring.games.all_fives import ALL_FIVES
 from scoring.games.block import BLOCK, DRAW

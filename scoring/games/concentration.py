@@ -15,11 +15,13 @@ AGAIN = switch(
 
 
 def tiles_to_take(rules: HouseRules) -> int:
-    """Each tile has an opposite number, so any order of play leaves at most one."""
+    """Returns how many tiles are taken in a whole game: all, or all but an odd one."""
     return len(rules.tiles) // PAIR * PAIR
 
 
 class MostTiles(Goal):
+    """The goal of Concentration: when every pair is taken, the most tiles wins."""
+
     on_peg_board = False
     can_draw = True
     has_penalties = False

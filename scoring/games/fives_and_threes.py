@@ -29,6 +29,7 @@ _POINT_A_PIP = {"count": "pips", "finish": "reach", "chip-point": "no"}
 
 
 def score_ends(rules: HouseRules, total: int) -> int:
+    """Returns what is pegged for open ends that add up to `total`."""
     times = sum(total // divisor for divisor in (3, 5) if total % divisor == 0)
     return total if times and rules[COUNT] == "pips" else times
 

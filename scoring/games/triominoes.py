@@ -25,13 +25,14 @@ BONUSES = (BRIDGE, *HEXAGONS)
 
 
 def opening_score(tile: Tile) -> int:
+    """Returns what the first tile of a hand scores, with any bonus for a triple."""
     if not tile.is_double:
         return tile.pips
     return tile.pips + 10 if tile.pips else 40
 
 
 def turn_score(pips: int | None, draws: int = 0, bonus: Bonus | None = None) -> int:
-    """A turn after the opening. `pips` is the sum of the tile laid, or None if none was."""
+    """Returns the score of a later turn. `pips` is the sum of the tile laid, or None if none."""
     if not 0 <= draws <= MOST_DRAWS:
         raise EntryError(f"A turn has from 0 to {MOST_DRAWS} draws")
     if pips is None:
@@ -62,6 +63,8 @@ _TURN_SCORES = TurnScores(
 
 
 class HighestPastTarget(Goal):
+    """The goal of Tri-Ominos: the highest score wins, after the hand that reaches the target."""
+
     on_peg_board = False
     scores_fall = True
 
@@ -84,6 +87,7 @@ class HighestPastTarget(Goal):
 def settle(
     rules: HouseRules, sides: int, out: int | None, counts: Mapping[Holder, Count]
 ) -> Settlement:
+    """Settles a hand: the winner scores from the tiles that the others hold."""
     left = [count.pips for count in counts.values()]
     if out is not None:
         return Settlement(out, GOING_OUT + sum(left))

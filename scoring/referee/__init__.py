@@ -1,1 +1,1 @@
-"""A leg of dominoes, move by move, with as much or as little of the deal as is known."""
+"""Referees a leg of dominoes move by move, with as much or as little of the deal as is known."""

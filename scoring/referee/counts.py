@@ -14,6 +14,7 @@ from scoring.words import counted, listed
 
 
 def show_left(hand: Hand, move: Left) -> None:
+    """Records the pips or tiles that a player has left, if they fit the rest of the hand."""
     seat = hand.table.seat(move.player)
     if not hand.over:
         raise IllegalMoveError('The hand is not over. If it is blocked, write "blocked" first')
@@ -61,20 +62,20 @@ def _counts_are_possible(hand: Hand, seat: int) -> bool:
 
 
 def _claim(hand: Hand, rack: Rack) -> Holding | None:
-    """What a count of pips says about the tiles that are still unseen."""
+    """Returns what a player's count says about their unseen tiles, if anything."""
     if rack.counted is None or not rack.unseen:
         return None
     return Holding(rack.counted - _worth(hand, rack.known), len(rack.unseen), len(rack.unseen))
 
 
 def settle(hand: Hand) -> Settlement | None:
-    """The result of a hand whose play is over, once enough has been counted."""
+    """Returns the result of a hand whose play is over, or None if more must be counted."""
     settlement = _settle(hand)
     return settlement if isinstance(settlement, Settlement) else None
 
 
 def still_to_count(hand: Hand) -> tuple[tuple[int, ...], bool]:
-    """The seats that must be counted, and whether it takes their tiles, to break a tie."""
+    """Returns the seats still to be counted, and whether their tiles are needed for a tie."""
     if seats := _uncounted(hand):
         return seats, False
     tie = _settle(hand)
@@ -84,7 +85,7 @@ def still_to_count(hand: Hand) -> tuple[tuple[int, ...], bool]:
 
 
 def waiting_for(hand: Hand) -> str:
-    """What must be said before the hand can be settled."""
+    """Says what must be added to a log before its last hand can be settled."""
     if missing := [hand.table.players[seat] for seat in _uncounted(hand)]:
         return f'give the pips left by {listed(missing)}, like "{missing[0]} left 14"'
     tie = _settle(hand)
@@ -121,7 +122,7 @@ def _seats(hand: Hand, holder: Holder) -> slice:
 
 
 def count_of(hand: Hand, holder: Holder) -> Count:
-    """The count of a holder whose pips are all known."""
+    """Returns the count of a holder whose pips are all known."""
     count = _count_if_known(hand, holder)
     assert count is not None
     return count

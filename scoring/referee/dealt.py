@@ -17,6 +17,8 @@ NOBODY: frozenset[int] = frozenset()
 
 @dataclass
 class DealtHand(Hand):
+    """The rules of turns, knocks, draws and blocks. A subclass says where tiles can go."""
+
     opens_with_a_lead: ClassVar[bool] = True  # until which nobody may draw or knock
 
     drawn: int = 0  # in this turn
@@ -25,31 +27,32 @@ class DealtHand(Hand):
 
     @abstractmethod
     def takes(self) -> frozenset[Tile]:
-        """The tiles that could go somewhere before another is laid."""
+        """Returns the tiles that could go somewhere on the table, for any player."""
 
     @abstractmethod
     def placings(self, seat: int, tile: Tile) -> list[Play]:
-        """Each different way to lay a tile. A play says where it goes only if it must."""
+        """Returns each different way to lay a tile. A play says where it goes only if it must."""
 
     @abstractmethod
     def lay(self, seat: int, play: Play) -> None:
-        """Put the tile on the table, and change nothing else."""
+        """Puts the tile on the table, and changes nothing else."""
 
     def ends_worth(self) -> int:
-        """What the tile just played is worth, in a game that counts the ends."""
+        """Returns what the tile just played scores, in a game that counts the ends."""
         return 0
 
     def fits(self, seat: int) -> frozenset[Tile]:
-        """The tiles that this player could lay now."""
+        """Returns the tiles that this player could lay now."""
         return self.takes()
 
     @property
     def stuck(self) -> frozenset[int]:
-        """The seats known to hold nothing that the table `takes`."""
+        """The seats that are known to hold no tile that could go."""
         return self.knocked
 
     @property
     def may_draw(self) -> int:
+        """How many more tiles may be drawn in this turn."""
         limit = self.table.rules.definition.draws_a_turn
         return min(self.draws_left, limit - self.drawn) if limit else self.draws_left
 
@@ -98,7 +101,7 @@ class DealtHand(Hand):
         return True
 
     def _close(self) -> None:
-        """Once all have knocked, turning the tiles over is as good as saying "blocked"."""
+        """Ends the hand as blocked if everyone has knocked, so that its pips can be counted."""
         if len(self.knocked) == len(self.racks) and not self.draws_left and not self.over:
             self._call_blocked(Blocked())
 
@@ -162,13 +165,13 @@ class DealtHand(Hand):
         self.knocked -= {seat}
 
     def after(self, seat: int) -> int:
-        """The next seat that has tiles."""
+        """Returns the next seat that still has tiles."""
         seat = (seat + 1) % len(self.racks)
         rack = self.racks[seat]
         return seat if rack.known or rack.unseen else self.after(seat)
 
     def claim_none_of(self, tiles: frozenset[Tile], seat: int, move: Move, cannot: str) -> None:
-        """Refuse a claim that is known to be false, and hold the player to any other."""
+        """Records that a player holds none of `tiles`, or refuses that if one has been seen."""
         rack = self.racks[seat]
         if not tiles.isdisjoint(rack.known):
             player, tile = self.table.players[seat], max(tiles & rack.known)
@@ -211,7 +214,7 @@ class DealtHand(Hand):
         self.end("blocked")
 
     def anyone_may_go(self) -> bool:
-        """False once it is certain that nobody holds a tile that can be played."""
+        """Whether somebody holds, or could be holding, a tile that can be played."""
         takes = self.takes()
         for rack in self.racks:
             if not takes.isdisjoint(rack.known):

@@ -34,6 +34,7 @@ class FeetHand(DealtHand):
 
     @property
     def open(self) -> Layout:
+        """The ends that may be played on: any unfinished feet, or else all of them."""
         feet = self.feet
         return feet if feet.ends else self.layout
 

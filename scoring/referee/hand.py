@@ -20,6 +20,8 @@ from scoring.words import listed, name_key, quoted
 
 @dataclass(frozen=True, slots=True)
 class Table:
+    """What stays the same through a leg: its rules, its players and the size of the deal."""
+
     rules: Rules
     players: tuple[str, ...]
     sides: int
@@ -56,6 +58,7 @@ class Table:
         return self.seat(player) % self.sides
 
     def seats(self, side: int) -> range:
+        """Returns the seats of a side's players."""
         return range(side, len(self.players), self.sides)
 
     @property
@@ -64,7 +67,7 @@ class Table:
 
 
 class Denial(NamedTuple):
-    """By this move (a knock, a draw, a block) the player claimed to hold no tile it `covers`."""
+    """A knock, draw or block, by which a player claimed to hold none of the tiles it `covers`."""
 
     covers: frozenset[Tile]
     move: Move
@@ -72,6 +75,8 @@ class Denial(NamedTuple):
 
 @dataclass(slots=True)
 class Rack:
+    """One player's tiles: those that have been seen, and what their play says about the rest."""
+
     # One number for each unseen tile, oldest first: how many denials were made before it arrived,
     # and so say nothing about it.
     unseen: tuple[int, ...]
@@ -88,31 +93,35 @@ class Rack:
 
     @property
     def pips(self) -> int | None:
+        """The pips on all its tiles, or None if that is not known."""
         return self.counted if self.unseen else total_pips(self.known)
 
     @property
     def lightest_tile(self) -> int | None:
+        """The pips on its lightest tile, or None if that is not known."""
         if self.size == 1:
             return self.pips
         return None if self.unseen else min(map(sum, self.known), default=None)
 
     def denial_of(self, tile: Tile) -> Denial | None:
-        """The first claim that says no unseen tile can be `tile`."""
+        """Returns the first claim by which none of the unseen tiles can be `tile`, if any."""
         return next((denial for denial in self._denials_of_all if tile in denial.covers), None)
 
     def deny(self, tiles: frozenset[Tile], move: Move) -> None:
+        """Records that by `move` the player claimed to hold none of `tiles`."""
         # A claim that says nothing new is dropped, or endless knocking would take quadratic time.
         if self.unseen and not any(tiles <= denial.covers for denial in self._denials_of_all):
             self.denials += (Denial(tiles, move),)
 
     def add(self, tile: Tile | None) -> None:
+        """Adds a drawn tile, which is None if nobody saw it."""
         if tile is None:
             self.unseen += (len(self.denials),)
         else:
             self.known.add(tile)
 
     def reveal(self, tile: Tile) -> None:
-        """Take `tile` to be the oldest unseen one that it can be, which leaves most choice."""
+        """Turns an unseen tile into `tile`: the oldest that it can be, which leaves most choice."""
         place = next(
             place
             for place, since in enumerate(self.unseen)
@@ -128,7 +137,7 @@ class Rack:
 
 
 class Lead(NamedTuple):
-    """Who may lead a hand, and by which value of the `lead` option."""
+    """The seats that may lead a hand, and the value of the `lead` option that limits the tile."""
 
     seats: tuple[int, ...]
     rule: str = "any"
@@ -136,7 +145,7 @@ class Lead(NamedTuple):
 
 @dataclass
 class Hand(ABC):
-    """Each shape that tiles can make on the table is a subclass, in a module beside this one.
+    """One hand in progress. Each shape that the tiles can make on the table has a subclass.
 
     A move changes a hand in place. Any field that is itself changed in place must be copied in
     `copy`, or it would change the legs that came before.
@@ -159,6 +168,7 @@ class Hand(ABC):
 
     @classmethod
     def deal(cls, table: Table, number: int, deals: int, lead: Lead) -> Self:
+        """Returns a new hand in which no tile has been seen."""
         unseen = (0,) * table.deal
         racks = [Rack(unseen, set()) for _ in table.players]
         hand = cls(table, number, deals, lead, racks, table.draws)
@@ -166,15 +176,15 @@ class Hand(ABC):
         return hand
 
     def set_out(self) -> None:  # noqa: B027
-        """Make the table ready for the first move, if it needs anything."""
+        """Prepares the table for the first move, in a game that needs it."""
 
     @abstractmethod
     def apply(self, move: Move) -> int:
-        """Make a move, which must be legal, and return what it is worth to its player."""
+        """Makes a move and returns what it scores. Raises a LogError if it is not legal."""
 
     @abstractmethod
     def other_moves(self) -> list[Move]:
-        """The legal moves that do not lay a tile."""
+        """Returns the legal moves that do not lay a tile."""
 
     def legal_plays(self) -> list[Play]:
         return []
@@ -185,7 +195,7 @@ class Hand(ABC):
         return hand
 
     def share_unchanged_racks(self, earlier: Self) -> None:
-        """For a hand that will not change again, so that a long history stays small."""
+        """Reuses an earlier hand's racks to save memory. This hand must not change afterwards."""
         pairs = zip(earlier.racks, self.racks, strict=True)
         self.racks = [old if old == new else new for old, new in pairs]
 
@@ -204,6 +214,7 @@ class Hand(ABC):
 
     @property
     def unseen(self) -> frozenset[Tile]:
+        """The tiles whose place is unknown: in the boneyard, or held but not yet shown."""
         known = (rack.known for rack in self.racks)
         return self.table.tiles.difference(self.played, self.aside, *known)
 
@@ -215,7 +226,7 @@ class Hand(ABC):
         return tiles <= self.table.tiles and tiles.isdisjoint(self.played + self.aside)
 
     def check_unseen(self, tile: Tile, cannot: str) -> None:
-        """Refuse a tile that is not in the set or is known to be somewhere else."""
+        """Refuses a tile that is not in the set, or is known to be somewhere else."""
         if tile not in self.table.tiles:
             top = max(self.table.tiles)
             why = f"the set stops at {top}" if len(tile) == len(top) else "it is not in this set"
@@ -227,6 +238,7 @@ class Hand(ABC):
                 raise IllegalMoveError(f"{cannot}: {player} holds it")
 
     def check_turn(self, seat: int, action: str) -> None:
+        """Refuses a move by a player who is not due to make one."""
         players = self.table.players
         if seat in self.due:
             return
@@ -247,23 +259,25 @@ class Hand(ABC):
         return "the hand is blocked" if self.ending == "blocked" else "the leg is won"
 
     def foreign_move(self) -> IllegalMoveError:
+        """Returns the error for a kind of move that this game does not have."""
         return IllegalMoveError(f"That is not a move in {self.table.rules.title}")
 
 
 @cache
 def _field_reader(shape: type) -> Callable[[Hand], tuple[Any, ...]]:
-    """Lets a hand be copied at a fraction of the cost of `dataclasses.replace`."""
+    """Returns a getter of all a hand's fields, which copies faster than `dataclasses.replace`."""
     return attrgetter(*(field.name for field in fields(shape)))
 
 
 def may_hold(hand: Hand, seat: int) -> list[Tile]:
+    """Returns every tile that a player is known to hold, or could be holding unseen."""
     rack = hand.racks[seat]
     unseen = [tile for tile in hand.unseen if not rack.denial_of(tile)] if rack.unseen else []
     return sorted([*rack.known, *unseen])
 
 
 def show_tile(hand: Hand, seat: int, tile: Tile, verb: str) -> None:
-    """Make `tile` a known one in the player's rack, if it can be there."""
+    """Records that a player holds `tile`. Raises IllegalMoveError if they cannot."""
     rack = hand.racks[seat]
     if tile in rack.known:
         return
@@ -297,6 +311,7 @@ def _by_lead_option(table: Table) -> Lead:
 
 
 def next_lead(last: Hand) -> Lead:
+    """Returns who leads the hand after `last`."""
     table, rule = last.table, last.table.rules[NEXT_LEAD]
     if last.leader is None or last.settlement is None:
         return _by_lead_option(table)
@@ -311,20 +326,20 @@ def next_lead(last: Hand) -> Lead:
 
 
 def lead_after_gap(table: Table) -> Lead:
-    """When the last hand was not recorded, anyone may be due."""
+    """Returns who leads after hands that were not recorded, which may be anyone."""
     anyone, rules = _by_lead_option(table), table.rules
     return anyone if rules[NEXT_LEAD] == "same" and rules[TIE] != "replay" else Lead(anyone.seats)
 
 
 def may_redeal(hand: Hand) -> bool:
-    """Nothing is lost by dealing again: no tile has been seen, or none that can be led."""
+    """Whether a hand may be dealt again: nobody has moved, and no tile seen could be led."""
     known = [tile for rack in hand.racks for tile in rack.known]
     no_double = hand.lead.rule == "highest-double" and not any(tile.is_double for tile in known)
     return hand.turn is None and (no_double or not known)
 
 
 def lead_fault(hand: Hand, tile: Tile) -> str | None:
-    """Why `tile` may not be led, as far as the known tiles show."""
+    """Returns why `tile` may not be led, going by the tiles seen, or None if it may."""
     if hand.lead.rule == "any":
         return None
     ranked = [

@@ -47,22 +47,26 @@ SHAPES: dict[str, type[Hand]] = {
 
 
 class Step(NamedTuple):
+    """One move, what it pegged, and the hand after it."""
+
     move: Move
     points: int
     hand: Hand  # after the move
 
     @property
     def side(self) -> int:
-        """Whose `points` they are. A block that costs points costs the player who was due."""
+        """The side that scored `points`. A block that costs points costs the player who was due."""
         table = self.hand.table
         return table.side(getattr(self.move, "player", None) or table.players[self.hand.turn or 0])
 
 
 def steps_by_hand(steps: Sequence[Step]) -> list[list[Step]]:
+    """Groups a leg's steps into its hands."""
     return [list(own) for _, own in groupby(steps, lambda step: step.hand.number)]
 
 
 def hand_score(steps: Sequence[Step]) -> HandScore:
+    """Returns the score of a hand from its steps."""
     hand = steps[-1].hand
     table, settlement = hand.table, hand.settlement
     moves = tuple(move for step in steps for move in _played_moves(step))
@@ -115,14 +119,14 @@ _NOT_OF_A_HAND = frozenset({NewHand, Resume, PegBack})
 
 @dataclass(slots=True)
 class Position:
-    """A refused move may leave it half changed, so it is then thrown away."""
+    """A leg's working state. A refused move may leave it half changed, so it is then dropped."""
 
     hand: Hand
     board: PegBoard
     has_begun: bool
 
     def advance(self, move: Move) -> int:
-        """Make a move, and return what it pegged."""
+        """Makes a move, and returns what it pegged."""
         hand, points = self.hand, 0
         if hand.over and self.board.finished and not isinstance(move, Left | Knock | Blocked):
             raise IllegalMoveError(f"The leg is over: {outcome(hand, self.board)}")
@@ -182,6 +186,7 @@ class Position:
 
 
 def outcome(hand: Hand, board: PegBoard) -> str:
+    """Says how a leg has ended, such as "Ann won" or "it is unfinished"."""
     if board.winner is not None:
         return f"{hand.table.side_names[board.winner]} won"
     return "it was drawn" if board.finished else "it is unfinished"
@@ -189,6 +194,8 @@ def outcome(hand: Hand, board: PegBoard) -> str:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Leg:
+    """A leg of dominoes as an immutable value. Make one with `Leg.start` or `read_log`."""
+
     hand: Hand  # the one being played, or the last; only a copy is ever played on
     board: PegBoard
     notes: tuple[tuple[str, str], ...] = ()
@@ -211,14 +218,14 @@ class Leg:
         return cls(hand, board, tuple((notes or {}).items()))
 
     def play(self, move: Move) -> "Leg":
-        """The leg after `move`. Raises IllegalMoveError or AmbiguousMoveError."""
+        """Returns the leg after `move`. Raises IllegalMoveError or AmbiguousMoveError."""
         position = self._working_copy()
         points = position.advance(move)
         position.hand.share_unchanged_racks(self.hand)
         return Leg(position.hand, position.board, self.notes, self, (move,), points)
 
     def play_all(self, moves: Iterable[Move]) -> "Leg":
-        """As `play` for each in turn, but with no snapshots between them until one is wanted.
+        """Returns the leg after these moves. It is faster than `play`, as it takes no snapshots.
 
         An error carries the `line` of the move that was refused.
         """
@@ -234,20 +241,21 @@ class Leg:
         return Leg(position.hand, position.board, self.notes, self, run, points)
 
     def take_back(self) -> "Leg":
+        """Returns the leg as it was before the latest move."""
         if self.before is None:
             raise IllegalMoveError("There is nothing to take back")
         return self.before
 
     def legal_plays(self) -> list[Play]:
-        """Each different way to play a tile that is, or may be, held by someone due to play."""
+        """Returns each way to lay a tile that a player who is due holds, or may hold."""
         return self.hand.legal_plays()
 
     def legal_moves(self) -> list[Move]:
-        """The legal plays, and any draw, knock or turning of tiles that could come next."""
+        """Returns the legal plays, and any draw, knock or turning of tiles that could come next."""
         return [*self.legal_plays(), *self.hand.other_moves()]
 
     def moved_round(self, seats: int) -> "Leg":
-        """The same leg, with everybody sitting that many seats further on."""
+        """Returns the same leg with everybody sitting that many seats further on."""
         if not seats:
             return self
         players = self.players[-seats:] + self.players[:-seats]
@@ -264,11 +272,12 @@ class Leg:
 
     @property
     def move(self) -> Move | None:
-        """What led here from `before`."""
+        """The latest move, or None if there has been none."""
         return self._run[-1] if self._run else None
 
     @property
     def before(self) -> "Leg | None":
+        """The leg before the latest move, or None if there has been none."""
         return self._replayed_to_last_move if len(self._run) > 1 else self._earlier
 
     @cached_property
@@ -306,13 +315,13 @@ class Leg:
 
     @property
     def waiting_for(self) -> str | None:
-        """What must be given before a hand whose play is over can be scored."""
+        """What must be added before the last hand can be scored, or None if nothing is."""
         hand = self.hand
         return counts.waiting_for(hand) if hand.over and hand.settlement is None else None
 
     @property
     def history(self) -> tuple["Leg", ...]:
-        """The leg as it stood after each move."""
+        """A snapshot of the leg after each move."""
         legs, leg = [], self
         while (before := leg.before) is not None:
             legs.append(leg)
@@ -351,7 +360,7 @@ class Leg:
 
 
 def claim_disproved(leg: Leg, move: Move) -> Knock | Draw | None:
-    """An earlier move by which this player claimed not to hold a tile that they now show."""
+    """Returns the earlier knock or draw that `move` proves false by showing a tile, if any."""
     match move:
         case Play(player, tile) if not leg.hand.over:
             shown = [tile]
@@ -372,7 +381,7 @@ def claim_disproved(leg: Leg, move: Move) -> Knock | Draw | None:
 
 
 def let_stand(leg: Leg, claim: Knock | Draw) -> Leg:
-    """`leg` as if that very move had been marked as a misplay when it was made."""
+    """Returns `leg` played again, with this knock or draw marked as a misplay."""
     since = [leg]
     while since[-1].move is not claim:
         since.append(since[-1].take_back())
@@ -386,7 +395,10 @@ def let_stand(leg: Leg, claim: Knock | Draw) -> Leg:
 
 
 def play_on(leg: Leg, move: Move) -> tuple[Leg, Knock | Draw | None]:
-    """The leg after `move`, and the claim, if any, that it proved false."""
+    """Plays `move` as at a real table, where a false knock or draw that it shows up stays.
+
+    Returns the new leg, and the knock or draw that was proved false, if any.
+    """
     disproved = None
     while claim := claim_disproved(leg, move):
         leg, disproved = let_stand(leg, claim), claim

@@ -20,6 +20,8 @@ from scoring.words import listed
 
 @dataclass
 class LineHand(DealtHand):
+    """A hand of block, draw, fives and threes or all fives."""
+
     layout: Layout = field(default_factory=Layout)
 
     def set_out(self) -> None:
@@ -49,7 +51,7 @@ class LineHand(DealtHand):
         return placings(self.layout, play)
 
     def misplays(self, seat: int) -> list[Play]:
-        """Each different wrong way to lay a tile that this player may hold."""
+        """Returns each different wrong way to lay a tile that this player may hold."""
         player, plays = self.table.players[seat], []
         for tile in may_hold(self, seat):
             if not self.played and lead_fault(self, tile):
@@ -72,13 +74,14 @@ class LineHand(DealtHand):
 
 
 def lay_lead(layout: Layout, play: Play) -> None:
+    """Lays the first tile of a hand, and refuses a play that names a place for it."""
     if play.on is not None:
         raise refusal(play, "there is no tile on the table yet")
     layout.lead(play.tile)
 
 
 def places_meant(layout: Layout, play: Play) -> list[int]:
-    """The end that a tile goes on or, if it makes no difference, each that it may have gone on."""
+    """Returns the end that a play goes on or, if it makes no difference, each that it may."""
     places = []
     for place, end in enumerate(layout.ends):
         fits = end.number in play.tile or play.showing is not None
@@ -94,7 +97,7 @@ def places_meant(layout: Layout, play: Play) -> list[int]:
 
 
 def placings(layout: Layout, play: Play) -> list[Play]:
-    """Each different way to make a play. It says where it goes only if it must."""
+    """Returns each different way to make a play, naming the end only where it matters."""
     places = [place for place, end in enumerate(layout.ends) if end.number in play.tile]
     if len(places) > 1 and len(ways := _ways(layout, play, places)) > 1:
         return ways
@@ -102,18 +105,20 @@ def placings(layout: Layout, play: Play) -> list[Play]:
 
 
 def wrong_placings(layout: Layout, misplay: Play) -> list[Play]:
-    """The same, on the ends that the half which touches them does not match."""
+    """Returns each different way to lay a misplay, on the ends that it does not match."""
     touching = misplay.tile.other_half(misplay.showing or 0)
     places = [place for place, end in enumerate(layout.ends) if end.number != touching]
     return _ways(layout, misplay, places)
 
 
 def refusal(play: Play, why: str) -> IllegalMoveError:
+    """Returns the error for a tile that cannot be played."""
     what = f"{play.tile} {play.where}".rstrip()
     return IllegalMoveError(f"{play.player} cannot play {what}: {why}")
 
 
 def doubt(play: Play, ways: Iterable[Play]) -> AmbiguousMoveError:
+    """Returns the error for a tile that could go in several ways, which it lists."""
     choices = listed((f'"{way.where}"' for way in ways), "or")
     return AmbiguousMoveError(
         f"{play.player}’s {play.tile} could go more than one way: add {choices}"
@@ -121,7 +126,7 @@ def doubt(play: Play, ways: Iterable[Play]) -> AmbiguousMoveError:
 
 
 def _plainly_alike(layout: Layout, places: Sequence[int]) -> bool:
-    """Saves trying the tile on each end, when nothing could set them apart."""
+    """Whether these ends are so alike that the tile need not be tried on each."""
     first = layout.ends[places[0]]
     for place in places:
         end = layout.ends[place]
@@ -131,7 +136,7 @@ def _plainly_alike(layout: Layout, places: Sequence[int]) -> bool:
 
 
 def _ways(layout: Layout, play: Play, places: Sequence[int]) -> list[Play]:
-    """The play at one of `places` for each different game that they lead to."""
+    """Returns one play for each different game that laying the tile at `places` leads to."""
     by_outlook: dict[object, End] = {}
     for place in places:
         trial = layout.copy()
@@ -142,7 +147,7 @@ def _ways(layout: Layout, play: Play, places: Sequence[int]) -> list[Play]:
 
 
 def _name(end: End, among: Sequence[End]) -> int | Tile:
-    """Its number if that tells it from the others, or else its tile."""
+    """Returns an end's number if that tells it from the others, or else its tile."""
     alone = sum(other.number == end.number for other in among) == 1
     return end.number if alone else end.tiles[0]
 

@@ -1,4 +1,4 @@
-"""What can happen at the table. Each move is one line of a log."""
+"""The moves that can be made in a leg of dominoes. Each is one line of a log."""
 
 from dataclasses import dataclass, field
 
@@ -15,6 +15,8 @@ class _Logged:
 
 @dataclass(frozen=True, slots=True)
 class NewHand(_Logged):
+    """The tiles are shuffled and dealt for the next hand."""
+
     pass
 
 
@@ -28,13 +30,19 @@ class Resume(_Logged):
 
 @dataclass(frozen=True, slots=True)
 class Holds(_Logged):
+    """Shows the tiles that a player was dealt."""
+
     player: str
     tiles: tuple[Tile, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Play(_Logged):
-    """`on` is an end's number, the tile touched or a train. A misplay names the half `showing`."""
+    """A player lays a tile.
+
+    `on` is the number of the end, the tile touched or a train. Only a misplay has `showing`: the
+    number that it leaves open.
+    """
 
     player: str
     tile: Tile
@@ -44,7 +52,7 @@ class Play(_Logged):
 
     @property
     def where(self) -> str:
-        """As a log says it, such as "on 6"."""
+        """The place as a log writes it, such as "on 6". Empty if it was not given."""
         side = "" if self.side is None else f" side {self.side}"
         return "" if self.on is None else f"on {self.on}{side}"
 
@@ -55,13 +63,15 @@ class Play(_Logged):
 
 @dataclass(frozen=True, slots=True)
 class Knock(_Logged):
+    """A player passes. It is a `misplay` if they could have gone."""
+
     player: str
     misplay: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Draw(_Logged):
-    """These tiles in order or, with none named, one unseen tile."""
+    """A player draws these tiles in order or, with none named, one that nobody saw."""
 
     player: str
     tiles: tuple[Tile, ...] = ()
@@ -70,6 +80,8 @@ class Draw(_Logged):
 
 @dataclass(frozen=True, slots=True)
 class Blocked(_Logged):
+    """The players agree that nobody can go."""
+
     pass
 
 
@@ -83,6 +95,8 @@ class Left(_Logged):
 
 @dataclass(frozen=True, slots=True)
 class PegBack(_Logged):
+    """A penalty against a player's side."""
+
     player: str
     points: int
 
@@ -99,6 +113,7 @@ Move = NewHand | Resume | Holds | Play | Turns | Knock | Draw | Blocked | Left |
 
 
 def tiles_named(move: Move | None) -> tuple[Tile, ...]:
+    """Returns the tiles that a move mentions."""
     match move:
         case Play(tile=tile):
             return (tile,)

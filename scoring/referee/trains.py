@@ -71,7 +71,7 @@ class TrainsHand(DealtHand):
         return going_on._own_plays() + super().legal_plays()
 
     def _own_plays(self) -> list[Play]:
-        """The plays by which the player due could add to their own train."""
+        """Returns the plays by which the player due could add to their own train."""
         plays = (play for play in DealtHand.legal_plays(self) if play.on in (None, OWN))
         own = self.trains[self.due[0]].number
         return [Play(play.player, play.tile, OWN) for play in plays if own in play.tile]
@@ -119,7 +119,7 @@ class TrainsHand(DealtHand):
         self.chaining = None
 
     def _go_on(self) -> None:
-        """Reopen the first turn that could go on, as if it had not ended."""
+        """Gives the turn back to a player who is still laying a first-turn chain."""
         self.started -= {self.chaining}
         self.turn, self.chaining = self.chaining, None
 

@@ -19,7 +19,7 @@ _TILES_IN_A_HEXAGON = 6
 
 
 class Gap(NamedTuple):
-    """An empty cell, by one of the tiles beside it. Its first two points are that tile's."""
+    """An empty cell beside a tile. The cell's first two points are that tile's."""
 
     beside: Tile
     side: int  # of that tile: 1 joins its first and second numbers, and so on round
@@ -28,10 +28,13 @@ class Gap(NamedTuple):
 
 @dataclass(frozen=True)
 class Mosaic:
+    """Triangles laid side to side, on a grid whose points each hold one number."""
+
     cells: Mapping[Tile, Cell] = field(default_factory=dict)  # each from its lowest corner
 
     @cached_property
     def numbers(self) -> dict[Point, int]:
+        """The number at each point that a tile touches."""
         return {
             point: number
             for tile, cell in self.cells.items()
@@ -40,7 +43,7 @@ class Mosaic:
 
     @cached_property
     def gaps(self) -> dict[tuple[int, int], list[Gap]]:
-        """By the two numbers that a tile needs there, clockwise. Each list is oldest first."""
+        """The empty cells, oldest first, by the two numbers that a tile needs there, clockwise."""
         edges = {(cell[n - 1], cell[n]) for cell in self.cells.values() for n in range(3)}
         gaps: dict[tuple[int, int], list[Gap]] = {}
         for tile, cell in self.cells.items():
@@ -53,7 +56,7 @@ class Mosaic:
         return gaps
 
     def places(self, tile: Tile) -> dict[Gap, Cell]:
-        """Where `tile` fits, each with the cell as the tile would lie in it."""
+        """Returns the gaps that `tile` fits, each with its cell as the tile would lie in it."""
         corners, places = sorted(tile), {}
         for turn in range(1 if tile.is_double else 3):
             first, second, third = corners[turn:] + corners[:turn]
@@ -71,12 +74,12 @@ class Mosaic:
         return Mosaic({**self.cells, tile: cell})
 
     def hexagons_closed(self, cell: Cell) -> int:
-        """By a tile that went in this empty cell."""
+        """Returns how many hexagons a tile in this empty cell would complete."""
         around = [sum(point in other for other in self.cells.values()) for point in cell]
         return around.count(_TILES_IN_A_HEXAGON - 1)
 
     def is_bridged(self, cell: Cell) -> bool:
-        """A tile here would touch at all three corners."""
+        """Whether a tile in this empty cell would touch others at all three corners."""
         return all(point in self.numbers for point in cell)
 
 
@@ -133,7 +136,7 @@ class TrianglesHand(DealtHand):
         return -triominoes.DRAW_COST * draws - (triominoes.NO_PLAY_COST if unlucky else 0)
 
     def _ways(self, play: Play) -> dict[Gap, Cell]:
-        """Each different cell that the play could mean, by the oldest tile beside it."""
+        """Returns each different cell that the play could mean, by the oldest tile beside it."""
         age = list(self.mosaic.cells).index
         places = self.mosaic.places(play.tile)
         ways: dict[frozenset[object], Gap] = {}

@@ -1,1 +1,1 @@
-"""Entered results, at any depth, to the scores of hands, legs and a game."""
+"""Scores a whole game from what was entered: results, legs, hands, pegs, visits or moves."""

@@ -33,7 +33,10 @@ class LegResult:
 
 @dataclass(frozen=True)
 class HandResult:
-    """Side `out` chipped out, or (None) it was blocked. `left` follows `holders_to_count`."""
+    """The end of a hand: side `out` chipped out or, if that is None, it was blocked.
+
+    `left` has the pips or tiles of each of `holders_to_count`, in that order.
+    """
 
     leg: int
     out: int | None
@@ -59,6 +62,8 @@ class Peg:
 
 @dataclass(frozen=True)
 class Penalty:
+    """Points pegged back from a side."""
+
     leg: int
     side: int
     points: int
@@ -85,7 +90,7 @@ class Feat:
 
 @dataclass(frozen=True)
 class Visit:
-    """Three darts. `darts` is for a finish, and `player` if not the next in the side's order."""
+    """One turn at darts. `darts` is for a finish, and `player` if not the next in order."""
 
     leg: int
     side: int
@@ -125,6 +130,7 @@ _MISFIT = object()
 
 
 def event_to_data(event: Event) -> dict[str, Any]:
+    """Returns an event as a dictionary that is ready for JSON."""
     values = {
         part.name: _plain(getattr(event, part.name))
         for part in fields(event)
@@ -135,7 +141,10 @@ def event_to_data(event: Event) -> dict[str, Any]:
 
 
 def event_from_data(data: object) -> Event:
-    """The event that `data` holds. A field that has a default may be left out."""
+    """Returns the event that stored or posted data holds. Raises EntryError if it is malformed.
+
+    A field that has a default may be left out.
+    """
     tag = data.get("type") if isinstance(data, dict) else None
     if not isinstance(data, dict) or not isinstance(tag, str) or tag not in _KINDS:
         raise EntryError("That is not a kind of entry that can be scored")
@@ -161,7 +170,7 @@ def _plain(value: object) -> object:
 
 
 def _typed(value: object, annotation: Any) -> Any:
-    """`value` as the annotated type, or `_MISFIT`."""
+    """Returns `value` as the annotated type, or `_MISFIT` if it is not of that type."""
     origin, parts = get_origin(annotation), get_args(annotation)
     if origin is UnionType:
         readings = (_typed(value, part) for part in parts)

@@ -1,4 +1,4 @@
-"""A whole game from its events."""
+"""`score_game`, which turns a game's terms and events into its score."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -17,6 +17,8 @@ from scoring.tally.terms import Terms, Winners
 
 @dataclass(frozen=True)
 class GameScore:
+    """Everything that follows from a game's events."""
+
     finished: bool
     winner: int | None
     legs_won: tuple[int, ...] | None  # None when a stated winner leaves it unknown
@@ -36,7 +38,7 @@ class GameScore:
 
     @property
     def chalkboard(self) -> Chalkboard | None:
-        """The open leg's, at darts."""
+        """The board of the leg in play, at darts."""
         return self.chalkboards.get(self.open_leg or 0)
 
     @cached_property
@@ -46,6 +48,7 @@ class GameScore:
 
 
 def score_game(terms: Terms, events: Sequence[Event]) -> GameScore:
+    """Returns the score after these events. Raises EntryError, with its `index`, at a wrong one."""
     tally = _Tally(terms)
     for index, event in enumerate(events):
         try:
@@ -139,7 +142,7 @@ class _Tally:
         )
 
     def _winners(self, legs: Sequence[LegScore]) -> Winners:
-        """The finished legs. Checked last, as a later entry may restate an earlier leg."""
+        """Returns the finished legs' winners. Done last, as a later entry may restate a leg."""
         series = self.terms.series
         winners: Winners = ()
         for leg in legs:

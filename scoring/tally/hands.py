@@ -21,12 +21,13 @@ from scoring.words import counted, dashed, listed
 
 
 def blank_hand(terms: Terms) -> HandScore:
+    """Returns the score of a hand in which nothing has happened yet."""
     sides = len(terms.sides)
     return HandScore("unfinished", None, None, (0,) * sides, (None,) * sides)
 
 
 class QuickPlay:
-    """`peg` and `hand` each take an entry, and return its sentence."""
+    """The peg board and hands of a leg that is entered without its moves."""
 
     def __init__(self, terms: Terms) -> None:
         self.terms = terms
@@ -39,6 +40,7 @@ class QuickPlay:
         return bool(self.hands) and self.hands[-1].ending == "unfinished"
 
     def peg(self, peg: Peg) -> str:
+        """Enters one tile's or turn's score, and returns a sentence that says what it did."""
         name, before = self.terms.name(peg.side), self.board.scores[peg.side]
         self._check_peg(peg)
         worth = tile_worth(self.rules, peg.points, peg.out)
@@ -91,6 +93,7 @@ class QuickPlay:
             raise EntryError(f"A {'last tile' if peg.out else 'turn'} cannot score {peg.points}")
 
     def hand(self, result: HandResult) -> str:
+        """Enters the end of a hand, and returns a sentence that says who won it."""
         if not self.rules.deal_for(self.terms.players):
             raise EntryError(f"{self.rules.title} has no hands to count")
         counts = read_counts(self.terms, result, len(self.hands) + (not self.in_a_hand))
@@ -218,9 +221,10 @@ def holders_to_count(
 def possible_counts(
     terms: Terms, out: int | None, misplayed_by: int | None = None
 ) -> dict[tuple[int, ...], set[int]]:
-    """The pips that each group of holders can have in all, by their places in `holders_to_count`.
+    """Returns the pips that each group of holders can have in all, for checks on a phone.
 
-    `read_counts` refuses any other, and also counts that would need the same tile twice.
+    A group is its places in `holders_to_count`. `read_counts` refuses any other total, and also
+    counts that would need the same tile twice.
     """
     rules = terms.rules
     holders = holders_to_count(terms, out, misplayed_by)
@@ -237,7 +241,7 @@ def possible_counts(
 
 
 def read_counts(terms: Terms, hand: HandResult, number: int) -> dict[Holder, Count]:
-    """The counts at the end of the leg's hand `number`."""
+    """Returns each holder's count at the end of hand `number`, or raises EntryError."""
     rules = terms.rules
     holders = holders_to_count(terms, hand.out, hand.misplayed_by)
     if len(hand.left) != len(holders):
@@ -304,7 +308,7 @@ def _name(terms: Terms, holder: Holder) -> str:
 def _tiles_held(
     terms: Terms, holder: Holder, out: int | None, misplayed_by: int | None
 ) -> tuple[int, int]:
-    """The fewest and most tiles that a holder can be left with."""
+    """Returns the fewest and the most tiles that a holder can be left with."""
     players = terms.players_a_side if holder.player is None and holder.side != out else 1
     rules = terms.rules
     fewest = players - (holder.side == misplayed_by)  # the wrong tile may have been a last one
@@ -312,7 +316,7 @@ def _tiles_held(
 
 
 def _most_left(terms: Terms, out: int | None) -> int:
-    """The most tiles that can be left in all the hands together."""
+    """Returns the most tiles that can be left with all the players together."""
     deal = terms.rules.deal_for(terms.players)
     played = 1 if out is None else deal
     return terms.players * deal + terms.rules.draws_for(terms.players) - played

@@ -29,9 +29,9 @@ from scoring.words import counted, dashed
 
 
 class LegPlay:
-    """The working state of `score_game` for one leg of dominoes. Each step returns its sentence.
+    """Scores one leg of dominoes, which may pass between quick entry and tapped moves.
 
-    Any hands after those of `quick` are the referee's, until a quick entry takes them over.
+    Any hands after those in `quick` belong to the referee, until a quick entry takes them over.
     """
 
     def __init__(self, terms: Terms, number: int) -> None:
@@ -43,6 +43,7 @@ class LegPlay:
         self.refereed = Refereed(Leg.start(terms.rules, terms.player_names, start=start))
 
     def enter(self, event: PlayEvent) -> str:
+        """Enters an event, and returns a sentence that says what it did."""
         if isinstance(event, Visit):
             raise EntryError(f"{self.rules.title} has no darts to chalk")
         board = self._latest_board
@@ -71,13 +72,13 @@ class LegPlay:
         )
 
     def offer(self) -> Offer | None:
-        """None while a hand that was begun by quick entry is unfinished."""
+        """Returns the moves that can be tapped, or None in a hand begun by quick entry."""
         leg = self._ready_for_moves() if self.rules.scorekeeping.taps_moves else None
         return offer(self.number, self.refereed, leg) if leg else None
 
     @property
     def is_refereed(self) -> bool:
-        """The latest play was entered as moves."""
+        """Whether the latest play was entered as moves."""
         leg = self.refereed.leg
         return leg.move is not None and leg.hand.number > len(self.quick.hands)
 
@@ -96,13 +97,14 @@ class LegPlay:
         return [hands.get(n) or blank_hand(self.terms) for n in numbers]  # a log may skip some
 
     def _take_over(self) -> None:
+        """Copies the referee's hands and score to quick entry, which carries on from them."""
         if self.is_refereed:
             self.quick.board = self.refereed.leg.board
             self.quick.hands += self._refereed_hands()
             self.refereed = Refereed(self.refereed.leg)
 
     def _ready_for_moves(self) -> Leg | None:
-        """The referee's leg, with the next hand dealt if the last is done with."""
+        """Returns the referee's leg, with the next hand dealt if the last is settled."""
         leg = self.refereed.leg
         if self.is_refereed:
             return leg.play(NewHand()) if leg.hand.settlement else leg
@@ -164,6 +166,8 @@ class LegPlay:
 
 
 class ChalkedPlay:
+    """Scores one leg of darts, visit by visit."""
+
     def __init__(self, terms: Terms, number: int) -> None:
         self.terms = terms
         self.number = number
@@ -172,6 +176,7 @@ class ChalkedPlay:
         self.chalkboard = Chalkboard.start(terms.rules, names, terms.leg_start(number))
 
     def enter(self, event: PlayEvent) -> str:
+        """Enters a visit, and returns a sentence that says what it did."""
         if not isinstance(event, Visit):
             raise EntryError(f"{self.terms.rules.title} has no hands, pegs or moves to enter")
         self.terms.name(event.side)
@@ -201,7 +206,7 @@ def _no_way_out(event: Visit, visit: Chalked) -> bool:
 
 
 def all_feats(typed: Iterable[Feat], visits: Iterable[Chalked]) -> tuple[Feat, ...]:
-    """The chalked feats, then the typed. A chalked one stands for one typed that matches it."""
+    """Returns the feats in the visits, then any typed ones that do not repeat those."""
     chalked = list(_feats_in(visits))
     unmatched, extra = list(chalked), list(typed)
     # Those that name their player go first, or one that does not could take their match.

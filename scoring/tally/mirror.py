@@ -1,4 +1,4 @@
-"""An entry as it would be with the two sides changed over."""
+"""Changes over the two sides of an event, for a game that was entered the wrong way round."""
 
 from dataclasses import replace
 from typing import TypeVar
@@ -11,6 +11,7 @@ T = TypeVar("T")
 
 
 def mirrored(terms: Terms, event: Event) -> Event:
+    """Returns `event` with side 0 as side 1, and side 1 as side 0."""
     match event:
         case GameResult():
             return replace(event, winner=_other(event.winner), legs=_reversed(event.legs))

@@ -32,12 +32,15 @@ class FalseClaim:
 
 @dataclass(frozen=True)
 class Refereed:
+    """A tapped leg, with the move that can still be taken back and any false claim."""
+
     leg: Leg
     mover: int | None = None  # the seat that may still take its move back
     before: "Refereed | None" = None  # what that would restore
     false_claim: FalseClaim | None = None
 
     def read(self, entry: MoveEntry) -> Move | TakeBack:
+        """Returns the move that an entry's words stand for."""
         if not 0 <= entry.seat < len(self.leg.players):
             raise EntryError(f"That seat is not one of the {len(self.leg.players)} in this game")
         said: Statement = read_action(self.leg.players[entry.seat], entry.words)
@@ -46,6 +49,7 @@ class Refereed:
         return said
 
     def take_back(self, seat: int) -> tuple["Refereed", str]:
+        """Returns the state before this player's latest move, and a sentence to say so."""
         player = self.leg.players[seat]
         if self.before is None or seat != self.mover:
             raise EntryError(
@@ -59,7 +63,10 @@ class Refereed:
     def play(
         self, leg: Leg, seat: int, move: Move, sides: Sequence[str] = ()
     ) -> tuple["Refereed", str]:
-        """`leg` is this one, with its next hand dealt if the move needs that."""
+        """Returns the state after `move`, and a sentence that describes it.
+
+        `leg` is this state's own, with its next hand dealt if the move needs that.
+        """
         leg, disproved = play_on(leg, move)
         words = commentary(leg, sides)
         claim = disproved or (move if isinstance(move, Knock | Draw) and move.misplay else None)
@@ -79,7 +86,7 @@ def _false_claim(leg: Leg, seat: int, claim: Knock | Draw) -> FalseClaim:
 
 
 def read_pasted(terms: Terms, log: MoveLog) -> Leg:
-    """The log's leg, turned round to face the game's own sides."""
+    """Referees a pasted log, and returns its leg with the players on the game's own sides."""
     terms.name(log.first_side)
     try:
         start = terms.leg_start(log.leg).moved_round(-log.first_side, len(terms.sides))
@@ -93,6 +100,8 @@ def read_pasted(terms: Terms, log: MoveLog) -> Leg:
 
 @dataclass(frozen=True)
 class Placing:
+    """One way to lay a tile. `words` goes into a `MoveEntry` as it is."""
+
     words: str
     label: str  # "on 6"
     points: int  # what would be pegged
@@ -101,6 +110,8 @@ class Placing:
 
 @dataclass(frozen=True)
 class TileOffer:
+    """A tile that a player could lay, with each way to lay it."""
+
     tile: Tile
     placings: tuple[Placing, ...]
     proves_false: bool  # this player knocked or drew when it would have gone
@@ -108,7 +119,7 @@ class TileOffer:
 
 @dataclass(frozen=True)
 class Turn:
-    """What one player may do. A move that cannot be entered is None."""
+    """What one player may do now. The words of a move that cannot be entered are None."""
 
     seat: int
     side: int
@@ -120,12 +131,13 @@ class Turn:
 
     @cached_property
     def tiles(self) -> tuple[TileOffer, ...]:
+        """The tiles that they could lay, including any that would prove a knock or draw false."""
         plays = _trusting(self._leg, self.seat).legal_plays()
         return _tile_offers(self._leg, self.seat, [p for p in plays if p.player == self.player])
 
     @cached_property
     def misplays(self) -> tuple[TileOffer, ...]:
-        """Any tile that they could hold, on any end that it does not match, either way round."""
+        """The wrong ways to lay a tile that they could hold: on any end, either way round."""
         hand = _trusting(self._leg, self.seat).hand
         assert isinstance(hand, LineHand)
         return _tile_offers(self._leg, self.seat, hand.misplays(self.seat))
@@ -133,6 +145,8 @@ class Turn:
 
 @dataclass(frozen=True)
 class ToCount:
+    """A player whose pips must be counted before the hand can be settled."""
+
     seat: int
     player: str
     held: int  # how many tiles
@@ -140,17 +154,22 @@ class ToCount:
     tiles: tuple[Tile, ...]  # those that they could be holding
 
     def words(self, left: int | Iterable[Tile]) -> str:
+        """Returns the words of the `MoveEntry` that gives these pips or tiles."""
         return write_action(Left(self.player, left if isinstance(left, int) else tuple(left)))
 
 
 @dataclass(frozen=True)
 class SeatMove:
+    """The seat and words of a `MoveEntry`."""
+
     seat: int
     words: str
 
 
 @dataclass(frozen=True)
 class Offer:
+    """Everything that can be tapped next in a leg, and the table to draw beside it."""
+
     leg: int
     hand: int
     players: tuple[str, ...]  # by seat
@@ -166,7 +185,7 @@ class Offer:
 
 
 def offer(number: int, refereed: Refereed, leg: Leg) -> Offer:
-    """`leg` is the refereed one, with its next hand dealt if that is due."""
+    """Returns what can be tapped next. `leg` is the refereed one, with any new hand dealt."""
     hand, mover = leg.hand, refereed.mover
     seats = hand.due
     blocked = None if hand.over else _if_allowed(leg, Blocked())
@@ -201,7 +220,7 @@ def _turn(leg: Leg, seat: int) -> Turn:
 
 
 def _trusting(leg: Leg, seat: int) -> Leg:
-    """`leg` as if this player had never knocked or drawn."""
+    """Returns `leg` as if this player had never knocked or drawn."""
     hand = leg.hand.copy()
     rack = hand.racks[seat]
     hand.racks[seat] = Rack((0,) * len(rack.unseen), rack.known)

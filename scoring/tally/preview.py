@@ -1,4 +1,4 @@
-"""The options from which a phone with no signal previews the running score of two sides."""
+"""The rules as plain data, from which a phone with no signal previews the running score."""
 
 from typing import Any
 
@@ -12,7 +12,7 @@ from scoring.tiles import total_pips
 
 
 def preview_options(terms: Terms) -> dict[str, Any]:
-    """`play` is None for a game whose hands only the referee can score."""
+    """Returns a two-sided game's terms as data. `play` is None if a phone cannot score play."""
     legs = range(1, terms.series.legs + 1)
     return {
         "legs": terms.legs,

@@ -18,6 +18,7 @@ from scoring.words import counted, dashed
 
 
 def game_result_from_legs(terms: Terms, legs: Sequence[int]) -> GameResult:
+    """Returns the result of a game that ended on these legs. Raises EntryError if none can."""
     terms.check_one_each(legs)
     result = GameResult(leader(legs), tuple(legs))
     check_game_result(terms, result)
@@ -25,13 +26,14 @@ def game_result_from_legs(terms: Terms, legs: Sequence[int]) -> GameResult:
 
 
 def unplayed_result(terms: Terms, winner: int | None) -> GameResult:
-    """A game conceded to `winner`, who takes it without losing a leg. With no winner it is void."""
+    """Returns the result of a game conceded to `winner` in straight legs, or void if None."""
     needed = legs_in_a_whitewash(terms.legs, terms.all_legs)
     legs = tuple(needed * (side == winner) for side in range(len(terms.sides)))
     return GameResult(winner, legs, unplayed=True)
 
 
 def leg_result_from_scores(terms: Terms, leg: int, scores: Sequence[int]) -> LegResult:
+    """Returns the result of a leg that ended on these scores. Raises EntryError if none can."""
     goal = terms.rules.definition.goal
     terms.check_one_each(scores, signed=goal.scores_fall)
     result = LegResult(leg, goal.winners(terms.rules, scores)[0], tuple(scores))
@@ -51,6 +53,7 @@ def _length(terms: Terms) -> str:
 
 
 def check_game_result(terms: Terms, result: GameResult) -> None:
+    """Raises EntryError unless a game on these terms can end with this result."""
     claim = outcome(terms, result.winner, "the game")
     if result.unplayed:
         if result != unplayed_result(terms, result.winner):
@@ -68,6 +71,7 @@ def check_game_result(terms: Terms, result: GameResult) -> None:
 
 
 def check_leg_result(terms: Terms, result: LegResult) -> None:
+    """Raises EntryError unless a leg on these terms can end with this result."""
     claim = outcome(terms, result.winner, f"leg {result.leg}")
     if result.scores is not None:
         if not terms.rules.tiles:
@@ -108,6 +112,7 @@ def lowest_final_scores(terms: Terms) -> tuple[int, ...]:
 
 
 def highest_final_score(rules: Rules) -> int:
+    """Returns the most that the winner of a leg on a peg board can end on."""
     if rules[FINISH] == "exact":
         return rules.target
     best_tile = tile_worth(rules, max(rules.peg_values, default=0), out=True)
@@ -117,6 +122,7 @@ def highest_final_score(rules: Rules) -> int:
 
 
 def check_feat(terms: Terms, feat: Feat) -> None:
+    """Raises EntryError unless this feat can be thrown in this game."""
     terms.name(feat.side)
     possible = terms.rules.definition.feats.get(feat.kind)
     if possible is None:
@@ -128,12 +134,14 @@ def check_feat(terms: Terms, feat: Feat) -> None:
 
 
 def thrower(terms: Terms, feat: Feat) -> str:
+    """Returns the name of a feat's player, or of their side if the player is not known."""
     if feat.player is None:
         return terms.name(feat.side)
     return terms.player_names[feat.player * len(terms.sides) + feat.side]
 
 
 def result_words(terms: Terms, result: GameResult) -> str:
+    """Says how a game ended, such as "Crown B won the game, 2–1"."""
     if not result.unplayed:
         return outcome(terms, result.winner, "the game", result.legs)
     if result.winner is None:
@@ -142,7 +150,7 @@ def result_words(terms: Terms, result: GameResult) -> str:
 
 
 def outcome(terms: Terms, winner: int | None, of: str, scores: Sequence[int] | None = None) -> str:
-    """Such as "Crown B won leg 2, 61–48", with the winner's score first."""
+    """Says who won a leg or game, with the winner's score first: "Crown B won leg 2, 61–48"."""
     words = f"{of.capitalize()} was drawn" if winner is None else f"{terms.name(winner)} won {of}"
     if scores is None:
         return words
@@ -155,13 +163,14 @@ Legs = tuple[int, ...]  # won by each side
 
 
 class Reconciliation:
-    """Decides each leg and then the game, and notes where the records disagree."""
+    """Decides each leg and then the game, and lists where a stated result and the play disagree."""
 
     def __init__(self, terms: Terms) -> None:
         self.terms = terms
         self.contradictions: list[str] = []
 
     def leg(self, played: LegScore | None, result: LegResult | None) -> LegScore:
+        """Returns a leg's score: from its play if that is finished, or else as it was stated."""
         if result is None:
             assert played is not None, "a leg has its play, its result or both"
             return played
@@ -183,7 +192,10 @@ class Reconciliation:
     def game(
         self, winners: Winners, decided: bool, reached: int, result: GameResult | None
     ) -> tuple[int | None, Legs | None]:
-        """The winner and, if known, the legs. `reached` is the last leg with anything entered."""
+        """Returns the game's winner and, if they are known, its legs.
+
+        `reached` is the last leg for which anything was entered.
+        """
         series = self.terms.series
         so_far = series.legs_won(winners)
         if result is None:

@@ -64,6 +64,11 @@ def legs_in_a_whitewash(legs: int, all_legs: bool) -> int:
 
 @dataclass(frozen=True)
 class Terms:
+    """How one game is played. Making one raises OptionError if it cannot be.
+
+    `legs` is the best-of or, with `all_legs`, how many are played whatever the score.
+    """
+
     rules: Rules
     sides: tuple[str, ...]
     players_a_side: int = 1
@@ -110,7 +115,7 @@ class Terms:
 
     @cached_property
     def player_names(self) -> tuple[str, ...]:
-        """A different name for each seat, fit for a log. One not given comes from its side."""
+        """A different name for each seat, fit for a log. A missing one is made from its side's."""
         names = []
         for seat, name in enumerate(self.names or [""] * self.players):
             player, side = divmod(seat, len(self.sides))
@@ -161,7 +166,7 @@ class Terms:
 
     @cached_property
     def leg_scores(self) -> tuple[tuple[int, ...], ...]:
-        """Every legs score that the game can end on, the first side's best first."""
+        """Every score in legs that the game can end on, the first side's best first."""
         return self.series.endings()
 
     @property
@@ -174,21 +179,23 @@ class Terms:
         return any(leader(legs) is None for legs in self.leg_scores)
 
     def name(self, side: int) -> str:
-        """A side's name; refuses a side that is not in the game."""
+        """Returns a side's name. Raises EntryError for a side that is not in the game."""
         if not 0 <= side < len(self.sides):
             raise EntryError(f"That side is not one of the {len(self.sides)} in this game")
         return self.sides[side]
 
     def leg_ending(self, winner: int | None) -> str:
-        """In a game of one leg, nobody speaks of legs."""
+        """Says who won a leg, which is called "the game" if there is only one."""
         what = "leg" if self.legs > 1 else "game"
         return f"The {what} is drawn" if winner is None else f"{self.name(winner)} won the {what}"
 
     def leg_is_over(self, leg: int, winner: int | None) -> EntryError:
+        """Returns the error for play that is entered after its leg has ended."""
         how = "was drawn" if winner is None else f"is won by {self.name(winner)}"
         return EntryError(f"Leg {leg} {how} already")
 
     def check_one_each(self, scores: Sequence[int | None], signed: bool = False) -> None:
+        """Raises EntryError unless each side has one score, of 0 or more unless `signed`."""
         if len(scores) != len(self.sides):
             raise EntryError(f"Give one number for each of the {len(self.sides)} sides")
         if not signed and any(score is not None and score < 0 for score in scores):

@@ -13,7 +13,7 @@ WORDS = (
     *("hand", "from", "holds", "knock", "draws", "blocked", "left", "takes back", "penalty"),
     *("turns", "on", "own", "mexican", "side", "misplay", "event:", "yes", "no", ":", ",", "#"),
     *("0", "1", "2", "14", "999999", "0-0", "3-1", "[6|6]", "99-1", "1-2-3", *PLAYERS),
-    *(f"{key}:" for key in sorted(option_keys())),
+    *(f"{key}:" for key in ("first-lead", "head-start", *sorted(option_keys()))),
 )
 ACTIONS = ("knock", "knock misplay", "draws", "draws misplay", "takes back", "penalty 3", "left 7")
 
@@ -38,10 +38,10 @@ def check_leg(leg):
     assert not steps or steps[-1].spread
 
 
-def seed_logs(rng):
+def seed_logs(rng, each=6):
     """For every domino game, hands under random options, with the deal shown and hidden."""
     for game in GAMES:
-        for _ in range(6 if Rules.of(game).tiles else 0):
+        for _ in range(each if Rules.of(game).tiles else 0):
             rules = random_rules(game, rng)
             players = PLAYERS if rules.options.get("partners") == "yes" else PLAYERS[:2]
             leg = random_hand(Leg.start(rules, players), rng)

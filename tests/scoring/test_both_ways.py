@@ -121,7 +121,7 @@ CASES = [
 
 @pytest.mark.parametrize("way", ["logged", "entered"])
 @pytest.mark.parametrize(("game", "options", "moves", "events", "expected"), CASES)
-def test_house_rule(way, game, options, moves, events, expected):
+def test_a_hand_scores_the_same_logged_or_entered(way, game, options, moves, events, expected):
     pairs = "E " in moves
     if way == "logged":
         events = [MoveLog(1, log(game, moves, FOUR if pairs else "N, S"), 0)]

@@ -33,7 +33,7 @@ def on(left):
         (170, Visit(1, 0, 170), 0, "Lion checked out 170. Lion won the game"),
     ],
 )
-def test_a_visit(left, visit, after, line):
+def test_a_visit_scores_busts_or_finishes_by_what_is_left(left, visit, after, line):
     game = score_game(SINGLES, [*on(left), visit])
     assert (game.chalkboards[1].left[0], game.lines[-1]) == (after, line)
     assert (game.finished, game.depth) == (after == 0, "hand")
@@ -56,7 +56,7 @@ def test_a_visit(left, visit, after, line):
         ([Peg(1, 0, 4)], "no hands, pegs or moves"),
     ],
 )
-def test_impossible_visits(events, reason):
+def test_an_impossible_visit_is_refused(events, reason):
     assert reason in refusal(SINGLES, *events)
 
 

@@ -38,7 +38,7 @@ def test_a_fault_is_reported_with_its_file_and_line(tmp_path, capsys):
     assert "bad.dom:4: S cannot play 5-5" in capsys.readouterr().err
 
 
-def test_a_score_sheet_from_standard_input():
+def test_standard_input_gives_a_score_sheet():
     run = subprocess.run(
         [sys.executable, "-m", "scoring", "-"],
         input=GOOD,

@@ -6,7 +6,7 @@ from tests.scoring.helpers import fault, referee, refusal, terms
 GAME = "concentration"
 
 
-def test_a_whole_game_with_a_double_three_set():
+def test_the_player_with_the_most_tiles_wins():
     # Pairs make 6. N takes three of the five.
     moves = """N turns 3-3 0-0; S turns 3-2 1-1; N turns 3-2 1-0; S turns 2-2 1-1; N turns 3-0 2-1;
         S turns 3-1 2-0"""
@@ -33,7 +33,7 @@ def test_a_pair_may_earn_another_turn_and_a_tile_may_be_left_over():
         ("N holds 6-6", "not a move in Concentration"),
     ],
 )
-def test_wrong_moves(moves, reason):
+def test_a_wrong_move_is_refused(moves, reason):
     assert reason in fault(GAME, moves).reason
 
 
@@ -54,5 +54,5 @@ def test_pairs_are_entered_until_none_is_left():
         (LegResult(1, 0, (16, 10)), "there are 28 to take"),
     ],
 )
-def test_impossible_entries(event, reason):
+def test_an_impossible_entry_is_refused(event, reason):
     assert reason in refusal(terms(GAME), event)

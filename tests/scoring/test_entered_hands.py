@@ -61,7 +61,7 @@ def test_only_the_counts_that_matter_are_asked_for(game_terms, out, holders):
         (terms("darts"), 0, (), "Darts has no hands"),
     ],
 )
-def test_impossible_counts(game_terms, out, left, reason):
+def test_an_impossible_count_is_refused(game_terms, out, left, reason):
     assert reason in refusal(game_terms, HandResult(1, out, left))
 
 
@@ -118,11 +118,11 @@ def test_lightest_tiles_must_fit_the_counts(left, lightest, reason):
         ("block", Peg(1, 0, 2), "Nothing is pegged"),
     ],
 )
-def test_impossible_pegs(game, event, reason):
+def test_an_impossible_peg_is_refused(game, event, reason):
     assert reason in refusal(terms(game), event)
 
 
-def test_no_play_after_the_leg_is_won():
+def test_nothing_can_be_played_after_the_leg_is_won():
     hand = HandResult(1, 1, (30,))
     assert refusal(terms("block", target=30), hand, hand) == "Leg 1 is won by Crown already"
 

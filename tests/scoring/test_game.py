@@ -38,7 +38,7 @@ def summary(game_terms, *events):
         ),
     ],
 )
-def test_the_scores_a_game_can_end_on(game_terms, scores, can_draw):
+def test_a_game_can_end_only_on_the_scores_that_its_legs_allow(game_terms, scores, can_draw):
     assert (set(game_terms.leg_scores), game_terms.can_draw_game) == (scores, can_draw)
 
 
@@ -112,7 +112,7 @@ def test_drawn_legs_can_draw_the_game():
         ([MoveLog(1, log("fives-and-threes", "N 6-6"), 0), Peg(2, 0, 2)], "move"),
     ],
 )
-def test_depth(events, depth):
+def test_a_games_depth_is_that_of_its_deepest_entry(events, depth):
     assert score_game(THREE_LEGS, events).depth == depth
 
 
@@ -135,7 +135,7 @@ def test_depth(events, depth):
         ([Feat(0, "visit", 180)], "no visit to record"),
     ],
 )
-def test_impossible_results(events, reason):
+def test_an_impossible_result_is_refused(events, reason):
     assert reason in refusal(THREE_LEGS, *events)
 
 

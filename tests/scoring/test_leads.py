@@ -22,7 +22,7 @@ def leaders(game, moves, players="N, S", **options):
         ("highest-double", NO_DOUBLES, set()),
     ],
 )
-def test_the_first_lead(lead, deal, leads):
+def test_the_lead_option_decides_the_first_tile(lead, deal, leads):
     assert {str(play.tile) for play in referee("block", deal, lead=lead).legal_plays()} == leads
 
 
@@ -37,7 +37,7 @@ def test_a_deal_with_no_double_is_dealt_again(again):
     assert len(leg.hands) == 1
 
 
-def test_a_deal_with_a_lead_is_not():
+def test_a_deal_with_a_lead_is_not_dealt_again():
     assert "not finished" in fault("draw", f"{DOUBLES}; hand").reason
 
 
@@ -51,7 +51,7 @@ def test_a_deal_with_a_lead_is_not():
         ("same", f"{S_WINS}; N holds 4-4 1-0; S holds 3-3 6-5", {"N"}),
     ],
 )
-def test_later_leads(next_lead, moves, expected):
+def test_the_next_lead_option_decides_who_leads_later_hands(next_lead, moves, expected):
     assert leaders("block", moves, deal=2, next_lead=next_lead) == expected
 
 

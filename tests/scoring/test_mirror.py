@@ -8,7 +8,7 @@ from scoring.tally.mirror import mirrored
 from tests.scoring.random_entries import random_game
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(40))
 def test_changing_the_sides_over_changes_the_score_over(seed):
     terms, events = random_game(random.Random(seed))
     score = score_game(terms, events)

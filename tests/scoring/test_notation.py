@@ -26,7 +26,7 @@ HEADER = "game: block\nplayers: N, S\n"
         "N:6-6; \u200eS 6−3; N[3|0]; S: Knocks",
     ],
 )
-def test_however_it_is_typed(moves):
+def test_case_spacing_and_punctuation_do_not_matter(moves):
     assert referee("Fives and Threes", moves).scores == (8, 8)
 
 
@@ -46,7 +46,7 @@ def test_line_endings_keep_the_line_numbers(ending):
         ("Hand, Blocked", "Blocked 6-6; Hand 6-3"),
     ],
 )
-def test_awkward_names(players, moves):
+def test_names_that_look_like_moves_or_each_other_are_told_apart(players, moves):
     assert referee("fives-and-threes", moves, players).scores == (8, 4)
 
 
@@ -93,7 +93,7 @@ def test_the_first_fault_is_named_with_its_line(text, line, reason):
         ("North penalty", "points to peg back"),
     ],
 )
-def test_unreadable_moves(move, reason):
+def test_an_unreadable_move_gets_a_hint(move, reason):
     error = fault("block", move, "North, South")
     assert isinstance(error, UnreadableError)
     assert reason in error.reason

@@ -19,7 +19,7 @@ from tests.scoring.helpers import refusal, terms
 CRIB = terms("other", 2, legs=3, name="Crib")
 
 
-def test_it_goes_by_the_leagues_own_name():
+def test_another_game_goes_by_the_leagues_own_name():
     rules = Rules.of("other", {"name": "  Bar  Billiards "})
     assert (rules.title, rules.summary) == ("Bar Billiards", "Bar Billiards")
     assert rules.discipline == "bar billiards"
@@ -31,7 +31,7 @@ def test_a_name_must_be_short_and_printable(name):
         Rules.of("other", {"name": name})
 
 
-def test_it_is_scored_from_the_winners_of_legs_or_of_the_game():
+def test_another_game_is_scored_from_the_winners_of_legs_or_of_the_game():
     game = score_game(CRIB, [LegResult(1, 1), LegResult(2, 0), LegResult(3, 1)])
     assert (game.winner, game.legs_won) == (1, (1, 2))
     stated = score_game(CRIB, [GameResult(0, (2, 0))])

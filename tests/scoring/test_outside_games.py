@@ -41,7 +41,7 @@ def trimmed(got, like):
 
 @pytest.mark.skipif(not FOLDER.is_dir(), reason="needs ../shared/data/games")
 @pytest.mark.parametrize("name", FILES)
-def test_verdicts_agree(name):
+def test_verdicts_agree_with_other_engines(name):
     lines = (FOLDER / f"{name}.jsonl").read_text(encoding="utf-8").splitlines()
     for case in map(json.loads, lines):
         assert trimmed(judged(case["log"]), case["expect"]) == case["expect"], case["name"]

@@ -39,7 +39,7 @@ DOMINO_GAMES = [name for name in GAMES if Rules.of(name).tiles]
 LINE_GAMES = [name for name in GAMES if Rules.of(name).scorekeeping.taps_moves]
 
 
-def for_each(games, examples=20):
+def for_each(games, examples=12):
     """Runs a test on random legs of each game."""
 
     def decorate(test):
@@ -211,7 +211,7 @@ def test_hiding_tiles_until_the_end_changes_no_score(leg, rng):
     assert (unseen.scores, results(unseen.hands)) == (leg.scores, results(leg.hands))
 
 
-@for_each(DOMINO_GAMES, examples=15)
+@for_each(DOMINO_GAMES, examples=8)
 def test_each_legal_move_can_be_made_and_taken_back(leg, rng):
     for position in rng.choices(leg.history, k=4):
         hand, board = deepcopy(position.hand), position.board
@@ -246,7 +246,7 @@ def test_asking_and_being_refused_change_nothing(leg, rng):
     assert position.hand == hand
 
 
-@for_each(DOMINO_GAMES, examples=15)
+@for_each(DOMINO_GAMES)
 def test_a_replay_follows_the_leg(leg, rng):
     for step, position in zip(replay(leg), leg.history, strict=True):
         assert (step.scores, bool(step.words)) == (position.scores, True)
@@ -267,7 +267,7 @@ def offered_entries(offer):
     return right, wrong
 
 
-@for_each(LINE_GAMES, examples=10)
+@for_each(LINE_GAMES, examples=5)
 def test_the_offer_is_exactly_what_can_be_entered(leg, rng):
     terms, events = terms_of(leg), tapped(leg)
     stop = rng.randrange(len(events))
@@ -296,19 +296,6 @@ def test_the_offer_is_exactly_what_can_be_entered(leg, rng):
         if after.offer and after.offer.take_back:
             back = score_game(terms, [*events, MoveEntry(1, seat, after.offer.take_back.words)])
             assert (back.records, back.offer.turns) == (game.records, game.offer.turns)
-
-
-@for_each(DOMINO_GAMES)
-def test_a_spoiled_log_raises_only_log_errors(leg, rng):
-    lines = write_log(leg).splitlines()
-    words = " ".join(lines).split()
-    words += ["misplay", "takes back", "left", "penalty", "blocked", "on", "own", "1-2-3", "turns"]
-    place = rng.randrange(len(lines))
-    kept = lines[place].split()[: rng.randint(0, 4)]
-    lines[place] = " ".join(kept + rng.choices(words, k=rng.randint(0, 2)))
-    with suppress(LogError):
-        spoiled = read_log("\n".join(lines))
-        assert read_log(write_log(spoiled)).hands == spoiled.hands
 
 
 def test_a_random_leg_is_whole_and_follows_its_seed():

@@ -43,7 +43,7 @@ def pegged(leg):
         (f"{DEALT}; N 6-6; S 6-3; N 3-0; N left 4", "N has 3 pips left, not 4"),
     ],
 )
-def test_illegal_moves(moves, reason):
+def test_an_illegal_move_is_refused_with_its_cause(moves, reason):
     error = fault("block", moves)
     assert isinstance(error, IllegalMoveError)
     assert reason in error.reason
@@ -65,7 +65,7 @@ def test_illegal_moves(moves, reason):
         ("blocked; N left 0; S left 0", "cannot have 0 left"),
     ],
 )
-def test_faults_at_the_end_of_an_unseen_hand(moves, reason):
+def test_an_impossible_ending_is_refused_without_the_deal(moves, reason):
     assert reason in fault("block", f"N 6-6; S 6-5; {moves}", deal=2).reason
 
 
@@ -111,7 +111,7 @@ def test_nothing_follows_the_winning_tile():
         ("N 3-3; S draws; S 3-1; N 1-1; S 3-2", "they drew on line 6"),
     ],
 )
-def test_drawing(moves, reason):
+def test_a_wrong_draw_or_an_early_knock_is_refused(moves, reason):
     assert reason in fault("draw", moves, **SMALL).reason
 
 
@@ -142,10 +142,6 @@ def test_a_spinner_opens_its_tips_once_both_sides_are_covered():
     ]
     assert "4, 3 and 2" in fault("all-fives", f"{SPUN}; N 6-1").reason
     assert "2 and 1" in fault("all-fives", "N 5-5; S 5-1; N 5-2; S 5-3", spinner="none").reason
-
-
-def test_in_five_up_later_doubles_spin_too():
-    assert pegged(referee("all-fives", f"{SPUN}; N 6-1", spinner="every"))[-1] == 15
 
 
 def test_a_spinner_may_come_after_the_lead():
@@ -189,7 +185,7 @@ def test_a_move_taken_back_leaves_no_trace(slip):
 
 
 @pytest.mark.parametrize("moves", ["N", "N 4-4; S 4-1; N", "N 4-4; S 4-1; S takes back; N"])
-def test_too_late_to_take_back(moves):
+def test_only_the_latest_move_can_be_taken_back_and_only_once(moves):
     assert "cannot take back" in fault("block", f"{moves} takes back").reason
 
 

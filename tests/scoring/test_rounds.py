@@ -26,7 +26,7 @@ WHOLE = f"{MARKED}; N 2-1 on own; S 4-1 on own"
 THREE = ("Ann", "Bob", "Cy")
 
 
-def test_a_round_of_mexican_train_with_an_open_double():
+def test_a_round_goes_on_once_an_open_double_is_covered():
     leg = referee(TRAIN, WHOLE, set=6)
     assert (leg.scores, leg.hand.out, leg.finished) == ((1, 0), 1, False)  # N has 1-0 and 0-0
 
@@ -49,7 +49,7 @@ def test_a_round_of_mexican_train_with_an_open_double():
         (f"{DOUBLE}; N penalty 5", "no pegging back"),
     ],
 )
-def test_wrong_moves_in_mexican_train(moves, reason):
+def test_a_wrong_move_in_mexican_train_is_refused(moves, reason):
     assert reason in fault(TRAIN, moves, set=6).reason
 
 
@@ -110,7 +110,7 @@ def test_chicken_foot_draws_in_turn_for_the_opening_double():
         ("N draws; N knock; S 9-9", "N drew on line 3"),
     ],
 )
-def test_wrong_moves_in_chicken_foot(moves, reason):
+def test_a_wrong_move_in_chicken_foot_is_refused(moves, reason):
     assert reason in fault("chicken-foot", moves).reason
 
 
@@ -164,7 +164,7 @@ def test_a_sheet_carries_on_from_a_log():
         ("chicken-foot", HandResult(1, 0, (tiles("1-0"), 5), None, 1), "not among Bob’s tiles"),
     ],
 )
-def test_impossible_rounds(game, event, reason):
+def test_an_impossible_round_is_refused(game, event, reason):
     assert reason in refusal(terms(game, sides=THREE), event)
 
 

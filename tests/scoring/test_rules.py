@@ -42,7 +42,7 @@ def test_rules_are_values():
         ("darts", {"start": "601", "bust": "no"}, "601, no bust"),
     ],
 )
-def test_summary(game, options, summary):
+def test_a_summary_names_the_game_and_its_length(game, options, summary):
     assert Rules.of(game, options).summary == summary
 
 
@@ -100,7 +100,7 @@ def test_every_game_has_a_preset():
     assert presets()["Five Up"].options == {"spinner": "every"}
 
 
-def test_what_three_darts_cannot_score():
+def test_the_board_gives_the_known_impossible_scores_and_finishes():
     assert set(range(181)) - VISITS == {163, 166, 169, 172, 173, 175, 176, 178, 179}
     assert set(range(2, 171)) - FINISHES == {159, 162, 163, 165, 166, 168, 169}
     assert (min(FINISHES), max(FINISHES)) == (2, 170)
@@ -123,7 +123,7 @@ def test_pairs_are_partners_at_dominoes_only():
         ({"sides": tuple("ABCDE")}, "2, 3 or 4 players"),
     ],
 )
-def test_terms_that_cannot_be_played(changes, reason):
+def test_terms_that_cannot_be_played_are_refused(changes, reason):
     with pytest.raises(OptionError, match=reason):
         terms("block", **changes)
 

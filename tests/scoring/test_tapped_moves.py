@@ -18,6 +18,7 @@ from scoring import (
 from tests.scoring.helpers import FOUR, log, refusal, seeded, taps, terms
 
 FIVES = terms("fives-and-threes", deal=3, peg_back=8)
+AWKWARD = "Jjo 1-6,#:([’'\n\t\0\u00a0\u0308\u200b\u2028\ufeffé①"  # what a log treats specially
 BLOCK = terms("block", deal=2, lead="any")
 
 
@@ -146,7 +147,7 @@ def test_moves_carry_on_from_a_log_that_starts_with_the_other_side():
 
 
 @seeded
-@given(st.lists(st.text() | st.sampled_from(["Jo", "jo", "Jo (1)"]), min_size=4, max_size=4))
+@given(st.lists(st.text(AWKWARD) | st.sampled_from(["Jo", "jo", "Jo (1)"]), min_size=4, max_size=4))
 @example(["Jo", "Jo left", "Jo 6-6 on", "game: block # 1, 2"])
 @example(["hand", "blocked", "x" * 300, "x" * 301])
 def test_any_names_give_a_log_that_reads_back(names):

@@ -19,17 +19,17 @@ def last_points(moves):
     return referee(GAME, moves).points
 
 
-def test_the_set():
+def test_the_set_has_56_different_triangles():
     assert len(set(TRIANGLES)) == 56
     assert str(Tile.parse("2-0-1")) == "0-1-2"
 
 
 @pytest.mark.parametrize(("tile", "points"), [("5-5-5", 25), ("0-0-0", 40), ("4-5-5", 14)])
-def test_the_opening(tile, points):
+def test_an_opening_triple_earns_its_bonus(tile, points):
     assert last_points(f"N {tile}") == points
 
 
-def test_a_whole_hand_that_ends_in_a_hexagon():
+def test_a_whole_hand_adds_up_its_hexagon_draws_and_going_out():
     deal = "N holds 4-4-4 1-4-5 2-3-4 0-0-1; S holds 4-4-5 1-2-4 3-4-4 3-3-4"
     moves = f"{deal}; {FIVE_OF_SIX}; S 3-4-4 on 2-3-4; N draws 0-0-0 0-0-2 0-0-3; N knock"
     leg = referee(GAME, f"{moves}; S 3-3-4 on 3-4-4", target=100)
@@ -38,12 +38,12 @@ def test_a_whole_hand_that_ends_in_a_hexagon():
     assert (leg.scores, leg.winner, leg.hand.ending) == ((16, 122), 1, "out")
 
 
-def test_a_bridge():
+def test_a_bridge_adds_forty():
     assert last_points(f"{CURL}; S 2-3-5 on 2-2-3; N 4-4-5 on 4-4-4 side 2") == 53
     assert last_points(f"{CURL}; S 2-3-5 on 2-2-3; N 4-4-5 on 4-4-4 side 3") == 13
 
 
-def test_two_hexagons_at_once():
+def test_two_hexagons_at_once_add_sixty():
     bridged = f"{CURL}; S 2-3-3 on 2-2-3 side 3; N 3-4-4 on 4-4-4 side 2"
     assert (last_points(bridged), last_points(f"{bridged}; S 2-3-4 on 1-2-4")) == (51, 69)
 
@@ -67,7 +67,7 @@ def test_a_draw_costs_five():
         ("N 1-2-3; S 1-2-4 on 1-2-3 misplay", "must be taken back"),
     ],
 )
-def test_wrong_moves(moves, reason):
+def test_a_wrong_move_is_refused(moves, reason):
     assert reason in fault(GAME, moves).reason
 
 
@@ -92,7 +92,7 @@ def test_entered_turns_play_the_last_hand_out():
         ([HandResult(1, 0, (tiles("6-3"),))], "no 6-3 in this set"),
     ],
 )
-def test_impossible_entries(events, reason):
+def test_an_impossible_entry_is_refused(events, reason):
     assert reason in refusal(terms(GAME), *events)
 
 

@@ -15,18 +15,18 @@ def pegged(leg):
     return [step.points for step in leg.steps if isinstance(step.move, Play)]
 
 
-def test_pairs_fives_and_threes_to_the_first_player_out():
+def test_a_pairs_hand_ends_at_the_first_player_out():
     leg = referee("fives-and-threes", PAIRS, FOUR, partners="yes")
     assert (pegged(leg), leg.scores, leg.hand.ending) == ([4, 8, 4, 0, 0, 0, 2, 1], (8, 11), "out")
 
 
-def test_pairs_fives_and_threes_until_a_side_is_out():
+def test_a_pairs_hand_may_go_on_until_a_side_is_out():
     moves = f"{PAIRS}; S 2-2  # 4, and S is out; W knock; N 1-0  # 5, leaving 3-3 and 4-4 stuck"
     leg = referee("fives-and-threes", moves, FOUR, partners="yes", out="side")
     assert (pegged(leg)[-3:], leg.scores, leg.hand.ending) == ([0, 0, 1], (9, 10), "blocked")
 
 
-def test_five_up():
+def test_five_up_counts_the_arms_of_every_spinner():
     leg = referee("all-fives", FIVE_UP, spinner="every")
     assert (pegged(leg), leg.scores) == ([10, 10, 0, 0, 0, 0, 15], (35, 10))  # S's 8 makes 10
 
