@@ -6,7 +6,7 @@ from typing import Any, Self
 from django.db import models
 
 from league.play.log import LogEntry
-from scoring import Rules, Terms
+from scoring import Rules, Start, Terms
 
 
 class Game(models.Model):
@@ -17,6 +17,7 @@ class Game(models.Model):
     players_a_side = models.PositiveSmallIntegerField()
     best_of = models.PositiveSmallIntegerField()
     all_legs = models.BooleanField()
+    start = models.JSONField(default=dict, blank=True, help_text="Who goes first; any handicap.")
 
     # The rest, with the game's legs and hands, is rebuilt from its entries.
     head = models.UUIDField(null=True, editable=False)
@@ -40,6 +41,7 @@ class Game(models.Model):
             players_a_side=terms.players_a_side,
             best_of=terms.legs,
             all_legs=terms.all_legs,
+            start=terms.start.to_data(),
         )
 
     @property
@@ -51,7 +53,8 @@ class Game(models.Model):
         seats = range(self.players_a_side)
         names = [side[seat] if seat < len(side) else "" for seat in seats for side in players]
         shape = (self.players_a_side, self.best_of, self.all_legs)
-        return _terms(json.dumps(self.rules), tuple(self.sides), *shape, tuple(names))
+        start = Start.from_data(self.start)
+        return _terms(json.dumps(self.rules), tuple(self.sides), *shape, tuple(names), start)
 
 
 @lru_cache(maxsize=1024)  # they are checked when made, and every entry and screen asks for them

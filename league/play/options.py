@@ -20,6 +20,10 @@ def option_fields(rules: Rules, leave_out: Collection[Option[Any]] = ()) -> dict
 
 
 def _field(option: Option[Any], initial: str | None) -> forms.Field:
+    if option.longest:
+        return forms.CharField(
+            label=option.label, max_length=option.longest, initial=initial, required=False
+        )
     if option.span is None:
         choices = list(option.choices.items())
         return forms.ChoiceField(

@@ -261,7 +261,7 @@ def test_changing_a_round_starts_from_its_counts_and_a_finish_from_its_keys(tabl
     assert pad_to_fix(game)["score"].value() is None
 
 
-@pytest.mark.parametrize("name", [name for name in GAMES if name != "darts"])
+@pytest.mark.parametrize("name", [name for name in GAMES if SLUGS[USUAL[name]].tiles])
 def test_a_pasted_log_of_any_game_is_scored_and_drawn(table, client, name):
     game = table(name, "Ann", "Bob")
     leg = random_hand(Leg.start(game.row.game.terms.rules, ["Ann", "Bob"]), Random(2))
