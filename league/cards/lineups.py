@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from league.access.actors import Actor, account_of
 from league.cards import replacements, signatures
 from league.cards.models import MOST_NAMINGS, Appearance, Card, CardGame, Fate, Naming, require_room
-from league.cards.operations import changing, is_closed_to
+from league.cards.operations import changing, is_closed_to, lay_out
 from league.clubs.models import Player
 from league.common.errors import Refusal
 from league.common.names import name_key
@@ -100,6 +100,7 @@ def name_player(match: Match, choice: Choice, *, before_sending: bool = False, b
     with changing(match, by, may_be_late=before_sending) as card:
         if earlier := Naming.objects.filter(pk=choice.id).first():
             return Fate(earlier.fate)
+        lay_out(card)
         player = choice.player
         if isinstance(player, str):
             player = _sign_on(card, side, player)

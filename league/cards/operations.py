@@ -93,7 +93,7 @@ def refresh_line(card: Card, line: CardGame) -> None:
     """Read a game again, in place, for a card that is `changing`. The rules may have changed."""
     now = fetching.stored_line(card, line.number)
     if now is None:
-        _lay_out(card)
+        lay_out(card)
         now = fetching.stored_line(card, line.number)
     if now is None:
         raise log.Conflict(f"The league has changed its games. There is no game {line.number} now.")
@@ -116,11 +116,12 @@ def open_card(match: Match, *, by: Actor) -> Card:
         ready.match = match
         return ready
     with changing(match, by) as card:
-        _lay_out(card)
+        lay_out(card)
     return card
 
 
-def _lay_out(card: Card) -> None:
+def lay_out(card: Card) -> None:
+    """Give a card that is `changing` its games, if it has none. New rules remove a blank one's."""
     if not fetching.has_lines(card):
         lines = blank_lines(card)
         Game.objects.bulk_create(line.game for line in lines)
