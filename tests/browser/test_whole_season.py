@@ -188,11 +188,13 @@ def run_cup(secretary):
     assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(prefer_css_page_size=True))) == 1
 
     go(secretary, "Type in cards")
-    for scores in CUP_ROUNDS:
+    for days_ago, scores in zip((4, 3), CUP_ROUNDS, strict=True):  # when nobody had a match
+        night = timezone.localdate() - dt.timedelta(days=days_ago)
         for tie, (darts, doms) in scores.items():
             row = page.locator(".slip", has_text="Tankard").filter(has_text=tie)
             row.get_by_label("Darts").fill(darts)
             row.get_by_label("Doms").fill(doms)
+            row.get_by_label("Played on").fill(str(night))
         secretary.tap("Save the scores")
         secretary.sees("2 matches saved")
     go(secretary, "Who went through?")
