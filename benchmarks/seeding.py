@@ -14,17 +14,16 @@ from django.test import Client
 
 from league.access.actors import HOST
 from league.cards import lineups
-from league.cards.answering import confirm_card
+from league.cards.confirmation import confirm_card
 from league.cards.models import Card, Side
 from league.cards.operations import open_card
 from league.cards.signatures import version
 from league.clubs.models import League, Player
 from league.clubs.operations import add_pub, add_team, appoint, create_league
+from league.demo.seed import WEEK, add_round, play_night
 from league.fixtures.models import Match
 from league.fixtures.operations import add_match
-from league.office.demo.building import WEEK, add_round
-from league.office.demo.nights import play_night
-from league.office.rules.drafts import keep_draft
+from league.office.rules import keep_draft
 from league.seasons.models import Season
 from league.seasons.operations import add_division, create_season, enter_team, sign_player
 from league.seasons.presets import PRESETS

@@ -1,3 +1,4 @@
+import datetime as dt
 import errno
 import gc
 import io
@@ -8,8 +9,14 @@ import pytest
 from django.core.management import call_command
 from django.db.backends.utils import CursorWrapper
 
+from league.access.actors import HOST
+from league.fixtures.drafts import publish_fixtures
+from league.fixtures.models import Match
+from league.fixtures.values import Plan
+from league.seasons.presets import PRESETS
 from tests.browser.chromium import ADVICE
-from tests.builders import usual_night
+from tests.builders import Night, signed_in, usual_night
+from tests.office.helpers import Office
 from tests.variables import take_missing
 
 
@@ -94,3 +101,39 @@ def disk(monkeypatch):
 
     monkeypatch.setattr(CursorWrapper, "execute", unless_full)
     return state
+
+
+@pytest.fixture
+def desk(night):
+    """The secretary's browser."""
+    return signed_in(night.secretary)
+
+
+@pytest.fixture
+def doms(db):
+    """Eight games a night, one table, two points for a win, and no fixtures yet."""
+    night = Night(PRESETS["doms-pairs"].rulebook)
+    night.match.delete()
+    return night
+
+
+@pytest.fixture
+def office(night):
+    return Office(night)
+
+
+@pytest.fixture
+def start(night):
+    """A Tuesday that is more than a week away."""
+    today = night.league.today()
+    return today + dt.timedelta(14 + 1 - today.weekday())
+
+
+@pytest.fixture
+def published(night, start):
+    """Four teams, home and away, with nothing played. `night.match` is Red Lion A v Crown B."""
+    home, away = night.match.sides
+    night.match.delete()
+    publish_fixtures(night.season, Plan(start), by=HOST)
+    night.match = Match.objects.with_league().get(home=home, away=away)
+    return night

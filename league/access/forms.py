@@ -1,3 +1,5 @@
+"""The forms for signing in by a pasted link, a password or a recovery code."""
+
 import re
 from contextlib import suppress
 from typing import Any

@@ -1,3 +1,5 @@
+"""Accounts, and the links, phones and recovery codes that sign them in."""
+
 import secrets
 import uuid
 

@@ -1,3 +1,5 @@
+"""The addresses for signing in and out."""
+
 from django.urls import path
 
 from league.access import views

@@ -1,3 +1,5 @@
+"""The pages for signing in and out."""
+
 from http import HTTPStatus
 
 from django.conf import settings
@@ -9,8 +11,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods, require_POST
 
 from league.access.forms import PasswordSignInForm, PastedLinkForm, RecoveryForm
-from league.access.links import find_link, use_link
-from league.access.recovery import recover_account
+from league.access.operations import find_link, recover_account, use_link
 from league.access.sessions import sign_phone_in
 from league.access.throttle import from_one_address
 

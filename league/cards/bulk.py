@@ -8,8 +8,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from league.access.actors import Actor, account_of
-from league.cards import stated, totals
-from league.cards.models import Card, CardEntry, Score, Signature, Standing
+from league.cards import match_score, totals
+from league.cards.models import Card, CardEntry, CardStatus, Score, Signature
 from league.common.errors import Refusal
 from league.fixtures.models import Match
 from league.play.log import Payload
@@ -35,7 +35,7 @@ class Result:
             except EntryError as error:
                 raise Refusal(f"{names[key]}: {error}") from error
         self.payload: Payload = (
-            stated.walkover(absent, scores) if absent else stated.to_payload(scores)
+            match_score.walkover(absent, scores) if absent else match_score.to_payload(scores)
         )
         entry = CardEntry(id=uuid.uuid4(), payload=self.payload)
         sections = totals.add_up(rulebook, [], [entry])
@@ -62,7 +62,7 @@ def record_results(
             match_id=match.pk,
             sent_at=now,
             sent_by=author,
-            standing=Standing.SETTLED,
+            status=CardStatus.SETTLED,
             started=True,
             flagged=not result.is_whole,
         )

@@ -7,16 +7,16 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from league.access.actors import Actor, account_of
-from league.cards import fetching, lineups, logs, replacements, signatures, stated
-from league.cards.handing_in import end_agreed
+from league.cards import lineups, logs, match_score, queries, replacements, signatures
 from league.cards.logs import Version, held_versions, log_of, says
 from league.cards.models import Aside, Card, CardGame, Fate, Naming
-from league.cards.operations import append, changing, rewrite_log
+from league.cards.operations import append, lock_card, rewrite_log
 from league.cards.replacements import SECRETARY, Authors, Party
+from league.cards.sync import end_agreed
 from league.common.errors import Refusal
 from league.fixtures.models import Match
-from league.play import log, merging
-from league.play.tallying import tally
+from league.play import log
+from league.play.totals import tally
 from scoring import EntryError
 
 
@@ -64,7 +64,7 @@ class Disagreement:
 
 
 def disagreements(card: Card, viewer: Actor) -> list[Disagreement]:
-    now = fetching.stored_card(card.match)
+    now = queries.stored_card(card.match)
     if not (now and now.flagged):
         return []
     now.match = card.match
@@ -80,7 +80,7 @@ def choose(match: Match, id: str, seen: str, *, theirs: bool, by: Actor) -> None
 
     What is passed over stays in the history. A repeat is harmless.
     """
-    with changing(match, by) as card:
+    with lock_card(match, by) as card:
         found = next((each for each in disagreements(card, by) if each.id == id), None)
         if found is None and _was_chosen(card, id, theirs):
             return
@@ -126,7 +126,7 @@ def _choose_entries(card: Card, id: str, theirs: bool, told: set[Party], by: Act
     if not theirs:
         if card.sent_at is None:
             new = [aside.payload for aside in version.unheeded if aside.payload in version.payloads]
-            rewrite_log(card, line, merging.prefer(ours, new), account_of(by), version.entries)
+            rewrite_log(card, line, log.prefer(ours, new), account_of(by), version.entries)
         replacements.tell(card, told, by, line=line, aside=last)
     else:
         if last.follows == log.head(entries):  # as it was tapped, so that one Undo takes it back
@@ -136,7 +136,7 @@ def _choose_entries(card: Card, id: str, theirs: bool, told: set[Party], by: Act
             rewrite_log(card, line, wanted, account_of(by), version.entries)
         replacements.tell(card, told, by, line=line, entries_before=len(entries))
     version.settle(Fate.TAKEN if theirs else Fate.DROPPED)
-    end_agreed(card, line, fetching.asides_of(card, line))
+    end_agreed(card, line, queries.asides_of(card, line))
 
 
 def _if_taken(
@@ -149,7 +149,7 @@ def _if_taken(
                 return both
     known = [entry.payload for entry in version.entries]
     # The card's feats stay, unless the held version took them off.
-    return merging.prefer(version.payloads, [each for each in ours if each not in known])
+    return log.prefer(version.payloads, [each for each in ours if each not in known])
 
 
 def _held_versions(card: Card) -> Iterator[Held]:
@@ -163,13 +163,15 @@ def _held_versions(card: Card) -> Iterator[Held]:
 def _over_entries(
     card: Card, line: CardGame | None, entries: list[log.LogEntry], version: Version, viewer: Actor
 ) -> Disagreement:
-    asides = fetching.asides_of(card, line)
+    asides = queries.asides_of(card, line)
     wanted = _if_taken(line, version, says(entries))
     owners = replacements.overruled_in_log(card, line, entries, asides, wanted)
     if_taken = [Aside(id=uuid.uuid4(), payload=payload) for payload in wanted]
     on_card, theirs = logs.differences(card, line, entries, if_taken)
     if owners and not on_card:  # it takes nothing off, but overrules how things stand
-        typed = stated.words(stated.latest(log_of(card, None)), card.match.rulebook.format.sections)
+        typed = match_score.words(
+            match_score.latest(log_of(card, None)), card.match.rulebook.format.sections
+        )
         on_card = logs.words_of(card, line, entries)[-1:] or [typed]
     return _as_seen(
         card,
@@ -186,7 +188,7 @@ def _over_entries(
 def _over_a_place(card: Card, naming: Naming, viewer: Actor) -> Disagreement:
     place = lineups.Place(naming.game, naming.seat)
     there = lineups.seated(card, naming.side).get(place)
-    labels = lineups.labels(card.match, filter(None, (there, naming.player)))
+    labels = lineups.labels_for(card.match, filter(None, (there, naming.player)))
     return _as_seen(
         card,
         naming,

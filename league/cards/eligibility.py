@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from league.cards import fetching
+from league.cards import queries
 from league.cards.models import Card, CardGame, Side
 from league.clubs.models import Player, Team
 from league.common.names import name_key
@@ -17,7 +17,7 @@ from scoring.words import counted
 def warnings(card: Card, games: Sequence[CardGame] | None = None) -> list[str]:
     """Give `games` where they have been read already, with their players."""
     if games is None:
-        games = fetching.lines_with_players(card)
+        games = queries.lines_with_players(card)
     match = card.match
     named = [seat for line in games for seat in line.seated]
     if not named:

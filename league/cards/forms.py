@@ -1,3 +1,5 @@
+"""The forms of a card's pages: scores, players, sending, walkovers and photos."""
+
 import datetime as dt
 import uuid
 from collections.abc import Mapping, Sequence
@@ -7,7 +9,7 @@ from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db.models import BigIntegerField, Model
 
-from league.cards import stated
+from league.cards import match_score
 from league.cards.lineups import Choice, Place
 from league.cards.models import NOTE_LENGTH, Absent
 from league.cards.replacements import NeedsSecondTap
@@ -88,7 +90,7 @@ class MatchScoreForm(EntryForm):
         }
 
     def payload(self) -> log.Payload:
-        return stated.to_payload(self.scores())
+        return match_score.to_payload(self.scores())
 
 
 class DisputeForm(MatchScoreForm):

@@ -1,18 +1,33 @@
-"""Who plays in each game of a card."""
+"""Names the players in each game of a card, and draws their order by lot."""
 
+import random
 import uuid
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import count, groupby, islice
 from typing import Any, NamedTuple
+
+from django.utils.crypto import salted_hmac
 
 from league.access.actors import Actor, account_of
 from league.cards import replacements, signatures
-from league.cards.models import MOST_NAMINGS, Appearance, Card, CardGame, Fate, Naming, require_room
-from league.cards.operations import changing, is_closed_to, lay_out
+from league.cards.eligibility import is_laid_out_as
+from league.cards.models import (
+    MOST_NAMINGS,
+    Appearance,
+    Card,
+    CardGame,
+    Fate,
+    Naming,
+    Rewrite,
+    require_room,
+)
+from league.cards.operations import is_closed_to, lay_out, lock_card, record_rewrite
 from league.clubs.models import Player
 from league.common.errors import Refusal
 from league.common.names import name_key
 from league.fixtures.models import Match
+from league.play.models import Entry
 from league.seasons.namesakes import distinct_names
 from league.seasons.operations import register_player, squad
 
@@ -67,7 +82,7 @@ def players_of(match: Match, side: int) -> list[Player]:
     return [player for player in (entrant.player, entrant.partner) if player]
 
 
-def labels(match: Match, players: Iterable[Player]) -> dict[int, str]:
+def labels_for(match: Match, players: Iterable[Player]) -> dict[int, str]:
     """What to call each of these players, by id, so that two of one name differ."""
     return distinct_names(players, match.season)
 
@@ -89,7 +104,7 @@ def name_players(
     match: Match, side: int, players: Mapping[Place, Player | None], *, by: Actor
 ) -> None:
     """Fill these places, or empty them. Either captain may name either side."""
-    with changing(match, by) as card:
+    with lock_card(match, by) as card:
         _check_squad(match, side, players.values())
         seat(card, side, players, by)
 
@@ -97,7 +112,7 @@ def name_players(
 def name_player(match: Match, choice: Choice, *, before_sending: bool = False, by: Actor) -> Fate:
     """It is held for a person if it would replace another party's choice, or one made meanwhile."""
     side, place = choice.side, choice.place
-    with changing(match, by, may_be_late=before_sending) as card:
+    with lock_card(match, by, may_be_late=before_sending) as card:
         if earlier := Naming.objects.filter(pk=choice.id).first():
             return Fate(earlier.fate)
         lay_out(card)
@@ -144,7 +159,7 @@ def _drop_held(card: Card, side: int, place: Place, by: Actor) -> None:
 
 
 def seat(card: Card, side: int, players: Mapping[Place, Player | None], by: Actor) -> list[Naming]:
-    """Fill places on a card that is `changing`, and keep that in its history."""
+    """Fill places on a locked card, and keep that in its history."""
     before = _fill(card, side, players)
     details = {"card": card, "side": side, "author": account_of(by)}
     return Naming.objects.bulk_create(
@@ -210,3 +225,88 @@ def _fill(card: Card, side: int, players: Mapping[Place, Player | None]) -> dict
 def _is_in(naming: Naming, places: Mapping[Place, Player]) -> bool:
     there = places.get(Place(naming.game, naming.seat))
     return naming.player_id == (there and there.pk)
+
+
+# Drawing a side's order of play at random, in leagues that do.
+
+
+def lots(match: Match, side: int) -> dict[int, int]:
+    """The game that each game's players go to, among games of their own kind.
+
+    It follows from the site's key, so every phone draws the same, with or without a signal.
+    """
+    chance = random.Random(salted_hmac("order-of-play", f"{match.uid} {side}").digest())
+    numbers = count(1)
+    drawn: dict[int, int] = {}
+    for size in _run_sizes(match):
+        games = list(islice(numbers, size))
+        drawn |= zip(games, chance.sample(games, len(games)), strict=True)
+    return drawn
+
+
+def _run_sizes(match: Match) -> list[int]:
+    """The format's runs of like games, or the card's own if it was begun under other rules."""
+    format = match.rulebook.format
+    lines = list(CardGame.objects.filter(card=match.pk).select_related("game"))
+    if not lines or is_laid_out_as(format, lines):
+        return [run.count for run in format.games]
+    return [len(list(run)) for _, run in groupby(lines, lambda line: line.fingerprint)]
+
+
+def is_to_draw(card: Card, side: int) -> bool:
+    """A side is drawn once, unless its card is cleared or put back afterwards."""
+    if not card.match.season.random_order:
+        return False
+    latest = card.rewrites.exclude(side=1 - side).last()
+    return latest is None or latest.kind != Rewrite.Kind.DRAWN
+
+
+def draw_order(
+    match: Match, side: int, seen: Sequence[str], *, before_sending: bool = False, by: Actor
+) -> None:
+    """`seen` are the names that the phone showed, place by place. A repeat is harmless.
+
+    Where that would put another phone's results on other players, it is held for a person.
+    """
+    with lock_card(match, by, may_be_late=before_sending) as card:
+        if not match.season.random_order:
+            raise Refusal("This league does not draw the order of play.")
+        places = [
+            Place(line.number, seat) for line in card.games.all() for seat in range(line.seats)
+        ]
+        players = players_of(match, side)
+        labels = labels_for(match, players)
+        squad = {name_key(name): each for each in players for name in (each.name, labels[each.pk])}
+        now = dict.fromkeys(places) | seated(card, side)
+        shown = {
+            place: now[place] if is_shown_as(now[place], name) else squad.get(name_key(name))
+            for place, name in zip(places, seen, strict=False)
+        }
+        drawn = lots(match, side)
+        if len(seen) != len(places) or any(place.game not in drawn for place in places):
+            raise Refusal("The card's games have changed. Check the players, and draw again.")
+        after = {Place(drawn[game], seat): player for (game, seat), player in shown.items()}
+        drew_it = card.rewrites.filter(side=side, author=account_of(by)).exists()
+        as_drawn = drew_it and all(
+            is_shown_as(now[place], str(player or "")) for place, player in after.items()
+        )
+        if (now == shown or as_drawn) and not is_to_draw(card, side):
+            return
+        if now == shown and (not card.started or _named_only_by(card, side, by)):
+            with record_rewrite(card, Rewrite.Kind.DRAWN, by, side=side):
+                seat(card, side, after, by)
+            return
+        for place, player in after.items():
+            note(card, side, place, player, Fate.AGREED if player == now[place] else Fate.HELD, by)
+
+
+def _named_only_by(card: Card, side: int, by: Actor) -> bool:
+    """And so nobody else can have entered a result against these names."""
+    named = card.namings.filter(side=side, fate=Fate.TAKEN)
+    first = named.first()
+    if first is None or named.exclude(author=account_of(by)).exists():
+        return False
+    games = card.games.values("game")
+    since = Entry.objects.filter(game__in=games, created_at__gt=first.created_at)
+    signed_since = card.sent_at is not None and card.sent_at > first.created_at
+    return not signed_since and not since.exclude(author=account_of(by)).exists()

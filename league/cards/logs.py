@@ -6,18 +6,18 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
-from league.cards import fetching, stated
+from league.cards import match_score, queries
 from league.cards.models import Aside, Card, CardGame, Fate
-from league.play import log, merging
+from league.play import log
 from league.play.operations import entries_of
-from league.play.sheet import ScoreSheet
+from league.play.score_sheet import ScoreSheet
 
 LINES_SHOWN = 3
 
 
 def log_of(card: Card, line: CardGame | None) -> list[log.LogEntry]:
     """A game's log or, with no game, the card's own."""
-    return [*entries_of(line.game)] if line else [*fetching.score_entries(card)]
+    return [*entries_of(line.game)] if line else [*queries.score_entries(card)]
 
 
 def subject(line: CardGame | None) -> str:
@@ -59,13 +59,13 @@ class Version:
     def merged_into(self, ours: list[log.Payload]) -> list[log.Payload] | None:
         """What the card's log should say, or None if the two clash."""
         first = self.unheeded[0]
-        merge = merging.merge if first.line_id else stated.merge
+        merge = log.merge if first.line_id else match_score.merge
         wanted = merge(self._before(first), self.payloads, ours)
         if wanted is None:
             return None
 
         def count(payloads: list[log.Payload], aside: Aside) -> int:
-            counting = merging.in_effect(payloads) if aside.line_id else payloads[-1:]
+            counting = log.in_effect(payloads) if aside.line_id else payloads[-1:]
             return counting.count(aside.payload)
 
         # Having agreed with another phone's entry gives no right to take it back.
@@ -78,8 +78,8 @@ class Version:
         """As `merged_into`. A result that this only adds to stays too, as its author's word."""
         if (wanted := self.merged_into(ours)) is None:
             return None
-        results = (each for each in ours if merging.is_statement(each) and each not in wanted)
-        return [*(each for each in results if merging.still_says(wanted, each)), *wanted]
+        results = (each for each in ours if log.is_statement(each) and each not in wanted)
+        return [*(each for each in results if log.still_says(wanted, each)), *wanted]
 
     def settle(self, fate: Fate) -> None:
         Aside.objects.filter(pk__in=[aside.pk for aside in self.unheeded]).update(fate=fate)
@@ -96,18 +96,18 @@ def held_versions(entries: Sequence[log.LogEntry], asides: Sequence[Aside]) -> l
 
 
 def says(entries: Iterable[log.LogEntry]) -> list[log.Payload]:
-    return list(log.standing(entries).values())
+    return list(log.current_payloads(entries).values())
 
 
 def words_of(card: Card, line: CardGame | None, entries: Sequence[log.LogEntry]) -> list[str]:
     """The entries that count, in words."""
     if line is None:
         sections = card.match.rulebook.format.sections
-        return [stated.words(payload, sections) for payload in says(entries)[-1:]]
+        return [match_score.words(payload, sections) for payload in says(entries)[-1:]]
     sheet = ScoreSheet(line.game, line.names_by_seat(), entries)
-    standing = log.standing(entries)
-    counting = set(map(id, merging.in_effect(list(standing.values()))))
-    return [sheet.lines[key].words for key, said in standing.items() if id(said) in counting]
+    payloads = log.current_payloads(entries)
+    counting = set(map(id, log.in_effect(list(payloads.values()))))
+    return [sheet.lines[key].words for key, said in payloads.items() if id(said) in counting]
 
 
 def differences(

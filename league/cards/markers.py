@@ -1,51 +1,80 @@
-"""The code that lets a teammate or a marker score one match, for one night."""
+"""Gives out, takes up and revokes the code that lets a marker score one match."""
 
-from typing import Self
+from django.db import models, transaction
+from django.db.models import Exists, OuterRef
 
-from django.core.signing import BadSignature, Signer
-from django.db import models
-from django.db.models import Q
-from django.urls import reverse
-from django.utils import timezone
-
-from league.access.models import Account
-from league.common.tokens import new_token
+from league.access.actors import Actor, account_of
+from league.access.models import Account, SignedInPhone
+from league.access.operations import new_account
+from league.access.sessions import sign_phones_out
+from league.cards.models import MarkerCode
+from league.cards.permissions import card_is_sent, require_card_signer
+from league.common.errors import Refusal
 from league.fixtures.models import Match
 
-
-def _signer() -> Signer:
-    return Signer(salt="marker-code", sep=".")
-
-
-class MarkerCodeQuerySet(models.QuerySet["MarkerCode"]):
-    def trusted(self) -> Self:
-        """Revoking a captain's link also stops a code that was made with it."""
-        return self.filter(Q(made_by=None) | Q(made_by__is_active=True))
-
-    def in_force(self) -> Self:
-        return self.trusted().filter(expires_at__gt=timezone.now())
-
-    def with_secret(self, secret: str) -> Self:
-        try:
-            return self.filter(token=_signer().unsign(secret))
-        except BadSignature:
-            return self.none()
+MARKER = "Marker"
+MOST_MARKERS = 20
 
 
-class MarkerCode(models.Model):
-    """Its secret is the token signed with the site's key, and is not stored. So a captain can
-    show it again all night, and yet a copy of the database lets nobody in."""
+@transaction.atomic
+def make_marker_code(match: Match, *, by: Actor) -> MarkerCode:
+    """The match's code, which both captains share; made if none is in force."""
+    match.league.lock()
+    require_card_signer(by, match)
+    if card_is_sent(match):
+        raise Refusal("This card has been sent, so there is nothing left for a marker to score.")
+    MarkerCode.objects.filter(match=match).exclude(pk__in=MarkerCode.objects.in_force()).delete()
+    league = match.league
+    # In the small hours of a match day, the night that is going on is not yet the match's.
+    night = league.today() if match.date == league.today() else league.night()
+    details = {"made_by": account_of(by), "expires_at": league.end_of_night(night)}
+    code, _ = MarkerCode.objects.get_or_create(match=match, defaults=details)
+    return code
 
-    match = models.OneToOneField(Match, models.CASCADE, related_name="marker_code")
-    token = models.CharField(max_length=16, unique=True, default=new_token, editable=False)
-    made_by = models.ForeignKey(Account, models.CASCADE, null=True, blank=True, related_name="+")
-    expires_at = models.DateTimeField()
-    markers = models.ManyToManyField(Account, blank=True, related_name="marker_codes")
 
-    objects = MarkerCodeQuerySet.as_manager()
+@transaction.atomic
+def revoke_marker_code(match: Match, *, by: Actor) -> None:
+    match.league.lock()
+    require_card_signer(by, match)
+    MarkerCode.objects.filter(match=match).delete()
 
-    def __str__(self) -> str:
-        return f"Marker's code for {self.match}"
 
-    def get_absolute_url(self) -> str:
-        return reverse("mark", args=[_signer().sign(self.token)])
+@transaction.atomic
+def become_marker(code: MarkerCode, *, by: Actor) -> Account:
+    """The account to score as. Someone who is signed in keeps theirs, and what it can do."""
+    code.match.league.lock()
+    if not MarkerCode.objects.in_force().filter(pk=code.pk).exists():
+        raise Refusal("This code has just been revoked. Ask a captain for a new one.")
+    account = account_of(by)
+    if account is None or _is_open_to_anyone(account, code.match):
+        if code.markers.count() >= MOST_MARKERS:
+            raise Refusal(
+                f"{MOST_MARKERS} phones have used this code, which is the limit. "
+                "Ask a captain to revoke it and show a new one."
+            )
+        _delete_idle_markers()
+        account = new_account(MARKER)
+    code.markers.add(account)
+    return account
+
+
+def _delete_idle_markers() -> None:
+    """Those whose codes have gone and who entered nothing. Or new codes would add them for ever."""
+    idle = Account.objects.filter(name=MARKER, is_active=True, roles=None, marker_codes=None)
+    for relation in Account._meta.get_fields(include_hidden=True):
+        if isinstance(relation, models.ManyToOneRel) and relation.on_delete is not models.CASCADE:
+            theirs = {relation.field.name: OuterRef("pk")}
+            idle = idle.exclude(Exists(relation.field.model._base_manager.filter(**theirs)))
+    sign_phones_out(SignedInPhone.objects.filter(account__in=idle))
+    idle.delete()
+
+
+def _is_open_to_anyone(account: Account, match: Match) -> bool:
+    """Every visitor can use the demo's accounts, so they must never reach a real card."""
+    return not match.league.is_demo and account.roles.filter(league__is_demo=True).exists()
+
+
+def match_being_marked(actor: Actor) -> Match | None:
+    account = account_of(actor)
+    code = account.marker_codes.in_force().order_by("pk").last() if account else None
+    return code.match if code else None

@@ -1,15 +1,19 @@
+"""A card, and all that is on it: games, line-ups, entries, signatures, scores and photos."""
+
 import datetime as dt
 import hashlib
 import json
 import uuid
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
+from django.core.signing import BadSignature, Signer
 from django.db import models
+from django.db.models import Q
 from django.urls import reverse
+from django.utils import timezone
 
 from league.access.models import Account
-from league.cards.markers import MarkerCode  # noqa: F401 (Django looks for models here)
 from league.clubs.models import Player
 from league.common.errors import Refusal
 from league.common.names import NAME_LENGTH
@@ -29,7 +33,7 @@ class Side(models.IntegerChoices):
     AWAY = 1
 
 
-class Standing(models.TextChoices):
+class CardStatus(models.TextChoices):
     """Of a sent card. Each of them counts in the table."""
 
     PROVISIONAL = "provisional"
@@ -52,7 +56,7 @@ class Card(models.Model):
     sent_at = models.DateTimeField(null=True, blank=True)
     sent_by = models.ForeignKey(Account, models.SET_NULL, null=True, blank=True, related_name="+")
     sent_for = models.PositiveSmallIntegerField(choices=Side, null=True, blank=True)
-    standing = models.CharField(max_length=12, choices=Standing, blank=True)
+    status = models.CharField(max_length=12, choices=CardStatus, blank=True)
     answer_by = models.DateField(null=True, blank=True)
     played_on = models.DateField(null=True, blank=True, help_text="If not the match's own date.")
     moved_from = models.JSONField(null=True, blank=True, help_text="The match's dates till then.")
@@ -69,25 +73,20 @@ class Card(models.Model):
 
     def unsend(self) -> None:
         self.sent_at = self.sent_by = self.sent_for = None
-        self.standing = ""
+        self.status = ""
 
-    def standing_on(self, today: dt.date) -> str:
+    def status_on(self, today: dt.date) -> str:
         """Silence confirms. It is read from the deadline, so nothing runs in the background."""
         unanswered = self.answer_by is not None and self.answer_by < today
-        if self.standing == Standing.PROVISIONAL and unanswered:
-            return Standing.CONFIRMED
-        return self.standing
+        if self.status == CardStatus.PROVISIONAL and unanswered:
+            return CardStatus.CONFIRMED
+        return self.status
 
 
 def require_room(rows: models.QuerySet[Any], most: int) -> None:
     """A card's history cannot be made to grow without end."""
     if rows.count() >= most:
         raise Refusal(f"That was not saved: this card has had {most} such changes, the limit.")
-
-
-def on_record(path: str = "") -> models.Q:
-    """For a card, reached by `path`, that has a result or a photo. A sent one is started too."""
-    return models.Q(**{f"{path}started": True}) | models.Q(**{f"{path}photos__isnull": False})
 
 
 class Signature(models.Model):
@@ -192,7 +191,7 @@ class Appearance(models.Model):
 
     @cached_property
     def label(self) -> str:
-        """The player's name, until `fetching.tell_apart` finds a namesake."""
+        """The player's name, until `queries.tell_apart` finds a namesake."""
         return self.player.name
 
 
@@ -333,3 +332,44 @@ class Photo(models.Model):
 
     def __str__(self) -> str:
         return f"Photo of {self.card}"
+
+
+# The code that lets a teammate or a marker score one match, for one night.
+
+
+def _signer() -> Signer:
+    return Signer(salt="marker-code", sep=".")
+
+
+class MarkerCodeQuerySet(models.QuerySet["MarkerCode"]):
+    def trusted(self) -> Self:
+        """Revoking a captain's link also stops a code that was made with it."""
+        return self.filter(Q(made_by=None) | Q(made_by__is_active=True))
+
+    def in_force(self) -> Self:
+        return self.trusted().filter(expires_at__gt=timezone.now())
+
+    def with_secret(self, secret: str) -> Self:
+        try:
+            return self.filter(token=_signer().unsign(secret))
+        except BadSignature:
+            return self.none()
+
+
+class MarkerCode(models.Model):
+    """Its secret is the token signed with the site's key, and is not stored. So a captain can
+    show it again all night, and yet a copy of the database lets nobody in."""
+
+    match = models.OneToOneField(Match, models.CASCADE, related_name="marker_code")
+    token = models.CharField(max_length=16, unique=True, default=new_token, editable=False)
+    made_by = models.ForeignKey(Account, models.CASCADE, null=True, blank=True, related_name="+")
+    expires_at = models.DateTimeField()
+    markers = models.ManyToManyField(Account, blank=True, related_name="marker_codes")
+
+    objects = MarkerCodeQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return f"Marker's code for {self.match}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("mark", args=[_signer().sign(self.token)])

@@ -21,7 +21,7 @@ def likely_night(match: Match, sent_on: dt.date | None = None) -> dt.date:
 
 
 def set_night(card: Card, night: dt.date) -> None:
-    """For a card that is `changing`. The match follows when the card is added up."""
+    """For a locked card. The match follows when the card is added up."""
     match = card.match
     if night > match.league.today():
         raise Refusal("That night has not come yet. Give the night on which it was played.")

@@ -1,17 +1,30 @@
-"""Every change to a card. Each checks who is asking, and is saved whole or not at all."""
+"""Locks, opens, writes to and sends a card, and records results and walkovers."""
 
 import datetime as dt
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 from django.db import models, transaction
+from django.db.models import QuerySet
+from django.utils import timezone
 
 from league.access.actors import Actor, account_of
 from league.access.models import Account
-from league.cards import fetching, night_played, replacements, signatures, stated, totals
+from league.cards import match_score, night_played, queries, replacements, signatures, totals
 from league.cards.logs import log_of
-from league.cards.models import Appearance, Card, CardEntry, CardGame, Signature
+from league.cards.models import (
+    MOST_REWRITES,
+    Absent,
+    Appearance,
+    Card,
+    CardEntry,
+    CardGame,
+    Rewrite,
+    Signature,
+    delete_games,
+    require_room,
+)
 from league.cards.permissions import (
     has_marked,
     may_write_card,
@@ -20,16 +33,19 @@ from league.cards.permissions import (
 )
 from league.clubs.permissions import require_secretary
 from league.common.errors import Refusal
+from league.common.tokens import new_token
 from league.fixtures.models import Match
-from league.play import log, merging
+from league.fixtures.queries import begun, matches_of
+from league.play import log
 from league.play.models import Entry, Game
 from league.play.operations import record_entries
+from league.seasons.models import Entrant
 from scoring import EntryError
 from scoring.match import StatedScore, check_stated, score_match
 
 
 @contextmanager
-def changing(
+def lock_card(
     match: Match,
     by: Actor,
     *,
@@ -66,7 +82,7 @@ def changing(
 def lock_match(match: Match) -> Card | None:
     """Take the league's lock, and read the match again, in place. It gives the card, if any."""
     match.league.lock()
-    now = fetching.stored_match(match)
+    now = queries.stored_match(match)
     if now is None:
         raise log.Conflict(f"That was not saved: {match} is no longer in the fixtures.")
     if (now.home_id, now.away_id) != (match.home_id, match.away_id):
@@ -90,11 +106,11 @@ def _copy_fields(fresh: models.Model, stale: models.Model) -> None:
 
 
 def refresh_line(card: Card, line: CardGame) -> None:
-    """Read a game again, in place, for a card that is `changing`. The rules may have changed."""
-    now = fetching.stored_line(card, line.number)
+    """Read a game again, in place, for a locked card. The rules may have changed."""
+    now = queries.stored_line(card, line.number)
     if now is None:
         lay_out(card)
-        now = fetching.stored_line(card, line.number)
+        now = queries.stored_line(card, line.number)
     if now is None:
         raise log.Conflict(f"The league has changed its games. There is no game {line.number} now.")
     now.require_fingerprint(line.fingerprint)
@@ -111,18 +127,18 @@ def is_closed_to(card: Card, actor: Actor) -> bool:
 def open_card(match: Match, *, by: Actor) -> Card:
     """The match's card, with the season's games laid out on it the first time."""
     require_card_writer(by, match)
-    ready = fetching.stored_card(match)
-    if ready and (fetching.has_lines(ready) or not match.rulebook.format.card):
+    ready = queries.stored_card(match)
+    if ready and (queries.has_lines(ready) or not match.rulebook.format.card):
         ready.match = match
         return ready
-    with changing(match, by) as card:
+    with lock_card(match, by) as card:
         lay_out(card)
     return card
 
 
 def lay_out(card: Card) -> None:
-    """Give a card that is `changing` its games, if it has none. New rules remove a blank one's."""
-    if not fetching.has_lines(card):
+    """Give a locked card its games, if it has none. New rules remove a blank one's."""
+    if not queries.has_lines(card):
         lines = blank_lines(card)
         Game.objects.bulk_create(line.game for line in lines)
         CardGame.objects.bulk_create(lines)
@@ -159,7 +175,7 @@ def _seat_entrants(card: Card) -> None:
 
 
 def record_game_entries(line: CardGame, *submissions: log.Submission, by: Actor) -> None:
-    with changing(line.card.match, by) as card:
+    with lock_card(line.card.match, by) as card:
         refresh_line(card, line)
         append(card, line, submissions, account_of(by))
 
@@ -167,7 +183,7 @@ def record_game_entries(line: CardGame, *submissions: log.Submission, by: Actor)
 def record_card_entry(match: Match, submission: log.Submission, *, by: Actor) -> None:
     """State the match score, or undo that."""
     require_card_signer(by, match)
-    with changing(match, by) as card:
+    with lock_card(match, by) as card:
         append(card, None, [submission], account_of(by))
 
 
@@ -186,7 +202,7 @@ def send_card(
     `changes_seen` is the last of the other side's changes that the sender's page showed.
     """
     require_card_signer(by, match)
-    with changing(match, by) as card:
+    with lock_card(match, by) as card:
         sections = totals.totals_of(card)
         if gaps := [total.gap for total in sections if total.gap]:
             raise Refusal(" ".join(["The card cannot be sent yet.", *gaps]))
@@ -216,12 +232,10 @@ def record_result(
     require_secretary(by, match.league)
     for key, score in scores.items():
         if score.legs is None and not absent and match.rulebook.needs_legs(key):
-            games = totals.carded_games(
-                match.rulebook, fetching.lines_of(card) if card else [], key
-            )
+            games = totals.carded_games(match.rulebook, queries.lines_of(card) if card else [], key)
             if score_match(games, score).legs is None:
                 raise Refusal("Legs earn points in this league, so a result must give them.")
-    payload = stated.walkover(absent, scores) if absent else stated.to_payload(scores)
+    payload = match_score.walkover(absent, scores) if absent else match_score.to_payload(scores)
     state_and_send(match, payload, played_on=played_on, by=by)
 
 
@@ -230,9 +244,9 @@ def state_and_send(
 ) -> None:
     """State a score or a walkover, and send the card. A repeat is harmless."""
     require_card_signer(by, match)
-    with changing(match, by) as card:
+    with lock_card(match, by) as card:
         entries = list(card.entries.all())
-        is_new = stated.latest(entries) != payload
+        is_new = match_score.latest(entries) != payload
         if is_new:
             append(card, None, [log.Submission(payload, log.head(entries))], account_of(by))
         if "absent" not in payload and (played_on or not card.played_on):
@@ -247,7 +261,7 @@ def state_and_send(
 def take_back_result(match: Match, *, by: Actor) -> None:
     """Undo the latest stated score or walkover. Games that no captain sent go back to unsent."""
     require_card_signer(by, match)
-    with changing(match, by) as card:
+    with lock_card(match, by) as card:
         entries = list(card.entries.all())
         if signatures.side_of(by, match) is None:
             if card.sent_at:
@@ -257,7 +271,7 @@ def take_back_result(match: Match, *, by: Actor) -> None:
         append(card, None, [log.Submission(log.UNDO, log.head(entries))], account_of(by))
         by_captains = card.signatures.filter(kind=Signature.Kind.SENT).exists()
         left = totals.totals_of(card)
-        if not stated.latest(card.entries.all()) and (
+        if not match_score.latest(card.entries.all()) and (
             not by_captains or any(total.gap for total in left)
         ):
             card.unsend()
@@ -270,13 +284,13 @@ def append(
     author: Account | None,
     entries: Sequence[Any] | None = None,
 ) -> None:
-    """Add to one of the logs of a card that is `changing`. Give its `entries`, if just read."""
+    """Add to one of the logs of a locked card. Give its `entries`, if just read."""
     entries = [*(log_of(card, line) if entries is None else entries)]
     if line:
         record_entries(line.game, submissions, author, line.names_by_seat(), entries)
         return
     log.append(CardEntry, entries, submissions, card=card, author=author)
-    check_scores(card, stated.in_force(entries))
+    check_scores(card, match_score.in_force(entries))
 
 
 def rewrite_log(
@@ -292,7 +306,7 @@ def rewrite_log(
     """
     entries = log_of(card, line)
     submissions = log.Submission.chain(
-        merging.edits(log.standing(entries), wanted), log.head(entries)
+        log.edits(log.current_payloads(entries), wanted), log.head(entries)
     )
     if not submissions:
         return
@@ -315,3 +329,70 @@ def check_scores(card: Card, scores: Mapping[str, StatedScore]) -> None:
             check_stated(totals.carded_games(rulebook, games, key), score)
         except EntryError as error:
             raise Refusal(f"{names[key]}: {error}") from error
+
+
+@contextmanager
+def record_rewrite(card: Card, kind: Rewrite.Kind, by: Actor, **details: Any) -> Iterator[Rewrite]:
+    """Keep all that is done inside as one step in the card's history."""
+    require_room(card.rewrites.all(), MOST_REWRITES)
+    signed = signatures.snapshot(card) if card.sent_at else None
+    step = Rewrite(card=card, kind=kind, author=account_of(by), signed=signed, **details)
+    step.began_at = timezone.now()
+    yield step
+    step.save()
+
+
+def discard_blank_cards(matches: Iterable[Match]) -> None:
+    """Their games are headed with the sides' names. A card is laid out again when next opened."""
+    cards = Card.objects.filter(match__in=matches).exclude(pk__in=begun(matches))
+    delete_games(cards)
+    cards.delete()
+
+
+def rename_sides(entrants: QuerySet[Entrant]) -> None:
+    """A game keeps its own copy of the sides' names: bring those of these entrants up to date."""
+    lines = CardGame.objects.filter(card__match__in=matches_of(entrants))
+    for match in matches_of(entrants).filter(card__games__isnull=False).with_names().distinct():
+        games = Game.objects.filter(pk__in=lines.filter(card=match.pk).values("game"))
+        games.update(sides=[side.name for side in match.sides])
+    refresh_cards(lines.values_list("card", flat=True))
+
+
+def refresh_cards(match_ids: Iterable[int]) -> None:
+    """Have the phones that show these cards fetch them again."""
+    Card.objects.filter(pk__in=match_ids).update(token=new_token())
+
+
+# A match that one side, or both, did not turn up for.
+
+
+@transaction.atomic
+def record_walkover(
+    match: Match, absent: Absent, *, replacing: str | None = None, by: Actor
+) -> None:
+    """It overrules any games on the card. A captain's is provisional, like any card they send.
+
+    For `replacing`, see `replacements.require_second_tap`.
+    """
+    card = lock_match(match)
+    require_card_signer(by, match)
+    if card and card.started and who_was_absent(match) != absent:
+        card.match = match
+        if signatures.side_of(by, match) is not None:
+            signatures.require_unlocked(card, by)
+        whose = replacements.others(card, replacements.overruled_in_logs(card, {}), by)
+        replacements.require_second_tap(card, whose, replacing)
+        replacements.tell(card, whose, by, entries_before=len(queries.score_entries(card)))
+    state_and_send(match, match_score.walkover(absent), by=by)
+
+
+@transaction.atomic
+def take_back_walkover(match: Match, *, by: Actor) -> None:
+    lock_match(match)
+    require_card_signer(by, match)
+    while who_was_absent(match):
+        take_back_result(match, by=by)
+
+
+def who_was_absent(match: Match) -> str:
+    return str(match_score.latest(CardEntry.objects.filter(card__match=match)).get("absent", ""))

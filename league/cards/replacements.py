@@ -10,13 +10,12 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from league.access.actors import Actor, account_of
-from league.cards import fetching, logs, signatures, stated, totals
+from league.cards import logs, match_score, queries, signatures, totals
 from league.cards.models import Aside, Card, CardGame, Fate, Replacement, Rewrite, Side
 from league.common.errors import sentence
 from league.fixtures.models import Match
-from league.play import log, merging
-from league.play.tallying import tally
-from league.play.totals import game_columns
+from league.play import log
+from league.play.totals import game_columns, tally
 from scoring import EntryError, GameScore
 from scoring.words import listed
 
@@ -83,7 +82,7 @@ def overruled_in_log(
 
     Where `wanted` holds the very payloads of `entries`, two entries that are alike are told apart.
     """
-    now, rules = logs.says(entries), merging if line else stated
+    now, rules = logs.says(entries), log if line else match_score
     authors = _authors(entries, rules.still_says)
     lost = set(rules.lost(now, wanted))
     found = _removers(entries, wanted)
@@ -97,7 +96,7 @@ def overruled_in_log(
         return found
     # To have entered the same thing second is to have said it too.
     made_at = {entry.id: entry.created_at for entry in entries}
-    times = [made_at[id] for id in log.standing(entries)]
+    times = [made_at[id] for id in log.current_payloads(entries)]
     for aside in (aside for aside in asides if aside.fate == Fate.AGREED):
         said = aside.payload
         if rules.is_statement(said):
@@ -149,7 +148,7 @@ def _outcomes_overruled(
     changed = [leg for leg in old.keys() & new.keys() if old[leg] != new[leg]]
     if after.unplayed and not before.unplayed:
         changed.append(None)
-    return {position for leg in changed for position in merging.deciding(payloads, leg)}
+    return {position for leg in changed for position in log.deciding(payloads, leg)}
 
 
 def _outcomes(score: GameScore) -> dict[int | None, object]:
@@ -166,10 +165,10 @@ def _typed_score_overruled(card: Card, line: CardGame, after: GameScore) -> Auth
     game = line.game
     if not after.finished or (game.finished and game.winner == after.winner):
         return set()
-    typed = fetching.score_entries(card)
-    if (said := stated.in_force(typed).get(line.section)) is None:
+    typed = queries.score_entries(card)
+    if (said := match_score.in_force(typed).get(line.section)) is None:
         return set()
-    lines = fetching.lines_of(card)
+    lines = queries.lines_of(card)
 
     def counts_as_typed() -> bool:
         sections = totals.add_up(card.match.rulebook, lines, typed)
@@ -179,13 +178,13 @@ def _typed_score_overruled(card: Card, line: CardGame, after: GameScore) -> Auth
     vars(next(each.game for each in lines if each.pk == line.pk)).update(game_columns(after))
     if not counted or counts_as_typed():
         return set()
-    return overruled_in_log(card, None, typed, fetching.asides_of(card, None), [])
+    return overruled_in_log(card, None, typed, queries.asides_of(card, None), [])
 
 
 def overruled_in_logs(card: Card, wanted: Mapping[int | None, Sequence[log.Payload]]) -> Authors:
     """For all of a card's logs at once, by game number. One that is not given would be emptied."""
     asides, found = list(card.asides.all()), Authors()
-    for line in (*fetching.lines_of(card), None):
+    for line in (*queries.lines_of(card), None):
         if line is None or line.game.head:
             own = [aside for aside in asides if aside.line_id == (line and line.pk)]
             payloads = wanted.get(line.number if line else None, [])
@@ -244,7 +243,7 @@ class Notice:
 
 def unseen(card: Card, viewer: Actor) -> list[Notice]:
     """The changes that a captain's side has yet to acknowledge."""
-    if not fetching.has_replacements(card):
+    if not queries.has_replacements(card):
         return []
     side = signatures.side_of(viewer, card.match)
     return [] if side is None else unseen_by(card, side)
@@ -273,7 +272,7 @@ def _words(card: Card, row: Replacement, who: str) -> str | None:
     line, subject = row.line, logs.subject(row.line)
     entries = logs.log_of(card, line)
     if row.aside:
-        yours = logs.Version.up_to(row.aside.id, entries, fetching.asides_of(card, line)).entries
+        yours = logs.Version.up_to(row.aside.id, entries, queries.asides_of(card, line)).entries
         _, left_out = logs.differences(card, line, entries, yours)
         kept = f"{who} kept {subject} as it was."
         return f"{kept} You had: {_joined(left_out)}" if left_out else kept
@@ -289,7 +288,7 @@ def _joined(lines: Sequence[str]) -> str:
 
 
 def acknowledge(card: Card, side: int, up_to: int, game: int | None = None) -> None:
-    """For a card that is `changing`. With a `game`, only that game's changes were shown."""
+    """For a locked card. With a `game`, only that game's changes were shown."""
     shown = card.replacements.filter(side=side, pk__lte=up_to)
     (shown.filter(line__number=game) if game else shown).delete()
 

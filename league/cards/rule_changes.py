@@ -13,7 +13,7 @@ from django.db import transaction
 from django.db.models import Q
 
 from league.access.actors import Actor
-from league.cards import stated, totals
+from league.cards import match_score, totals
 from league.cards.models import Card, CardEntry, CardGame, Score, delete_games
 from league.cards.operations import blank_lines
 from league.common.errors import Refusal
@@ -125,7 +125,7 @@ class RuleChange:
         before = totals.add_up(self.old, lines, entries)
         after = totals.add_up(self.new, lines or old_games, entries)
         self._check_nothing_is_lost(card, before, after)
-        for key, score in stated.in_force(entries).items():
+        for key, score in match_score.in_force(entries).items():
             try:
                 check_stated(totals.carded_games(self.new, lines or old_games, key), score)
             except EntryError as error:

@@ -8,14 +8,14 @@ from typing import Any
 from django.utils import timezone
 
 from league.access.actors import Actor, account_of
-from league.cards import stated, totals
+from league.cards import match_score, totals
 from league.cards.models import (
     MOST_SIGNATURES,
     Appearance,
     Card,
+    CardStatus,
     Side,
     Signature,
-    Standing,
     require_room,
 )
 from league.clubs.permissions import may_act_for
@@ -24,6 +24,8 @@ from league.fixtures.models import Match
 from league.play.log import Payload
 
 # One reason covers what the secretary changes in one sitting.
+# In a snapshot. Those are stored, so it is the name that the first release gave the field.
+STATUS_KEY = "standing"
 RULING_LASTS = dt.timedelta(hours=1)
 Kind = Signature.Kind
 
@@ -74,9 +76,9 @@ def open_disputes(card: Card) -> dict[int, Signature]:
 
 def last_word(card: Card) -> Signature | None:
     """The signature that explains how the card stands."""
-    if card.standing == Standing.DISPUTED and (disputes := open_disputes(card)):
+    if card.status == CardStatus.DISPUTED and (disputes := open_disputes(card)):
         return max(disputes.values(), key=lambda signature: signature.pk)
-    return next((each for each in in_force(card)[::-1] if each.kind == card.standing), None)
+    return next((each for each in in_force(card)[::-1] if each.kind == card.status), None)
 
 
 def agrees(claim: Payload, scores: Sequence[Mapping[str, Any]]) -> bool:
@@ -86,14 +88,14 @@ def agrees(claim: Payload, scores: Sequence[Mapping[str, Any]]) -> bool:
         (score := by_section.get(key)) is not None
         and claimed.games == (score["home"], score["away"])
         and (claimed.legs is None or list(claimed.legs) == score["legs"])
-        for key, claimed in stated.from_payload(claim).items()
+        for key, claimed in match_score.from_payload(claim).items()
     )
 
 
 def put_forward(card: Card, kind: Signature.Kind, side: Side, by: Actor) -> None:
     """One side stands behind the card as it is now, and the other's time to answer starts."""
     league = card.match.league
-    card.standing, card.sent_for = Standing.PROVISIONAL, side
+    card.status, card.sent_for = CardStatus.PROVISIONAL, side
     card.answer_by = league.today() + dt.timedelta(league.days_to_confirm)
     sign(card, kind, side, by)
     if dispute := open_disputes(card).get(1 - side):
@@ -101,17 +103,17 @@ def put_forward(card: Card, kind: Signature.Kind, side: Side, by: Actor) -> None
         if agrees(claim, now) and not agrees(claim, totals.stored_scores(card)):
             sign(card, Kind.MATCHED, side, by)
         else:
-            card.standing = Standing.DISPUTED
+            card.status = CardStatus.DISPUTED
 
 
 def rule(card: Card, reason: str, by: Actor) -> None:
-    card.standing, card.sent_for = Standing.SETTLED, None
+    card.status, card.sent_for = CardStatus.SETTLED, None
     sign(card, Kind.SETTLED, None, by, note=reason)
 
 
 def has_just_ruled(card: Card, reason: str, by: Actor) -> bool:
     """Whether to `rule` again would only repeat this secretary's last signature."""
-    last = card.signatures.last() if card.standing == Standing.SETTLED else None
+    last = card.signatures.last() if card.status == CardStatus.SETTLED else None
     return (
         last is not None
         and (last.kind, last.note, last.author) == (Kind.SETTLED, reason, account_of(by))
@@ -137,7 +139,7 @@ def why_locked(card: Card, actor: Actor) -> str | None:
     if side is None:
         since = timezone.now() - RULING_LASTS
         fresh = card.signatures.filter(kind=Kind.SETTLED, created_at__gt=since)
-        is_open = card.standing == Standing.SETTLED and fresh.exists()
+        is_open = card.status == CardStatus.SETTLED and fresh.exists()
         return None if is_open else "This card has been sent. Give a reason first, to change it."
     if card.sent_for is None:
         return "The secretary has settled this card. If it is wrong, dispute it."
@@ -164,7 +166,7 @@ def snapshot(card: Card) -> dict[str, Any]:
     cancelled = card.signatures.values_list("cancelled", flat=True)
     return {
         **{name: time and time.isoformat() for name, time in times.items()},
-        "standing": card.standing,
+        STATUS_KEY: card.status,
         "sent_for": card.sent_for,
         "cancelled": list(cancelled),  # for each signature so far
     }
@@ -173,15 +175,16 @@ def snapshot(card: Card) -> dict[str, Any]:
 def restore(card: Card, signed: Mapping[str, Any], note: str, by: Actor) -> None:
     """Sign the card as it was at a `snapshot`. The caller has put its contents back."""
     signatures = list(card.signatures.all())
-    # The first release's imports kept only the card's standing, and then signed it once.
+    # The first release's imports kept only the card's status, and then signed it once.
     cancelled = signed.get("cancelled", [each.cancelled for each in signatures[:-1]])
     for number, signature in enumerate(signatures):
         signature.cancelled = number >= len(cancelled) or cancelled[number]
     Signature.objects.bulk_update(signatures, ["cancelled"])
-    for name in signed.keys() & {"standing", "sent_for", "sent_at", "answer_by", "played_on"}:
+    card.status = signed.get(STATUS_KEY, card.status)
+    for name in signed.keys() & {"sent_for", "sent_at", "answer_by", "played_on"}:
         field: Any = Card._meta.get_field(name)
         setattr(card, name, field.to_python(signed[name]))
-    if card.standing and card.sent_at:
+    if card.status and card.sent_at:
         since = (each.author for each in signatures if each.created_at >= card.sent_at)
         card.sent_by = next(since, None)
     else:

@@ -7,8 +7,8 @@ from typing import Any
 from django.conf import settings
 from django.utils.module_loading import import_string
 
-from league.cards import eligibility, fetching, night_played, stated
-from league.cards.models import Absent, Card, CardEntry, CardGame, Score, Standing
+from league.cards import eligibility, match_score, night_played, queries
+from league.cards.models import Absent, Card, CardEntry, CardGame, CardStatus, Score
 from league.common.tokens import new_token
 from league.fixtures.models import Match
 from league.seasons.formats import Section
@@ -103,8 +103,8 @@ def carded_games(rulebook: Rulebook, games: Sequence[CardGame], section: str) ->
 def add_up(
     rulebook: Rulebook, games: Sequence[CardGame], entries: Sequence[CardEntry]
 ) -> list[SectionTotal]:
-    latest = stated.latest(entries)
-    said, absent = stated.from_payload(latest), latest.get("absent", "")
+    latest = match_score.latest(entries)
+    said, absent = match_score.from_payload(latest), latest.get("absent", "")
 
     def score(section: Section) -> MatchScore:
         carded = carded_games(rulebook, games, section.key)
@@ -144,7 +144,7 @@ def scoreline(totals: Sequence[SectionTotal]) -> str:
 
 
 def totals_of(card: Card) -> list[SectionTotal]:
-    return add_up(card.match.rulebook, fetching.lines_of(card), fetching.score_entries(card))
+    return add_up(card.match.rulebook, queries.lines_of(card), queries.score_entries(card))
 
 
 def counting(card: Card, totals: Sequence[SectionTotal]) -> list[dict[str, Any]]:
@@ -161,10 +161,10 @@ def is_flagged(card: Card, totals: Sequence[SectionTotal]) -> bool:
     """Whether a person should look at the card."""
     sent = card.sent_at is not None
     return (
-        card.standing == Standing.DISPUTED
+        card.status == CardStatus.DISPUTED
         or any(total.contradictions or (sent and total.gap) for total in totals)
-        or fetching.awaits_a_choice(card)
-        or (sent and card.standing != Standing.SETTLED and bool(eligibility.warnings(card)))
+        or queries.awaits_a_choice(card)
+        or (sent and card.status != CardStatus.SETTLED and bool(eligibility.warnings(card)))
     )
 
 

@@ -1,3 +1,5 @@
+"""Leagues, pubs, teams and players, who is captain or secretary, and a set-up under way."""
+
 import datetime as dt
 import uuid
 import zoneinfo
@@ -190,3 +192,13 @@ class Role(models.Model):
 
     def __str__(self) -> str:
         return f"{self.team} captain" if self.team else f"{self.league} secretary"
+
+
+class SetUp(models.Model):
+    """There while a new league is being set up. The later steps are read from what exists."""
+
+    league = models.OneToOneField(League, models.CASCADE, related_name="set_up")
+    format_chosen = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"Setting up {self.league}"

@@ -1,13 +1,22 @@
+"""Creates leagues, pubs and teams, appoints people, and sets a secretary's password."""
+
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
-from django.db import transaction
+from django.db import IntegrityError, transaction
+from django.utils import timezone
 
 from league.access.actors import Actor, account_of
-from league.access.links import new_account
-from league.access.models import Account
+from league.access.models import Account, plain_username
+from league.access.operations import new_account
+from league.access.throttle import forget_attempts
 from league.clubs.models import ADDRESS_LENGTH, League, Pub, Role, Team
-from league.clubs.permissions import lock_as_secretary, may_start_league, require_own
+from league.clubs.permissions import (
+    lock_as_secretary,
+    may_start_league,
+    require_own,
+    require_secretary,
+)
 from league.common.errors import Refusal
 from league.common.names import checked_name, free_slug, tidy, unused_name
 
@@ -68,3 +77,28 @@ def appoint(league: League, team: Team | None, *, by: Actor) -> Account:
     account = new_account(f"{team} captain" if team else "Secretary")
     league.roles.create(account=account, team=team)
     return account
+
+
+def password_holder(actor: Actor, league: League) -> Account:
+    """The actor's account, if it may have a password."""
+    require_secretary(actor, league)
+    account = account_of(actor)
+    if account is None or league.is_demo:
+        raise PermissionDenied("Anyone can be the demo's secretary, so it cannot have a password.")
+    return account
+
+
+def set_password(league: League, username: str, email: str, password: str, *, by: Actor) -> None:
+    """No old password is asked for: the link is how someone who has forgotten it gets back in."""
+    account = password_holder(by, league)
+    account.username, account.email = plain_username(username), plain_username(email)
+    account.set_password(password)  # slow, so it comes before the lock
+    account.password_changed_at = timezone.now()
+    try:
+        with transaction.atomic():
+            lock_as_secretary(by, league)
+            account.save(update_fields=["username", "email", "password", "password_changed_at"])
+    except IntegrityError as error:
+        account.refresh_from_db()
+        raise Refusal("Someone else signs in with that name or e-mail address.") from error
+    forget_attempts(account)

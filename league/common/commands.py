@@ -1,3 +1,5 @@
+"""The base class of every management command, which prepares the database first."""
+
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext

@@ -1,3 +1,5 @@
+"""`Refusal`, the exception that carries a message for the user."""
+
 from http import HTTPStatus
 
 

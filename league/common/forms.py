@@ -1,3 +1,5 @@
+"""The base form, which runs an operation and shows its refusal, and shared fields."""
+
 from collections.abc import Callable
 from copy import copy
 from http import HTTPStatus

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from difflib import SequenceMatcher
+from functools import lru_cache
 from typing import Any, Protocol, TypeVar
 
 from django.db.models import QuerySet
@@ -29,6 +31,33 @@ _STRAY_TAGS = re.compile("(?<![\U0001f3f4\U000e0000-\U000e007f])[\U000e0000-\U00
 # Joiners shape emoji and the scripts from Arabic onwards. Elsewhere they only disguise a name.
 _STRAY_JOINERS = re.compile("(?<![\u0600-\U0010ffff])[\u200c\u200d]+")
 _NOT_IN_A_KEY = re.compile("[ \u200c\u200d]")
+
+# Short forms that are not simply the start of the name.
+FAMILIAR = {
+    short: name
+    for name, shorts in {
+        "andrew": "andy drew",
+        "anthony": "tony",
+        "catherine": "kate katie kath cathy kathy",
+        "david": "dave davy",
+        "edward": "ted eddie",
+        "elizabeth": "liz beth betty",
+        "james": "jim jimmy jamie",
+        "john": "jack johnny",
+        "margaret": "maggie peggy",
+        "michael": "mike mick micky",
+        "nicholas": "nick",
+        "richard": "dick rick ricky",
+        "robert": "bob bobby robbie",
+        "stephen": "steve steven",
+        "susan": "sue",
+        "terence": "terry",
+        "thomas": "tom tommy",
+        "william": "bill billy",
+    }.items()
+    for short in shorts.split()
+}
+CLOSE = 0.8
 
 
 class Named(Protocol):
@@ -116,3 +145,37 @@ def pick(choices: Iterable[N], name_or_slug: str, kind: str) -> N:
     known = ", ".join(choice.name for choice in choices)
     hint = f"Choose from: {known}." if known else "There are none yet."
     raise Refusal(f'There is no {kind} called "{tidy(name_or_slug)}". {hint}')
+
+
+# Whether two names might be one person's. It only suggests: a name identifies nobody.
+
+
+@lru_cache(maxsize=4096)
+def name_words(name: str) -> tuple[str, ...]:
+    """Without capitals, accents or apostrophes."""
+    plain = re.sub("[\u0300-\u036f'’]", "", unicodedata.normalize("NFKD", name.casefold()))
+    return tuple(re.findall(r"\w+", plain))
+
+
+def alike(one: str, other: str) -> bool:
+    """For team-mates: Bob Beech is like Robert Beech, B. Beech, Bob B, Bob Beach and Bob."""
+    fewer, more = sorted((name_words(one), name_words(other)), key=len)
+    if not fewer:
+        return False
+    if sorted(fewer) == sorted(more) or "".join(fewer) == "".join(more):
+        return True
+    if len(fewer) == 1:
+        return _full(fewer[0]) == _full(more[0]) or fewer[0] == more[-1]
+    first, last = (fewer[0], more[0]), (fewer[-1], more[-1])
+    if last[0] == last[1]:
+        return _full(first[0]) == _full(first[1]) or _near(*first)
+    return _full(first[0]) == _full(first[1]) and _near(*last)
+
+
+def _full(name: str) -> str:
+    return FAMILIAR.get(name, name)
+
+
+def _near(one: str, other: str) -> bool:
+    shortened = one.startswith(other) or other.startswith(one)
+    return shortened or SequenceMatcher(None, one, other).ratio() >= CLOSE

@@ -1,3 +1,5 @@
+"""Random tokens and secrets, and the hash under which a secret is stored."""
+
 import hashlib
 import secrets
 

@@ -1,3 +1,5 @@
+"""Django's settings. Those that a host can change are read by `environment`."""
+
 from urllib.parse import unquote, urlsplit
 
 from league.config import environment
@@ -43,7 +45,9 @@ INSTALLED_APPS = [
     "league.cups",
     "league.tables",
     "league.sheets",
+    "league.transfer",
     "league.office",
+    "league.demo",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -66,11 +70,13 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "league.office.demo.tonight.demo_calendar",
+    "league.demo.tonight.demo_calendar",
 ]
 SERVE_DEMO = False  # `serve --demo` turns it on
 
-AFTER_CUP_RESULT = "league.cups.advancing.follow_result"
+# Cups are built on cards, so cards reach them only through these.
+AFTER_CUP_RESULT = "league.cups.draws.follow_result"
+DESCRIBE_CUP_TIE = "league.cups.queries.describe_tie"
 
 ROOT_URLCONF = "league.config.urls"
 TEMPLATES = [
@@ -83,6 +89,7 @@ TEMPLATES = [
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
+                "league.clubs.context_processors.visitor",
             ],
         },
     }

@@ -1,3 +1,5 @@
+"""How static files are collected, named and compressed."""
+
 from django.contrib.staticfiles.apps import StaticFilesConfig
 from whitenoise.storage import CompressedManifestStaticFilesStorage
 

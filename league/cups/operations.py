@@ -1,20 +1,41 @@
-"""Making a cup, changing how it is played, and deleting it."""
+"""Creates, changes and deletes a cup, dates its rounds, and decides level ties."""
 
+import datetime as dt
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from itertools import combinations, count, islice
+from typing import Any, NamedTuple
 
 from django.db import transaction
+from django.db.models import Q
+from django.utils.formats import date_format
 
 from league.access.actors import Actor
+from league.cards.models import Side
+from league.cards.permissions import require_card_signer
+from league.cards.signatures import side_of
+from league.clubs.models import Pub
 from league.common.errors import Refusal
-from league.common.names import NAME_LENGTH, free_slug, unused_name
-from league.cups.advancing import changing, discard, renew_formats
-from league.cups.draws import lay_plate, require_unplayed
+from league.common.names import NAME_LENGTH, free_slug, tidy, unused_name
+from league.cups import bracket
+from league.cups.draws import (
+    discard,
+    follow_result,
+    lay_plate,
+    lock_cup,
+    renew_formats,
+    require_unplayed,
+)
 from league.cups.formats import rulebook_for
-from league.cups.models import Cup, Tie
+from league.cups.models import HOW_LENGTH, Cup, Round, Tie
+from league.cups.queries import TieResult, feeders, read_cup, stages_of, ties_with_cards
+from league.fixtures.clashes import no_new_clashes
+from league.fixtures.models import Match
 from league.seasons.formats import MatchFormat
 from league.seasons.models import Competition, Season
 from league.seasons.operations import begin_change
+
+NIGHTS_SUGGESTED = 6
 
 
 @dataclass(frozen=True)
@@ -41,7 +62,7 @@ def create_cup(season: Season, kind: str, settings: Settings, *, by: Actor) -> C
 
 def change_cup(cup: Cup, settings: Settings, *, by: Actor) -> None:
     """A new format applies to the ties that have not begun."""
-    with changing(cup, by):
+    with lock_cup(cup, by):
         if cup.is_drawn and settings.fresh_draw != cup.fresh_draw:
             raise Refusal("The draw has been made. Undo it first, to change how it is drawn.")
         if cup.kind != Cup.Kind.TEAMS and settings.format is None:
@@ -99,3 +120,138 @@ def _named(season: Season, competition: Competition | None, name: str) -> Compet
 
 def _data(card: MatchFormat | None) -> dict[str, Any] | None:
     return card.to_data() if card else None
+
+
+# When and where a cup's ties are played.
+
+
+class Arrangement(NamedTuple):
+    date: dt.date | None
+    venue: Pub | None = None  # None: at the home side's pub
+
+
+def arrange_rounds(
+    cup: Cup, plans: Mapping[Round, Arrangement], *, anyway: bool = False, by: Actor
+) -> None:
+    """A round's ties go with it, but for those that have begun or have their own arrangement.
+
+    A team booked twice or a pub overfilled raises a `Clash`, unless it is wanted `anyway`.
+    """
+    with lock_cup(cup, by), no_new_clashes(cup.season, anyway):
+        rounds = list(Round.objects.filter(competition__in=cup.competitions))
+        if not set(plans) <= set(rounds):
+            raise Refusal("The draw has changed. Reload the page, and try again.")
+        for each in rounds:
+            if each in plans:
+                _arrange(cup, each, plans[each])
+        for earlier, later in _in_order(cup):
+            if earlier.date and later.date and later.date < earlier.date:
+                name = earlier.name if earlier.competition_id == later.competition_id else earlier
+                raise Refusal(f"{later} cannot be played before {name}.")
+
+
+def require_after_earlier_ties(match: Match, date: dt.date | None) -> None:
+    """Refuse a night before the tie that sent either side to this one."""
+    is_tie = match.competition.kind == Competition.Kind.CUP
+    if not (date and is_tie and (cup := Cup.of(match.competition))):
+        return
+    stages = list(stages_of(cup))
+    fed_by = feeders(stages)
+    for stage in stages:
+        for number, result in stage.results.items():
+            feeder = fed_by.get((stage.round, number))
+            if result.match == match and feeder and feeder.date and date < feeder.date:
+                raise Refusal(
+                    f"{match} cannot be played before {feeder}, on {date_format(feeder.date)}."
+                )
+
+
+def _in_order(cup: Cup) -> Iterator[tuple[Round, Round]]:
+    """Pairs of rounds of which the second waits for the first, in the cup and its plate."""
+    knockouts = read_cup(cup)
+    for knockout in knockouts:
+        yield from combinations((stage.round for stage in knockout.stages), 2)
+    if cup.plate and (plate := knockouts[1].stages):
+        first = plate[0].round
+        lines = bracket.pair_off(first.draw) if first.draw else []
+        byes = {line[0] for line in lines if len(line) == 1}
+        for position, stage in enumerate(knockouts[0].stages[: cup.plate_rounds], 1):
+            # Losers who all have byes are not needed until the plate's second round.
+            rest = {tie.number for tie in stage.pairings if tie.number} <= byes
+            for fed in plate[rest:]:
+                yield from ((each.round, fed.round) for each in knockouts[0].stages[:position])
+
+
+def free_nights(season: Season) -> list[dt.date]:
+    """The coming match nights on which no division plays."""
+    league, today = season.league, season.league.today()
+    matches = Match.objects.not_struck_out().filter(competition__in=season.divisions())
+    busy = {date for date in matches.values_list("date", flat=True) if date}
+    first = max(today, min(busy, default=today))
+    first += dt.timedelta((league.match_night - first.weekday()) % 7)
+    nights = (first + dt.timedelta(weeks=week) for week in count())
+    return list(islice((night for night in nights if night not in busy), NIGHTS_SUGGESTED))
+
+
+def _arrange(cup: Cup, cup_round: Round, plan: Arrangement) -> None:
+    if plan.venue and plan.venue.league_id != cup.season.league_id:
+        raise Refusal(f"{plan.venue} is not one of this league’s pubs.")
+    waiting = Match.objects.filter(tie__round=cup_round).exclude(card__started=True)
+    if plan.date != cup_round.date:
+        with_it = Q(date=cup_round.date, planned_for=None)
+        if plan.date:
+            with_it |= Q(date=None)
+        waiting.filter(with_it).revise(date=plan.date, planned_for=None)
+    if plan.venue != cup_round.venue:
+        waiting.filter(venue=cup_round.venue).revise(venue=plan.venue)
+    cup_round.date, cup_round.venue = plan
+    cup_round.save(update_fields=["date", "venue"])
+
+
+# Saying who goes through, where the score does not.
+
+
+@transaction.atomic
+def decide_tie(
+    match: Match, winner: int | None, how: str = "", *, award: bool = False, by: Actor
+) -> None:
+    """Name the side that won a level tie's decider, or with None take that back.
+
+    Either captain may. The secretary may also overrule them, or `award` a tie that is not level.
+    """
+    match.league.lock()
+    tie = ties_with_cards().filter(match=match).first()
+    require_card_signer(by, tie.match if tie else match)
+    if tie is None:
+        raise Refusal(f"{match} is not a cup tie.")
+    match = tie.match
+    match.season.require_open()
+    match.league.renew_token()
+    result, speaker, how = TieResult(tie), side_of(by, match), tidy(how)
+    if refusal := why_closed(result, speaker):
+        if winner is not None and winner == result.decided_for:
+            return
+        raise Refusal(refusal)
+    if winner not in (None, *Side.values):
+        raise Refusal("Choose the home side or the away side.")
+    if len(how) > HOW_LENGTH:
+        raise Refusal(f"Say how in {HOW_LENGTH} characters or fewer.")
+    tie.awarded = winner is not None and not result.is_level
+    if tie.awarded and not award:
+        raise Refusal("The score is not level, so there is no decider.")
+    if tie.awarded and not how:
+        raise Refusal("The score is not level, so give a reason. It is shown with the result.")
+    tie.decided_for, tie.decided_by, tie.how = winner, speaker, how
+    tie.save()
+    follow_result(match)
+
+
+def why_closed(result: TieResult, speaker: Side | None) -> str | None:
+    """Why this side's captain, or with no side the secretary, cannot say who goes through."""
+    if not result.scores:
+        return "Send the card first. A decider is needed only if the score is level."
+    if speaker is None:
+        return None
+    if result.decided_for is not None and result.tie.decided_by != speaker:
+        return f"{result.winner} went through. If that is wrong, tell the secretary."
+    return None if result.is_level else "The score is not level, so there is no decider."

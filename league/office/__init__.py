@@ -1,1 +1,1 @@
-"""What cuts across features: the secretary's pages, starting a league, the demo."""
+"""The secretary's desk, and the changes that reach fixtures, cards, cups and tables at once."""

@@ -1,29 +1,100 @@
+"""What the office remembers: draft rules, withdrawals, reminders and merges of players."""
+
 from django.db import models
 
-from league.clubs.models import League
-from league.office.desk.models import Reminder, Withdrawal
-from league.office.people.models import FormerRegistration, Merge, TwoPeople
-from league.office.scheduling.models import Proposal
-from league.office.setup.models import RulesDraft, SetUp
-
-# Each feature keeps its own models, and Django looks for them here.
-__all__ = [
-    "Demo",
-    "FormerRegistration",
-    "Merge",
-    "Proposal",
-    "Reminder",
-    "RulesDraft",
-    "SetUp",
-    "TwoPeople",
-    "Withdrawal",
-]
+from league.cards.models import CardGame, Naming
+from league.clubs.models import Player, Team
+from league.fixtures.models import Match
+from league.seasons.models import Entrant, Season
 
 
-class Demo(models.Model):
-    """Outlives the demo league, so that a deleted demo is not made again."""
+class RulesDraft(models.Model):
+    """A season's rules as the secretary is editing them. Nothing is scored by it."""
 
-    league = models.OneToOneField(League, models.SET_NULL, null=True, related_name="+")
+    season = models.OneToOneField(Season, models.CASCADE, related_name="rules_draft")
+    rulebook_data = models.JSONField()
 
     def __str__(self) -> str:
-        return str(self.league or "Deleted demo")
+        return f"Draft rules for {self.season}"
+
+
+class Treatment(models.TextChoices):
+    EXPUNGE = "expunge", "Strike out all their results"
+    WALKOVERS = "walkovers", "Results stand, and the rest are walkovers"
+    HALVES = "halves", "Only completed halves stand"
+
+
+class Withdrawal(models.Model):
+    """Remembers which matches it touched, so that it can be reversed exactly."""
+
+    entrant = models.OneToOneField(Entrant, models.CASCADE, related_name="withdrawal")
+    treatment = models.CharField(max_length=10, choices=Treatment)
+    struck_out = models.ManyToManyField(Match, related_name="struck_out_by", blank=True)
+    conceded = models.ManyToManyField(Match, related_name="conceded_by", blank=True)
+
+    def __str__(self) -> str:
+        return f"{self.entrant} withdrew"
+
+
+class Reminder(models.Model):
+    """An e-mail that asked a team for a late card."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="reminders")
+    team = models.ForeignKey(Team, models.CASCADE, related_name="+")
+    sent_on = models.DateField()
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(fields=["match", "team", "sent_on"], name="one_reminder_a_day")
+        ]
+
+    def __str__(self) -> str:
+        return f"E-mailed {self.team}"
+
+
+class Merge(models.Model):
+    """What a player who was entered twice handed over, so that it can be handed back."""
+
+    kept = models.ForeignKey(Player, models.CASCADE, related_name="merges")
+    duplicate = models.OneToOneField(Player, models.CASCADE, related_name="+")
+    games = models.ManyToManyField(CardGame, related_name="+")
+    entrants = models.ManyToManyField(Entrant, related_name="+")
+    # Steps in a line-up's history.
+    named = models.ManyToManyField(Naming, related_name="+")
+    replaced = models.ManyToManyField(Naming, related_name="+")
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"{self.duplicate} merged into {self.kept}"
+
+
+class FormerRegistration(models.Model):
+    """Either player's place in a squad, as it was before a merge."""
+
+    merge = models.ForeignKey(Merge, models.CASCADE, related_name="registrations")
+    of_duplicate = models.BooleanField()
+    season = models.ForeignKey(Season, models.CASCADE, related_name="+")
+    team = models.ForeignKey(Team, models.CASCADE, related_name="+")
+    signed_on = models.DateField(null=True, blank=True)
+    left_on = models.DateField(null=True, blank=True)
+    approved = models.BooleanField()
+
+    def __str__(self) -> str:
+        return f"{self.team}, before {self.merge}"
+
+
+class TwoPeople(models.Model):
+    """The secretary has said that these two, with their similar names, are not one."""
+
+    older = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    newer = models.ForeignKey(Player, models.CASCADE, related_name="+")
+
+    class Meta:
+        verbose_name_plural = "pairs of people"
+        constraints = [models.UniqueConstraint(fields=["older", "newer"], name="told_apart_once")]
+
+    def __str__(self) -> str:
+        return f"{self.older} is not {self.newer}"

@@ -1,3 +1,5 @@
+"""A game, its entries, and the legs and hands that are worked out from them."""
+
 import json
 from collections.abc import Sequence
 from functools import lru_cache

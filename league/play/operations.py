@@ -1,3 +1,5 @@
+"""Adds entries to a game's log, scores it, and stores the result."""
+
 from collections.abc import Sequence
 
 from django.db import transaction
@@ -7,7 +9,7 @@ from league.common.errors import Refusal, sentence
 from league.common.prepared import Prepared, Slot
 from league.play import log, totals
 from league.play.models import Entry, Game
-from league.play.tallying import tally
+from league.play.totals import tally
 from scoring import EntryError, GameScore
 
 _ENTRIES = Prepared(Entry.objects.filter(game=Slot("game")))
@@ -49,7 +51,7 @@ def check_entries(
 ) -> GameScore:
     """The score that this log would give the game, unless the rules refuse it."""
     try:
-        return tally(game.terms_for(players), log.standing(entries).values()).score
+        return tally(game.terms_for(players), log.current_payloads(entries).values()).score
     except EntryError as error:
         raise Impossible(_explain(error, entries), error) from error
 
@@ -65,7 +67,7 @@ def _explain(error: EntryError, entries: Sequence[log.LogEntry]) -> str:
     """A correction can be sound in itself, yet make a later entry impossible."""
     latest = entries[-1].payload
     if latest.get("type") == "correct" and error.index is not None:
-        culprit = list(log.standing(entries))[error.index]
+        culprit = list(log.current_payloads(entries))[error.index]
         if str(culprit) != latest["entry"]:
             return (
                 f"That does not fit a later entry. {error}. Change or remove the later one first."

@@ -6,7 +6,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
-from league.play.sheet import ScoreSheet
+from league.play.score_sheet import ScoreSheet
 from scoring import Leg, write_log
 from scoring.replays import replay_step
 
@@ -42,7 +42,7 @@ def replay_context(sheet: ScoreSheet, leg: int, number: int) -> dict[str, Any]:
         "step": step,
         "number": index + 1,
         "steps": len(history),
-        "standing": list(zip(record.sides, step.scores, strict=True)),
+        "scoreboard": list(zip(record.sides, step.scores, strict=True)),
         "hands": [each for each in hands if each in ends or abs(each[0] - step.hand) <= NEAR],
     }
 

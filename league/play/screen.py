@@ -1,4 +1,4 @@
-"""The scoring screen. Whatever owns a game checks permission, then hands the request to this."""
+"""The scoring screen: chooses a pad and takes its entry. The game's owner checks permission."""
 
 import uuid
 from collections.abc import Callable, Mapping, Sequence
@@ -12,14 +12,21 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django_htmx.http import replace_url
 
-from league.common.replies import is_htmx, page_or_part
-from league.play import choosing, pads
+from league.common.http import is_htmx, page_or_part
+from league.play import pads
 from league.play.log import Submission
 from league.play.models import Game
 from league.play.operations import entries_of
 from league.play.pads.base import LegPad, Pad, Seating
-from league.play.pads.visits import VisitPad
-from league.play.sheet import ScoreSheet, SheetLine
+from league.play.pads.darts import VisitPad
+from league.play.pads.dominoes import PipsPad, out_value
+from league.play.pads.moves import LeftPad, MisplayPad, MovePad
+from league.play.pads.results import LegWinnerPad, UnplayedPad
+from league.play.score_sheet import ScoreSheet, SheetLine
+from scoring import HandResult
+
+# The ways to keep a game's score. Every other pad is an aside, with a Cancel button.
+MAIN_PADS = (*pads.QUICK.values(), LeftPad, MovePad, VisitPad)
 
 
 @dataclass(frozen=True)
@@ -69,15 +76,15 @@ def _show(
     sheet = ScoreSheet(desk.game, desk.players, entries_of(desk.game))
     fixing = _line(sheet, asked.get("fix", ""))
     leg = getattr(fixing.event, "leg", None) if fixing else sheet.score.open_leg
-    usual = choosing.usual_pad(sheet, desk.chalk)
+    usual = usual_pad(sheet, desk.chalk)
     keep = refused if refused and refused.typed else None
-    wanted = keep or choosing.chosen_pad(sheet, usual, asked, fixing)
+    wanted = keep or chosen_pad(sheet, usual, asked, fixing)
     wanted.position = sheet.position(fixing)
     resting = sheet.ends_on_a_stated_result and not (fixing or "pad" in asked)
     pad = None if isinstance(wanted, LegPad) and (leg is None or resting) else wanted
     sheet.chalked |= isinstance(pad, VisitPad)
-    other_ways = choosing.other_ways(sheet, pad)
-    main_pads = (usual, *choosing.MAIN_PADS)
+    other_ways = other_pads(sheet, pad)
+    main_pads = (usual, *MAIN_PADS)
     context = {
         **desk.context,
         "sheet": sheet,
@@ -87,7 +94,7 @@ def _show(
         "aside": fixing is not None or (pad is not None and type(pad) not in main_pads),
         "usual": usual.name if leg and resting else None,
         "other_ways": other_ways,
-        "more": [*(other_ways if sheet.lines else ()), *choosing.asides(sheet, pad)],
+        "more": [*(other_ways if sheet.lines else ()), *asides(sheet, pad)],
         "links": desk.links,
         "afterwards": desk.afterwards,
         "problems": refused.problems() if refused else [],
@@ -102,3 +109,69 @@ def _line(sheet: ScoreSheet, id: str) -> SheetLine | None:
     with suppress(ValueError):
         return sheet.lines.get(uuid.UUID(id))
     return None
+
+
+# Which pad the scoring screen shows, and which others it offers.
+
+
+def quick_pad(sheet: ScoreSheet) -> type[Pad]:
+    return PipsPad if sheet.hand_to_count else pads.quick_pad_for(sheet.terms.rules)
+
+
+def usual_pad(sheet: ScoreSheet, chalk: bool) -> type[Pad]:
+    """Carry on in the way that the latest play was entered."""
+    score = sheet.score
+    if score.by_moves and score.offer:
+        return LeftPad if score.offer.to_count else MovePad
+    if score.chalkboard and (chalk or score.depth == "hand"):
+        return VisitPad
+    return quick_pad(sheet)
+
+
+def chosen_pad(
+    sheet: ScoreSheet, usual: type[Pad], asked: QueryDict, fixing: SheetLine | None
+) -> Pad:
+    rules = sheet.terms.rules
+    unasked = pads.pad_to_fix(fixing.event, rules, sheet.position(fixing)) if fixing else usual
+    kind = pads.SHOWN.get(asked.get("pad", ""), unasked)
+    if not kind.suits(rules):
+        kind = unasked
+    initial = kind.initial_from(fixing.event) if fixing and kind is unasked else {}
+    if fixing and isinstance(fixing.event, HandResult) and issubclass(kind, PipsPad):
+        ending = asked.get("out", out_value(fixing.event.out))
+        initial = PipsPad.counts_from(sheet.terms, fixing.event, ending)
+    elif hand := sheet.hand_to_count:
+        initial = {**initial, "out": out_value(hand.out)}
+    steps = {name: asked[name] for name in ("out", "seat", "tile", "tiles") if name in asked}
+    return kind(Seating(sheet.terms, sheet.players), initial={**initial, **steps})
+
+
+def other_pads(sheet: ScoreSheet, shown: Pad | None) -> list[tuple[str, str]]:
+    """The other main pad, if the game has one that can take over now."""
+    score, quick = sheet.score, quick_pad(sheet)
+    if shown is None:
+        return []
+    if isinstance(shown, MovePad | LeftPad):
+        return [(quick.name, "Score it without the moves")]
+    if isinstance(shown, VisitPad):
+        return [(quick.name, quick.offer)]
+    deeper = VisitPad if score.chalkboard else MovePad if score.offer else None
+    return [(deeper.name, deeper.offer)] if deeper else []
+
+
+def asides(sheet: ScoreSheet, shown: Pad | None) -> list[tuple[str, str]]:
+    can_take_back = bool(sheet.score.offer and sheet.score.offer.take_back)
+
+    def is_offered(kind: type[Pad]) -> bool:
+        if kind is MisplayPad:
+            return isinstance(shown, MovePad) or (isinstance(shown, LeftPad) and can_take_back)
+        if kind is LegWinnerPad:
+            return shown is not None and sheet.terms.legs > 1 and quick_pad(sheet) is not kind
+        if kind is UnplayedPad:
+            return len(sheet.terms.sides) == 2
+        has_leg = bool(sheet.score.open_leg) or not issubclass(kind, LegPad)
+        return has_leg and kind not in MAIN_PADS and kind.suits(sheet.terms.rules)
+
+    return [
+        (name, kind.offer) for name, kind in pads.SHOWN.items() if kind.offer and is_offered(kind)
+    ]

@@ -1,21 +1,49 @@
-"""What is stored of a game's score: its totals, and a row for each leg and hand."""
+"""Scores a game's log, and stores its totals with a row for each leg and hand."""
 
+import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
-from typing import Any, TypeAlias, TypeVar
+from functools import lru_cache
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from django.db import models
 
 from league.common.errors import sentence
 from league.common.prepared import Prepared, Slot
+from league.play.log import Payload
 from league.play.models import Game, Hand, Leg
-from scoring import GameScore, LegScore
+from scoring import Event, GameScore, LegScore, Terms, event_from_data, score_game
+
+LONGEST_USUAL = 20_000  # characters. Only a few longer logs are kept, which bounds the memory
 
 Columns: TypeAlias = dict[str, Any]
 Row = TypeVar("Row", Leg, Hand)
 
 _LEGS = Prepared(Leg.objects.filter(game=Slot("game")))
 _HANDS = Prepared(Hand.objects.filter(leg=Slot("leg")))
+
+
+class Tally(NamedTuple):
+    events: tuple[Event, ...]
+    score: GameScore
+
+
+def tally(terms: Terms, payloads: Iterable[Payload]) -> Tally:
+    """Remembered by all that it is given, so it is never out of date."""
+    written = json.dumps(list(payloads), sort_keys=True)
+    return (_remembered if len(written) <= LONGEST_USUAL else _remembered_long)(terms, written)
+
+
+def _work_out(terms: Terms, written: str) -> Tally:
+    events = tuple(map(event_from_data, json.loads(written)))
+    return Tally(events, score_game(terms, events))
+
+
+_remembered = lru_cache(maxsize=64)(_work_out)
+_remembered_long = lru_cache(maxsize=2)(_work_out)
+
+
+# What is stored of a game's score: its totals, and a row for each leg and hand.
 
 
 def store(game: Game, score: GameScore) -> None:

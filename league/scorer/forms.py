@@ -1,3 +1,5 @@
+"""The form that starts a game outside a league."""
+
 from collections.abc import Mapping
 from typing import Any
 
@@ -6,7 +8,7 @@ from django import forms
 from league.common.errors import sentence
 from league.common.forms import OperationForm
 from league.common.names import name_key, tidy
-from league.play import options
+from league.play.forms import PREFIX, chosen_rules, option_fields
 from league.scorer.models import TableGame
 from scoring import OptionError, Rules, Terms
 from scoring.options import PARTNERS
@@ -49,7 +51,7 @@ class NewGameForm(OperationForm):
             self.fields["pairs"] = forms.BooleanField(
                 label="In pairs: 1 and 3 against 2 and 4", required=False, initial=preset[PARTNERS]
             )
-        self.fields |= options.option_fields(preset, leave_out=[PARTNERS])
+        self.fields |= option_fields(preset, leave_out=[PARTNERS])
 
     def first_players(self) -> list[forms.BoundField]:
         return self.fields_named("player-")[:ALWAYS_SHOWN]
@@ -58,7 +60,7 @@ class NewGameForm(OperationForm):
         return self.fields_named("player-")[ALWAYS_SHOWN:]
 
     def house_rules(self) -> list[forms.BoundField]:
-        return self.fields_named(options.PREFIX)
+        return self.fields_named(PREFIX)
 
     def clean(self) -> None:
         if self.errors:
@@ -72,12 +74,12 @@ class NewGameForm(OperationForm):
         self.players = [names[0::2], names[1::2]] if pairs else [[name] for name in names]
         sides = tuple(" & ".join(side) for side in self.players)
         try:
-            rules = options.chosen_rules(self.preset, self.cleaned_data)
+            rules = chosen_rules(self.preset, self.cleaned_data)
             if PARTNERS in rules:
                 rules = rules.with_options({PARTNERS.key: "yes" if pairs else "no"})
             self.terms = Terms(rules, sides, len(self.players[0]), self.cleaned_data["legs"] or 1)
         except OptionError as error:
-            field = f"{options.PREFIX}{error.key}"
+            field = f"{PREFIX}{error.key}"
             self.add_error(field if field in self.fields else None, sentence(error))
 
     def _names(self, at_least: int) -> list[str]:

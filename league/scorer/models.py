@@ -1,3 +1,5 @@
+"""A game played outside a league, reached by its secret link."""
+
 import datetime as dt
 import secrets
 from typing import Self

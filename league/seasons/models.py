@@ -1,3 +1,5 @@
+"""Seasons, competitions, entrants and squads, and points that no match gave."""
+
 import datetime as dt
 from functools import cached_property
 

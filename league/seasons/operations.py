@@ -1,3 +1,5 @@
+"""Creates seasons and divisions, enters teams, signs players, and starts any season's change."""
+
 import datetime as dt
 import re
 from typing import Any

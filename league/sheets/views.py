@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST, require_safe
 
-from league.clubs.guard import (
+from league.clubs.decorators import (
     form_page,
     locks_for_itself,
     office_page,
@@ -19,7 +19,7 @@ from league.clubs.guard import (
 from league.clubs.models import League
 from league.common.errors import Refusal
 from league.fixtures.models import Match, no_result
-from league.seasons.guard import season_view
+from league.seasons.decorators import season_view
 from league.seasons.models import Entrant, Season
 from league.sheets import operations
 from league.sheets.apply.undo import undo_import

@@ -1,12 +1,129 @@
-"""Players and pairs in order of merit."""
+"""Players' figures: their averages, the lists of leaders, and each one's career."""
 
+import json
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple, TypeVar
 
-from league.seasons.models import Entrant, Season
-from league.tables.figures import Figures, figures
-from league.tables.outings import Named, Outing, season_outings
+from django.db.models import Exists, OuterRef, Q
+
+from league.clubs.models import Player
+from league.seasons.formats import TEAM_SIZES
+from league.seasons.models import Competition, Entrant, Registration, Season
+from league.tables.player_games import Named, PlayerGame, games_in_season, games_played_by
+from scoring import Rules
+from scoring.chalkboard import three_dart_average
+from scoring.dartboard import MAXIMUM, TON
+from scoring.pegboard import tile_worth
+
+EIGHT = 8
+
+SHOWN = 5
+
+K = TypeVar("K", bound=Hashable)
+RECENT = 5
+
+
+@dataclass
+class Figures:
+    """A hand belongs to the side, so in pairs both partners have its figures."""
+
+    played: int = 0
+    won: int = 0
+    drawn: int = 0
+    form: str = ""  # W, D and L, oldest first
+
+    maximums: int = 0
+    finishes: list[int] = field(default_factory=list)
+    chalked_games: int = 0  # the games that the next two rest on
+    scored: int = 0
+    darts: int = 0
+
+    games_with_hands: int = 0  # the games that the next two rest on
+    chip_outs: int = 0
+    blocks_won: int = 0
+    pegged_games: int = 0  # the games that the next three rest on
+    pegged_hands: int = 0
+    pegs: int = 0
+    eights: int = 0
+
+    @property
+    def lost(self) -> int:
+        return self.played - self.won - self.drawn
+
+    @property
+    def per_cent(self) -> float:
+        return 100 * self.won / self.played if self.played else 0
+
+    @property
+    def merit(self) -> tuple[Fraction, int]:
+        """The higher goes above."""
+        return Fraction(self.won, self.played or 1), self.won
+
+    @property
+    def best_finish(self) -> int:
+        return max(self.finishes, default=0)
+
+    @property
+    def high_finishes(self) -> int:
+        return sum(finish >= TON for finish in self.finishes)
+
+    @property
+    def three_darts(self) -> float:
+        return three_dart_average(self.scored, self.darts) or 0
+
+    @property
+    def pegs_a_hand(self) -> float:
+        return self.pegs / self.pegged_hands if self.pegged_hands else 0
+
+    def add(self, player_game: PlayerGame) -> None:
+        self.played += 1
+        self.won += player_game.outcome == "W"
+        self.drawn += player_game.outcome == "D"
+        self.form += player_game.outcome
+        self.maximums += player_game.feats.count(("visit", MAXIMUM))
+        self.finishes += [score for kind, score in player_game.feats if kind == "finish"]
+        self.chalked_games += player_game.darts > 0
+        self.scored += player_game.scored
+        self.darts += player_game.darts
+        if player_game.hands:
+            self._add_hands(player_game)
+
+    def _add_hands(self, player_game: PlayerGame) -> None:
+        side, rules = player_game.side, _rules(json.dumps(player_game.rules))
+        self.games_with_hands += 1
+        self.pegged_games += rules.pegs_in_play
+        for hand in player_game.hands:
+            self.chip_outs += hand.chipped_out == side
+            self.blocks_won += hand.ending == "blocked" and hand.winner == side
+            if not rules.pegs_in_play:
+                continue
+            ours = [points for by, points in hand.pegs if by == side]
+            self.pegged_hands += 1
+            self.pegs += sum(ours)
+            if EIGHT in rules.peg_values:
+                # A side's last tile is stored with its chip point.
+                last = ours[-1:] if hand.chipped_out == side else []
+                chipped = last == [tile_worth(rules, EIGHT, out=True)] != [EIGHT]
+                self.eights += ours.count(EIGHT) + chipped
+
+
+def figures(player_games: Iterable[PlayerGame]) -> Figures:
+    total = Figures()
+    for player_game in player_games:
+        total.add(player_game)
+    return total
+
+
+@lru_cache(maxsize=64)
+def _rules(stored: str) -> Rules:
+    return Rules.of(**json.loads(stored))
+
+
+# Players and pairs in order of merit.
 
 
 @dataclass(frozen=True)
@@ -24,7 +141,7 @@ class Average:
 
 def averages(season: Season) -> list[Average]:
     """Every player's, over all their league games: the darts, then the doms, best first."""
-    return in_order(season_outings(season), entrants_of(season), season.games_to_qualify)
+    return in_order(games_in_season(season), entrants_of(season), season.games_to_qualify)
 
 
 def entrants_of(season: Season) -> dict[int, Entrant]:
@@ -33,27 +150,35 @@ def entrants_of(season: Season) -> dict[int, Entrant]:
 
 
 def by_division(
-    outings: Iterable[Outing], entrants: Mapping[int, Entrant]
-) -> dict[int, list[Outing]]:
+    player_games: Iterable[PlayerGame], entrants: Mapping[int, Entrant]
+) -> dict[int, list[PlayerGame]]:
     found = defaultdict(list)
-    for outing in outings:
-        found[entrants[outing.entrant_id].competition_id].append(outing)
+    for player_game in player_games:
+        found[entrants[player_game.entrant_id].competition_id].append(player_game)
     return found
 
 
 def in_order(
-    outings: Iterable[Outing],
+    player_games: Iterable[PlayerGame],
     entrants: Mapping[int, Entrant],
     games_to_qualify: int,
     *,
     as_pairs: bool = False,
 ) -> list[Average]:
-    games: dict[str, dict[tuple[Named, ...], list[Outing]]] = defaultdict(lambda: defaultdict(list))
-    for outing in outings:
+    games: dict[str, dict[tuple[Named, ...], list[PlayerGame]]] = defaultdict(
+        lambda: defaultdict(list)
+    )
+    for player_game in player_games:
         if not as_pairs:
-            games[outing.discipline][outing.player,].append(outing)
-        elif outing.size == 2 and outing.partners and outing.player < outing.partners[0]:
-            games[outing.discipline][outing.player, *outing.partners].append(outing)
+            games[player_game.discipline][player_game.player,].append(player_game)
+        elif (
+            player_game.size == 2
+            and player_game.partners
+            and player_game.player < player_game.partners[0]
+        ):
+            games[player_game.discipline][player_game.player, *player_game.partners].append(
+                player_game
+            )
     return [
         average
         for discipline in sorted(games)
@@ -63,7 +188,7 @@ def in_order(
 
 def _ranked(
     discipline: str,
-    games: Mapping[tuple[Named, ...], Sequence[Outing]],
+    games: Mapping[tuple[Named, ...], Sequence[PlayerGame]],
     entrants: Mapping[int, Entrant],
     games_to_qualify: int,
 ) -> list[Average]:
@@ -77,3 +202,158 @@ def _ranked(
         entrant = entrants[games[players][-1].entrant_id]
         ranked.append(Average(position, players, entrant, discipline, totals[players]))
     return ranked
+
+
+# The lists of who has most 180s, the highest finishes, the most chip-outs and so on.
+
+
+@dataclass(frozen=True)
+class Measure:
+    title: str
+    figure: str  # which of `Figures`
+    rests_on: str = "played"
+    is_rate: bool = False  # so a player must have qualified to be listed
+    more: Callable[[Figures], str] = lambda figures: ""
+
+    def reading(self, figures: Figures) -> "Reading":
+        value, games = getattr(figures, self.figure), getattr(figures, self.rests_on)
+        basis = f"from {games} of {figures.played} games" if games < figures.played else ""
+        shown = f"{value:.1f}" if self.is_rate else str(value)
+        return Reading(self.title, value, shown, basis or self.more(figures))
+
+
+class Reading(NamedTuple):
+    title: str
+    value: float
+    shown: str
+    remark: str
+
+
+def _high_finishes(figures: Figures) -> str:
+    many = figures.high_finishes
+    return f"{many} finishes of {TON} or more" if many > 1 else ""
+
+
+MEASURES = (
+    Measure("180s", "maximums"),
+    Measure("Highest finish", "best_finish", more=_high_finishes),
+    Measure("Three-dart average", "three_darts", "chalked_games", is_rate=True),
+    Measure("Pegs a hand", "pegs_a_hand", "pegged_games", is_rate=True),
+    Measure("Chip-outs", "chip_outs", "games_with_hands"),
+    Measure("Blocks won", "blocks_won", "games_with_hands"),
+    Measure("Eights", "eights", "pegged_games"),
+)
+
+
+def readings(figures: Figures) -> list[Reading]:
+    """Those that a player has anything to show for."""
+    return [reading for measure in MEASURES if (reading := measure.reading(figures)).value]
+
+
+def leaders(averages: Sequence[Average]) -> Iterator[tuple[str, list[tuple[Average, Reading]]]]:
+    """The best few at each measure, with any who are level with the last of them."""
+    for measure in MEASURES:
+        eligible = [each for each in averages if each.position or not measure.is_rate]
+        read = [(each, measure.reading(each.figures)) for each in eligible]
+        best = sorted((pair for pair in read if pair[1].value), key=lambda pair: -pair[1].value)
+        if best:
+            least = best[:SHOWN][-1][1].value
+            yield measure.title, [pair for pair in best if pair[1].value >= least]
+
+
+# One player's record, across their teams and seasons.
+
+
+class Spell(NamedTuple):
+    """A season with one team."""
+
+    entrant: Entrant
+    records: list[tuple[str, Figures]]  # such as "Darts singles"
+    readings: list[Reading]
+
+
+@dataclass(frozen=True)
+class Career:
+    spells: list[Spell]  # the latest first
+    form: list[tuple[str, str]]  # by discipline
+    records: list[tuple[str, Figures]]
+    readings: list[Reading]
+    partners: list[tuple[Named, str, Figures]]
+
+
+def career(player: Player, season: Season) -> Career:
+    merged = _merged(player.league_id)
+    selves = [player.pk, *(former for former, now in merged.items() if now.id == player.pk)]
+    player_games = games_played_by(selves, season)
+    by_entrant = _grouped(player_games, lambda player_game: player_game.entrant_id)
+    last_played = {player_game.entrant_id: order for order, player_game in enumerate(player_games)}
+    entrants = sorted(
+        _teams(selves, by_entrant),
+        key=lambda e: (e.competition.season.starts_on, last_played.get(e.pk, len(player_games))),
+        reverse=True,
+    )
+    disciplines = _grouped(player_games, lambda player_game: player_game.discipline)
+    in_pairs = (
+        player_game
+        for player_game in player_games
+        if player_game.size == 2 and player_game.partners
+    )
+    pairs = _grouped(
+        in_pairs, lambda o: (merged.get(o.partners[0].id, o.partners[0]), o.discipline)
+    )
+    partners = [(*who, figures(games)) for who, games in pairs.items()]
+    return Career(
+        [Spell(e, _records(by_entrant[e.pk]), _readings(by_entrant[e.pk])) for e in entrants],
+        [(name, figures(disciplines[name]).form[-RECENT:]) for name in sorted(disciplines)],
+        _records(player_games),
+        _readings(player_games),
+        sorted(partners, key=lambda each: (each[2].won, -each[2].played), reverse=True),
+    )
+
+
+def _merged(league_id: int) -> dict[int, Named]:
+    """Who each merged or renamed entry is now. Closed seasons still name the old one."""
+    rows = Player.objects.filter(league=league_id, merged_into__isnull=False)
+    became = {
+        former: Named(now, name)
+        for former, now, name in rows.values_list("pk", "merged_into", "merged_into__name")
+    }
+    for former in became:
+        while later := became.get(became[former].id):
+            became[former] = later
+    return became
+
+
+def _teams(selves: list[int], played_for: Iterable[int]) -> list[Entrant]:
+    """Those that they have played for, and those that they signed for and have not left."""
+    signed = Registration.objects.filter(
+        player__in=selves,
+        left_on=None,
+        season=OuterRef("competition__season"),
+        team=OuterRef("team"),
+    )
+    wanted = Q(pk__in=list(played_for)) | Q(Exists(signed))
+    entrants = Entrant.objects.filter(wanted, competition__kind=Competition.Kind.DIVISION)
+    return list(entrants.select_related("team", "competition__season"))
+
+
+def _records(player_games: Iterable[PlayerGame]) -> list[tuple[str, Figures]]:
+    kinds = _grouped(player_games, lambda player_game: (player_game.discipline, player_game.size))
+    return [
+        (f"{discipline} {TEAM_SIZES.get(size, f'{size} a side').lower()}", figures(games))
+        for (discipline, size), games in sorted(kinds.items(), key=lambda kind: kind[0])
+    ]
+
+
+def _readings(player_games: Iterable[PlayerGame]) -> list[Reading]:
+    disciplines = _grouped(player_games, lambda player_game: player_game.discipline)
+    return [each for name in sorted(disciplines) for each in readings(figures(disciplines[name]))]
+
+
+def _grouped(
+    player_games: Iterable[PlayerGame], key: Callable[[PlayerGame], K]
+) -> dict[K, list[PlayerGame]]:
+    groups: dict[K, list[PlayerGame]] = defaultdict(list)
+    for player_game in player_games:
+        groups[key(player_game)].append(player_game)
+    return groups

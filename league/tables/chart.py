@@ -4,8 +4,8 @@ import datetime as dt
 from dataclasses import dataclass
 
 from league.seasons.models import Entrant
+from league.tables.fixture_lists import week_ends
 from league.tables.ledger import Ledger
-from league.tables.weeks import week_ends
 
 WIDTH, LEFT, RIGHT, LABELS = 320, 28, 176, 192  # across, in the drawing's units
 ROW = 26

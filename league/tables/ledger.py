@@ -1,19 +1,77 @@
-"""Everything that goes into one division's table, to be added up as at any date."""
+"""What each match and adjustment is worth in one division's table, to add up as at any date."""
 
 import datetime as dt
-from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
+from league.cards.models import Absent, Side
 from league.seasons.models import Adjustment, Competition, Entrant
+from league.seasons.points import PointsScheme
 from league.seasons.rulebook import Table
-from league.seasons.tie_breaks import Record
-from league.tables.meetings import Part, meetings
+from league.seasons.tie_breaks import Record, Showing
 from league.tables.ranking import Meeting, Place, rank
-from league.tables.results import Fixture, SeasonResults
+from league.tables.results import Fixture, Scoreline, SeasonResults, SectionScore
 
 Entry = tuple[Fixture, Meeting]
 _total = lru_cache(maxsize=4096)(Record.total)  # a result changes only two teams' totals
+
+
+class Part(NamedTuple):
+    """One source of a table's points."""
+
+    sections: tuple[str, ...]
+    scheme: PointsScheme
+
+
+def meetings(fixtures: Iterable[Fixture], *parts: Part) -> dict[int, Meeting]:
+    """By match, for those that have all the scores of at least one part."""
+    worth = _worth_under(parts)
+    return {fixture.id: met for fixture in fixtures if (met := worth(fixture.scoreline))}
+
+
+@lru_cache(maxsize=64)
+def _worth_under(parts: tuple[Part, ...]) -> Callable[[Scoreline], Meeting | None]:
+    return lru_cache(maxsize=2048)(partial(_worth, parts))
+
+
+def _worth(parts: tuple[Part, ...], scoreline: Scoreline) -> Meeting | None:
+    """The parts' points, won or lost on all their games. Two parts may share a section."""
+    scored = [(part, score) for part in parts if (score := scoreline.added(part.sections))]
+    night = scored and scoreline.added({key for part, _ in scored for key in part.sections})
+    if not night:
+        return None
+    earned = [_points(part.scheme, score) for part, score in scored]
+    home_points, away_points = map(sum, zip(*earned, strict=True))
+    home_legs, away_legs = night.legs or (None, None)
+    return Meeting.of(
+        Showing(night.home, home_points, home_legs, night.absent in (Absent.HOME, Absent.BOTH)),
+        Showing(night.away, away_points, away_legs, night.absent in (Absent.AWAY, Absent.BOTH)),
+    )
+
+
+def _points(scheme: PointsScheme, score: SectionScore) -> tuple[int, int]:
+    home, away = _walkover(scheme, score.absent) if score.absent else (scheme, scheme)
+    home_legs, away_legs = score.legs or (0, 0)
+    return (
+        home.points(score.home, score.away, home_legs, score.feats[Side.HOME]),
+        away.points(score.away, score.home, away_legs, score.feats[Side.AWAY]),
+    )
+
+
+def _walkover(scheme: PointsScheme, absent: str) -> tuple[PointsScheme, PointsScheme]:
+    """For each side of a walkover: who turned up decides it, and nobody loses narrowly."""
+    if absent == Absent.BOTH:
+        return (PointsScheme(win=0, draw=0),) * 2
+    winner, loser = (
+        replace(scheme, win=points, draw=points, loss=points, close_loss=0)
+        for points in (scheme.win, scheme.loss)
+    )
+    return (loser, winner) if absent == Absent.HOME else (winner, loser)
+
+
+# Everything that goes into one division's table, to be added up as at any date.
 
 
 class Carried(NamedTuple):

@@ -1,20 +1,22 @@
-"""A season's matches with their scores, read in a fixed number of queries."""
+"""Reads a season's matches with their scores, in a fixed number of queries."""
 
 import datetime as dt
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache, reduce
 from itertools import chain
-from typing import Any, TypeVar
+from types import MappingProxyType
+from typing import Any, NamedTuple, TypeVar
 
 from django.db.models import TextField
 from django.db.models.functions import Cast
 from django.utils.formats import date_format
 
+from league.cards.models import Card, CardStatus, Side
 from league.clubs.models import Player, Pub
-from league.cups.results import TieResult, ties_with_cards
+from league.cups.queries import TieResult, ties_with_cards
 from league.fixtures.models import Match
 from league.seasons.formats import MatchFormat, Section
 from league.seasons.models import (
@@ -27,14 +29,145 @@ from league.seasons.models import (
 )
 from league.seasons.namesakes import distinct_names
 from league.seasons.rulebook import Rulebook
-from league.tables.scorelines import Scoreline, SectionScore, scoreline_of
-from league.tables.stored_cards import MARKED, stored_cards
+
+Feats = tuple[tuple[str, int], ...]  # each with its kind and score
+Stored = tuple[Any, ...]  # a section, and then the arguments of `_score`
+
+MARKED = (CardStatus.PROVISIONAL, CardStatus.DISPUTED)
+
+COLUMNS = (
+    *("pk", "token", "started", "status", "answer_by"),
+    *("scores__section", "scores__home", "scores__away", "scores__absent"),
+    Cast("scores__legs", TextField()),
+)
 
 Row = TypeVar("Row", Adjustment, CarriedForward, PlayOffPlace)
 MATCH_COLUMNS = (
     *("pk", "date", "home", "away", "planned_for", "venue", "round_name", "struck_out"),
     *(Cast("rulebook_data", TextField()), "card__token"),
 )
+
+
+class SectionScore(NamedTuple):
+    home: int
+    away: int
+    absent: str
+    legs: tuple[int, int] | None
+    feats: tuple[Feats, Feats]  # by side; read only where they earn points
+
+    @property
+    def winner(self) -> int | None:
+        if self.absent:
+            return {"home": 1, "away": 0}.get(self.absent)
+        return None if self.home == self.away else int(self.away > self.home)
+
+    def plus(self, more: "SectionScore") -> "SectionScore":
+        """A side is absent from the sum only if it was absent from both."""
+        ours, theirs = self.legs, more.legs
+        return SectionScore(
+            self.home + more.home,
+            self.away + more.away,
+            self.absent if self.absent == more.absent else "",
+            (ours[0] + theirs[0], ours[1] + theirs[1]) if ours and theirs else None,
+            (self.feats[0] + more.feats[0], self.feats[1] + more.feats[1]),
+        )
+
+
+@dataclass(frozen=True, eq=False)  # a quick key, as equal ones are nearly always the same one
+class Scoreline:
+    sections: Mapping[str, SectionScore]
+    absent: str  # who did not turn up: "home", "away", "both", or empty
+
+    def added(self, keys: Iterable[str]) -> SectionScore | None:
+        """These sections as one, if each has a score."""
+        wanted = [self.sections.get(key) for key in keys]
+        scores = [score for score in wanted if score]
+        return reduce(SectionScore.plus, scores) if scores == wanted else None
+
+
+@lru_cache(maxsize=8192)
+def scoreline(rows: tuple[Stored, ...]) -> Scoreline:
+    sections = {section: _score(*columns) for section, *columns in rows}
+    absent = next((score.absent for score in sections.values() if score.absent), "")
+    return Scoreline(MappingProxyType(sections), absent)
+
+
+def scoreline_of(scores: Iterable[Mapping[str, Any]]) -> Scoreline:
+    """From the fields of `Score` rows that have not been saved."""
+    return scoreline(
+        tuple(
+            (
+                s["section"],
+                s["home"],
+                s["away"],
+                s["absent"],
+                *map(json.dumps, (s["legs"], s["feats"])),
+            )
+            for s in scores
+        )
+    )
+
+
+def _score(home: int, away: int, absent: str, legs: str | None, feats: str = "[]") -> SectionScore:
+    """`legs` and `feats` are JSON."""
+    won, thrown = json.loads(legs or "null"), json.loads(feats)
+    ours, theirs = (tuple((f["kind"], f["score"]) for f in thrown if f["side"] == s) for s in Side)
+    return SectionScore(home, away, absent, won and tuple(won), (ours, theirs))
+
+
+# What the tables need from a season's cards. A card is read again only when its token is new.
+
+
+NO_SCORES = scoreline(())
+
+
+class StoredCard(NamedTuple):
+    token: str | None = None
+    started: bool = False
+    status: str = ""
+    answer_by: dt.date | None = None
+    scoreline: Scoreline = NO_SCORES
+
+    def mark(self, today: dt.date) -> str:
+        status = Card(status=self.status, answer_by=self.answer_by).status_on(today)
+        return status if status in MARKED else ""
+
+
+NO_CARD = StoredCard()
+
+
+def stored_cards(season: Season, tokens: Mapping[int, str | None]) -> dict[int, StoredCard]:
+    """By match. Each is at least as new as its token. `cards.totals.rebuild` renews those."""
+    with_feats = any(table.scheme.per_feat for table in season.rulebook.tables)
+    kept = _kept(season.pk, with_feats)
+    cards = {match: kept.get(match, NO_CARD) for match in tokens}
+    if stale := [match for match, card in cards.items() if card.token != tokens[match]]:
+        read = _read(season, min(stale), max(stale), with_feats)
+        cards |= {match: read.get(match, NO_CARD) for match in stale}
+        kept.update(cards)
+    return cards
+
+
+@lru_cache(maxsize=128)
+def _kept(season: int, with_feats: bool) -> dict[int, StoredCard]:
+    return {}
+
+
+def _read(season: Season, first: int, last: int, with_feats: bool) -> dict[int, StoredCard]:
+    """In one query, so that a token is kept with the very scores that it stands for."""
+    cards = Card.objects.filter(match__competition__season=season, pk__gte=first, pk__lte=last)
+    feats = [Cast("scores__feats", TextField())] if with_feats else []
+    stored = cards.order_by("scores__pk").values_list(*COLUMNS, *feats)
+    rows: dict[tuple[int, str, bool, str, dt.date | None], list[Stored]] = defaultdict(list)
+    for match, token, started, status, due, *score in stored:
+        rows[match, token, started, status, due] += [tuple(score)] if score[0] else []
+    return {
+        match: StoredCard(token, started, status, due, scoreline(tuple(scores)))
+        for (match, token, started, status, due), scores in rows.items()
+    }
+
+
+# A season's matches with their scores, read in a fixed number of queries.
 
 
 @dataclass(slots=True)
@@ -240,10 +373,10 @@ def read_season(
             card.started,
             round_name,
         )
-        if card.standing in MARKED:
+        if card.status in MARKED:
             fixture.mark = card.mark(today)
         fixture.dated_ahead = fixture.played and (date or planned_for or today) > today
-        fixture.in_play = card.started and not card.standing and date in tonight
+        fixture.in_play = card.started and not card.status and date in tonight
         (struck_out if struck else fixtures).append(fixture)
     # A match that still waits for a new date stays at the end.
     fixtures.sort(key=lambda f: (f.night if f.played else f.date) or dt.date.max)

@@ -1,4 +1,4 @@
-// Holds typed numbers to the limits in a card's kit, which cards/offline/limits.py describes.
+// Holds typed numbers to the limits in a card's kit, which cards/offline_kit.py describes.
 
 const isAmong = (value, spans) => spans.some(([least, most]) => least <= value && value <= most);
 

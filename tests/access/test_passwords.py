@@ -5,12 +5,12 @@ from django.test import Client
 from django.utils import timezone
 
 from league.access.actors import HOST
-from league.access.links import new_link
 from league.access.models import PasswordAttempt
+from league.access.operations import new_link
 from league.access.throttle import MOST_ATTEMPTS, WINDOW
-from league.cards.marking import become_marker, make_marker_code
+from league.cards.markers import become_marker, make_marker_code
+from league.clubs.operations import set_password
 from league.common.errors import Refusal
-from league.office.signing_in.passwords import set_password
 from tests.builders import Night, lands_on, signed_in, words
 
 SET = "/office/test-league/password/"

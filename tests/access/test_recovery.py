@@ -3,9 +3,8 @@ import re
 import pytest
 from django.test import Client
 
-from league.access.links import close_account, new_link
 from league.access.models import RecoveryCode
-from league.access.recovery import new_recovery_code
+from league.access.operations import close_account, new_link, new_recovery_code
 from league.clubs.models import League
 from tests.builders import signed_in, words
 

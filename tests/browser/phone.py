@@ -1,4 +1,4 @@
-from league.access.links import new_link
+from league.access.operations import new_link
 from tests.browser.network import PATIENCE
 from tests.builders import signed_in
 

@@ -118,4 +118,4 @@ def test_a_dispute_and_a_confirmation_outlast_a_weak_signal(phone, network, nigh
     captain.sees("Eve won game 1", within="#send")
     fails_and_then_goes(captain, network, "Confirm after all")
     captain.sees("✓ Crown B confirmed")
-    assert night.card.standing == "confirmed"
+    assert night.card.status == "confirmed"

@@ -4,7 +4,7 @@ from urllib.parse import unquote
 
 import pytest
 
-from league.config import installing
+from league.config import pwa
 from tests.tables.site import crawl, fill, is_page
 
 IPHONE = "Mozilla/5.0 (iPhone; CPU iPhone OS 15_8 like Mac OS X) AppleWebKit/605.1.15 Mobile/15E148"
@@ -84,7 +84,7 @@ def test_a_new_release_replaces_the_old_files_and_still_opens_with_no_signal(
     captain = phone(site=network.url, service_workers="allow")
     captain.open_as(night.home_captain)
     captain.has_stored(night.match, installed=True)
-    monkeypatch.setattr(installing, "release", lambda: "next")
+    monkeypatch.setattr(pwa, "release", lambda: "next")
     captain.page.evaluate("navigator.serviceWorker.ready.then((worker) => worker.update())")
     captain.page.evaluate("""async () => {
       while (String(await caches.keys()) !== "files-next")

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from league.access.links import new_link
+from league.access.operations import new_link
 from league.play import log
 from league.seasons.formats import Games
 from league.seasons.presets import PRESETS

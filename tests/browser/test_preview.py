@@ -5,16 +5,15 @@ import random
 import uuid
 from dataclasses import replace
 
+from league.cards.card_sheet import CardSheet
 from league.cards.forms import MatchScoreForm
-from league.cards.offline.kit import kind_of_game, kit_for
+from league.cards.offline_kit import kind_of_game, kit_for
 from league.cards.operations import check_scores
-from league.cards.reading import CardSheet
 from league.common.forms import CountField
 from league.play.pads.base import Seating
-from league.play.pads.hands import PipsPad
-from league.play.pads.pegs import PenaltyPad, TurnPad
+from league.play.pads.darts import VisitPad
+from league.play.pads.dominoes import PenaltyPad, PipsPad, TurnPad
 from league.play.pads.results import FeatPad, FinalPegsPad
-from league.play.pads.visits import VisitPad
 from league.seasons.formats import Games
 from league.seasons.presets import PRESETS
 from scoring import EntryError, Rules, Terms, TieNeedsTiles, event_to_data, score_game

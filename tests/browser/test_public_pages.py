@@ -4,8 +4,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from league.access.links import new_link
-from league.cards.marking import make_marker_code
+from league.access.operations import new_link
+from league.cards.markers import make_marker_code
 from league.scorer.models import TableGame
 from league.scorer.operations import start_game
 from scoring import Rules, Terms

@@ -7,7 +7,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-from league.access.links import new_link
+from league.access.operations import new_link
 from tests.browser.network import PATIENCE
 
 ADVICE = "WebKit tests not run: on Debian or Ubuntu, apt install webkit2gtk-driver xvfb."

@@ -5,8 +5,7 @@ from django.core.management import CommandError, call_command
 
 from league.access.actors import HOST
 from league.cards.models import Card, Score
-from league.cards.operations import send_card
-from league.cards.walkovers import record_walkover
+from league.cards.operations import record_walkover, send_card
 from league.play.log import UNDO, Submission
 from league.play.models import Entry, Game, Hand, Leg
 from league.scorer.models import TableGame

@@ -4,7 +4,7 @@ import datetime as dt
 
 import pytest
 
-from league.cards.answering import settle_card
+from league.cards.confirmation import settle_card
 from league.cards.eligibility import warnings
 from league.cards.lineups import Choice, Place, name_player
 from league.cards.operations import send_card

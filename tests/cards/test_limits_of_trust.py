@@ -7,13 +7,13 @@ from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied
 
 from league.access.actors import HOST
-from league.access.links import close_account
-from league.cards.answering import confirm_card, dispute_card, settle_card
-from league.cards.handing_in import hand_in
+from league.access.operations import close_account
+from league.cards.confirmation import confirm_card, dispute_card, settle_card
 from league.cards.lineups import Place, name_players
-from league.cards.marking import become_marker, make_marker_code
+from league.cards.markers import become_marker, make_marker_code
 from league.cards.operations import open_card, send_card
 from league.cards.signatures import version
+from league.cards.sync import hand_in
 from league.common.errors import Refusal
 from league.play.log import Conflict, Submission
 from scoring import GameResult, event_to_data
@@ -75,8 +75,8 @@ def test_a_card_is_not_confirmed_unseen_after_one_player_is_swapped_for_another(
 def test_the_other_side_has_all_of_the_last_day_to_answer(night):
     send(night)
     last_day = night.league.today() + dt.timedelta(night.league.days_to_confirm)
-    standings = [night.card.standing_on(last_day + dt.timedelta(late)) for late in (0, 1)]
-    assert standings == ["provisional", "confirmed"]
+    statuses = [night.card.status_on(last_day + dt.timedelta(late)) for late in (0, 1)]
+    assert statuses == ["provisional", "confirmed"]
 
 
 def test_a_captain_cannot_sign_without_end_and_the_secretary_still_can(night, monkeypatch):
@@ -86,4 +86,4 @@ def test_a_captain_cannot_sign_without_end_and_the_secretary_still_can(night, mo
     with pytest.raises(Refusal, match="the limit"):
         dispute_card(night.match, {}, "Twice", by=night.away_captain)
     settle_card(night.match, "Enough", by=night.secretary)
-    assert night.card.standing == "settled"
+    assert night.card.status == "settled"

@@ -10,10 +10,10 @@ from django.test import Client
 from django.utils import timezone
 
 from league.access.actors import HOST
-from league.cards.markers import MarkerCode
-from league.cards.marking import become_marker, make_marker_code, revoke_marker_code
+from league.cards.markers import become_marker, make_marker_code, revoke_marker_code
+from league.cards.models import MarkerCode
 from league.cards.operations import record_card_entry, send_card
-from league.clubs.captains import invite_captain, revoke_link
+from league.clubs.links import invite_captain, revoke_link
 from league.common.errors import Refusal
 from league.play.log import Submission
 from scoring import GameResult

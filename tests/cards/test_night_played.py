@@ -9,10 +9,15 @@ from django.apps import apps
 from django.db import connection
 
 from league.access.actors import HOST
+from league.cards.history import clear_card, move_card, put_back
 from league.cards.models import Absent, Card
-from league.cards.operations import record_result, send_card, take_back_result
-from league.cards.rewriting import clear_card, move_card, put_back
-from league.cards.walkovers import record_walkover, take_back_walkover
+from league.cards.operations import (
+    record_result,
+    record_walkover,
+    send_card,
+    take_back_result,
+    take_back_walkover,
+)
 from league.common.errors import Refusal
 from league.fixtures.models import Match
 from league.fixtures.operations import move_match

@@ -4,8 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from league.cards.operations import send_card
-from league.cards.walkovers import record_walkover, take_back_walkover
+from league.cards.operations import record_walkover, send_card, take_back_walkover
 from league.seasons.presets import PRESETS
 from scoring import EntryError, GameResult, LegResult, Rules, Terms, score_game, unplayed_result
 from scoring.match import CardedGame, score_walkover
@@ -59,7 +58,7 @@ def test_a_walkover_takes_the_leagues_set_score_and_can_be_taken_back(db):
         f"{night.card.get_absolute_url()}walkover/", {"absent": "away"}, follow=True
     )
     assert "Walkover: Crown B did not turn up" in words(page)
-    assert night.card.standing == "provisional"
+    assert night.card.status == "provisional"
     assert night.table("darts")["Red Lion A"] == (1, 1, 0, 0, 3, 2, 2)
     assert night.table("doms")["Crown B"] == (1, 0, 0, 1, 0, 4, 0)
 

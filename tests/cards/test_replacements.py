@@ -7,18 +7,17 @@ import pytest
 from django.contrib.auth.models import AnonymousUser
 
 from league.access.actors import HOST
-from league.cards import stated
+from league.cards import match_score
 from league.cards.disagreements import choose, disagreements
-from league.cards.handing_in import hand_in
-from league.cards.history import history_of
+from league.cards.history import clear_card, history_of, put_back
 from league.cards.lineups import Choice, Place, name_player
 from league.cards.logs import log_of
-from league.cards.marking import become_marker, make_marker_code
+from league.cards.markers import become_marker, make_marker_code
 from league.cards.models import Fate
 from league.cards.operations import send_card
 from league.cards.replacements import unseen
-from league.cards.rewriting import clear_card, put_back
 from league.cards.signatures import version
+from league.cards.sync import hand_in
 from league.clubs.operations import appoint
 from league.common.errors import Refusal
 from league.play import log
@@ -51,7 +50,7 @@ def told(night, captain):
 
 
 def typed(**sections):
-    return stated.to_payload({key: StatedScore(games) for key, games in sections.items()})
+    return match_score.to_payload({key: StatedScore(games) for key, games in sections.items()})
 
 
 def name(night, by, player, seen=""):
@@ -244,7 +243,7 @@ class TestOnThePages:
         assert (refused.status_code, night.card.sent_at) == (409, None)
         assert self.CHANGE in words(refused)
         home.post(f"{card}send/", {"changes_seen": hidden(refused, "changes_seen")})
-        assert (night.card.standing, told(night, night.home_captain)) == ("provisional", [])
+        assert (night.card.status, told(night, night.home_captain)) == ("provisional", [])
 
     @pytest.mark.parametrize("on_their_phone", [False, True])
     def test_nor_is_it_confirmed(self, night, home, on_their_phone):
@@ -254,9 +253,9 @@ class TestOnThePages:
         card, answer = night.card.get_absolute_url(), {"version": version(night.card)}
         answer |= {"signed_by": "Ann Ash"} if on_their_phone else {}
         refused = phone.post(f"{card}confirm/", answer)
-        assert (refused.status_code, night.card.standing) == (409, "provisional")
+        assert (refused.status_code, night.card.status) == (409, "provisional")
         phone.post(f"{card}confirm/", answer | {"changes_seen": hidden(refused, "changes_seen")})
-        assert night.card.standing == "confirmed"
+        assert night.card.status == "confirmed"
 
     @pytest.mark.parametrize(
         ("page", "answer"), [("wrong-match/", {"to": ""}), ("walkover/", {"absent": "home"})]

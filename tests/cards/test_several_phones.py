@@ -9,16 +9,16 @@ from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied
 from django.utils import timezone
 
-from league.cards import stated
-from league.cards.answering import confirm_card
+from league.cards import match_score
+from league.cards.confirmation import confirm_card
 from league.cards.disagreements import choose, disagreements
-from league.cards.handing_in import hand_in
 from league.cards.history import history_of
 from league.cards.lineups import Choice, Place, name_player
-from league.cards.markers import MarkerCode
-from league.cards.marking import become_marker, make_marker_code, revoke_marker_code
+from league.cards.markers import become_marker, make_marker_code, revoke_marker_code
+from league.cards.models import MarkerCode
 from league.cards.operations import record_result, send_card
 from league.cards.signatures import version
+from league.cards.sync import hand_in
 from league.common.errors import Refusal
 from league.play import log
 from league.seasons.presets import PRESETS
@@ -150,9 +150,12 @@ def test_entries_that_follow_one_lost_in_a_restore_are_not_stuck(night):
 
 def test_one_phone_types_the_darts_and_another_the_doms(night):
     darts, doms = {"darts": StatedScore((3, 2))}, {"doms": StatedScore((1, 3))}
-    from_a_phone(night, None, stated.to_payload(darts), by=night.home_captain)
-    from_a_phone(night, None, stated.to_payload(doms))
-    assert (stated.in_force(night.card.entries.all()), night.card.flagged) == (darts | doms, False)
+    from_a_phone(night, None, match_score.to_payload(darts), by=night.home_captain)
+    from_a_phone(night, None, match_score.to_payload(doms))
+    assert (match_score.in_force(night.card.entries.all()), night.card.flagged) == (
+        darts | doms,
+        False,
+    )
 
 
 def test_an_entry_for_a_game_that_has_since_changed_is_refused(night):
@@ -181,14 +184,14 @@ def test_an_impossible_entry_goes_back_to_its_phone(night):
 
 def test_two_typed_scores_disagree(night):
     def typed(home, away):
-        return stated.to_payload({"darts": StatedScore((home, away))})
+        return match_score.to_payload({"darts": StatedScore((home, away))})
 
     from_a_phone(night, None, typed(3, 2), by=night.home_captain)
     from_a_phone(night, None, typed(2, 3))
     (found,) = disagreements(night.card, night.home_captain)
     assert (found.on_card, found.theirs) == (["Darts 3–2"], ["Darts 2–3"])
     pick(night, theirs=True)
-    assert stated.in_force(night.card.entries.all()) == {"darts": StatedScore((2, 3))}
+    assert match_score.in_force(night.card.entries.all()) == {"darts": StatedScore((2, 3))}
 
 
 def test_two_names_for_one_place_disagree_and_one_signing_is_made_once(night):
@@ -226,7 +229,7 @@ class TestADeadPhone:
     def test_late_pegs_that_agree_are_kept_and_the_card_stays_confirmed(self, night, marker):
         from_a_phone(night, 7, *TO_61[0], follows=self.last, by=marker)
         assert pegs(night) == [61, 0]
-        assert (night.card.standing, night.card.flagged) == ("confirmed", False)
+        assert (night.card.status, night.card.flagged) == ("confirmed", False)
 
     def test_late_pegs_that_contradict_go_to_a_person(self, night, marker):
         table = night.table()
@@ -236,7 +239,7 @@ class TestADeadPhone:
             pick(night, theirs=True, by=night.away_captain)
         pick(night, theirs=True)
         assert night.table("doms")["Crown B"][4:6] == (2, 2)
-        assert (night.card.standing, night.card.flagged) == ("provisional", False)
+        assert (night.card.status, night.card.flagged) == ("provisional", False)
 
     @pytest.mark.parametrize("event", [GameResult(1), Feat(0, "visit", 180), log.UNDO])
     def test_nothing_late_changes_a_sent_card_by_itself(self, night, marker, event):

@@ -7,11 +7,11 @@ from dataclasses import replace
 import pytest
 
 from league.access.actors import HOST
-from league.cards.checking import card_faults
-from league.cards.handing_in import hand_in
+from league.cards import decorators
+from league.cards.audit import card_faults
 from league.cards.models import Card, CardGame
 from league.cards.rule_changes import change_rulebook
-from league.cards.views import guard
+from league.cards.sync import hand_in
 from league.clubs.models import League
 from league.fixtures.models import Match
 from league.play.log import Conflict, Submission
@@ -37,7 +37,7 @@ def post_after(night, monkeypatch):
     """The change is made once the view has read its rows, outside the view's own transaction."""
 
     def post(change, page, data, headers=None):
-        card_for, captain = guard._card_for, signed_in(night.home_captain)
+        card_for, captain = decorators._card_for, signed_in(night.home_captain)
         address = night.card.get_absolute_url() + page
 
         def then_change(*args):
@@ -45,7 +45,7 @@ def post_after(night, monkeypatch):
             change()
             return card
 
-        monkeypatch.setattr(guard, "_card_for", then_change)
+        monkeypatch.setattr(decorators, "_card_for", then_change)
         return captain.post(address, {"id": uuid.uuid4(), **data}, headers=headers)
 
     return post

@@ -7,13 +7,12 @@ import pytest
 
 from league.access.actors import HOST
 from league.cards.bulk import Result, record_results
-from league.cards.drawing_lots import draw_order, lots
-from league.cards.finding import card_lists
-from league.cards.lineups import Place, name_players, seated
+from league.cards.history import move_card
+from league.cards.lineups import Place, draw_order, lots, name_players, seated
 from league.cards.models import Absent
-from league.cards.rewriting import move_card
+from league.cards.operations import record_walkover
+from league.cards.queries import card_lists
 from league.cards.rule_changes import change_rulebook
-from league.cards.walkovers import record_walkover
 from league.common.errors import Refusal
 from league.fixtures.models import Match
 from league.seasons.models import Competition, Season

@@ -7,13 +7,12 @@ from django.core.exceptions import PermissionDenied
 from django.test import Client
 
 from league.access.actors import HOST
-from league.access.links import new_link
 from league.access.models import Account
+from league.access.operations import new_link
 from league.access.sessions import MOST_PHONES
-from league.cards.marking import MOST_MARKERS, make_marker_code, revoke_marker_code
-from league.clubs.operations import add_team
-from league.clubs.secretaries import doubt_links, invite_secretary
-from league.office.signing_in.passwords import set_password
+from league.cards.markers import MOST_MARKERS, make_marker_code, revoke_marker_code
+from league.clubs.links import doubt_links, invite_secretary
+from league.clubs.operations import add_team, set_password
 from scoring import GameResult
 from tests.builders import lands_on, shown_link, signed_in, words
 

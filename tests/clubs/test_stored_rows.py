@@ -7,8 +7,8 @@ from django.apps import apps
 
 from league.access.actors import HOST
 from league.access.models import Account
+from league.clubs.links import invite_secretary, links_made_by
 from league.clubs.models import Player
-from league.clubs.secretaries import invite_secretary, links_made_by
 
 migration = import_module("league.clubs.migrations.0003_stored_rows")
 

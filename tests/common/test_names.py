@@ -16,10 +16,10 @@ from league.access.actors import HOST
 from league.common.errors import Refusal
 from league.common.forms import OperationForm
 from league.common.names import checked_name, clean_text, name_key, tidy
-from league.office.desk.adjustments import give_adjustment
 from league.play.models import Game
 from league.seasons.models import Adjustment
 from league.seasons.operations import adjust_points
+from league.tables.operations import give_adjustment
 from tests.builders import signed_in, words
 
 NASTY = "\x1b\x07\u202e\uffff"

@@ -4,7 +4,7 @@ import pytest
 
 from league.clubs.models import Team
 from league.common.templatetags.pieces import piece
-from league.tables.templatetags.fixtures import Line
+from league.tables.templatetags.tables import Line
 
 
 class Holder(NamedTuple):

@@ -11,7 +11,7 @@ from django.db import OperationalError, connection, transaction
 from league.clubs.models import League
 from league.common.locks import lock_file
 from league.config import lanes
-from tests.office.backups.conftest import on_sqlite
+from tests.transfer.backups.conftest import on_sqlite
 
 PATIENCE = 20  # seconds
 CAPTAIN = {"HTTP_COOKIE": "csrftoken=t; sessionid=s"}

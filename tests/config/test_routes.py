@@ -10,7 +10,7 @@ from django.db import transaction
 from django.test import Client
 from django.urls import get_resolver
 
-from league.cards.marking import become_marker, make_marker_code
+from league.cards.markers import become_marker, make_marker_code
 from tests.builders import Night, signed_in
 from tests.config import access
 from tests.remembering import remembered

@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from tests.config.processes import MANAGE, Server, fail, fresh_environment, run, serving
-from tests.office.backups.conftest import overwrite_root_page
+from tests.transfer.backups.conftest import overwrite_root_page
 
 PUBLIC = {"CHIPOUT_URL": "https://league.example.org"}
 

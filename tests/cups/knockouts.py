@@ -3,8 +3,8 @@ from league.cards.operations import record_result
 from league.clubs.operations import add_team
 from league.cups.draws import make_draw
 from league.cups.entries import set_entrants
-from league.cups.honours import cup_winners
 from league.cups.operations import Settings, create_cup
+from league.cups.queries import cup_winners
 from league.fixtures.models import Match
 from scoring.match import StatedScore
 

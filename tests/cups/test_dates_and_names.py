@@ -5,12 +5,17 @@ import pytest
 from league.access.actors import HOST
 from league.cards.operations import record_result
 from league.common.errors import Refusal
-from league.cups.arranging import Arrangement, arrange_rounds, require_after_earlier_ties
 from league.cups.draws import make_draw
 from league.cups.entries import set_entrants
 from league.cups.formats import formats_for
 from league.cups.models import Round
-from league.cups.operations import Settings, create_cup
+from league.cups.operations import (
+    Arrangement,
+    Settings,
+    arrange_rounds,
+    create_cup,
+    require_after_earlier_ties,
+)
 from league.seasons.operations import sign_player
 from tests.builders import words
 from tests.cups.knockouts import CROWN, FOUR, PLOUGH, RED, SWAN, TeamCup

@@ -5,9 +5,9 @@ import pytest
 from league.access.actors import HOST
 from league.clubs.operations import add_team
 from league.common.errors import Refusal
-from league.cups.arranging import Arrangement, arrange_rounds
 from league.cups.entries import set_entrants
 from league.cups.models import Round
+from league.cups.operations import Arrangement, arrange_rounds
 from tests.cups.knockouts import CROWN, FOUR, PLOUGH, RED, SWAN, TeamCup
 
 SEVEN = (*FOUR, "E", "F", "G")  # G has the bye, and then meets the winner of the first tie

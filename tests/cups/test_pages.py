@@ -6,13 +6,13 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from league.access.actors import HOST
-from league.cards.finding import card_lists
 from league.cards.operations import open_card
+from league.cards.queries import card_lists
 from league.cups.formats import formats_for
-from league.cups.forms.settings import SettingsForm
+from league.cups.forms import SettingsForm
 from league.cups.models import Cup, Round
 from league.cups.operations import create_cup
-from league.fixtures.checking import coming_clashes
+from league.fixtures.clashes import coming_clashes
 from league.fixtures.operations import move_match
 from league.fixtures.values import day
 from league.seasons.models import Entrant

@@ -1,6 +1,6 @@
 import datetime as dt
 
-from league.office.demo.building import build_demo
+from league.demo.seed import build_demo
 from tests.builders import signed_in, words
 
 

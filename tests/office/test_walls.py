@@ -12,18 +12,18 @@ from django.db import connection, transaction
 from django.urls import resolve, reverse
 
 from league.access.actors import HOST
-from league.clubs.captains import invite_captain
+from league.clubs.links import invite_captain
 from league.clubs.models import Team
 from league.cups.draws import make_draw
 from league.cups.entries import set_entrants
 from league.cups.operations import Settings, create_cup
 from league.fixtures.operations import close_pub
-from league.office.archive.contents import league_rows
-from league.office.closing.operations import close_season
-from league.office.scheduling.proposing import propose_date
+from league.office.rearrangements import propose_date
+from league.office.season_end import close_season
 from league.seasons.operations import adjust_points
+from league.transfer.league_file import league_rows
 from tests.builders import Night, signed_in
-from tests.office.setup.visitor import Page
+from tests.visitor import Page
 
 ODD = ["-1²", "9" * 30]
 NUMBER = re.compile(r"\d+")

@@ -7,23 +7,23 @@ import pytest
 from league.access.actors import HOST
 from league.cards.models import Score
 from league.cards.rule_changes import change_rulebook
-from league.fixtures.checking import Clash
+from league.fixtures.clashes import Clash
+from league.fixtures.drafts import publish_fixtures
 from league.fixtures.models import Match
 from league.fixtures.operations import move_match
 from league.fixtures.values import WEEK, Plan
-from league.office.closing.honours import champions
-from league.office.closing.operations import close_season, reopen_season
-from league.office.desk.models import Treatment
-from league.office.desk.todo import to_do
-from league.office.desk.withdrawals import reinstate_team, withdraw_team
-from league.office.scheduling.publishing import publish_fixtures
-from league.office.setup.details import change_league
+from league.office.desk import to_do
+from league.office.models import Treatment
+from league.office.season_end import close_season, reopen_season
+from league.office.setup import change_league
+from league.office.withdrawals import reinstate_team, withdraw_team
 from league.seasons.operations import expunge
 from league.seasons.presets import PRESETS
+from league.tables.honours import champions
 from league.tables.results import read_season
 from tests.builders import words
 from tests.cups.knockouts import TeamCup
-from tests.office.people.helpers import DAY, Office, roll_over
+from tests.office.helpers import DAY, Office, roll_over
 
 
 def withdraw(night, team, treatment):
@@ -87,7 +87,7 @@ def test_a_withdrawal_is_reversed_after_a_postponement_a_remake_and_new_rules(ni
     with pytest.raises(Clash, match="already have a match"):
         reinstate_team(swan, by=HOST)
     reinstate_team(swan, anyway=True, by=HOST)
-    pairs = Match.objects.standing().values_list("home", "away")
+    pairs = Match.objects.not_struck_out().values_list("home", "away")
     assert (len(pairs), len(set(pairs)), Score.objects.count()) == (12, 12, 0)
 
 

@@ -3,8 +3,7 @@ from random import Random
 
 import pytest
 
-from league.play.drawing import HALF
-from league.play.layout import snakes
+from league.play.geometry import HALF, snakes
 from scoring import Rules, replay
 from scoring.simulate import random_leg
 

@@ -17,17 +17,18 @@ from PIL import Image
 from league.access.actors import HOST
 from league.cards import signatures
 from league.cards.disagreements import disagreements
-from league.cards.marking import make_marker_code
+from league.cards.markers import make_marker_code
+from league.cards.week import sides_of
 from league.clubs.operations import add_pub
+from league.fixtures.drafts import draft_fixtures
 from league.fixtures.values import Plan
-from league.office.closing.operations import close_season
-from league.office.desk.models import Treatment
-from league.office.desk.week import sides_of
-from league.office.desk.withdrawals import withdraw_team
-from league.office.people.merging import merge_players
-from league.office.rules import drafts
-from league.office.scheduling.drafting import draft_fixtures
-from league.office.scheduling.proposing import propose_date
+from league.office.duplicates import merge_players
+from league.office.models import Treatment
+from league.office.rearrangements import propose_date
+from league.office.rules import keep_draft
+from league.office.season_end import close_season
+from league.office.withdrawals import withdraw_team
+from league.seasons.forms import draft_version
 from league.seasons.models import Season
 from league.seasons.operations import add_division, adjust_points, create_season, register_player
 from scoring import GameResult
@@ -138,8 +139,8 @@ def close_a_pub(scene):
 def _adopt(scene, **changes):
     rules = scene.season.rulebook
     draft = replace(rules, format=replace(rules.format, **changes))
-    drafts.keep_draft(scene.season, draft, by=HOST)
-    return {"seen": drafts.version(draft)}
+    keep_draft(scene.season, draft, by=HOST)
+    return {"seen": draft_version(draft)}
 
 
 @posts("check-rules", walkover, send, reads_first=True)

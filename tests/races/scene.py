@@ -15,11 +15,10 @@ from django.test import Client
 from django.urls import reverse
 
 from league.access.actors import HOST
-from league.cards import signatures, stated
-from league.cards.checking import card_faults
+from league.cards import match_score, signatures
+from league.cards.audit import card_faults
 from league.cards.models import Appearance, Aside, Card, Naming, Signature
-from league.cards.operations import open_card, record_card_entry, send_card
-from league.cards.walkovers import who_was_absent
+from league.cards.operations import open_card, record_card_entry, send_card, who_was_absent
 from league.fixtures.models import Match
 from league.play.log import Submission
 from league.play.models import Entry
@@ -147,13 +146,13 @@ def confirm(scene):
     send_card(scene.match, by=scene.home_captain)
     return Save(
         scene.form(scene.away_captain, "card-confirm", version=signatures.version(scene.card)),
-        lambda: Card.objects.get(match=scene.match).standing in ("confirmed", "settled"),
+        lambda: Card.objects.get(match=scene.match).status in ("confirmed", "settled"),
     )
 
 
 def _fill_in(scene):
     open_card(scene.match, by=HOST)
-    entry = Submission(stated.to_payload(SCORES), None)
+    entry = Submission(match_score.to_payload(SCORES), None)
     record_card_entry(scene.match, entry, by=scene.home_captain)
 
 
@@ -177,7 +176,7 @@ def state_of(scene):
         "seasons": list(league.seasons.values_list("name", "closed_on")),
         "squads": rows(Registration, "team__name", "player__name", "left_on", "approved"),
         "cards": [
-            (str(card.match), card.standing, card.answer_by, card.flagged)
+            (str(card.match), card.status, card.answer_by, card.flagged)
             for card in cards.order_by("pk")
             if card.started or card.flagged
         ],

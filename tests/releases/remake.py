@@ -52,10 +52,10 @@ def main():
 def write_files(folder, draft):
     from django.core.management import call_command
 
-    from league.office.backups.taking import write_every_row
+    from league.transfer.backups import write_every_row
     from scoring import read_log, write_log
-    from tests.office.archive.files import file_of
     from tests.releases.site import build_site
+    from tests.transfer.files import file_of
 
     call_command("migrate", verbosity=0)
     league = build_site()

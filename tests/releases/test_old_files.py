@@ -9,7 +9,7 @@ from django.urls import reverse
 from PIL import Image
 
 from league.cards.models import CardGame, Photo
-from league.play.sheet import ScoreSheet
+from league.play.score_sheet import ScoreSheet
 from league.scorer.models import TableGame
 from scoring import read_log
 from tests.builders import words

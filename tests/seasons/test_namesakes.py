@@ -1,5 +1,5 @@
 from league.access.actors import HOST
-from league.office.closing.operations import close_season
+from league.office.season_end import close_season
 from league.seasons.namesakes import distinct_names
 from league.seasons.operations import sign_player
 

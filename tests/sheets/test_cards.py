@@ -3,7 +3,7 @@
 import pytest
 from django.core.exceptions import PermissionDenied
 
-from league.cards import stated
+from league.cards import match_score
 from league.cards.operations import record_card_entry, send_card
 from league.play import log
 from league.sheets.operations import Job, import_file
@@ -34,7 +34,7 @@ def test_nor_is_one_that_is_being_filled_in(night, secretary):
 
 def test_nor_a_correction_made_on_the_card(night, secretary):
     secretary.imports(tonight("3-2", "1-3"))
-    payload = stated.to_payload({"darts": StatedScore((2, 3)), "doms": StatedScore((1, 3))})
+    payload = match_score.to_payload({"darts": StatedScore((2, 3)), "doms": StatedScore((1, 3))})
     follows = log.head(list(night.card.entries.all()))
     record_card_entry(night.match, log.Submission(payload, follows), by=night.secretary)
     assert "its card says 2-3 and 1-3" in secretary.is_refused(tonight("3-2", "1-3"))

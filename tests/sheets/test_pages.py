@@ -6,9 +6,9 @@ import re
 import pytest
 from django.urls import reverse
 
-from league.cards.models import Card, Standing
+from league.cards.match_score import to_payload
+from league.cards.models import Card, CardStatus
 from league.cards.operations import record_card_entry, send_card
-from league.cards.stated import to_payload
 from league.fixtures.models import Match
 from league.play.log import Submission
 from league.sheets.models import Import
@@ -98,7 +98,7 @@ def test_a_captains_card_changes_only_when_asked_and_comes_back(desk, night):
     assert night.table("darts")["Crown B"][-1] == 2
     desk.undoes()
     assert night.table("darts")["Crown B"][-1] == 0
-    assert (night.card.standing, night.card.sent_for) == (Standing.PROVISIONAL, 0)
+    assert (night.card.status, night.card.sent_for) == (CardStatus.PROVISIONAL, 0)
     assert "but its card says" in desk.brings(TONIGHT.format("2-3"))
 
 

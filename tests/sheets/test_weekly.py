@@ -8,12 +8,12 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from league.access.actors import HOST
-from league.cards.answering import confirm_card
-from league.cards.checking import card_faults
-from league.cards.models import Card, Standing
+from league.cards.audit import card_faults
+from league.cards.confirmation import confirm_card
+from league.cards.match_score import to_payload
+from league.cards.models import Card, CardStatus
 from league.cards.operations import record_card_entry, send_card
 from league.cards.signatures import version
-from league.cards.stated import to_payload
 from league.fixtures.models import Match
 from league.play.log import Conflict, Submission
 from league.seasons.formats import MatchFormat, Section
@@ -161,14 +161,14 @@ def confirmed(night):
 
 def test_a_confirmed_card_is_confirmed_again_after_an_undo(night, secretary):
     confirmed(night)
-    columns = ("standing", "sent_at", "sent_by", "sent_for", "answer_by", "match__date")
+    columns = ("status", "sent_at", "sent_by", "sent_for", "answer_by", "match__date")
     before = Card.objects.values(*columns).get()
     content = sheet("6/10/26,Red Lion A,Crown B,2-3,1-3,1", header=TWO_SCORES + ",meeting")
     secretary.imports(content, secretary.answer(content, "its card says", "overwrite"))
     assert Match.objects.get().date == dt.date(2026, 10, 6)
     undo()
     assert Card.objects.values(*columns).get() == before
-    assert before["standing"] == Standing.CONFIRMED
+    assert before["status"] == CardStatus.CONFIRMED
 
 
 def test_a_captains_card_is_never_turned_round(night, secretary):
@@ -195,7 +195,7 @@ def test_an_import_by_the_first_release_is_undone_and_its_answers_kept(night, de
     stored.save()
     assert "This adds 1 result." in desk.brings("home,away,darts,doms\nRed Loin A,Swan,4-1,1-3")
     assert "Everything is back as it was" in desk.undoes(address)
-    assert (Card.objects.get().standing, night.table("darts")["Red Lion A"][-1]) == ("confirmed", 2)
+    assert (Card.objects.get().status, night.table("darts")["Red Lion A"][-1]) == ("confirmed", 2)
 
 
 def writes(queries):

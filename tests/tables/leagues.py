@@ -8,9 +8,8 @@ from django.utils import timezone
 from django.utils.text import slugify
 
 from league.access.actors import HOST
-from league.cards.models import Absent, Appearance, Card, CardGame, Score, Standing
-from league.cards.operations import record_result
-from league.cards.walkovers import record_walkover
+from league.cards.models import Absent, Appearance, Card, CardGame, CardStatus, Score
+from league.cards.operations import record_result, record_walkover
 from league.clubs.models import Player
 from league.clubs.operations import add_pub, add_team, create_league
 from league.fixtures.models import Match
@@ -92,7 +91,7 @@ def grow(night, teams):
         division.matches.create(home=away, away=home, date=today + WEEK)
         match = division.matches.create(home=home, away=away, date=today)
         card = Card.objects.create(
-            match=match, started=True, sent_at=timezone.now(), standing=Standing.SETTLED
+            match=match, started=True, sent_at=timezone.now(), status=CardStatus.SETTLED
         )
         for section in night.season.rulebook.format.sections:
             card.scores.create(section=section.key, home=3, away=1)
@@ -119,7 +118,7 @@ def add_divisions(season, count, teams=4, sent=True):
             Match(competition=division, home=home, away=away, date=league.today())
             for home, away in permutations(squads, 2)
         )
-        state = {"sent_at": timezone.now(), "standing": Standing.SETTLED} if sent else {}
+        state = {"sent_at": timezone.now(), "status": CardStatus.SETTLED} if sent else {}
         cards = Card.objects.bulk_create(Card(match=m, started=True, **state) for m in matches)
         Score.objects.bulk_create(
             Score(card=each, section=section.key, home=card.played_for(section.key), away=0)

@@ -7,8 +7,7 @@ import pytest
 from league.access.actors import HOST
 from league.cards.lineups import Place, name_players
 from league.cards.models import Absent
-from league.cards.operations import record_result
-from league.cards.walkovers import record_walkover
+from league.cards.operations import record_result, record_walkover
 from league.fixtures.operations import add_match
 from league.seasons.operations import add_division, create_season, enter_team, expunge
 from league.tables.averages import averages

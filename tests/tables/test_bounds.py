@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from league.seasons.points import PointsScheme
-from league.tables.bounds import Contest, Race, stakes
+from league.tables.prospects import Contest, Race, stakes
 
 GAMES = 3
 SCHEMES = [

@@ -7,7 +7,7 @@ import pytest
 from league.access.actors import HOST
 from league.clubs.models import Team
 from league.seasons.operations import add_division, adjust_points, create_season, enter_team
-from league.tables.splits import column_heads
+from league.tables.breakdowns import column_heads
 from tests.builders import words
 from tests.tables.leagues import Letters
 

@@ -11,7 +11,7 @@ from django.test.utils import CaptureQueriesContext
 
 from league.clubs.models import League, Player, Pub, Team
 from league.seasons.models import Adjustment, Competition
-from league.tables import stored_cards
+from league.tables import results
 from tests.builders import HTMX, signed_in, words
 from tests.tables.leagues import grow, poll_address
 from tests.tables.sharing.leagues import HOSTILE
@@ -77,7 +77,7 @@ def test_nothing_is_sent_twice_until_a_result_changes(client, night, visit):
 def test_an_option_that_means_nothing_builds_nothing_again(client, visit, monkeypatch):
     found = {at: got for at, got in visit().items() if route_of(at) not in UNCACHED}
     assert {"download-workbook", "download-logs", "team-calendar"} <= set(map(route_of, found))
-    monkeypatch.delattr("league.common.live._keep")
+    monkeypatch.delattr("league.common.versions._keep")
     for address, response in found.items():
         unread = address.endswith((".xlsx", ".zip", ".csv", ".ics"))
         extra = "table=1&division=2&v=3" if unread else "utm_source=chat"
@@ -104,7 +104,7 @@ def test_stored_control_characters_break_no_file(client, night, visit):
 def test_eighty_teams_take_as_many_queries_as_eight(client, night, visit):
     def queries(address):
         cache.clear()
-        stored_cards._kept.cache_clear()
+        results._kept.cache_clear()
         with CaptureQueriesContext(connection) as made:
             assert client.get(address).status_code == 200
         return len(made)

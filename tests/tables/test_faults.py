@@ -11,10 +11,10 @@ from league.fixtures.operations import add_match
 from league.seasons.models import Competition
 from league.seasons.operations import enter_team, expunge
 from league.seasons.presets import PRESETS, WHOLE_MATCH
-from league.tables.breakdown import breakdown
+from league.tables.breakdowns import breakdown
+from league.tables.fixture_lists import latest_results
 from league.tables.ledger import Ledger
 from league.tables.results import read_season
-from league.tables.weeks import latest_results
 from scoring.match import StatedScore
 from tests.builders import words
 from tests.tables.leagues import Letters

@@ -8,8 +8,7 @@ from icalendar import Calendar
 from league.access.actors import HOST
 from league.cards.lineups import Place, name_players
 from league.cards.models import Absent
-from league.cards.operations import record_result, send_card
-from league.cards.walkovers import record_walkover
+from league.cards.operations import record_result, record_walkover, send_card
 from league.cups.draws import make_draw
 from league.cups.entries import set_entrants
 from league.cups.operations import Settings, create_cup

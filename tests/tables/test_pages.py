@@ -9,7 +9,7 @@ import pytest
 from django.contrib.staticfiles import finders
 
 from league.access.actors import HOST
-from league.office.closing.operations import close_season
+from league.office.season_end import close_season
 from league.seasons.operations import create_season
 from league.seasons.presets import PRESETS
 from scoring import GameResult, MoveLog, Peg

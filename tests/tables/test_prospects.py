@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from league.access.actors import HOST
-from league.cards.models import Standing
-from league.cards.operations import changing
+from league.cards.models import CardStatus
+from league.cards.operations import lock_card
 from league.seasons.presets import one_table
 from tests.builders import words
 from tests.tables.leagues import Letters
@@ -50,8 +50,8 @@ def test_each_team_is_told_what_would_make_sure(last_night, client):
 
 
 def test_a_result_that_could_still_change_makes_nothing_certain(last_night, client):
-    with changing(last_night.last_result, HOST) as card:
-        card.standing = Standing.DISPUTED
+    with lock_card(last_night.last_result, HOST) as card:
+        card.status = CardStatus.DISPUTED
     assert fates(last_night) == {"A": "Champions"}
     assert [row.unconfirmed for row in last_night.standings().rows] == [False, False, True, True]
     page = words(client.get(f"{last_night.address}divisions/division-1/what-we-need/"))

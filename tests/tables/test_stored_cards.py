@@ -5,7 +5,7 @@ from django.core.management import call_command
 from django.db import transaction
 
 from league.access.actors import HOST
-from league.cards.answering import settle_card
+from league.cards.confirmation import settle_card
 from league.cards.models import Card, Score
 from league.cards.operations import record_result, take_back_result
 from league.seasons.presets import WHOLE_MATCH

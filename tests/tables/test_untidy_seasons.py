@@ -8,16 +8,15 @@ from django.utils.formats import date_format
 from icalendar import Calendar
 
 from league.access.actors import HOST
-from league.cards.models import Absent, Card, Standing
-from league.cards.operations import record_result
-from league.cards.walkovers import record_walkover
+from league.cards.models import Absent, Card, CardStatus
+from league.cards.operations import record_result, record_walkover
 from league.clubs.operations import add_team
 from league.fixtures.models import Match
 from league.fixtures.operations import move_match
 from league.seasons.formats import Section
 from league.seasons.operations import adjust_points, enter_team
 from league.seasons.presets import PRESETS, WHOLE_MATCH
-from league.tables import weeks
+from league.tables import fixture_lists
 from league.tables.chart import chart
 from league.tables.ledger import Ledger
 from league.tables.results import read_season
@@ -83,7 +82,7 @@ def test_one_card_sent_three_weeks_early_joins_the_weeks_results(client, league,
     last_night = league.league.night() - days_since * DAY
     Match.objects.filter(date=league.week(-1)).update(date=last_night)
     send(league.play("DA", week=3), 9, 0)
-    assert sides(weeks.latest_results(read_season(league.season).played)) == "DA AB CD"
+    assert sides(fixture_lists.latest_results(read_season(league.season).played)) == "DA AB CD"
     assert "A 5, B 4\nC 7, D 2" in round_up(client, league)
 
 
@@ -102,7 +101,7 @@ def test_a_whole_week_put_back_is_a_week_of_its_own(league):
         match = league.play(pairing, week=-2)
         move_match(match, league.week(-1), by=HOST)
         send(match, 5, 4)
-    assert sides(weeks.latest_results(read_season(league.season).played)) == "AB CD"
+    assert sides(fixture_lists.latest_results(read_season(league.season).played)) == "AB CD"
 
 
 def test_one_match_put_back_a_day_does_not_hide_next_weeks_fixtures(client, league):
@@ -110,7 +109,7 @@ def test_one_match_put_back_a_day_does_not_hide_next_weeks_fixtures(client, leag
     league.play("AC BD", week=1)
     league.play("AD BC", week=2)
     to_play = read_season(league.season).to_play
-    assert sides(weeks.next_fixtures(to_play, league.week(0) + DAY)) == "AB AC BD"
+    assert sides(fixture_lists.next_fixtures(to_play, league.week(0) + DAY)) == "AB AC BD"
     assert f"Next, {date_format(league.week(1))}\nA v C\nB v D\n\n" in round_up(client, league)
 
 
@@ -179,7 +178,7 @@ def test_a_provisional_result_on_an_older_longer_card_can_still_turn_the_title(d
     league.division.save()
     match = league.play("AB90")
     league.entrants["A"].adjustments.create(table="doms", points=7)
-    Card.objects.filter(pk=match.pk).update(standing=Standing.DISPUTED, token="disputed")
+    Card.objects.filter(pk=match.pk).update(status=CardStatus.DISPUTED, token="disputed")
     shorter = replace(
         rulebook.format, games=rulebook.format.games[1:], sections=(Section(WHOLE_MATCH, "Doms"),)
     )

@@ -1,17 +1,22 @@
+"""Template tags and filters for a card's pages."""
+
 from collections.abc import Sequence
 from typing import Any
 
 from django import template
+from django.conf import settings
 from django.utils.html import format_html, json_script
+from django.utils.module_loading import import_string
 from django.utils.safestring import SafeString
 
-from league.cards import replacements
+from league.cards import offline_state, replacements
+from league.cards.card_sheet import CardSheet
 from league.cards.disagreements import disagreements
 from league.cards.models import Card, CardGame, Side
-from league.cards.offline import state
-from league.cards.reading import CardSheet
+from league.fixtures.models import Match
 from league.play.log import LogEntry
 from league.play.models import Leg
+from league.seasons.models import Competition
 from scoring import LegScore, Terms
 from scoring.words import dashed
 
@@ -67,18 +72,28 @@ def who_won(sheet: CardSheet) -> str:
 def remember_game(
     line: CardGame, entries: Sequence[LogEntry], legs: Sequence[Leg | LegScore]
 ) -> SafeString:
-    return _remember(state.game_part(line, entries, legs))
+    return _remember(offline_state.game_part(line, entries, legs))
 
 
 @register.simple_tag
 def remember_players(sheet: CardSheet, side: Side) -> SafeString:
-    return _remember(state.players_part(sheet, side))
+    return _remember(offline_state.players_part(sheet, side))
 
 
 @register.simple_tag
 def remember_card(sheet: CardSheet) -> SafeString:
-    return _remember(state.card_parts(sheet))
+    return _remember(offline_state.card_parts(sheet))
 
 
-def _remember(parts: state.Parts) -> SafeString:
-    return format_html("<div data-remember hidden>{}</div>", json_script(state.stamped(parts)))
+def _remember(parts: offline_state.Parts) -> SafeString:
+    return format_html(
+        "<div data-remember hidden>{}</div>", json_script(offline_state.stamped(parts))
+    )
+
+
+@register.inclusion_tag("cards/tie_note.html")
+def cup_tie(match: Match, may_sign: bool = False) -> dict[str, Any]:
+    """A match's place in its cup, and who went through. Nothing for a league match."""
+    if match.competition.kind != Competition.Kind.CUP:
+        return {}
+    return {**import_string(settings.DESCRIBE_CUP_TIE)(match), "may_sign": may_sign}

@@ -9,14 +9,13 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
 from league.access.sessions import sign_phone_in
-from league.cards.finding import card_of
-from league.cards.markers import MarkerCode
-from league.cards.marking import become_marker, make_marker_code, revoke_marker_code
-from league.cards.models import Card
+from league.cards.decorators import card_context, signer_view
+from league.cards.markers import become_marker, make_marker_code, revoke_marker_code
+from league.cards.models import Card, MarkerCode
 from league.cards.permissions import card_is_sent, may_write_card
-from league.cards.views.guard import card_context, signer_view
+from league.cards.queries import card_of
 from league.common.errors import Refusal
-from league.common.sharing import public_address, qr_code
+from league.common.http import public_address, qr_code
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

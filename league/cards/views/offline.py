@@ -9,13 +9,13 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from league.cards.finding import card_lists, card_of
-from league.cards.marking import match_being_marked
+from league.cards.card_sheet import CardSheet
+from league.cards.markers import match_being_marked
 from league.cards.models import Card
-from league.cards.offline.kit import kit_for, kit_version
-from league.cards.offline.state import all_parts
+from league.cards.offline_kit import kit_for, kit_version
+from league.cards.offline_state import all_parts
 from league.cards.permissions import may_write_card
-from league.cards.reading import CardSheet
+from league.cards.queries import card_lists, card_of
 from league.cards.signatures import why_locked
 from league.clubs.permissions import role_of
 from league.fixtures.models import Match

@@ -1,12 +1,18 @@
 """The pads of the scoring screen: each is a form that makes one entry."""
 
 from league.play.pads.base import Pad, RemovePad, UndoPad
-from league.play.pads.hands import HandPad, PipsPad, TilesPad
-from league.play.pads.logs import LogPad
-from league.play.pads.moves import LeftPad, MisplayPad, MovePad
-from league.play.pads.pegs import PairPad, PegPad, PenaltyPad, TurnPad
+from league.play.pads.darts import VisitPad
+from league.play.pads.dominoes import (
+    HandPad,
+    PairPad,
+    PegPad,
+    PenaltyPad,
+    PipsPad,
+    TilesPad,
+    TurnPad,
+)
+from league.play.pads.moves import LeftPad, LogPad, MisplayPad, MovePad
 from league.play.pads.results import FeatPad, FinalPegsPad, LegWinnerPad, ResultPad, UnplayedPad
-from league.play.pads.visits import VisitPad
 from scoring import (
     Event,
     Feat,

@@ -1,3 +1,5 @@
+"""What every pad shares, and the pads that undo or remove an entry."""
+
 import uuid
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

@@ -1,12 +1,28 @@
-"""Pads for refereeing a line game tile by tile. The referee says what each may offer."""
+"""The pads for refereeing a game tile by tile, and for pasting a move log."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from django import forms
 
+from league.common.errors import sentence
 from league.common.forms import CountField
+from league.common.names import name_key
 from league.play.pads.base import LegPad
-from scoring import Event, MoveEntry, Offer, Rules, TileOffer, ToCount, Turn
+from scoring import (
+    Event,
+    MoveEntry,
+    MoveLog,
+    Offer,
+    Rules,
+    ScoringError,
+    TileOffer,
+    ToCount,
+    Turn,
+    log_players,
+)
+
+LONGEST_PASTE = 100_000
 
 
 class MovePad(LegPad):
@@ -98,3 +114,90 @@ class LeftPad(LegPad):
         data = self.cleaned_data
         held = " ".join(data["tiles"]) or data["pips"]
         return MoveEntry(data["leg"], data["seat"], f"left {held}")
+
+
+# The pad for pasting a move log.
+
+
+class LogPad(LegPad):
+    name = "log"
+    offer = "Paste a move log"
+    tall = True
+    typed = True
+
+    text = forms.CharField(
+        label="Move log",
+        strip=False,  # an error's line number must match the box
+        max_length=LONGEST_PASTE,
+        widget=forms.Textarea(
+            attrs={"rows": 8, "autocapitalize": "off", "autocorrect": "off", "spellcheck": "false"}
+        ),
+        help_text="Begin as the box shows. Then put each move on a line: Ann 6-3, Bob knock.",
+        error_messages={"required": "Paste or type the log."},
+    )
+
+    @classmethod
+    def suits(cls, rules: Rules) -> bool:
+        return rules.scorekeeping.takes_logs
+
+    def add_fields(self) -> None:
+        # A browser would cut a long paste short without a word.
+        del self.fields["text"].widget.attrs["maxlength"]
+        header = f"game: {self.terms.rules.game}\nplayers: {', '.join(self.terms.player_names)}"
+        self.fields["text"].widget.attrs["placeholder"] = header
+        self.fields["first_side"] = self.side_field(
+            label="Which side is the log's first player on?",
+            help_text="Leave this if the log uses the players' or the teams' names.",
+            required=False,
+        )
+
+    @classmethod
+    def initial_from(cls, event: MoveLog) -> dict[str, Any]:
+        return vars(event)
+
+    def clean_text(self) -> str:
+        text: str = self.cleaned_data["text"]
+        try:
+            self.log_names = log_players(text)
+        except ScoringError as error:
+            raise forms.ValidationError(sentence(error)) from error
+        return text
+
+    def clean_first_side(self) -> int | None:
+        chosen: int | None = self.cleaned_data["first_side"]
+        if "text" not in self.cleaned_data:
+            return chosen
+        first, fitting = self.log_names[0], self.first_sides_that_fit()
+        if not fitting:
+            order = ", ".join(self.terms.player_names)
+            raise forms.ValidationError(f"The log's players are not in this game's order: {order}.")
+        if chosen is None and len(fitting) != 1:
+            raise forms.ValidationError(f"Say which side {first} is on.")
+        if chosen is not None and len(fitting) == 1 and chosen not in fitting:
+            side = self.terms.sides[fitting[0]]
+            raise forms.ValidationError(f"By the names in the log, {first} is on {side}.")
+        return fitting[0] if chosen is None else chosen
+
+    def first_sides_that_fit(self) -> list[int]:
+        """Where the log's first player could be, going by every name that the card knows."""
+        known = [
+            {
+                name_key(name)
+                for name in (side, *players, *(full.partition(" ")[0] for full in players))
+            }
+            for side, players in zip(self.terms.sides, self.seating.players, strict=True)
+        ]
+        seats = [
+            (seat, key)
+            for seat, key in enumerate(map(name_key, self.log_names))
+            if any(key in names for names in known)
+        ]
+        return [
+            first
+            for first in range(len(known))
+            if all(key in known[(first + seat) % len(known)] for seat, key in seats)
+        ]
+
+    def event(self) -> Event:
+        data = self.cleaned_data
+        return MoveLog(data["leg"], data["text"], data["first_side"])

@@ -1,3 +1,5 @@
+"""Template tags that draw tiles, peg boards and the parts of the scoring screen."""
+
 import uuid
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
@@ -7,9 +9,9 @@ from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from league.play import drawing
-from league.play.layout import mosaic, runs, snakes
-from league.play.sheet import ScoreSheet, SheetLine
+from league.play import geometry
+from league.play.geometry import mosaic, runs, snakes
+from league.play.score_sheet import ScoreSheet, SheetLine
 from scoring import Chalkboard, Chalked, HandResult, Picture, Round, Spread, Tile
 
 register = template.Library()
@@ -34,9 +36,9 @@ def entry_fields(context: template.Context, pad: str, follows: uuid.UUID | None)
 
 
 def _halves(*numbers: int) -> list[dict[str, Any]]:
-    lefts = range(0, len(numbers) * drawing.HALF, drawing.HALF)
+    lefts = range(0, len(numbers) * geometry.HALF, geometry.HALF)
     return [
-        {"number": number, "centre": left + drawing.HALF // 2, "pips": drawing.pips(number, left)}
+        {"number": number, "centre": left + geometry.HALF // 2, "pips": geometry.pips(number, left)}
         for number, left in zip(numbers, lefts, strict=True)
     ]
 
@@ -79,7 +81,7 @@ def screen_link(context: template.Context, **query: object) -> SafeString:
 
 @register.inclusion_tag("play/pegboard.html")
 def pegboard(scores: Sequence[int], target: int) -> dict[str, Any]:
-    return {"tracks": [drawing.track(score, target) for score in scores], "target": target}
+    return {"tracks": [geometry.track(score, target) for score in scores], "target": target}
 
 
 @register.filter

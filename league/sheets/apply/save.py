@@ -11,10 +11,10 @@ from django.db.models import CASCADE, ForeignObjectRel, Model, Q
 from django.utils import timezone
 
 from league.access.actors import Actor, account_of
-from league.cards import signatures, stated
+from league.cards import match_score, signatures
 from league.cards.bulk import record_results
 from league.cards.models import Appearance, Card, CardEntry, CardGame, Signature, delete_games
-from league.cards.operations import changing, open_card
+from league.cards.operations import lock_card, open_card
 from league.clubs.models import Player, Pub, Team
 from league.fixtures.models import Match
 from league.fixtures.operations import keep_past_pubs
@@ -198,18 +198,18 @@ def _rewrite(change: CardChange, by: Actor) -> dict[str, Any]:
     match = Match.objects.with_league().get(pk=change.match.pk)
     if change.games:
         open_card(match, by=by)
-    with changing(match, by) as card:
+    with lock_card(match, by) as card:
         before = {"match": match.pk, "imported": change.was_imported, "stated": False, "games": []}
         before["signed"], games = signatures.snapshot(card), []
-        if change.is_restated and change.result.payload != stated.latest(card.entries.all()):
+        if change.is_restated and change.result.payload != match_score.latest(card.entries.all()):
             state(card, change.result.payload, by)
             before["stated"] = True
         for line in card.games.filter(number__in=change.games).select_related("game"):
             game, seated = change.games[line.number], list(line.appearances.all())
             seat(line, [[player.pk for player in side] for side in game.players])
-            standing = log.standing(line.game.entries.all())
-            if entered := game.result not in standing.values():
-                last = next(reversed(standing), None)
+            payloads = log.current_payloads(line.game.entries.all())
+            if entered := game.result not in payloads.values():
+                last = next(reversed(payloads), None)
                 enter(line, log.correction(last, game.result) if last else game.result, by)
             was = [[one.player_id for one in seated if one.side == side] for side in (0, 1)]
             games.append([line.number, entered, was])

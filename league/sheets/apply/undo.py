@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from league.access.actors import Actor
 from league.cards.models import Card, CardGame, delete_games
-from league.cards.operations import changing
+from league.cards.operations import lock_card
 from league.clubs.models import Player, Pub, Team
 from league.common.errors import Refusal
 from league.fixtures.models import Match
@@ -85,7 +85,7 @@ def _undo_cards(season: Season, journal: Journal, by: Actor) -> list[Match]:
 
 def _put_back(match: Match, before: Mapping[str, Any], by: Actor) -> None:
     note = BACK_TO_IMPORTED if before["imported"] else UNDONE
-    with changing(match, by, restoring=before.get("signed", before), note=note) as card:
+    with lock_card(match, by, restoring=before.get("signed", before), note=note) as card:
         if before["stated"]:
             state(card, log.UNDO, by)
         lines = {line.number: line for line in card.games.select_related("game")}

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from league.tables.averages import by_division, in_order
 from league.tables.exports import Cell
-from league.tables.outings import Outing
+from league.tables.player_games import PlayerGame
 from league.tables.results import SeasonResults
 
 FIGURES = {
@@ -23,7 +23,7 @@ FIGURES = {
 
 
 def average_rows(
-    outings: Callable[[], Sequence[Outing]],
+    player_games: Callable[[], Sequence[PlayerGame]],
     results: SeasonResults,
     *,
     size: int | None = None,
@@ -31,7 +31,7 @@ def average_rows(
 ) -> Iterator[Sequence[Cell]]:
     """A figure that nobody has, such as 180s in a dominoes league, has no column."""
     entrants = {entrant.pk: entrant for entrant in results.entrants}
-    counted = by_division((each for each in outings() if size in (None, each.size)), entrants)
+    counted = by_division((each for each in player_games() if size in (None, each.size)), entrants)
     least, ranked = results.season.games_to_qualify, []
     for division in results.divisions:
         ranked += in_order(counted[division.pk], entrants, least, as_pairs=as_pairs)

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.utils.text import slugify
 
 from league.cards.models import CardGame, line_ups
-from league.play.sheet import ScoreSheet
+from league.play.score_sheet import ScoreSheet
 from league.seasons.models import Season
 from scoring import write_log
 

@@ -12,7 +12,7 @@ from league.seasons.rulebook import Table
 from league.sheets.bonuses import BONUS, bonuses
 from league.sheets.downloads.averages import average_rows
 from league.tables.exports import COLUMNS, Cell, table_rows
-from league.tables.outings import has_outings, season_outings
+from league.tables.player_games import games_in_season, has_player_games
 from league.tables.results import Fixture, SeasonResults, tie_winners
 from league.tables.standings import standings
 
@@ -33,11 +33,11 @@ class Sheet:
 
 
 def sheets_of(season: Season) -> list[Sheet]:
-    outings = cache(partial(season_outings, season))
+    player_games = cache(partial(games_in_season, season))
 
     def averages(slug: str, name: str, size: int | None = None, as_pairs: bool = False) -> Sheet:
-        rows = partial(average_rows, outings, size=size, as_pairs=as_pairs)
-        return Sheet(slug, name, rows, partial(has_outings, season, size, as_pairs=as_pairs))
+        rows = partial(average_rows, player_games, size=size, as_pairs=as_pairs)
+        return Sheet(slug, name, rows, partial(has_player_games, season, size, as_pairs=as_pairs))
 
     return [
         *(

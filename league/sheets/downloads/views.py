@@ -11,9 +11,8 @@ from league.sheets.downloads import workbook
 from league.sheets.downloads.logs import logged_games, zipped_logs
 from league.sheets.downloads.sheets import sheets_of
 from league.tables.exports import write_csv
+from league.tables.pages import Context, find_season, season_file, season_page
 from league.tables.results import read_season
-from league.tables.sharing.serving import season_file
-from league.tables.views.pages import Context, find_season, season_page
 
 
 @require_safe

@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 
 from django.db.models import Exists, OuterRef
 
-from league.cards import stated, totals
+from league.cards import match_score, totals
 from league.cards.bulk import Result
 from league.cards.models import Absent, Card, CardEntry, CardGame, Photo, Score, Signature
 from league.cards.operations import blank_lines
@@ -650,7 +650,7 @@ def scores_named(sections: Sequence[str]) -> str:
 
 
 def _mirrored(scores: Scores) -> dict[str, StatedScore]:
-    return stated.from_payload(stated.mirrored(stated.to_payload(scores)))
+    return match_score.from_payload(match_score.mirrored(match_score.to_payload(scores)))
 
 
 def _game_result(game: GameRow, run: Games) -> GameResult:

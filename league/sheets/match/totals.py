@@ -25,8 +25,7 @@ from league.sheets.parse.cells import wording
 from league.sheets.parse.headings import Kind, Vocabulary, phrases
 from league.sheets.parse.lists import AdjustmentRow, PlaceRow, TotalsRow
 from league.sheets.parse.reading import Part
-from league.tables.results import Fixture, SeasonResults, read_season
-from league.tables.scorelines import scoreline_of
+from league.tables.results import Fixture, SeasonResults, read_season, scoreline_of
 from league.tables.standings import Row, standings
 from scoring.words import quoted
 

@@ -7,22 +7,14 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
 from league.seasons.models import Competition, Season
-from league.tables import splits
+from league.tables import breakdowns
 from league.tables.chart import chart, table_dates
-from league.tables.days import Diary
+from league.tables.fixture_lists import Diary, latest_results
 from league.tables.ledger import Ledger
-from league.tables.prospects import needs
-from league.tables.remaining import Remaining
+from league.tables.pages import Context, current_season, find_season, season_page, table_asked
+from league.tables.prospects import Remaining, needs
 from league.tables.results import read_season
 from league.tables.standings import standings
-from league.tables.views.pages import (
-    Context,
-    current_season,
-    find_season,
-    season_page,
-    table_asked,
-)
-from league.tables.weeks import latest_results
 
 HEADINGS = {
     "weeks": "Week by week",
@@ -114,7 +106,7 @@ def what_we_need(request: HttpRequest, league: str, season: str, division: str) 
 def home_and_away(request: HttpRequest, league: str, season: str, division: str) -> HttpResponse:
     def more(ledger: Ledger) -> Context:
         ways = {"At home": False, "Away": True}
-        tables = [(name, splits.one_way(ledger, away=away)) for name, away in ways.items()]
+        tables = [(name, breakdowns.one_way(ledger, away=away)) for name, away in ways.items()]
         return {"ways": tables, "is_carried": bool(ledger.carried)}
 
     return _page(request, find_season(league, season), division, "home_and_away", more)
@@ -123,7 +115,7 @@ def home_and_away(request: HttpRequest, league: str, season: str, division: str)
 @require_safe
 def grid(request: HttpRequest, league: str, season: str, division: str) -> HttpResponse:
     found = find_season(league, season)
-    return _page(request, found, division, "grid", lambda ledger: {"rows": splits.grid(ledger)})
+    return _page(request, found, division, "grid", lambda ledger: {"rows": breakdowns.grid(ledger)})
 
 
 @require_safe

@@ -7,16 +7,15 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_safe
 
-from league.cards.fetching import line_or_404, match_or_404, tell_apart
-from league.cards.finding import card_of
+from league.cards.card_sheet import CardSheet
 from league.cards.models import Card
 from league.cards.permissions import may_write_card
-from league.cards.reading import CardSheet
+from league.cards.queries import card_of, line_or_404, match_or_404, tell_apart
 from league.fixtures.models import Match
 from league.play.replay import download, replay_context, step_asked
-from league.play.sheet import ScoreSheet
-from league.tables.feats import feats_in
-from league.tables.views.pages import Context, season_and_card_token, season_page
+from league.play.score_sheet import ScoreSheet
+from league.tables.pages import Context, season_and_card_token, season_page
+from league.tables.player_games import feats_in
 
 
 def _match(league: str, season: str, match_id: int) -> Match:
@@ -55,7 +54,7 @@ def match(request: HttpRequest, league: str, season: str, match_id: int) -> Http
             "absent": next((total.absent for total in sheet.totals if total.absent), ""),
             "may_write": may_write,
             "in_play": _is_in_play(card),
-            "standing": card.standing_on(found.league.today()),
+            "card_status": card.status_on(found.league.today()),
         }
 
     return season_page(request, "tables/match.html", its_season, context, token, may_write)

@@ -5,11 +5,9 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_safe
 
 from league.clubs.models import Player
-from league.tables.averages import by_division, entrants_of, in_order
-from league.tables.careers import career
-from league.tables.leaders import SHOWN, leaders
-from league.tables.outings import matches_scored, season_outings
-from league.tables.views.pages import Context, current_season, find_season, season_page
+from league.tables.averages import SHOWN, by_division, career, entrants_of, in_order, leaders
+from league.tables.pages import Context, current_season, find_season, season_page
+from league.tables.player_games import games_in_season, matches_scored
 from scoring import GAMES
 
 DISCIPLINES = {game.discipline.capitalize() for game in GAMES.values()}
@@ -26,17 +24,17 @@ def averages(request: HttpRequest, league: str, season: str) -> HttpResponse:
 
     def context() -> Context:
         entrants, least = entrants_of(found), found.games_to_qualify
-        whole_season = season_outings(found)
+        whole_season = games_in_season(found)
         # A game that has since left the card keeps its averages.
         disciplines = sorted({*on_the_card, *(each.discipline for each in whole_season)})
         everything = [each for each in whole_season if each.discipline == discipline]
-        outings = [each for each in everything if not games or each.size == SIZES[games]]
-        divisions, theirs = [], by_division(outings, entrants)
+        player_games = [each for each in everything if not games or each.size == SIZES[games]]
+        divisions, theirs = [], by_division(player_games, entrants)
         for division in found.divisions():
             ranked = in_order(theirs[division.pk], entrants, least)
             qualified = [average for average in ranked if average.position]
             divisions.append((division, qualified, ranked[len(qualified) :]))
-        pairs = in_order(outings, entrants, least, as_pairs=True)
+        pairs = in_order(player_games, entrants, least, as_pairs=True)
         sizes = {each.size for each in everything}
         return {
             "disciplines": disciplines,
@@ -44,7 +42,7 @@ def averages(request: HttpRequest, league: str, season: str) -> HttpResponse:
             "games": games,
             "sizes": [name for name, size in SIZES.items() if size in sizes and len(sizes) > 1],
             "divisions": [each for each in divisions if each[1] or each[2]],
-            "leaders": list(leaders(in_order(outings, entrants, least))),
+            "leaders": list(leaders(in_order(player_games, entrants, least))),
             "pairs": [pair for pair in pairs if pair.position and pair.position <= SHOWN],
             "named": len({each.match_id for each in everything}),
             "scored": matches_scored(found),

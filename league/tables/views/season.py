@@ -1,27 +1,32 @@
-"""A season's table, results and fixtures."""
+"""A season's public pages: table, results, fixtures, search, rules and honours."""
 
-from collections.abc import Callable
+import unicodedata
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
 
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.db.models import OuterRef, Subquery
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
 from league.access.origins import is_at_server
-from league.clubs.models import League
-from league.seasons.models import Competition, Season
-from league.tables import weeks
-from league.tables.days import Diary
+from league.clubs.models import League, Player, Team
+from league.common.names import NAME_LENGTH
+from league.common.versions import live_page
+from league.seasons.models import Competition, Registration, Season
+from league.seasons.tie_breaks import TIE_BREAKS
+from league.tables import fixture_lists
+from league.tables.fixture_lists import Diary
+from league.tables.honours import honours_of
 from league.tables.models import Notice
-from league.tables.results import read_season
+from league.tables.pages import Context, current_season, find_season, season_page, table_asked
+from league.tables.results import read_season, tell_apart
 from league.tables.standings import standings
-from league.tables.views.pages import (
-    Context,
-    current_season,
-    find_season,
-    season_page,
-    table_asked,
-)
+from scoring import GAMES, Rules
 from scoring.words import listed
+
+T = TypeVar("T", Team, Player)
+MOST_SHOWN = 40
 
 
 @require_safe
@@ -49,12 +54,12 @@ def _table_page(
     def context() -> Context:
         results, table = read_season(season), table_asked(request, season)
         diary = Diary(results)
-        coming = weeks.next_fixtures(results.to_play, season.league.night())
+        coming = fixture_lists.next_fixtures(results.to_play, season.league.night())
         return {
             "table": table,
             "divisions": [standings(results, division, table) for division in results.divisions],
             "table_parts": listed(part.name for part in season.rulebook.parts(table)),
-            "latest": diary.days(weeks.latest_results(results.played)),
+            "latest": diary.days(fixture_lists.latest_results(results.played)),
             "next": diary.days(coming),
             "in_play": any(fixture.in_play for fixture in coming),
             "by_division": len(results.divisions) > 1,
@@ -82,7 +87,9 @@ def results(request: HttpRequest, league: str, season: str) -> HttpResponse:
         read = read_season(found)
         diary = Diary(read)
         return {
-            "played": diary.days(weeks.newest_first(f for f in read.played if not f.awarded_early)),
+            "played": diary.days(
+                fixture_lists.newest_first(f for f in read.played if not f.awarded_early)
+            ),
             "awarded": diary.days(f for f in read.played if f.awarded_early),
             "by_division": len(read.divisions) > 1,
         }
@@ -97,7 +104,7 @@ def fixtures(request: HttpRequest, league: str, season: str) -> HttpResponse:
     def context() -> Context:
         read = read_season(found)
         diary = Diary(read)
-        coming, overdue = weeks.split_overdue(read.to_play, found.league.night())
+        coming, overdue = fixture_lists.split_overdue(read.to_play, found.league.night())
         return {
             "coming": diary.days(coming),
             "overdue": diary.days(overdue),
@@ -106,3 +113,118 @@ def fixtures(request: HttpRequest, league: str, season: str) -> HttpResponse:
         }
 
     return season_page(request, "tables/fixtures.html", found, context)
+
+
+@require_safe
+def honours(request: HttpRequest, league: str) -> HttpResponse:
+    found = get_object_or_404(League, slug=league)
+
+    def context() -> dict[str, Any]:
+        closed = found.seasons.exclude(closed_on=None)
+        return {
+            "league": found,
+            "season": found.seasons.first(),
+            "seasons": [(season, honours_of(read_season(season))) for season in closed],
+        }
+
+    return live_page(request, "tables/honours.html", [found.token], context)
+
+
+# The way to every public page that is not in the masthead.
+
+
+@require_safe
+def more(request: HttpRequest, league: str, season: str) -> HttpResponse:
+    found = find_season(league, season)
+
+    def context() -> Context:
+        return {
+            "has_cups": found.competitions.filter(kind=Competition.Kind.CUP).exists(),
+            "seasons": list(found.league.seasons.all()),
+        }
+
+    return season_page(request, "tables/more.html", found, context)
+
+
+# Finds a team or a player by any part of their name.
+
+
+@require_safe
+def find(request: HttpRequest, league: str) -> HttpResponse:
+    season = current_season(league)
+    typed = request.GET.get("q", "").strip()
+    too_long = len(typed) > NAME_LENGTH
+    teams = season.league.teams.filter(entrants__isnull=False).distinct()
+    signings = Registration.objects.filter(player=OuterRef("pk"))
+    latest = signings.order_by("-season__starts_on", "-pk").values("team__name")[:1]
+    everyone = season.league.players.filter(merged_into=None, erased=False)
+    players: list[Player] = []
+    if not typed or too_long:
+        found = list(teams.filter(entrants__competition__season=season))
+    else:
+        found = _called(typed, teams)
+        players = _called(typed, everyone.annotate(team_name=Subquery(latest)))
+        tell_apart(players[:MOST_SHOWN], season)
+    context = {
+        "league": season.league,
+        "season": season,
+        "typed": typed,
+        "longest": NAME_LENGTH,
+        "too_long": too_long,
+        "teams": found,
+        "players": players[:MOST_SHOWN],
+        "more": max(len(players) - MOST_SHOWN, 0),
+    }
+    return render(request, "tables/find.html", context)
+
+
+def _called(typed: str, candidates: Iterable[T]) -> list[T]:
+    words = [_plain(word) for word in typed.split()]
+    return [each for each in candidates if all(word in _plain(each.name) for word in words)]
+
+
+def _plain(name: str) -> str:
+    """Without case, accents, spaces or punctuation, so that "oneill" finds O'Neill."""
+    letters = unicodedata.normalize("NFKD", name).casefold()
+    return "".join(filter(str.isalnum, letters)) or letters
+
+
+# The league's own rules: its card, its points, and how it plays each game.
+
+
+@require_safe
+def season_rules(request: HttpRequest, league: str, season: str) -> HttpResponse:
+    found = find_season(league, season)
+
+    def context() -> Context:
+        rulebook, card = found.rulebook, found.rulebook.format
+        return {
+            "sections": [
+                (each, [run for run in card.games if run.section == each.key], card.walkover(each))
+                for each in card.sections
+            ],
+            "tables": [
+                (
+                    table,
+                    listed(part.name for part in rulebook.parts(table)),
+                    [TIE_BREAKS[rule].words for rule in table.tie_breaks],
+                )
+                for table in rulebook.tables
+            ],
+        }
+
+    return season_page(request, "tables/rules.html", found, context)
+
+
+@require_safe
+def game_rules(request: HttpRequest, league: str, season: str, game: str) -> HttpResponse:
+    found = find_season(league, season)
+    if game not in GAMES:
+        raise Http404
+
+    def context() -> Context:
+        runs = [run for run in found.rulebook.format.games if run.rules.game == game]
+        ways = [(run.title, run.terms(("Home", "Away"))) for run in runs]
+        return {"rules": Rules.of(game), "ways": ways}
+
+    return season_page(request, "tables/game_rules.html", found, context)

@@ -5,20 +5,13 @@ from django.views.decorators.http import require_safe
 
 from league.seasons.models import Competition, Entrant, Season
 from league.seasons.operations import squad
-from league.tables import weeks
-from league.tables.breakdown import breakdown
-from league.tables.days import Diary
-from league.tables.head_to_head import head_to_head
+from league.tables import fixture_lists
+from league.tables.breakdowns import breakdown, head_to_head
+from league.tables.fixture_lists import Diary
 from league.tables.ledger import Ledger
+from league.tables.pages import Context, current_season, find_season, season_page, table_asked
 from league.tables.results import SeasonResults, read_season, tell_apart
 from league.tables.standings import standings
-from league.tables.views.pages import (
-    Context,
-    current_season,
-    find_season,
-    season_page,
-    table_asked,
-)
 
 
 def _entries(results: SeasonResults, slug: str) -> list[Entrant]:
@@ -52,7 +45,9 @@ def _team_page(request: HttpRequest, season: Season, slug: str) -> HttpResponse:
 
         to_play = [f for f in results.to_play if f.home in ours or f.away in ours]
         played = [f for f in results.played if f.home in ours or f.away in ours]
-        coming, overdue = ([], []) if season.closed_on else weeks.split_overdue(to_play, night)
+        coming, overdue = (
+            ([], []) if season.closed_on else fixture_lists.split_overdue(to_play, night)
+        )
         diary = Diary(results, ours)
         free = [] if season.closed_on else diary.byes_to_come()
         match = coming[0] if coming else None
@@ -74,7 +69,7 @@ def _team_page(request: HttpRequest, season: Season, slug: str) -> HttpResponse:
             "places": [(t.table, row) for t in ranked for row in t.rows if row.entrant == entrant],
             "later": diary.days(coming[1:], [date for date in free if date != bye]),
             "overdue": diary.days(overdue),
-            "played": diary.days(weeks.newest_first(played)),
+            "played": diary.days(fixture_lists.newest_first(played)),
             "squad": players,
         }
 

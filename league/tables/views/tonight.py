@@ -13,9 +13,9 @@ from league.cards.totals import add_up
 from league.fixtures.models import Match
 from league.seasons.formats import Section
 from league.seasons.models import Season
+from league.tables.pages import Context, find_season, season_page
 from league.tables.results import Fixture, read_season
 from league.tables.standings import standings
-from league.tables.views.pages import Context, find_season, season_page
 
 Scores = list[tuple[Section, tuple[int, int]]]
 
@@ -32,7 +32,7 @@ class Board(NamedTuple):
 def tonight(request: HttpRequest, league: str, season: str) -> HttpResponse:
     found = find_season(league, season)
     nights = found.league.tonight()
-    matches = Match.objects.filter(competition__season=found, date__in=nights).standing()
+    matches = Match.objects.filter(competition__season=found, date__in=nights).not_struck_out()
     tokens = list(matches.values_list("card__token", flat=True))
 
     def context() -> Context:

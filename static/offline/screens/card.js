@@ -124,7 +124,7 @@ export function cardScreen(card) {
     walkover: card.absent && walkoverWords(card),
     scoreline: card.sections.map(({ name, games }) => `${name} ${games.join("–")}`).join(", "),
     gaps,
-    standing: gaps || card.sections.map((each) => whoWon(each, card.kit.sides)).join(" "),
+    summary: gaps || card.sections.map((each) => whoWon(each, card.kit.sides)).join(" "),
     docked: !gaps || card.sent,
     sent: card.sent && !card.locked,
     locked: card.sent && card.locked,

@@ -1,4 +1,4 @@
-from league.cards.markers import MarkerCode
+from league.cards.models import MarkerCode
 from tests.config.access import ANYONE, SECRETARY, SIGNED_IN, SIGNERS, WRITERS, only
 
 RULES = {

@@ -1,4 +1,4 @@
-from league.access.links import new_link
+from league.access.operations import new_link
 from tests.config.access import ANYONE, SECRETARY, SIGNED_IN, only
 
 RULES = {

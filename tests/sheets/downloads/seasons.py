@@ -9,8 +9,7 @@ from hypothesis import strategies as st
 
 from league.access.actors import HOST
 from league.cards.models import Absent
-from league.cards.operations import record_result
-from league.cards.walkovers import record_walkover
+from league.cards.operations import record_result, record_walkover
 from league.clubs.operations import add_team, create_league
 from league.fixtures.operations import add_match
 from league.seasons.operations import add_division, create_season, enter_team

@@ -7,8 +7,7 @@ import openpyxl
 
 from league.access.actors import HOST
 from league.cards.models import Absent
-from league.cards.operations import send_card
-from league.cards.walkovers import record_walkover
+from league.cards.operations import record_walkover, send_card
 from scoring import read_log, replay
 from tests.builders import post_entry, signed_in, words
 from tests.tables.sharing.leagues import HOSTILE, PLAYED_ON, address, enter

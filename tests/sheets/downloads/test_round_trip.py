@@ -6,11 +6,11 @@ from hypothesis import given
 
 from league.access.actors import HOST
 from league.cards.operations import send_card
-from league.office.desk.models import Treatment
-from league.office.desk.play_offs import record_play_off
-from league.office.desk.withdrawals import withdraw_team
+from league.office.models import Treatment
+from league.office.withdrawals import withdraw_team
 from league.seasons.models import CarriedForward, Entrant
 from league.seasons.presets import PRESETS
+from league.tables.operations import record_play_off
 from scoring import Feat
 from tests.builders import Night
 from tests.sheets.downloads.seasons import (

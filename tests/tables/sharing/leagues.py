@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from league.access.actors import HOST
 from league.cards.models import Absent
-from league.cards.walkovers import record_walkover
+from league.cards.operations import record_walkover
 from league.clubs.operations import add_pub, add_team
 from league.cups.draws import make_draw
 from league.cups.entries import set_entrants

@@ -5,8 +5,7 @@ from icalendar import Calendar
 
 from league.access.actors import HOST
 from league.cards.models import Absent
-from league.cards.operations import take_back_result
-from league.cards.walkovers import record_walkover
+from league.cards.operations import record_walkover, take_back_result
 from league.fixtures.operations import move_match
 from tests.tables.sharing.leagues import HOSTILE, address, enter
 

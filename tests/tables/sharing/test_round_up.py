@@ -9,19 +9,12 @@ from PIL import Image
 
 from league.access.actors import HOST
 from league.cards.models import Absent
-from league.cards.operations import send_card
-from league.cards.walkovers import record_walkover
+from league.cards.operations import record_walkover, send_card
 from league.fixtures.operations import move_match
-from league.tables.sharing.picture import font, wrap
+from league.tables.picture import font, wrap
 from scoring.tally.events import Feat
 from tests.builders import words
-from tests.tables.sharing.leagues import (
-    HOSTILE,
-    PLAYED_ON,
-    address,
-    enter,
-    second_division,
-)
+from tests.tables.sharing.leagues import HOSTILE, PLAYED_ON, address, enter, second_division
 
 WEEK = dt.timedelta(days=7)
 

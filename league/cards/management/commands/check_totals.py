@@ -1,10 +1,12 @@
+"""The `check_totals` command, which checks stored totals against the entries."""
+
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 from django.core.management import CommandParser
 from django.db import models, transaction
 
-from league.cards import checking
+from league.cards import audit
 from league.cards.models import Card
 from league.common.commands import ChipoutCommand
 from league.common.errors import Refusal
@@ -25,10 +27,10 @@ class Command(ChipoutCommand):
         self.mending, self.wrong, self.mended = mend, 0, 0
         cards = Card.objects.select_related("match__competition__season__league")
         checked = (
-            counted(self._check(cards, checking.card_faults, checking.mend_card), "card"),
+            counted(self._check(cards, audit.card_faults, audit.mend_card), "card"),
             counted(
                 self._check(
-                    TableGame.objects.all(), checking.table_game_faults, checking.mend_table_game
+                    TableGame.objects.all(), audit.table_game_faults, audit.mend_table_game
                 ),
                 "other game",
             ),

@@ -1,11 +1,13 @@
+"""The `invite` command, which prints a sign-in link."""
+
 from typing import Any
 
 from django.conf import settings
 from django.core.management import CommandParser
 
 from league.access.actors import HOST
-from league.access.links import new_account, new_link
-from league.clubs.captains import invite_captain
+from league.access.operations import new_account, new_link
+from league.clubs.links import invite_captain
 from league.clubs.models import League
 from league.clubs.operations import appoint
 from league.common.commands import ChipoutCommand

@@ -1,2 +1,4 @@
+"""How Django writes dates and times."""
+
 DATE_FORMAT = "D j M"  # Tue 6 Oct
 TIME_FORMAT = "H:i"

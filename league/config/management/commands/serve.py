@@ -1,3 +1,5 @@
+"""The `serve` command, which runs the site."""
+
 import io
 from contextlib import suppress
 from typing import Any
@@ -7,16 +9,17 @@ from django.conf import settings
 from django.core.management import CommandParser, call_command
 from django.db import connection
 
-from league.access.links import new_link
+from league.access.operations import new_link
+from league.clubs.queries import demo_league, has_real_league
 from league.common.commands import ChipoutCommand, setting_up
 from league.common.errors import Refusal
 from league.common.outages import known_damage
 from league.config import server, workers
-from league.office.backups.sqlite import check_live
-from league.office.demo.building import build_demo, demo_league
-from league.office.demo.tonight import ROLES, demo_account
-from league.office.setup.starting import first_secretary_link, has_real_league
+from league.demo.seed import build_demo
+from league.demo.tonight import ROLES, demo_account
+from league.office.setup import first_secretary_link
 from league.scorer.operations import delete_idle_games
+from league.transfer.sqlite import check_live
 
 HIGHEST_PORT, MOST_WORKERS = 65535, 64
 NO_NETWORK = (

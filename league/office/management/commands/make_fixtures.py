@@ -1,17 +1,49 @@
+"""The `make_fixtures` command, which makes a season's fixtures from a list of teams."""
+
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from django.core.management import CommandParser
+from django.db import transaction
 
-from league.access.actors import HOST
+from league.access.actors import HOST, Actor
+from league.clubs.models import League
+from league.clubs.operations import create_league
 from league.common.commands import ChipoutCommand
-from league.fixtures.values import ROUNDS, Plan
-from league.office.scheduling import describing, from_file
+from league.common.names import find
+from league.fixtures import preview
+from league.fixtures.drafts import Draft, empty_draft, save_draft, scheduled
+from league.fixtures.preview import nights
+from league.fixtures.values import ROUNDS, Booking, Plan, day_and_year
+from league.seasons.models import Season
+from league.seasons.operations import create_season
 from league.seasons.presets import PRESETS, WHOLE_MATCH
+from league.seasons.rulebook import Rulebook
 from league.sheets.management.arguments import day, read_file, text
+from league.sheets.parse.lists import TeamRow
 from league.sheets.rulebooks import scores_only
-from league.sheets.teams import read_teams
+from league.sheets.teams import add_teams, read_teams
+from league.tables.exports import write_csv
 
-WRITERS = {"text": from_file.as_text, "csv": from_file.as_csv}
+COLUMNS = ("week", "date", "division", "home", "away", "venue")
+
+
+def as_csv(draft: Draft) -> str:
+    rows = [
+        (*when, division, match.home.name, match.away.name, _pub(match))
+        for night in nights(draft)
+        for when in [(night.week, night.date.isoformat()) if night.date else ("", "")]
+        for division, listing in night.divisions.items()
+        for match in listing.matches
+    ]
+    return write_csv([COLUMNS, *rows])
+
+
+def as_text(draft: Draft) -> str:
+    return "\n".join(_lines(draft))
+
+
+WRITERS = {"text": as_text, "csv": as_csv}
 
 
 class Command(ChipoutCommand):
@@ -34,7 +66,7 @@ class Command(ChipoutCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         start, card = options["start"], options["card"]
-        draft = from_file.fixtures_for(
+        draft = fixtures_for(
             read_teams(read_file(options["file"]).data),
             options["league"],
             options["season"],
@@ -44,7 +76,7 @@ class Command(ChipoutCommand):
             by=HOST,
         )
         self.stdout.write(WRITERS[options["format"]](draft))
-        remarks = [describing.summary(draft), *describing.notes(draft)]
+        remarks = [preview.summary(draft), *preview.notes(draft)]
         remarks += [
             f"Warning: --skip {date} changes nothing. Matches are on {start:%A}s from {start}."
             for date in options["skip"]
@@ -53,3 +85,54 @@ class Command(ChipoutCommand):
         if options["dry_run"]:
             remarks.append("That was a dry run: nothing was saved.")
         self.stderr.write("\n".join(remarks), str)
+
+
+def fixtures_for(
+    teams: Sequence[TeamRow],
+    league_name: str,
+    season_name: str,
+    rulebook: Rulebook,
+    plan: Plan,
+    *,
+    dry_run: bool = False,
+    by: Actor,
+) -> Draft:
+    """Make whatever is missing, or nothing. The rulebook is for a season that is new."""
+
+    def enter_teams() -> Season:
+        league = find(League.objects.all(), league_name) or create_league(
+            league_name, match_night=plan.start.weekday(), by=by
+        )
+        league.lock()
+        season = find(league.seasons.all(), season_name) or create_season(
+            league, season_name, rulebook, starts_on=plan.start, by=by
+        )
+        add_teams(season, teams, by=by)
+        return season
+
+    # The teams are entered twice, so that no lock is held during the search between.
+    with transaction.atomic():
+        draft = empty_draft(enter_teams(), plan)
+        transaction.set_rollback(True)
+    draft = scheduled(draft)
+    if not dry_run:
+        with transaction.atomic():
+            save_draft(enter_teams(), draft, by=by)
+    return draft
+
+
+def _lines(draft: Draft) -> Iterator[str]:
+    width = max(len(str(match)) for match in draft.matches)
+    for night in nights(draft):
+        yield f"Week {night.week}: {day_and_year(night.date)}" if night.date else "No date"
+        for division, listing in night.divisions.items():
+            if len(draft.programme.divisions) > 1:
+                yield f"  {division}"
+            for match in listing.matches:
+                yield f"    {match!s:{width}}  {_pub(match)}".rstrip()
+            yield from (f"    Bye: {side.name}" for side in listing.byes)
+        yield ""
+
+
+def _pub(match: Booking) -> str:
+    return match.venue.name if match.venue else ""

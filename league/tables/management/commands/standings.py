@@ -1,3 +1,5 @@
+"""The `standings` command, which prints a table."""
+
 from typing import Any
 
 from django.core.management import CommandParser

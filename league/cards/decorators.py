@@ -1,0 +1,94 @@
+"""`card_view` and `signer_view`, and the helpers that all a card's pages share."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import ObjectDoesNotExist, PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+
+from league.cards import replacements, signatures
+from league.cards.models import Card
+from league.cards.operations import open_card
+from league.cards.permissions import has_finished_marking, has_marked, require_card_signer
+from league.cards.queries import card_of, match_or_404
+from league.common.errors import Refusal
+from league.common.http import go_to, is_htmx
+from league.fixtures.models import Match
+
+
+def card_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """Turn a match's id into its card, for those who may write to it and nobody else."""
+
+    @never_cache
+    @wraps(view)
+    def guarded(request: HttpRequest, match_id: int, **kwargs: Any) -> HttpResponse:
+        match = match_or_404(match_id)
+        # An entry gets a plain 403: a redirect would end in a 200, and look saved.
+        if request.user.is_anonymous and request.method == "GET" and not is_htmx(request):
+            return redirect_to_login(request.path, redirect_field_name=None)
+        if request.method == "GET" and has_finished_marking(request.user, match):
+            return go_to(request, match.get_absolute_url())
+        # A waiting entry is its maker's, whoever has signed in on that phone since.
+        if request.headers.get("Entry-Maker", str(request.user.pk)) != str(request.user.pk):
+            raise PermissionDenied("Someone else made this entry.")
+        try:
+            response = view(request, _card_for(request, match), **kwargs)
+        except (Refusal, ObjectDoesNotExist) as error:
+            if not Match.objects.filter(pk=match_id).exists():  # it has gone since it was read
+                raise Http404 from error
+            if not isinstance(error, Refusal):
+                raise
+            context = card_context(card_of(match)) | {"refusal": error}
+            return render(request, "cards/refused.html", context, status=error.status)
+        # Only this takes an entry out of a phone's outbox: a pub's wifi can answer 200 too.
+        if (entry := request.POST.get("id", "")).replace("-", "").isalnum() and entry.isascii():
+            response["Entry-Received"] = entry
+        return response
+
+    return guarded
+
+
+def _card_for(request: HttpRequest, match: Match) -> Card:
+    card = card_of(match)
+    if card.token and from_outbox(request) and has_marked(request.user, match):
+        return card
+    return open_card(match, by=request.user)
+
+
+def signer_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """Like `card_view`, less the markers."""
+
+    @card_view
+    @wraps(view)
+    def guarded(request: HttpRequest, card: Card, **kwargs: Any) -> HttpResponse:
+        require_card_signer(request.user, card.match)
+        return view(request, card, **kwargs)
+
+    return guarded
+
+
+def from_outbox(request: HttpRequest) -> bool:
+    return request.method == "POST" and "From-Outbox" in request.headers
+
+
+def before_sending(request: HttpRequest) -> bool:
+    """The page that made this entry showed the card as not yet sent."""
+    return "unsent" in request.POST
+
+
+def overruling_context(card: Card, others: Callable[[], set[replacements.Party]]) -> dict[str, str]:
+    """For a page that says whose entries its buttons would replace, and so is the first tap."""
+    version = signatures.version(card)  # first, so that it is never newer than what is said
+    whose = others()
+    return {"whose": replacements.named(whose) if whose else "", "replacing": version}
+
+
+def card_context(card: Card) -> dict[str, Any]:
+    """What heads every page of a card."""
+    match = card.match
+    context = {"card": card, "match": match, "league": match.league, "season": match.season}
+    return context | {"unsent": card.sent_at is None}

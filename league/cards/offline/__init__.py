@@ -1,1 +1,0 @@
-"""What a phone is given so that it can carry on with no signal."""

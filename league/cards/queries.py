@@ -1,0 +1,213 @@
+"""Reads a card's rows, and lists the cards that a captain or the secretary wants."""
+
+import datetime as dt
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from django.db.models import Q
+
+from league.cards.models import (
+    Appearance,
+    Aside,
+    Card,
+    CardEntry,
+    CardGame,
+    CardStatus,
+    Fate,
+    Naming,
+    Replacement,
+)
+from league.clubs.models import League, Team
+from league.common.prepared import Prepared, Slot, or_404
+from league.fixtures.models import Match, no_result
+from league.play.models import Leg
+from league.seasons.namesakes import distinct_names
+
+_WITH_MATCH = ("card", "competition__season__league", "home__team", "away__team")
+_MATCH = Prepared(Match.objects.filter(pk=Slot("match")).select_related(*_WITH_MATCH))
+_CARD = Prepared(Card.objects.filter(pk=Slot("card")))
+_games = CardGame.objects.filter(card=Slot("card"))
+_LINES = Prepared(_games.select_related("game"))
+_LINE = Prepared(_games.select_related("game").filter(number=Slot("number")))
+_ANY_LINE = Prepared(_games.values_list("pk")[:1])
+_seats = Appearance.objects.select_related("player")
+_SEATS = Prepared(_seats.filter(card_game__card=Slot("card")))
+_SEATS_IN = Prepared(_seats.filter(card_game=Slot("line")))
+_LEGS = Prepared(Leg.objects.filter(game__in=_games.values("game")))
+_ENTRIES = Prepared(CardEntry.objects.filter(card=Slot("card")))
+_ASIDES = Prepared(Aside.objects.filter(card=Slot("card")))
+_HELD_ASIDE = Prepared(
+    Aside.objects.filter(card=Slot("card"), fate=Fate.HELD).values_list("pk")[:1]
+)
+_HELD_NAMING = Prepared(
+    Naming.objects.filter(card=Slot("card"), fate=Fate.HELD).values_list("pk")[:1]
+)
+_ANY_REPLACEMENT = Prepared(Replacement.objects.filter(card=Slot("card")).values_list("pk")[:1])
+
+
+def match_or_404(match_id: int) -> Match:
+    """With its league, its teams and any card."""
+    return or_404(_MATCH.first(match=match_id))
+
+
+def stored_match(match: Match) -> Match | None:
+    return _MATCH.first(match=match.pk) if match.pk else None
+
+
+def stored_card(match: Match) -> Card | None:
+    return _CARD.first(card=match.pk)
+
+
+def has_lines(card: Card) -> bool:
+    return bool(_ANY_LINE.all(card=card.pk))
+
+
+def lines_of(card: Card) -> list[CardGame]:
+    return _LINES.all(card=card.pk)
+
+
+def stored_line(card: Card, number: int) -> CardGame | None:
+    return _LINE.first(card=card.pk, number=number)
+
+
+def line_or_404(card: Card, number: int) -> CardGame:
+    line = or_404(stored_line(card, number))
+    line.card = card
+    return line
+
+
+def read_players(line: CardGame) -> list[list[str]]:
+    line.seated = _SEATS_IN.all(line=line.pk)
+    tell_apart(line.card.match, [line])
+    return line.names_by_seat()
+
+
+def tell_apart(match: Match, lines: Sequence[CardGame]) -> None:
+    """Give players of one name in these games different labels."""
+    seats = [seat for line in lines for seat in line.seated]
+    labels = distinct_names((seat.player for seat in seats), match.season)
+    for seat in seats:
+        seat.label = labels[seat.player_id]
+
+
+def lines_with_players(card: Card) -> list[CardGame]:
+    lines = {line.pk: line for line in lines_of(card)}
+    for line in lines.values():
+        line.card, line.seated = card, []
+    for seat in _SEATS.all(card=card.pk):
+        if seat.card_game_id in lines:  # or the games were laid out between the two reads
+            lines[seat.card_game_id].seated.append(seat)
+    return list(lines.values())
+
+
+def legs_of(card: Card) -> dict[int, list[Leg]]:
+    """By game."""
+    legs = defaultdict(list)
+    for leg in _LEGS.all(card=card.pk):
+        legs[leg.game_id].append(leg)
+    return legs
+
+
+def score_entries(card: Card) -> list[CardEntry]:
+    return _ENTRIES.all(card=card.pk)
+
+
+def asides_of(card: Card, line: CardGame | None) -> list[Aside]:
+    key = line.pk if line else None
+    return [aside for aside in _ASIDES.all(card=card.pk) if aside.line_id == key]
+
+
+def has_replacements(card: Card) -> bool:
+    return bool(_ANY_REPLACEMENT.all(card=card.pk))
+
+
+def awaits_a_choice(card: Card) -> bool:
+    return bool(_HELD_ASIDE.all(card=card.pk) or _HELD_NAMING.all(card=card.pk))
+
+
+def lines_by_match(matches: Iterable[Match]) -> defaultdict[int, list[CardGame]]:
+    """The games laid out on each one's card."""
+    found = defaultdict(list)
+    for line in CardGame.objects.filter(card__match__in=matches).select_related("game"):
+        found[line.card_id].append(line)
+    return found
+
+
+# Which of a league's cards someone most likely wants.
+
+
+def card_of(match: Match) -> Card:
+    """The match's card, or a blank unsaved one if nobody has opened it."""
+    return getattr(match, "card", None) or Card(match=match, token="")
+
+
+@dataclass(frozen=True)
+class CardLists:
+    """Every card is in just one list, each in date order."""
+
+    flagged: list[Card]
+    to_confirm: list[Card]
+    tonight: list[Card]
+    overdue: list[Card]
+    coming: list[Card]
+    sent: list[Card]
+
+    @property
+    def postponed(self) -> list[Card]:
+        """Those to come that have lost their date, and not been given another."""
+        return [card for card in self.coming if card.match.planned_for and not card.match.date]
+
+    def to_open(self) -> Card | None:
+        """The card in progress, else tonight's. A stray tap on a later card does not come first."""
+
+        def in_progress(*cards: Card) -> list[Card]:
+            return [card for card in cards if card.started and not card.sent_at]
+
+        likeliest = [
+            *in_progress(*self.tonight, *self.flagged, *reversed(self.overdue)),
+            *sorted(self.tonight, key=lambda card: card.sent_at is not None),
+            *in_progress(*self.coming),
+        ]
+        return likeliest[0] if likeliest else None
+
+
+def _awaits(card: Card, team: Team, today: dt.date) -> bool:
+    if card.sent_for is None or card.status_on(today) != CardStatus.PROVISIONAL:
+        return False
+    return team not in card.match.sides[card.sent_for].teams
+
+
+def card_lists(league: League, team: Team | None = None, only: Q | None = None) -> CardLists:
+    """The current season's cards, and those begun but not sent in an earlier one still open."""
+    current = league.seasons.first()
+    matches = Match.objects.filter(competition__season=current) | Match.objects.filter(
+        competition__season__league=league,
+        competition__season__closed_on=None,
+        card__started=True,
+        card__sent_at=None,
+    )
+    matches = (
+        matches.not_struck_out()
+        .filter(no_result() | Q(card__sent_at__isnull=False), only or Q())
+        .with_names()
+        .select_related("card")
+        .prefetch_related("card__scores", "competition__season__league")
+    )
+    lists = CardLists([], [], [], [], [], [])
+    night, today, tonight = league.night(), league.today(), league.tonight()
+    for match in matches.of_team(team) if team else matches:
+        card = card_of(match)
+        if match.date in tonight:
+            lists.tonight.append(card)
+        elif team and _awaits(card, team, today):
+            lists.to_confirm.append(card)
+        elif card.flagged:
+            lists.flagged.append(card)
+        elif card.sent_at:
+            lists.sent.append(card)
+        elif match.date and match.date < night:
+            lists.overdue.append(card)
+        else:
+            lists.coming.append(card)
+    return lists

@@ -1,0 +1,164 @@
+"""Takes an entry from a phone: it goes in, agrees with the card, or is held for a person.
+
+It is held if it clashes with what another phone entered meanwhile, if it would replace another
+party's word, or if it arrives after the card was sent and would change what counts.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from django.db import transaction
+
+from league.access.actors import Actor, account_of
+from league.cards import match_score, queries, replacements, signatures, totals
+from league.cards.logs import Version, held_versions, log_of, says
+from league.cards.models import Aside, Card, CardGame, CardStatus, Fate
+from league.cards.operations import (
+    append,
+    check_scores,
+    is_closed_to,
+    lock_card,
+    refresh_line,
+    rewrite_log,
+)
+from league.cards.permissions import require_card_signer
+from league.common.errors import Refusal
+from league.fixtures.models import Match
+from league.play import log
+from league.play.operations import check_entries
+
+
+def hand_in(
+    match: Match,
+    line: CardGame | None,
+    submission: log.Submission,
+    *,
+    before_sending: bool = False,
+    by: Actor,
+) -> Fate:
+    """Take an entry for a game or, with none, for the match score. A repeat is harmless.
+
+    `before_sending` says that the card was unsent, as far as that phone knew.
+    """
+    if line is None:
+        require_card_signer(by, match)
+    with lock_card(match, by, may_be_late=before_sending) as card:
+        if line:
+            refresh_line(card, line)
+        entries, asides = log_of(card, line), queries.asides_of(card, line)
+        if earlier := next((e for e in (*entries, *asides) if e.id == submission.id), None):
+            if earlier.payload != submission.payload:
+                raise log.Conflict(log.SENT_ALREADY)
+            return Fate(earlier.fate) if isinstance(earlier, Aside) else Fate.TAKEN
+
+        def replaces(wanted: Sequence[log.Payload]) -> bool:
+            authors = replacements.overruled_in_log(card, line, entries, asides, wanted)
+            return bool(replacements.others(card, authors, by))
+
+        late = before_sending and is_closed_to(card, by)
+        # The answer to a Send can be lost, so that its own sender does not know that it went.
+        mending = card.status == CardStatus.PROVISIONAL and card.sent_by == by
+        if submission.follows == log.head(entries) and (mending or not late):
+            if not replaces(says([*entries, Aside(**vars(submission))])):
+                append(card, line, [submission], account_of(by), entries)
+                if late:
+                    signatures.after_change(card, by)
+                end_agreed(card, line, asides)
+                return Fate.TAKEN
+            signatures.require_unlocked(card, by)
+
+        version = _set_aside(card, line, submission, entries, asides, by)
+        ours = says(entries)
+        wanted = version.added_to(ours)
+        if version.merged_into(ours) == ours:
+            fate = Fate.AGREED
+        elif wanted is None or replaces(wanted):
+            return Fate.HELD
+        elif _take(card, line, version, wanted, ours, late):
+            fate = Fate.TAKEN
+        else:
+            return Fate.HELD
+        version.settle(fate)
+        if fate == Fate.TAKEN:
+            end_agreed(card, line, queries.asides_of(card, line))
+        return fate
+
+
+def end_agreed(card: Card, line: CardGame | None, asides: Sequence[Aside]) -> None:
+    """After a change to a log: a held version that it has come round to needs nobody's choice."""
+    if any(aside.fate == Fate.HELD for aside in asides):
+        entries = log_of(card, line)
+        for version in held_versions(entries, asides):
+            if version.merged_into(ours := says(entries)) == ours:
+                version.settle(Fate.AGREED)
+
+
+def _set_aside(
+    card: Card,
+    line: CardGame | None,
+    submission: log.Submission,
+    entries: Sequence[log.LogEntry],
+    asides: Sequence[Aside],
+    by: Actor,
+) -> Version:
+    if len(asides) >= log.LONGEST_LOG:
+        raise Refusal(f"That was not saved: {log.LONGEST_LOG} entries is the limit.")
+    if Aside.objects.filter(pk=submission.id).exists():
+        raise log.Conflict("That was not saved: it belongs to another game. Try again.")
+    before = Version.up_to(submission.follows, entries, asides).entries
+    details = {"card": card, "line": line, "author": account_of(by), "fate": Fate.HELD}
+    aside = Aside.objects.create(number=len(before) + 1, **vars(submission), **details)
+    version = Version([*before, aside])
+    # A mistake on the phone's own terms goes back to it, to be mended there.
+    if line:
+        check_entries(line.game, version.entries, line.names_by_seat())
+    else:
+        check_scores(card, match_score.in_force(version.entries))
+    for earlier in held_versions(entries, asides):  # the same tap again asks its question once
+        last = earlier.asides[-1]
+        is_same = last.author_id == aside.author_id and earlier.payloads == version.payloads
+        if is_same and last.id != aside.follows:
+            earlier.settle(Fate.DROPPED)
+    return version
+
+
+def _take(
+    card: Card,
+    line: CardGame | None,
+    version: Version,
+    wanted: list[log.Payload],
+    ours: list[log.Payload],
+    late: bool,
+) -> bool:
+    only_adds = all(each in log.in_effect(wanted) for each in log.in_effect(ours))
+    if late and not (card.sent_at and only_adds):
+        return False
+    with suppress(Refusal), transaction.atomic():
+        before = totals.totals_of(card)
+        rewrite_log(card, line, wanted, version.entries[-1].author, version.entries)
+        sections = zip(before, totals.totals_of(card), strict=True)
+        if not any(_upsets(card, old, new, late) for old, new in sections):
+            return True
+        transaction.set_rollback(True)
+    if line:
+        line.game.refresh_from_db()
+    return False
+
+
+def _upsets(
+    card: Card, before: totals.SectionTotal, after: totals.SectionTotal, late: bool
+) -> bool:
+    """A new contradiction does. So does all that a table could count, on a card that has gone."""
+    if len(after.contradictions) > len(before.contradictions):
+        return True
+    rulebook = card.match.rulebook
+    old, new = before.stored_form(), after.stored_form()
+    if old["legs"] is None and not rulebook.uses_legs(before.section.key):
+        new["legs"] = None  # they count for nothing in this league
+    lowest = {
+        "visit": min(table.scheme.high_visit for table in rulebook.tables),
+        "finish": min(table.scheme.high_finish for table in rulebook.tables),
+    }
+    for form in (old, new):  # every chalked leg has a finish, and few are high
+        form["feats"] = [feat for feat in form["feats"] if feat["score"] >= lowest[feat["kind"]]]
+    return late and (old != new or bool(before.gap) != bool(after.gap))

@@ -1,0 +1,155 @@
+"""The views that take an entry for one game, or the score of the whole match."""
+
+from http import HTTPStatus
+
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.views.decorators.http import require_http_methods, require_POST
+
+from league.cards.card_sheet import CardSheet
+from league.cards.confirmation import dispute_card
+from league.cards.decorators import (
+    before_sending,
+    card_context,
+    card_view,
+    from_outbox,
+    signer_view,
+)
+from league.cards.forms import DisputeForm, MatchScoreForm, UndoScoreForm
+from league.cards.match_score import from_payload, in_force
+from league.cards.models import Card, CardGame, Fate
+from league.cards.queries import asides_of, line_or_404, read_players
+from league.cards.signatures import open_disputes, side_of, why_locked
+from league.cards.sync import hand_in
+from league.cards.views.card import card_page
+from league.cards.views.offline import receipt
+from league.common.http import go_to, is_htmx, page_or_part
+from league.play.log import Submission
+from league.play.screen import Desk, scoring_screen, take_entry
+from scoring.match import StatedScore
+
+
+def _hand_in(request: HttpRequest, line: CardGame, entry: Submission) -> bool:
+    """Whether it was held for a person."""
+    line.require_fingerprint(request.POST.get("fingerprint", line.fingerprint))
+    match, unsent = line.card.match, before_sending(request)
+    fate = hand_in(match, line, entry, before_sending=unsent, by=request.user)
+    return fate in (Fate.HELD, Fate.DROPPED)
+
+
+def _version(line: CardGame) -> str:
+    """Other games' entries do not redraw this one's screen, but whatever is held for it does."""
+    held = sum(aside.fate == Fate.HELD for aside in asides_of(line.card, line))
+    return f"{line.game.head}-{held}"
+
+
+def _desk(request: HttpRequest, line: CardGame) -> Desk:
+    card, number = line.card, line.number
+    back = f"{card.get_absolute_url()}#game-{number}"
+    place = [card.match.league.slug, card.match.season.slug]
+    return Desk(
+        line.game,
+        read_players(line),
+        record=lambda submission: _hand_in(request, line, submission),
+        page="cards/game.html",
+        context=card_context(card)
+        | {
+            "line": line,
+            "back_url": back,
+            "owners_part": "cards/game.html#part",
+            "game_version": lambda: _version(line),
+        },
+        links=[
+            (reverse("game", args=[*place, card.pk, number]), "The score sheet, and replays"),
+            (reverse("season-game-rules", args=[*place, line.game.rules["game"]]), "The rules"),
+        ],
+        afterwards=(back, "Back to the card"),
+    )
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@card_view
+def game(request: HttpRequest, card: Card, number: int) -> HttpResponse:
+    line = line_or_404(card, number)
+    if request.method == "GET" and is_htmx(request) and request.GET.get("seen") == _version(line):
+        return HttpResponse(status=HTTPStatus.NO_CONTENT)
+    desk = _desk(request, line)
+    if from_outbox(request):
+        return receipt(request, card, take_entry(request, desk).all_problems())
+    return scoring_screen(request, desk)
+
+
+@require_POST
+@card_view
+def game_result(request: HttpRequest, card: Card, number: int) -> HttpResponse:
+    """An entry made on the card itself, without opening the game."""
+    desk = _desk(request, line_or_404(card, number))
+    pad = take_entry(request, desk)
+    if from_outbox(request):
+        return receipt(request, card, pad.all_problems())
+    if not pad.errors and not is_htmx(request):
+        return redirect(desk.context["back_url"])
+    return card_page(
+        request,
+        card,
+        pad.status,
+        changed=number,
+        problems=pad.problems(),
+        saved=not (pad.errors or pad.outcome),
+        held=pad.outcome,
+    )
+
+
+def _dispute_form(request: HttpRequest, sheet: CardSheet, typed: QueryDict | None) -> DisputeForm:
+    """It starts from this side's own dispute, if they have one, and else from the card."""
+    in_legs = sheet.match.rulebook.format.scored_in_legs
+    scores = {
+        total.section.key: StatedScore(total.score.games, total.score.legs if in_legs else None)
+        for total in sheet.totals
+    }
+    side = side_of(request.user, sheet.match)
+    own = None if side is None else open_disputes(sheet.card).get(side)
+    claimed = from_payload(own.claim or {}) if own else {}
+    form = DisputeForm(sheet.match, scores | claimed, typed)
+    form.initial["note"] = own.note if own else ""
+    return form
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@signer_view
+def match_score(request: HttpRequest, card: Card) -> HttpResponse:
+    """A captain's score for a card that is no longer theirs to change is a dispute."""
+    match, by = card.match, request.user
+    pad, unsent = request.POST.get("pad"), before_sending(request)
+    shut_out = bool(why_locked(card, by)) and side_of(by, match) is not None
+    disputing, undoing = pad == "dispute" or (shut_out and not unsent), pad == "undo"
+    typed = request.POST if request.method == "POST" and not undoing else None
+    sheet = CardSheet(card)
+    if disputing:
+        form: MatchScoreForm = _dispute_form(request, sheet, typed)
+    else:
+        form = MatchScoreForm(match, in_force(sheet.entries), typed)
+    posted = UndoScoreForm(request.POST) if undoing else form
+
+    def save() -> Fate | None:
+        if disputing and not undoing:
+            dispute_card(match, form.scores(), form.cleaned_data["note"], by=by)
+            return None
+        return hand_in(match, None, posted.submission(), before_sending=unsent, by=by)
+
+    saved = posted.attempt(save)
+    if from_outbox(request):
+        return receipt(request, card, posted.all_problems())
+    if saved:
+        part = "above" if posted.outcome == Fate.HELD else "send"
+        return go_to(request, f"{card.get_absolute_url()}#{part}")
+    context = card_context(card) | {
+        "sheet": sheet,
+        "form": form,
+        "posted": posted,
+        "disputing": disputing,
+        "pad_name": "dispute" if disputing else "score",
+    }
+    page = "cards/match_score.html"
+    return page_or_part(request, page, f"{page}#screen", context, posted.status)

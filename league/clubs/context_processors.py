@@ -1,0 +1,17 @@
+"""Gives every template what depends on who is visiting. Each is worked out only if it is used."""
+
+from collections.abc import Callable
+
+from django.http import HttpRequest
+
+from league.clubs.permissions import role_of
+from league.clubs.queries import may_start_from_demo
+
+
+def visitor(request: HttpRequest) -> dict[str, Callable[[], object]]:
+    def own_page() -> str:
+        """What a signed-in person's link to their own home is called."""
+        role = role_of(request.user)
+        return "My desk" if role and role.team is None else "My cards"
+
+    return {"own_page": own_page, "may_start_from_demo": lambda: may_start_from_demo(request)}

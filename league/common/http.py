@@ -1,0 +1,49 @@
+"""Responses that suit both htmx and plain browsers, public addresses, and QR codes."""
+
+from collections.abc import Mapping
+from http import HTTPStatus
+from typing import Any
+
+import segno
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.cache import patch_vary_headers
+from django.utils.safestring import SafeString, mark_safe
+from django_htmx.http import HttpResponseClientRedirect
+from django_htmx.middleware import HtmxDetails
+
+
+def is_htmx(request: HttpRequest) -> bool:
+    return bool(HtmxDetails(request))
+
+
+def go_to(request: HttpRequest, address: str) -> HttpResponse:
+    """Send the whole browser there. htmx would follow a plain redirect inside the page."""
+    return HttpResponseClientRedirect(address) if is_htmx(request) else redirect(address)
+
+
+def page_or_part(
+    request: HttpRequest,
+    page: str,
+    part: str,
+    context: Mapping[str, Any],
+    status: int = HTTPStatus.OK,
+) -> HttpResponse:
+    """Render `part` for htmx, and the whole `page` for anything else."""
+    response = render(request, part if is_htmx(request) else page, context, status=status)
+    patch_vary_headers(response, ["HX-Request"])
+    return response
+
+
+# Addresses to hand to someone else.
+
+
+def public_address(request: HttpRequest, path: str) -> str:
+    return f"{settings.SITE_URL}{path}" if settings.SITE_URL else request.build_absolute_uri(path)
+
+
+def qr_code(address: str) -> SafeString:
+    # The drawing holds only the code's squares, none of the address's text.
+    code = segno.make_qr(address)
+    return mark_safe(code.svg_inline(light="#fff", omitsize=True, svgclass="qr", lineclass=None))

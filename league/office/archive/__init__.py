@@ -1,1 +1,0 @@
-"""A whole league as one file, out of one installation and into another."""

@@ -1,9 +1,0 @@
-from django.urls import path
-
-from league.office.archive import views
-
-urlpatterns = [
-    path("start/from-a-file/", views.load, name="load-league"),
-    path("office/<slug:league>/take-away/", views.league_file, name="league-file"),
-    path("office/<slug:league>/take-away/league.zip", views.download, name="download-league"),
-]

@@ -1,1 +1,0 @@
-"""The whole site as one file, and back again."""

@@ -1,1 +1,0 @@
-"""The end of a season, and the start of the next."""

@@ -1,0 +1,184 @@
+"""What is waiting for the secretary, and reminders to captains whose cards are late."""
+
+import re
+from dataclasses import dataclass
+from urllib.parse import quote
+
+from django.conf import settings
+from django.core.mail import EmailMessage
+from django.db import transaction
+from django.db.models import Q
+from django.utils.formats import date_format
+
+from league.access.actors import Actor, account_of
+from league.cards import eligibility, match_score
+from league.cards.card_sheet import CardSheet
+from league.cards.models import Card, CardStatus
+from league.cards.queries import card_lists
+from league.cards.signatures import last_word
+from league.clubs.links import links_to_check
+from league.clubs.models import Team
+from league.clubs.permissions import require_secretary
+from league.clubs.queries import is_setting_up, not_signed_in
+from league.common.errors import Refusal
+from league.cups.queries import abandoned_ties, level_ties
+from league.fixtures.clashes import coming_clashes
+from league.fixtures.drafts import late_teams
+from league.fixtures.models import Match, Proposal
+from league.fixtures.queries import has_fixtures
+from league.office.season_end import ready_to_close
+from league.seasons.models import Entrant, Registration, Season
+from league.seasons.operations import reread
+
+# WhatsApp needs a country's code, and a league's time zone is all that says where it is.
+DIALLING_CODES = {"Europe/London": "44", "Europe/Dublin": "353"}
+
+
+@dataclass(frozen=True)
+class ToDo:
+    tonight: list[Card]
+    overdue: list[Card]
+    postponed: list[Card]
+    proposals: list[Proposal]
+    abandoned_ties: list[Match]
+    has_fixtures: bool
+    unfinished_set_up: bool
+    late_teams: list[Entrant]
+    links_in_doubt: int
+    queries: list[tuple[Card, list[str]]]  # each with the reasons for looking at it
+    clashes: list[tuple[Match, list[str]]]
+    level_ties: list[Match]
+    signings: list[Registration]
+    not_signed_in: list[Team]
+    ready_to_close: bool
+
+    @property
+    def count(self) -> int:
+        matches = [*self.overdue, *self.postponed, *self.proposals, *self.clashes]
+        ties = [*self.abandoned_ties, *self.level_ties]
+        others = (
+            *(self.links_in_doubt, self.unfinished_set_up, self.late_teams),
+            *(self.not_signed_in, self.ready_to_close),
+        )
+        return len([*matches, *ties, *self.queries, *self.signings]) + sum(map(bool, others))
+
+
+def to_do(season: Season, secretary: Actor) -> ToDo:
+    league, fixtures_made = season.league, has_fixtures(season)
+    postponed = Q(date=None, planned_for__isnull=False)
+    due = Q(card__sent_at=None) & (Q(date__lt=league.night()) | postponed)
+    cards = card_lists(league, only=due | Q(card__flagged=True) | Q(date__in=league.tonight()))
+    flagged = [*cards.flagged, *(card for card in cards.tonight if card.flagged)]
+    proposals = Proposal.objects.current().filter(match__competition__season=season, declined=False)
+    signings = season.registrations.filter(approved=False, left_on=None)
+    return ToDo(
+        tonight=cards.tonight,
+        overdue=cards.overdue,
+        postponed=cards.postponed,
+        proposals=list(proposals.select_related("team", "match__home__team", "match__away__team")),
+        abandoned_ties=abandoned_ties(season),
+        has_fixtures=fixtures_made,
+        unfinished_set_up=is_setting_up(league) or not fixtures_made,
+        late_teams=late_teams(season) if fixtures_made else [],
+        links_in_doubt=links_to_check(league, secretary).count(),
+        queries=[(card, _reasons(card)) for card in flagged],
+        clashes=coming_clashes(season),
+        level_ties=level_ties(season),
+        signings=list(signings.select_related("player", "team").order_by("pk")),
+        not_signed_in=not_signed_in(league) if fixtures_made else [],
+        ready_to_close=ready_to_close(season),
+    )
+
+
+def _reasons(card: Card) -> list[str]:
+    sheet = CardSheet(card)
+    reasons = [*sheet.contradictions]
+    if card.sent_at:
+        reasons += [*sheet.gaps, *eligibility.warnings(card)]
+    if card.status == CardStatus.DISPUTED and (dispute := last_word(card)):
+        side = card.match.sides[dispute.side or 0]
+        theirs = dispute.claim and match_score.words(
+            dispute.claim, card.match.rulebook.format.sections
+        )
+        differs = theirs not in (None, sheet.scores_seen, "No score")
+        claim = f"say {theirs}" if differs else "dispute it"
+        note = f": “{dispute.note}”" if dispute.note else "."
+        reasons.insert(0, f"The card says {sheet.scores_seen}. {side} {claim}{note}")
+    return reasons
+
+
+# Asking a captain for a late card.
+
+
+def whatsapp_number(phone: str, time_zone: str) -> str:
+    """Digits with the country's code, or "" to have WhatsApp ask who the message is for."""
+    digits = re.sub(r"\(0\)|[ .()-]", "", phone)
+    if found := re.fullmatch(r"(?:\+|00)([1-9][0-9]{7,14})", digits):
+        return found[1]
+    if re.fullmatch("0[1-9][0-9]{7,9}", digits) and time_zone in DIALLING_CODES:
+        return DIALLING_CODES[time_zone] + digits[1:]
+    return ""
+
+
+@dataclass(frozen=True)
+class Nudge:
+    """A reminder to one team, ready to send."""
+
+    match: Match
+    team: Team
+    card_address: str
+
+    @property
+    def side(self) -> str:
+        return "home" if self.team in self.match.home.teams else "away"
+
+    @property
+    def words(self) -> str:
+        day = f" on {date_format(self.match.date)}" if self.match.date else ""
+        return (
+            f"Hello {self.team}. I still need the card for {self.match}{day}. Please send it in, "
+            f"or reply with the score or a photo of it. Thanks! {self.card_address}"
+        )
+
+    @property
+    def whatsapp(self) -> str:
+        number = whatsapp_number(self.team.contact_phone, self.match.league.time_zone)
+        return f"https://wa.me/{number}?text={quote(self.words, safe='')}"
+
+    @property
+    def can_be_emailed(self) -> bool:
+        """Never from the demo, where anyone may be the secretary."""
+        is_real = not self.match.league.is_demo
+        return bool(settings.SENDS_EMAIL and self.team.contact_email and is_real)
+
+
+def email_reminder(nudge: Nudge, *, by: Actor) -> None:
+    """Once a day at most, so that a double tap sends one e-mail. Never call it under the lock."""
+    match, team, league = nudge.match, nudge.team, nudge.match.league
+    # The lock is let go before sending: a slow mail server must not hold up the captains.
+    with transaction.atomic():
+        league.lock()
+        require_secretary(by, league)
+        reread(match, "date")
+        if not nudge.can_be_emailed:
+            raise Refusal(f"{team} cannot be e-mailed from here. Send the reminder by WhatsApp.")
+        if Match.objects.filter(pk=match.pk, card__sent_at__isnull=False).exists():
+            raise Refusal(f"The card for {match} has come in, so no reminder was sent.")
+        reminder, is_new = match.reminders.get_or_create(team=team, sent_on=league.today())
+    if not is_new:
+        return
+    account = account_of(by)
+    message = EmailMessage(
+        f"{league}: the card for {match}",
+        nudge.words,
+        to=[team.contact_email],
+        reply_to=[account.email] if account and account.email else None,
+    )
+    try:
+        message.send()
+    except OSError as error:  # every SMTP error is one
+        reminder.delete()
+        raise Refusal(
+            f"The e-mail to {team} was not sent: the mail server did not take it. Try again "
+            "later, or send the reminder by WhatsApp."
+        ) from error

@@ -1,1 +1,0 @@
-"""The pages of the secretary's week."""

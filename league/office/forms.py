@@ -1,0 +1,388 @@
+"""The forms for set-up and settings, teams, pubs, players, withdrawals and the next season."""
+
+import datetime as dt
+import re
+import zoneinfo
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NamedTuple
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.forms import model_to_dict
+
+from league.clubs.forms import NameForm
+from league.clubs.models import ADDRESS_LENGTH, PHONE_LENGTH, League, Pub, Team, Weekday
+from league.clubs.operations import MOST_BOARDS
+from league.common.errors import Refusal
+from league.common.forms import CountField, OperationForm
+from league.common.names import NAME_LENGTH, Named, unused_name
+from league.fixtures.forms import DayField, WarningForm
+from league.fixtures.values import ROUNDS
+from league.office.models import Treatment
+from league.office.season_end import TooEarly, first_night
+from league.office.teams import CannotMove, TeamDetails, place_of
+from league.seasons.models import Competition, Entrant, Season
+from league.seasons.operations import LARGEST_SQUAD
+from league.seasons.presets import PRESETS
+from league.seasons.promotion import Finish, next_name, propose
+from league.tables.forms import team_field, teams_of
+from league.tables.results import SeasonResults
+from league.tables.standings import standings
+
+Data = Mapping[str, Any] | None
+OWN_CARD = "own"
+LONGEST_TEAM_LIST = 50_000
+EXAMPLE_TEAMS = "Red Lion A, The Red Lion\nRed Lion B, The Red Lion\nPlough, The Plough"
+
+LONGEST_PASTE = 10_000
+MOVING_DIVISION = "Changing this deletes the team’s fixtures. A team with results cannot move."
+
+A_YEAR_ON = dt.timedelta(weeks=52)
+LATEST_START = dt.timedelta(days=3 * 365)
+
+
+def _time_zones() -> list[tuple[str, str]]:
+    places = (name for name in zoneinfo.available_timezones() if "/" in name)
+    return [(name, name.replace("_", " ")) for name in sorted(places) if not name.startswith("Etc")]
+
+
+def _default(field: str) -> Any:
+    return getattr(League(), field)
+
+
+def _unused(siblings: Iterable[Named], kind: str) -> Callable[[str], None]:
+    def validate(name: str) -> None:
+        try:
+            unused_name(name, siblings, kind)
+        except Refusal as refusal:
+            raise ValidationError(str(refusal)) from refusal
+
+    return validate
+
+
+class LeagueForm(OperationForm):
+    name = forms.CharField(label="League’s name", max_length=NAME_LENGTH)
+    season = forms.CharField(label="This season’s name", max_length=NAME_LENGTH)
+    match_night = forms.TypedChoiceField(
+        choices=Weekday.choices, coerce=int, initial=_default("match_night")
+    )
+    start_time = forms.TimeField(
+        initial=_default("start_time"), widget=forms.TimeInput({"type": "time"}, "%H:%M")
+    )
+    time_zone = forms.ChoiceField(choices=_time_zones, initial=_default("time_zone"))
+
+    def __init__(self, data: Data, current: Season | None = None, **initial: Any) -> None:
+        if current:
+            initial = model_to_dict(current.league) | {"season": current.name}
+        super().__init__(data, initial=initial)
+        others = League.objects.exclude(seasons=current) if current else League.objects.all()
+        self.fields["name"].validators.append(_unused(others, "league"))
+        if current:
+            earlier = current.league.seasons.exclude(pk=current.pk)
+            self.fields["season"].validators.append(_unused(earlier, "season"))
+
+
+class StartLeagueForm(LeagueForm):
+    remove_demo = forms.BooleanField(
+        label="Remove the made-up demo league, so that the site opens on mine", required=False
+    )
+
+    def __init__(self, data: Data, season: str, demo: bool) -> None:
+        super().__init__(data, season=season)
+        if not demo:
+            del self.fields["remove_demo"]
+
+
+class LimitsForm(OperationForm):
+    signing_closes = DayField(
+        label="Last day to sign a player",
+        help_text="Leave it empty to allow signings all season.",
+        required=False,
+    )
+    signing_days_ahead = CountField(
+        label="Days between signing and playing",
+        help_text="0 lets a player sign on the night.",
+        max_value=60,
+    )
+    squad_limit = CountField(
+        label="Most players in a squad",
+        help_text="Leave it empty for no limit.",
+        min_value=1,
+        max_value=LARGEST_SQUAD,
+        required=False,
+    )
+    one_team_each = forms.BooleanField(label="A player may play for only one team", required=False)
+    random_order = forms.BooleanField(
+        label="Captains can draw their order of play by lot", required=False
+    )
+    games_to_qualify = CountField(label="Games needed to be ranked in the averages", max_value=200)
+
+
+class PresetForm(OperationForm):
+    preset = forms.ChoiceField(
+        label="Choose the nearest",
+        choices=[
+            *((key, preset.name) for key, preset in PRESETS.items()),
+            (OWN_CARD, "None of these: I will list our games myself"),
+        ],
+        widget=forms.RadioSelect,
+        error_messages={"required": "Choose one of these."},
+    )
+
+
+class TeamsForm(OperationForm):
+    teams = forms.CharField(
+        label="Teams and their pubs",
+        max_length=LONGEST_TEAM_LIST,
+        strip=False,  # line numbers in messages must match the box
+        widget=forms.Textarea({"rows": 9, "spellcheck": "false", "placeholder": EXAMPLE_TEAMS}),
+        error_messages={"required": "Type or paste the teams, one to a line."},
+    )
+
+    def refuse(self, refusal: Refusal) -> None:
+        self.add_error("teams", ValidationError(str(refusal).splitlines()))
+
+
+class ConfirmingForm(OperationForm):
+    days = CountField(
+        label="Days to confirm or dispute a card",
+        help_text="After that, saying nothing confirms it. Cards already sent keep their date.",
+        max_value=60,
+    )
+
+    def __init__(self, league: League, data: Mapping[str, Any] | None) -> None:
+        super().__init__(data, initial={"days": league.days_to_confirm})
+        teams = {str(team.pk): team for team in league.teams.all()}
+        # Not a ModelMultipleChoiceField, which hands a number of any size to the database.
+        self.fields["paper_only"] = forms.TypedMultipleChoiceField(
+            choices=[(pk, team.name) for pk, team in teams.items()],
+            coerce=teams.__getitem__,
+            label="Teams that use only paper",
+            help_text="Their opponents are asked to let them sign on their phone.",
+            initial=[pk for pk, team in teams.items() if team.paper_only],
+            required=False,
+            widget=forms.CheckboxSelectMultiple,
+        )
+
+
+class NewCodeForm(OperationForm):
+    replacing = forms.IntegerField(required=False, min_value=0, max_value=2**63 - 1)
+
+
+class TeamForm(NameForm):
+    pub = forms.ModelChoiceField(Pub.objects.none(), required=False, empty_label="No pub yet")
+    division = forms.ModelChoiceField(
+        Competition.objects.none(), required=False, empty_label="Not playing this season"
+    )
+    paper_only = forms.BooleanField(label="They use only paper cards", required=False)
+    contact_phone = forms.CharField(
+        label="Captain’s mobile (optional)",
+        help_text="For your reminders. Only secretaries see this and the e-mail address.",
+        max_length=PHONE_LENGTH,
+        required=False,
+        widget=forms.TelInput({"autocomplete": "off"}),
+    )
+    contact_email = forms.EmailField(
+        label="Captain’s e-mail address (optional)",
+        max_length=254,
+        required=False,
+        widget=forms.EmailInput({"autocomplete": "off"}),
+    )
+
+    def __init__(self, season: Season, data: Any, team: Team | None = None) -> None:
+        super().__init__(data)
+        choices = {"pub": season.league.pubs.order_by("name"), "division": season.divisions()}
+        for name, queryset in choices.items():
+            self.fields[name].queryset = queryset  # type: ignore[attr-defined]
+        if team is None:
+            self.initial = {"division": season.divisions().last()}
+            return
+        place = place_of(team, season)
+        self.initial = forms.model_to_dict(team) | {"division": place and place.competition_id}
+        if place and (place.home_matches.exists() or place.away_matches.exists()):
+            self.fields["division"].help_text = MOVING_DIVISION
+
+    def clean_contact_phone(self) -> str:
+        phone: str = self.cleaned_data["contact_phone"]
+        digits = re.sub("[^0-9]", "", phone)
+        if phone and not (re.fullmatch(r"\+?[0-9 ().-]+", phone) and 7 <= len(digits) <= 15):
+            raise forms.ValidationError("Type one number, like 07700 900123.")
+        return phone
+
+    def refuse(self, refusal: Refusal) -> None:
+        self.add_error("division" if isinstance(refusal, CannotMove) else "name", str(refusal))
+
+    def details(self) -> TeamDetails:
+        return TeamDetails(**self.cleaned_data)
+
+
+class DivisionForm(OperationForm):
+    name = forms.CharField(max_length=NAME_LENGTH)
+    promoted = CountField(label="Teams that go up", max_value=20, initial=0)
+    relegated = CountField(label="Teams that go down", max_value=20, initial=0)
+    meetings = CountField(
+        label="Times that each two teams meet",
+        help_text="Until this is known, nobody is marked as champions, promoted or relegated.",
+        min_value=ROUNDS[0],
+        max_value=ROUNDS[-1],
+        required=False,
+    )
+
+
+class PubForm(NameForm):
+    address = forms.CharField(
+        label="Address (optional)",
+        help_text="Shown to visiting teams.",
+        max_length=ADDRESS_LENGTH,
+        required=False,
+    )
+    boards = CountField(
+        help_text="How many matches it can hold on one night.",
+        initial=1,
+        min_value=1,
+        max_value=MOST_BOARDS,
+    )
+
+
+class NamesForm(OperationForm):
+    refusal_field = "names"
+
+    names = forms.CharField(
+        label="Add players",
+        help_text="One name on each line. You can paste a list.",
+        max_length=LONGEST_PASTE,
+        strip=False,  # an error's line number must match the box
+        widget=forms.Textarea({"rows": 4, "autocapitalize": "words", "spellcheck": "false"}),
+        error_messages={"required": "Type or paste some names, one on each line."},
+    )
+
+
+class RenameForm(NameForm):
+    in_the_past = forms.BooleanField(label="Correct it in closed seasons too", required=False)
+
+
+class TransferForm(OperationForm):
+    team = forms.ModelChoiceField(
+        Team.objects.none(), label="New team", empty_label="Choose a team"
+    )
+    on = DayField(label="From")
+
+    def __init__(self, season: Season, data: Any) -> None:
+        super().__init__(data, initial={"on": season.league.today()})
+        playing = season.league.teams.filter(entrants__competition__in=season.divisions())
+        self.fields["team"].queryset = playing.distinct()  # type: ignore[attr-defined]
+
+
+class EraseForm(OperationForm):
+    photos = forms.BooleanField(required=False)
+    contact = forms.BooleanField(required=False)
+    theirs = forms.Field(required=False, widget=forms.MultipleHiddenInput)
+
+
+class EditTeamForm(WarningForm, TeamForm):
+    """A new pub may have no board free for the team's matches."""
+
+
+class EditPubForm(WarningForm, PubForm):
+    correction = forms.BooleanField(
+        label="This corrects a mistake",
+        help_text="Otherwise past matches keep the old name and address.",
+        required=False,
+    )
+
+
+class WithdrawalForm(OperationForm):
+    treatment = forms.TypedChoiceField(
+        label="What do your rules say?",
+        help_text="A half is one time round the division, playing each other team once.",
+        choices=Treatment.choices,
+        coerce=Treatment,
+        widget=forms.RadioSelect,
+        error_messages={"required": "Choose what happens to their matches."},
+    )
+
+    def __init__(self, season: Season, data: Mapping[str, Any] | None) -> None:
+        super().__init__(data)
+        self.fields["team"] = team_field(teams_of(season).filter(withdrawn_on=None))
+        self.order_fields(["team"])
+        self.today = season.league.today()
+
+    def answers(self) -> tuple[Entrant, Treatment, dt.date]:
+        return self.cleaned_data["team"], self.cleaned_data["treatment"], self.today
+
+
+class Line(NamedTuple):
+    team: Team
+    field: forms.BoundField
+    position: int | None
+    note: str
+
+
+class NextSeasonForm(OperationForm):
+    """The new season's name and start, and a division for each team, with the moves proposed."""
+
+    name = forms.CharField(label="The new season’s name", max_length=NAME_LENGTH)
+    starts_on = DayField(label="It starts on", help_text="You choose the match dates next.")
+
+    def __init__(self, results: SeasonResults, data: Any) -> None:
+        self.last, self.divisions = results.season, results.divisions
+        start = max(first_night(self.last) + A_YEAR_ON, self.last.league.today())
+        name = next_name(self.last.name) or f"{self.last} {start.year}"
+        super().__init__(data, initial={"name": name, "starts_on": start})
+        self.groups: list[tuple[str, list[Line]]] = []
+        finishes = [_finish(results, division) for division in self.divisions]
+        moves = propose(finishes)
+        teams = self.last.league.teams.in_bulk()
+        for level, (division, finish) in enumerate(zip(self.divisions, finishes, strict=True)):
+            lines = []
+            for pk, position in finish.positions.items():
+                move = moves[pk]
+                note = (
+                    "▲ Up" if move.division < level else "▼ Down" if move.division > level else ""
+                )
+                note = "Level: you decide" if move.undecided else note
+                lines.append(self._line(teams[pk], move.division, position, note))
+            self.groups.append((f"{division} in {self.last}", lines))
+        withdrawn = {entrant.team_id for entrant in results.entrants if entrant.has_withdrawn}
+        if others := [team for pk, team in teams.items() if pk not in moves]:
+            lines = [self._line(t, None, None, "Withdrew" * (t.pk in withdrawn)) for t in others]
+            self.groups.append(("Other teams", lines))
+
+    def _line(self, team: Team, level: int | None, position: int | None, note: str) -> Line:
+        choices = [(str(division.pk), division.name) for division in self.divisions]
+        name = f"team-{team.pk}"
+        self.fields[name] = forms.ChoiceField(
+            choices=[*choices, ("none", "Not playing")],
+            initial="none" if level is None else choices[level][0],
+            error_messages={"required": "Choose a division."},
+        )
+        return Line(team, self[name], position, note)
+
+    def clean_starts_on(self) -> dt.date:
+        date: dt.date = self.cleaned_data["starts_on"]
+        if date > self.last.league.today() + LATEST_START:
+            raise forms.ValidationError("That is more than three years away. Check the year.")
+        return date
+
+    def refuse(self, refusal: Refusal) -> None:
+        self.add_error("starts_on" if isinstance(refusal, TooEarly) else "name", str(refusal))
+
+    def places(self) -> dict[Team, Competition]:
+        divisions = {str(division.pk): division for division in self.divisions}
+        return {
+            line.team: division
+            for _, lines in self.groups
+            for line in lines
+            if (division := divisions.get(self.cleaned_data[line.field.name]))
+        }
+
+
+def _finish(results: SeasonResults, division: Competition) -> Finish:
+    rows = standings(results, division, results.season.rulebook.main_table).rows
+    positions = {
+        row.entrant.team_id: row.position
+        for row in rows
+        if row.entrant.team_id and not row.entrant.has_withdrawn
+    }
+    withdrawn = sum(e.has_withdrawn for e in results.entrants if e.competition_id == division.pk)
+    return Finish(positions, division.promoted, division.relegated, withdrawn)

@@ -1,1 +1,0 @@
-"""Teams, divisions, pubs and players."""

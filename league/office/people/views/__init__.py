@@ -1,1 +1,0 @@
-"""The secretary's pages for teams, pubs, players and secretaries."""

@@ -1,0 +1,204 @@
+"""Adds, renames, transfers, releases and deletes players, and reads pasted lists of them."""
+
+import datetime as dt
+import re
+
+from django.db import transaction
+
+from league.access.actors import Actor
+from league.cards.operations import refresh_cards
+from league.clubs.models import Player, Team
+from league.clubs.permissions import require_own
+from league.clubs.queries import selves
+from league.common.errors import Refusal
+from league.common.names import checked_name, name_key, tidy
+from league.cups.entries import keep_ties_pubs, rename_in_cups
+from league.office import records
+from league.office.duplicates import hand_over
+from league.seasons.models import Registration, Season
+from league.seasons.operations import begin_change, register_player, require_room, squad
+
+# Seven digits or more, so that a number in a list or after a name is not taken for one.
+CONTACT = re.compile(
+    r"[<(]?(?:\b(?:tel|mob|mobile|phone|e-?mail)\b[.: ]*)?"
+    r"(?:[^\s,;<(@]{1,64}@[^\s,;>)]+|\+?\(?\d(?:[ ()-]{0,2}\d|\.\d){6,})[>)]?",
+    re.IGNORECASE,
+)
+BULLET = re.compile(r"^\s*(\d+[.)]?(?=\s)|\d+[.)]|[-*•])")
+JOB = r"(?:vice[ -]?)?capt(?:ain)?\.?|skipper|reserve|sub"
+ASIDE = re.compile(rf"\((?:{JOB}|v?c)\)|\s[-–]\s*(?:{JOB})\b", re.IGNORECASE)
+HEADING = r"(?:(?:player'?s?|first|last|full|our) )?(?:names?|players?|squad|team|surname)"
+CONTACT_HEADING = r"(?:tel|telephone|mobile|phone|contact)(?: number| no)?|e-?mail|no|number"
+NOT_A_NAME = re.compile(rf"{JOB}|{HEADING}|{CONTACT_HEADING}|[\W\d_]*", re.IGNORECASE)
+BETWEEN_NAMES = re.compile(r"[,;](?!\s*[js]n?r\b)|\s(?:and|&|/)\s", re.IGNORECASE)
+SURNAME_FIRST = re.compile(r"[^\s,;]+\s*,\s*[^\s,;]+")
+
+
+@transaction.atomic
+def add_players(season: Season, team: Team, text: str, *, by: Actor) -> list[Player]:
+    """A list of names, as a captain might send it. All are added, or none."""
+    begin_change(season, by)
+    require_own(season.league, team)
+    # A team's first list is its squad from the start, however late it is typed in.
+    listed = season.registrations.filter(team=team, approved=True).exists()
+    signed_on = _signing_date(season, season.league.today()) if listed else None
+    added = []
+    for number, line in enumerate(text.splitlines(), 1):
+        try:
+            for name in names_on(line, team.name):
+                _require_no_namesake(season, team, name)
+                added.append(register_player(season, team, name, signed_on=signed_on))
+        except Refusal as refusal:
+            raise Refusal(f"Line {number}: {refusal}") from refusal
+    if not added:
+        raise Refusal("Type or paste some names, one on each line.")
+    return added
+
+
+def _signing_date(season: Season, date: dt.date) -> dt.date | None:
+    """Whoever joins before the season starts has been there from the start."""
+    return date if date > season.starts_on else None
+
+
+def _require_no_namesake(
+    season: Season, team: Team, name: str, player: Player | None = None
+) -> None:
+    """Players may share a name, but in one squad the captain could not tell them apart."""
+    others = (other for other in squad(season, team) if other != player)
+    if namesake := next((o for o in others if name_key(o.name) == name_key(name)), None):
+        raise Refusal(f"{team} already has {namesake}. If there are two, add an initial to one.")
+
+
+@transaction.atomic
+def rename_player(
+    season: Season, player: Player, name: str, *, in_the_past: bool = False, by: Actor
+) -> Player:
+    """Closed seasons keep the old name unless `in_the_past`, so the player may get a new row."""
+    begin_change(season, by)
+    records.require_current(season, player)
+    name = checked_name(name, "player")
+    for registration in player.registrations.filter(season=season, left_on=None):
+        _require_no_namesake(season, registration.team, name, player)
+    if in_the_past:
+        renamed = [player, *filter(records.in_closed_season, selves(player)[1:])]
+    elif name != player.name and records.in_closed_season(player):
+        former, player = player, season.league.players.create(name=name)
+        former.merges.update(kept=player)
+        hand_over(former, player)
+        renamed = [player]
+    else:
+        renamed = [player]
+    for each in renamed:
+        each.former_names = sorted({*each.former_names, each.name} - {name})
+        each.name = name
+        each.save(update_fields=["name", "former_names"])
+    rename_in_cups(*renamed)
+    refresh_cards(player.appearances.values_list("card_game__card", flat=True))
+    return player
+
+
+@transaction.atomic
+def transfer_player(season: Season, player: Player, team: Team, on: dt.date, *, by: Actor) -> None:
+    """Out of any other squad and into this one. It also brings back someone who had left."""
+    begin_change(season, by)
+    records.require_current(season, player)
+    require_own(season.league, team)
+    if on > season.league.today():
+        raise Refusal("A transfer takes effect at once, so its date cannot be after today.")
+    registrations = player.registrations.filter(season=season)
+    others = registrations.filter(left_on=None).exclude(team=team)
+    if player not in squad(season, team):
+        require_room(season, team)
+        _require_no_namesake(season, team, player.name)
+    elif not others:
+        raise Refusal(f"{player} is already in the squad of {team}.")
+    for other in others:
+        games = records.games_for(player, other.team, season)
+        if late := games.filter(
+            card_game__card__match__date__gt=on, card_game__card__started=True
+        ).first():
+            match = late.card_game.card.match
+            raise Refusal(f"{player} played in {match} after that date. Choose a later one.")
+    keep_ties_pubs(player)
+    others.update(left_on=on)
+    back = {"left_on": None, "approved": True}
+    registrations.update_or_create(
+        season=season,
+        player=player,
+        team=team,
+        defaults=back,
+        create_defaults={"signed_on": _signing_date(season, on)},
+    )
+    rename_in_cups(player)
+
+
+@transaction.atomic
+def release_player(registration: Registration, *, by: Actor) -> None:
+    """Take them out of the squad. For a signing that awaits approval, this turns it down."""
+    begin_change(registration.season, by)
+    registration.refresh_from_db()
+    keep_ties_pubs(registration.player)
+    registration.left_on = registration.left_on or registration.season.league.today()
+    registration.save(update_fields=["left_on"])
+
+
+@transaction.atomic
+def restore_player(registration: Registration, *, by: Actor) -> None:
+    """Undo `release_player`."""
+    season, team, player = registration.season, registration.team, registration.player
+    begin_change(season, by)
+    records.require_current(season, player)
+    registration.refresh_from_db()
+    if registration.left_on:
+        if now := player.registrations.filter(season=season, left_on=None).first():
+            raise Refusal(f"{player} is now with {now.team}. Tap their name to transfer them back.")
+        require_room(season, team)
+        _require_no_namesake(season, team, player.name)
+        registration.left_on = None
+        registration.save(update_fields=["left_on"])
+
+
+@transaction.atomic
+def delete_player(season: Season, player: Player, *, by: Actor) -> None:
+    begin_change(season, by)
+    require_own(season.league, player)
+    player.refresh_from_db()
+    if records.has_history(player) or player.merged_into:
+        raise Refusal(f"{player} is in the league’s records, so cannot be deleted.")
+    player.delete()
+
+
+# Picks the players' names out of a pasted message or spreadsheet, a line at a time.
+
+
+def names_on(line: str, team: str) -> list[str]:
+    """The names, without bullets, headings, jobs, phone numbers or e-mail addresses.
+
+    A line that could be read in two ways is refused.
+    """
+    line = ASIDE.sub("", BULLET.sub("", CONTACT.sub(";", line)))  # a number ends a name
+    label, colon, rest = line.partition(":")
+    if colon and not (_is_name(tidy(label), team) and line.count(";")):
+        line = rest  # "Our squad: ...". But in "Ann Ash: 07700 900123" the label is the name
+    cells = [cell for cell in map(tidy, line.split("\t")) if _pieces(cell, team)]
+    if len(cells) == 2 and not any(" " in cell.strip("; ") for cell in cells):
+        cells = [" ".join(cells)]  # a spreadsheet's first name and surname
+    names = [name for cell in cells for name in _pieces(cell, team)]
+    if len(names) == 2 and SURNAME_FIRST.fullmatch(" ".join(cells).strip(",; ")):
+        first, second = names
+        raise Refusal(
+            f"Is “{first}, {second}” one player or two? Write “{second} {first}”, "
+            "or give each a line."
+        )
+    return names
+
+
+def _pieces(cell: str, team: str) -> list[str]:
+    if not _is_name(cell, team):
+        return []
+    pieces = (BULLET.sub("", piece).strip(" -–:") for piece in BETWEEN_NAMES.split(cell))
+    return [piece for piece in pieces if _is_name(piece, team)]
+
+
+def _is_name(words: str, team: str) -> bool:
+    return not NOT_A_NAME.fullmatch(words.rstrip(".")) and name_key(words) != name_key(team)

@@ -1,1 +1,0 @@
-"""The format editor: a draft of the season's rules, changed a part at a time."""

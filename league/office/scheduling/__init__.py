@@ -1,1 +1,0 @@
-"""Making fixtures, and moving matches."""

@@ -1,1 +1,0 @@
-"""Starting a league, setting it up, and its settings."""

@@ -1,0 +1,66 @@
+"""The page for closing or reopening a season and starting the next."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+
+from league.clubs.decorators import form_page, office_page, posted, secretary_view
+from league.clubs.models import League
+from league.common.forms import OperationForm
+from league.office.forms import NextSeasonForm
+from league.office.season_end import (
+    can_take_back,
+    close_season,
+    delete_season,
+    loose_ends,
+    reopen_season,
+    start_next_season,
+)
+from league.seasons.decorators import current_season
+from league.tables.honours import honours_of
+from league.tables.results import read_season
+
+BUTTONS = {
+    "close": close_season,
+    "reopen": reopen_season,
+    "delete": delete_season,
+}
+
+
+@form_page
+@secretary_view
+def season_end(request: HttpRequest, league: League, season: str | None = None) -> HttpResponse:
+    """Forms post to the address that names their season, so a stale page cannot close the next."""
+    current = current_season(league)
+    if season and request.method == "POST" and not league.seasons.filter(slug=season).exists():
+        return redirect("close-season", league.slug)  # it has just been deleted
+    ending = get_object_or_404(league.seasons, slug=season) if season else current
+    pressed = next((BUTTONS[name] for name in BUTTONS if name in request.POST), None)
+    action = OperationForm(request.POST if pressed else None)
+    if pressed and action.attempt(lambda: pressed(ending, by=request.user)):
+        if "delete" in request.POST:
+            return redirect(f"{reverse('close-season', args=[league.slug])}?deleted")
+        return (
+            redirect("close-season", league.slug) if ending == current else redirect(request.path)
+        )
+
+    results = read_season(ending)
+    context: dict[str, Any] = {
+        "ending": ending,
+        "honours": honours_of(results),
+        "others": league.seasons.exclude(pk=ending.pk),
+    }
+    if not ending.closed_on:
+        context |= {"loose": loose_ends(results), "empty": can_take_back(ending)}
+    elif ending == current:
+        form = context["form"] = NextSeasonForm(results, posted(request, "start"))
+
+        def start() -> None:
+            name, date = form.cleaned_data["name"], form.cleaned_data["starts_on"]
+            start_next_season(ending, name, date, form.places(), by=request.user)
+
+        if form.attempt(start):
+            return redirect("make-fixtures", league.slug)
+    return office_page(request, league, "office/season_end.html", action=action, **context)

@@ -1,0 +1,171 @@
+"""The set-up's steps: the league's name, its format, its teams and the recovery code."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Sequence
+
+from django.conf import settings
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+
+from league.access.actors import account_of
+from league.access.models import RecoveryCode
+from league.access.operations import secret_for_form
+from league.access.sessions import sign_phone_in
+from league.clubs.decorators import form_page, office_page
+from league.clubs.models import League
+from league.clubs.operations import password_holder
+from league.clubs.permissions import may_start_league
+from league.clubs.queries import is_setting_up, may_start_from_demo, only_the_demo
+from league.common.http import public_address
+from league.common.names import name_key
+from league.office import rules, setup
+from league.office.forms import OWN_CARD, NewCodeForm, PresetForm, StartLeagueForm, TeamsForm
+from league.office.setup import make_recovery_code
+from league.seasons.decorators import season_view
+from league.seasons.models import Entrant, Season
+from league.seasons.presets import PRESETS, one_table
+from league.sheets.parse.lists import TeamRow
+from league.sheets.teams import add_teams, read_teams
+from scoring.words import counted
+
+
+@never_cache
+@form_page
+def start(request: HttpRequest) -> HttpResponse:
+    invited = account_of(request.user) if may_start_league(request.user) else None
+    if not invited and not may_start_from_demo(request):
+        signed_in = request.user.is_authenticated
+        return redirect(settings.LOGIN_REDIRECT_URL if signed_in else settings.LOGIN_URL)
+    season = setup.likely_season(timezone.localdate())
+    form = StartLeagueForm(request.POST or None, season, demo=bool(only_the_demo()))
+
+    def begin() -> League:
+        # Never the demo's own account, which anybody can sign in to.
+        founder = invited or setup.first_secretary()
+        league = setup.start_league(**form.cleaned_data, by=founder)
+        sign_phone_in(request, founder)
+        return league
+
+    try:
+        if form.attempt(begin):
+            return redirect("set-up", form.outcome.slug)
+    except PermissionDenied:  # the first tap of two has just used the invitation
+        return redirect(settings.LOGIN_REDIRECT_URL)
+    return render(request, "office/setup/start.html", {"form": form}, status=form.status)
+
+
+@season_view
+def resume(request: HttpRequest, season: Season) -> HttpResponse:
+    if request.method == "POST" and setup.finish(season, by=request.user):
+        return redirect("captain-links", season.league.slug)
+    return redirect(setup.next_step(season), season.league.slug)
+
+
+@season_view
+def choose_format(request: HttpRequest, season: Season) -> HttpResponse:
+    """During the set-up a preset is taken as it is. Later it is a draft, to be checked first."""
+    at_once = (
+        is_setting_up(season.league)
+        and "adjust" not in request.POST
+        and request.POST.get("preset") != OWN_CARD
+        and not rules.has_results(season)
+    )
+    chosen = setup.next_step(season) != "choose-format"
+    current = [key for key, preset in PRESETS.items() if preset.rulebook == season.rulebook]
+    form = PresetForm(request.POST or None, initial={"preset": current[:1] if chosen else None})
+
+    @transaction.atomic
+    def choose() -> None:
+        key = form.cleaned_data["preset"]
+        rulebook = one_table("Match") if key == OWN_CARD else PRESETS[key].rulebook
+        rules.keep_draft(season, rulebook, by=request.user)
+        if at_once:
+            rules.adopt_draft(season, by=request.user)
+
+    if form.attempt(choose):
+        return redirect("set-up" if at_once else "edit-rules", season.league.slug)
+    return office_page(request, season.league, "office/setup/format.html", form=form)
+
+
+# Pasting the teams and pubs. What was understood is shown before any of it is saved.
+
+
+@season_view
+def paste_teams(request: HttpRequest, season: Season) -> HttpResponse:
+    form = TeamsForm(request.POST or None)
+    rows: list[TeamRow] = []
+    if form.attempt(lambda: read_teams(form.cleaned_data["teams"])):
+        rows = form.outcome
+        # A list that was edited after it was shown is shown again.
+        agreed = request.POST.get("agreed") == _digest(rows)
+        if agreed and form.attempt(lambda: add_teams(season, rows, by=request.user)):
+            return redirect("set-up", season.league.slug)
+    divisions: dict[str, list[TeamRow]] = defaultdict(list)
+    for row in rows:
+        divisions[row.division].append(row)
+    return office_page(
+        request,
+        season.league,
+        "office/setup/teams.html",
+        form=form,
+        count=len(rows),
+        divisions=dict(divisions),
+        digest=_digest(rows),
+        crowded=_crowded_pubs(rows),
+        entered=Entrant.objects.filter(competition__in=season.divisions()).count(),
+    )
+
+
+def _digest(rows: Sequence[TeamRow]) -> str:
+    return hashlib.sha256(repr(rows).encode()).hexdigest()[:16]
+
+
+def _crowded_pubs(rows: Sequence[TeamRow]) -> list[str]:
+    """Two teams can share a board by taking turns at home. A third cannot."""
+    pubs: dict[str, list[TeamRow]] = defaultdict(list)
+    for row in rows:
+        if row.venue:
+            pubs[name_key(row.venue)].append(row)
+    return [
+        f"{teams[0].venue} has {len(teams)} teams and {counted(boards, 'board')}."
+        for teams in pubs.values()
+        if len(teams) > 2 * (boards := max(team.boards for team in teams))
+    ]
+
+
+# The page that gives a secretary their recovery code. It is also the set-up's last step.
+
+
+@season_view
+def recovery_code(request: HttpRequest, season: Season) -> HttpResponse:
+    account = password_holder(request.user, season.league)
+    last_step = setup.next_step(season) == "recovery-code"
+    form, secret = NewCodeForm(request.POST or None), secret_for_form(request)
+    if form.attempt(
+        lambda: make_recovery_code(season, **form.cleaned_data, secret=secret, by=account)
+    ):
+        # No redirect: the code would have to be stored to outlast one.
+        address = public_address(request, reverse("recover"))
+        return office_page(
+            request,
+            season.league,
+            "office/setup/code.html",
+            code=form.outcome,
+            address=address,
+            last_step=last_step,
+        )
+    old = RecoveryCode.objects.filter(account=account).first()
+    return office_page(
+        request,
+        season.league,
+        "office/setup/new_code.html",
+        form=form,
+        old=old,
+        last_step=last_step,
+    )

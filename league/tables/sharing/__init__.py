@@ -1,1 +1,0 @@
-"""The league elsewhere: round-ups, calendars, an embedded table and JSON."""

@@ -1,0 +1,114 @@
+"""Template tags for a table's rows, a night's fixtures and addresses to share."""
+
+from collections.abc import Iterable
+from itertools import groupby
+from typing import NamedTuple, Self
+
+from django import template
+from django.http import HttpRequest
+
+from league.common.http import public_address
+from league.common.templatetags.pieces import address
+from league.seasons.tie_breaks import Record
+from league.tables.results import Fixture, SectionScore
+from league.tables.standings import Row, Standings
+
+register = template.Library()
+
+
+class ShownRow(NamedTuple):
+    """A `Row` as plain values, by which its HTML can be remembered."""
+
+    name: str
+    slug: str
+    page: str
+    points_page: str
+    up: int
+    down: int
+    position: int
+    shared: bool
+    record: Record
+    part_points: tuple[int, ...]
+    adjusted: bool
+    unconfirmed: bool
+    form: str
+    fate: str
+    line_above: str
+
+
+@register.filter
+def as_shown(row: Row, standings: Standings) -> ShownRow:
+    season, slug = standings.division.season, row.entrant.team.slug if row.entrant.team else ""
+    # A team in an import's preview has no page yet.
+    page = address("team", season.league.slug, season.slug, slug) if slug else ""
+    sums = address("team-points", season.league.slug, season.slug, slug) if slug else ""
+    return ShownRow(
+        name=row.entrant.name,
+        slug=slug,
+        page=page,
+        points_page=f"{sums}?table={standings.table.key}",
+        up=max(row.movement, 0),
+        down=max(-row.movement, 0),
+        **{name: value for name, value in vars(row).items() if name in ShownRow._fields},
+    )
+
+
+# A night's fixtures. Each line is a piece, as a result changes only one of them.
+
+
+class Line(NamedTuple):
+    address: str
+    home: str
+    away: str
+    slugs: tuple[str, ...]
+    scores: tuple[tuple[str, SectionScore | None], ...]  # after each section's name
+    progress: str
+    pub: str
+    remark: str
+    mark: str
+
+    @classmethod
+    def of(cls, fixture: Fixture) -> Self:
+        home, away, season = fixture.home, fixture.away, fixture.competition.season
+        columns = fixture.score_columns if fixture.played else ()
+        return cls(
+            address("match", season.league.slug, season.slug, fixture.id),
+            home.name,
+            away.name,
+            tuple(team.slug for team in (home.team, away.team) if team),
+            tuple((section.name, score) for section, score in columns),
+            _progress(fixture),
+            "" if fixture.played else str(fixture.pub or ""),
+            fixture.remark,
+            str(fixture.mark),
+        )
+
+
+def _progress(fixture: Fixture) -> str:
+    if fixture.played or not fixture.started:
+        return ""
+    return "In play" if fixture.in_play else "Not sent"
+
+
+@register.filter
+def under_headings(fixtures: Iterable[Fixture], by_division: bool) -> list[tuple[str, list[Line]]]:
+    """Lines under their division, or cup and round. The heading is empty if there is no doubt."""
+    groups = []
+    named = by_division
+    for _, group in groupby(fixtures, lambda f: (f.home.competition_id, f.round_name)):
+        those = list(group)
+        named = named or those[0].is_cup
+        groups.append((those[0].occasion if named else "", list(map(Line.of, those))))
+    return groups
+
+
+@register.filter
+def in_full(path: str, request: HttpRequest) -> str:
+    """An address that works away from this site."""
+    return public_address(request, path)
+
+
+@register.filter
+def webcal(address: str) -> str:
+    """Opens as a subscription, where the plain address would add the matches only once."""
+    return "webcal://" + address.partition("://")[2]

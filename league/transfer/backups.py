@@ -1,0 +1,191 @@
+"""Takes backups: on request, daily, and before an upgrade."""
+
+import datetime as dt
+import logging
+import os
+import sqlite3
+import tempfile
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO
+
+from django.apps.registry import Apps
+from django.conf import settings
+from django.db import connection
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
+from django.utils import timezone
+
+from league.cards.models import Card
+from league.clubs.models import League
+from league.common.errors import Refusal
+from league.common.outages import note_damage
+from league.transfer import sqlite
+from league.transfer.archive import Migrations, Model, write
+from scoring.words import counted
+
+KIND = "Chipout backup"
+NOT_CARRIED = {"auth", "contenttypes"}  # Django fills these by itself, and nothing points at them
+
+ABANDONED_AFTER = dt.timedelta(days=1)
+
+DAYS_KEPT, MONTHS_KEPT, UPGRADES_KEPT = 7, 6, 3
+LOOK_EVERY, TRY_AGAIN_AFTER = 60, 60 * 60  # seconds
+
+logger = logging.getLogger(__name__)
+
+
+def take_backup(path: Path) -> None:
+    """Of the database as it stands, whichever migrations it has had."""
+    if connection.vendor == "sqlite":
+        back_up_sqlite(sqlite.live_file(), path)
+    else:
+        with whole_file(path) as draft, draft.open("wb") as out:
+            write_every_row(out)
+
+
+def back_up_sqlite(live: Path, path: Path) -> None:
+    with whole_file(path) as draft:
+        # Copying a damaged database can fail, or can carry the damage over.
+        if fault := sqlite.fault_in(live):
+            note_damage(fault)
+            raise Refusal(f"No backup was taken: the database is damaged ({fault}).")
+        sqlite.copy(live, draft)
+
+
+def write_every_row(out: IO[bytes]) -> None:
+    loader = MigrationLoader(connection)
+    migrations = _furthest_applied(loader)
+    # The models as they were then, since today's may have columns that this database lacks.
+    tables = carried(loader.project_state(list(migrations.items())).apps)
+    rows = {model: model._base_manager.all() for model in tables}
+    write(out, KIND, rows, lambda m: [f.name for f in m._meta.concrete_fields], migrations)
+
+
+def carried(apps: Apps) -> list[Model]:
+    every = apps.get_models(include_auto_created=True)
+    return [model for model in every if model._meta.app_label not in NOT_CARRIED]
+
+
+def _furthest_applied(loader: MigrationLoader) -> Migrations:
+    return {
+        app: name
+        for leaf in loader.graph.leaf_nodes()
+        for app, name in loader.graph.forwards_plan(leaf)
+        if app == leaf[0] and app not in NOT_CARRIED and (app, name) in loader.applied_migrations
+    }
+
+
+def is_from_a_later_release() -> bool:
+    loader = MigrationLoader(connection)
+    return not loader.applied_migrations.keys() <= loader.disk_migrations.keys()
+
+
+# Where backups are kept, and how one is written: whole, or not at all.
+
+
+def own_folder() -> Path:
+    return Path(settings.DATA_FOLDER) / "backups"
+
+
+def own_backup(name: str) -> Path:
+    """The place for one that nobody asked for."""
+    with suppress(OSError):  # writing to it will say why
+        own_folder().mkdir(mode=0o700, exist_ok=True)
+    return own_folder() / f"{name}.{'sqlite3' if connection.vendor == 'sqlite' else 'zip'}"
+
+
+def require_new(path: Path) -> None:
+    if os.path.lexists(path):
+        raise Refusal(f"{path} is there already. Give the new file another name.")
+
+
+@contextmanager
+def whole_file(path: Path) -> Iterator[Path]:
+    """Gives an empty draft that only its owner can read. Once on the disk, it becomes `path`."""
+    try:
+        _clear_drafts(path.parent)
+        handle, name = tempfile.mkstemp(prefix=".chipout-", suffix=".part", dir=path.parent)
+        os.close(handle)
+        draft = Path(name)
+        try:
+            yield draft
+            with draft.open("rb+") as written:
+                os.fsync(written.fileno())
+            draft.replace(path)
+            _flush(path.parent)
+        finally:
+            draft.unlink(missing_ok=True)
+    except (OSError, sqlite3.OperationalError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise Refusal(f"{path} cannot be written: {cause}.") from error
+
+
+def _clear_drafts(folder: Path) -> None:
+    """A backup that was killed leaves its draft."""
+    for draft in folder.glob(".chipout-*.part*"):
+        with suppress(OSError):
+            if draft.stat().st_mtime < (timezone.now() - ABANDONED_AFTER).timestamp():
+                draft.unlink()
+
+
+def _flush(folder: Path) -> None:
+    with suppress(OSError):  # Windows cannot open a folder
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)
+
+
+# The backups that nobody has to remember.
+
+
+def back_up_before_migrating() -> Path | None:
+    """Named by how far the database has come, so retrying a failed upgrade prunes nothing."""
+    if not (applied := MigrationRecorder(connection).applied_migrations()):
+        return None
+    path = own_backup(f"before-upgrade-{len(applied):04}")
+    take_backup(path)
+    others = set(own_folder().glob("before-upgrade-[0-9][0-9][0-9][0-9].*")) - {path}
+    for old in sorted(others, key=lambda each: -each.stat().st_mtime)[UPGRADES_KEPT - 1 :]:
+        old.unlink(missing_ok=True)
+    return path
+
+
+def start_daily_backups() -> None:
+    """For as long as this process lives. A PostgreSQL server has its own means."""
+    if connection.vendor == "sqlite":
+        threading.Thread(target=_keep_watch, name="daily backups", daemon=True).start()
+
+
+def _keep_watch() -> None:
+    while True:
+        time.sleep(LOOK_EVERY)
+        try:
+            back_up_day(timezone.localdate())
+        except Exception as error:  # tomorrow's backup needs this thread, whatever went wrong
+            unforeseen = not isinstance(error, Refusal)
+            logger.error("Today's backup failed. %s", error, exc_info=unforeseen)
+            time.sleep(TRY_AGAIN_AFTER)
+
+
+def back_up_day(today: dt.date) -> None:
+    """Old ones go only once the new one is whole and sound."""
+    if (path := own_backup(f"daily-{today}")).exists():
+        return
+    take_backup(path)
+    days = sorted(own_folder().glob("daily-????-??-??.sqlite3"))
+    first_of_month = {day.stem[:-3]: day for day in reversed(days)}
+    kept = {path, *days[-DAYS_KEPT:], *sorted(first_of_month.values())[-MONTHS_KEPT:]}
+    for old in set(days) - kept:
+        old.unlink(missing_ok=True)
+
+
+def what_the_site_holds() -> str:
+    """So that a backup of the wrong data folder, or the wrong backup, is noticed."""
+    leagues, cards = League.objects.count(), Card.objects.filter(started=True).count()
+    return f"{counted(leagues, 'league')} and {counted(cards, 'card')}"

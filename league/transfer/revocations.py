@@ -1,0 +1,144 @@
+"""What a restore must not undo: revoked access, changed passwords and erased names.
+
+They are read from the database that is being replaced, and applied to the restored one. People are
+matched by their uid, since a row's number can be given out again after a restore.
+"""
+
+import datetime as dt
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID
+
+from django.contrib.sessions.models import Session
+from django.db import transaction
+from django.db.models import QuerySet
+
+from league.access.models import Account, RecoveryCode, SignInLink, new_username
+from league.access.operations import close_account
+from league.cards.models import MarkerCode
+from league.clubs.links import doubt_links
+from league.clubs.models import Role
+from league.transfer.erasure import Erasure, erase_again, erasures
+
+NEVER = dt.datetime.min.replace(tzinfo=dt.UTC)
+RANDOM = 4  # the version of a uid that was not worked out by a migration
+PASSWORD_FIELDS = ("username", "email", "password", "password_changed_at")
+
+
+@dataclass(frozen=True)
+class Access:
+    """Who a database lets in, and whom it has erased."""
+
+    accounts: dict[UUID, Account]
+    in_doubt: set[UUID]
+    links: set[str]
+    recovery_codes: dict[UUID, RecoveryCode]
+    sessions: set[str]
+    marker_codes: set[str]
+    erasures: list[Erasure]
+
+    def marks(self) -> set[object]:
+        """Random values, which two databases share only if they are copies of one site."""
+        return {
+            *(uid for uid in self.accounts if uid.version == RANDOM),
+            *(account.password for account in self.accounts.values() if account.password),
+            *(code.code_hash for code in self.recovery_codes.values()),
+            *self.links,
+        }
+
+
+def read_access() -> Access:
+    codes = RecoveryCode.objects.select_related("account")
+    return Access(
+        accounts={account.uid: account for account in Account.objects.all()},
+        in_doubt=set(Role.objects.filter(in_doubt=True).values_list("account__uid", flat=True)),
+        links=set(SignInLink.objects.values_list("secret_hash", flat=True)),
+        recovery_codes={code.account.uid: code for code in codes},
+        sessions=set(Session.objects.values_list("pk", flat=True)),
+        marker_codes=set(MarkerCode.objects.values_list("token", flat=True)),
+        erasures=erasures(),
+    )
+
+
+@transaction.atomic
+def carry_over(replaced: Access | None, *, was_sound: bool = True) -> bool:
+    """Whether the replaced database could be relied on. Links that it cannot vouch for are put
+    in doubt, for their secretary to keep or revoke."""
+    restored = read_access()
+    if replaced is None or (restored.accounts and not restored.marks() & replaced.marks()):
+        doubt_links()
+        return False
+    known = restored.accounts.keys() & replaced.accounts.keys()
+    pairs = [(restored.accounts[uid], replaced.accounts[uid]) for uid in known]
+    _close_accounts(pairs)
+    _change_passwords(pairs)
+    _drop_links(replaced)
+    _replace_recovery_codes(pairs, restored, replaced)
+    _delete(Session.objects.all(), "pk", restored.sessions - replaced.sessions)
+    _delete(MarkerCode.objects.all(), "token", restored.marker_codes - replaced.marker_codes)
+    erase_again(replaced.erasures)
+    vouched_for = known - replaced.in_doubt if was_sound else set()
+    doubt_links(Account.objects.filter(uid__in=restored.accounts.keys() - vouched_for))
+    return was_sound
+
+
+def _close_accounts(pairs: list[tuple[Account, Account]]) -> None:
+    for account, latest in pairs:
+        if account.is_active and not latest.is_active:
+            close_account(account)
+        if account.may_start_league and not latest.may_start_league:
+            account.may_start_league = False
+            account.save(update_fields=["may_start_league"])
+
+
+def _change_passwords(pairs: list[tuple[Account, Account]]) -> None:
+    """The later password stands. It is the backup's, if that is restored over an older copy."""
+    changed = [
+        (account, latest)
+        for account, latest in pairs
+        if (account.password, account.username) != (latest.password, latest.username)
+        and (latest.password_changed_at or NEVER) >= (account.password_changed_at or NEVER)
+    ]
+    for account, _ in changed:  # first, as one may have taken the name that another gave up
+        Account.objects.filter(pk=account.pk).update(username=new_username(), email="")
+    for account, latest in changed:
+        values = {name: getattr(latest, name) for name in PASSWORD_FIELDS}
+        for name in ("username", "email"):
+            if Account.objects.known_as(values[name]).exists():
+                del values[name]
+        Account.objects.filter(pk=account.pk).update(**values)
+
+
+def _drop_links(replaced: Access) -> None:
+    gone = {
+        link.pk
+        for link in SignInLink.objects.select_related("account")
+        if link.secret_hash not in replaced.links
+        and (latest := replaced.accounts.get(link.account.uid))
+        and (link.single_use or link.created_at <= _last_seen(latest))
+    }
+    _delete(SignInLink.objects.all(), "pk", gone)
+
+
+def _replace_recovery_codes(
+    pairs: list[tuple[Account, Account]], restored: Access, replaced: Access
+) -> None:
+    for account, latest in pairs:
+        old, new = (each.recovery_codes.get(account.uid) for each in (restored, replaced))
+        if new and not (old and old.created_at >= new.created_at):
+            code, _ = RecoveryCode.objects.update_or_create(
+                account=account, defaults={"code_hash": new.code_hash}
+            )
+            code.created_at = new.created_at
+            code.save(update_fields=["created_at"])
+        elif old and not new and old.created_at <= _last_seen(latest):
+            old.delete()
+
+
+def _last_seen(account: Account) -> dt.datetime:
+    """A database that lacks something made after this is an older copy: it has revoked nothing."""
+    return max(account.last_login or NEVER, account.password_changed_at or NEVER)
+
+
+def _delete(rows: QuerySet[Any], column: str, values: set[Any]) -> None:
+    rows.filter(**{f"{column}__in": values}).delete()
