@@ -61,7 +61,7 @@ def invite_captain(
 
 @transaction.atomic
 def revoke_link(role: Role, *, by: Actor) -> None:
-    """Stop a captain's link. A secretary's has a safeguard, in `secretaries`."""
+    """Stop a captain's link. For a secretary's, use `revoke_secretary`."""
     lock_as_secretary(by, role.league)
     if role.team is None:
         raise Refusal("That is a secretary's link. Revoke it on the Secretaries page.")

@@ -1,3 +1,5 @@
+"""A digest of the code, templates and static files, which changes with every release."""
+
 import hashlib
 from functools import cache
 from pathlib import Path

@@ -2,13 +2,18 @@
 
 import gzip
 import io
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 from django.urls import reverse
 from PIL import Image
 
-from league.cards.models import CardGame, Photo
+from league.cards.models import Card, CardGame, Photo
+from league.clubs.models import SetUp
+from league.demo.models import Demo
+from league.fixtures.models import Proposal
 from league.play.score_sheet import ScoreSheet
 from league.scorer.models import TableGame
 from scoring import read_log
@@ -74,6 +79,27 @@ def test_either_databases_backup_restores(release, name, command, client, settin
     client.cookies[settings.SESSION_COOKIE_NAME] = SESSION_KEY
     photos = client.get(reverse("card-photos", args=[1]))
     assert photos.context["user"].name == "Red Lion A captain"
+
+
+@pytest.mark.django_db(transaction=True)
+def test_rows_are_kept_whose_table_or_column_has_been_renamed(command, settings, tmp_path):
+    settings.DATA_FOLDER, backup = tmp_path, tmp_path / "backup"
+    backup.write_bytes(gzip.decompress((RELEASES[0] / "backup.sqlite3.gz").read_bytes()))
+    with closing(sqlite3.connect(backup)) as old:
+        old.executescript("""
+            INSERT INTO office_demo (league_id) VALUES (NULL);
+            INSERT INTO office_setup (format_chosen, league_id) SELECT 1, id FROM clubs_league;
+            INSERT INTO office_proposal (date, revision, declined, match_id, team_id)
+                SELECT '2027-01-05', revision, 1, id, (SELECT min(id) FROM clubs_team)
+                FROM fixtures_match WHERE id = 1;
+            UPDATE cards_card SET standing = 'disputed' WHERE match_id = 1;
+        """)
+    command("restore", backup)
+
+    assert Demo.objects.get().league is None
+    assert SetUp.objects.get(format_chosen=True).league.name == "Test League"
+    assert str(Proposal.objects.get(match=1, declined=True).date) == "2027-01-05"
+    assert Card.objects.get(pk=1).status == "disputed"
 
 
 @each_release
