@@ -32,13 +32,13 @@ from league.play.pads.dominoes import BLOCKED, PenaltyPad, PipsPad, TurnPad
 from league.play.pads.results import FeatPad, FinalPegsPad, LegWinnerPad, ResultPad, UnplayedPad
 from league.seasons.formats import MatchFormat
 from scoring import EntryError, Terms, event_to_data, holders_to_count
-from scoring.dartboard import OPENINGS, VISITS
-from scoring.games.darts import DOUBLE_IN
+from scoring.dartboard import FINISHES, OPENINGS, VISITS
+from scoring.games.darts import BUST, DOUBLE_IN
 from scoring.match import HIGHEST_SCORE, CardedGame, Pair, StatedScore, check_stated
 from scoring.pegboard import LEAST_PENALTY
 from scoring.tally.hands import possible_counts
 from scoring.tally.preview import preview_options
-from scoring.tally.reconcile import highest_final_score
+from scoring.tally.reconcile import highest_final_score, lowest_final_scores
 
 OF_A_GAME = ("number", "section", "title", "seats", "worth", "fingerprint")
 SCREENS = ("card", "game", "players", "score")
@@ -118,6 +118,8 @@ def kind_of_game(terms: Terms) -> dict[str, Any]:
         "brief": in_brief(terms),
         "discipline": terms.rules.discipline,
         "options": options,
+        "goesFirst": {leg: terms.first_words(leg) for leg in options["start"]["first"]},
+        "handicap": terms.handicap_words,
         "results": {value: event_to_data(key.result) for value, key in results.items()},
         "usual": usual.name,
         "pads": {
@@ -185,7 +187,7 @@ def pad_limits(pads: Collection[Pad]) -> dict[str, list[Limit]]:
     """By the pad's name. There is a pad of pips for each way that a hand can end."""
     limits: dict[str, list[Limit]] = {}
     for pad in pads:
-        when = {"out": pad.out_value} if isinstance(pad, PipsPad) else None
+        when = {"out": pad.ending.name} if isinstance(pad, PipsPad) else None
         known = limits.setdefault(pad.name, [])
         known += [each for each in (*_of_rules(pad), *_of_fields(pad, when)) if each not in known]
     return limits
@@ -211,15 +213,21 @@ def _of_rules(pad: Pad) -> Iterator[Limit]:
         case VisitPad():
             yield _limit(["score"], _spans(VISITS), "{} is not a possible score with three darts.")
             if rules[DOUBLE_IN]:
-                # The phone adds `scored`: what that side has so far in the leg.
+                # The phone adds `scored`: what that side has thrown so far in the leg.
                 words = "{} is not a possible score when starting on a double."
                 yield _limit(["score"], _spans([0, *OPENINGS]), words, {"scored": "0"})
+            if not rules[BUST]:
+                # The phone adds `left` too: what that side still needs.
+                words = "That is too many. Type what was scored before the dart that went too far."
+                yield _limit(["left"], [(0, 0), (2, ANY_MORE)], words, less=["score"])
+                no_finish = {"left": _spans(VISITS - FINISHES)}
+                yield _limit(["left"], [(2, ANY_MORE)], words, no_finish, less=["score"])
 
 
 def _of_pips(pad: PipsPad) -> Iterator[Limit]:
-    holders, boxes = holders_to_count(pad.terms, pad.out), pad.counts()
-    when = {"out": pad.out_value}
-    for group, pips in possible_counts(pad.terms, pad.out).items():
+    holders, boxes = holders_to_count(pad.terms, *pad.ending), pad.counts()
+    when = {"out": pad.ending.name}
+    for group, pips in possible_counts(pad.terms, *pad.ending).items():
         who = " and ".join(dict.fromkeys(pad.terms.sides[holders[n].side] for n in group))
         words = f"{who} cannot hold {{}}{' between them' * (len(group) > 1)}: count again."
         yield _limit([boxes[n].name for n in group], _spans(pips), words, when)
@@ -236,8 +244,9 @@ def _of_final_pegs(pad: FinalPegsPad) -> Iterator[Limit]:
     rules, goal = pad.terms.rules, pad.terms.rules.definition.goal
     home, away = (box.name for box in pad.fields_named("score_"))
     most = highest_final_score(rules) if goal.on_peg_board else ANY_MORE
-    for box in (home, away):
-        yield _limit([box], [(-ANY_MORE * goal.scores_fall, most)], "A leg cannot end on {}.")
+    for box, least in zip((home, away), lowest_final_scores(pad.terms), strict=True):
+        least = -ANY_MORE if goal.scores_fall else least
+        yield _limit([box], [(least, most)], "A leg cannot end on {}.")
     if goal.on_peg_board:
         short, there = [(0, rules.target - 1)], [(rules.target, most)]
         yield _limit([away], short, f"Only one side can reach {rules.target}.", {home: there})

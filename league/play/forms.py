@@ -12,6 +12,7 @@ PREFIX = "rule-"
 
 
 def option_fields(rules: Rules, leave_out: Collection[Option[Any]] = ()) -> dict[str, forms.Field]:
+    """Returns a form field for each of a game's options, starting on the value in force."""
     return {
         PREFIX + option.key: _field(option, rules.in_force.get(option.key))
         for option in rules.definition.defaults
@@ -44,7 +45,7 @@ def _field(option: Option[Any], initial: str | None) -> forms.Field:
 
 
 def chosen_rules(preset: Rules, answers: Mapping[str, Any]) -> Rules:
-    """`preset` with the answers that differ from it."""
+    """Returns `preset` with the options that a form's answers change."""
     given = {
         name.removeprefix(PREFIX): str(answer)
         for name, answer in answers.items()

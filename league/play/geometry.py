@@ -21,12 +21,12 @@ SIDE = 2 * HALF  # of a triangle
 
 
 def dots(points: Iterable[tuple[float, float]]) -> str:
-    """A path of empty lines, which round caps turn into dots."""
+    """Returns an SVG path of lines with no length, which round caps draw as dots."""
     return "".join(f"M{round(x, 1):g} {round(y, 1):g}h0" for x, y in points)
 
 
 def pips(number: int, left: float = 0) -> str | None:
-    """The pips of half a tile, or None where a numeral is easier to read."""
+    """Returns the SVG path of half a tile's pips, or None if a numeral is easier to read."""
     if number >= len(PIP_PATTERNS):
         return None
     places = (divmod(int(place), 3) for place in PIP_PATTERNS[number])
@@ -35,7 +35,7 @@ def pips(number: int, left: float = 0) -> str | None:
 
 @dataclass(frozen=True)
 class Track:
-    """One side's holes."""
+    """One side's part of the peg board, as SVG paths of its holes and its peg."""
 
     height: int
     roomy: bool
@@ -46,7 +46,7 @@ class Track:
 
 @lru_cache(maxsize=1024)
 def track(score: int, target: int) -> Track:
-    """Rows of holes in fives, as on a crib board. The odd hole of 61 or 121 ends the last row."""
+    """Returns a side's holes, in fives as on a crib board. The odd hole of 61 or 121 comes last."""
     roomy = target <= FEW_HOLES
     odd_hole = not roomy and target % 5 == 1
     body = target - odd_hole
@@ -90,6 +90,8 @@ class Placed:
 
 @dataclass(frozen=True)
 class Snake:
+    """A line of tiles that turns corners to fit the screen."""
+
     tiles: list[Placed]
     height: int
     is_arm: bool  # its first tile is the spinner that it comes from, shown again
@@ -106,15 +108,18 @@ class Mosaic:
 
 
 def snakes(picture: Picture) -> list[Snake]:
-    """The main line, then each spinner's arms as lines of their own."""
+    """Lays out the main line, and then each spinner's arms as lines of their own."""
     return [_snake(line, is_arm=number > 0) for number, line in enumerate(_lines(picture))]
 
 
 def runs(spread: Spread) -> list[Snake]:
+    """Lays out each train, toe or row of pairs as a line of its own."""
     return [replace(_snake(run.tiles, run.from_double), label=run.label) for run in spread.runs]
 
 
 def mosaic(spread: Spread) -> Mosaic | None:
+    """Lays out the triangles of Tri-Ominos, or returns None if there are none."""
+
     def spot(point: tuple[int, int]) -> tuple[int, int]:
         return round(SIDE * (point[0] + point[1] / 2)), round(SIDE * point[1] * math.sqrt(3) / 2)
 

@@ -36,18 +36,19 @@ _STATED = {
 
 
 def correction(entry: uuid.UUID, to: Payload | None) -> Payload:
+    """Returns the payload that replaces an earlier entry, or removes it if `to` is None."""
     return {"type": "correct", "entry": str(entry), "to": to}
 
 
 class Conflict(Refusal):
-    """The log has moved on since the sender last saw it, in a way that disagrees with them."""
+    """An entry was refused because the log has changed since its sender last saw it."""
 
     status = HTTPStatus.CONFLICT
 
 
 @dataclass(frozen=True)
 class Submission:
-    """An entry on its way in. The sender names it, so that sending it twice is harmless."""
+    """An entry to be saved. The sender chooses its id, so sending it twice saves it once."""
 
     payload: Payload
     follows: uuid.UUID | None
@@ -55,6 +56,7 @@ class Submission:
 
     @classmethod
     def chain(cls, payloads: Iterable[Payload], follows: uuid.UUID | None = None) -> list[Self]:
+        """Returns a submission for each payload, each following the one before."""
         submissions = []
         for payload in payloads:
             submissions.append(cls(payload, follows))
@@ -63,6 +65,8 @@ class Submission:
 
 
 class LogEntry(models.Model):
+    """One entry of an append-only log. It names the entry that it `follows`."""
+
     id = models.UUIDField(primary_key=True, editable=False)
     follows = models.UUIDField(null=True, editable=False)
     # Unique within a log, so that two writers cannot both follow the same entry.
@@ -120,11 +124,12 @@ def _clash(earlier: LogEntry, submission: Submission) -> str:
 
 
 def head(log: Sequence[LogEntry]) -> uuid.UUID | None:
-    """The id that the next entry must follow."""
+    """Returns the id of the latest entry, which the next one must follow."""
     return log[-1].id if log else None
 
 
 def not_undone(log: Iterable[E]) -> list[E]:
+    """Returns the entries that have not been undone, without the undos themselves."""
     kept: list[E] = []
     for entry in log:
         if entry.payload != UNDO:
@@ -137,7 +142,7 @@ def not_undone(log: Iterable[E]) -> list[E]:
 
 
 def current_payloads(log: Iterable[LogEntry]) -> dict[uuid.UUID, Payload]:
-    """What the log says once undo and corrections are applied, by first entry and in its order."""
+    """Returns what a log says after its undos and corrections, by the id of each first entry."""
     payloads: dict[uuid.UUID, Payload] = {}
     for entry in not_undone(log):
         if entry.payload.get("type") != "correct":
@@ -163,7 +168,7 @@ def current_payloads(log: Iterable[LogEntry]) -> dict[uuid.UUID, Payload]:
 def merge(
     base: Sequence[Payload], theirs: Sequence[Payload], ours: Sequence[Payload]
 ) -> list[Payload] | None:
-    """Our version with the changes that they made to `base`, or None if the two clash."""
+    """Returns `ours` with the changes that `theirs` made to `base`, or None if the two clash."""
     was, sent, held = _strands(base), _strands(theirs), _strands(ours)
     taken = set()
     for strand in {*was, *sent}:
@@ -180,30 +185,30 @@ def merge(
 
 
 def prefer(chosen: Sequence[Payload], other: Sequence[Payload]) -> list[Payload]:
-    """One version, with any feats that only the other has: nobody was choosing between those."""
+    """Returns the `chosen` version of a log, plus any feats that only the `other` has."""
     return [*chosen, *(each for each in other if each["type"] == _FEAT and each not in chosen)]
 
 
 def in_effect(payloads: Sequence[Payload]) -> list[Payload]:
-    """Less the results that have been stated again since."""
+    """Returns the payloads without any result that has been stated again since."""
     latest = {_strand(payload): payload for payload in payloads}
     return [p for p in payloads if p["type"] not in _STATED or p is latest[_strand(p)]]
 
 
 def is_statement(payload: Payload) -> bool:
-    """Whether it states a result, so that a later one for the same game or leg takes its place."""
+    """Whether a payload states the result of a game or leg, which a later one replaces."""
     return payload["type"] in _STATED
 
 
 def still_says(payloads: Sequence[Payload], payload: Payload) -> bool:
-    """Whether a log says this, or the same result in more detail."""
+    """Whether a log holds this payload, or states the same result in more detail."""
     if not is_statement(payload):
         return payload in payloads
     return _extends(_gist(_strands(payloads)[_strand(payload)]), _gist([payload]))
 
 
 def lost(before: Sequence[Payload], after: Sequence[Payload]) -> list[int]:
-    """The positions in `before` of what counted, and is gone from `after` or contradicted by it."""
+    """Returns the positions in `before` of entries that `after` removes or contradicts."""
     old, new = set(map(id, before)), set(map(id, after))
     added = [payload for payload in after if id(payload) not in old]
     found = [
@@ -223,7 +228,7 @@ def lost(before: Sequence[Payload], after: Sequence[Payload]) -> list[int]:
 
 
 def deciding(payloads: Sequence[Payload], leg: int | None) -> list[int]:
-    """The positions of what says how a leg ends or, with none, the game."""
+    """Returns the positions of the entries that decide a leg or, if `leg` is None, the game."""
     return _statements(payloads, leg) or [
         position
         for position, payload in enumerate(payloads)
@@ -232,14 +237,14 @@ def deciding(payloads: Sequence[Payload], leg: int | None) -> list[int]:
 
 
 def _statements(payloads: Sequence[Payload], leg: int | None) -> list[int]:
-    """The positions of the latest stated result, and of those before it that it only adds to."""
+    """Returns the positions of the latest stated result, and of earlier ones that it extends."""
     strand = [n for n, payload in enumerate(payloads) if _strand(payload) == (True, leg)]
     latest = [payloads[position] for position in strand[-1:]]
     return list(takewhile(lambda position: still_says(latest, payloads[position]), strand[::-1]))
 
 
 def edits(payloads: Mapping[uuid.UUID, Payload], wanted: Sequence[Payload]) -> list[Payload]:
-    """The entries that would make a log say `wanted`: removals from its end, then additions."""
+    """Returns the entries that would make a log say `wanted`: removals, and then additions."""
     to_add, diverged, to_remove = list(wanted), set(), []
     for id, payload in payloads.items():
         strand = _strand(payload)
@@ -253,6 +258,7 @@ def edits(payloads: Mapping[uuid.UUID, Payload], wanted: Sequence[Payload]) -> l
 
 
 def _strand(payload: Payload) -> Hashable:
+    """Returns a key that is equal for payloads of the same strand."""
     kind = payload["type"]
     if kind == _FEAT:
         return json.dumps(payload, sort_keys=True)
@@ -267,6 +273,7 @@ def _strands(payloads: Iterable[Payload]) -> dict[Hashable, list[Payload]]:
 
 
 def _gist(strand: list[Payload]) -> Sequence[object]:
+    """Returns a strand as a list that a more detailed version of it would start with."""
     if not strand or strand[-1]["type"] not in _STATED:
         return strand
     said, *more = ([strand[-1].get(key) for key in keys] for keys in _STATED[strand[-1]["type"]])

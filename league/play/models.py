@@ -12,7 +12,10 @@ from scoring import Rules, Start, Terms
 
 
 class Game(models.Model):
-    """A game knows no league: whatever points to it checks who may score it."""
+    """One game's terms, and the totals that its entries give.
+
+    It knows nothing of leagues: the card or table that points to it checks who may score it.
+    """
 
     rules = models.JSONField()
     sides = models.JSONField()
@@ -37,6 +40,7 @@ class Game(models.Model):
 
     @classmethod
     def from_terms(cls, terms: Terms) -> Self:
+        """Returns an unsaved game that is played on these terms."""
         return cls(
             rules={"game": terms.rules.game, "options": terms.rules.options},
             sides=list(terms.sides),
@@ -51,7 +55,7 @@ class Game(models.Model):
         return self.terms_for(())
 
     def terms_for(self, players: Sequence[Sequence[str]]) -> Terms:
-        """With each side's players' names, by seat. An empty seat has "", and is numbered."""
+        """Returns the terms with each side's players named, by seat. An empty seat is ""."""
         seats = range(self.players_a_side)
         names = [side[seat] if seat < len(side) else "" for seat in seats for side in players]
         shape = (self.players_a_side, self.best_of, self.all_legs)
@@ -65,6 +69,8 @@ def _terms(rules_json: str, *details: Any) -> Terms:
 
 
 class Entry(LogEntry):
+    """One entry in a game's log."""
+
     game = models.ForeignKey(Game, models.CASCADE, related_name="entries")
 
     class Meta(LogEntry.Meta):
@@ -73,6 +79,8 @@ class Entry(LogEntry):
 
 
 class Leg(models.Model):
+    """The stored score of one leg, rebuilt from the game's entries."""
+
     game = models.ForeignKey(Game, models.CASCADE, related_name="legs")
     number = models.PositiveSmallIntegerField()
     scores = models.JSONField(null=True)
@@ -87,7 +95,7 @@ class Leg(models.Model):
 
 
 class Hand(models.Model):
-    """`points` and `pips_left` follow the game's sides."""
+    """The stored score of one hand. `points` and `pips_left` are in the order of the sides."""
 
     leg = models.ForeignKey(Leg, models.CASCADE, related_name="hands")
     number = models.PositiveSmallIntegerField()

@@ -24,6 +24,7 @@ class Impossible(Refusal):
 
 
 def entries_of(game: Game) -> list[Entry]:
+    """Returns a game's whole log, in order."""
     return _ENTRIES.all(game=game.pk)
 
 
@@ -49,7 +50,7 @@ def record_entries(
 def check_entries(
     game: Game, entries: Sequence[log.LogEntry], players: Sequence[Sequence[str]] = ()
 ) -> GameScore:
-    """The score that this log would give the game, unless the rules refuse it."""
+    """Returns the score that this log would give the game, or raises Impossible."""
     try:
         return tally(game.terms_for(players), log.current_payloads(entries).values()).score
     except EntryError as error:
@@ -57,14 +58,14 @@ def check_entries(
 
 
 def rebuild(game: Game, entries: Sequence[Entry], players: Sequence[Sequence[str]] = ()) -> None:
-    """Replace the game's totals, legs and hands with what its log says."""
+    """Works out the game's totals, legs and hands again from its log, and saves them."""
     score = check_entries(game, entries, players)
     game.head = log.head(entries)
     totals.store(game, score)
 
 
 def _explain(error: EntryError, entries: Sequence[log.LogEntry]) -> str:
-    """A correction can be sound in itself, yet make a later entry impossible."""
+    """Returns the words of a refusal, saying so if a correction breaks a later entry."""
     latest = entries[-1].payload
     if latest.get("type") == "correct" and error.index is not None:
         culprit = list(log.current_payloads(entries))[error.index]

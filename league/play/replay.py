@@ -20,12 +20,13 @@ def _record(sheet: ScoreSheet, leg: int) -> Leg:
 
 
 def step_asked(request: HttpRequest) -> int:
+    """Returns the step in the address, or 0 if there is none that can be read."""
     step = request.GET.get("step", "")
     return int(step) if step.isdecimal() and len(step) < 7 else 0
 
 
 def replay_context(sheet: ScoreSheet, leg: int, number: int) -> dict[str, Any]:
-    """For play/replay.html. Steps count from 1; with none asked for, the first tile is shown."""
+    """Returns the context of play/replay.html. Steps count from 1, and 0 is the first tile."""
     record = _record(sheet, leg)
     history = record.history
     places = range(len(history))
@@ -48,6 +49,7 @@ def replay_context(sheet: ScoreSheet, leg: int, number: int) -> dict[str, Any]:
 
 
 def download(sheet: ScoreSheet, leg: int) -> HttpResponse:
+    """Returns a leg's move log as a file to save."""
     name = slugify(f"{' v '.join(sheet.terms.sides)} leg {leg}")
     headers = {"Content-Disposition": content_disposition_header(True, f"{name}.dom")}
     text = write_log(_record(sheet, leg))

@@ -26,6 +26,8 @@ from scoring.dartboard import MAXIMUM, TON
 
 @dataclass(frozen=True)
 class SheetLine:
+    """One entry that counts, with a sentence that says what it did."""
+
     id: uuid.UUID
     event: Event
     words: str
@@ -33,6 +35,8 @@ class SheetLine:
 
 @dataclass(frozen=True)
 class SideScore:
+    """One side of the scoreboard."""
+
     name: str
     players: Sequence[str]
     points: int | None  # in the leg on the board: pegged, or left to throw
@@ -41,6 +45,8 @@ class SideScore:
 
 
 class ScoreSheet:
+    """A game's log, scored and put into words for a page."""
+
     def __init__(
         self,
         game: Game,
@@ -61,14 +67,14 @@ class ScoreSheet:
         }
 
     def position(self, before: SheetLine | None) -> GameScore:
-        """The game as it stood before one entry, or as it stands."""
+        """Returns the game's score just before one entry or, given None, its score now."""
         if before is None:
             return self.score
         earlier = takewhile(lambda line: line is not before, self.lines.values())
         return score_game(self.terms, [line.event for line in earlier])
 
     def history(self) -> Iterator[tuple[log.LogEntry, str]]:
-        """Every entry in words, with those since undone or changed as they read at the time."""
+        """Yields every entry with its words. One since undone or changed reads as it did then."""
         for count, entry in enumerate(self.entries, 1):
             if entry.payload == log.UNDO:
                 yield entry, "Undo"
@@ -85,7 +91,7 @@ class ScoreSheet:
 
     @cached_property
     def to_undo(self) -> str | None:
-        """What Undo would take back."""
+        """The words of the entry that Undo would take back, or None if there is none."""
         if not (kept := log.not_undone(self.entries)):
             return None
         latest = kept[-1]
@@ -96,7 +102,7 @@ class ScoreSheet:
 
     @cached_property
     def leg(self) -> LegScore | None:
-        """The leg on the board: the one in play, or the last once there is none."""
+        """The leg to show: the one in play, or else the last. None if it has no entry yet."""
         legs = {leg.number: leg for leg in self.score.legs}
         number = self.score.open_leg or max(legs, default=0)
         return legs.get(number)
@@ -108,6 +114,7 @@ class ScoreSheet:
 
     @property
     def hand_to_count(self) -> HandScore | None:
+        """The latest hand, if its play is over and its pips have yet to be entered."""
         hands = self.leg.hands if self.leg else ()
         return hands[-1] if hands and hands[-1].awaiting_count else None
 
@@ -121,12 +128,19 @@ class ScoreSheet:
 
     @property
     def pegs(self) -> Sequence[int] | None:
-        """The scores in the leg on the board, for a game of tiles, where they are known."""
+        """The scores in the leg that is shown, in a game of dominoes, if they are known."""
         if not self.terms.rules.tiles:
             return None
         if self.leg:
             return self.leg.scores
-        return None if self.score.finished else [0] * len(self.terms.sides)
+        return None if self.score.finished else self.terms.start.scores(len(self.terms.sides))
+
+    @property
+    def start_words(self) -> list[str]:
+        """Who goes first, until the leg in play has begun, and any handicap."""
+        leg = None if self.leg or self.score.finished else self.score.open_leg
+        first = self.terms.first_words(leg) if leg else ""
+        return list(filter(None, (first, *self.terms.handicap_words)))
 
     @property
     def rounds(self) -> list[Round]:
@@ -136,7 +150,7 @@ class ScoreSheet:
 
     @property
     def chalkboard(self) -> Chalkboard | None:
-        """The darts leg on the board, once any of the game has been chalked."""
+        """The board of the leg that is shown, once any of a darts game has been chalked."""
         if not self.chalked:
             return None
         return self.score.chalkboard or self.score.chalkboards.get(
@@ -166,7 +180,7 @@ class ScoreSheet:
 
 
 def big_scores(feats: Iterable[Feat], high_visit: int = TON, high_finish: int = TON) -> list[Feat]:
-    """Those that reach these marks, each once: a big finish is not listed as a visit as well."""
+    """Returns the feats that reach these scores. A big finish is not listed as a visit too."""
     marks = {"visit": high_visit, "finish": high_finish}
     big = [feat for feat in feats if feat.score >= marks[feat.kind]]
     for finish in [feat for feat in big if feat.kind == "finish"]:
@@ -176,4 +190,5 @@ def big_scores(feats: Iterable[Feat], high_visit: int = TON, high_finish: int = 
 
 
 def feat_name(kind: str, score: int) -> str:
+    """Returns a feat's short name, such as "180" or "121 finish"."""
     return str(score) if score == MAXIMUM else f"{score} {kind}"

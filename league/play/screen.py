@@ -19,11 +19,12 @@ from league.play.models import Game
 from league.play.operations import entries_of
 from league.play.pads.base import LegPad, Pad, Seating
 from league.play.pads.darts import VisitPad
-from league.play.pads.dominoes import PipsPad, out_value
+from league.play.pads.dominoes import PipsPad
 from league.play.pads.moves import LeftPad, MisplayPad, MovePad
 from league.play.pads.results import LegWinnerPad, UnplayedPad
 from league.play.score_sheet import ScoreSheet, SheetLine
 from scoring import HandResult
+from scoring.tally.hands import HandEnding
 
 # The ways to keep a game's score. Every other pad is an aside, with a Cancel button.
 MAIN_PADS = (*pads.QUICK.values(), LeftPad, MovePad, VisitPad)
@@ -31,7 +32,7 @@ MAIN_PADS = (*pads.QUICK.values(), LeftPad, MovePad, VisitPad)
 
 @dataclass(frozen=True)
 class Desk:
-    """What a game's owner lends the screen."""
+    """What the scoring screen needs from a game's owner, which is a card or a table game."""
 
     game: Game
     players: Sequence[Sequence[str]]
@@ -44,7 +45,7 @@ class Desk:
 
 
 def take_entry(request: HttpRequest, desk: Desk) -> Pad:
-    """Record what was posted. The pad that comes back has errors if nothing was saved."""
+    """Saves the posted entry, and returns its pad, which has errors if nothing was saved."""
     kind = pads.ACCEPTED.get(request.POST.get("pad", ""))
     if kind is None:
         raise BadRequest("No such pad.")
@@ -54,6 +55,7 @@ def take_entry(request: HttpRequest, desk: Desk) -> Pad:
 
 
 def scoring_screen(request: HttpRequest, desk: Desk) -> HttpResponse:
+    """Saves any posted entry, and returns the screen with the pad for what comes next."""
     if request.method != "POST":
         return _show(request, desk, request.GET)
     posted = take_entry(request, desk)
@@ -115,11 +117,12 @@ def _line(sheet: ScoreSheet, id: str) -> SheetLine | None:
 
 
 def quick_pad(sheet: ScoreSheet) -> type[Pad]:
+    """Returns the pad for entering the next play without its moves."""
     return PipsPad if sheet.hand_to_count else pads.quick_pad_for(sheet.terms.rules)
 
 
 def usual_pad(sheet: ScoreSheet, chalk: bool) -> type[Pad]:
-    """Carry on in the way that the latest play was entered."""
+    """Returns the pad that carries on in the way that the latest play was entered."""
     score = sheet.score
     if score.by_moves and score.offer:
         return LeftPad if score.offer.to_count else MovePad
@@ -131,6 +134,7 @@ def usual_pad(sheet: ScoreSheet, chalk: bool) -> type[Pad]:
 def chosen_pad(
     sheet: ScoreSheet, usual: type[Pad], asked: QueryDict, fixing: SheetLine | None
 ) -> Pad:
+    """Returns the pad to show: the one asked for, the one for a correction, or the usual."""
     rules = sheet.terms.rules
     unasked = pads.pad_to_fix(fixing.event, rules, sheet.position(fixing)) if fixing else usual
     kind = pads.SHOWN.get(asked.get("pad", ""), unasked)
@@ -138,16 +142,16 @@ def chosen_pad(
         kind = unasked
     initial = kind.initial_from(fixing.event) if fixing and kind is unasked else {}
     if fixing and isinstance(fixing.event, HandResult) and issubclass(kind, PipsPad):
-        ending = asked.get("out", out_value(fixing.event.out))
+        ending = asked.get("out", HandEnding(fixing.event.out, fixing.event.misplayed_by).name)
         initial = PipsPad.counts_from(sheet.terms, fixing.event, ending)
     elif hand := sheet.hand_to_count:
-        initial = {**initial, "out": out_value(hand.out)}
+        initial = {**initial, "out": HandEnding(hand.out, hand.misplayed_by).name}
     steps = {name: asked[name] for name in ("out", "seat", "tile", "tiles") if name in asked}
     return kind(Seating(sheet.terms, sheet.players), initial={**initial, **steps})
 
 
 def other_pads(sheet: ScoreSheet, shown: Pad | None) -> list[tuple[str, str]]:
-    """The other main pad, if the game has one that can take over now."""
+    """Returns the name and words of the other main pad, if one can take over now."""
     score, quick = sheet.score, quick_pad(sheet)
     if shown is None:
         return []
@@ -160,6 +164,7 @@ def other_pads(sheet: ScoreSheet, shown: Pad | None) -> list[tuple[str, str]]:
 
 
 def asides(sheet: ScoreSheet, shown: Pad | None) -> list[tuple[str, str]]:
+    """Returns the names and words of the pads to list under "More"."""
     can_take_back = bool(sheet.score.offer and sheet.score.offer.take_back)
 
     def is_offered(kind: type[Pad]) -> bool:

@@ -24,12 +24,14 @@ _HANDS = Prepared(Hand.objects.filter(leg=Slot("leg")))
 
 
 class Tally(NamedTuple):
+    """A log's events, and the score that they give."""
+
     events: tuple[Event, ...]
     score: GameScore
 
 
 def tally(terms: Terms, payloads: Iterable[Payload]) -> Tally:
-    """Remembered by all that it is given, so it is never out of date."""
+    """Returns the score of these payloads. The cache is keyed by them, so it is never stale."""
     written = json.dumps(list(payloads), sort_keys=True)
     return (_remembered if len(written) <= LONGEST_USUAL else _remembered_long)(terms, written)
 
@@ -47,6 +49,7 @@ _remembered_long = lru_cache(maxsize=2)(_work_out)
 
 
 def store(game: Game, score: GameScore) -> None:
+    """Saves a game's totals, and a row for each of its legs and hands."""
     totals = game_columns(score)
     vars(game).update(totals)
     game.save(update_fields=["head", *totals])
@@ -59,7 +62,7 @@ def store(game: Game, score: GameScore) -> None:
 def _bring_into_line(
     model: type[Row], rows: list[Row], columns: Iterable[Columns], **owner: models.Model
 ) -> list[Row]:
-    """Write only what differs, which for most entries is the last row."""
+    """Updates, adds and deletes rows to match `columns`, writing only what differs."""
     wanted = list(columns)
     for row, values in zip(rows, wanted, strict=False):
         if changed := [name for name, value in values.items() if getattr(row, name) != value]:
@@ -107,11 +110,12 @@ def hand_columns(leg: LegScore) -> Iterator[Columns]:
 
 
 def _listed(values: Sequence[int | None] | None) -> list[int | None] | None:
-    """As JSON gives it back."""
+    """Returns a tuple as a list, so that it compares equal with a value read from JSON."""
     return None if values is None else list(values)
 
 
 def _darts_thrown(score: GameScore) -> list[dict[str, int]]:
+    """Returns each player's total score and number of darts."""
     thrown: dict[tuple[int, int], dict[str, int]] = {}
     for board in score.chalkboards.values():
         for visit in board.visits:

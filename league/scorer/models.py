@@ -20,14 +20,16 @@ def new_watch_key() -> str:
 
 class TableGameQuerySet(models.QuerySet["TableGame"]):
     def kept(self) -> Self:
+        """Games that have been used recently enough to be kept."""
         return self.filter(touched_at__gt=timezone.now() - KEPT_FOR).select_related("game")
 
     def idle(self) -> Self:
+        """Games that have been idle for long enough to be deleted."""
         return self.filter(touched_at__lte=timezone.now() - KEPT_FOR)
 
 
 class TableGame(models.Model):
-    """Its links are its only permissions: one to watch, and a secret one to score."""
+    """A game outside any league. One link lets anybody watch it, and a secret one scores it."""
 
     game = models.OneToOneField(Game, models.CASCADE, related_name="+")
     next_game = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")

@@ -31,7 +31,7 @@ class TooFast(Refusal):
 def start_game(
     terms: Terms, players: Sequence[Sequence[str]], source: str, *, after: str = ""
 ) -> str:
-    """Gives the secret of the new game's scoring link.
+    """Saves a new game, and returns the secret of its scoring link.
 
     `after` is the secret of the game before, whose watchers are then offered this one.
     """
@@ -55,6 +55,7 @@ def start_game(
 
 @transaction.atomic
 def record_table_entry(table: TableGame, submission: Submission, *, secret: str) -> None:
+    """Adds an entry to a game's log, if `secret` is its scoring link's and it is within limits."""
     now = timezone.now()
     ours = TableGame.objects.filter(pk=table.pk, secret_hash=hash_secret(secret))
     # Writing first also holds the game against other writers.

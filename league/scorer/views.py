@@ -38,7 +38,7 @@ def _recent_secrets(request: HttpRequest) -> list[str]:
 
 
 def _recent_games(secrets: list[str]) -> list[tuple[TableGame, str]]:
-    """With their secrets: the unfinished games, and then the last few that were finished."""
+    """Returns the unfinished games and then the last few finished, each with its secret."""
     by_hash = {hash_secret(secret): secret for secret in secrets}
     tables = TableGame.objects.kept().filter(secret_hash__in=by_hash).order_by("-touched_at")
     finished = [table for table in tables if table.game.finished]
@@ -49,6 +49,7 @@ def _recent_games(secrets: list[str]) -> list[tuple[TableGame, str]]:
 @require_safe
 @never_cache
 def choose(request: HttpRequest) -> HttpResponse:
+    """Lists the games that can be started, and those that this phone has started."""
     context = {
         "games": [(_usual_preset(name), Rules.of(name)) for name in GAMES],
         "recent": _recent_games(_recent_secrets(request)),
@@ -66,6 +67,7 @@ def game_rules(request: HttpRequest, game: str) -> HttpResponse:
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def new_game(request: HttpRequest, preset: str) -> HttpResponse:
+    """Starts a game from a preset."""
     title = next((title for title in presets() if slugify(title) == preset), None)
     if title is None:
         raise Http404
@@ -75,6 +77,7 @@ def new_game(request: HttpRequest, preset: str) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 @never_cache
 def play_again(request: HttpRequest, secret: str) -> HttpResponse:
+    """Starts another game, with the last one's players and rules filled in."""
     last = scored_by(secret)
     rules = last.game.terms.rules
     return _start(request, rules.summary, rules, answers_for(last), after=secret)
@@ -113,12 +116,14 @@ def _start(
 
 
 def scored_by(secret: str) -> TableGame:
+    """Returns the game that this secret scores, or raises Http404."""
     return get_object_or_404(TableGame.objects.kept(), secret_hash=hash_secret(secret))
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @never_cache
 def score(request: HttpRequest, secret: str) -> HttpResponse:
+    """Shows a game's scoring screen, and saves its entries."""
     table = scored_by(secret)
     if is_htmx(request) and request.GET.get("seen") == str(table.game.head):
         return HttpResponse(status=HTTPStatus.NO_CONTENT)
@@ -153,6 +158,7 @@ def rules(request: HttpRequest, secret: str) -> HttpResponse:
 @require_safe
 @never_cache
 def share(request: HttpRequest, secret: str) -> HttpResponse:
+    """Shows the links and QR codes for watching and for scoring."""
     watching = public_address(request, scored_by(secret).get_absolute_url())
     scoring = public_address(request, reverse("table-game", args=[secret]))
     context = {
@@ -179,6 +185,7 @@ def _sheet(table: TableGame) -> ScoreSheet:
 
 @require_safe
 def watch(request: HttpRequest, key: str) -> HttpResponse:
+    """Shows a game's score sheet, which keeps itself up to date."""
     table = _watched(key)
 
     def context() -> dict[str, Any]:

@@ -22,6 +22,7 @@ def preview_options(terms: Terms) -> dict[str, Any]:
             "legs": terms.series.given,
             "first": {leg: side for leg in legs if (side := terms.starter(leg)) is not None},
         },
+        "winnersOnly": terms.rules.scorekeeping.entry == "legs",
         "play": _play(terms),
     }
 

@@ -5,7 +5,7 @@ import { kitOf } from "./card-cache.js";
 import { brokenLimit } from "./limits.js";
 import * as outbox from "./outbox.js";
 import { payloadOf } from "./payloads.js";
-import { previewGame } from "./preview.js";
+import { blankLeg, previewGame, stillNeeds } from "./preview.js";
 import { drawOwn } from "./renderer.js";
 import { flushNow, tidy } from "./sync.js";
 import { addressAfter, here, placeOf } from "./urls.js";
@@ -35,8 +35,13 @@ function whatIsImpossible(card, game, fields) {
   const limits = (game?.kind ?? card.kit).limits?.[fields.get("pad")] ?? [];
   if (fields.get("pad") !== "visit") return brokenLimit(limits, fields);
   const side = fields.get("thrower")?.split(":")[0] ?? fields.get("side");
-  const scored = game.score.legs[fields.get("leg")]?.scores?.[side] ?? 0;
-  return brokenLimit(limits, new URLSearchParams([...fields, ["scored", scored]]));
+  const { options } = game.kind;
+  const [start, played] = [blankLeg(options), game.score.legs[fields.get("leg")]];
+  const leg = played?.scores ? played : start;
+  const known = new URLSearchParams(fields);
+  known.set("scored", leg.scores[side] - start.scores[side]);
+  known.set("left", stillNeeds(options, leg, side));
+  return brokenLimit(limits, known);
 }
 
 function showProblem(words) {

@@ -16,8 +16,10 @@ function eventOf(fields, kit, kind) {
     type: "hand",
     leg,
     out: get("out"),
+    misplayed_by: orNull(fields.get("out")?.split("misplay-")[1]),
     lightest_tiles: pair("lightest_0", "lightest_1"),
   };
+  const peg = { type: "peg", leg, out, down: fields.has("down") };
   const scores = pair("score_0", "score_1");
   const bothSides = (prefix) => pair(`${prefix}_home`, `${prefix}_away`);
   const sections = kit.sections
@@ -37,8 +39,8 @@ function eventOf(fields, kit, kind) {
     hand: () => hand,
     pips: () => ({ ...hand, left: left(get) }),
     tiles: () => ({ ...hand, left: left((name) => fields.getAll(name)) }),
-    peg: () => ({ type: "peg", leg, side: split("peg")[0], points: split("peg")[1], out }),
-    turn: () => ({ type: "peg", leg, side: get("side"), points: get("points"), out }),
+    peg: () => ({ ...peg, side: split("peg")[0], points: split("peg")[1] }),
+    turn: () => ({ ...peg, side: get("side"), points: get("points") }),
     penalty: () => ({ type: "penalty", leg, side: get("side"), points: get("points") }),
     feat: () => ({
       type: "feat",
@@ -67,14 +69,16 @@ export function wordsFor(payload, { sides, sections }) {
     winner === null ? `${what} was drawn` : `${sides[winner]} won ${what.toLowerCase()}`;
   const unplayed =
     winner === null ? "The game was void" : `The game was conceded to ${sides[winner]}`;
-  const ending = out === null ? "Blocked" : `${sides[out]} chipped out`;
+  const loser = sides[payload.misplayed_by];
+  const stopped = loser ? `Wrong tile by ${loser}` : "Blocked";
+  const ending = out === null ? stopped : `${sides[out]} chipped out`;
   const stated = ({ key, name }) => `${name} ${payload.sections[key]?.games.join("–") ?? "–"}`;
   const words = {
     result: () => (payload.unplayed ? unplayed : won("The game")),
     leg: () => won(`Leg ${payload.leg}`),
     hand: () => [ending, ...(payload.left ?? []).flat()].join(", "),
     peg: () => `${sides[side]} ${out ? "chipped out and " : ""}pegged ${points}`,
-    penalty: () => `${sides[side]} pegged back ${points}`,
+    penalty: () => `${sides[side]} had a penalty of ${points}`,
     visit: () => `${sides[side]} ${payload.bust ? "bust" : `scored ${score}`}`,
     feat: () => `${sides[side]} had a ${payload.kind} of ${score}`,
     score: () => sections.map(stated).join(", "),

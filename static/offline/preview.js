@@ -16,15 +16,16 @@ function lightest(holders, measure) {
   return Number.isNaN(least(0) + least(1)) ? undefined : leader([least(1), least(0)]);
 }
 
-function settle(play, leg, { out, left = [], lightest_tiles: tiles }) {
+function settle(play, leg, { out, left = [], lightest_tiles: tiles, misplayed_by: loser = null }) {
   leg.toCount = null;
   if (!play.score) return;
-  const holders = play.counted[out ?? "blocked"].map((side, index) => {
+  const ending = loser === null ? (out ?? "blocked") : `misplay-${loser}`;
+  const holders = play.counted[ending].map((side, index) => {
     const each = Array.isArray(left[index]) ? left[index].map(tilePips) : null;
     const tile = tiles?.[side] ?? (each ? Math.min(...each) : NaN);
     return { side, pips: each ? sum(each) : left[index], tile };
   });
-  let winner = out ?? lightest(holders, (holder) => holder.pips);
+  let winner = loser === null ? (out ?? lightest(holders, (holder) => holder.pips)) : 1 - loser;
   if (winner === null && play.tie === "lightest-tile")
     winner = lightest(holders, (holder) => holder.tile);
   leg.needsLightest = winner === undefined;
@@ -33,15 +34,17 @@ function settle(play, leg, { out, left = [], lightest_tiles: tiles }) {
   const pipsOf = (side) =>
     sum(holders.filter((each) => each.side === side).map((each) => each.pips));
   const [own, others] = [pipsOf(winner), pipsOf(1 - winner)];
-  const excess = out === null ? Math.max(0, others - own) : others;
+  const excess = ending === "blocked" ? Math.max(0, others - own) : others;
   const pips = { opponents: others, excess, all: others + own };
   score(play, leg, winner, play.score === "hands" ? 1 : (play.pipsWorth[pips[play.score]] ?? 0));
 }
 
 const PLAY = {
-  peg(play, leg, { side, points, out }) {
+  peg(play, leg, { side, points, out, down }) {
     const worth = points + (out ? play.chipPoint : 0);
-    if (!play.exact || leg.scores[side] + worth <= play.target) score(play, leg, side, worth);
+    const spare = play.target - leg.scores[side] - worth;
+    const isIgnored = (play.exact && spare < 0) || (play.notOnDown && down && spare <= 0);
+    if (!isIgnored) score(play, leg, side, worth);
     if (!out || leg.finished) return;
     if (play.counted[side].length) leg.toCount = side;
     else settle(play, leg, { out: side });
@@ -51,23 +54,28 @@ const PLAY = {
       PLAY.peg(play, leg, { side: hand.out, points: 0, out: true });
     else settle(play, leg, hand);
   },
-  penalty(_play, leg, { side, points }) {
-    leg.scores[side] = Math.max(0, leg.scores[side] - points);
+  penalty(play, leg, { side, points }) {
+    if (play.passesPenaltyOn && leg.scores[side] < points)
+      leg.scores[1 - side] = Math.min(leg.scores[1 - side] + points, play.target - 1);
+    else leg.scores[side] = Math.max(0, leg.scores[side] - points);
   },
   visit(play, leg, { side, score: scored, bust }) {
     const after = stillNeeds({ play }, leg, side) - scored;
     const counts = after > 1 || (after === 0 && play.finishes[3].includes(scored));
-    if (counts && !bust) score(play, leg, side, scored);
+    if (counts && (!bust || play.noBust)) score(play, leg, side, scored);
     leg.due = 1 - side;
   },
 };
 
-export const blankLeg = () => ({
-  scores: [0, 0],
+// A kit that was stored by release 0.1.0 has no `start`.
+const LEVEL = { points: [0, 0], legs: [0, 0], first: {} };
+
+export const blankLeg = ({ start = LEVEL } = {}, number = null) => ({
+  scores: [...start.points],
   finished: false,
   winner: null,
   toCount: null,
-  due: null,
+  due: start.first[number] ?? null,
 });
 
 export function canPreview({ play }, events) {
@@ -76,10 +84,10 @@ export function canPreview({ play }, events) {
   );
 }
 
-export function previewGame({ legs: bestOf, allLegs, play }, events) {
+export function previewGame({ legs: bestOf, allLegs, play, start = LEVEL }, events) {
   const legs = {};
   for (const event of events.filter(({ type }) => type in PLAY)) {
-    legs[event.leg] ??= blankLeg();
+    legs[event.leg] ??= blankLeg({ start }, event.leg);
     const leg = legs[event.leg];
     if (!leg.finished) PLAY[event.type](play, leg, event);
   }
@@ -88,8 +96,9 @@ export function previewGame({ legs: bestOf, allLegs, play }, events) {
       legs[leg] = { scores, finished: true, winner, stated: true };
   }
   const ended = Object.values(legs).filter((leg) => leg.finished);
-  const won = [0, 1].map((side) => ended.filter((leg) => leg.winner === side).length);
-  const toPlay = bestOf - ended.length;
+  const wonBy = (side) => ended.filter((leg) => leg.winner === side).length;
+  const won = start.legs.map((given, side) => given + wonBy(side));
+  const toPlay = bestOf - sum(start.legs) - ended.length;
   const decided = toPlay <= 0 || (!allLegs && Math.abs(won[0] - won[1]) > toPlay);
   const result = decided ? null : events.filter(({ type }) => type === "result").pop();
   let openLeg = 1;

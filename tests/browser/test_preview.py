@@ -16,7 +16,7 @@ from league.play.pads.dominoes import PenaltyPad, PipsPad, TurnPad
 from league.play.pads.results import FeatPad, FinalPegsPad
 from league.seasons.formats import Games
 from league.seasons.presets import PRESETS
-from scoring import EntryError, Rules, Terms, TieNeedsTiles, event_to_data, score_game
+from scoring import EntryError, Rules, Start, Terms, TieNeedsTiles, event_to_data, score_game
 from scoring.tally.preview import preview_options
 from tests.builders import Night
 from tests.scoring.random_entries import random_game
@@ -69,13 +69,16 @@ def pad_cases(terms, chance):
     kind, seating = kind_of_game(terms), Seating(terms, [[], []])
     target = terms.rules.target or 100
     numbers = [*range(-1, 20), *range(20, 240, 7), *range(target - 1, target + 2), 180, 179, 10**4]
+    first, counted = terms.starter(1) or 0, kind["options"]["play"].get("counted", {})
+    left = target - terms.start.scores(2)[first]
+    numbers += range(left - 2, left + 2)
     choices = {
-        "pips": {"out": ["0", "1", "blocked"]},
+        "pips": {"out": [ending for ending, held in counted.items() if held]},
         "turn": {"side": ["0"], "last_tile": ["", "on"]},
         "penalty": {"side": ["0"]},
         "final-pegs": {},
         "feat": {"thrower": ["0:0"], "kind": ["visit", "finish"]},
-        "visit": {"side": ["0"], "scored": ["0"]},
+        "visit": {"side": [str(first)], "scored": ["0"], "left": [str(left)]},
     }
     for pad in (PipsPad, TurnPad, PenaltyPad, FinalPegsPad, FeatPad, VisitPad):
         for _ in range(40 * (pad.name in kind["limits"])):
@@ -110,7 +113,12 @@ def test_the_phones_limits_refuse_what_the_server_refuses_and_nothing_else(phone
     games = [random_game(random.Random(seed))[0] for seed in range(12)]
     games += [
         Terms(Rules.of("darts", {"double-in": "yes"}), ("A", "B")),
+        Terms(Rules.of("darts", {"start": "159", "bust": "no"}), ("A", "B")),
+        Terms(Rules.of("darts", {"bust": "no"}), ("A", "B"), start=Start(1, points=(0, 461))),
         Terms(Rules.of("block"), ("A", "B"), players_a_side=2),
+        Terms(
+            Rules.of("block", {"misplay": "loses-hand"}), ("A", "B"), start=Start(points=(15, 0))
+        ),
         Terms(Rules.of("all-fives"), ("A", "B")),
     ]
     cases = [case for terms in games for case in pad_cases(terms, chance)]

@@ -39,7 +39,7 @@ MAXIMUM, TON = (event_to_data(Feat(0, "visit", score)) for score in (180, 100))
         ([MAXIMUM], [MAXIMUM, MAXIMUM], [MAXIMUM], [MAXIMUM, MAXIMUM]),
     ],
 )
-def test_merge(base, theirs, ours, merged):
+def test_two_versions_merge_unless_both_changed_the_same_strand(base, theirs, ours, merged):
     assert log.merge(base, theirs, ours) == merged
 
 

@@ -77,11 +77,13 @@ _MADE_BY: dict[type[Event], type[Pad]] = {
 
 
 def quick_pad_for(rules: Rules) -> type[Pad]:
+    """Returns the pad on which a game is scored without its moves or visits."""
     kind = QUICK[rules.scorekeeping.entry]
     return TurnPad if kind is PegPad and len(rules.peg_values) > MOST_PEG_KEYS else kind
 
 
 def pad_to_fix(event: Event, rules: Rules, before: GameScore) -> type[Pad]:
+    """Returns the pad on which an earlier entry can be corrected."""
     if isinstance(event, Peg):
         return quick_pad_for(rules)
     if isinstance(event, MoveEntry) and before.offer and before.offer.to_count:

@@ -15,25 +15,26 @@ from scoring import Event, GameScore, Rules, ScoringError, Terms, event_to_data
 
 @dataclass(frozen=True)
 class Seating:
-    """How the game is played, and each side's players by seat, with "" where none is named."""
+    """A game's terms, and each side's players by seat, with "" where none is named."""
 
     terms: Terms
     players: Sequence[Sequence[str]]
 
     def name(self, side: int, player: int) -> str:
+        """Returns a player's name, or their team and seat if they have none."""
         team, players, size = self.terms.sides[side], self.players[side], self.terms.players_a_side
         if player < len(players) and players[player]:
             return players[player]
         return f"{team}, player {player + 1}" if size > 1 else team
 
     def filled_seats(self, side: int) -> list[int]:
-        """Every seat, if nobody is named."""
+        """Returns the seats of a side's named players, or all its seats if none is named."""
         named = [seat for seat, name in enumerate(self.players[side]) if name]
         return named or list(range(self.terms.players_a_side))
 
 
 class EntryForm(OperationForm):
-    """One entry for a log. `{% entry_fields %}` writes the hidden fields."""
+    """A form that makes one log entry. `{% entry_fields %}` writes its hidden fields."""
 
     id = forms.UUIDField(widget=forms.HiddenInput)
     follows = forms.UUIDField(widget=forms.HiddenInput, required=False)
@@ -47,7 +48,7 @@ class EntryForm(OperationForm):
 
 
 class Pad(EntryForm):
-    """The keys or boxes for one kind of entry."""
+    """A form with the keys or boxes for one kind of entry. A subclass provides `event`."""
 
     name: ClassVar[str]
     template: ClassVar[str] = "play/pads/fields.html"
@@ -75,14 +76,15 @@ class Pad(EntryForm):
         self.add_fields()
 
     def add_fields(self) -> None:
-        """For the fields that depend on the game."""
+        """Adds the fields that depend on the game."""
 
     @classmethod
     def initial_from(cls, event: Any) -> dict[str, Any]:
-        """The answers that gave this event, to start a correction from."""
+        """Returns the answers that gave this event, for a correction to start from."""
         return {}
 
     def event(self) -> Event:
+        """Returns the event that a valid pad stands for."""
         raise NotImplementedError
 
     def payload(self) -> log.Payload:
@@ -95,6 +97,7 @@ class Pad(EntryForm):
 
     @classmethod
     def suits(cls, rules: Rules) -> bool:
+        """Whether this pad can be used in a game with these rules."""
         return True
 
     @property
@@ -112,7 +115,7 @@ class Pad(EntryForm):
         )
 
     def side_due(self) -> forms.BoundField:
-        """The choice of side, starting on the one whose turn the referee expects."""
+        """Returns the field for the side, starting on the one whose turn is expected."""
         self.initial.setdefault("side", self.position.due)
         return self["side"]
 
@@ -121,7 +124,7 @@ class Pad(EntryForm):
 
 
 class LegPad(Pad):
-    """An entry names its leg, so that correcting one leg never moves play into another."""
+    """A pad whose entry names its leg, so correcting one leg never moves play into another."""
 
     leg = forms.IntegerField(widget=forms.HiddenInput, min_value=1, max_value=99)
 

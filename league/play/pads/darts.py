@@ -8,13 +8,14 @@ from django import forms
 from league.common.forms import CountField
 from league.play.pads.base import LegPad
 from scoring import Chalkboard, Event, Rules, Visit
+from scoring.games import darts
 
 BUST = "bust"
 
 
 @dataclass(frozen=True)
 class Throw:
-    """What the chalker shows for the side at the board."""
+    """What the chalker shows for the side whose turn it is."""
 
     side: int
     player: str
@@ -22,12 +23,13 @@ class Throw:
     checkout: tuple[str, ...]
     needs_double_in: bool
     can_bust: bool
+    no_bust: bool  # only the dart that goes too far is ignored
     darts_to_finish: tuple[int, ...]
 
 
 @dataclass(frozen=True)
 class Thrower:
-    """One of a side's players, to choose from."""
+    """One choice in the question "Who throws?"."""
 
     value: str
     name: str
@@ -35,6 +37,8 @@ class Thrower:
 
 
 class VisitPad(LegPad):
+    """The chalker: takes the score of three darts, a bust or a finish."""
+
     name = "visit"
     template = "play/pads/visit.html"
     offer = "Chalk it visit by visit"
@@ -72,7 +76,7 @@ class VisitPad(LegPad):
 
     @property
     def throw(self) -> Throw | None:
-        """None until someone has started the leg."""
+        """The side whose turn it is, or None while any side may start the leg."""
         board = self.board
         if board is None or len(board.to_throw) != 1:
             return None
@@ -84,12 +88,13 @@ class VisitPad(LegPad):
             board.checkouts[side],
             board.needs_double_in(side),
             board.can_bust(side),
+            not board.rules[darts.BUST],
             board.darts_to_finish(side),
         )
 
     @property
     def throwers(self) -> list[Thrower]:
-        """Who might throw: it is asked at a side's first visit, and of a side that is short."""
+        """The players to choose from: at a side's first visit, and always if the side is short."""
         board, size = self.board, self.terms.players_a_side
         if board is None or size == 1:
             return []
@@ -132,6 +137,6 @@ class VisitPad(LegPad):
         if key == BUST:
             return Visit(leg, side, 0, bust=True, player=player)
         if key:
-            score, darts = map(int, key.split(":"))
-            return Visit(leg, side, score, darts, player=player)
+            score, thrown = map(int, key.split(":"))
+            return Visit(leg, side, score, thrown, player=player)
         return Visit(leg, side, self.cleaned_data["score"], player=player)

@@ -21,64 +21,64 @@ from scoring import (
     TieNeedsTiles,
     holders_to_count,
 )
-from scoring.options import DOUBLE_BLANK
+from scoring.options import DOUBLE_BLANK, OUT_ON_DOWN
+from scoring.tally.hands import HandEnding, hand_endings
 
-BLOCKED = "blocked"
+BLOCKED = HandEnding().name
 
 
 @dataclass(frozen=True)
 class EndingKey:
+    """The key for one way that a hand can end. `side` gives it that side's colour."""
+
     value: str
-    side_name: str | None
+    label: str
+    side: int | None
     needs_count: bool
 
 
-def out_value(out: int | None) -> str:
-    return BLOCKED if out is None else str(out)
-
-
-def endings(terms: Terms) -> dict[str, int | None]:
-    return {out_value(out): out for out in [*range(len(terms.sides)), None]}
-
-
 class HandPad(LegPad):
-    """Offers the endings. One that needs no count is saved by its key alone."""
+    """Asks how a hand ended. An ending that needs no count is saved by its key alone."""
 
     name = "hand"
     template = "play/pads/hand.html"
     hint = "Tap who plays their last tile, or Blocked if nobody can go."
 
     def add_fields(self) -> None:
-        self.endings = endings(self.terms)
+        self.endings = hand_endings(self.terms)
         choices = [(value, value) for value in self.endings]
         self.fields["out"] = forms.ChoiceField(choices=choices, widget=forms.HiddenInput)
 
     @property
-    def out(self) -> int | None:
+    def ending(self) -> HandEnding:
         try:
             return self.endings[self["out"].value()]
         except KeyError as error:
             raise BadRequest("No such ending.") from error
 
-    @property
-    def out_value(self) -> str:
-        return out_value(self.out)
-
     def keys(self) -> list[EndingKey]:
-        return [
-            EndingKey(
-                value,
-                None if out is None else self.terms.sides[out],
-                bool(holders_to_count(self.terms, out)),
-            )
-            for value, out in self.endings.items()
-        ]
+        """Returns a key for each side chipping out, and then the one for a block."""
+        return [self.key(each) for each in self.endings.values() if each.misplayed_by is None]
+
+    def misplay_keys(self) -> list[EndingKey]:
+        """Returns a key for each side giving the hand away, where the rules have that."""
+        return [self.key(each) for each in self.endings.values() if each.misplayed_by is not None]
+
+    def key(self, ending: HandEnding) -> EndingKey:
+        label = "Blocked" if ending.out is None else self.terms.sides[ending.out]
+        if ending.misplayed_by is not None:
+            label = f"Wrong tile by {self.terms.sides[ending.misplayed_by]}"
+        needs_count = bool(holders_to_count(self.terms, *ending))
+        return EndingKey(ending.name, label, ending.out, needs_count)
 
     def event(self) -> Event:
-        return HandResult(self.cleaned_data["leg"], self.out)
+        out, misplayed_by = self.ending
+        return HandResult(self.cleaned_data["leg"], out, misplayed_by=misplayed_by)
 
 
 class PipsPad(HandPad):
+    """Asks for the pips left at the end of a hand, and for the lightest tiles in a tie."""
+
     name = "pips"
     template = "play/pads/pips.html"
     hint = ""
@@ -86,12 +86,14 @@ class PipsPad(HandPad):
 
     def add_fields(self) -> None:
         super().add_fields()
-        for number, holder in enumerate(holders_to_count(self.terms, self.out)):
+        for number, holder in enumerate(holders_to_count(self.terms, *self.ending)):
             self.fields[f"left_{number}"] = self.left_field(self.holder_name(holder))
         if self.asks_for_double_blank:
             worth = self.terms.rules[DOUBLE_BLANK]
             holders = [
-                (side, name) for side, name in enumerate(self.terms.sides) if side != self.out
+                (side, name)
+                for side, name in enumerate(self.terms.sides)
+                if side != self.ending.out
             ]
             self.fields["double_blank"] = forms.TypedChoiceField(
                 label=f"Double blank (adds {worth})",
@@ -112,9 +114,10 @@ class PipsPad(HandPad):
 
     @staticmethod
     def counts_from(terms: Terms, hand: HandResult, ending: str) -> dict[str, Any]:
-        """Each player keeps their count while a hand is changed, however it now ends."""
-        held = dict(zip(holders_to_count(terms, hand.out), hand.left, strict=False))
-        holders = holders_to_count(terms, endings(terms).get(ending))
+        """Returns the answers for correcting a hand, keeping each count whatever the new ending."""
+        counted = holders_to_count(terms, hand.out, hand.misplayed_by)
+        held = dict(zip(counted, hand.left, strict=False))
+        holders = holders_to_count(terms, *hand_endings(terms).get(ending, HandEnding()))
         counts = {f"left_{number}": held.get(holder) for number, holder in enumerate(holders)}
         pips = {name: count for name, count in counts.items() if isinstance(count, int)}
         return pips | {"out": ending, "double_blank": hand.double_blank}
@@ -141,7 +144,8 @@ class PipsPad(HandPad):
 
     @property
     def heading(self) -> str:
-        return "Blocked" if self.out is None else f"{self.terms.sides[self.out]} chipped out"
+        label = self.key(self.ending).label
+        return label if self.ending.out is None else f"{label} chipped out"
 
     def left(self) -> tuple[Any, ...]:
         return tuple(self.answers("left_"))
@@ -152,15 +156,16 @@ class PipsPad(HandPad):
         asked = bool(self.fields_named("lightest_"))
         return HandResult(
             data["leg"],
-            self.out,
+            self.ending.out,
             self.left(),
             lightest if asked else None,
             data.get("double_blank"),
+            self.ending.misplayed_by,
         )
 
 
 class TilesPad(PipsPad):
-    """The captain taps the tiles that are left, and the referee counts them."""
+    """Asks for the tiles left instead of their pips, so that the referee counts them."""
 
     name = "tiles"
     template = "play/pads/tiles.html"
@@ -188,6 +193,8 @@ class TilesPad(PipsPad):
 
 
 class PegPad(LegPad):
+    """Has a key for each score that a tile can make, for each side."""
+
     name = "peg"
     template = "play/pads/peg.html"
     hint = "Tap what each tile scores. Switch on Last tile first if it chips out."
@@ -196,6 +203,7 @@ class PegPad(LegPad):
     # One key gives both the side and the points, as "1:4".
     peg = forms.RegexField(r"^[0-9]:[0-9]{1,4}\Z", widget=forms.HiddenInput)
     last_tile = forms.BooleanField(required=False)
+    down = forms.BooleanField(required=False)
 
     @classmethod
     def suits(cls, rules: Rules) -> bool:
@@ -203,17 +211,25 @@ class PegPad(LegPad):
 
     @classmethod
     def initial_from(cls, event: Peg) -> dict[str, Any]:
-        return {"last_tile": event.out}
+        return {"last_tile": event.out, "down": event.down}
+
+    @property
+    def asks_about_the_down(self) -> bool:
+        """Whether it matters that a tile is its hand's first, which only the marker can know."""
+        return not self.terms.rules[OUT_ON_DOWN]
 
     def blocked_key(self) -> EndingKey:
         return HandPad(self.seating).keys()[-1]
 
     def event(self) -> Event:
-        side, points = map(int, self.cleaned_data["peg"].split(":"))
-        return Peg(self.cleaned_data["leg"], side, points, self.cleaned_data["last_tile"])
+        data = self.cleaned_data
+        side, points = map(int, data["peg"].split(":"))
+        return Peg(data["leg"], side, points, data["last_tile"], data["down"])
 
 
 class PenaltyPad(LegPad):
+    """Asks who pegs back, and how far."""
+
     name = "penalty"
     offer = "Peg back for a penalty"
     tall = True
@@ -238,7 +254,7 @@ class PenaltyPad(LegPad):
 
 
 class PairPad(PegPad):
-    """One key a player, for a game whose turns all score the same."""
+    """Has one key for each player, in a game whose turns all score the same."""
 
     name = "pair"
     template = "play/pads/pair.html"
@@ -247,7 +263,7 @@ class PairPad(PegPad):
 
 
 class TurnPad(PegPad):
-    """For a game whose turns can score too many different numbers to have a key each."""
+    """Takes a typed score, in a game with too many different scores to have a key each."""
 
     name = "turn"
     template = "play/pads/turn.html"
@@ -265,8 +281,8 @@ class TurnPad(PegPad):
 
     @classmethod
     def initial_from(cls, event: Peg) -> dict[str, Any]:
-        return {"side": event.side, "points": event.points, "last_tile": event.out}
+        return super().initial_from(event) | {"side": event.side, "points": event.points}
 
     def event(self) -> Event:
         data = self.cleaned_data
-        return Peg(data["leg"], data["side"], data["points"], data["last_tile"])
+        return Peg(data["leg"], data["side"], data["points"], data["last_tile"], data["down"])

@@ -21,11 +21,14 @@ from scoring import (
     Turn,
     log_players,
 )
+from scoring.options import MISPLAY
 
 LONGEST_PASTE = 100_000
 
 
 class MovePad(LegPad):
+    """Has a key for each tile that can be played, and for a knock, a draw or a block."""
+
     name = "move"
     template = "play/pads/move.html"
     offer = "Referee it tile by tile"
@@ -45,7 +48,7 @@ class MovePad(LegPad):
 
     @property
     def turn(self) -> Turn | None:
-        """Where several may lead, the one who was chosen, or else the first."""
+        """The player to move. Where several may lead, it is the one chosen, or else the first."""
         turns = self.on_offer.turns if self.on_offer else ()
         chosen = (turn for turn in turns if str(turn.seat) == self.initial.get("seat"))
         return next(chosen, turns[0] if turns else None)
@@ -56,7 +59,7 @@ class MovePad(LegPad):
 
     @property
     def tile_to_place(self) -> TileOffer | None:
-        """A tile that was tapped, and fits in more than one way."""
+        """The tile that was tapped, if it fits in several ways and one must be chosen."""
         return next((t for t in self.tiles if str(t.tile) == self.initial.get("tile")), None)
 
     def event(self) -> Event:
@@ -65,10 +68,16 @@ class MovePad(LegPad):
 
 
 class MisplayPad(MovePad):
+    """Takes a wrong tile or knock that stayed, or takes the latest move back."""
+
     name = "misplay"
     template = "play/pads/misplay.html"
     offer = "A misplay, or taking one back"
     tall = True
+
+    @property
+    def loses_the_hand(self) -> bool:
+        return self.terms.rules[MISPLAY] == "loses-hand"
 
     @property
     def tiles(self) -> Sequence[TileOffer]:
@@ -76,7 +85,7 @@ class MisplayPad(MovePad):
 
 
 class LeftPad(LegPad):
-    """What one player holds at the end of a refereed hand: the pips, or the tiles themselves."""
+    """Asks for one player's pips or tiles at the end of a refereed hand."""
 
     name = "left"
     template = "play/pads/left.html"
@@ -120,6 +129,8 @@ class LeftPad(LegPad):
 
 
 class LogPad(LegPad):
+    """Takes a pasted move log, and works out from its names which side is which."""
+
     name = "log"
     offer = "Paste a move log"
     tall = True
@@ -179,7 +190,7 @@ class LogPad(LegPad):
         return fitting[0] if chosen is None else chosen
 
     def first_sides_that_fit(self) -> list[int]:
-        """Where the log's first player could be, going by every name that the card knows."""
+        """Returns the sides that the log's first player could be on, going by the names."""
         known = [
             {
                 name_key(name)

@@ -30,7 +30,7 @@ class ResultKey:
 
 
 def result_keys(terms: Terms) -> list[ResultKey]:
-    """Every result that can be stated: each winner, then each score in legs."""
+    """Returns every result that can be stated: each winner, then each score in legs."""
     keys = [ResultKey(str(side), GameResult(side)) for side in range(len(terms.sides))]
     if terms.can_draw_game:
         keys.append(ResultKey(DRAWN, GameResult(None)))
@@ -43,6 +43,8 @@ def result_keys(terms: Terms) -> list[ResultKey]:
 
 
 class ResultPad(Pad):
+    """Asks who won the game."""
+
     name = "result"
     template = "play/pads/result.html"
     offer = "Say who won the game"
@@ -60,6 +62,8 @@ class ResultPad(Pad):
 
 
 class UnplayedPad(ResultPad):
+    """Concedes the game to a side, or makes it void."""
+
     name = "unplayed"
     template = "play/pads/unplayed.html"
     offer = "A side is short: concede or void the game"
@@ -70,6 +74,8 @@ class UnplayedPad(ResultPad):
 
 
 class LegWinnerPad(LegPad):
+    """Asks who won a leg."""
+
     name = "leg"
     template = "play/pads/leg.html"
     offer = "Say who won this leg"
@@ -84,6 +90,8 @@ class LegWinnerPad(LegPad):
 
 
 class FinalPegsPad(LegPad):
+    """Asks for each side's score at the end of a leg."""
+
     name = "final-pegs"
     template = "play/pads/final-pegs.html"
     offer = "Type this leg’s final score"
@@ -106,6 +114,8 @@ class FinalPegsPad(LegPad):
 
 
 class FeatPad(Pad):
+    """Records a high visit or finish in a darts game that is not chalked."""
+
     name = "feat"
     offer = "Record a 180 or a high finish"
     tall = True

@@ -21,7 +21,7 @@ NO_SPREAD = Spread()
 
 @register.inclusion_tag("play/entry_fields.html", takes_context=True)
 def entry_fields(context: template.Context, pad: str, follows: uuid.UUID | None) -> dict[str, Any]:
-    """A fresh id for each form that is drawn, so that posting it twice saves it once."""
+    """Writes a pad's hidden fields, with a new id so that posting it twice saves it once."""
     fixing = context.get("fixing")
     hidden = {
         "pad": pad,
@@ -72,7 +72,7 @@ def layout(picture: Picture | None, spread: Spread = NO_SPREAD) -> dict[str, Any
 
 @register.simple_tag(takes_context=True)
 def screen_link(context: template.Context, **query: object) -> SafeString:
-    """The attributes of a link to another step of this screen, keeping any entry being fixed."""
+    """Returns the attributes of a link to another step of this screen, keeping any correction."""
     if fixing := context.get("fixing"):
         query = {"fix": fixing.id, **query}
     address = f"?{urlencode(query)}"
@@ -86,7 +86,7 @@ def pegboard(scores: Sequence[int], target: int) -> dict[str, Any]:
 
 @register.filter
 def rounds_with_lines(sheet: ScoreSheet) -> list[tuple[Round, SheetLine | None]]:
-    """Each round with the entry that made it, in a leg that was entered round by round."""
+    """Returns each round with the entry that made it, if the leg was entered round by round."""
     number = sheet.leg and sheet.leg.number
     lines = [each for each in sheet.lines.values() if getattr(each.event, "leg", 0) == number]
     by_round = all(isinstance(line.event, HandResult) for line in lines)

@@ -6,7 +6,7 @@ import { blankLeg, endings, stillNeeds } from "../preview.js";
 
 const AT_ANY_TIME = ["feat", "result", "unplayed"];
 
-const isDarts = (game) => game.kind.discipline === "darts";
+const isDarts = ({ kind }) => Boolean(kind.options.play?.visits);
 const isChalked = (game) => game.events.some(({ type }) => type === "visit");
 
 function askedPad(asked) {
@@ -52,20 +52,23 @@ function chalker(card, game, leg) {
   const left = stillNeeds(game.kind.options, leg, leg.due);
   const { finishes, canBust } = endings(game.kind.options, left);
   const keys = finishes.map((darts) => ({ value: `${left}:${darts}`, words: `Out in ${darts}` }));
+  const { noBust } = game.kind.options.play;
   return {
     chalking: true,
     players,
     due: leg.due,
     thrower: `${namesOf(card, game, leg.due) || card.kit.sides[leg.due]} needs ${left}`,
-    endings: canBust ? [{ value: "bust", words: "Bust" }, ...keys] : [],
+    noBust: canBust && noBust,
+    endings: canBust && !noBust ? [{ value: "bust", words: "Bust" }, ...keys] : keys,
   };
 }
 
 function scoreboard(card, game, leg, padName) {
   const { score, kind } = game;
   const inLegs = kind.options.legs > 1;
+  const isPegged = !isDarts(game) && !kind.options.winnersOnly;
   const hasPoints =
-    game.previewed && leg.scores && (!isDarts(game) || padName === "visit" || isChalked(game));
+    game.previewed && leg.scores && (isPegged || padName === "visit" || isChalked(game));
   const showsPoints = hasPoints && (inLegs ? score.openLeg : score.legs[1] || !score.finished);
   return card.kit.sides.map((name, side) => {
     const team = name + (score.winner === side ? " ✓" : "");
@@ -94,6 +97,13 @@ function otherPads(game, padName, url) {
   return others.map(([name, words]) => ({ url: `${url}?pad=${name}`, words }));
 }
 
+// Who goes first, until the leg in play has begun, and any handicap.
+function startWords({ score, kind }) {
+  const hasBegun = score.finished || score.legs[score.openLeg];
+  const first = hasBegun ? null : kind.goesFirst?.[score.openLeg];
+  return [first, ...(kind.handicap ?? [])].filter(Boolean).join(" · ");
+}
+
 function verdict({ winner, unplayed }, sides) {
   if (winner !== null) return `${sides[winner]} won`;
   return unplayed ? "Void" : "Drawn";
@@ -102,7 +112,8 @@ function verdict({ winner, unplayed }, sides) {
 export function gameScreen(card, place, asked, mending) {
   const game = card.games.find(({ number }) => number === place.game);
   const { score, kind } = game;
-  const leg = score.legs[score.openLeg ?? Math.max(...Object.keys(score.legs))] ?? blankLeg();
+  const onBoard = score.openLeg ?? Math.max(...Object.keys(score.legs));
+  const leg = score.legs[onBoard] ?? blankLeg(kind.options, onBoard);
   const wanting = !mending && whatNeedsSignal(game, asked);
   const name = (card.open || mending) && !wanting ? padFor(game, asked, leg) : null;
   const pad = kind.pads[name];
@@ -114,7 +125,9 @@ export function gameScreen(card, place, asked, mending) {
     title: game.title,
     summary: kind.summary,
     sides: scoreboard(card, game, leg, name),
-    needsSignal: !score.finished && !(game.previewed && kind.options.play),
+    start: startWords(game),
+    needsSignal:
+      !score.finished && !kind.options.winnersOnly && !(game.previewed && kind.options.play),
     more: aside || !card.open ? [] : otherPads(game, name, place.url),
     aside,
     latest: game.latest ? wordsFor(game.latest.payload, card.kit) : "Nothing entered yet.",

@@ -1,0 +1,94 @@
+"""House rules, starts and another game look and score the same with a signal and without."""
+
+from dataclasses import replace
+
+import pytest
+
+from league.play.models import Game
+from league.seasons.formats import Games
+from league.seasons.presets import PRESETS
+from scoring import Rules, Start
+from tests.builders import Night
+
+pytestmark = pytest.mark.parametrize("signal", [True, False], ids=["signal", "no signal"])
+
+
+@pytest.fixture
+def play(phone, signal):
+    """Opens a card’s first game. Returns the phone, and a function that gives the saved game."""
+
+    def open_game(game, options, start, legs=1):
+        rulebook, rules = PRESETS["darts-and-doms"].rulebook, Rules.of(game, options)
+        games = (Games("darts", 1, rules, legs=legs), Games("doms", 1, Rules.of("block")))
+        night = Night(replace(rulebook, format=replace(rulebook.format, games=games)))
+        Game.objects.filter(pk=night.line(1).game_id).update(start=start.to_data())
+        captain = phone()
+        captain.open_as(night.home_captain)
+        captain.has_stored(night.match)
+        if not signal:
+            captain.lose_signal()
+        captain.tap(f"{'Hands' if rules.tiles else 'Legs'} of game 1")
+
+        def saved():
+            captain.find_signal()
+            captain.has_sent_everything()
+            return night.line(1).game
+
+        return captain, saved
+
+    return open_game
+
+
+def test_the_down_cannot_win_and_a_short_penalty_is_passed_on(play):
+    options = {"out-on-down": "no", "peg-back": "8", "peg-back-short": "opponent"}
+    captain, saved = play("fives-and-threes", options, Start(1, points=(0, 57)))
+    captain.sees("Crown B to drop first · Start for Crown B: 57 pegs")
+    captain.page.get_by_label("The down").check()
+    captain.tap("Crown B 4")
+    assert captain.scores() == [0, 57]
+    captain.tap("Red Lion A 3")
+    captain.tap_text("More")
+    captain.tap("Peg back for a penalty")
+    captain.page.get_by_label("Red Lion A").check()
+    captain.tap("Save")
+    assert captain.scores() == saved().legs.get().scores == [3, 60]
+
+
+def test_a_wrong_tile_gives_the_hand_and_its_pips_away(play):
+    captain, saved = play("block", {"misplay": "loses-hand"}, Start(points=(20, 0)))
+    captain.tap("Wrong tile by Red Lion A")
+    captain.type_number(17)
+    captain.tap("Save")
+    assert captain.scores() == saved().legs.get().scores == [20, 17]
+
+
+def test_no_bust_darts_is_chalked_from_its_handicap(play):
+    start = Start(1, points=(0, 61), legs=(0, 1))
+    captain, saved = play("darts", {"start": "101", "bust": "no"}, start, legs=3)
+    if not captain.page.get_by_role("link", name="Chalk it visit by visit").is_visible():
+        captain.tap_text("More")
+    captain.tap("Chalk it visit by visit")
+    captain.sees("needs 40")
+    captain.type_number(45)
+    captain.tap("Save")
+    captain.sees("before the dart that went too far")
+    captain.page.get_by_role("textbox", name="Scored").fill("20")
+    captain.tap("Save")
+    assert captain.scores() == [101, 20]
+    captain.type_number(26)
+    captain.tap("Save")
+    captain.tap("Out in 1")
+    captain.sees("Crown B won")
+    assert captain.texts(".scoreboard strong") == ["0 legs", "2 legs"]
+    assert saved().legs_won == [0, 2]
+
+
+def test_another_game_takes_legs_and_never_says_darts_or_doms(play):
+    captain, saved = play("other", {"name": "Crib"}, Start(0), legs=3)
+    captain.tap("Red Lion A")
+    captain.sees("Crown B to go first")
+    words = captain.page.locator("main").text_content().casefold()
+    assert [word for word in ("crib", "dart", "dom", "hands") if word in words] == ["crib"]
+    captain.tap("Red Lion A")
+    assert captain.texts(".scoreboard strong") == ["2 legs", "0 legs"]
+    assert saved().legs_won == [2, 0]
