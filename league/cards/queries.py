@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from django.db.models import Q
+from django.shortcuts import get_object_or_404
 
 from league.cards.models import (
     Appearance,
@@ -19,66 +20,46 @@ from league.cards.models import (
     Replacement,
 )
 from league.clubs.models import League, Team
-from league.common.prepared import Prepared, Slot, or_404
 from league.fixtures.models import Match, no_result
 from league.play.models import Leg
 from league.seasons.namesakes import distinct_names
 
 _WITH_MATCH = ("card", "competition__season__league", "home__team", "away__team")
-_MATCH = Prepared(Match.objects.filter(pk=Slot("match")).select_related(*_WITH_MATCH))
-_CARD = Prepared(Card.objects.filter(pk=Slot("card")))
-_games = CardGame.objects.filter(card=Slot("card"))
-_LINES = Prepared(_games.select_related("game"))
-_LINE = Prepared(_games.select_related("game").filter(number=Slot("number")))
-_ANY_LINE = Prepared(_games.values_list("pk")[:1])
-_seats = Appearance.objects.select_related("player")
-_SEATS = Prepared(_seats.filter(card_game__card=Slot("card")))
-_SEATS_IN = Prepared(_seats.filter(card_game=Slot("line")))
-_LEGS = Prepared(Leg.objects.filter(game__in=_games.values("game")))
-_ENTRIES = Prepared(CardEntry.objects.filter(card=Slot("card")))
-_ASIDES = Prepared(Aside.objects.filter(card=Slot("card")))
-_HELD_ASIDE = Prepared(
-    Aside.objects.filter(card=Slot("card"), fate=Fate.HELD).values_list("pk")[:1]
-)
-_HELD_NAMING = Prepared(
-    Naming.objects.filter(card=Slot("card"), fate=Fate.HELD).values_list("pk")[:1]
-)
-_ANY_REPLACEMENT = Prepared(Replacement.objects.filter(card=Slot("card")).values_list("pk")[:1])
 
 
 def match_or_404(match_id: int) -> Match:
     """With its league, its teams and any card."""
-    return or_404(_MATCH.first(match=match_id))
+    return get_object_or_404(Match.objects.select_related(*_WITH_MATCH), pk=match_id)
 
 
 def stored_match(match: Match) -> Match | None:
-    return _MATCH.first(match=match.pk) if match.pk else None
+    return Match.objects.select_related(*_WITH_MATCH).filter(pk=match.pk).first()
 
 
 def stored_card(match: Match) -> Card | None:
-    return _CARD.first(card=match.pk)
+    return Card.objects.filter(pk=match.pk).first()
 
 
 def has_lines(card: Card) -> bool:
-    return bool(_ANY_LINE.all(card=card.pk))
+    return CardGame.objects.filter(card=card.pk).exists()
 
 
 def lines_of(card: Card) -> list[CardGame]:
-    return _LINES.all(card=card.pk)
+    return list(CardGame.objects.filter(card=card.pk).select_related("game"))
 
 
 def stored_line(card: Card, number: int) -> CardGame | None:
-    return _LINE.first(card=card.pk, number=number)
+    return CardGame.objects.filter(card=card.pk, number=number).select_related("game").first()
 
 
 def line_or_404(card: Card, number: int) -> CardGame:
-    line = or_404(stored_line(card, number))
+    line = get_object_or_404(CardGame.objects.select_related("game"), card=card.pk, number=number)
     line.card = card
     return line
 
 
 def read_players(line: CardGame) -> list[list[str]]:
-    line.seated = _SEATS_IN.all(line=line.pk)
+    line.seated = list(Appearance.objects.filter(card_game=line.pk).select_related("player"))
     tell_apart(line.card.match, [line])
     return line.names_by_seat()
 
@@ -95,7 +76,7 @@ def lines_with_players(card: Card) -> list[CardGame]:
     lines = {line.pk: line for line in lines_of(card)}
     for line in lines.values():
         line.card, line.seated = card, []
-    for seat in _SEATS.all(card=card.pk):
+    for seat in Appearance.objects.filter(card_game__card=card.pk).select_related("player"):
         if seat.card_game_id in lines:  # or the games were laid out between the two reads
             lines[seat.card_game_id].seated.append(seat)
     return list(lines.values())
@@ -104,26 +85,26 @@ def lines_with_players(card: Card) -> list[CardGame]:
 def legs_of(card: Card) -> dict[int, list[Leg]]:
     """By game."""
     legs = defaultdict(list)
-    for leg in _LEGS.all(card=card.pk):
+    for leg in Leg.objects.filter(game__in=CardGame.objects.filter(card=card.pk).values("game")):
         legs[leg.game_id].append(leg)
     return legs
 
 
 def score_entries(card: Card) -> list[CardEntry]:
-    return _ENTRIES.all(card=card.pk)
+    return list(CardEntry.objects.filter(card=card.pk))
 
 
 def asides_of(card: Card, line: CardGame | None) -> list[Aside]:
-    key = line.pk if line else None
-    return [aside for aside in _ASIDES.all(card=card.pk) if aside.line_id == key]
+    return list(Aside.objects.filter(card=card.pk, line=line.pk if line else None))
 
 
 def has_replacements(card: Card) -> bool:
-    return bool(_ANY_REPLACEMENT.all(card=card.pk))
+    return Replacement.objects.filter(card=card.pk).exists()
 
 
 def awaits_a_choice(card: Card) -> bool:
-    return bool(_HELD_ASIDE.all(card=card.pk) or _HELD_NAMING.all(card=card.pk))
+    held = Q(card=card.pk, fate=Fate.HELD)
+    return Aside.objects.filter(held).exists() or Naming.objects.filter(held).exists()
 
 
 def lines_by_match(matches: Iterable[Match]) -> defaultdict[int, list[CardGame]]:
