@@ -20,7 +20,7 @@ PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # Or every test client would begin by listing the static files.
 WHITENOISE_AUTOREFRESH = True
 # A test of restoring replaces the database's file, and the live server outlasts that test.
-MIDDLEWARE.remove("league.config.health.same_database_file")
+MIDDLEWARE.remove("league.config.middleware.same_database_file")
 
 LOGGING["filters"] = {"variables": {"()": "tests.variables.Filter"}}
 LOGGING["loggers"]["django.template"] = {"level": "DEBUG", "filters": ["variables"]}

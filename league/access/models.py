@@ -27,6 +27,9 @@ class AccountManager(BaseUserManager["Account"]):
         plain = plain_username(name_or_email)
         return self.filter(Q(username=plain) | Q(email=plain)) if plain else self.none()
 
+    def hosts(self) -> models.QuerySet["Account"]:
+        return self.filter(is_host=True, is_active=True)
+
     def get_by_natural_key(self, username: str | None) -> "Account":
         return self.known_as(username or "").get()
 
@@ -43,6 +46,7 @@ class Account(AbstractBaseUser):
     password_changed_at = models.DateTimeField(null=True, blank=True, editable=False)
     is_active = models.BooleanField(default=True)
     may_start_league = models.BooleanField(default=False)
+    is_host = models.BooleanField(default=False, help_text="May open the host's page.")
 
     objects = AccountManager()
 

@@ -4,13 +4,15 @@ from collections.abc import Callable
 
 from django.http import HttpRequest
 
-from league.clubs.permissions import role_of
+from league.clubs.permissions import is_host, role_of
 from league.clubs.queries import may_start_from_demo
 
 
 def visitor(request: HttpRequest) -> dict[str, Callable[[], object]]:
     def own_page() -> str:
         """What a signed-in person's link to their own home is called."""
+        if is_host(request.user):
+            return "Host’s page"
         role = role_of(request.user)
         return "My desk" if role and role.team is None else "My cards"
 

@@ -47,6 +47,8 @@ class League(models.Model):
     days_to_confirm = models.PositiveSmallIntegerField(default=3)
     is_demo = models.BooleanField(default=False)
     token = models.CharField(max_length=16, default=new_token, editable=False)
+    # When a secretary last downloaded the league's file, or put that off.
+    copy_offered_at = models.DateTimeField(null=True, blank=True, editable=False)
 
     class Meta:
         ordering = ["name"]

@@ -48,6 +48,12 @@ def may_start_league(actor: Actor) -> bool:
     return actor is HOST or (account is not None and account.may_start_league)
 
 
+def is_host(actor: Actor) -> bool:
+    """Whether they may open the host's page. It gives them no right in any league."""
+    account = account_of(actor)
+    return account is not None and account.is_host
+
+
 def role_of(actor: Actor) -> Role | None:
     """The job that this account was last given."""
     account = account_of(actor)

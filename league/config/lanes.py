@@ -15,9 +15,9 @@ from django.conf import settings
 
 from league.config.errors import too_busy
 
-FILE_ENDINGS = (".xlsx", ".zip", ".csv", ".ics", ".png")
-# The secretary's pages, and those that hash a password.
-OFFICE_PATHS = ("/office/", "/start/", "/sign-in/password/")
+FILE_ENDINGS = (".xlsx", ".zip", ".csv", ".ics", ".png", ".backup")
+# The secretary's and the host's pages, and those that hash a password.
+OFFICE_PATHS = ("/office/", "/host/", "/start/", "/sign-in/password/")
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ def lane_of(request: WSGIEnvironment) -> Lane:
         return FILES
     if path.startswith(OFFICE_PATHS):
         return OFFICE
-    if request["REQUEST_METHOD"] not in ("GET", "HEAD"):
+    if request["REQUEST_METHOD"] not in ("GET", "HEAD") or path == "/healthz":  # it tries a save
         return PHOTOS if path.endswith("/photos/") else SAVES
     return SIGNED_IN if settings.SESSION_COOKIE_NAME in request.get("HTTP_COOKIE", "") else PUBLIC
 

@@ -48,6 +48,7 @@ INSTALLED_APPS = [
     "league.transfer",
     "league.office",
     "league.demo",
+    "league.host",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -61,9 +62,9 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "league.config.security.content_security_policy",
-    "league.config.security.refuse_null_characters",
-    "league.config.health.same_database_file",
+    "league.config.middleware.content_security_policy",
+    "league.config.middleware.refuse_null_characters",
+    "league.config.middleware.same_database_file",
     "django.middleware.gzip.GZipMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -135,10 +136,18 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {
-        "safe": {"class": "league.config.logs.Formatter", "format": "%(asctime)s %(message)s"}
+        "safe": {"class": "league.config.logs.Formatter", "format": "%(asctime)s %(message)s"},
+        "bare": {"class": "league.config.logs.Formatter"},
     },
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "safe"}},
-    "root": {"handlers": ["console"], "level": "WARNING"},
+    "handlers": {
+        "console": {"class": "logging.StreamHandler", "formatter": "safe"},
+        "faults": {
+            "class": "league.host.faults.FaultHandler",
+            "formatter": "bare",
+            "level": "ERROR",
+        },
+    },
+    "root": {"handlers": ["console", "faults"], "level": "WARNING"},
     "loggers": {
         # Its warnings quote mistyped addresses, which may hold a secret in no known place.
         "django": {"level": "ERROR"},

@@ -3,7 +3,6 @@
 from django.urls import include, path
 
 from league.config import errors
-from league.config.health import health
 from league.config.pwa import manifest, service_worker
 
 handler400 = errors.bad_request
@@ -22,8 +21,8 @@ urlpatterns = [
     path("", include("league.transfer.urls")),
     path("", include("league.office.urls")),
     path("", include("league.demo.urls")),
+    path("", include("league.host.urls")),
     path("score/", include("league.scorer.urls")),
     path("service-worker.js", service_worker, name="service-worker"),
     path("manifest.webmanifest", manifest, name="manifest"),
-    path("healthz", health, name="health"),
 ]

@@ -1,13 +1,10 @@
 """Takes backups: on request, daily, and before an upgrade."""
 
 import datetime as dt
-import logging
 import os
 import sqlite3
 import tempfile
-import threading
-import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
@@ -33,9 +30,6 @@ NOT_CARRIED = {"auth", "contenttypes"}  # Django fills these by itself, and noth
 ABANDONED_AFTER = dt.timedelta(days=1)
 
 DAYS_KEPT, MONTHS_KEPT, UPGRADES_KEPT = 7, 6, 3
-LOOK_EVERY, TRY_AGAIN_AFTER = 60, 60 * 60  # seconds
-
-logger = logging.getLogger(__name__)
 
 
 def take_backup(path: Path) -> None:
@@ -87,15 +81,15 @@ def is_from_a_later_release() -> bool:
 # Where backups are kept, and how one is written: whole, or not at all.
 
 
-def own_folder() -> Path:
+def backups_folder() -> Path:
     return Path(settings.DATA_FOLDER) / "backups"
 
 
-def own_backup(name: str) -> Path:
+def automatic_backup(name: str) -> Path:
     """The place for one that nobody asked for."""
     with suppress(OSError):  # writing to it will say why
-        own_folder().mkdir(mode=0o700, exist_ok=True)
-    return own_folder() / f"{name}.{'sqlite3' if connection.vendor == 'sqlite' else 'zip'}"
+        backups_folder().mkdir(mode=0o700, exist_ok=True)
+    return backups_folder() / f"{name}.{'sqlite3' if connection.vendor == 'sqlite' else 'zip'}"
 
 
 def require_new(path: Path) -> None:
@@ -148,41 +142,46 @@ def back_up_before_migrating() -> Path | None:
     """Named by how far the database has come, so retrying a failed upgrade prunes nothing."""
     if not (applied := MigrationRecorder(connection).applied_migrations()):
         return None
-    path = own_backup(f"before-upgrade-{len(applied):04}")
+    path = automatic_backup(f"before-upgrade-{len(applied):04}")
     take_backup(path)
-    others = set(own_folder().glob("before-upgrade-[0-9][0-9][0-9][0-9].*")) - {path}
+    others = set(backups_folder().glob("before-upgrade-[0-9][0-9][0-9][0-9].*")) - {path}
     for old in sorted(others, key=lambda each: -each.stat().st_mtime)[UPGRADES_KEPT - 1 :]:
         old.unlink(missing_ok=True)
     return path
 
 
-def start_daily_backups() -> None:
-    """For as long as this process lives. A PostgreSQL server has its own means."""
-    if connection.vendor == "sqlite":
-        threading.Thread(target=_keep_watch, name="daily backups", daemon=True).start()
-
-
-def _keep_watch() -> None:
-    while True:
-        time.sleep(LOOK_EVERY)
-        try:
-            back_up_day(timezone.localdate())
-        except Exception as error:  # tomorrow's backup needs this thread, whatever went wrong
-            unforeseen = not isinstance(error, Refusal)
-            logger.error("Today's backup failed. %s", error, exc_info=unforeseen)
-            time.sleep(TRY_AGAIN_AFTER)
-
-
-def back_up_day(today: dt.date) -> None:
-    """Old ones go only once the new one is whole and sound."""
-    if (path := own_backup(f"daily-{today}")).exists():
+def take_daily_backup(today: dt.date) -> None:
+    """Take today's backup unless it exists, and only then delete old ones."""
+    if (path := automatic_backup(f"daily-{today}")).exists():
         return
     take_backup(path)
-    days = sorted(own_folder().glob("daily-????-??-??.sqlite3"))
-    first_of_month = {day.stem[:-3]: day for day in reversed(days)}
-    kept = {path, *days[-DAYS_KEPT:], *sorted(first_of_month.values())[-MONTHS_KEPT:]}
-    for old in set(days) - kept:
-        old.unlink(missing_ok=True)
+    days = _daily_backups()
+    kept = {today, *days_to_keep(days.values())}
+    for old, day in days.items():
+        if day not in kept:
+            old.unlink(missing_ok=True)
+
+
+def days_to_keep(days: Iterable[dt.date]) -> set[dt.date]:
+    """The last few of these days, and the first in each of the last few months."""
+    ordered = sorted(set(days))
+    first_of_month = {(day.year, day.month): day for day in reversed(ordered)}
+    return {*ordered[-DAYS_KEPT:], *sorted(first_of_month.values())[-MONTHS_KEPT:]}
+
+
+def last_daily_backup_at() -> dt.datetime | None:
+    if not (days := _daily_backups()):
+        return None
+    return dt.datetime.fromtimestamp(max(days).stat().st_mtime, dt.UTC)
+
+
+def _daily_backups() -> dict[Path, dt.date]:
+    found = {}
+    for path in backups_folder().glob("daily-*"):
+        with suppress(ValueError):  # the host's own files may be here too
+            if path.suffix in (".sqlite3", ".zip"):
+                found[path] = dt.date.fromisoformat(path.stem.removeprefix("daily-"))
+    return found
 
 
 def what_the_site_holds() -> str:

@@ -1,5 +1,6 @@
 """Downloads one league as a file and loads it again, and says which rows that holds."""
 
+import datetime as dt
 import tempfile
 from functools import reduce
 from operator import or_
@@ -10,9 +11,11 @@ from django.contrib.auth.hashers import make_password
 from django.core.exceptions import PermissionDenied
 from django.db import DataError, IntegrityError, transaction
 from django.db.models import Q, QuerySet
+from django.utils import timezone
 
 from league.access.actors import Actor
 from league.access.models import Account
+from league.cards.models import Card
 from league.clubs.models import League
 from league.clubs.operations import create_league
 from league.clubs.permissions import may_start_league, require_secretary
@@ -35,6 +38,7 @@ from league.transfer.loader import Renumbering, batches, insert, prepared, trial
 from league.transfer.validation import tables_of, validate_league, validate_rows
 
 KIND = "Chipout league"
+REMIND_AFTER = dt.timedelta(weeks=6)
 
 Selection: TypeAlias = dict[Model, QuerySet[Any]]
 
@@ -61,8 +65,9 @@ WITHHELD = {
         "email",
         "is_active",
         "may_start_league",
+        "is_host",
     },
-    "clubs.league": {"token", "is_demo"},
+    "clubs.league": {"token", "is_demo", "copy_offered_at"},
     "cards.card": {"token"},
 }
 
@@ -74,6 +79,21 @@ class NameTaken(Refusal):
 def download_league(league: League, out: IO[bytes], *, by: Actor) -> None:
     require_secretary(by, league)
     write(out, KIND, league_rows(league.pk), columns)
+
+
+def is_download_due(league: League) -> bool:
+    """Whether the league has a result, some weeks old, since its secretary was offered a copy."""
+    cards = Card.objects.filter(
+        match__competition__season__league=league, sent_at__lte=timezone.now() - REMIND_AFTER
+    )
+    if league.copy_offered_at:
+        cards = cards.filter(sent_at__gt=league.copy_offered_at)
+    return not league.is_demo and cards.exists()
+
+
+def put_off_reminder(league: League, *, by: Actor) -> None:
+    require_secretary(by, league)
+    League.objects.filter(pk=league.pk).update(copy_offered_at=timezone.now())
 
 
 def load_league(file: IO[bytes], name: str = "", *, by: Actor) -> League:
@@ -116,8 +136,8 @@ def _load(archive: Archive, name: str, by: Actor) -> League:
         slug = free_slug(name or slug, League.objects.all(), "league")
         new_key = renumbering.numbers[label(League)][old_key]
         league = create_league(name or own_name, by=by, id=new_key, **details)
-        league.slug = slug
-        league.save(update_fields=["slug"])
+        league.slug, league.copy_offered_at = slug, timezone.now()
+        league.save(update_fields=["slug", "copy_offered_at"])
         insert(rows)
     return league
 

@@ -28,10 +28,10 @@ from league.transfer import league_file, sqlite
 from league.transfer.archive import Archive, Damaged, TooNew, WrongKind, as_written, our_apps
 from league.transfer.backups import (
     KIND,
+    automatic_backup,
     back_up_sqlite,
     carried,
     is_from_a_later_release,
-    own_backup,
     take_backup,
     write_every_row,
 )
@@ -75,7 +75,7 @@ def _onto_sqlite(backup: Path) -> Replaced:
         back_up_sqlite(live, replaced.kept_at)
         replaced.carried_over = carry_over(_access_in(live) or _upgraded_access(replaced.kept_at))
 
-    with opened(backup) as copy:
+    with open_backup(backup) as copy:
         replaced.was_damaged = live.exists() and bool(sqlite.fault_in(live))
         if live.exists() and not replaced.was_damaged and not sqlite.is_empty(live):
             sqlite.replace(live, copy, first=keep_and_carry_over)
@@ -101,7 +101,7 @@ def _access_in(database: Path) -> Access | None:
 
 def _upgraded_access(backup: Path) -> Access | None:
     """For a database that an earlier release left."""
-    with suppress(Refusal), opened(backup):
+    with suppress(Refusal), open_backup(backup):
         return read_access()
     return None
 
@@ -112,7 +112,7 @@ def _onto_postgresql(backup: Path) -> Replaced:
     tables, kept = carried(apps), _unused("before-restore")
     names = [connection.ops.quote_name(model._meta.db_table) for model in tables]
     with tempfile.TemporaryFile() as rows:
-        with opened(backup):
+        with open_backup(backup):
             write_every_row(rows)
         call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
         with transaction.atomic(), connection.cursor() as cursor:
@@ -129,7 +129,7 @@ def _onto_postgresql(backup: Path) -> Replaced:
 
 def _unused(kind: str) -> Path:
     name = f"{kind}-{timezone.localtime():%Y-%m-%d-%H%M%S}"
-    paths = (own_backup(f"{name}-{n}" if n else name) for n in count())
+    paths = (automatic_backup(f"{name}-{n}" if n else name) for n in count())
     return next(path for path in paths if not path.exists())
 
 
@@ -148,7 +148,7 @@ def signed_with_another_key() -> bool:
 
 
 @contextmanager
-def opened(backup: Path) -> Iterator[Path]:
+def open_backup(backup: Path) -> Iterator[Path]:
     """Inside this, the models read a sound copy of the backup, which is at the path given."""
     with ExitStack() as stack:
         try:

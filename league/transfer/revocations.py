@@ -66,7 +66,7 @@ def carry_over(replaced: Access | None, *, was_sound: bool = True) -> bool:
     in doubt, for their secretary to keep or revoke."""
     restored = read_access()
     if replaced is None or (restored.accounts and not restored.marks() & replaced.marks()):
-        doubt_links()
+        _doubt(Account.objects.all())
         return False
     known = restored.accounts.keys() & replaced.accounts.keys()
     pairs = [(restored.accounts[uid], replaced.accounts[uid]) for uid in known]
@@ -78,8 +78,14 @@ def carry_over(replaced: Access | None, *, was_sound: bool = True) -> bool:
     _delete(MarkerCode.objects.all(), "token", restored.marker_codes - replaced.marker_codes)
     erase_again(replaced.erasures)
     vouched_for = known - replaced.in_doubt if was_sound else set()
-    doubt_links(Account.objects.filter(uid__in=restored.accounts.keys() - vouched_for))
+    _doubt(Account.objects.filter(uid__in=restored.accounts.keys() - vouched_for))
     return was_sound
+
+
+def _doubt(accounts: QuerySet[Account]) -> None:
+    """Ask the secretaries to check these links. Nobody could check a host's, so it is stopped."""
+    doubt_links(accounts)
+    accounts.filter(is_host=True).update(is_active=False)
 
 
 def _close_accounts(pairs: list[tuple[Account, Account]]) -> None:

@@ -1,13 +1,15 @@
 """The pages for downloading a league's file and starting a league from one."""
 
 import tempfile
+from contextlib import suppress
 
 from django import forms
 from django.contrib.auth.decorators import login_required
+from django.db import Error
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import require_POST, require_safe
 
 from league.clubs.decorators import form_page, office_page, secretary_view
 from league.clubs.models import League
@@ -16,7 +18,7 @@ from league.common.errors import Refusal
 from league.common.forms import OperationForm
 from league.common.names import NAME_LENGTH
 from league.transfer.archive import MB
-from league.transfer.league_file import NameTaken, download_league, load_league
+from league.transfer.league_file import NameTaken, download_league, load_league, put_off_reminder
 
 LARGEST_UPLOAD_MB = 60
 TOO_BIG = f"Over {LARGEST_UPLOAD_MB} MB? Send it to whoever hosts this site, who can load it."
@@ -57,8 +59,17 @@ def league_file(request: HttpRequest, league: League) -> HttpResponse:
 def download(request: HttpRequest, league: League) -> FileResponse:
     file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
     download_league(league, file, by=request.user)
+    with suppress(Error, OSError):  # a site that cannot save is when a copy is most wanted
+        put_off_reminder(league, by=request.user)
     file.seek(0)
     return FileResponse(file, as_attachment=True, filename=f"{league.slug}-{league.today()}.zip")
+
+
+@require_POST
+@secretary_view
+def not_now(request: HttpRequest, league: League) -> HttpResponse:
+    put_off_reminder(league, by=request.user)
+    return redirect("office", league.slug)
 
 
 @form_page

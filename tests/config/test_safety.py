@@ -48,8 +48,8 @@ def test_a_fault_is_logged_without_the_secret_in_its_address(visitor, monkeypatc
     response = visitor.get(re.sub(r"<\w+:secret>", secret, route))
     assert response.status_code == 500
     assert "The fault is ours" in words(response)
-    [handler] = [each for each in logging.root.handlers if isinstance(each.formatter, Formatter)]
-    log = "".join(map(handler.format, caplog.records))
+    ours = [each for each in logging.root.handlers if isinstance(each.formatter, Formatter)]
+    log = "".join(handler.format(record) for handler in ours for record in caplog.records)
     assert "KeyError" in log
     assert secret not in log
 

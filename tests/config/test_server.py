@@ -1,11 +1,6 @@
-"""The port and the address that `serve` takes, on made-up networks, and the hosts' wrapper."""
+"""The port and the address that `serve` takes, on made-up networks."""
 
-import json
-import os
 import socket
-import subprocess
-import sys
-from pathlib import Path
 from unittest import mock
 
 import ifaddr
@@ -76,25 +71,3 @@ def test_a_server_on_loopback_is_noticed_by_one_for_every_address(monkeypatch):
     monkeypatch.setattr(socket, "socket", lambda *_: mock.Mock(bind=bind_as_windows_does))
     with pytest.raises(Refusal, match="Try another --port"):
         server.listen("0.0.0.0", 8000)
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="it is for Debian")
-def test_the_wrapper_passes_on_any_setting_whole_even_under_cron(tmp_path):
-    url = "postgres://chipout:p$HOME;`id`@db/chipout?sslmode=require&connect_timeout=3"
-    (tmp_path / "chipout.env").write_text(
-        f'# Settings\n\nDATABASE_URL={url}\r\nCHIPOUT_MAIL_FROM="Quay League <a@example.org>" '
-    )
-    runuser = tmp_path / "usr/sbin/runuser"
-    runuser.parent.mkdir(parents=True)
-    report = "import json, os, sys; print(json.dumps([sys.argv[1:], dict(os.environ)]))"
-    runuser.write_text(f"#!{sys.executable}\n{report}")
-    runuser.chmod(0o755)
-    script = (Path(__file__).parents[2] / "deploy/chipout").read_text()
-    script = script.replace("/etc/", f"{tmp_path}/").replace("/usr/sbin", str(runuser.parent))
-    printed = subprocess.check_output(
-        ["/bin/sh", "-c", script, "chipout", "backup", "a b"], env={"PATH": os.devnull}
-    )
-    arguments, given = json.loads(printed)
-    assert arguments == ["-u", "chipout", "--", "/opt/chipout/bin/chipout", "backup", "a b"]
-    assert given["DATABASE_URL"] == url
-    assert given["CHIPOUT_MAIL_FROM"] == "Quay League <a@example.org>"

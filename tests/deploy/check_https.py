@@ -24,7 +24,7 @@ import pytest
 from django.db import connection
 from PIL import Image
 
-from league.access.links import new_link
+from league.access.operations import new_link
 from tests.browser import chromium
 from tests.browser.phone import Phone
 from tests.builders import Night, signed_in

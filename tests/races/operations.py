@@ -53,6 +53,7 @@ APART = {
     "It records only that an e-mail went": "email-reminder",
     "They do nothing for the secretary, who speaks for neither side": "card-confirm card-seen",
     "It only orders teams that are level when all is played": "play-offs",
+    "It only puts off a reminder": "download-not-now",
     "Only the made-up demo can be deleted": "delete-demo",
 }
 

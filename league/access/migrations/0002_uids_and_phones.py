@@ -19,6 +19,11 @@ class Migration(migrations.Migration):
             name="password_changed_at",
             field=models.DateTimeField(blank=True, editable=False, null=True),
         ),
+        migrations.AddField(
+            model_name="account",
+            name="is_host",
+            field=models.BooleanField(default=False, help_text="May open the host's page."),
+        ),
         migrations.CreateModel(
             name="SignedInPhone",
             fields=[

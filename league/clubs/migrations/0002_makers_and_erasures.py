@@ -10,6 +10,11 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.AddField(
+            model_name="league",
+            name="copy_offered_at",
+            field=models.DateTimeField(blank=True, editable=False, null=True),
+        ),
+        migrations.AddField(
             model_name="role",
             name="last_form",
             field=models.CharField(blank=True, editable=False, max_length=64),

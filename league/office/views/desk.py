@@ -16,6 +16,7 @@ from league.office.models import Reminder
 from league.seasons.decorators import season_view
 from league.seasons.models import Season
 from league.seasons.operations import approve_signing
+from league.transfer.league_file import is_download_due
 
 MOST_OVERDUE = 12
 
@@ -36,6 +37,7 @@ def office(request: HttpRequest, season: Season) -> HttpResponse:
         season.league,
         "office/desk/home.html",
         todo=todo,
+        download_is_due=is_download_due(season.league),
         overdue=[(c, [_nudge(request, c.match, team) for team in c.match.teams]) for c in shown],
         older=todo.overdue[:-MOST_OVERDUE],
     )

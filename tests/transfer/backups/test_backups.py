@@ -10,11 +10,10 @@ from django.core.management import CommandError
 from django.db import connection, transaction
 
 from league.clubs.models import League, Pub
-from league.transfer import backups
+from league.transfer import backups, daily
 from league.transfer.archive import label, latest_migrations, links
 from league.transfer.backups import NOT_CARRIED, carried
-from league.transfer.restore import opened
-from tests.transfer.backups.conftest import on_sqlite
+from league.transfer.restore import open_backup
 from tests.transfer.files import everything, later_migrations
 
 # Each is written to JSON and read back by archive/values.py, and has its data in the database.
@@ -64,7 +63,7 @@ def test_a_backup_neither_waits_for_a_save_nor_holds_half_of_it(night, command, 
     command("backup", tmp_path / "friday")
     backed_up.set()
     other.join()
-    with opened(tmp_path / "friday"):
+    with open_backup(tmp_path / "friday"):
         assert League.objects.get().name == "Test League"
 
 
@@ -110,24 +109,24 @@ def test_no_backup_means_no_upgrade(night, command, kept, settings, tmp_path, mo
     assert set(Pub.objects.values_list("boards", flat=True)) == {1}
 
 
-@on_sqlite
 def test_a_week_of_days_is_kept_and_the_first_of_six_months(night, kept):
     kept.mkdir()
     for day in range(300):
         (kept / f"daily-{dt.date(2027, 1, 1) + dt.timedelta(day)}.sqlite3").touch()
     (kept / "my-own.sqlite3").touch()
-    backups.back_up_day(dt.date(2027, 10, 28))
+    backups.take_daily_backup(dt.date(2027, 10, 28))
     assert sorted(path.stem for path in kept.iterdir()) == [
         *(f"daily-2027-{month:02}-01" for month in range(5, 11)),
         *(f"daily-2027-10-{day}" for day in range(22, 29)),
         "my-own",
     ]
-    with opened(kept / "daily-2027-10-28.sqlite3"):
+    with open_backup(*kept.glob("daily-2027-10-28.*")):
         assert League.objects.get().name == "Test League"
 
 
-@on_sqlite
-def test_the_watch_outlives_a_failure_and_takes_one_a_day(night, kept, monkeypatch, caplog):
+def test_daily_backups_carry_on_after_a_failure_and_one_is_taken_a_day(
+    night, kept, monkeypatch, caplog
+):
     kept.write_text("not a folder")
     waits = []
 
@@ -138,9 +137,9 @@ def test_the_watch_outlives_a_failure_and_takes_one_a_day(night, kept, monkeypat
         if len(waits) == 5:
             raise SystemExit
 
-    monkeypatch.setattr(backups.time, "sleep", sleep)
+    monkeypatch.setattr(daily.time, "sleep", sleep)
     with pytest.raises(SystemExit):
-        backups._keep_watch()
+        daily._run_for_ever()
     assert waits == [60, 3600, 60, 60, 60]
     assert "Today's backup failed" in caplog.text
     assert len(list(kept.glob("daily-*"))) == 1

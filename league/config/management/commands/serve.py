@@ -92,7 +92,7 @@ class Command(ChipoutCommand):
             for role, title in ROLES.items():
                 self.stdout.write(f"  {title:<13} {new_link(demo_account(league, role), address)}")
         if is_logged and not has_real_league():
-            self.stdout.write("For a link that starts a league, run: chipout invite --new-league")
+            self.stdout.write("For a link to the host's page, run: chipout invite --host")
         elif link := first_secretary_link(address):
             self.stdout.write(f"To start your own league, open this link. It works once:\n  {link}")
 

@@ -5,10 +5,11 @@ from typing import Any
 
 from django.core.management import CommandParser
 
+from league.access.models import Account
 from league.clubs.models import League, Role
 from league.common.commands import ChipoutCommand
 from league.transfer.backups import what_the_site_holds
-from league.transfer.restore import restore, signed_with_another_key
+from league.transfer.restore import Replaced, restore, signed_with_another_key
 
 ANOTHER_KEY = (
     "The backup's site had another secret key, so its phones are signed out. Their links still "
@@ -31,8 +32,12 @@ class Command(ChipoutCommand):
         """It may be damaged, half upgraded or from a later release: that is why we are here."""
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
-        replaced = restore(file)
-        self.stdout.write(f"Restored {what_the_site_holds()} from {file}.")
+        self.report(str(file), restore(file))
+        if signed_with_another_key():
+            self.stderr.write(ANOTHER_KEY, str)
+
+    def report(self, source: str, replaced: Replaced) -> None:
+        self.stdout.write(f"Restored {what_the_site_holds()} from {source}.")
         if replaced.was_damaged:
             self.stdout.write(f"The database was damaged, and is now in {replaced.kept_at}.")
         elif replaced.kept_at:
@@ -48,5 +53,5 @@ class Command(ChipoutCommand):
                 f"invite --league {league.slug} --secretary",
                 str,
             )
-        if signed_with_another_key():
-            self.stderr.write(ANOTHER_KEY, str)
+        if Account.objects.filter(is_host=True, is_active=False).exists():
+            self.stderr.write("If the host's link no longer works, run: invite --host", str)

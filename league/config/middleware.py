@@ -1,8 +1,10 @@
 """What a browser may do with a page, and addresses that no page should see."""
 
 from collections.abc import Callable
+from pathlib import Path
 
-from django.core.exceptions import BadRequest
+from django.core.exceptions import BadRequest, MiddlewareNotUsed
+from django.db import OperationalError, connection
 from django.http import HttpRequest, HttpResponse
 
 GetResponse = Callable[[HttpRequest], HttpResponse]
@@ -32,3 +34,24 @@ def refuse_null_characters(get_response: GetResponse) -> GetResponse:
         return get_response(request)
 
     return middleware
+
+
+def same_database_file(get_response: GetResponse) -> GetResponse:
+    """SQLite goes on writing to a file that has been deleted, and says that all is saved."""
+    path = Path(connection.settings_dict["NAME"])
+    if connection.vendor != "sqlite" or (opened := _identity(path)) is None:
+        raise MiddlewareNotUsed
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if _identity(path) != opened:
+            raise OperationalError(f"{path} has been removed or replaced. Restart Chipout.")
+        return get_response(request)
+
+    return middleware
+
+
+def _identity(path: Path) -> int | None:
+    try:
+        return path.stat().st_ino
+    except OSError:
+        return None

@@ -1,0 +1,1 @@
+"""The host's page: the leagues, the backups and the health of the whole site."""
