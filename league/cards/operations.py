@@ -96,7 +96,7 @@ def lock_match(match: Match) -> Card | None:
 
 def _rows_of(match: Match) -> Iterator[models.Model]:
     yield match
-    yield from (match.season, match.league, *match.sides)
+    yield from (match.competition, match.season, match.league, *match.sides)
 
 
 def _copy_fields(fresh: models.Model, stale: models.Model) -> None:

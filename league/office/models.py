@@ -5,14 +5,24 @@ from django.db import models
 from league.cards.models import CardGame, Naming
 from league.clubs.models import Player, Team
 from league.fixtures.models import Match
-from league.seasons.models import Entrant, Season
+from league.seasons.models import Competition, Entrant, Season
 
 
 class RulesDraft(models.Model):
-    """A season's rules as the secretary is editing them. Nothing is scored by it."""
+    """A season's, division's or cup's rules while they are edited. Nothing is scored by it."""
 
-    season = models.OneToOneField(Season, models.CASCADE, related_name="rules_draft")
+    season = models.ForeignKey(Season, models.CASCADE, related_name="rules_drafts")
+    competition = models.OneToOneField(
+        Competition, models.CASCADE, null=True, blank=True, related_name="+"
+    )
     rulebook_data = models.JSONField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["season"], condition=models.Q(competition=None), name="one_season_draft"
+            )
+        ]
 
     def __str__(self) -> str:
         return f"Draft rules for {self.season}"

@@ -5,13 +5,16 @@ from dataclasses import asdict, dataclass
 from typing import Any, Self
 
 from league.common.errors import Refusal, sentence
-from scoring import EntryError, Rules, ScoringError, Terms
+from scoring import EntryError, Rules, ScoringError, Start, Terms
 from scoring.match import HIGHEST_SCORE, Pair, StatedScore
+from scoring.start import LEVEL
 from scoring.tally.reconcile import game_result_from_legs
 from scoring.words import dashed
 
 MOST_GAMES = 60
 TEAM_SIZES = {None: "Team", 1: "Singles", 2: "Pairs", 3: "Trebles", 4: "Fours"}
+# For each way of fixing who goes first: the sides that do, game by game, repeating.
+FIRST_SIDES = {"home": (0,), "away": (1,), "home-then-away": (0, 1), "away-then-home": (1, 0)}
 
 
 class BadWalkover(Refusal):
@@ -53,14 +56,18 @@ class Games:
     worth: int = 1
     most_each: int | None = None  # how many of these one player may play
     name: str = ""
+    first: str = ""  # a key of FIRST_SIDES, where the league fixes who drops or throws first
+    later_legs: str = LEVEL.later_legs
 
     def __post_init__(self) -> None:
         for field in ("count", "players", "legs", "worth", "most_each"):
             value = getattr(self, field)
             if value is not None and not (type(value) is int and 1 <= value <= MOST_GAMES):
                 raise Refusal(f"{field} must be a whole number from 1 to {MOST_GAMES}.")
+        if self.first and self.first not in FIRST_SIDES:
+            raise Refusal(f"Who goes first must be one of: {', '.join(FIRST_SIDES)}.")
         try:
-            self.terms(("Home", "Away"))
+            self.terms(("Home", "Away"), self.start(0))
         except ScoringError as error:
             raise Refusal(sentence(error)) from error
 
@@ -78,8 +85,13 @@ class Games:
             words.append(f"worth {self.worth}")
         return ", ".join(words)
 
-    def terms(self, sides: tuple[str, str]) -> Terms:
-        return Terms(self.rules, sides, self.players or 1, self.legs, self.all_legs)
+    def start(self, place: int) -> Start:
+        """Who goes first in one of these games, which are counted from 0."""
+        sides = FIRST_SIDES.get(self.first)
+        return Start(sides[place % len(sides)], self.later_legs) if sides else LEVEL
+
+    def terms(self, sides: tuple[str, str], start: Start = LEVEL) -> Terms:
+        return Terms(self.rules, sides, self.players or 1, self.legs, self.all_legs, start=start)
 
     def to_data(self) -> dict[str, Any]:
         return vars(self) | {"rules": {"game": self.rules.game, "options": self.rules.options}}
@@ -118,6 +130,11 @@ class MatchFormat:
     def card(self) -> list[Games]:
         """One item for each game of the night, in order."""
         return [run for run in self.games for _ in range(run.count)]
+
+    @property
+    def starts(self) -> list[Start]:
+        """Who goes first in each game of `card`."""
+        return [run.start(place) for run in self.games for place in range(run.count)]
 
     @property
     def scored_in_legs(self) -> bool:

@@ -1,5 +1,6 @@
-"""Seasons, competitions, entrants and squads, and points that no match gave."""
+"""Seasons, competitions, entrants, squads, handicaps, and points that no match gave."""
 
+import calendar
 import datetime as dt
 from functools import cached_property
 
@@ -13,6 +14,7 @@ from league.common.names import NAME_LENGTH, SLUG_LENGTH
 from league.seasons.rulebook import Rulebook
 
 REASON_LENGTH = 200
+WEEKDAYS = list(enumerate(calendar.day_name))
 
 
 class Season(models.Model):
@@ -49,7 +51,13 @@ class Season(models.Model):
 
     @cached_property
     def rulebook(self) -> Rulebook:
+        """The league's usual rules. A division may have its own: see `Competition.rulebook`."""
         return Rulebook.from_data(self.rulebook_data)
+
+    def rulebooks(self) -> list[Rulebook]:
+        """Its own rules, and then those of each division that has different ones."""
+        divisions = self.divisions().filter(rulebook_data__isnull=False)
+        return [self.rulebook, *(division.rulebook for division in divisions)]
 
     @property
     def start_time(self) -> dt.time:
@@ -80,6 +88,11 @@ class Competition(models.Model):
         DIVISION = "division"
         CUP = "cup"
 
+    class PlayedBy(models.TextChoices):
+        TEAMS = "teams"
+        SINGLES = "singles"
+        PAIRS = "pairs"
+
     season = models.ForeignKey(Season, models.CASCADE, related_name="competitions")
     name = models.CharField(max_length=NAME_LENGTH)
     slug = models.SlugField(max_length=SLUG_LENGTH)
@@ -90,12 +103,41 @@ class Competition(models.Model):
         null=True, blank=True, help_text="How often each two teams meet, if that is known."
     )
 
+    # The rest are for a division only.
+    rulebook_data = models.JSONField(null=True, blank=True, help_text="If not the season's.")
+    night = models.PositiveSmallIntegerField(
+        choices=WEEKDAYS, null=True, blank=True, help_text="If not the league's."
+    )
+    played_by = models.CharField(max_length=8, choices=PlayedBy, default=PlayedBy.TEAMS)
+    venue = models.ForeignKey(
+        Pub,
+        models.RESTRICT,
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text="Where a singles or pairs division plays.",
+    )
+    matches_a_night = models.PositiveSmallIntegerField(
+        default=1, help_text="For each player or pair."
+    )
+
     class Meta:
         ordering = ["id"]
         constraints = [models.UniqueConstraint(fields=["season", "slug"], name="competition_slug")]
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def rulebook(self) -> Rulebook:
+        """The card and tables that it plays to: its own, or else the season's."""
+        own = self.rulebook_data
+        return Rulebook.from_data(own) if own else self.season.rulebook
+
+    @property
+    def of_players(self) -> bool:
+        """Whether it is a singles or pairs division, whose entrants are not teams."""
+        return self.played_by != self.PlayedBy.TEAMS
 
 
 class Entrant(models.Model):
@@ -177,6 +219,38 @@ class Registration(models.Model):
 
     def __str__(self) -> str:
         return f"{self.player} for {self.team}"
+
+
+class Handicap(models.Model):
+    """A start that a team, a player or a division's entrants have in one competition's games."""
+
+    competition = models.ForeignKey(Competition, models.CASCADE, related_name="handicaps")
+    team = models.ForeignKey(Team, models.CASCADE, null=True, blank=True, related_name="+")
+    player = models.ForeignKey(Player, models.CASCADE, null=True, blank=True, related_name="+")
+    division = models.ForeignKey(
+        Competition, models.CASCADE, null=True, blank=True, related_name="+"
+    )
+    discipline = models.CharField(max_length=NAME_LENGTH, help_text="Such as darts or doms.")
+    points = models.PositiveSmallIntegerField(default=0, help_text="Or pegs, in every leg.")
+    legs = models.PositiveSmallIntegerField(default=0)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(team__isnull=False, player=None, division=None)
+                | Q(team=None, player__isnull=False, division=None)
+                | Q(team=None, player=None, division__isnull=False),
+                name="handicap_has_one_holder",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.holder}’s start at {self.discipline}"
+
+    @property
+    def holder(self) -> Team | Player | Competition | None:
+        return self.team or self.player or self.division
 
 
 class Adjustment(models.Model):
