@@ -6,13 +6,10 @@ from django.db import transaction
 
 from league.access.models import Account
 from league.common.errors import Refusal, sentence
-from league.common.prepared import Prepared, Slot
 from league.play import log, totals
 from league.play.models import Entry, Game
 from league.play.totals import tally
 from scoring import EntryError, GameScore
-
-_ENTRIES = Prepared(Entry.objects.filter(game=Slot("game")))
 
 
 class Impossible(Refusal):
@@ -25,7 +22,7 @@ class Impossible(Refusal):
 
 def entries_of(game: Game) -> list[Entry]:
     """Returns a game's whole log, in order."""
-    return _ENTRIES.all(game=game.pk)
+    return list(Entry.objects.filter(game=game))
 
 
 @transaction.atomic

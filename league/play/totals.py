@@ -9,7 +9,6 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 from django.db import models
 
 from league.common.errors import sentence
-from league.common.prepared import Prepared, Slot
 from league.play.log import Payload
 from league.play.models import Game, Hand, Leg
 from scoring import Event, GameScore, LegScore, Terms, event_from_data, score_game
@@ -18,9 +17,6 @@ LONGEST_USUAL = 20_000  # characters. Only a few longer logs are kept, which bou
 
 Columns: TypeAlias = dict[str, Any]
 Row = TypeVar("Row", Leg, Hand)
-
-_LEGS = Prepared(Leg.objects.filter(game=Slot("game")))
-_HANDS = Prepared(Hand.objects.filter(leg=Slot("leg")))
 
 
 class Tally(NamedTuple):
@@ -54,9 +50,12 @@ def store(game: Game, score: GameScore) -> None:
     vars(game).update(totals)
     game.save(update_fields=["head", *totals])
 
-    legs = _bring_into_line(Leg, _LEGS.all(game=game.pk), map(leg_columns, score.legs), game=game)
+    stored_legs = list(Leg.objects.filter(game=game))
+    stored_hands = list(Hand.objects.filter(leg__in=stored_legs))
+    legs = _bring_into_line(Leg, stored_legs, map(leg_columns, score.legs), game=game)
     for row, leg in zip(legs, score.legs, strict=True):
-        _bring_into_line(Hand, _HANDS.all(leg=row.pk), hand_columns(leg), leg=row)
+        hands = [hand for hand in stored_hands if hand.leg_id == row.pk]
+        _bring_into_line(Hand, hands, hand_columns(leg), leg=row)
 
 
 def _bring_into_line(
