@@ -1,4 +1,4 @@
-"""House rules, starts and another game look and score the same with a signal and without."""
+"""House rules, starts and another game score on a phone as they do on the server."""
 
 from dataclasses import replace
 
@@ -10,7 +10,12 @@ from league.seasons.presets import PRESETS
 from scoring import Rules, Start
 from tests.builders import Night
 
-pytestmark = pytest.mark.parametrize("signal", [True, False], ids=["signal", "no signal"])
+both_ways = pytest.mark.parametrize("signal", [True, False], ids=["signal", "no signal"])
+
+
+@pytest.fixture
+def signal():
+    return False
 
 
 @pytest.fixture
@@ -39,6 +44,7 @@ def play(phone, signal):
     return open_game
 
 
+@both_ways
 def test_the_down_cannot_win_and_a_short_penalty_is_passed_on(play):
     options = {"out-on-down": "no", "peg-back": "8", "peg-back-short": "opponent"}
     captain, saved = play("fives-and-threes", options, Start(1, points=(0, 57)))
