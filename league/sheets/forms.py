@@ -182,7 +182,7 @@ class PreviewForm(OperationForm):
     def clean(self) -> None:
         for view in self.sheets:
             line = self.cleaned_data.get(view.line.name)
-            if line is not None and not any(row.line == line for row in view.sheet.rows):
+            if line is not None and line not in view.sheet.lines:
                 self.add_error(view.line.name, f"There is nothing on line {line}.")
 
     def chosen(self) -> Choices:
@@ -208,9 +208,8 @@ class PreviewForm(OperationForm):
                     if is_rival and answer == data[name] and other not in changed:
                         choices.answer(rival, LEAVE)
         for view in self.sheets:
-            for row in view.sheet.rows if data[view.line.name] else ():
-                if row.line == data[view.line.name]:
-                    choices.answer(row_question(view.sheet, row), data[view.role.name])
+            if row := view.sheet.lines.get(data[view.line.name]):
+                choices.answer(row_question(view.sheet, row), data[view.role.name])
         self.is_amended = choices != self.preview.choices
         if "up_to" in self.changed_data and data["up_to"]:
             choices.up_to = data["up_to"].isoformat()

@@ -46,6 +46,7 @@ FOOTERS = [
     [[], ["Player", "Team", "180s"], ["Ann Ash", "Swan", 3], ["Bob Beech", "Club", 2]],
     [[], ["Team", "Owes"], ["Swan", 5]],
     [[], ["Knockout Cup"], ["Swan 9, Club 0"]],
+    [["Team", "P", "W", "L", "Pts"], ["Swan", 1, 1, 0, 2], ["Club", 1, 0, 1, 0]],
     [["Top scorers"], ["A Ash 14, B Beech 12"]],
     [],
     [],

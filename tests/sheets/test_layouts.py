@@ -172,7 +172,13 @@ def test_a_walkover_in_two_columns(cells, meant):
     assert understood(content) == [f"Swan v Bell {meant}"]
 
 
-def test_a_table_at_the_foot_is_left_out():
+@pytest.mark.parametrize("last", ["Oak 5, Yew 4", "Oak v Yew, Mill v Lamb"])
+def test_the_match_just_above_a_header_is_not_taken_for_part_of_it(last):
+    rows = understood(f"Swan 6, Bell 3\n{last}\nP W L Pts\nSwan 1 1 0 2\nBell 1 0 1 0")
+    assert rows[1].startswith("Oak v Yew")
+
+
+def test_a_table_at_the_foot_adds_no_match():
     content = sheet("6/10/26,Swan,Bell,6-3", "Team,P,W,L,Pts", "Swan,1,1,0,2", "Bell,1,0,1,0")
     assert understood(content) == ["06/10 Swan v Bell 6-3"]
 

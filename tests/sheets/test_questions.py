@@ -31,6 +31,7 @@ GROUPS = [
         (sheet(GOOD, "", "Bell 5 Swan 4", "Player,Played", "Ann,3"), 4, "looks like a result"),
         (sheet(GOOD, "", "Player,Played", "Ann,3", "Week 2", "Bell,Swan,5-4"), 4, "not understood"),
         ("Us,Them,Home,Away\n6,3,Swan,Bell\n2,7,Oak,Yew", 1, '"Us" seems to hold numbers'),
+        (sheet(GOOD + ",Walkover to Bell", header=ONE_SCORE + ",notes"), 2, "row with a score"),
         ("Home,Away,Us,Them\nSwan,Bell,6,3", 1, '"Us" seems to hold numbers'),
         ("Home,Away,Darts,Bones\nSwan,Bell,6-3,2-2", 1, '"Bones" seems to hold scores'),
         ("Due,Home,Away,Score\n" + GOOD, 1, '"Due" seems to hold dates'),
@@ -51,6 +52,10 @@ GROUPS = [
 def test_the_command_names_the_line_and_the_way_to_answer(secretary, content, line, words):
     message = secretary.is_refused(content)
     assert re.search(rf"line {line}: .*{re.escape(words)}.* --answer \w+=ANSWER", message), message
+
+
+def test_a_list_with_one_side_a_row_is_not_read_as_home_and_away(secretary):
+    assert "no header" in secretary.is_refused("Team,Opponent,Score\nSwan,Bell,6-3\nBell,Swan,3-6")
 
 
 def test_a_team_is_never_called_vs(secretary):
@@ -87,7 +92,7 @@ def test_a_status_word_is_remembered_for_any_teams(secretary):
 
 def test_a_columns_meaning_is_remembered_when_it_moves(desk, night):
     desk.brings("Home,Away,Darts,Bones\nSwan,Plough,4-1,1-3")
-    desk.chooses(**{'The_column_"Bones"_seems_to_hold_scores._It_is:': "doms"})
+    desk.chooses(**{'The_column_"Bones"_seems_to_hold_scores._What_is_it?': "doms"})
     desk.saves()
     desk.imports("Date,Bones,Home,Away,Darts\n13/10/26,4-0,Plough,Swan,2-3")
     assert night.table("doms")["Plough"] == (2, 2, 0, 0, 7, 1, 4)

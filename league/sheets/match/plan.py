@@ -154,7 +154,7 @@ class Plan:
 
     @property
     def additions(self) -> str:
-        return ", ".join(counted(number, noun) for noun, number in (+self.added).items())
+        return ", ".join(counted(number, noun) for noun, number in self.added.items())
 
     def summary(self) -> list[str]:
         lines = [*self.changes, *[f"Added {self.additions}."] * bool(self.additions)]

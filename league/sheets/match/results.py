@@ -333,18 +333,14 @@ class MatchPlanner:
 
     def _take(self, row: MatchRow, known: Known | None) -> None:
         one = known or self._new_match(row)
-        one.row, was_scored = row, bool(one.scores)
+        one.row = row
         self._check_against_others(row, one)
         if one.by_hand and row.is_played and not self._may_overwrite(row, one):
             self.plan.unchanged += 1
             return
         recorded = self._record(row, one)
-        if known is None:
-            self.plan.added["fixture"] += not recorded
-            return
-        if recorded and one.match.pk < 0 and not was_scored and self.plan.added["fixture"]:
-            self.plan.added["fixture"] -= 1  # another sheet listed it, and this one has its result
-        self.plan.unchanged += not (self._move(row, one) or recorded)
+        if known:
+            self.plan.unchanged += not (self._move(row, one) or recorded)
 
     def _move(self, row: MatchRow, one: Known) -> bool:
         match = one.match
@@ -563,6 +559,8 @@ class MatchPlanner:
         every = [one for some in self.known.values() for one in some]
         here = [one for one in every if one.row]
         self.plan.listed = [one.match for one in here]
+        unplayed = (one for one in here if one.match.pk < 0 and not one.scores)
+        self.plan.added.update("fixture" for one in unplayed if not one.match.revision)  # unturned
         if findings.obstacles():
             return
         earlier, made = matches_imported(self.plan.season)

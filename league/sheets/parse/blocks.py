@@ -275,7 +275,8 @@ def _stack(sheet: Sheet, rows: list[Row], words: Vocabulary) -> list[Block]:
             new = Block(sheet, [], [], block.headings, [], block.kind, dict(block.columns))
         if new and new.header_rows:
             taken = [one for one in new.header_rows if one.line >= row.line]
-            block.rows = [one for one in block.rows if one not in new.header_rows]
+            if new.header_rows[0] is not row:
+                block.rows.pop()
             for one in new.header_rows:
                 one.fate = Fate.HEADING
         at += len(taken)
@@ -295,7 +296,7 @@ def _stack(sheet: Sheet, rows: list[Row], words: Vocabulary) -> list[Block]:
 def _leaves_list(block: Block, row: Row, words: Vocabulary) -> bool:
     """Whether a row under a table or a key is a match."""
     if block.kind == Kind.TEAMS:
-        return bool(layouts.BY_NUMBER.search(row.text))
+        return any(is_number(one.cell(1)) for one in layouts.phrases_of(row, words))
     is_short = sum(map(is_number, row.cells)) < min(3, len(block.columns) - 1)
     return is_short and bool(layouts.plain_match(row) or layouts.has_match(row, words))
 
@@ -315,7 +316,10 @@ def _headed(block: Block, rows: Sequence[Row], at: int, words: Vocabulary) -> Bl
     spans += [[row, below] for below in rows[at + 1 : at + 2] if _is_wordy(below)]
     for span in spans:
         headings = _joined(span[0], span[1], words) if span[1:] else row.cells
-        if header := words.read_header(headings):
+        header = words.read_header(headings)
+        # A second row is part of a header only if the two say more than either does alone.
+        alone = [words.read_header(one.cells) for one in span] if span[1:] else []
+        if header and all(len(header[1]) > len(one[1]) for one in alone if one):
             readings.append(Block(block.sheet, [], span, headings, [], *header))
     best = max(readings, key=lambda one: len(one.columns), default=None)
     is_first = not any(len(one.filled) > 1 for one in block.rows[:SAMPLE_ROWS]) and not block.kind

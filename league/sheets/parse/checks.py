@@ -121,9 +121,8 @@ def _account_for_row(
     elif row.role == ASIDE or (block.source and words.read_title(row.text)):
         findings.leave_out(row.line, text)
     elif _looks_like_data(row, teams, words):
-        whole = next(one for one in block.sheet.rows if one.line == row.line)
         # Where other things on its line were read, only this part is in question.
-        is_part = whole.text != row.text
+        is_part = block.sheet.lines[row.line].text != row.text
         question = replace(
             row_question(block.sheet, row),
             text=f"{text} looks like a result or other data, but could not be read.",
@@ -165,16 +164,17 @@ def _account_for_columns(
         if at not in taken and not values:
             continue
         question = block.column_question(at, words)
+        name = quoted(block.column_name(at))
         if was_read and values and (what := _may_be_missed(block, at, values, words)):
             question = replace(
                 question,
-                text=f"The column {quoted(block.column_name(at))} seems to hold {what}. It is:",
+                text=f"The column {name} seems to hold {what}. What is it?",
                 cure="Give it the heading of what it holds, or delete it.",
                 assumed=None,
             )
         if at < MOST_COLUMNS_ASKED or question.assumed != LEAVE:
             findings.ask(block.line, question)
-        unread += [quoted(block.column_name(at))] * bool(values)
+        unread += [name] * bool(values)
     if unread and was_read:
         findings.leave_out(block.line, f"the column{'s' * bool(unread[1:])} {listed(unread)}")
 

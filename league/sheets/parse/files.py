@@ -8,6 +8,7 @@ import zipfile
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from typing import Self, TypeAlias
 
@@ -66,6 +67,10 @@ class Sheet:
     name: str  # its tab, in a workbook of several
     rows: list[Row]  # the filled ones
     hidden: bool = False
+
+    @cached_property
+    def lines(self) -> dict[int, Row]:
+        return {row.line: row for row in self.rows}
 
 
 def read_sheets(file: File) -> list[Sheet]:

@@ -431,7 +431,8 @@ class MatchReader:
         if NOT_THE_LEAGUE.fullmatch(remark):
             meaning = LEAVE
         elif walkover and not walkover.games:
-            meaning = walkover.absent
+            losers = {typed_scores.loser(score.games) for score in match.scores.values()}
+            meaning = walkover.absent if not is_scored or losers == {walkover.absent} else None
         elif match.absent or (match.postponed and meaning in (None, PLAYED, TO_PLAY, POSTPONED)):
             if not (WALKOVER_WORD.search(text) and match.postponed) and meaning != LEAVE:
                 return
