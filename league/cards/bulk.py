@@ -16,31 +16,21 @@ from league.play.log import Payload
 from league.seasons.models import Season
 from league.seasons.operations import begin_change
 from league.seasons.rulebook import Rulebook
-from scoring import EntryError
-from scoring.match import StatedScore, check_stated
+from scoring.match import StatedScore
 
 
 class Result:
     """A stated score or a walkover that fits a blank card. Any number of matches may share one."""
 
     def __init__(self, rulebook: Rulebook, scores: Mapping[str, StatedScore], absent: str = ""):
-        names = {section.key: section.name for section in rulebook.format.sections}
         if not scores and not absent:
             raise Refusal("A result needs a score.")
-        for key, score in scores.items():
-            if key not in names:
-                raise Refusal(f"This card has no {key} score.")
-            try:
-                check_stated(totals.carded_games(rulebook, [], key), score)
-            except EntryError as error:
-                raise Refusal(f"{names[key]}: {error}") from error
+        totals.check_result(rulebook, [], scores, is_final=not absent)
         self.payload: Payload = (
             match_score.walkover(absent, scores) if absent else match_score.to_payload(scores)
         )
         entry = CardEntry(id=uuid.uuid4(), payload=self.payload)
         sections = totals.add_up(rulebook, [], [entry])
-        if any(total.gap and total.stated for total in sections):
-            raise Refusal("Legs earn points in this league, so a result must give them.")
         self.counting: list[dict[str, Any]] = [
             total.stored_form() for total in sections if not total.gap
         ]

@@ -114,7 +114,7 @@ class CardSheet:
 
     @property
     def scores_seen(self) -> str:
-        return totals.scoreline(self.totals)
+        return totals.in_words(self.totals)
 
     @property
     def scores_shown(self) -> str:

@@ -40,8 +40,7 @@ from league.play import log
 from league.play.models import Entry, Game
 from league.play.operations import record_entries
 from league.seasons.models import Entrant
-from scoring import EntryError
-from scoring.match import StatedScore, check_stated, score_match
+from scoring.match import StatedScore
 
 
 @contextmanager
@@ -206,7 +205,7 @@ def send_card(
         sections = totals.totals_of(card)
         if gaps := [total.gap for total in sections if total.gap]:
             raise Refusal(" ".join(["The card cannot be sent yet.", *gaps]))
-        if scores_seen not in (None, scores := totals.scoreline(sections)):
+        if scores_seen not in (None, scores := totals.in_words(sections)):
             raise log.Conflict(
                 f"Not sent: the card has changed to {scores}. Check it, then send it."
             )
@@ -230,11 +229,8 @@ def record_result(
     """State a match's score and send it in one step, as the secretary does from a paper card."""
     card = lock_match(match)
     require_secretary(by, match.league)
-    for key, score in scores.items():
-        if score.legs is None and not absent and match.rulebook.needs_legs(key):
-            games = totals.carded_games(match.rulebook, queries.lines_of(card) if card else [], key)
-            if score_match(games, score).legs is None:
-                raise Refusal("Legs earn points in this league, so a result must give them.")
+    games = queries.lines_of(card) if card else []
+    totals.check_result(match.rulebook, games, scores, is_final=not absent)
     payload = match_score.walkover(absent, scores) if absent else match_score.to_payload(scores)
     state_and_send(match, payload, played_on=played_on, by=by)
 
@@ -319,16 +315,7 @@ def rewrite_log(
 
 def check_scores(card: Card, scores: Mapping[str, StatedScore]) -> None:
     """Refuse a match score that this card's games could not give."""
-    rulebook = card.match.rulebook
-    names = {section.key: section.name for section in rulebook.format.sections}
-    games = list(card.games.select_related("game"))
-    for key, score in scores.items():
-        if key not in names:
-            raise Refusal(f"This card has no {key} score.")
-        try:
-            check_stated(totals.carded_games(rulebook, games, key), score)
-        except EntryError as error:
-            raise Refusal(f"{names[key]}: {error}") from error
+    totals.check_result(card.match.rulebook, queries.lines_of(card), scores)
 
 
 @contextmanager

@@ -22,8 +22,6 @@ from league.play.models import Game
 from league.seasons.models import Adjustment, CarriedForward, Competition, PlayOffPlace, Season
 from league.seasons.operations import begin_change
 from league.seasons.rulebook import Rulebook
-from scoring import EntryError
-from scoring.match import check_stated
 
 BATCH = 200  # cards in one query
 KEPT_BY_TABLE = {
@@ -125,12 +123,7 @@ class RuleChange:
         before = totals.add_up(self.old, lines, entries)
         after = totals.add_up(self.new, lines or old_games, entries)
         self._check_nothing_is_lost(card, before, after)
-        for key, score in match_score.in_force(entries).items():
-            try:
-                check_stated(totals.carded_games(self.new, lines or old_games, key), score)
-            except EntryError as error:
-                name = next(total.section.name for total in after if total.section.key == key)
-                raise Refusal(f"{name}: {error}") from error
+        totals.check_result(self.new, lines or old_games, match_score.in_force(entries))
         scores = totals.counting(card, after)
         flagged = card.flagged
         if _problems(before) != _problems(after):

@@ -1,7 +1,6 @@
 """Whose word a sent card stands on, and what a later change does to that."""
 
 import datetime as dt
-import hashlib
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -20,6 +19,7 @@ from league.cards.models import (
 )
 from league.clubs.permissions import may_act_for
 from league.common.errors import Refusal
+from league.common.tokens import digest
 from league.fixtures.models import Match
 from league.play.log import Payload
 
@@ -44,7 +44,7 @@ def version(card: Card) -> str:
     named = Appearance.objects.filter(card_game__card=card).order_by("card_game", "side", "seat")
     players = named.values_list("card_game", "side", "seat", "player")
     contents = (list(heads), list(players), card.entries.count())
-    return hashlib.sha256(repr(contents).encode()).hexdigest()[:16]
+    return digest(contents)
 
 
 def sign(card: Card, kind: Signature.Kind, side: Side | None, by: Actor, **details: Any) -> None:

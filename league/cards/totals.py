@@ -1,6 +1,6 @@
 """Adds a card up, section by section, and keeps its stored scores equal to that."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,12 +9,22 @@ from django.utils.module_loading import import_string
 
 from league.cards import eligibility, match_score, night_played, queries
 from league.cards.models import Absent, Card, CardEntry, CardGame, CardStatus, Score
+from league.common.errors import Refusal
 from league.common.tokens import new_token
 from league.fixtures.models import Match
 from league.seasons.formats import Section
 from league.seasons.models import Competition
 from league.seasons.rulebook import Rulebook
-from scoring.match import CardedGame, MatchScore, Pair, StatedScore, score_match, score_walkover
+from scoring import EntryError
+from scoring.match import (
+    CardedGame,
+    MatchScore,
+    Pair,
+    StatedScore,
+    check_stated,
+    score_match,
+    score_walkover,
+)
 from scoring.words import listed
 
 
@@ -100,6 +110,31 @@ def carded_games(rulebook: Rulebook, games: Sequence[CardGame], section: str) ->
     ]
 
 
+def check_result(
+    rulebook: Rulebook,
+    games: Sequence[CardGame],
+    scores: Mapping[str, StatedScore],
+    *,
+    is_final: bool = False,
+) -> None:
+    """Refuse a match score that these games could not give, wherever it was typed.
+
+    One that `is_final` must also have its legs, if they earn points. A captain's may get them
+    later, from the games.
+    """
+    names = {section.key: section.name for section in rulebook.format.sections}
+    for key, score in scores.items():
+        if key not in names:
+            raise Refusal(f"This card has no {key} score.")
+        carded = carded_games(rulebook, games, key)
+        try:
+            check_stated(carded, score)
+        except EntryError as error:
+            raise Refusal(f"{names[key]}: {error}") from error
+        if is_final and rulebook.needs_legs(key) and score_match(carded, score).legs is None:
+            raise Refusal("Legs earn points in this league, so a result must give them.")
+
+
 def add_up(
     rulebook: Rulebook, games: Sequence[CardGame], entries: Sequence[CardEntry]
 ) -> list[SectionTotal]:
@@ -139,7 +174,8 @@ def add_up(
     ]
 
 
-def scoreline(totals: Sequence[SectionTotal]) -> str:
+def in_words(totals: Sequence[SectionTotal]) -> str:
+    """Such as "Darts 3–2, Doms 1–3". A Send that waits on a phone carries it, so it is fixed."""
     return ", ".join(f"{t.section.name} {t.score.games[0]}–{t.score.games[1]}" for t in totals)
 
 

@@ -147,7 +147,7 @@ def pick(choices: Iterable[N], name_or_slug: str, kind: str) -> N:
     raise Refusal(f'There is no {kind} called "{tidy(name_or_slug)}". {hint}')
 
 
-# Whether two names might be one person's. It only suggests: a name identifies nobody.
+# Loose matches, for searches and suggestions. A name alone identifies nobody.
 
 
 @lru_cache(maxsize=4096)
@@ -155,6 +155,15 @@ def name_words(name: str) -> tuple[str, ...]:
     """Without capitals, accents or apostrophes."""
     plain = re.sub("[\u0300-\u036f'’]", "", unicodedata.normalize("NFKD", name.casefold()))
     return tuple(re.findall(r"\w+", plain))
+
+
+def is_found_by(name: str, typed: str) -> bool:
+    """For every search box: "neill pat" finds Pat O'Neill, and nothing typed finds everyone."""
+    return all(_letters(word) in _letters(name) for word in typed.split())
+
+
+def _letters(name: str) -> str:
+    return "".join(name_words(name)) or name
 
 
 def alike(one: str, other: str) -> bool:

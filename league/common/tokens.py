@@ -1,4 +1,4 @@
-"""Random tokens and secrets, and the hash under which a secret is stored."""
+"""Random tokens and secrets, and digests."""
 
 import hashlib
 import secrets
@@ -7,6 +7,11 @@ import secrets
 def new_token() -> str:
     """A random mark of one version of something, for cache keys and ETags."""
     return secrets.token_hex(8)
+
+
+def digest(value: object) -> str:
+    """A short mark that changes with the value. It needs a `repr` that shows all that it holds."""
+    return hashlib.sha256(repr(value).encode()).hexdigest()[:16]
 
 
 def new_secret() -> str:

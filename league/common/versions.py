@@ -6,7 +6,6 @@ data that they stand for, so that a page is never older than its version.
 """
 
 import gzip
-import hashlib
 import threading
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Future
@@ -23,6 +22,7 @@ from django.utils.text import compress_string
 
 from league.common.http import is_htmx, public_address
 from league.common.release import release
+from league.common.tokens import digest
 
 KEEP_SECONDS = 24 * 60 * 60
 
@@ -32,7 +32,7 @@ _heavy_build = threading.Lock()
 
 def version_of(*depends_on: object) -> str:
     """A short digest of these values and of the code. Each needs a `repr` that shows its value."""
-    return hashlib.sha256(repr((release(), depends_on)).encode()).hexdigest()[:16]
+    return digest((release(), depends_on))
 
 
 def live_page(

@@ -248,7 +248,7 @@ def decide_tie(
 
 def why_closed(result: TieResult, speaker: Side | None) -> str | None:
     """Why this side's captain, or with no side the secretary, cannot say who goes through."""
-    if not result.scores:
+    if not result.score:
         return "Send the card first. A decider is needed only if the score is level."
     if speaker is None:
         return None

@@ -9,8 +9,9 @@ from typing import Any, TypeAlias
 
 from django.db.models import Q, QuerySet
 
-from league.cards.models import Absent, Card, CardStatus, Score, Side
+from league.cards.models import Card, CardStatus, Side
 from league.cards.queries import card_of
+from league.cards.scoreline import SectionScore, sent_scoreline
 from league.cups import bracket
 from league.cups.bracket import Awaited, Pairing, Place, Through
 from league.cups.models import Cup, Round, Ticket, Tie
@@ -18,11 +19,6 @@ from league.fixtures.models import Match
 from league.seasons.models import Competition, Entrant, Season
 
 BY_SIDE = {Side.HOME.value: Through.HOME, Side.AWAY.value: Through.AWAY}
-BY_ABSENCE = {
-    Absent.HOME.value: Through.AWAY,
-    Absent.AWAY.value: Through.HOME,
-    Absent.BOTH.value: Through.NEITHER,
-}
 
 Hat: TypeAlias = Mapping[int, Place[Entrant]]
 
@@ -57,35 +53,30 @@ class TieResult:
         return card_of(self.match)
 
     @cached_property
-    def scores(self) -> list[Score]:
-        """None at all, until every section has one."""
-        scores = list(self.card.scores.all()) if self.card.sent_at else []
-        return scores if len(scores) == len(self.match.rulebook.format.sections) else []
-
-    @property
-    def games(self) -> tuple[int, int]:
-        return sum(score.home for score in self.scores), sum(score.away for score in self.scores)
+    def score(self) -> SectionScore | None:
+        """The whole card's, once every section has one."""
+        sections = self.match.rulebook.format.sections
+        return sent_scoreline(self.card).added(section.key for section in sections)
 
     @property
     def absent(self) -> str:
-        absences = {score.absent for score in self.scores}
-        return absences.pop() if len(absences) == 1 else ""
+        return self.score.absent if self.score else ""
 
     @property
     def figures(self) -> tuple[int, int] | None:
         """The score to show: for a tie of one game, its legs."""
-        if not self.scores or self.absent:
+        if not self.score or self.absent:
             return None
-        return self.match.rulebook.format.shown_score(self.games, self.scores[0].legs)
+        return self.match.rulebook.format.shown_score(self.score.games, self.score.legs)
 
     @property
     def is_level(self) -> bool:
-        return bool(self.scores) and not self.absent and self.games[0] == self.games[1]
+        return self.score is not None and not self.absent and self.score.winner is None
 
     @property
     def decided_for(self) -> int | None:
         """A decider counts only while the score is level, and an award while there is a score."""
-        counts = self.is_level or (self.tie.awarded and self.scores)
+        counts = self.is_level or (self.tie.awarded and self.score)
         return self.tie.decided_for if counts else None
 
     @property
@@ -96,11 +87,9 @@ class TieResult:
     def through(self) -> Through | None:
         if self.decided_for is not None:
             return BY_SIDE[self.decided_for]
-        if not self.scores or self.is_level:
+        if not self.score or self.is_level:
             return None
-        if self.absent:
-            return BY_ABSENCE[self.absent]
-        return Through.HOME if self.games[0] > self.games[1] else Through.AWAY
+        return Through.NEITHER if self.score.winner is None else BY_SIDE[self.score.winner]
 
     @property
     def winner(self) -> Entrant | None:
@@ -220,7 +209,7 @@ def feeders(stages: Iterable[Stage]) -> dict[tuple[Round, int | None], Match]:
             if earlier := [match for side in sides for match in played[side]]:
                 found[stage.round, pairing.number] = max(earlier, key=attrgetter("date"))
             result = stage.results.get(pairing.number)
-            if result and result.match.date and result.scores and not result.absent:
+            if result and result.match.date and result.score and not result.absent:
                 for side in sides:
                     played[side].append(result.match)
     return found

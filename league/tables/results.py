@@ -5,16 +5,16 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, reduce
+from functools import cached_property, lru_cache
 from itertools import chain
-from types import MappingProxyType
 from typing import Any, NamedTuple, TypeVar
 
 from django.db.models import TextField
 from django.db.models.functions import Cast
 from django.utils.formats import date_format
 
-from league.cards.models import Card, CardStatus, Side
+from league.cards.models import Card, CardStatus
+from league.cards.scoreline import Scoreline, SectionScore, Stored, scoreline, scoreline_of
 from league.clubs.models import Player, Pub
 from league.cups.queries import TieResult, ties_with_cards
 from league.fixtures.models import Match
@@ -30,9 +30,6 @@ from league.seasons.models import (
 from league.seasons.namesakes import distinct_names
 from league.seasons.rulebook import Rulebook
 
-Feats = tuple[tuple[str, int], ...]  # each with its kind and score
-Stored = tuple[Any, ...]  # a section, and then the arguments of `_score`
-
 MARKED = (CardStatus.PROVISIONAL, CardStatus.DISPUTED)
 
 COLUMNS = (
@@ -46,73 +43,6 @@ MATCH_COLUMNS = (
     *("pk", "date", "home", "away", "planned_for", "venue", "round_name", "struck_out"),
     *(Cast("rulebook_data", TextField()), "card__token"),
 )
-
-
-class SectionScore(NamedTuple):
-    home: int
-    away: int
-    absent: str
-    legs: tuple[int, int] | None
-    feats: tuple[Feats, Feats]  # by side; read only where they earn points
-
-    @property
-    def winner(self) -> int | None:
-        if self.absent:
-            return {"home": 1, "away": 0}.get(self.absent)
-        return None if self.home == self.away else int(self.away > self.home)
-
-    def plus(self, more: "SectionScore") -> "SectionScore":
-        """A side is absent from the sum only if it was absent from both."""
-        ours, theirs = self.legs, more.legs
-        return SectionScore(
-            self.home + more.home,
-            self.away + more.away,
-            self.absent if self.absent == more.absent else "",
-            (ours[0] + theirs[0], ours[1] + theirs[1]) if ours and theirs else None,
-            (self.feats[0] + more.feats[0], self.feats[1] + more.feats[1]),
-        )
-
-
-@dataclass(frozen=True, eq=False)  # a quick key, as equal ones are nearly always the same one
-class Scoreline:
-    sections: Mapping[str, SectionScore]
-    absent: str  # who did not turn up: "home", "away", "both", or empty
-
-    def added(self, keys: Iterable[str]) -> SectionScore | None:
-        """These sections as one, if each has a score."""
-        wanted = [self.sections.get(key) for key in keys]
-        scores = [score for score in wanted if score]
-        return reduce(SectionScore.plus, scores) if scores == wanted else None
-
-
-@lru_cache(maxsize=8192)
-def scoreline(rows: tuple[Stored, ...]) -> Scoreline:
-    sections = {section: _score(*columns) for section, *columns in rows}
-    absent = next((score.absent for score in sections.values() if score.absent), "")
-    return Scoreline(MappingProxyType(sections), absent)
-
-
-def scoreline_of(scores: Iterable[Mapping[str, Any]]) -> Scoreline:
-    """From the fields of `Score` rows that have not been saved."""
-    return scoreline(
-        tuple(
-            (
-                s["section"],
-                s["home"],
-                s["away"],
-                s["absent"],
-                *map(json.dumps, (s["legs"], s["feats"])),
-            )
-            for s in scores
-        )
-    )
-
-
-def _score(home: int, away: int, absent: str, legs: str | None, feats: str = "[]") -> SectionScore:
-    """`legs` and `feats` are JSON."""
-    won, thrown = json.loads(legs or "null"), json.loads(feats)
-    ours, theirs = (tuple((f["kind"], f["score"]) for f in thrown if f["side"] == s) for s in Side)
-    return SectionScore(home, away, absent, won and tuple(won), (ours, theirs))
 
 
 # What the tables need from a season's cards. A card is read again only when its token is new.

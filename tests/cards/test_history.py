@@ -106,7 +106,7 @@ def test_only_its_sender_clears_a_sent_card_and_it_leaves_the_table(night):
     clear_card(night.match, by=night.home_captain)
     assert night.table()["Red Lion A"][0] == 0
     assert night.card.sent_at is None
-    assert totals.scoreline(totals.totals_of(night.card)) == "Darts 0–0, Doms 0–0"
+    assert totals.in_words(totals.totals_of(night.card)) == "Darts 0–0, Doms 0–0"
 
 
 @pytest.mark.parametrize("before", ["0001-01-01T00:00+05:00", "9999-12-31T23:59-05:00", "soon"])

@@ -13,6 +13,7 @@ from league.cards import offline_state, replacements
 from league.cards.card_sheet import CardSheet
 from league.cards.disagreements import disagreements
 from league.cards.models import Card, CardGame, Side
+from league.cards.scoreline import sent_scoreline
 from league.fixtures.models import Match
 from league.play.log import LogEntry
 from league.play.models import Leg
@@ -44,7 +45,8 @@ def phones_disagree(
 @register.filter
 def scores_sent(card: Card) -> str:
     shown = card.match.rulebook.format.shown_score
-    return ", ".join(dashed(shown((s.home, s.away), s.legs)) for s in card.scores.all())
+    scores = sent_scoreline(card).sections.values()
+    return ", ".join(dashed(shown(score.games, score.legs)) for score in scores)
 
 
 @register.filter

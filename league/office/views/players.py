@@ -11,7 +11,7 @@ from league.clubs.decorators import chosen, form_page, office_page, posted, secr
 from league.clubs.models import League, Player
 from league.clubs.queries import selves
 from league.common.forms import OperationForm
-from league.common.names import name_key
+from league.common.names import is_found_by
 from league.office import duplicates, records
 from league.office.duplicates import likely_duplicates, tell_apart
 from league.office.forms import EraseForm, NamesForm, RenameForm, TransferForm
@@ -95,7 +95,7 @@ def players(request: HttpRequest, season: Season) -> HttpResponse:
             for pair in likely_duplicates(league)
         ],
         "sought": sought,
-        "players": [(p, teams.get(p.pk)) for p in everyone if name_key(sought) in name_key(p.name)],
+        "players": [(p, teams.get(p.pk)) for p in everyone if is_found_by(p.name, sought)],
         "released": just_released(request, season),
     }
     return office_page(request, league, "office/people/players.html", action=action, **context)

@@ -1,6 +1,5 @@
 """The set-up's steps: the league's name, its format, its teams and the recovery code."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -24,6 +23,7 @@ from league.clubs.permissions import may_start_league
 from league.clubs.queries import is_setting_up, may_start_from_demo, only_the_demo
 from league.common.http import public_address
 from league.common.names import name_key
+from league.common.tokens import digest
 from league.office import rules, setup
 from league.office.forms import OWN_CARD, NewCodeForm, PresetForm, StartLeagueForm, TeamsForm
 from league.office.setup import make_recovery_code
@@ -103,7 +103,7 @@ def paste_teams(request: HttpRequest, season: Season) -> HttpResponse:
     if form.attempt(lambda: read_teams(form.cleaned_data["teams"])):
         rows = form.outcome
         # A list that was edited after it was shown is shown again.
-        agreed = request.POST.get("agreed") == _digest(rows)
+        agreed = request.POST.get("agreed") == digest(rows)
         if agreed and form.attempt(lambda: add_teams(season, rows, by=request.user)):
             return redirect("set-up", season.league.slug)
     divisions: dict[str, list[TeamRow]] = defaultdict(list)
@@ -116,14 +116,10 @@ def paste_teams(request: HttpRequest, season: Season) -> HttpResponse:
         form=form,
         count=len(rows),
         divisions=dict(divisions),
-        digest=_digest(rows),
+        digest=digest(rows),
         crowded=_crowded_pubs(rows),
         entered=Entrant.objects.filter(competition__in=season.divisions()).count(),
     )
-
-
-def _digest(rows: Sequence[TeamRow]) -> str:
-    return hashlib.sha256(repr(rows).encode()).hexdigest()[:16]
 
 
 def _crowded_pubs(rows: Sequence[TeamRow]) -> list[str]:

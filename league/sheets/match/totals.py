@@ -10,6 +10,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+from league.cards.scoreline import scoreline_of
 from league.common.errors import Refusal
 from league.common.names import name_key
 from league.fixtures.models import Match
@@ -25,7 +26,7 @@ from league.sheets.parse.cells import wording
 from league.sheets.parse.headings import Kind, Vocabulary, phrases
 from league.sheets.parse.lists import AdjustmentRow, PlaceRow, TotalsRow
 from league.sheets.parse.reading import Part
-from league.tables.results import Fixture, SeasonResults, read_season, scoreline_of
+from league.tables.results import Fixture, SeasonResults, read_season
 from league.tables.standings import Row, standings
 from scoring.words import quoted
 

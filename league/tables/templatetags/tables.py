@@ -7,10 +7,11 @@ from typing import NamedTuple, Self
 from django import template
 from django.http import HttpRequest
 
+from league.cards.scoreline import SectionScore
 from league.common.http import public_address
 from league.common.templatetags.pieces import address
 from league.seasons.tie_breaks import Record
-from league.tables.results import Fixture, SectionScore
+from league.tables.results import Fixture
 from league.tables.standings import Row, Standings
 
 register = template.Library()

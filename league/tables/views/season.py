@@ -1,6 +1,5 @@
 """A season's public pages: table, results, fixtures, search, rules and honours."""
 
-import unicodedata
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
@@ -11,7 +10,7 @@ from django.views.decorators.http import require_safe
 
 from league.access.origins import is_at_server
 from league.clubs.models import League, Player, Team
-from league.common.names import NAME_LENGTH
+from league.common.names import NAME_LENGTH, is_found_by
 from league.common.versions import live_page
 from league.seasons.models import Competition, Registration, Season
 from league.seasons.tie_breaks import TIE_BREAKS
@@ -179,14 +178,7 @@ def find(request: HttpRequest, league: str) -> HttpResponse:
 
 
 def _called(typed: str, candidates: Iterable[T]) -> list[T]:
-    words = [_plain(word) for word in typed.split()]
-    return [each for each in candidates if all(word in _plain(each.name) for word in words)]
-
-
-def _plain(name: str) -> str:
-    """Without case, accents, spaces or punctuation, so that "oneill" finds O'Neill."""
-    letters = unicodedata.normalize("NFKD", name).casefold()
-    return "".join(filter(str.isalnum, letters)) or letters
+    return [each for each in candidates if is_found_by(each.name, typed)]
 
 
 # The league's own rules: its card, its points, and how it plays each game.
