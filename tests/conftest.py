@@ -14,7 +14,7 @@ from league.fixtures.drafts import publish_fixtures
 from league.fixtures.models import Match
 from league.fixtures.values import Plan
 from league.seasons.presets import PRESETS
-from tests.browser.chromium import ADVICE
+from tests.browser import chromium, webkit
 from tests.builders import Night, signed_in, usual_night
 from tests.office.helpers import Office
 from tests.variables import take_missing
@@ -31,7 +31,7 @@ def pytest_collection_modifyitems(config, items):
         return "django_db_setup" in item.fixturenames or item.get_closest_marker("django_db")
 
     # The longest go first, so that one process does not finish long after the others.
-    items.sort(key=lambda item: "browser" not in item.fixturenames)
+    items.sort(key=lambda item: not {"browser", "iphone"} & set(item.fixturenames))
     if config.getoption("--database-only"):
         config.hook.pytest_deselected(items=[item for item in items if not uses_database(item)])
         items[:] = filter(uses_database, items)
@@ -61,14 +61,16 @@ def pytest_runtest_makereport(call):
     report = yield
     if os.environ.get("CI") and report.skipped:
         reason = str(call.excinfo.value) if call.excinfo else ""
-        if reason == ADVICE or reason.startswith("could not import"):
+        if reason == chromium.ADVICE or reason.startswith("could not import"):
             report.outcome, report.longrepr = "failed", reason
     return report
 
 
 def pytest_terminal_summary(terminalreporter):
-    if any(ADVICE in str(report.longrepr) for report in terminalreporter.stats.get("skipped", [])):
-        terminalreporter.write_line(ADVICE, yellow=True)
+    skipped = terminalreporter.stats.get("skipped", [])
+    for advice in (chromium.ADVICE, webkit.ADVICE):
+        if any(advice in str(report.longrepr) for report in skipped):
+            terminalreporter.write_line(advice, yellow=True)
 
 
 @pytest.fixture

@@ -30,7 +30,7 @@ def warnings(card: Card, games: Sequence[CardGame] | None = None) -> list[str]:
             players = {seat.player for seat in named if seat.side == side}
             found += _signing_faults(match.season, team, players, signings, night)
             if match.season.one_team_each:
-                found += _other_teams(team, players, signings)
+                found += _other_teams(team, players, signings, night)
     return found
 
 
@@ -75,10 +75,13 @@ def _signing_faults(
 
 
 def _other_teams(
-    team: Team, players: set[Player], signings: Sequence[Registration]
+    team: Team, players: set[Player], signings: Sequence[Registration], night: dt.date
 ) -> Iterator[str]:
-    """A transfer is the secretary's own doing. A name is only a reason to ask."""
-    new = {each.player for each in signings if each.team == team and not each.approved}
+    """Players who are in another squad too, and new signings who have the name of one that is."""
+    ours = [each for each in signings if each.team == team]
+    # Someone who has moved on since that night was this team's alone when they played.
+    players = players - {each.player for each in ours if each.left_on and each.left_on >= night}
+    new = {each.player for each in ours if not each.approved}
     namesakes = {name_key(player.name): player for player in new & players}
     for signing in signings:
         if signing.team == team or signing.left_on:

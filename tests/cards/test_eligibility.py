@@ -8,6 +8,7 @@ from league.cards.confirmation import settle_card
 from league.cards.eligibility import warnings
 from league.cards.lineups import Choice, Place, name_player
 from league.cards.operations import send_card
+from league.office.players import transfer_player
 from league.seasons.operations import approve_signing
 
 LAST_YEAR = dt.date(2020, 1, 1)
@@ -45,3 +46,11 @@ def test_a_signing_within_the_limits_only_awaits_approval(night):
     assert (signing.approved, warnings(night.card), night.card.flagged) == (False, [], False)
     approve_signing(signing, by=night.secretary)
     assert night.season.registrations.last().approved
+
+
+def test_a_transfer_puts_no_warning_on_a_card_from_before_it(night):
+    ann = night.players["Ann Ash"]
+    name_player(night.match, Choice(0, Place(1, 0), ann), by=night.home_captain)
+    plough, today = night.entrants["Plough"].team, night.league.today()
+    transfer_player(night.season, ann, plough, today, by=night.secretary)
+    assert warnings(night.card) == []

@@ -437,7 +437,8 @@ def round_up(world):
     league = [match for match in world.matches if not match.cup and match.date]
     on_time = [match for match in league if not match.planned_for]
     results = [match for match in league if match.has_result and match.date <= world.today]
-    latest = max((match.date for match in results), default=None)
+    nights = (match.night for match in world.matches if match.has_result and match.night)
+    latest = max((night for night in nights if night <= world.today), default=None)
     for match in results:
         if match.date == latest and match in on_time and match.absent != "both":
             figures = zip(*match.shown_scores(), strict=True)

@@ -12,37 +12,56 @@ WEEKS, STEPS_A_NIGHT, STEPS_BETWEEN, STEPS_NEXT_SEASON = 6, 3, 2, 3
 VIEWS_A_STEP = 0.6
 
 
-def live_a_season(seed, favouring=()):
-    """Gives how many steps of each kind ran. Those named in `favouring` run if they can."""
+def live_a_season(seed, wanted=(), *, whole=True):
+    """Gives how many steps of each kind ran.
+
+    The steps that are `wanted` are taken as soon as they can be. A season that need not be `whole`
+    stops there.
+    """
     world = World(seed)
-    # A season leans towards a few kinds of step, so that they meet each other.
-    weights = {name: weight * world.pick([0.3, 1, 3]) for name, (_, weight) in STEPS.items()}
-
-    def take_steps(count):
-        for _ in range(count):
-            merit = {name: world.rng.random() ** (1 / weight) for name, weight in weights.items()}
-            merit |= {name: 2 for name in favouring if not world.ran[name]}
-            for name in sorted(merit, key=merit.get, reverse=True):
-                if take(world, STEPS[name][0]):
-                    weights[name] *= 0.6
-                    break
-
     try:
         with site.running(world.clock, seed):
-            take(world, seasons.set_up_a_league)
-            for week in range(WEEKS):
-                night = FIRST_NIGHT + week * WEEK
-                world.wait_until(night)
-                take_steps(STEPS_A_NIGHT)
-                world.wait_until(night + dt.timedelta(days=world.rng.randint(1, 5)))
-                take_steps(STEPS_BETWEEN)
-            take(world, seasons.close_the_season)
-            take(world, seasons.start_the_next_season)
-            take_steps(STEPS_NEXT_SEASON)
-            checks.closed_seasons(world)
+            for _ in steps_of_a_season(world, wanted):
+                if not whole and all(world.ran[name] for name in wanted):
+                    break
     except Exception as error:
         raise Fault(report(world, error)) from None
     return world.ran
+
+
+def steps_of_a_season(world, wanted):
+    """Yields after each."""
+    # A season leans towards a few kinds of step, so that they meet each other.
+    weights = {name: step.weight * world.pick([0.3, 1, 3]) for name, step in STEPS.items()}
+
+    def take_any():
+        if any(not world.ran[name] and insist(world, name) for name in world.shuffled(wanted)):
+            return
+        merit = {name: world.rng.random() ** (1 / weight) for name, weight in weights.items()}
+        for name in sorted(merit, key=merit.get, reverse=True):
+            if take(world, STEPS[name].function):
+                weights[name] *= 0.6
+                return
+
+    yield take(world, seasons.set_up_a_league)
+    for week in range(WEEKS):
+        night = FIRST_NIGHT + week * WEEK
+        world.wait_until(night)
+        yield from (take_any() for _ in range(STEPS_A_NIGHT))
+        world.wait_until(night + dt.timedelta(days=world.rng.randint(1, 5)))
+        yield from (take_any() for _ in range(STEPS_BETWEEN))
+    yield take(world, seasons.close_the_season)
+    yield take(world, seasons.start_the_next_season)
+    yield from (take_any() for _ in range(STEPS_NEXT_SEASON))
+    checks.closed_seasons(world)
+
+
+def insist(world, name):
+    """Take this step, after the one that makes it possible if need be."""
+    function, _, after = STEPS[name]
+    if take(world, function):
+        return True
+    return after and world.ran[after] < 3 and insist(world, after) and take(world, function)
 
 
 def take(world, function):

@@ -4,8 +4,10 @@ import datetime as dt
 import random
 import re
 from collections import Counter
+from collections.abc import Callable
 from html import unescape
 from itertools import product
+from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from tests.simulator import site
@@ -34,11 +36,20 @@ class NotNow(Exception):
     """The season is in no state for this step. Raise it before changing anything."""
 
 
-def step(weight=1):
-    """Marks a function as something that may happen in a season. It is given the world."""
+class Step(NamedTuple):
+    function: Callable
+    weight: float
+    after: str | None
+
+
+def step(weight=1, after=None):
+    """Marks a function as something that may happen in a season. It is given the world.
+
+    `after` names a step that makes it possible, for a run that must take it.
+    """
 
     def register(function):
-        STEPS[function.__name__] = function, weight
+        STEPS[function.__name__] = Step(function, weight, after)
         return function
 
     return register

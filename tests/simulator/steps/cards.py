@@ -320,7 +320,7 @@ def play_late(world):
     finish_and_send(world, match, world.pick([HOME, AWAY]), played_on=world.today)
 
 
-@step(4)
+@step(4, after="postpone_a_match")
 def play_with_no_date(world):
     match = world.pick_match(lambda match: not match.has_result and not match.date)
     finish_and_send(world, match, world.pick([HOME, AWAY]))
@@ -456,7 +456,7 @@ def is_all_theirs(match):
     return all(game.by == card.sent_by for game in card.played.values())
 
 
-@step()
+@step(after="play_early")
 def clear_a_card_and_undo_that(world):
     match = world.pick_match(is_all_theirs)
     phone = open_card(world, match, match.card.sent_by, "wrong-match/")
@@ -470,7 +470,7 @@ def clear_a_card_and_undo_that(world):
         match.card, match.date, match.planned_for, match.pub = before
 
 
-@step()
+@step(after="play_early")
 def move_a_card_and_undo_that(world):
     match = world.pick_match(lambda match: is_all_theirs(match) and not match.kept_games)
     team = match.sides[match.card.sent_by]
@@ -494,14 +494,14 @@ def pick_sent(world, status, suits=lambda match: True):
     )
 
 
-@step(2)
+@step(2, after="play_early")
 def confirm_a_card(world):
     match = pick_sent(world, ("provisional", "disputed"))
     open_card(world, match, 1 - match.card.sent_by).tap("Confirm", at="/confirm/")
     match.card.status = "confirmed"
 
 
-@step()
+@step(after="play_early")
 def sign_on_the_senders_phone(world):
     match = pick_sent(world, ("provisional",))
     signer = world.pick(world.squad(match.sides[1 - match.card.sent_by]))
@@ -510,7 +510,7 @@ def sign_on_the_senders_phone(world):
     world.mentions.append(Mention(f"/cards/{match.id}/history/", signer.name, signer, match.sides))
 
 
-@step(3)
+@step(3, after="play_early")
 def dispute_a_card(world):
     match = pick_sent(world, ("provisional",), lambda match: not match.absent)
     scores = {
@@ -526,7 +526,7 @@ def dispute_a_card(world):
     world.mentions.append(Mention(f"/cards/{match.id}/history/", blamed.name, blamed, match.sides))
 
 
-@step(3)
+@step(3, after="dispute_a_card")
 def name_a_player_on_a_disputed_card(world):
     """The dispute stands."""
     match = pick_sent(world, ("disputed",))
@@ -537,7 +537,7 @@ def name_a_player_on_a_disputed_card(world):
     name_player(world, match, by, place, world.pick(world.squad(match.sides[by])))
 
 
-@step(3)
+@step(3, after="dispute_a_card")
 def settle_a_dispute(world):
     match = pick_sent(world, ("disputed",))
     card, phone = match.card, open_card(world, match, SECRETARY)
@@ -550,33 +550,32 @@ def settle_a_dispute(world):
     match.send(SECRETARY, world.today)
 
 
-@step()
+@step(3, after="play_early")
 def change_a_sent_card(world):
     """Its sender may, and it then needs confirming again. The secretary first gives a reason."""
-
-    def suits(match):
-        card = match.card
-        plain = not card.feats and not card.typed and not match.absent
-        return is_all_theirs(match) and plain and match.games[1].legs == 1 and card.played
-
-    match = world.pick_match(suits)
+    match = world.pick_match(is_all_theirs)
     by = world.pick([match.card.sent_by, SECRETARY])
-    phone, old = open_card(world, match, by), match.card.played[1]
-    winner = HOME if old.winner == AWAY else AWAY
-    if not phone.page.offers(at="/games/1/result/", result=winner) and by != SECRETARY:
-        raise NotNow  # its hands decided it
     if by == SECRETARY:
-        phone.tap("", {"reason": "The paper card differs"}, at="/settle/")
+        open_card(world, match, by).tap("", {"reason": "The paper card differs"}, at="/settle/")
         match.send(by, world.today)
-    for button in phone.page.offers(at="/games/1/result/", result=winner):
-        phone.press(button)
-        for choice in phone.page.offers(take="theirs"):
-            phone.press(choice)
-        record(match, 1, invent(world, match.games[1], by, winner))
-        match.send(by, world.today)
+    if match.card.typed:
+        before = match.card.typed
+        type_score(world, match, by, invent_scores(world, match))
+        if match.card.typed != before:
+            match.send(by, world.today)
+        return
+    phone = open_card(world, match, by)
+    for number, game in world.shuffled(match.games.items()):
+        winner = HOME if match.card.played[number].winner == AWAY else AWAY
+        # A game that its legs or hands decided has no button.
+        if game.legs == 1 and phone.page.offers(at=f"/games/{number}/result/", result=winner):
+            phone.press(winner_button(phone.page, number, winner))
+            record(match, number, invent(world, game, by, winner))
+            match.send(by, world.today)
+            return
 
 
-@step()
+@step(after="play_early")
 def attach_a_photo(world):
     match = world.pick_match(lambda match: match.card.sent_by in (HOME, AWAY))
     photo = io.BytesIO()

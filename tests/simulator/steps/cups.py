@@ -96,14 +96,14 @@ def start_a_pairs_cup(world):
     draw(world, cup)
 
 
-@step(6)
+@step(6, after="start_a_singles_cup")
 def play_a_cup_tie(world):
     tie = world.pick_match(lambda match: match.cup and not match.has_result, cups=True)
     by = world.pick([HOME, AWAY, SECRETARY] if has_two_captains(tie) else [SECRETARY])
     finish_and_send(world, tie, by)
 
 
-@step(3)
+@step(3, after="start_a_team_cup")
 def decide_a_level_tie(world):
     """If none is level yet, one ends so."""
 
@@ -126,7 +126,7 @@ def decide_a_level_tie(world):
     phone.tap("Put them through", {"winner": tie.card.decided_for})
 
 
-@step(2)
+@step(2, after="play_a_cup_tie")
 def turn_a_ties_result_round(world):
     """The other side goes through, unless one of the two has begun another tie since."""
 
@@ -165,7 +165,7 @@ def turn_a_ties_result_round(world):
             secretary.press(choice)
 
 
-@step()
+@step(3, after="start_a_pairs_cup")
 def draw_a_cup_again(world):
     def is_fresh(cup):
         return not any(match.cup is cup and match.used for match in world.matches)

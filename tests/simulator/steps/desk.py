@@ -6,9 +6,10 @@ import re
 from collections import Counter
 
 from tests.simulator import checks
-from tests.simulator.model import MERIT, SECRETARY, Adjustment
-from tests.simulator.phone import expect
+from tests.simulator.model import HOME, MERIT, SECRETARY, Adjustment
+from tests.simulator.phone import expect, expect_same, words
 from tests.simulator.steps.cards import as_typed, invent_scores, is_due, match_page, open_card
+from tests.simulator.steps.fixtures import add_a_late_team
 from tests.simulator.world import NotNow, step
 
 TIE_BREAKS = [name for name in MERIT if name != "points"]
@@ -78,12 +79,12 @@ def was_typed_in(match):
     return on_paper and match.date
 
 
-@step()
+@step(after="type_in_a_future_week")
 def correct_a_typed_score(world):
     type_in(world, [world.pick_match(was_typed_in)])
 
 
-@step()
+@step(after="type_in_a_future_week")
 def remove_a_typed_score(world):
     match = world.pick_match(was_typed_in)
     secretary = world.office(f"week/?of={match.date}")
@@ -118,7 +119,9 @@ def import_sheet(world, text):
     secretary.tap("Show what it holds", {"pasted": text})
     if asking := secretary.page.offers("Use th"):
         choices = asking[0].form.choices
-        fill = {name: "overwrite" for name in choices if "overwrite" in choices[name]}
+        # A result on a card is replaced, and one that an earlier sheet gave is kept.
+        fill = {name: "keep" for name in choices if "remove" in choices[name]}
+        fill |= {name: "overwrite" for name in choices if "overwrite" in choices[name]}
         expect(fill, f"An import asks a needless question: {secretary.page.text}")
         secretary.attempt(asking[0], fill)
     secretary.tap("Import it")
@@ -143,7 +146,7 @@ def import_some_results(world):
         match.send(SECRETARY, world.today)
 
 
-@step(2)
+@step(2, after="play_early")
 def import_over_a_result_and_undo_that(world):
     def suits(match):
         only_typed = match.card.typed and not match.card.played
@@ -153,6 +156,12 @@ def import_over_a_result_and_undo_that(world):
     text, typed = results_sheet(world, [match])
     if all(score.games == match.card.typed[key].games for key, score in typed[match].items()):
         raise NotNow
+
+    def captains_view():
+        """The foot of the card, which says who has signed it."""
+        return words(open_card(world, match, HOME).page.html.partition('id="send"')[2])
+
+    seen = captains_view()
     with checks.undone(world, match_page(world, match)):
         before = match.card.copy()
         import_sheet(world, text)
@@ -162,12 +171,10 @@ def import_over_a_result_and_undo_that(world):
         checks.check(world)
         world.secretary.press(undo)
         match.card = before
-    if before.sent_by != SECRETARY:
-        page = open_card(world, match, before.sent_by).page
-        expect("Change the match score" in page.text, f"It is no longer its sender's: {page.text}")
+    expect_same("The card after an undo", captains_view(), seen)
 
 
-@step()
+@step(after="play_early")
 def import_the_seasons_own_results(world):
     """That changes nothing."""
     world.pick(match for match in world.matches if match.has_result and not match.cup)
@@ -192,7 +199,7 @@ def deduct_or_add_points(world):
     world.note(f"{points} for {team} in {table}")
 
 
-@step(2)
+@step(2, after="deduct_or_add_points")
 def remove_a_deduction(world):
     """Half the time it is put back."""
     adjustment = world.pick(each for each in world.season.adjustments if not each.team.withdrawn)
@@ -209,11 +216,12 @@ def remove_a_deduction(world):
     checks.check_past_table(world, adjustment.team.division, adjustment.table, adjustment.date)
 
 
-def withdraw(world):
-    crowded = [t for t in world.playing if sum(o.division == t.division for o in world.playing) > 2]
-    team, treatment = world.pick(crowded), world.pick(["expunge", "walkovers", "halves"])
-    if any(t.joined_on for t in world.teams) and any(t.withdrawn for t in world.teams):
-        treatment = world.pick(["expunge", "walkovers"])  # or some halves could not be told
+def withdraw(world, team=None, treatment=None):
+    sizes = Counter(team.division for team in world.playing)
+    team = team or world.pick(team for team in world.playing if sizes[team.division] > 2)
+    # With both a latecomer and a leaver, a half could hold matches that the API does not show.
+    muddled = any(t.joined_on for t in world.teams) and any(t.withdrawn for t in world.teams)
+    treatment = treatment or world.pick(["expunge", "walkovers", *["halves"] * (not muddled)])
     world.note(f"{team}: {treatment}")
     secretary = world.office("withdrawals/")
     fill = {"team": team.name, "treatment": treatment}
@@ -274,7 +282,26 @@ def withdraw_a_team(world):
     withdraw(world)
 
 
-@step(2)
+@step()
+def withdraw_after_a_whole_half(world):
+    """Its missing cards are typed in first. Another team may join between the two."""
+    if any(team.withdrawn or team.joined_on for team in world.teams):
+        raise NotNow
+    team = world.pick(world.teams)
+    rivals = [t for t in world.teams if t.division == team.division and t is not team]
+    theirs = [match for match in world.matches if team in match.sides and not match.cup]
+    half = sorted(theirs, key=lambda match: match.planned_for or match.date)[: len(rivals)]
+    if not all(match.has_result or awaits_paper(world, match) for match in half):
+        raise NotNow
+    for match in half:
+        if not match.has_result:
+            type_in(world, [match])
+    if world.chance(0.7):
+        add_a_late_team(world)
+    withdraw(world, team, "halves")
+
+
+@step(6, after="withdraw_a_team")
 def bring_a_team_back(world):
     team = world.pick(team for team in world.teams if team.withdrawn)
     world.note(team)

@@ -91,7 +91,7 @@ def ask_for_a_new_date(world):
     match.request = side, dt.date.fromisoformat(button.sends["date"])
 
 
-@step(3)
+@step(3, after="ask_for_a_new_date")
 def answer_a_request_for_a_date(world):
     """It has stood through whatever has happened since, unless that was to the match itself."""
     match = world.pick_match(lambda match: match.request and match.request[1] > world.today)
@@ -164,8 +164,6 @@ def add_pub(world):
 @step()
 def add_a_late_team(world):
     require_three_in_each_division(world)
-    if len(world.teams) > 6:
-        raise NotNow
     name, division = world.new_name("place"), world.pick(world.playing).division
     team = Team(name, add_pub(world), division, joined_on=world.today)
     world.note(team)

@@ -14,7 +14,7 @@ SQUAD = 4
 def add_squad(world, team):
     """One may go by a single word, and one may have a namesake in another team."""
     names = [world.new_name("player") for _ in range(SQUAD)]
-    if world.chance(0.5):
+    if len(world.teams) < 8 and world.chance(0.5):
         names[0] = world.new_name("nickname")
     unentered = [player for player in world.players if not cups_of(world, player) and player.team]
     if unentered and world.chance(0.3):

@@ -34,7 +34,8 @@ def set_up_a_league(world):
     details = {"name": "Vale League", "season": "2026-27", "match_night": "Tuesday"}
     secretary.attempt(secretary.page.button("Next"), details | {"start_time": "20:00"}, once=True)
     world.league = "vale-league"
-    preset = world.pick([*site.PRESET_RULES, *["own"] * 5])
+    formats = [*site.PRESET_RULES, *["own"] * 5]
+    preset = formats[world.seed % len(formats)]  # so that a run of seeds tries them all
     world.note(preset)
     secretary.tap("Next", {"preset": preset})
     if preset == "own":

@@ -1,0 +1,19 @@
+import pytest
+
+from tests.simulator import life, site
+from tests.simulator.world import STEPS
+
+PARTS = 4
+SPARE_SEEDS = range(15, 90, 15)  # these play the usual format, which has every kind of game
+
+
+@pytest.mark.parametrize("part", range(PARTS))
+def test_every_kind_of_step_leaves_all_as_it_should_be(transactional_db, part):
+    """A whole season, and parts of others until each step in this share has been taken."""
+    wanted = list(STEPS)[part::PARTS]
+    for seed in (4 * part, *SPARE_SEEDS):
+        site.empty()
+        ran = life.live_a_season(seed, wanted, whole=seed not in SPARE_SEEDS)
+        if not (wanted := [name for name in wanted if not ran[name]]):
+            break
+    assert wanted == []
