@@ -1,15 +1,20 @@
 """A season from set-up to rollover: a week at a time, with steps chosen by chance."""
 
 import datetime as dt
+import importlib
+import pkgutil
 import traceback
 
-from tests.simulator import checks, site
+from tests.simulator import checks, site, steps
 from tests.simulator.phone import Fault
-from tests.simulator.steps import cards, cups, desk, fixtures, people, seasons  # noqa: F401
+from tests.simulator.steps import seasons
 from tests.simulator.world import FIRST_NIGHT, STEPS, WEEK, NotNow, World
 
 WEEKS, STEPS_A_NIGHT, STEPS_BETWEEN, STEPS_NEXT_SEASON = 6, 3, 2, 3
 VIEWS_A_STEP = 0.6
+
+for module in pkgutil.iter_modules(steps.__path__):
+    importlib.import_module(f"{steps.__name__}.{module.name}")
 
 
 def live_a_season(seed, wanted=(), *, whole=True):

@@ -1,10 +1,12 @@
 import pytest
 
 from tests.simulator import life, site
+from tests.simulator.steps.seasons import FORMATS
 from tests.simulator.world import STEPS
 
 PARTS = 4
-SPARE_SEEDS = range(15, 90, 15)  # these play the usual format, which has every kind of game
+# These play the first format, which has every kind of game.
+SPARE_SEEDS = [len(FORMATS) * times for times in range(1, 6)]
 
 
 @pytest.mark.parametrize("part", range(PARTS))

@@ -14,6 +14,7 @@ from tests.simulator.steps.fixtures import next_night, publish
 from tests.simulator.steps.people import add_squad
 from tests.simulator.world import FIRST_NIGHT, WEEK
 
+FORMATS = [*site.PRESET_RULES, *["own"] * 5]
 # By their titles in the editor, with the most players a side.
 GAMES = {
     "501": ("darts", {"start": "501"}, 4),
@@ -34,8 +35,7 @@ def set_up_a_league(world):
     details = {"name": "Vale League", "season": "2026-27", "match_night": "Tuesday"}
     secretary.attempt(secretary.page.button("Next"), details | {"start_time": "20:00"}, once=True)
     world.league = "vale-league"
-    formats = [*site.PRESET_RULES, *["own"] * 5]
-    preset = formats[world.seed % len(formats)]  # so that a run of seeds tries them all
+    preset = FORMATS[world.seed % len(FORMATS)]  # so that a run of seeds tries them all
     world.note(preset)
     secretary.tap("Next", {"preset": preset})
     if preset == "own":
