@@ -41,7 +41,7 @@ def _run_command() -> None:
 
 
 def _usage() -> str:
-    """Our own commands. Django's still work, but would bury them."""
+    """List our own commands. Django's still work, but would bury them."""
     django.setup()
     commands = {name: app for name, app in get_commands().items() if app.startswith("league.")}
     lines = [

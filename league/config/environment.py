@@ -29,7 +29,7 @@ SITE = re.compile(r"https?://([a-z0-9.-]+|\[[0-9a-f:]+\])(:[0-9]{1,5})?")
 
 
 def refuse_misspelt_names() -> None:
-    """A misspelt CHIPOUT_DATA would otherwise start an empty site somewhere else."""
+    """Stop at a near miss of a setting's name, which could start an empty site elsewhere."""
     meanings = {name: PREFIX + name for name in NAMES} | {"DATABASE_URL": "DATABASE_URL"}
     for given in os.environ:
         name = given.removeprefix(PREFIX)
@@ -124,7 +124,7 @@ def _postgresql(url: str) -> dict[str, Any]:
 
 
 def site_url() -> str:
-    """The site's public address with no closing slash, or "" where the host has not said."""
+    """Return the public address with no closing slash, or "" if the host has not set one."""
     url = os.environ.get("CHIPOUT_URL", "").strip().rstrip("/").lower()
     if url and not SITE.fullmatch(url):
         raise ImproperlyConfigured(
@@ -134,7 +134,7 @@ def site_url() -> str:
 
 
 def mail_server() -> SplitResult:
-    """It has no host name where the site sends no e-mail."""
+    """Return CHIPOUT_SMTP_URL in parts. It has no host name if the site sends no e-mail."""
     url = os.environ.get("CHIPOUT_SMTP_URL", "").strip()
     with suppress(ValueError):
         parts = urlsplit(url)

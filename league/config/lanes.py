@@ -1,8 +1,7 @@
-"""Sorts requests into lanes, so that a queue in one, such as saves behind a long write, holds up
-no other.
+"""Gives each kind of request its own queue and threads, called a lane.
 
-Waitress has a thread for every request that may be waiting. Those threads cost little, as only the
-few that belong to a lane run Django and connect to the database.
+Saves that wait behind a long write then hold up no reader. Waitress has a cheap thread for each
+waiting request; only a lane's few threads run Django and connect to the database.
 """
 
 import threading

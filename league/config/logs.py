@@ -1,4 +1,4 @@
-"""How a line of the log is written, and the line for an e-mail that could not be sent."""
+"""Formats the log, and logs an e-mail that could not be sent."""
 
 import logging
 import re
@@ -16,6 +16,8 @@ logger = logging.getLogger(__name__)
 
 
 class Formatter(logging.Formatter):
+    """Hides the secrets in addresses, and gives an outage one line with no traceback."""
+
     def format(self, record: logging.LogRecord) -> str:
         # An outage fails every request, and their tracebacks would bury its cause.
         if record.exc_info and (cause := outage(record.exc_info[1])):
@@ -30,7 +32,7 @@ class Formatter(logging.Formatter):
 
 
 class EmailBackend(smtp.EmailBackend):
-    """The sender is told only that it failed. The host, who can mend it, needs the cause."""
+    """Django's SMTP backend, which also logs why a message was not sent."""
 
     def send_messages(self, email_messages: Sequence[EmailMessage]) -> int:
         try:

@@ -1,4 +1,4 @@
-"""What a browser may do with a page, and addresses that no page should see."""
+"""Middleware: the content security policy, and checks on the address and the database's file."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -14,7 +14,7 @@ UNFRAMED = f"{POLICY}; frame-ancestors 'none'"
 
 
 def content_security_policy(get_response: GetResponse) -> GetResponse:
-    """Nothing inline and nothing from another site. Only `xframe_options_exempt` can be framed."""
+    """Forbid inline code, other sites' files, and framing unless `xframe_options_exempt`."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
@@ -26,7 +26,7 @@ def content_security_policy(get_response: GetResponse) -> GetResponse:
 
 
 def refuse_null_characters(get_response: GetResponse) -> GetResponse:
-    """PostgreSQL cannot even search for one. Forms refuse them, but an address meets no form."""
+    """Answer 400 to an address with a NUL in it, which PostgreSQL cannot search for."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
@@ -37,7 +37,7 @@ def refuse_null_characters(get_response: GetResponse) -> GetResponse:
 
 
 def same_database_file(get_response: GetResponse) -> GetResponse:
-    """SQLite goes on writing to a file that has been deleted, and says that all is saved."""
+    """Fail every request once the SQLite file is deleted. SQLite would go on saving to it."""
     path = Path(connection.settings_dict["NAME"])
     if connection.vendor != "sqlite" or (opened := _identity(path)) is None:
         raise MiddlewareNotUsed

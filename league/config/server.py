@@ -1,4 +1,4 @@
-"""Holds the port, and runs waitress, which keeps answering while phones stall mid-request."""
+"""Opens the port, runs waitress on it, and finds the address to show to phones."""
 
 import gc
 import re
@@ -44,7 +44,7 @@ CONTAINER_SIGNS = (Path("/.dockerenv"), Path("/run/.containerenv"))
 
 
 def listen(host: str, port: int) -> list[socket.socket]:
-    """A listening socket for each of the host's addresses."""
+    """Return a listening socket for each of the host's addresses."""
     try:
         if host in EVERY_ADDRESS:
             # Windows and macOS would let a server on loopback keep its visitors, and say nothing.
@@ -71,7 +71,7 @@ def _listen_on(host: str, port: int) -> list[socket.socket]:
 
 
 def load_site() -> WSGIApplication:
-    """Loaded before the workers start, so that they share its memory and no visitor waits."""
+    """Load Django before the workers fork, so that they share its memory and no visitor waits."""
     application = get_wsgi_application()
     reverse("home")  # imports every view
     release()
@@ -103,7 +103,7 @@ def waitress_options() -> dict[str, Any]:
 
 
 def _most_connections() -> int:
-    """Asks the system for enough files: a connection takes one, and its upload another."""
+    """Raise the limit on open files, and return how many connections it allows: two files each."""
     if sys.platform == "win32" or not hasattr(select, "poll"):
         return CONNECTIONS_WITHOUT_POLL
     import resource
@@ -118,7 +118,7 @@ def _most_connections() -> int:
 
 
 def address_to_share(host: str, port: int) -> str | None:
-    """The site's address. None if it is on every address, and a phone could reach none of them."""
+    """Return the site's address for phones, or None if they could reach none."""
     if settings.SITE_URL:
         return str(settings.SITE_URL)
     found = _address_on_this_network() if host in EVERY_ADDRESS else host.strip("[]")

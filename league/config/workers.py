@@ -45,7 +45,7 @@ def usual_workers() -> int:
 
 
 def stop_on_signals() -> None:
-    """The first raises KeyboardInterrupt. Later ones must not cut short the answers under way."""
+    """Make the first stop signal raise KeyboardInterrupt, and ignore later ones."""
 
     def stop(*_: object) -> None:
         for each in STOP_SIGNALS:
@@ -80,7 +80,10 @@ def serve(application: WSGIApplication, sockets: Sequence[socket.socket], worker
 
 
 def _keep_running(jobs: Sequence[Callable[[], None]]) -> None:
-    """A process for each job. Each stops when this one's end of a pipe closes, even by a kill."""
+    """Run each job in its own process, and replace any that dies.
+
+    Each process watches a pipe from this one, so they all stop even if this one is killed.
+    """
     theirs, ours = multiprocessing.Pipe(duplex=False)
     running: dict[int, tuple[BaseProcess, Callable[[], None]]] = {}
 
@@ -179,7 +182,7 @@ class BackRoom:
 
 
 def _send(pipe: Connection, pieces: Iterable[bytes]) -> None:
-    """An empty piece marks the end."""
+    """Send the pieces down a pipe, and then an empty one to mark the end."""
     for piece in filter(None, pieces):
         pipe.send_bytes(piece)
     pipe.send_bytes(b"")

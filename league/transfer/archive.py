@@ -68,18 +68,21 @@ def our_models() -> list[Model]:
 
 
 def label(model: Model) -> str:
+    """Return a table's name in the file, such as `clubs.team`."""
     return model._meta.label_lower
 
 
-def links(model: Model) -> "list[models.ForeignKey[Any, Any]]":
+def foreign_keys(model: Model) -> "list[models.ForeignKey[Any, Any]]":
     return [field for field in model._meta.concrete_fields if isinstance(field, models.ForeignKey)]
 
 
-def target(link: "models.ForeignKey[Any, Any]") -> str:
+def target_table(link: "models.ForeignKey[Any, Any]") -> str:
+    """Return the name of the table that a foreign key points at."""
     return label(link.target_field.model)
 
 
 def latest_migrations() -> Migrations:
+    """Return the name of the latest migration of each of our apps."""
     ours = our_apps()
     return {app: name for app, name in MigrationLoader(None).graph.leaf_nodes() if app in ours}
 
@@ -94,7 +97,10 @@ def to_json(value: object) -> object:
 
 
 def from_json(column: Column, written: object) -> Any:
-    """Raises ValueError, with the cause, unless it is just as `to_json` would have written it."""
+    """Check a value from a file and return it, or raise ValueError with the cause.
+
+    It is accepted only in the exact form that `to_json` writes.
+    """
     if written is None:
         if not column.null:
             raise ValueError("It cannot be empty.")
@@ -120,7 +126,7 @@ def from_json(column: Column, written: object) -> Any:
 
 
 def _is_text(value: object) -> bool:
-    """SQLite would store what PostgreSQL cannot, and what no page can show."""
+    """Whether every string in it is free of NULs and lone surrogates, which only SQLite stores."""
     match value:
         case str():
             return not NOT_TEXT.search(value)
@@ -132,7 +138,7 @@ def _is_text(value: object) -> bool:
 
 
 def as_written(column: Column, written: object) -> Any:
-    """For a value that has been checked already, or that the host vouches for."""
+    """Convert a value with no checks: it has had them already, or is from a backup."""
     try:
         return None if written is None else column.to_python(written)
     except (ValidationError, TypeError) as error:
@@ -140,24 +146,26 @@ def as_written(column: Column, written: object) -> Any:
 
 
 def cleaned(column: Column, written: object) -> Any:
-    """A checked value, with its text cleaned as it would have been if typed into a page."""
+    """Convert a checked value, and clean its text as a form would."""
     value = as_written(column, written)
     if column.name == "name" and value:
         return tidy(value) or "Unnamed"
     return clean_values(value)
 
 
-def renewed(value: Any, salt: uuid.UUID) -> Any:
-    """With each UUID in it, however deep, swapped for another: the same one every time."""
+def with_new_uuids(value: Any, salt: uuid.UUID) -> Any:
+    """Replace every UUID in a value, however deep. One salt always gives the same replacements."""
     match value:
         case uuid.UUID():
             return uuid.UUID(bytes=sha256(salt.bytes + value.bytes).digest()[:16], version=4)
         case str() if len(value) == 36 and value.count("-") == 4 and _is_uuid(value):
-            return str(renewed(uuid.UUID(value), salt))
+            return str(with_new_uuids(uuid.UUID(value), salt))
         case list():
-            return [renewed(item, salt) for item in value]
+            return [with_new_uuids(item, salt) for item in value]
         case dict():
-            return {renewed(key, salt): renewed(item, salt) for key, item in value.items()}
+            return {
+                with_new_uuids(key, salt): with_new_uuids(item, salt) for key, item in value.items()
+            }
     return value
 
 
@@ -171,14 +179,14 @@ def _is_uuid(text: str) -> bool:
 # Writes a zip of a manifest, a JSON Lines file for each table, and the photos.
 
 
-def write(
+def write_archive(
     out: IO[bytes],
     kind: str,
     tables: Mapping[Model, QuerySet[Any]],
     columns: Callable[[Model], Sequence[str]],
     migrations: Migrations | None = None,
 ) -> None:
-    """`migrations` is for tables that are not at the latest."""
+    """Write these columns of these rows as a zip. Give `migrations` if they are not the latest."""
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as file, _snapshot():
         listing = {label(m): _write_table(file, rows, columns(m)) for m, rows in tables.items()}
         manifest: Row = {"format": kind, "version": VERSION, "made_at": to_json(timezone.now())}
@@ -209,8 +217,8 @@ def _write_table(file: zipfile.ZipFile, rows: QuerySet[Any], columns: Sequence[s
             row = dict(zip(columns, map(to_json, values), strict=True))
             for column, value in row.items():
                 if isinstance(value, bytes | memoryview):
-                    row[column] = attachment(name, count, column)
-                    file.writestr(attachment(name, count, column), value, zipfile.ZIP_STORED)
+                    row[column] = attachment_path(name, count, column)
+                    file.writestr(attachment_path(name, count, column), value, zipfile.ZIP_STORED)
             lines.write(ENCODER.encode(row).encode() + b"\n")
         is_huge = lines.tell() > 2**30
         lines.seek(0)
@@ -219,7 +227,8 @@ def _write_table(file: zipfile.ZipFile, rows: QuerySet[Any], columns: Sequence[s
     return {"columns": columns, "rows": count}
 
 
-def attachment(table: str, line: int, column: str) -> str:
+def attachment_path(table: str, line: int, column: str) -> str:
+    """Return the path in the zip of a binary value, such as a photo."""
     return f"files/{table}/{line}.{column}"
 
 
@@ -244,7 +253,7 @@ class WrongKind(Refusal):
 
 
 class Archive:
-    """A file of one kind, opened and, unless it is the host's own, found to be within limits."""
+    """Reads a zip of the kind given. With `limited`, it first refuses one that is too big."""
 
     def __init__(self, file: IO[bytes], kind: str, *, limited: bool = True) -> None:
         size = file.seek(0, io.SEEK_END)
@@ -276,6 +285,7 @@ class Archive:
             raise Refusal(f"The file unpacks to over {most // MB:,} MB, the limit for its size.")
 
     def rows(self, model: Model, read: Reader = as_written) -> Iterator[Row]:
+        """Yield a table's rows, with each value converted by `read`."""
         table, line = label(model), 0
         name = f"tables/{table}.jsonl"
         fields = {f.name: f for f in model._meta.concrete_fields if f.name in self.columns[table]}
@@ -292,7 +302,7 @@ class Archive:
                         raise ValueError("It has the wrong columns.")
                     for column, value in row.items():
                         if value is not None and isinstance(fields[column], models.BinaryField):
-                            path = attachment(table, line, column)
+                            path = attachment_path(table, line, column)
                             row[column] = self._read(path, self._largest_file)
                         else:
                             row[column] = read(fields[column], value)

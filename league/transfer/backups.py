@@ -21,7 +21,7 @@ from league.clubs.models import League
 from league.common.errors import Refusal
 from league.common.outages import note_damage
 from league.transfer import sqlite
-from league.transfer.archive import Migrations, Model, write
+from league.transfer.archive import Migrations, Model, write_archive
 from scoring.words import counted
 
 KIND = "Chipout backup"
@@ -33,33 +33,35 @@ DAYS_KEPT, MONTHS_KEPT, UPGRADES_KEPT = 7, 6, 3
 
 
 def take_backup(path: Path) -> None:
-    """Of the database as it stands, whichever migrations it has had."""
+    """Write the whole database to `path`: a SQLite file from SQLite, or a zip from PostgreSQL."""
     if connection.vendor == "sqlite":
         back_up_sqlite(sqlite.live_file(), path)
     else:
-        with whole_file(path) as draft, draft.open("wb") as out:
+        with atomic_file(path) as draft, draft.open("wb") as out:
             write_every_row(out)
 
 
 def back_up_sqlite(live: Path, path: Path) -> None:
-    with whole_file(path) as draft:
+    with atomic_file(path) as draft:
         # Copying a damaged database can fail, or can carry the damage over.
-        if fault := sqlite.fault_in(live):
+        if fault := sqlite.find_damage(live):
             note_damage(fault)
             raise Refusal(f"No backup was taken: the database is damaged ({fault}).")
         sqlite.copy(live, draft)
 
 
 def write_every_row(out: IO[bytes]) -> None:
+    """Write a backup as a zip, at whichever migrations the database has had."""
     loader = MigrationLoader(connection)
     migrations = _furthest_applied(loader)
     # The models as they were then, since today's may have columns that this database lacks.
-    tables = carried(loader.project_state(list(migrations.items())).apps)
+    tables = backed_up_models(loader.project_state(list(migrations.items())).apps)
     rows = {model: model._base_manager.all() for model in tables}
-    write(out, KIND, rows, lambda m: [f.name for f in m._meta.concrete_fields], migrations)
+    write_archive(out, KIND, rows, lambda m: [f.name for f in m._meta.concrete_fields], migrations)
 
 
-def carried(apps: Apps) -> list[Model]:
+def backed_up_models(apps: Apps) -> list[Model]:
+    """Return the models whose rows a backup holds."""
     every = apps.get_models(include_auto_created=True)
     return [model for model in every if model._meta.app_label not in NOT_CARRIED]
 
@@ -78,7 +80,7 @@ def is_from_a_later_release() -> bool:
     return not loader.applied_migrations.keys() <= loader.disk_migrations.keys()
 
 
-# Where backups are kept, and how one is written: whole, or not at all.
+# Files
 
 
 def backups_folder() -> Path:
@@ -86,7 +88,7 @@ def backups_folder() -> Path:
 
 
 def automatic_backup(name: str) -> Path:
-    """The place for one that nobody asked for."""
+    """Return the path for a backup of this name in the site's own folder."""
     with suppress(OSError):  # writing to it will say why
         backups_folder().mkdir(mode=0o700, exist_ok=True)
     return backups_folder() / f"{name}.{'sqlite3' if connection.vendor == 'sqlite' else 'zip'}"
@@ -98,8 +100,8 @@ def require_new(path: Path) -> None:
 
 
 @contextmanager
-def whole_file(path: Path) -> Iterator[Path]:
-    """Gives an empty draft that only its owner can read. Once on the disk, it becomes `path`."""
+def atomic_file(path: Path) -> Iterator[Path]:
+    """Yield a private draft to write. It becomes `path` only once it is safely on the disk."""
     try:
         _clear_drafts(path.parent)
         handle, name = tempfile.mkstemp(prefix=".chipout-", suffix=".part", dir=path.parent)
@@ -119,7 +121,7 @@ def whole_file(path: Path) -> Iterator[Path]:
 
 
 def _clear_drafts(folder: Path) -> None:
-    """A backup that was killed leaves its draft."""
+    """Delete the drafts that killed backups have left."""
     for draft in folder.glob(".chipout-*.part*"):
         with suppress(OSError):
             if draft.stat().st_mtime < (timezone.now() - ABANDONED_AFTER).timestamp():
@@ -135,11 +137,14 @@ def _flush(folder: Path) -> None:
             os.close(handle)
 
 
-# The backups that nobody has to remember.
+# Automatic backups
 
 
 def back_up_before_migrating() -> Path | None:
-    """Named by how far the database has come, so retrying a failed upgrade prunes nothing."""
+    """Take a backup, unless the database is new, and return its path.
+
+    It is named by the number of migrations applied, so retrying a failed upgrade prunes nothing.
+    """
     if not (applied := MigrationRecorder(connection).applied_migrations()):
         return None
     path = automatic_backup(f"before-upgrade-{len(applied):04}")
@@ -184,7 +189,7 @@ def _daily_backups() -> dict[Path, dt.date]:
     return found
 
 
-def what_the_site_holds() -> str:
-    """So that a backup of the wrong data folder, or the wrong backup, is noticed."""
+def site_summary() -> str:
+    """Count the leagues and cards, so that the host notices a wrong backup or data folder."""
     leagues, cards = League.objects.count(), Card.objects.filter(started=True).count()
     return f"{counted(leagues, 'league')} and {counted(cards, 'card')}"

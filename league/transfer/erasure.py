@@ -50,7 +50,7 @@ Recogniser: TypeAlias = Callable[[str, int], bool]
 
 
 def their_matches(player: Player) -> QuerySet[Match]:
-    """Those of their teams while they were registered, and those of their cups."""
+    """Return the matches of the teams and cup entries that the player has been in."""
     entrants = [pk for kind, pk in _places_of(queries.selves(player)) if kind == "entrant"]
     return Match.objects.filter(Q(home__in=entrants) | Q(away__in=entrants))
 
@@ -64,6 +64,7 @@ def their_photos(player: Player) -> QuerySet[Photo]:
 
 
 def _places_of(players: Collection[Player]) -> Places:
+    """Return the teams and entrants that these players belong to."""
     signings = Registration.objects.filter(player__in=players)
     squads = signings.filter(team__entrants__competition__season=models.F("season"))
     seats = Appearance.objects.filter(player__in=players).values_list(
@@ -109,7 +110,7 @@ class Text:
 
 
 def _texts(league: League) -> Iterator[Text]:
-    """Everything typed in a league that may name a person, but for move logs."""
+    """Yield everything typed in a league that may name a person, except move logs."""
     signatures = Signature.objects.filter(card__match__competition__season__league=league)
     for each in signatures.exclude(signed_by="", note="").select_related("card__match"):
         match = each.card.match
@@ -201,7 +202,7 @@ class Person:
     def surely_in(
         self, places: Places, *, is_a_name: bool = False, is_a_link: bool = False
     ) -> NameFinder:
-        """Finds the spellings that can only mean them, in a text from these places."""
+        """Return a finder of the spellings that can only mean them, in a text from these places."""
         belongs = bool(self.places & places)
 
         def is_sure(spelling: Spelling) -> bool:
@@ -215,7 +216,7 @@ class Person:
         return self._finder(*(each.words for each in self.spellings if is_sure(each)))
 
     def perhaps_in(self, places: Places) -> NameFinder:
-        """Finds the spellings that could mean them."""
+        """Return a finder of the spellings that could mean them."""
         belongs = bool(self.places & places)
         return self._finder(
             *(
@@ -237,7 +238,7 @@ def _answers_to(name: str, words: str) -> bool:
 
 
 def doubtful_texts(player: Player) -> list[Text]:
-    """Those that may name this player or may name somebody else: the secretary must say."""
+    """Return the texts that may name this player or someone else. The secretary says which."""
     if player.erased:
         return []
     person = Person(player)
@@ -253,9 +254,10 @@ def erase_player(
     theirs: Collection[str] = (),
     by: Actor,
 ) -> None:
-    """Results stay. If asked, their teams' photos of cards and contact details go too.
+    """Replace a player's name everywhere, and keep their results.
 
-    `theirs` has the keys of the doubtful texts that do mean this player.
+    `photos` and `contact` also delete their teams' photos of cards and contact details. `theirs`
+    has the keys of the doubtful texts that do mean this player.
     """
     lock_as_secretary(by, player.league)
     player.refresh_from_db()
@@ -304,7 +306,7 @@ def _scrub_texts(league: League, person: Person, theirs: Collection[str]) -> Non
 
 
 def _scrub_games(league: League, person: Person) -> None:
-    """The only time that an entry changes. Its moves do not, so nothing needs scoring again."""
+    """Take the name out of pasted move logs. The moves stay, so nothing is scored again."""
     lines = CardGame.objects.filter(card__match__competition__season__league=league)
     pasted = Q(payload__type="log") | Q(payload__to__type="log")
     logs: dict[int, list[LogEntry]] = {}
@@ -327,7 +329,10 @@ def _scrub_games(league: League, person: Person) -> None:
 
 
 def _may_be(person: Person, line: CardGame, logged: str, side: int) -> bool:
-    """A log may use a nickname, so on their side any name goes that is not plainly another's."""
+    """Whether a name in a log may be this person's.
+
+    A log may use a nickname, so on their side any name counts that is not plainly another's.
+    """
     seated = [seat.player for seat in line.seated if seat.side == side]
     others = [player.name for player in seated if player not in person.selves]
     is_seated = len(others) < len(seated)
@@ -345,7 +350,7 @@ def _may_be(person: Person, line: CardGame, logged: str, side: int) -> bool:
 
 @dataclass(frozen=True)
 class Erasure:
-    """All that is needed to do one again after a restore. It holds no name."""
+    """What is needed to repeat an erasure after a restore. It holds no name."""
 
     player: uuid.UUID
     photos: bool
@@ -367,7 +372,7 @@ def erasures() -> list[Erasure]:
 
 @transaction.atomic
 def erase_again(wanted: Iterable[Erasure]) -> None:
-    """For the host, on a database that has been restored. What is done already is left alone."""
+    """Repeat these erasures on a restored database, skipping what is already done."""
     by_uid = {erasure.player: erasure for erasure in wanted}
     players = Player.objects.filter(uid__in=list(by_uid))
     # An entry that was merged into another of these is erased with it.
@@ -404,7 +409,7 @@ def _spelt(name: str) -> str:
 def scrub_payload(
     payload: dict[str, Any], terms: Terms, name: NameFinder, may_be_them: Recogniser
 ) -> dict[str, Any]:
-    """An entry without the name."""
+    """Return an entry's payload without the name."""
     if payload.get("to"):
         return payload | {"to": scrub_payload(payload["to"], terms, name, may_be_them)}
     if payload.get("type") == "log":
@@ -415,7 +420,7 @@ def scrub_payload(
 def _scrub_log(
     payload: dict[str, Any], terms: Terms, name: NameFinder, may_be_them: Recogniser
 ) -> str:
-    """A log that they played in is written afresh, without its notes and comments."""
+    """Return a move log without the name. One that they played in loses its comments too."""
     try:
         leg = read_log(payload["text"], terms.rules, terms.players)
         text = write_log(leg)

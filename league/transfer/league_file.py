@@ -27,12 +27,12 @@ from league.transfer.archive import (
     Damaged,
     Model,
     cleaned,
+    foreign_keys,
     from_json,
     label,
     latest_migrations,
-    links,
     our_models,
-    write,
+    write_archive,
 )
 from league.transfer.loader import Renumbering, batches, insert, prepared, trial_copy, upgraded_copy
 from league.transfer.validation import tables_of, validate_league, validate_rows
@@ -78,7 +78,7 @@ class NameTaken(Refusal):
 
 def download_league(league: League, out: IO[bytes], *, by: Actor) -> None:
     require_secretary(by, league)
-    write(out, KIND, league_rows(league.pk), columns)
+    write_archive(out, KIND, league_rows(league.pk), columns)
 
 
 def is_download_due(league: League) -> bool:
@@ -108,7 +108,7 @@ def load_league(file: IO[bytes], name: str = "", *, by: Actor) -> League:
             return _load(archive, name, by)
         with tempfile.TemporaryFile() as newer:
             with upgraded_copy(archive, from_json):
-                write(newer, KIND, league_rows(League.objects.get().pk), columns)
+                write_archive(newer, KIND, league_rows(League.objects.get().pk), columns)
             return _load(Archive(newer, KIND), name, by)
     except (IntegrityError, DataError, RecursionError) as error:
         raise Damaged(f"Its rows cannot be stored together: {str(error)[:200]}") from error
@@ -146,23 +146,25 @@ def _load(archive: Archive, name: str, by: Actor) -> League:
 
 
 def columns(model: Model) -> list[str]:
+    """Return the names of the columns that a league file holds for this model."""
     withheld = WITHHELD.get(label(model), ())
     return [field.name for field in model._meta.concrete_fields if field.name not in withheld]
 
 
 def league_rows(league: int) -> Selection:
-    """A row belongs to whatever it cannot be without, and so on up to the league or a game."""
-    rows = _hanging_from(League, League.objects.filter(pk=league))
-    rows = _hanging_from(Game, _pointed_at(Game, rows)) | rows
+    """Return a queryset for each table, of the rows that belong to this league."""
+    rows = _rows_under(League, League.objects.filter(pk=league))
+    rows = _rows_under(Game, _pointed_at(Game, rows)) | rows
     return rows | {Account: _pointed_at(Account, rows)}
 
 
-def _hanging_from(root: Model, roots: QuerySet[Any]) -> Selection:
+def _rows_under(root: Model, roots: QuerySet[Any]) -> Selection:
+    """Select the rows that lead to one of `roots` through foreign keys that cannot be null."""
     paths: dict[Model, list[str]] = {root: []}
     parents = [root]
     for parent in parents:
         for model in our_models():
-            for link in links(model):
+            for link in foreign_keys(model):
                 needed = link.related_model is parent and not link.null
                 if needed and model not in paths and label(model) not in LEFT_OUT:
                     paths[model] = [link.name, *paths[parent]]
@@ -174,10 +176,11 @@ def _hanging_from(root: Model, roots: QuerySet[Any]) -> Selection:
 
 
 def _pointed_at(target: Model, rows: Selection) -> QuerySet[Any]:
+    """Select the rows of `target` that any of `rows` points at."""
     pointers = (
         Q(pk__in=selected.values(link.name))
         for model, selected in rows.items()
-        for link in links(model)
+        for link in foreign_keys(model)
         if link.related_model is target
     )
     return target._base_manager.filter(reduce(or_, pointers))

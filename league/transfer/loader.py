@@ -25,7 +25,7 @@ from league.transfer.archive import (
     cleaned,
     label,
     our_models,
-    renewed,
+    with_new_uuids,
 )
 from league.transfer.validation import Keys, tables_of, validate_rows
 
@@ -41,14 +41,14 @@ def copy_in(archive: Archive, tables: Iterable[Model], read: Reader = as_written
 
 
 def insert(work: Iterable[Batch]) -> None:
-    """`bulk_create` is slower, and would put today's date on old entries."""
+    """Run the INSERTs. `bulk_create` is slower, and would put today's date on old entries."""
     with connection.cursor() as cursor:
         for statement, rows in work:
             cursor.executemany(statement, rows)
 
 
 class Renumbering:
-    """A new key for each of a file's rows. They are set aside at once, and given to no other."""
+    """Reserves a new primary key for each of a file's rows, and new UUIDs."""
 
     def __init__(self, tables: Iterable[Model], keys: Keys) -> None:
         self._salt = uuid.uuid4()
@@ -59,13 +59,13 @@ class Renumbering:
                 self.numbers[label(model)] = dict(zip(old, _reserve(model, len(old)), strict=True))
 
     def of(self, column: Column) -> Callable[[Any], Any] | None:
-        """What turns a value in this column into its new one, unless it stays as it is."""
+        """Return the function that gives this column's new values, or None if none change."""
         while isinstance(column, models.ForeignKey):
             column = column.target_field
         if column is column.model._meta.auto_field:
             return self.numbers[label(column.model)].get
         if isinstance(column, models.UUIDField | models.JSONField):
-            return partial(renewed, salt=self._salt)
+            return partial(with_new_uuids, salt=self._salt)
         return None
 
 
@@ -76,7 +76,7 @@ def batches(
     renumbering: Renumbering | None = None,
     fixed: Mapping[str, Row] | None = None,
 ) -> Iterator[Batch]:
-    """Rows keep their keys unless they are renumbered. `fixed` sets columns, by table."""
+    """Yield INSERTs for the file's rows. `fixed` overrides columns, by table."""
     quote = connection.ops.quote_name
     for model in tables:
         columns, values = model._meta.concrete_fields, (fixed or {}).get(label(model), {})
@@ -90,7 +90,7 @@ def batches(
 
 @contextmanager
 def prepared(work: Iterable[Batch]) -> Iterator[Iterable[Batch]]:
-    """The same batches, worked out beforehand: nobody can save to SQLite while they go in."""
+    """Work the batches out into a temporary file, so that SQLite's write lock is held briefly."""
     if connection.vendor != "sqlite":
         yield work
         return
@@ -143,7 +143,7 @@ def _reserve(model: Model, count: int) -> Iterable[int]:
 
 
 def raise_sequences(tables: Iterable[Model]) -> None:
-    """After rows go into PostgreSQL under their own keys.
+    """Move PostgreSQL's sequences past the keys of rows that were inserted with their own.
 
     None is lowered, since a rollback would not put it back.
     """
@@ -165,7 +165,7 @@ def _counter(model: Model) -> dict[str, Any]:
 
 @contextmanager
 def trial_copy(archive: Archive, tables: Sequence[Model]) -> Iterator[None]:
-    """Inside this, the models read a checked file of this release."""
+    """Point the models at a scratch database that holds a checked file of this release."""
     with scratch_database():
         with connection.schema_editor() as editor:
             for model in our_models():
@@ -178,7 +178,7 @@ def trial_copy(archive: Archive, tables: Sequence[Model]) -> Iterator[None]:
 
 @contextmanager
 def upgraded_copy(archive: Archive, read: Reader) -> Iterator[Path]:
-    """Inside this, the models read the file, after the migrations that a database would run."""
+    """Point the models at a scratch database that holds the file, migrated to this release."""
     with scratch_database() as path:
         executor = MigrationExecutor(connection)
         if not archive.migrations.items() <= executor.loader.graph.nodes.keys():
@@ -198,7 +198,7 @@ def migrate_to_latest() -> None:
 
 @contextmanager
 def scratch_database() -> Iterator[Path]:
-    """An empty one that the models use, so no migration can stray into the real database."""
+    """Point the models at an empty temporary database, so that nothing touches the real one."""
     with tempfile.TemporaryDirectory(prefix="chipout-") as folder:
         path = Path(folder) / "scratch.sqlite3"
         with using_sqlite(str(path), "PRAGMA synchronous=OFF; PRAGMA journal_mode=MEMORY"):
@@ -207,7 +207,7 @@ def scratch_database() -> Iterator[Path]:
 
 @contextmanager
 def using_sqlite(name: str, pragmas: str = "") -> Iterator[None]:
-    """Inside this, the models on this thread use that SQLite file."""
+    """Point the models at a SQLite file, on this thread only."""
     usual = connections[DEFAULT_DB_ALIAS]
     settings = {
         "ENGINE": "django.db.backends.sqlite3",

@@ -29,7 +29,7 @@ from league.clubs.models import League
 from league.common.errors import Refusal
 from league.common.locks import lock_file
 from league.common.tokens import hash_secret, new_secret
-from league.transfer.backups import days_to_keep, take_backup, whole_file
+from league.transfer.backups import atomic_file, days_to_keep, take_backup
 from league.transfer.restore import Replaced, open_backup, restore
 
 CRYPT = "chipout"  # the name of the remote that encrypts
@@ -288,7 +288,7 @@ def _fingerprint(config: configparser.ConfigParser) -> str:
 
 
 def _write_private(path: Path, text: str) -> None:
-    with whole_file(path) as draft:
+    with atomic_file(path) as draft:
         draft.write_text(text, encoding="utf-8")
 
 

@@ -30,7 +30,7 @@ from league.transfer.backups import (
     KIND,
     automatic_backup,
     back_up_sqlite,
-    carried,
+    backed_up_models,
     is_from_a_later_release,
     take_backup,
     write_every_row,
@@ -58,6 +58,7 @@ class Replaced:
 
 
 def restore(backup: Path) -> Replaced:
+    """Replace the site's database with a backup, in one transaction, and keep what was there."""
     onto = _onto_sqlite if connection.vendor == "sqlite" else _onto_postgresql
     try:
         return onto(backup)
@@ -76,7 +77,7 @@ def _onto_sqlite(backup: Path) -> Replaced:
         replaced.carried_over = carry_over(_access_in(live) or _upgraded_access(replaced.kept_at))
 
     with open_backup(backup) as copy:
-        replaced.was_damaged = live.exists() and bool(sqlite.fault_in(live))
+        replaced.was_damaged = live.exists() and bool(sqlite.find_damage(live))
         if live.exists() and not replaced.was_damaged and not sqlite.is_empty(live):
             sqlite.replace(live, copy, first=keep_and_carry_over)
         else:
@@ -92,6 +93,7 @@ def _onto_sqlite(backup: Path) -> Replaced:
 
 
 def _access_in(database: Path) -> Access | None:
+    """Read who may sign in from a SQLite file, or return None if it cannot be read."""
     # Damaged pages can give a value of any kind.
     unreadable = suppress(DatabaseError, ValueError, TypeError, AttributeError)
     with unreadable, using_sqlite(f"{database.resolve().as_uri()}?mode=ro"):
@@ -100,7 +102,7 @@ def _access_in(database: Path) -> Access | None:
 
 
 def _upgraded_access(backup: Path) -> Access | None:
-    """For a database that an earlier release left."""
+    """Read who may sign in from a backup, migrating a copy of it first."""
     with suppress(Refusal), open_backup(backup):
         return read_access()
     return None
@@ -109,7 +111,7 @@ def _upgraded_access(backup: Path) -> Access | None:
 def _onto_postgresql(backup: Path) -> Replaced:
     if is_from_a_later_release():
         raise Refusal("A later Chipout has upgraded this database. Restore into an empty one.")
-    tables, kept = carried(apps), _unused("before-restore")
+    tables, kept = backed_up_models(apps), _unused("before-restore")
     names = [connection.ops.quote_name(model._meta.db_table) for model in tables]
     with tempfile.TemporaryFile() as rows:
         with open_backup(backup):
@@ -149,7 +151,7 @@ def signed_with_another_key() -> bool:
 
 @contextmanager
 def open_backup(backup: Path) -> Iterator[Path]:
-    """Inside this, the models read a sound copy of the backup, which is at the path given."""
+    """Check a backup, and point the models at a migrated copy of it. Yield the copy's path."""
     with ExitStack() as stack:
         try:
             file = stack.enter_context(backup.open("rb"))
@@ -161,7 +163,7 @@ def open_backup(backup: Path) -> Iterator[Path]:
                 copy = stack.enter_context(_upgraded_database(backup))
             else:
                 copy = stack.enter_context(upgraded_copy(_archive(file), as_written))
-            for model in carried(apps):
+            for model in backed_up_models(apps):
                 model._base_manager.first()
             connection.check_constraints()
             _renew_tokens()
@@ -173,7 +175,7 @@ def open_backup(backup: Path) -> Iterator[Path]:
 
 
 def _renew_tokens() -> None:
-    """Servers and phones remember pages by token, so an old one must never come back."""
+    """Give every page a new version, so that no cache from before the restore is used."""
     for model in (League, Card, TableGame):
         model._base_manager.update(token=new_token())
 
@@ -185,7 +187,7 @@ def _is_the_machines_fault(error: Exception) -> bool:
 
 @contextmanager
 def _upgraded_database(backup: Path) -> Iterator[Path]:
-    if fault := sqlite.fault_in(backup):
+    if fault := sqlite.find_damage(backup):
         raise Damaged(f"SQLite says: {fault}.")
     with scratch_database() as copy:
         sqlite.copy(backup, copy)

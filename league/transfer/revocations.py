@@ -38,7 +38,7 @@ class Access:
     erasures: list[Erasure]
 
     def marks(self) -> set[object]:
-        """Random values, which two databases share only if they are copies of one site."""
+        """Return random values that two databases share only if they are copies of one site."""
         return {
             *(uid for uid in self.accounts if uid.version == RANDOM),
             *(account.password for account in self.accounts.values() if account.password),
@@ -62,8 +62,10 @@ def read_access() -> Access:
 
 @transaction.atomic
 def carry_over(replaced: Access | None, *, was_sound: bool = True) -> bool:
-    """Whether the replaced database could be relied on. Links that it cannot vouch for are put
-    in doubt, for their secretary to keep or revoke."""
+    """Apply the replaced database's revocations, passwords and erasures to the restored one.
+
+    Return whether it could be relied on. Links that it cannot vouch for are put in doubt.
+    """
     restored = read_access()
     if replaced is None or (restored.accounts and not restored.marks() & replaced.marks()):
         _doubt(Account.objects.all())
@@ -98,7 +100,7 @@ def _close_accounts(pairs: list[tuple[Account, Account]]) -> None:
 
 
 def _change_passwords(pairs: list[tuple[Account, Account]]) -> None:
-    """The later password stands. It is the backup's, if that is restored over an older copy."""
+    """Keep each account's later password, whichever database has it."""
     changed = [
         (account, latest)
         for account, latest in pairs
@@ -116,6 +118,7 @@ def _change_passwords(pairs: list[tuple[Account, Account]]) -> None:
 
 
 def _drop_links(replaced: Access) -> None:
+    """Delete the links that the replaced database had revoked or used up."""
     gone = {
         link.pk
         for link in SignInLink.objects.select_related("account")
@@ -142,7 +145,7 @@ def _replace_recovery_codes(
 
 
 def _last_seen(account: Account) -> dt.datetime:
-    """A database that lacks something made after this is an older copy: it has revoked nothing."""
+    """Return when this account was last used. A link made after that cannot have been revoked."""
     return max(account.last_login or NEVER, account.password_changed_at or NEVER)
 
 

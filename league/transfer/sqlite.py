@@ -20,15 +20,15 @@ def live_file() -> Path:
     return Path(connection.settings_dict["NAME"])
 
 
-def _opened(path: Path, mode: str) -> closing[sqlite3.Connection]:
+def _connect(path: Path, mode: str) -> closing[sqlite3.Connection]:
     address = f"{path.resolve().as_uri()}?mode={mode}"
     return closing(sqlite3.connect(address, WAIT_SECONDS, isolation_level=None, uri=True))
 
 
-def fault_in(path: Path, *, quick: bool = False) -> str | None:
-    """What is wrong with a database, if anything. A quick look does not compare the indexes."""
+def find_damage(path: Path, *, quick: bool = False) -> str | None:
+    """Return what is wrong with a database, if anything. `quick` skips the indexes."""
     try:
-        with _opened(path, "ro") as database:
+        with _connect(path, "ro") as database:
             [(verdict,)] = database.execute(f"PRAGMA {'quick' if quick else 'integrity'}_check(1)")
     except sqlite3.OperationalError:
         raise  # it is locked or out of reach, which is no fault in it
@@ -38,8 +38,8 @@ def fault_in(path: Path, *, quick: bool = False) -> str | None:
 
 
 def check_live(*, quick: bool = False) -> str | None:
-    """What is wrong with the site's own database. Saves stop or start again by the answer."""
-    if fault := fault_in(live_file(), quick=quick):
+    """Check the site's own database, and stop or allow saves to suit. Return any damage."""
+    if fault := find_damage(live_file(), quick=quick):
         note_damage(fault)
     elif not quick:
         forget_damage()
@@ -47,13 +47,13 @@ def check_live(*, quick: bool = False) -> str | None:
 
 
 def is_empty(path: Path) -> bool:
-    with _opened(path, "ro") as database:
+    with _connect(path, "ro") as database:
         return not database.execute("SELECT 1 FROM sqlite_master").fetchall()
 
 
 def copy(source: Path, empty: Path) -> None:
-    """As at one moment. It stops short of filling a disk that the site may be saving to."""
-    with _opened(source, "ro") as database:
+    """Copy a database as at one moment, unless that would nearly fill the disk."""
+    with _connect(source, "ro") as database:
         [(size,)] = database.execute("PRAGMA page_count")
         [(page,)] = database.execute("PRAGMA page_size")
         if shutil.disk_usage(empty.parent).free < size * page + SPARE_BYTES:
@@ -75,7 +75,7 @@ def replace(live: Path, source: Path, *, first: Callable[[], object]) -> None:
         if waiting:
             waiting.pop()()
 
-    with _opened(live, "rwc") as old, _opened(source, "rw") as new:
+    with _connect(live, "rwc") as old, _connect(source, "rw") as new:
         old.execute("PRAGMA journal_mode=WAL")
         old.execute("PRAGMA synchronous=FULL")
         _carry_counters(old, new)
@@ -83,7 +83,7 @@ def replace(live: Path, source: Path, *, first: Callable[[], object]) -> None:
 
 
 def _carry_counters(old: sqlite3.Connection, new: sqlite3.Connection) -> None:
-    """A phone may hold the number of a match made since the backup. No other match may get it."""
+    """Keep the higher of each id counter, as a phone may hold the id of a newer match."""
     if old.execute("SELECT 1 FROM sqlite_master WHERE name = 'sqlite_sequence'").fetchall():
         for name, seq in old.execute("SELECT name, seq FROM sqlite_sequence").fetchall():
             raising = "UPDATE sqlite_sequence SET seq = max(seq, ?) WHERE name = ?"
@@ -92,7 +92,7 @@ def _carry_counters(old: sqlite3.Connection, new: sqlite3.Connection) -> None:
 
 
 def set_aside(live: Path, to: Path) -> None:
-    """For one too damaged to copy. Its log goes with it, under the name that SQLite expects."""
+    """Move a damaged database away, with its write-ahead log."""
     for ending in ("-wal", "-shm", ""):
         if (part := Path(f"{live}{ending}")).exists():
             shutil.move(part, f"{to}{ending}")

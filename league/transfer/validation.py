@@ -15,12 +15,21 @@ from league.seasons.rulebook import Rulebook
 from league.tables.averages import averages
 from league.tables.results import read_season
 from league.tables.standings import standings
-from league.transfer.archive import Archive, Damaged, Model, Reader, label, links, target
+from league.transfer.archive import (
+    Archive,
+    Damaged,
+    Model,
+    Reader,
+    foreign_keys,
+    label,
+    target_table,
+)
 
 Keys: TypeAlias = Mapping[str, Set[Any]]  # by table
 
 
 def tables_of(archive: Archive, apps: Apps) -> list[Model]:
+    """Return the models that the file has tables for, and refuse any other table."""
     known = {label(model): model for model in apps.get_models(include_auto_created=True)}
     for name, columns in archive.columns.items():
         if name not in known or known[name]._meta.pk.name not in columns:
@@ -29,11 +38,14 @@ def tables_of(archive: Archive, apps: Apps) -> list[Model]:
 
 
 def validate_rows(archive: Archive, tables: Sequence[Model], read: Reader) -> Keys:
-    """Read it all without saving. A row may point only at a row that is in the file."""
+    """Check every value and foreign key without saving, and return each table's keys."""
     present: dict[str, set[object]] = defaultdict(set)
     wanted: dict[tuple[str, str], set[object]] = defaultdict(set)
     for model in tables:
-        name, pointers = label(model), [(link.name, target(link)) for link in links(model)]
+        name, pointers = (
+            label(model),
+            [(link.name, target_table(link)) for link in foreign_keys(model)],
+        )
         for row in archive.rows(model, read):
             present[name].add(row[model._meta.pk.name])
             for column, other in pointers:
@@ -47,6 +59,7 @@ def validate_rows(archive: Archive, tables: Sequence[Model], read: Reader) -> Ke
 
 
 def validate_league(league: League) -> None:
+    """Rank every table and replay every game, since rules and logs are free JSON."""
     if not league.seasons.exists():
         raise Damaged("It has no season.")
     for season in league.seasons.all():

@@ -71,7 +71,7 @@ def test_a_command_names_a_full_disk(command, disk):
         command("invite", "--new-league")
 
 
-def test_sqlite_s_own_word_for_a_full_disk_is_known():
+def test_sqlites_error_for_a_full_disk_is_reported_as_one():
     database = sqlite3.connect(":memory:")
     database.execute("PRAGMA max_page_count=1")
     with pytest.raises(sqlite3.Error) as full:

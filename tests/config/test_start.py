@@ -13,9 +13,11 @@ from subprocess import PIPE, Popen
 from urllib.parse import urlsplit
 
 import pytest
+from django.core.management import CommandError, call_command
+from django.db import connection
 
 from tests.config.processes import MANAGE, Server, fail, fresh_environment, run, serving
-from tests.transfer.backups.conftest import overwrite_root_page
+from tests.transfer.backups.conftest import on_sqlite, overwrite_root_page
 
 PUBLIC = {"CHIPOUT_URL": "https://league.example.org"}
 
@@ -70,13 +72,17 @@ def test_two_first_starts_at_once_both_work(environment):
         ["export_league", "friday", "--league", "Quay"],
         ["standings", "--league", "Quay", "--season", "1"],
         ["check_totals"],
+        ["offsite"],
     ],
     ids=lambda command: command[0],
 )
-def test_a_command_that_only_reads_makes_no_database(environment, data, monkeypatch, command):
-    monkeypatch.chdir(data.parent)
-    assert "There is no Chipout database" in fail(environment, *command)
-    assert [*data.glob("*.sqlite3"), *data.parent.glob("friday")] == []
+@on_sqlite
+def test_a_command_that_only_reads_makes_no_database(tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setitem(connection.settings_dict, "NAME", tmp_path / "chipout.sqlite3")
+    with pytest.raises(CommandError, match="There is no Chipout database"):
+        call_command(*command)
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_a_dry_run_works_with_no_database_and_leaves_none(environment, data):
@@ -125,7 +131,7 @@ def test_a_database_found_damaged_at_the_start_is_read_but_not_saved_to(environm
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot delete an open file")
-def test_a_public_site_from_its_first_start_to_losing_its_database(environment, data):
+def test_a_public_site_is_secure_logs_no_link_and_notices_a_lost_database(environment, data):
     environment |= PUBLIC
     assert "no issues" in run(environment, "check", "--deploy", "--fail-level", "WARNING").stdout
     assert stat.S_IMODE((data / "secret-key").stat().st_mode) == 0o600

@@ -63,7 +63,9 @@ def test_every_model_is_carried_or_deliberately_left_out():
     every = {archive.label(model) for model in archive.our_models()}
     assert every - carried == set(league_file.LEFT_OUT)
     for model in league_file.league_rows(0):
-        assert {archive.target(link) for link in archive.links(model)} <= carried, model
+        assert {archive.target_table(link) for link in archive.foreign_keys(model)} <= carried, (
+            model
+        )
         assert not list(filter(SECRET_SOUNDING.search, league_file.columns(model))), model
 
 

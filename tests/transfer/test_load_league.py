@@ -75,7 +75,7 @@ def test_only_a_secretary_downloads_and_only_a_founder_loads(night):
         load_league(file_of(night.league), "Copy", by=night.secretary)
 
 
-def test_moving_a_league_by_the_pages(night):
+def test_a_downloaded_league_loads_once_on_one_invitation(night):
     download = signed_in(night.secretary).get("/office/test-league/take-away/league.zip")
     data, founder = download.getvalue(), new_account("Newcomer", may_start_league=True)
     browser = signed_in(founder)

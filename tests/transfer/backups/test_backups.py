@@ -11,8 +11,8 @@ from django.db import connection, transaction
 
 from league.clubs.models import League, Pub
 from league.transfer import backups, daily
-from league.transfer.archive import label, latest_migrations, links
-from league.transfer.backups import NOT_CARRIED, carried
+from league.transfer.archive import foreign_keys, label, latest_migrations
+from league.transfer.backups import NOT_CARRIED, backed_up_models
 from league.transfer.restore import open_backup
 from tests.transfer.files import everything, later_migrations
 
@@ -26,7 +26,7 @@ KNOWN_COLUMNS = {
 
 
 def test_every_table_is_in_a_backup_and_every_column_can_be():
-    tables = carried(apps)
+    tables = backed_up_models(apps)
     left = set(connection.introspection.table_names()) - {m._meta.db_table for m in tables}
     assert {table.split("_")[0] for table in left if not table.startswith("django_")} == {"auth"}
     assert {t for t in left if t.startswith("django_")} == {
@@ -36,7 +36,9 @@ def test_every_table_is_in_a_backup_and_every_column_can_be():
     for model in tables:
         kinds = {field.get_internal_type() for field in model._meta.concrete_fields}
         assert kinds <= KNOWN_COLUMNS, label(model)
-        assert not {link.related_model._meta.app_label for link in links(model)} & NOT_CARRIED
+        assert (
+            not {link.related_model._meta.app_label for link in foreign_keys(model)} & NOT_CARRIED
+        )
 
 
 def test_a_backup_is_private_and_overwrites_nothing(backup, command):

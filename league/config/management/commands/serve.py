@@ -76,7 +76,7 @@ class Command(ChipoutCommand):
 
     @setting_up()
     def _set_up(self, demo: bool) -> str | None:
-        """Gives what is wrong with the database, if it is damaged, and then saves nothing."""
+        """Collect static files and tidy the database. If that is damaged, return how instead."""
         call_command("collectstatic", interactive=False, verbosity=0)
         if connection.vendor == "sqlite" and (fault := check_live(quick=not known_damage())):
             return fault

@@ -6,7 +6,7 @@ from typing import Any
 from django.core.management import CommandParser
 
 from league.common.commands import ChipoutCommand
-from league.transfer.backups import require_new, take_backup, what_the_site_holds
+from league.transfer.backups import require_new, site_summary, take_backup
 
 
 class Command(ChipoutCommand):
@@ -19,4 +19,4 @@ class Command(ChipoutCommand):
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         require_new(file)
         take_backup(file)
-        self.stdout.write(f"Backed up {what_the_site_holds()} to {file}.")
+        self.stdout.write(f"Backed up {site_summary()} to {file}.")

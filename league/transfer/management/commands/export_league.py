@@ -9,7 +9,7 @@ from league.access.actors import HOST
 from league.clubs.models import League
 from league.common.commands import ChipoutCommand
 from league.common.names import pick
-from league.transfer.backups import require_new, whole_file
+from league.transfer.backups import atomic_file, require_new
 from league.transfer.league_file import download_league
 
 
@@ -24,6 +24,6 @@ class Command(ChipoutCommand):
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         league = pick(League.objects.all(), options["league"], "league")
         require_new(file)
-        with whole_file(file) as draft, draft.open("wb") as out:
+        with atomic_file(file) as draft, draft.open("wb") as out:
             download_league(league, out, by=HOST)
         self.stdout.write(f"Wrote {league} to {file}.")

@@ -8,7 +8,7 @@ from django.core.management import CommandParser
 from league.access.models import Account
 from league.clubs.models import League, Role
 from league.common.commands import ChipoutCommand
-from league.transfer.backups import what_the_site_holds
+from league.transfer.backups import site_summary
 from league.transfer.restore import Replaced, restore, signed_with_another_key
 
 ANOTHER_KEY = (
@@ -37,7 +37,7 @@ class Command(ChipoutCommand):
             self.stderr.write(ANOTHER_KEY, str)
 
     def report(self, source: str, replaced: Replaced) -> None:
-        self.stdout.write(f"Restored {what_the_site_holds()} from {source}.")
+        self.stdout.write(f"Restored {site_summary()} from {source}.")
         if replaced.was_damaged:
             self.stdout.write(f"The database was damaged, and is now in {replaced.kept_at}.")
         elif replaced.kept_at:

@@ -1,4 +1,4 @@
-"""Copies off the machine, through the real rclone to a folder."""
+"""Copies off the machine, through real rclone to a folder. `.ci/check-deploy` runs these."""
 
 import datetime as dt
 import shutil
@@ -18,8 +18,6 @@ from league.host.health import report
 from league.transfer import daily, offsite
 from tests.builders import signed_in
 from tests.transfer.files import everything_restored, file_of, members
-
-pytestmark = pytest.mark.skipif(not shutil.which("rclone"), reason=".ci/check-deploy runs these")
 
 
 @pytest.fixture
