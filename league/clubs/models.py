@@ -36,7 +36,14 @@ class Weekday(models.IntegerChoices):
     SUNDAY = 6
 
 
+class ListedLeagues(models.Manager["League"]):
+    def get_queryset(self) -> models.QuerySet["League"]:
+        return super().get_queryset().filter(listed=True)
+
+
 class League(models.Model):
+    """An unlisted one only holds a pub's one-off competition, and `objects` leaves it out."""
+
     name = models.CharField(max_length=NAME_LENGTH)
     slug = models.SlugField(max_length=SLUG_LENGTH, unique=True)
     time_zone = models.CharField(
@@ -46,9 +53,13 @@ class League(models.Model):
     start_time = models.TimeField(default=dt.time(20))
     days_to_confirm = models.PositiveSmallIntegerField(default=3)
     is_demo = models.BooleanField(default=False)
+    listed = models.BooleanField(default=True, editable=False)
     token = models.CharField(max_length=16, default=new_token, editable=False)
     # When a secretary last downloaded the league's file, or put that off.
     copy_offered_at = models.DateTimeField(null=True, blank=True, editable=False)
+
+    objects = ListedLeagues()
+    with_unlisted: ClassVar[models.Manager["League"]] = models.Manager()
 
     class Meta:
         ordering = ["name"]
@@ -85,7 +96,7 @@ class League(models.Model):
         read before it may be out of date. SQLite has only one writer, and needs no more.
         """
         if connection.features.has_select_for_update:
-            League.objects.select_for_update(no_key=True).filter(pk=self.pk).exists()
+            League.with_unlisted.select_for_update(no_key=True).filter(pk=self.pk).exists()
 
     def renew_token(self) -> None:
         """Call on any change that the public pages show: cached copies are keyed by the token."""

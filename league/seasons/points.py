@@ -1,7 +1,7 @@
 """A points scheme: what one match earns a team in a table."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from league.common.errors import Refusal
 from scoring.dartboard import MAXIMUM, TON
@@ -41,6 +41,18 @@ class PointsScheme:
             + self.per_leg * legs
             + self.per_feat * sum(score >= marks[kind] for kind, score in feats)
         )
+
+    def for_each_side(self, absent: str) -> tuple["PointsScheme", "PointsScheme"]:
+        """Home's and away's. In a walkover who turned up decides it, and nobody loses narrowly."""
+        if not absent:
+            return self, self
+        if absent == "both":
+            return (PointsScheme(win=0, draw=0),) * 2
+        winner, loser = (
+            replace(self, win=points, draw=points, loss=points, close_loss=0)
+            for points in (self.win, self.loss)
+        )
+        return (loser, winner) if absent == "home" else (winner, loser)
 
     @property
     def feats(self) -> str:

@@ -12,9 +12,9 @@ from league.cards.models import Score
 from league.clubs.models import Team
 from league.fixtures.models import Match
 from league.seasons.models import Entrant
+from league.seasons.ranking import Meeting, Place, rank
 from league.seasons.tie_breaks import Record, Showing
 from league.tables.ledger import Ledger, Part, meetings
-from league.tables.ranking import Meeting, Place, rank
 from league.tables.results import Fixture
 
 EARNED_FOR = {

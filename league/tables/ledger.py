@@ -2,16 +2,15 @@
 
 import datetime as dt
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 from league.cards.models import Absent, Side
 from league.seasons.models import Adjustment, Competition, Entrant
 from league.seasons.points import PointsScheme
+from league.seasons.ranking import Meeting, Place, rank
 from league.seasons.rulebook import Table
 from league.seasons.tie_breaks import Record, Showing
-from league.tables.ranking import Meeting, Place, rank
 from league.tables.results import Fixture, Scoreline, SeasonResults, SectionScore
 
 Entry = tuple[Fixture, Meeting]
@@ -52,23 +51,12 @@ def _worth(parts: tuple[Part, ...], scoreline: Scoreline) -> Meeting | None:
 
 
 def _points(scheme: PointsScheme, score: SectionScore) -> tuple[int, int]:
-    home, away = _walkover(scheme, score.absent) if score.absent else (scheme, scheme)
+    home, away = scheme.for_each_side(score.absent)
     home_legs, away_legs = score.legs or (0, 0)
     return (
         home.points(score.home, score.away, home_legs, score.feats[Side.HOME]),
         away.points(score.away, score.home, away_legs, score.feats[Side.AWAY]),
     )
-
-
-def _walkover(scheme: PointsScheme, absent: str) -> tuple[PointsScheme, PointsScheme]:
-    """For each side of a walkover: who turned up decides it, and nobody loses narrowly."""
-    if absent == Absent.BOTH:
-        return (PointsScheme(win=0, draw=0),) * 2
-    winner, loser = (
-        replace(scheme, win=points, draw=points, loss=points, close_loss=0)
-        for points in (scheme.win, scheme.loss)
-    )
-    return (loser, winner) if absent == Absent.HOME else (winner, loser)
 
 
 # Everything that goes into one division's table, to be added up as at any date.

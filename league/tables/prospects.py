@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from league.seasons.models import Entrant
 from league.seasons.points import PointsScheme
+from league.seasons.ranking import Meeting, Place
 from league.seasons.rulebook import Rulebook, Table
 from league.seasons.tie_breaks import PLAY_OFF
 from league.tables.ledger import Ledger
-from league.tables.ranking import Meeting, Place
 from league.tables.results import Fixture
 
 NO_LIMIT = 10**6  # stands for a count that the rules do not cap, such as 180s

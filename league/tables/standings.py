@@ -9,13 +9,13 @@ from itertools import pairwise
 from django.utils.formats import date_format
 
 from league.seasons.models import Competition, Entrant
+from league.seasons.ranking import Place
 from league.seasons.rulebook import Table
 from league.seasons.tie_breaks import Record, any_counts_legs
 from league.tables.fixture_lists import week_before
 from league.tables.ledger import Entry, Ledger
 from league.tables.prospects import fates
-from league.tables.ranking import Place
-from league.tables.results import SeasonResults
+from league.tables.results import SeasonResults, read_season
 from scoring.words import counted, listed
 
 FORM_MATCHES = 5
@@ -86,6 +86,13 @@ def standings(
     tables = tuple(part.table for part in ledger.parts)
     explained = list(notes(ledger, entries, places, as_at))
     return Standings(division, table, tables, rows, explained, ledger.promoted, ledger.relegated)
+
+
+def positions_on(division: Competition, table: str, date: dt.date) -> list[tuple[int, Entrant]]:
+    """Each team's position at the end of that day, for a cup that takes teams from a table."""
+    ledger = Ledger(read_season(division.season), division, division.rulebook.table(table))
+    places = ledger.places(ledger.entries(date), date)
+    return [(place.position, ledger.teams[place.team]) for place in places]
 
 
 def _positions_a_week_ago(ledger: Ledger, entries: Sequence[Entry]) -> dict[int, int]:

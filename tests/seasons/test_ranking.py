@@ -3,8 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from league.seasons.points import PointsScheme
+from league.seasons.ranking import Meeting, rank, records
 from league.seasons.tie_breaks import DEFAULT_TIE_BREAKS, TIE_BREAKS, Showing
-from league.tables.ranking import Meeting, rank, records
 
 
 def meeting(home, away, won, lost, legs=(None, None)):
