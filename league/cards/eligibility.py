@@ -1,37 +1,91 @@
-"""The league's limits that a card's line-ups break. They warn, and never stop the night."""
+"""The league's rules on who may play, and where a card's line-ups breach them.
+
+A breach warns the captains and flags the card for the secretary. It never stops the night.
+"""
 
 import datetime as dt
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import islice
 
-from league.cards import queries
-from league.cards.models import Card, CardGame, Side
+from django.db.models import Count, Min, Q
+
+from league.cards import playing_order, queries
+from league.cards.models import Appearance, Card, CardGame, Side
 from league.clubs.models import Player, Team
 from league.common.names import name_key
-from league.seasons.formats import MatchFormat
-from league.seasons.models import Registration, Season
-from scoring.words import counted
+from league.fixtures.models import Match
+from league.seasons.formats import Games, MatchFormat
+from league.seasons.models import Competition, Registration, Season
+from scoring.words import counted, listed
+
+
+@dataclass(frozen=True)
+class Breach:
+    side: Side
+    words: str
+    games: tuple[int, ...]  # the numbers of those that it could cost
+
+
+@dataclass(frozen=True)
+class LineUp:
+    """One side of a card."""
+
+    match: Match
+    side: Side
+    games: Sequence[CardGame]
+
+    def named_in(self, line: CardGame) -> list[Player]:
+        return [seat.player for seat in line.seated if seat.side == self.side]
+
+    def players(self, games: Iterable[CardGame] | None = None) -> list[Player]:
+        """In the order in which they first appear, in these games or on the whole card."""
+        lines = self.games if games is None else games
+        return list(dict.fromkeys(player for line in lines for player in self.named_in(line)))
+
+    def games_of(
+        self, players: Collection[Player], games: Iterable[CardGame] | None = None
+    ) -> tuple[int, ...]:
+        lines = self.games if games is None else games
+        return tuple(line.number for line in lines if set(self.named_in(line)) & set(players))
+
+    def breach(self, player: Player, words: str) -> Breach:
+        """For a player who should not be playing at all."""
+        return Breach(self.side, words, self.games_of([player]))
+
+    @property
+    def night(self) -> dt.date:
+        return self.match.date or self.match.league.night()
 
 
 def warnings(card: Card, games: Sequence[CardGame] | None = None) -> list[str]:
+    return [breach.words for breach in breaches(card, games)]
+
+
+def breaches(card: Card, games: Sequence[CardGame] | None = None) -> list[Breach]:
     """Give `games` where they have been read already, with their players."""
     if games is None:
         games = queries.lines_with_players(card)
-    match = card.match
-    named = [seat for line in games for seat in line.seated]
-    if not named:
+    match, season = card.match, card.match.season
+    line_ups = [each for side in Side if (each := LineUp(match, side, games)).players()]
+    if not line_ups:
         return []
-    found = list(_too_many_games(match.rulebook.format, games))
-    signings = list(match.season.registrations.select_related("player", "team").order_by("pk"))
-    night = match.date or match.league.night()
-    for side in Side:
-        if team := match.sides[side].team:
-            players = {seat.player for seat in named if seat.side == side}
-            found += _signing_faults(match.season, team, players, signings, night)
-            if match.season.one_team_each:
-                found += _other_teams(team, players, signings, night)
+    signings = list(season.registrations.select_related("player", "team").order_by("pk"))
+    found = list(_knockout_faults(match, line_ups))
+    for line_up in line_ups:
+        if team := match.sides[line_up.side].team:
+            found += _too_many_games(line_up)
+            found += _too_many_in_both(line_up, team)
+            found += _pairs_out_of_order(line_up)
+            found += _signing_faults(line_up, team, signings)
+            found += _loan_faults(line_up, team, signings)
+            if season.one_team_each:
+                found += _other_teams(line_up, team, signings)
     return found
+
+
+# Who plays in which games.
 
 
 def is_laid_out_as(format: MatchFormat, games: Sequence[CardGame]) -> bool:
@@ -40,25 +94,91 @@ def is_laid_out_as(format: MatchFormat, games: Sequence[CardGame]) -> bool:
     return own == [(run.section, run.title, run.players or 0) for run in format.card]
 
 
-def _too_many_games(format: MatchFormat, games: Sequence[CardGame]) -> Iterator[str]:
-    if not is_laid_out_as(format, games):
-        return
+def _runs(format: MatchFormat, games: Sequence[CardGame]) -> list[tuple[Games, list[CardGame]]]:
+    """Each run of like games with its lines, if the card follows this format."""
     lines = iter(games)
-    for run in format.games:
-        played = Counter(seat.player for line in islice(lines, run.count) for seat in line.seated)
-        for player, count in played.items():
-            if run.most_each and count > run.most_each:
-                kind = run.title.lower()
-                yield f"{player} is in {count} {kind} games. The league allows {run.most_each}."
+    runs = format.games if is_laid_out_as(format, games) else ()
+    return [(run, list(islice(lines, run.count))) for run in runs]
+
+
+def most_each(format: MatchFormat, games: Sequence[CardGame]) -> dict[int, int]:
+    """By game number: how many games of its section and size one player may play, if limited."""
+    limits: dict[tuple[str, int], list[int]] = defaultdict(list)
+    for run, _ in _runs(format, games):
+        limits[run.section, run.players or 0].append(run.most_each or run.count)
+    return {line.number: most for line in games if (most := sum(limits[line.section, line.seats]))}
+
+
+def _too_many_games(line_up: LineUp) -> Iterator[Breach]:
+    for run, lines in _runs(line_up.match.rulebook.format, line_up.games):
+        for player in line_up.players(lines):
+            games = line_up.games_of([player], lines)
+            if run.most_each and len(games) > run.most_each:
+                kind = f"{len(games)} {run.title.lower()} games"
+                words = f"{player} is in {kind}. The league allows {run.most_each}."
+                yield Breach(line_up.side, words, games[run.most_each :])
+
+
+def _too_many_in_both(line_up: LineUp, team: Team) -> Iterator[Breach]:
+    """Such as a third darts player at doms, or fewer than four who play only doms."""
+    season, by_game = line_up.match.season, defaultdict(list)
+    if not (limited := season.limited_game):
+        return
+    for line in line_up.games:
+        by_game[line.game.terms.rules.discipline].append(line)
+    lines = by_game.pop(limited, [])
+    if season.shared_with:
+        by_game = defaultdict(list, {season.shared_with: by_game[season.shared_with]})
+    elsewhere = [line for others in by_game.values() for line in others]
+    if not (lines and elsewhere):
+        return
+    players, busy = line_up.players(lines), line_up.players(elsewhere)
+    in_both = [player for player in players if player in busy]
+    if season.most_shared is not None and len(in_both) > season.most_shared:
+        others = listed(by_game) if len(by_game) == 1 else "another game"
+        words = (
+            f"{team} have {counted(len(in_both), 'player')} at both {others} and {limited}: "
+            f"{listed(in_both)}. The league allows {season.most_shared or 'none'}."
+        )
+        yield Breach(line_up.side, words, line_up.games_of(in_both[season.most_shared :], lines))
+        return
+    # An empty seat may yet be filled, and a side that is short has conceded the games already.
+    empty = sum(line.seats - len(line_up.named_in(line)) for line in lines)
+    own = len(players) - len(in_both)
+    if players and own + empty < min(season.fewest_own, sum(line.seats for line in lines)):
+        words = (
+            f"{team} have {counted(own, 'player')} at {limited} only. "
+            f"The league asks for {season.fewest_own}."
+        )
+        yield Breach(line_up.side, words, line_up.games_of(in_both[-1:], lines))
+
+
+def _pairs_out_of_order(line_up: LineUp) -> Iterator[Breach]:
+    """The order is that in which the names first appear. Only whole sets of pairs are checked."""
+    if not line_up.match.season.pairs_in_order:
+        return
+    sections = defaultdict(list)
+    for line in line_up.games:
+        if line.seats == 2:
+            sections[line.section].append(line)
+    for lines in sections.values():
+        if any(len(line_up.named_in(line)) < 2 for line in lines):
+            continue
+        seats = playing_order.fill(lines, line_up.players(lines))
+        due = {line: [seats[line.number, 0], seats[line.number, 1]] for line in lines}
+        if wrong := [line for line in lines if set(due[line]) != set(line_up.named_in(line))]:
+            first = wrong[0]
+            words = f"The order of the names pairs {listed(due[first])} in game {first.number}."
+            yield Breach(line_up.side, words, tuple(line.number for line in wrong))
+
+
+# Who may play for a team.
 
 
 def _signing_faults(
-    season: Season,
-    team: Team,
-    players: set[Player],
-    signings: Sequence[Registration],
-    night: dt.date,
-) -> Iterator[str]:
+    line_up: LineUp, team: Team, signings: Sequence[Registration]
+) -> Iterator[Breach]:
+    season, players = line_up.match.season, line_up.players()
     squad = [signing for signing in signings if signing.team == team and not signing.left_on]
     for size, signing in enumerate(squad, 1):
         player, signed_on = signing.player, signing.signed_on
@@ -66,27 +186,132 @@ def _signing_faults(
             continue
         # Approving a signing waives the deadline and the limit, but not the days of notice.
         if not signing.approved and season.signing_closes and signed_on > season.signing_closes:
-            yield f"{player} signed on after the league’s deadline."
+            yield line_up.breach(player, f"{player} signed on after the league’s deadline.")
         if not signing.approved and season.squad_limit and size > season.squad_limit:
-            yield f"{player} takes {team} past the league’s {season.squad_limit} players."
-        if season.signing_days_ahead and (night - signed_on).days < season.signing_days_ahead:
-            notice = counted(season.signing_days_ahead, "day")
-            yield f"{player} did not sign on {notice} before the match, as the league asks."
+            words = f"{player} takes {team} past the league’s {season.squad_limit} players."
+            yield line_up.breach(player, words)
+        days = season.signing_days_ahead
+        if days and (line_up.night - signed_on).days < days:
+            notice = counted(days, "day")
+            words = f"{player} did not sign on {notice} before the match, as the league asks."
+            yield line_up.breach(player, words)
 
 
-def _other_teams(
-    team: Team, players: set[Player], signings: Sequence[Registration], night: dt.date
-) -> Iterator[str]:
-    """Players who are in another squad too, and new signings who have the name of one that is."""
-    ours = [each for each in signings if each.team == team]
-    # Someone who has moved on since that night was this team's alone when they played.
-    players = players - {each.player for each in ours if each.left_on and each.left_on >= night}
-    new = {each.player for each in ours if not each.approved}
-    namesakes = {name_key(player.name): player for player in new & players}
+def _loan_faults(line_up: LineUp, team: Team, signings: Sequence[Registration]) -> Iterator[Breach]:
+    """Those who were in another team's squad that night, and not in this one's."""
+    match, night = line_up.match, line_up.night
+    current = [each for each in signings if each.left_on is None or each.left_on >= night]
+    own = {each.player for each in current if each.team == team}
+    teams = {each.player: each.team for each in current if each.player not in own}
+    borrowed = [player for player in line_up.players() if player in teams]
+    most = match.season.most_borrowed
+    if not most:
+        for player in borrowed:
+            yield line_up.breach(player, f"{player} is signed for {teams[player]}, not {team}.")
+    elif borrowed:
+        if len(borrowed) > most:
+            words = f"{team} have borrowed {listed(borrowed)}. The league allows {most}."
+            yield Breach(line_up.side, words, line_up.games_of(borrowed[most:]))
+        that_night = Match.objects.not_struck_out().filter(competition__season=match.season)
+        others = that_night.filter(date=night).exclude(pk=match.pk)
+        twice = set(borrowed).intersection(
+            Player.objects.filter(appearances__card_game__card__match__in=others)
+        )
+        for player in (each for each in borrowed if each in twice):
+            yield line_up.breach(player, f"{player} is on loan, but is on another card that night.")
+
+
+def _other_teams(line_up: LineUp, team: Team, signings: Sequence[Registration]) -> Iterator[Breach]:
+    """A transfer is the secretary's own doing. A shared name is only a reason to ask."""
+    players = line_up.players()
+    ours = [s for s in signings if s.team == team and not s.left_on and s.player in players]
+    signed = {each.player for each in ours}
+    namesakes = {name_key(each.player.name): each.player for each in ours if not each.approved}
     for signing in signings:
         if signing.team == team or signing.left_on:
             continue
-        if signing.player in players:
-            yield f"{signing.player} is also signed for {signing.team}. The league allows one team."
-        elif player := namesakes.get(name_key(signing.player.name)):
-            yield f"{signing.team} also have a {player}. The league allows a player one team."
+        if (player := signing.player) in signed:
+            words = f"{player} is also signed for {signing.team}. The league allows one team."
+            yield line_up.breach(player, words)
+        elif new := namesakes.get(name_key(player.name)):
+            words = f"{signing.team} also have a {new}. The league allows a player one team."
+            yield line_up.breach(new, words)
+
+
+def lenders(match: Match, side: int) -> list[Team]:
+    """The other teams of a side's pub, if the league lets it borrow and it is not playing one."""
+    team, other, season = match.sides[side].team, match.sides[1 - side].team, match.season
+    if not (season.most_borrowed and team and team.pub_id) or (
+        other and other.pub_id == team.pub_id
+    ):
+        return []
+    at_pub = Team.objects.filter(pub=team.pub_id, entrants__in=season.playing())
+    return list(at_pub.exclude(pk=team.pk).distinct())
+
+
+# Who may play in a knockout.
+
+
+def not_qualified(
+    season: Season, players: Iterable[Player], on: dt.date, began: dt.date | None = None
+) -> dict[int, str]:
+    """By id, why each of these players may not play in a knockout on this night.
+
+    `began` is the knockout's first night, if earlier. A reason follows the player's name, as in
+    "Ann Ash has not played in the league". It makes two queries at most.
+    """
+    rule, rules = season.knockouts_open_to, Season.KnockoutsOpenTo
+    if not rule:
+        return {}
+    ids, least = [player.pk for player in players], season.matches_to_qualify
+    played = _matches_played(season, ids, on) if rule != rules.SIGNED else {}
+    signed: set[int] = set()
+    if rule != rules.PLAYED:
+        in_time = Q(signed_on=None) | Q(signed_on__lt=began or on)
+        signings = season.registrations.filter(in_time, player__in=ids)
+        singles = season.playing().filter(team=None).values_list("player", "partner")
+        signed = {
+            pk for row in signings.values_list("player", "player").union(singles) for pk in row
+        }
+
+    def reason(count: int) -> str:
+        late = "had not signed before the knockout began"
+        few = f"has played {count} of the {least} league matches needed"
+        few = few if count else "has not played in the league"
+        return (
+            late if rule == rules.SIGNED else few if rule == rules.PLAYED else f"{few}, and {late}"
+        )
+
+    return {
+        pk: reason(played.get(pk, 0))
+        for pk in ids
+        if pk not in signed and (pk not in played or played[pk] < least)
+    }
+
+
+def _matches_played(season: Season, players: Collection[int], up_to: dt.date) -> dict[int, int]:
+    """By player: the sent league cards that name them, but for walkovers and conceded games."""
+    matches = Match.objects.filter(competition__in=season.divisions()).exclude(date__gt=up_to)
+    seats = Appearance.objects.filter(
+        player__in=players,
+        card_game__card__match__in=matches,
+        card_game__card__scores__absent="",
+        card_game__game__unplayed=False,
+    )
+    counts = seats.order_by().values_list("player")
+    return dict(counts.annotate(matches=Count("card_game__card", distinct=True)))
+
+
+def _knockout_faults(match: Match, line_ups: Sequence[LineUp]) -> Iterator[Breach]:
+    season, cup = match.season, match.competition
+    if not season.knockouts_open_to or cup.kind != Competition.Kind.CUP:
+        return
+    # A plate began when its cup did.
+    ties = Match.objects.filter(Q(competition=cup) | Q(competition__cup__plate=cup))
+    began = ties.aggregate(first=Min("date"))["first"]
+    everyone = [player for line_up in line_ups for player in line_up.players()]
+    reasons = not_qualified(season, everyone, line_ups[0].night, began)
+    for line_up in line_ups:
+        for player in line_up.players():
+            if reason := reasons.get(player.pk):
+                yield line_up.breach(player, f"{player} {reason}, so is not qualified for {cup}.")

@@ -11,7 +11,7 @@ from django.utils.crypto import salted_hmac
 
 from league.access.actors import Actor, account_of
 from league.cards import replacements, signatures
-from league.cards.eligibility import is_laid_out_as
+from league.cards.eligibility import is_laid_out_as, lenders
 from league.cards.models import (
     MOST_NAMINGS,
     Appearance,
@@ -76,15 +76,27 @@ class Choice:
 
 
 def players_of(match: Match, side: int) -> list[Player]:
+    """The side's squad, and after them anyone that it may borrow."""
     entrant = match.sides[side]
     if entrant.team:
-        return list(squad(match.season, entrant.team, on=match.date))
+        squads = (
+            squad(match.season, team, on=match.date)
+            for team in (entrant.team, *lenders(match, side))
+        )
+        return list(dict.fromkeys(player for each in squads for player in each))
     return [player for player in (entrant.player, entrant.partner) if player]
 
 
 def labels_for(match: Match, players: Iterable[Player]) -> dict[int, str]:
-    """What to call each of these players, by id, so that two of one name differ."""
-    return distinct_names(players, match.season)
+    """What to call each of these players, by id. Namesakes and those on loan have their team."""
+    labels = distinct_names(players, match.season)
+    if match.season.most_borrowed:
+        signings = match.season.registrations.filter(player__in=list(labels), left_on=None)
+        own = signings.filter(team__in=match.teams).values("player")
+        for each in signings.exclude(player__in=own).select_related("player", "team"):
+            if labels[each.player_id] == each.player.name:
+                labels[each.player_id] += f" ({each.team})"
+    return labels
 
 
 def is_shown_as(player: Player | None, shown: str) -> bool:
@@ -174,7 +186,7 @@ def _sign_on(card: Card, side: int, name: str) -> Player:
     team = match.sides[side].team
     if team is None:
         raise Refusal("Only a team can sign on a player.")
-    for player in players_of(match, side):
+    for player in squad(match.season, team, on=match.date):
         if name_key(player.name) == name_key(name):
             # With no signal, a phone knows tonight's signings only by name.
             signed_tonight = match.season.registrations.filter(player=player, approved=False)

@@ -259,6 +259,8 @@ class Rewrite(models.Model):
         MOVED_OUT = "moved-out", "The card was moved to"
         MOVED_IN = "moved-in", "The card was moved here from"
         PUT_BACK = "put-back", "The card was put back as it had been"
+        FORFEIT = "forfeit", "A forfeit was recorded"
+        UNFORFEIT = "unforfeit", "A forfeit was undone"
 
     card = models.ForeignKey(Card, models.CASCADE, related_name="rewrites")
     kind = models.CharField(max_length=10, choices=Kind)

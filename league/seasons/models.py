@@ -20,6 +20,18 @@ WEEKDAYS = list(enumerate(calendar.day_name))
 class Season(models.Model):
     """A league's first season, in their default order, is its current one."""
 
+    class KnockoutsOpenTo(models.TextChoices):
+        ANYONE = "", "Anyone"
+        PLAYED = "played", "Those who have played in the league"
+        SIGNED = "signed", "Those who signed before it began"
+        EITHER = "either", "Those who have done either"
+
+    class AveragesBy(models.TextChoices):
+        SHARE = "share", "The share of their games that they have won"
+        WON = "won", "Games won"
+        LEGS = "legs", "Legs won"
+        AVERAGE = "average", "Three-dart average, or pegs a hand"
+
     league = models.ForeignKey(League, models.CASCADE, related_name="seasons")
     name = models.CharField(max_length=NAME_LENGTH)
     slug = models.SlugField(max_length=SLUG_LENGTH)
@@ -35,9 +47,28 @@ class Season(models.Model):
     signing_days_ahead = models.PositiveSmallIntegerField(default=0)
     squad_limit = models.PositiveSmallIntegerField(null=True, blank=True)
     one_team_each = models.BooleanField(default=True)
+    most_transfers = models.PositiveSmallIntegerField(null=True, blank=True, help_text="A player.")
+    most_borrowed = models.PositiveSmallIntegerField(
+        default=0, help_text="In one match, from the other teams of a side's pub."
+    )
+    knockouts_open_to = models.CharField(max_length=6, choices=KnockoutsOpenTo, blank=True)
+    matches_to_qualify = models.PositiveSmallIntegerField(default=1, help_text="For a knockout.")
+
+    # Of a side's players at `limited_game`, such as doms, `most_shared` may also play `shared_with`
+    # (or, if that is empty, any other game) that night, and `fewest_own` must not.
+    limited_game = models.CharField(max_length=NAME_LENGTH, blank=True)
+    shared_with = models.CharField(max_length=NAME_LENGTH, blank=True)
+    most_shared = models.PositiveSmallIntegerField(null=True, blank=True)
+    fewest_own = models.PositiveSmallIntegerField(default=0)
+
+    # How a side's order of play is settled.
     random_order = models.BooleanField(default=False)
+    opponents_draw = models.BooleanField(default=False, help_text="Each draws the other's pairs.")
+    pairs_in_order = models.BooleanField(default=False, help_text="1+2, 3+4, then 1+3, 2+4.")
+    unseen_line_ups = models.BooleanField(default=False, help_text="Shown once both are in.")
 
     games_to_qualify = models.PositiveSmallIntegerField(default=3, help_text="For the averages.")
+    averages_by = models.CharField(max_length=8, choices=AveragesBy, default=AveragesBy.SHARE)
 
     class Meta:
         ordering = ["-starts_on", "-id"]
@@ -211,6 +242,9 @@ class Registration(models.Model):
     signed_on = models.DateField(null=True, blank=True, help_text="Empty if from the start.")
     left_on = models.DateField(null=True, blank=True)
     approved = models.BooleanField(default=True)
+    transfer = models.PositiveSmallIntegerField(
+        default=0, help_text="Which of their season's transfers brought them here, if any."
+    )
 
     class Meta:
         constraints = [
