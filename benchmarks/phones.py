@@ -28,9 +28,16 @@ class Answer:
     seconds: float
 
     @cached_property
+    def content(self):
+        return gzip.decompress(self.body) if "Content-Encoding: gzip" in self.head else self.body
+
+    @cached_property
     def text(self):
-        zipped = "Content-Encoding: gzip" in self.head
-        return (gzip.decompress(self.body) if zipped else self.body).decode()
+        return self.content.decode(errors="replace")
+
+    @property
+    def queries(self):
+        return int(re.search(r"Queries: (\d+)", self.head)[1])
 
     def expect(self, *statuses, saying=""):
         if self.status not in statuses or saying not in self.head + self.text:

@@ -1,9 +1,9 @@
-"""The bare view, and how many queries this worker has made."""
+"""What the benchmarks add to the site: a bare view, a list of its addresses, and a query count."""
 
 from django.db.backends.signals import connection_created
 from django.dispatch import receiver
 from django.http import HttpResponse, JsonResponse
-from django.urls import path
+from django.urls import URLResolver, path
 
 from league.config import urls
 
@@ -22,13 +22,34 @@ def count_queries(connection, **details):
         connection.execute_wrappers.insert(0, counted)
 
 
+def query_header(get_response):
+    """Middleware. The count is right only while one request is made at a time."""
+
+    def middleware(request):
+        before = queries
+        response = get_response(request)
+        response["Queries"] = queries - before
+        return response
+
+    return middleware
+
+
 def bare(request):
     return HttpResponse("ok")
 
 
-def usage(request):
-    return JsonResponse({"queries": queries})
+def routes_in(patterns, prefix="/"):
+    for each in patterns:
+        route = f"{prefix}{each.pattern}"
+        if isinstance(each, URLResolver):
+            yield from routes_in(each.url_patterns, route)
+        else:
+            yield each.name or route, route
+
+
+def routes(request):
+    return JsonResponse(dict(routes_in(urls.urlpatterns)))
 
 
 handler400, handler500 = urls.handler400, urls.handler500
-urlpatterns = [path("bare", bare), path("usage", usage), *urls.urlpatterns]
+urlpatterns = [path("bare", bare), path("routes", routes), *urls.urlpatterns]

@@ -2,8 +2,10 @@
 
 import datetime as dt
 import json
+from collections import defaultdict
+from copy import copy
 from dataclasses import replace
-from itertools import cycle
+from itertools import cycle, product
 from random import Random
 
 from django.apps import apps
@@ -12,34 +14,50 @@ from django.core.management import call_command
 from django.db import connection, models, transaction
 from django.test import Client
 
+from benchmarks.phones import BLOCK_GAME
 from league.access.actors import HOST
 from league.cards import lineups
 from league.cards.confirmation import confirm_card
-from league.cards.models import Card, Side
+from league.cards.models import Appearance, Card, CardGame, Score, Side, Signature
 from league.cards.operations import open_card
 from league.cards.signatures import version
-from league.clubs.models import League, Player
+from league.clubs.models import League, Player, Pub, Team
 from league.clubs.operations import add_pub, add_team, appoint, create_league
+from league.cups.draws import make_draw
+from league.cups.entries import set_entrants
+from league.cups.models import Cup
+from league.cups.operations import Settings, create_cup
+from league.demo import names
 from league.demo.seed import WEEK, add_round, play_night
 from league.fixtures.models import Match
 from league.fixtures.operations import add_match
 from league.office.rules import keep_draft
-from league.seasons.models import Season
+from league.play.models import Game, Hand, Leg
+from league.seasons.models import Competition, Registration, Season
 from league.seasons.operations import add_division, create_season, enter_team, sign_player
 from league.seasons.presets import PRESETS
+from league.tables.models import Notice
 
 TEAMS, SQUAD, COPIES = 20, 8, 9
 QUICK_CARDS = 100
+DIVISIONS = {"usual": 1, "large": 10}
 KEY_GAP = 10**7  # between the keys of one copy and the next
 SEASON_APPS = ("play", "seasons", "fixtures", "cards")
 LEAGUE_APPS = ("access", "clubs", *SEASON_APPS)
 # With the same players, one league's games would be scored from the memory of another's.
-MADE_TO_DIFFER = {(Season, "slug"), (Player, "name")}
+MADE_TO_DIFFER = {
+    (Season, "slug"),
+    *product((Team, Competition), ("name", "slug")),
+    *product((Pub, Player), ["name"]),
+}
 
 
 @transaction.atomic
-def play_season(cards=TEAMS * (TEAMS - 1)):
-    """Cards with every player, visit and hand, through the operations that the pages use."""
+def play_season(cards=TEAMS * (TEAMS - 1), copying=False):
+    """Cards with every player, visit and hand, through the operations that the pages use.
+
+    With `copying`, only the last night's are played. The rest are copies, without their logs.
+    """
     league = create_league("Bench League", by=HOST)
     start = league.today() - 2 * (TEAMS - 1) * WEEK
     rulebook = PRESETS["darts-and-doms"].rulebook
@@ -47,25 +65,68 @@ def play_season(cards=TEAMS * (TEAMS - 1)):
     division = add_division(season, "Division 1", by=HOST)
     division.meetings = 2
     division.save()
-    entrants, captains = [], {}
+    entrants, captains, rng = [], {}, Random(1)
+    people = rng.sample(list(product(names.FIRST_NAMES, names.SURNAMES)), TEAMS * SQUAD)
     for number in range(1, TEAMS + 1):
         pub = add_pub(league, f"The Railway {number}", by=HOST)
         team = add_team(league, f"Railway {number}", pub=pub, by=HOST)
         entrants.append(enter_team(division, team, by=HOST))
         captains[team] = appoint(league, team, by=HOST)
-        for player in range(SQUAD):
-            sign_player(season, team, f"Player {number}-{player}", by=HOST)
+        for _ in range(SQUAD):
+            sign_player(season, team, " ".join(people.pop()), by=HOST)
 
-    rng = Random(1)
     second_half = start + (TEAMS - 1) * WEEK
     matches = add_round(entrants, start) + add_round(entrants, second_half, mirrored=True)
     Match.objects.filter(pk__in=[match.pk for match in matches[:-cards]]).delete()
-    for match in matches[-cards:]:
+    played = matches[-(TEAMS // 2 if copying else cards) :]
+    for match in played:
         home, away = (captains[team] for team in match.teams)
-        play_night(match, "hand", rng, by=home)
+        play_night(match, "move" if match is matches[-1] else "hand", rng, by=home)
         confirm_card(match, version(Card(match=match)), by=away)
+    copy_cards({match: rng.choice(played) for match in matches[-cards : -len(played)]})
     for number in range(TEAMS // 2):  # one more night, about to be played
         name_players(add_match(entrants[number], entrants[-1 - number], league.today(), by=HOST))
+
+
+def copy_cards(originals):
+    """Give each match a copy of another's card, with its own teams' players in the seats."""
+    squads = defaultdict(list)
+    for team, player in Registration.objects.values_list("team", "player"):
+        squads[team].append(player)
+    rows = defaultdict(list)
+    for model, card in (
+        (Card, "pk"),
+        (Score, "card"),
+        (Signature, "card"),
+        (CardGame, "card"),
+        (Appearance, "card_game__card"),
+    ):
+        for row in model.objects.annotate(of=models.F(card)):
+            rows[model, row.of].append(row)
+    card_of_game = dict(CardGame.objects.values_list("game", "card"))
+    for model, game in ((Game, "pk"), (Leg, "game"), (Hand, "leg__game")):
+        for row in model.objects.annotate(of=models.F(game)):
+            rows[model, card_of_game[row.of]].append(row)
+
+    # By match, what each of the original's rows has become. A row comes after those it points to.
+    keys = {match: {(Match, original.pk): match.pk} for match, original in originals.items()}
+    for model in (Card, Score, Signature, Game, CardGame, Appearance, Leg, Hand):
+        links = [field for field in model._meta.concrete_fields if field.is_relation]
+        made = []
+        for match, original in originals.items():
+            for row in rows[model, original.pk]:
+                new = copy(row)
+                new.id = None
+                for link in links:
+                    old = getattr(row, link.attname)
+                    setattr(new, link.attname, keys[match].get((link.related_model, old), old))
+                if model is Appearance:
+                    theirs, ours = (squads[each.teams[row.side].pk] for each in (original, match))
+                    new.player_id = ours[theirs.index(row.player_id)]
+                made.append((match, row, new))
+        model.objects.bulk_create(new for *_, new in made)
+        for match, row, new in made:
+            keys[match][model, row.pk] = new.pk
 
 
 def name_players(match):
@@ -94,6 +155,60 @@ def multiply(earlier_seasons=COPIES):
 def quick_leagues():
     play_season(QUICK_CARDS)
     multiply(earlier_seasons=0)
+
+
+@transaction.atomic
+def one_league(divisions):
+    """A season of so many divisions like the first, with a cup for all their teams."""
+    play_season(copying=True)
+    copied = {Pub, Team, Player, *models_of(SEASON_APPS)} - {Season}
+    originals = {model: model._base_manager.count() for model in copied}
+    for number in range(1, divisions):
+        copy_rows(originals, number)
+    season = Season.objects.get()
+    cup = create_cup(season, Cup.Kind.TEAMS, Settings("Cup"), by=HOST)
+    set_entrants(cup, list(Team.objects.all()), by=HOST)
+    make_draw(cup, list(cup.competition.entrants.values_list("pk", flat=True)), by=HOST)
+    Notice.objects.create(league=season.league, text="Cards are due by Friday.")
+
+
+def samples():
+    """What fills each part of an address: the usual values, and then some pages' own."""
+    season, cup = Season.objects.get(), Cup.objects.get()
+    division = season.divisions().earliest("pk")
+    tonights = division.matches.filter(card__sent_at=None).first()
+    played = division.matches.filter(card__sent_at__isnull=False).latest("pk")
+    team = tonights.home.team
+    player, other = team.registrations.values_list("player", flat=True)[:2]
+    usual = {
+        "league": season.league.slug,
+        "season": season.slug,
+        "division": division.slug,
+        "division_id": division.pk,
+        "team": team.slug,
+        "pub_id": team.pub_id,
+        "player_id": player,
+        "match_id": tonights.pk,
+        "number": BLOCK_GAME,
+        "leg": 1,
+        "side": "home",
+        "game": "block",
+        "preset": "block",
+        "index": 0,
+        "sheet": "averages",
+        "kind": cup.kind,
+        "cup": cup.competition.slug,
+        "notice_id": Notice.objects.get().pk,
+        "role_id": season.league.roles.secretaries().first().pk,
+    }
+    finished = ("match", "game", "replay", "move-log", "card-history")
+    return {
+        "usual": usual,
+        **{name: {"match_id": played.pk} for name in finished},
+        "find": {"query": "?q=ann"},
+        "merge-players": {"query": f"?with={other}"},
+        "cup-tie": {"match_id": cup.competition.matches.first().pk},
+    }
 
 
 def draft_points_for_legs(season):
@@ -140,7 +255,7 @@ def session_of(league, team):
 
 def open_cards(league):
     season, secretary = league.seasons.first(), session_of(league, None)
-    matches = Match.objects.filter(competition__season=season, card__sent_at=None)
+    matches = season.divisions().earliest("pk").matches.filter(card__sent_at=None)
     return [
         {
             "table": league.get_absolute_url(),
@@ -159,9 +274,14 @@ def seed(shape):
     call_command("migrate", verbosity=0)
     with connection.cursor() as cursor:
         cursor.execute("PRAGMA cache_size = -500000")  # kB; for this connection alone
-    {"season": play_season, "tenfold": multiply, "quick": quick_leagues}[shape]()
+    if shape in DIVISIONS:
+        one_league(DIVISIONS[shape])
+    else:
+        {"season": play_season, "tenfold": multiply, "quick": quick_leagues}[shape]()
     if shape != "season":
         draft_points_for_legs(League.objects.earliest("pk").seasons.first())
     leagues = [open_cards(league) for league in League.objects.order_by("pk")]
+    if shape in DIVISIONS:
+        (settings.DATA_FOLDER / "samples.json").write_text(json.dumps(samples()))
     (settings.DATA_FOLDER / "cards.json").write_text(json.dumps(leagues))
     connection.close()

@@ -1,5 +1,6 @@
 """A real server on loopback, with its own copy of a seeded data folder."""
 
+import ctypes
 import hashlib
 import json
 import os
@@ -18,6 +19,7 @@ from benchmarks.phones import Phone
 
 ROOT = Path(__file__).resolve().parents[1]
 SEEDS = ROOT / "data" / "benchmarks"
+LIBC = ctypes.CDLL(None)
 
 
 def manage(folder, *arguments, **options):
@@ -75,9 +77,12 @@ class Site:
     def errors(self):
         return (self.folder / "errors.txt").read_text().replace("Press Ctrl+C to stop.\n", "")
 
-    def usage(self):
+    def routes(self):
         with Phone(self.port) as phone:
-            return json.loads(phone.get("/usage").text)
+            return json.loads(phone.get("/routes").text)
+
+    def samples(self):
+        return json.loads((self.folder / "samples.json").read_text())
 
     def processes(self):
         """Linux's folder for each of the server's processes."""
@@ -86,8 +91,7 @@ class Site:
         return [Path(f"/proc/{each}") for each in (pid, *children)]
 
     def cpu_seconds(self):
-        counters = [(each / "stat").read_text().split(")")[-1].split() for each in self.processes()]
-        return sum(int(each[11]) + int(each[12]) for each in counters) / os.sysconf("SC_CLK_TCK")
+        return sum(time.clock_gettime(cpu_clock(int(each.name))) for each in self.processes())
 
     def megabytes(self):
         """In all, with a page that processes share counted once."""
@@ -111,6 +115,14 @@ def serving(shape, port, workers=None):
             yield site
         finally:
             site.kill()
+
+
+def cpu_clock(pid):
+    """Another process's CPU clock. The counters in /proc tick only every 10 ms."""
+    clock = ctypes.c_int()
+    if LIBC.clock_getcpuclockid(pid, ctypes.byref(clock)):
+        raise ProcessLookupError(pid)
+    return clock.value
 
 
 def stolen_seconds():

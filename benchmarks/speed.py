@@ -1,6 +1,6 @@
-"""The pages that matter most, beside a bare view. docs/performance.md has the method.
+"""Every page's cost beside a bare view's, in CPU time. docs/performance.md has the method.
 
-python -m benchmarks.speed
+python -m benchmarks.speed [--only NAME ...]
 """
 
 import argparse
@@ -20,43 +20,108 @@ BUDGETS = {
     "saving a hand, durably, with its reply": 40,
 }
 UNCHANGED, POLL, CHANGED, HAND = BUDGETS
-GROWTH = 1.5
+MATCH_POLL, GAME_POLL = "match page's poll", "captain's poll"
+MATCH_CHANGED = "match page, after a hand"
+PAGE_BUDGET = 100
+LEEWAY = 4 / 3  # plain code is worth a third more than its budget
+GROWTH = 1.5  # how much faster than a page's size its time may grow, which allows for noise
+
 PIPS, HANDS_A_GAME = 12, 16  # it ends at 96 all, in a game to 100
-WARM_UP, MOST_ROUNDS = 16, 128  # nine games in all
+WARM_UP, ROUNDS, PAGE_ROUNDS = 8, 40, 3
 REPEATS = 5  # of each quick request, in a round
+SLOW = 0.4  # seconds: a page that takes longer is timed only once
+
+# Any other address that gives no page is reported, and fails the run.
+LEFT_OUT = {
+    "it leads on to another page": "my-home set-up",
+    "it holds a secret": "sign-in mark",
+    "it belongs to no league": (
+        "table-game table-rules share-game watch watch-rules watch-replay watch-move-log"
+    ),
+}
+PARAMETER = re.compile(r"<(?:\w+:)?(\w+)>")
 
 
 class Trial:
-    """One server, and the times and query counts that it has given."""
+    """One server, and what each request has cost it."""
 
     def __init__(self, site):
-        self.site = site
+        self.site, self.samples = site, site.samples()
         *cards, typed = site.leagues[0]
-        self.table = typed["table"]
-        self.scorers = [Captain(site.port, card) for card in cards]
+        self.table, self.cards = typed["table"], cards
         self.reporter = Captain(site.port, typed)
         self.reporter.type_result()
         self.reporter.send_card()
-        self.phone, self.watcher = Phone(site.port), Watcher(site.port, self.table)
-        self.seconds, self.queries = defaultdict(list), defaultdict(set)
+        self.phone = Phone(site.port)
+        self.visitors = [
+            self.phone,
+            Phone(site.port, cards[0]["captains"][0]),
+            Phone(site.port, typed["secretary"]),
+        ]
+        self.seconds, self.queries, self.size = defaultdict(list), {}, {}
 
-    def round(self, number):
-        before = self.phone.get(self.table).text
-        self.reporter.type_result()
-        after = self.measure(CHANGED, lambda: self.phone.get(self.table).expect(200))
-        assert points(after.text) != points(before), "The result did not reach the table."
-        self.watcher.next = after.poll
-        self.measure(UNCHANGED, lambda: self.phone.get(self.table).expect(200), REPEATS)
-        self.measure(POLL, lambda: self.watcher.look().expect(204), REPEATS)
-        self.measure(BARE, lambda: self.phone.get("/bare").expect(200), REPEATS)
-        self.measure(HAND, lambda: self.scorers[number // HANDS_A_GAME].save_hand(PIPS))
+    def measure(self, name, ask):
+        before = self.site.cpu_seconds()
+        answer = ask()
+        self.seconds[name].append(self.site.cpu_seconds() - before)
+        self.queries[name], self.size[name] = answer.queries, len(answer.content)
+        return answer
 
-    def measure(self, name, ask, repeats=1):
-        queries = self.site.usage()["queries"]
-        answers = [ask() for _ in range(repeats)]
-        self.queries[name].add((self.site.usage()["queries"] - queries) / repeats)
-        self.seconds[name] += [answer.seconds for answer in answers]
-        return answers[-1]
+    def match_night(self):
+        """The requests that a match night is made of."""
+        port, phone = self.site.port, self.phone
+        for number in range(WARM_UP + ROUNDS):
+            if number == WARM_UP:
+                self.seconds.clear()
+            if number % HANDS_A_GAME == 0:
+                card = self.cards[number // HANDS_A_GAME]
+                scorer, table = Captain(port, card), Watcher(port, self.table)
+                match, game = Watcher(port, card["match"]), Watcher(port, "", card["captains"][0])
+                match.look()
+            before = phone.get(self.table).text
+            self.reporter.type_result()
+            after = self.measure(CHANGED, lambda: phone.get(self.table)).expect(200)
+            assert points(after.text) != points(before), "The result did not reach the table."
+            table.next = after.poll
+            game.next = self.measure(HAND, lambda each=scorer: each.save_hand(PIPS)).poll
+            self.measure(MATCH_CHANGED, match.look).expect(200)
+            for _ in range(REPEATS):
+                self.measure(UNCHANGED, lambda: phone.get(self.table)).expect(200)
+                for name, watcher in ((POLL, table), (MATCH_POLL, match), (GAME_POLL, game)):
+                    self.measure(name, watcher.look).expect(204)
+                self.measure(BARE, lambda: phone.get("/bare")).expect(200)
+
+    def every_page(self, only):
+        """Each page's first view after a result. Gives why any could not be measured."""
+        left_out = {name for names in LEFT_OUT.values() for name in names.split()}
+        pages, missing = {}, {}
+        for name, route in self.site.routes().items():
+            if name in left_out or (only and name not in only):
+                continue
+            values = self.samples["usual"] | self.samples.get(name, {})
+            if unknown := set(PARAMETER.findall(route)) - set(values):
+                missing[name] = f"seeding.samples has no {', '.join(sorted(unknown))}"
+                continue
+            path = PARAMETER.sub(r"{\1}", route).format(**values) + values.get("query", "")
+            for visitor in self.visitors:  # the first who may see it
+                status = self.measure(name, lambda v=visitor, p=path: v.get(p)).status
+                if status == 200:
+                    pages[name] = visitor, path
+                    self.seconds[name] = self.seconds[name][-1:]
+                    break
+            else:
+                if status != 405:  # or it only takes a form
+                    missing[name] = f"{path} gave {status}"
+        quick = {name: page for name, page in pages.items() if self.seconds[name][0] < SLOW}
+        for name in quick:
+            self.seconds[name].clear()  # that view compiled its templates
+        for _ in range(PAGE_ROUNDS):
+            self.reporter.type_result()
+            for name, (visitor, path) in quick.items():
+                self.measure(name, lambda v=visitor, p=path: v.get(p)).expect(200)
+                self.measure(BARE, lambda: self.phone.get("/bare"))
+        self.pages = {name: path for name, (_, path) in pages.items()}
+        return missing
 
     def milliseconds(self, name):
         return median(self.seconds[name]) * 1000
@@ -69,49 +134,52 @@ def points(page):
     return re.findall(r'<td class="points">.*?</td>', page, re.DOTALL)
 
 
-def span(counts):
-    return " to ".join(f"{count:g}" for count in sorted({min(counts), max(counts)}))
-
-
-def report(one, ten):
-    print("| | ms | Times the bare view | Budget | Queries | With ten times the data | Queries |")
-    print("|---|--:|--:|--:|--:|--:|--:|")
+def report(one, ten, budgets):
+    """Prints a table, and gives what was missed."""
+    print("| | CPU ms | × bare | Budget | Queries | Ten times: time | Size | Queries |")
+    print("|---|--:|--:|--:|--:|--:|--:|--:|")
     missed = []
-    for name in (BARE, *BUDGETS):
-        growth = ten.milliseconds(name) / one.milliseconds(name)
+    for name, budget in budgets.items():
+        growth = ten.ratio(name) / one.ratio(name)
+        shows = max(ten.size[name], 1) / max(one.size[name], 1)
         print(
-            f"| {name} | {one.milliseconds(name):.2f} | {one.ratio(name):.1f} "
-            f"| {BUDGETS.get(name, '')} | {span(one.queries[name])} "
-            f"| × {growth:.2f} | {span(ten.queries[name])} |"
+            f"| {name} | {one.milliseconds(name):.2f} | {one.ratio(name):.1f} | {budget or ''} "
+            f"| {one.queries[name]} | × {growth:.1f} | × {shows:.1f} | {ten.queries[name]} |"
         )
-        if name in BUDGETS and one.ratio(name) > BUDGETS[name]:
-            missed.append(name)
-        if growth > GROWTH or one.queries[name] != ten.queries[name]:
-            missed.append(f"{name}, with ten times the data")
+        if budget and one.ratio(name) > budget * (LEEWAY if name in BUDGETS else 1):
+            missed.append(f"{name}: {one.ratio(name):.0f} times the bare view")
+        if growth > GROWTH * max(shows, 1):
+            missed.append(f"{name}: takes {growth:.1f} times as long to show {shows:.1f}")
+        if ten.queries[name] > one.queries[name]:
+            missed.append(f"{name}: {one.queries[name]} queries become {ten.queries[name]}")
+    print()
     return missed
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--port", type=int, default=8320, help="this and the next are used")
-    parser.add_argument("--rounds", type=int, default=MOST_ROUNDS)
+    parser.add_argument("--port", type=int, default=8320)
+    parser.add_argument(
+        "--only", nargs="+", metavar="NAME", help="pages, as urls.py names them"
+    )
     asked = parser.parse_args()
-    if not 1 <= asked.rounds <= MOST_ROUNDS:
-        parser.error(f"--rounds must be from 1 to {MOST_ROUNDS}")
-    with (
-        serving("season", asked.port, workers=1) as small,  # which counts its own queries
-        serving("tenfold", asked.port + 1, workers=1) as large,
-    ):
-        trials = Trial(small), Trial(large)
-        for number in range(WARM_UP + asked.rounds):
-            for trial in trials:
-                if number == WARM_UP:
-                    trial.seconds.clear()
-                    trial.queries.clear()
-                trial.round(number)
-    print(f"{machine()}; medians of {asked.rounds} rounds\n")
-    if missed := report(*trials):
-        sys.exit(f"\nOver budget: {'; '.join(missed)}.")
+    trials, missing = [], {}
+    for shape in ("usual", "large"):
+        with serving(shape, asked.port, workers=1) as site:
+            trials.append(trial := Trial(site))
+            if not asked.only:
+                trial.match_night()
+            missing |= trial.every_page(asked.only)
+    one, ten = trials
+    print(f"{machine()}\n")
+    night = {BARE: None, **BUDGETS, MATCH_POLL: None, GAME_POLL: None, MATCH_CHANGED: None}
+    missed = [] if asked.only else report(one, ten, night)
+    pages = sorted(one.pages.keys() & ten.pages.keys(), key=one.ratio, reverse=True)
+    is_file = re.compile(r"\.\w+$").search  # a download has no budget, but must grow in step
+    missed += report(one, ten, {n: None if is_file(one.pages[n]) else PAGE_BUDGET for n in pages})
+    missed += [f"{name}: not measured, as {why}" for name, why in missing.items()]
+    if missed:
+        sys.exit("\n".join(["Missed:", *missed]))
 
 
 if __name__ == "__main__":
