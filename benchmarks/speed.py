@@ -159,9 +159,7 @@ def report(one, ten, budgets):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--port", type=int, default=8320)
-    parser.add_argument(
-        "--only", nargs="+", metavar="NAME", help="pages, as urls.py names them"
-    )
+    parser.add_argument("--only", nargs="+", metavar="NAME", help="pages, as urls.py names them")
     asked = parser.parse_args()
     trials, missing = [], {}
     for shape in ("usual", "large"):

@@ -1,9 +1,6 @@
-"""Signing a phone in. Its session is Django's, in the database."""
-
-from typing import Any
+"""Signs phones in and out, and limits how many one account can have."""
 
 from django.contrib.auth import HASH_SESSION_KEY, SESSION_KEY, login
-from django.contrib.sessions.backends import db
 from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.db.models import QuerySet
@@ -11,20 +8,8 @@ from django.http import HttpRequest
 from django.utils import timezone
 
 from league.access.models import Account, SignedInPhone
-from league.common.prepared import Prepared, Slot
 
 MOST_PHONES = 100
-
-# A captain's every poll reads a session, so its SQL is prepared.
-_SESSION = Prepared(Session.objects.filter(session_key=Slot("key")))
-
-
-class SessionStore(db.SessionStore):
-    def load(self) -> dict[str, Any]:
-        found = _SESSION.first(key=self.session_key or "")
-        if found and found.expire_date > timezone.now():
-            return self.decode(found.session_data)
-        return super().load()  # which knows what to do with a key that is no good
 
 
 @transaction.atomic

@@ -5,6 +5,7 @@ from functools import wraps
 from http import HTTPStatus
 from typing import Any, TypeVar
 
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.db import transaction
 from django.http import (
@@ -93,8 +94,14 @@ def office_page(
 ) -> HttpResponse:
     """It takes the status of any form on it that was refused."""
     statuses = [each.status for each in context.values() if isinstance(each, OperationForm)]
-    usual = {"league": league, "season": league.seasons.first(), "saved": "saved" in request.GET}
+    usual = {"league": league, "season": league.seasons.first()}
     return render(request, template, usual | context, status=max([status, *statuses]))
+
+
+def saved(request: HttpRequest, address: str, message: str = "Saved.") -> HttpResponse:
+    """Redirect after a change, with a message for the top of the next office page."""
+    messages.success(request, message)
+    return redirect(address)
 
 
 def posted(request: HttpRequest, button: str | None = None) -> QueryDict | None:

@@ -6,13 +6,6 @@ from django.core.exceptions import PermissionDenied
 
 from league.access.actors import HOST, Actor, account_of
 from league.clubs.models import League, Player, Pub, Role, Team
-from league.common.prepared import Prepared, Slot
-
-_ROLES = Prepared(
-    Role.objects.filter(
-        account=Slot("account"), account__is_active=True, league=Slot("league")
-    ).values_list("team")
-)
 
 
 def may_act_for(actor: Actor, league: League, teams: Iterable[Team] = ()) -> bool:
@@ -23,7 +16,8 @@ def may_act_for(actor: Actor, league: League, teams: Iterable[Team] = ()) -> boo
     if account is None or not account.is_active:
         return False
     allowed = {None, *(team.pk for team in teams)}  # a role with no team is the secretary's
-    return any(team in allowed for (team,) in _ROLES.all(account=account.pk, league=league.pk))
+    roles = Role.objects.filter(account=account, account__is_active=True, league=league)
+    return not allowed.isdisjoint(roles.values_list("team", flat=True))
 
 
 def require_secretary(actor: Actor, league: League) -> None:

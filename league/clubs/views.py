@@ -13,7 +13,14 @@ from django.views.decorators.http import require_safe
 from league.access.operations import secret_for_form
 from league.access.sessions import change_account, count_phone
 from league.clubs import links as operations
-from league.clubs.decorators import form_page, locks_for_itself, office_page, posted, secretary_view
+from league.clubs.decorators import (
+    form_page,
+    locks_for_itself,
+    office_page,
+    posted,
+    saved,
+    secretary_view,
+)
 from league.clubs.forms import KeepingForm, LinkForm, PasswordForm, SecretaryForm
 from league.clubs.links import Invitation, already_made, invite_captain, next_link_name, revoke_link
 from league.clubs.models import League, Role
@@ -94,9 +101,10 @@ def secretary(request: HttpRequest, league: League, role_id: int) -> HttpRespons
     if made := already_made(league, terms["secret"], terms["site"]):
         return _show_link(request, league, made)
     role = get_object_or_404(league.roles.filter(team=None), pk=role_id)
-    revoked = f"{reverse('secretaries', args=[league.slug])}?revoked"
+    listing = reverse("secretaries", args=[league.slug])
+    revoked = "That link no longer works, and its phones are signed out."
     if not role.account.is_active:
-        return redirect(revoked)
+        return saved(request, listing, revoked)
     own = role.account == by
     links = operations.links_made_by(role)
     action = KeepingForm(
@@ -112,7 +120,8 @@ def secretary(request: HttpRequest, league: League, role_id: int) -> HttpRespons
             return _show_link(request, league, made)
         if own:
             logout(request)
-        return redirect(league if own else revoked)
+            return redirect(league)
+        return saved(request, listing, revoked)
     return office_page(
         request,
         league,
@@ -170,6 +179,11 @@ def password(request: HttpRequest, league: League) -> HttpResponse:
     if form.attempt(save):
         update_session_auth_hash(request, account)
         count_phone(request, account)
-        return redirect(f"{request.path}?saved")
-    saved = "saved" in request.GET and account.has_usable_password()
-    return office_page(request, league, "clubs/password.html", form=form, saved=saved)
+        names = " or ".join(filter(None, [account.username, account.email]))
+        return saved(
+            request,
+            reverse("office", args=[league.slug]),
+            f"Password saved. You can now sign in on any phone or computer as {names}. "
+            "Keep your link too: it gets you back in if you forget the password.",
+        )
+    return office_page(request, league, "clubs/password.html", form=form)

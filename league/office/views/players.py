@@ -1,5 +1,6 @@
 """The secretary's pages for squads and for editing, merging and erasing players."""
 
+from functools import partial
 from typing import Any
 
 from django.db.models import QuerySet
@@ -7,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 
-from league.clubs.decorators import chosen, form_page, office_page, posted, secretary_view
+from league.clubs.decorators import chosen, form_page, office_page, posted, saved, secretary_view
 from league.clubs.models import League, Player
 from league.clubs.queries import selves
 from league.common.forms import OperationForm
@@ -35,15 +36,17 @@ def registrations(season: Season) -> QuerySet[Registration]:
     return season.registrations.select_related("player", "team").order_by("player__name", "pk")
 
 
-def press_button(request: HttpRequest, season: Season) -> tuple[OperationForm, str | None]:
-    """Act on a button beside a name. If that works, the address to show next comes back too."""
+def press_button(request: HttpRequest, season: Season) -> tuple[OperationForm, HttpResponse | None]:
+    """Act on a button beside a name. Gives its form and, if it worked, the redirect."""
     for button, operation in BUTTONS.items():
         if button in request.POST:
             found = get_object_or_404(season.registrations, pk=chosen(request.POST, button))
             form = OperationForm(request.POST)
-            done = form.attempt(lambda: operation(found, by=request.user))  # noqa: B023
-            query = f"released={found.pk}" if button == "release" else "saved"
-            return form, f"{request.path}?{query}" if done else None
+            if not form.attempt(partial(operation, found, by=request.user)):
+                return form, None
+            if button == "release":  # the next page offers to undo it
+                return form, redirect(f"{request.path}?released={found.pk}")
+            return form, saved(request, request.path)
     return OperationForm(), None
 
 
@@ -60,12 +63,12 @@ def squad(request: HttpRequest, season: Season, team: str) -> HttpResponse:
     found = get_object_or_404(league.teams, slug=team)
     action, onward = press_button(request, season)
     if onward:
-        return redirect(onward)
+        return onward
     form = NamesForm(posted(request, "add"))
     if form.attempt(
         lambda: add_players(season, found, form.cleaned_data["names"], by=request.user)
     ):
-        return redirect(f"{request.path}?saved")
+        return saved(request, request.path)
     theirs = registrations(season).filter(team=found)
     context: dict[str, Any] = {
         "team": found,
@@ -83,7 +86,7 @@ def players(request: HttpRequest, season: Season) -> HttpResponse:
     league = season.league
     action, onward = press_button(request, season)
     if onward:
-        return redirect(onward)
+        return onward
     signed = list(registrations(season).filter(left_on=None))
     teams = {each.player_id: each.team for each in signed}
     sought = request.GET.get("name", "").strip()
@@ -101,8 +104,8 @@ def players(request: HttpRequest, season: Season) -> HttpResponse:
     return office_page(request, league, "office/people/players.html", action=action, **context)
 
 
-def _page_of(player: Player, query: str = "") -> str:
-    return reverse("edit-player", args=[player.league.slug, player.pk]) + query
+def _page_of(player: Player) -> str:
+    return reverse("edit-player", args=[player.league.slug, player.pk])
 
 
 @season_view
@@ -116,23 +119,23 @@ def edit_player(request: HttpRequest, season: Season, player_id: int) -> HttpRes
     if not any(map(records.in_closed_season, selves(player))):
         del rename.fields["in_the_past"]
     if rename.attempt(lambda: rename_player(season, player, **rename.cleaned_data, by=by)):
-        return redirect(_page_of(player.merged_into or player, "?saved"))
+        return saved(request, _page_of(player.merged_into or player))
     move = TransferForm(season, posted(request, "transfer"))
     if move.attempt(lambda: transfer_player(season, player, **move.cleaned_data, by=by)):
-        return redirect(_page_of(player, "?saved"))
+        return saved(request, _page_of(player))
 
     action, onward = press_button(request, season)
     if "delete" in request.POST:
         action = OperationForm(request.POST)
         if action.attempt(lambda: delete_player(season, player, by=by)):
-            onward = f"{reverse('players', args=[league.slug])}?deleted"
+            onward = saved(request, reverse("players", args=[league.slug]), "Deleted.")
     if "unmerge" in request.POST:
         merge = get_object_or_404(player.merges, pk=chosen(request.POST, "unmerge"))
         action = OperationForm(request.POST)
         if action.attempt(lambda: duplicates.undo_merge(season, merge, by=by)):
-            onward = _page_of(player, "?saved")
+            onward = saved(request, _page_of(player))
     if onward:
-        return redirect(onward)
+        return onward
 
     others = league.players.filter(merged_into=None, erased=False).exclude(pk=player.pk)
     teams = {each.player_id: each.team for each in registrations(season).filter(left_on=None)}
@@ -170,9 +173,9 @@ def merge(request: HttpRequest, season: Season, player_id: int) -> HttpResponse:
     if "keep" in request.POST:
         kept, duplicate = (one, other) if chosen(request.POST, "keep") == one.pk else (other, one)
         if action.attempt(lambda: duplicates.merge_players(season, kept, duplicate, by=by)):
-            return redirect(_page_of(kept, "?saved"))
+            return saved(request, _page_of(kept))
     elif action.attempt(lambda: tell_apart(one, other, by=by)):
-        return redirect(f"{reverse('players', args=[league.slug])}?saved")
+        return saved(request, reverse("players", args=[league.slug]))
     pair = [
         (player, player.registrations.select_related("team", "season"), player.appearances.count())
         for player in (one, other)

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 from uuid import UUID
 
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
@@ -54,16 +55,16 @@ def _find(request: HttpRequest, match_id: int) -> Match:
 def _save(request: HttpRequest, match_id: int) -> HttpResponse:
     match = _find(request, match_id)  # again, now that the lock is held
     if match.pk != match_id:
-        return _done(match, "swap")
+        return _done(request, match, "swap")
     action = request.POST.get("action", "")
     form, operation = _action(request, match, action)
     if form.attempt(lambda: operation(**form.cleaned_data, by=request.user)):
-        return _done(match, action)
+        return _done(request, match, action)
     return _page(request, _find(request, match_id), form)  # as it was before the refused change
 
 
 def _page(request: HttpRequest, match: Match, form: LinesForm) -> HttpResponse:
-    context = _context(request, match) | {"tried": form, "done": request.GET.get("done")}
+    context = _context(request, match) | {"tried": form}
     if form.is_bound:
         context[f"{request.POST['action']}_form"] = form
     return render(request, "office/rearrangements/move.html", context, status=form.status)
@@ -78,8 +79,18 @@ def _swapped_already(request: HttpRequest, match_id: int) -> Match | None:
     return Match.objects.with_league().filter(uid=uid).exclude(pk=match_id).first()
 
 
-def _done(match: Match, action: str) -> HttpResponse:
-    return redirect(reverse("move-match", args=[match.pk], query={"done": action}))
+def _done(request: HttpRequest, match: Match, action: str) -> HttpResponse:
+    """A captain's proposal needs no message, since the page then shows it."""
+    is_captain = bool(rearrangements.team_of(request.user, match))
+    if action == "decline":
+        offer = " You can offer another date below." if is_captain else ""
+        messages.success(request, f"You have said no.{offer}")
+    elif action == "drop":
+        messages.success(request, "The request is cancelled.")
+    elif action == "accept" or not is_captain:
+        news = "Saved. The fixtures and calendars now show it as above."
+        messages.success(request, news, extra_tags="moved")
+    return redirect("move-match", match.pk)
 
 
 def _action(request: HttpRequest, match: Match, name: str) -> tuple[LinesForm, Callable[..., Any]]:

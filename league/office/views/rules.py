@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from league.clubs.decorators import locks_for_itself, office_page
+from league.clubs.decorators import locks_for_itself, office_page, saved
 from league.clubs.queries import is_setting_up
 from league.common.errors import Refusal
 from league.office import rules
@@ -70,7 +70,6 @@ def overview_page(request: HttpRequest, season: Season, form: DraftForm) -> Http
         tables=tables,
         changed=changed,
         must_check=changed and rules.has_results(season),
-        saved="saved" in request.GET and not changed,
     )
 
 
@@ -81,8 +80,9 @@ def check(request: HttpRequest, season: Season) -> HttpResponse:
     form = DraftForm(draft, request.POST or None)
     rules_page = reverse("edit-rules", args=[league.slug])
     if form.attempt(lambda: rules.adopt_draft(season, by=request.user)):
-        setting_up = is_setting_up(league)
-        return redirect("set-up", league.slug) if setting_up else redirect(f"{rules_page}?saved")
+        if is_setting_up(league):
+            return redirect("set-up", league.slug)
+        return saved(request, rules_page, "The new rules are saved.")
     if draft == season.rulebook:
         return redirect(rules_page)
     old, new = rulebook_words.statements(season.rulebook), rulebook_words.statements(draft)

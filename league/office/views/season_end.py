@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 
-from league.clubs.decorators import form_page, office_page, posted, secretary_view
+from league.clubs.decorators import form_page, office_page, posted, saved, secretary_view
 from league.clubs.models import League
 from league.common.forms import OperationForm
 from league.office.forms import NextSeasonForm
@@ -41,7 +41,8 @@ def season_end(request: HttpRequest, league: League, season: str | None = None) 
     action = OperationForm(request.POST if pressed else None)
     if pressed and action.attempt(lambda: pressed(ending, by=request.user)):
         if "delete" in request.POST:
-            return redirect(f"{reverse('close-season', args=[league.slug])}?deleted")
+            seasons = reverse("close-season", args=[league.slug])
+            return saved(request, seasons, "That season has been deleted.")
         return (
             redirect("close-season", league.slug) if ending == current else redirect(request.path)
         )

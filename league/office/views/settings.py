@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from league.clubs.decorators import form_page, office_page, secretary_view
+from league.clubs.decorators import form_page, office_page, saved, secretary_view
 from league.clubs.models import League
 from league.office import setup
 from league.office.forms import ConfirmingForm, LeagueForm, LimitsForm
@@ -15,8 +15,8 @@ from league.seasons.decorators import season_view
 from league.seasons.models import Season
 
 
-def _saved(season: Season) -> HttpResponse:
-    return redirect(f"{reverse('league-settings', args=[season.league.slug])}?saved")
+def _saved(request: HttpRequest, league: League) -> HttpResponse:
+    return saved(request, reverse("league-settings", args=[league.slug]))
 
 
 @season_view
@@ -30,7 +30,9 @@ def league_details(request: HttpRequest, season: Season) -> HttpResponse:
     form = LeagueForm(request.POST or None, season)
     if form.attempt(lambda: setup.change_league(season, **form.cleaned_data, by=request.user)):
         carry_on = "carry-on" in request.POST
-        return redirect("set-up", season.league.slug) if carry_on else _saved(season)
+        return (
+            redirect("set-up", season.league.slug) if carry_on else _saved(request, season.league)
+        )
     return office_page(request, season.league, "office/setup/details.html", form=form)
 
 
@@ -38,7 +40,7 @@ def league_details(request: HttpRequest, season: Season) -> HttpResponse:
 def limits(request: HttpRequest, season: Season) -> HttpResponse:
     form = LimitsForm(request.POST or None, initial=model_to_dict(season))
     if form.attempt(lambda: setup.change_limits(season, **form.cleaned_data, by=request.user)):
-        return _saved(season)
+        return _saved(request, season.league)
     return office_page(request, season.league, "office/setup/limits.html", form=form)
 
 
@@ -50,5 +52,5 @@ def limits(request: HttpRequest, season: Season) -> HttpResponse:
 def confirming(request: HttpRequest, league: League) -> HttpResponse:
     form = ConfirmingForm(league, request.POST or None)
     if form.attempt(lambda: set_confirming(league, **form.cleaned_data, by=request.user)):
-        return redirect(reverse("league-settings", args=[league.slug]) + "?saved")
+        return _saved(request, league)
     return office_page(request, league, "office/setup/confirming.html", form=form)

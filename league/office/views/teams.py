@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 
-from league.clubs.decorators import form_page, office_page, posted, secretary_view
+from league.clubs.decorators import form_page, office_page, posted, saved, secretary_view
 from league.clubs.forms import NameForm
 from league.clubs.models import League
 from league.common.forms import OperationForm
@@ -26,7 +26,7 @@ def teams(request: HttpRequest, season: Season) -> HttpResponse:
     league = season.league
     form = NameForm(request.POST or None, auto_id="division_%s")
     if form.attempt(lambda: add_division(season, form.cleaned_data["name"], by=request.user)):
-        return redirect(f"{request.path}?saved")
+        return saved(request, request.path)
     in_squad = Q(registrations__season=season, registrations__left_on=None)
     everyone = league.teams.select_related("pub").annotate(
         players=Count("registrations", filter=in_squad)
@@ -66,11 +66,11 @@ def edit_team(request: HttpRequest, season: Season, team: str) -> HttpResponse:
         operations.change_team(season, found, form.details(), anyway=anyway, by=request.user)
 
     if form.attempt(save):
-        return redirect(f"{request.path}?saved")
+        return saved(request, request.path)
     found.refresh_from_db()  # as it was, if a change was refused
     deleting = OperationForm(posted(request, "delete"))
     if deleting.attempt(lambda: operations.delete_team(season, found, by=request.user)):
-        return redirect(f"{reverse('teams', args=[league.slug])}?deleted")
+        return saved(request, reverse("teams", args=[league.slug]), "Deleted.")
     place = operations.place_of(found, season)
     context: dict[str, Any] = {
         "team": found,
@@ -93,10 +93,10 @@ def edit_division(request: HttpRequest, season: Season, division_id: int) -> Htt
     if form.attempt(
         lambda: operations.change_division(found, **form.cleaned_data, by=request.user)
     ):
-        return redirect(f"{listing}?saved")
+        return saved(request, listing)
     deleting = OperationForm(posted(request, "delete"))
     if deleting.attempt(lambda: operations.delete_division(found, by=request.user)):
-        return redirect(f"{listing}?deleted")
+        return saved(request, listing, "Deleted.")
     return office_page(
         request, league, "office/people/division.html", division=found, form=form, action=deleting
     )
@@ -107,7 +107,7 @@ def edit_division(request: HttpRequest, season: Season, division_id: int) -> Htt
 def pubs(request: HttpRequest, league: League) -> HttpResponse:
     form = PubForm(request.POST or None)
     if form.attempt(lambda: create_pub(league, **form.cleaned_data, by=request.user)):
-        return redirect(f"{request.path}?saved")
+        return saved(request, request.path)
     listed = league.pubs.order_by("name").prefetch_related("teams")
     return office_page(request, league, "office/people/pubs.html", pubs=listed, form=form)
 
@@ -122,10 +122,10 @@ def edit_pub(request: HttpRequest, league: League, pub_id: int) -> HttpResponse:
         del form.fields["correction"]
     anyway = "anyway" in request.POST
     if form.attempt(lambda: change_pub(pub, **form.cleaned_data, anyway=anyway, by=request.user)):
-        return redirect(f"{listing}?saved")
+        return saved(request, listing)
     deleting = OperationForm(posted(request, "delete"))
     if deleting.attempt(lambda: delete_pub(pub, by=request.user)):
-        return redirect(f"{listing}?deleted")
+        return saved(request, listing, "Deleted.")
     stays = why_pub_stays(pub)
     return office_page(
         request, league, "office/people/pub.html", pub=pub, stays=stays, form=form, action=deleting
