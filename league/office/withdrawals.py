@@ -63,7 +63,7 @@ class Outcome:
             fixtures=[each for each in results.fixtures if each.id not in gone],
             struck_out=results.struck_out + [each for each in results.fixtures if each.id in gone],
         )
-        return standings(results, division, season.rulebook.main_table)
+        return standings(results, division, division.rulebook.main_table)
 
     def _walkovers(self) -> dict[int, list[dict[str, Any]]]:
         """The scores that the conceded matches would have."""

@@ -1,6 +1,5 @@
 """Seasons, competitions, entrants, squads, handicaps, and points that no match gave."""
 
-import calendar
 import datetime as dt
 from functools import cached_property
 
@@ -8,13 +7,12 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 
-from league.clubs.models import League, Player, Pub, Team, validate_time_zone
+from league.clubs.models import League, Player, Pub, Team, Weekday, validate_time_zone
 from league.common.errors import Refusal
 from league.common.names import NAME_LENGTH, SLUG_LENGTH
-from league.seasons.rulebook import Rulebook
+from league.seasons.rulebook import Rulebook, Table
 
 REASON_LENGTH = 200
-WEEKDAYS = list(enumerate(calendar.day_name))
 
 
 class Season(models.Model):
@@ -137,7 +135,7 @@ class Competition(models.Model):
     # The rest are for a division only.
     rulebook_data = models.JSONField(null=True, blank=True, help_text="If not the season's.")
     night = models.PositiveSmallIntegerField(
-        choices=WEEKDAYS, null=True, blank=True, help_text="If not the league's."
+        choices=Weekday, null=True, blank=True, help_text="If not the league's."
     )
     played_by = models.CharField(max_length=8, choices=PlayedBy, default=PlayedBy.TEAMS)
     venue = models.ForeignKey(
@@ -164,6 +162,19 @@ class Competition(models.Model):
         """The card and tables that it plays to: its own, or else the season's."""
         own = self.rulebook_data
         return Rulebook.from_data(own) if own else self.season.rulebook
+
+    def table(self, key: str | None) -> Table:
+        """Its table with this key or name, or with none its main one. Refuses any other."""
+        return self.rulebook.table(key, self.name if self.rulebook_data else "This season")
+
+    @cached_property
+    def starts(self) -> list["Handicap"]:
+        """Its handicaps, as first read."""
+        return list(self.handicaps.all())
+
+    @property
+    def entrant_noun(self) -> str:
+        return {"singles": "player", "pairs": "pair"}.get(self.played_by, "team")
 
     @property
     def of_players(self) -> bool:
@@ -201,6 +212,13 @@ class Entrant(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    def get_absolute_url(self) -> str:
+        """Its team's page, or else its first player's."""
+        season = self.competition.season
+        if self.team:
+            return reverse("team", args=[season.league.slug, season.slug, self.team.slug])
+        return reverse("player", args=[season.league.slug, self.player_id])
+
     @property
     def name(self) -> str:
         if team := self.team:
@@ -209,6 +227,10 @@ class Entrant(models.Model):
         return self.final_name or (
             f"{names} ({self.told_apart_by})" if self.told_apart_by else names
         )
+
+    @property
+    def team_slug(self) -> str:
+        return self.team.slug if self.team else ""
 
     @property
     def has_withdrawn(self) -> bool:
@@ -264,7 +286,7 @@ class Handicap(models.Model):
     division = models.ForeignKey(
         Competition, models.CASCADE, null=True, blank=True, related_name="+"
     )
-    discipline = models.CharField(max_length=NAME_LENGTH, help_text="Such as darts or doms.")
+    game = models.CharField(max_length=NAME_LENGTH, help_text="Its title, such as Block.")
     points = models.PositiveSmallIntegerField(default=0, help_text="Or pegs, in every leg.")
     legs = models.PositiveSmallIntegerField(default=0)
 
@@ -280,7 +302,7 @@ class Handicap(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.holder}’s start at {self.discipline}"
+        return f"{self.holder}’s start at {self.game}"
 
     @property
     def holder(self) -> Team | Player | Competition | None:

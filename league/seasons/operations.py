@@ -111,7 +111,7 @@ def adjust_points(
     date: dt.date | None = None,
     by: Actor,
 ) -> Adjustment:
-    """Give or take points in one table: the season's main table unless another is named.
+    """Give or take points in one table: its division's main table unless another is named.
 
     With no date, they count from the start of the season.
     """
@@ -121,7 +121,8 @@ def adjust_points(
         raise Refusal(f"An adjustment can be {MOST_POINTS} points at most.")
     if len(reason := tidy(reason)) > REASON_LENGTH:
         raise Refusal(f"A reason can have {REASON_LENGTH} characters at most.")
-    key = season.rulebook.table(table).key
+    reread(entrant.competition, "rulebook_data")
+    key = entrant.competition.table(table).key
     return entrant.adjustments.create(table=key, points=points, reason=reason, date=date)
 
 

@@ -1,13 +1,14 @@
-"""A season's rules as one validated value: its match format and its tables."""
+"""A season's or a division's rules as one validated value: a match format and its tables."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from functools import lru_cache
 from typing import Any, Self
 
 from league.common.errors import Refusal
 from league.common.names import name_key
-from league.seasons.formats import MatchFormat
+from league.seasons.formats import MatchFormat, Section
 from league.seasons.points import PointsScheme
 from league.seasons.tie_breaks import DEFAULT_TIE_BREAKS, TIE_BREAKS, any_counts_legs
 
@@ -59,15 +60,22 @@ class Rulebook:
         """The one that a visitor sees first."""
         return next((table for table in self.tables if table.key == OVERALL), self.tables[0])
 
-    def table(self, key: str | None) -> Table:
+    def find_table(self, key: str | None) -> Table | None:
         """The table with this key or name. No key, or "overall", always finds the main one."""
         if not key or key == OVERALL:
             return self.main_table
-        named = {name_key(table.name): table for table in self.tables}
-        if found := {table.key: table for table in self.tables}.get(key, named.get(name_key(key))):
+        named = (table for table in self.tables if name_key(table.name) == name_key(key))
+        return next((table for table in self.tables if table.key == key), None) or next(named, None)
+
+    def table(self, key: str | None, whose: str = "This season") -> Table:
+        """Like `find_table`, but refuses a table that is not there."""
+        if found := self.find_table(key):
             return found
         keys = ", ".join(table.key for table in self.tables)
-        raise Refusal(f'This season has no "{key}" table. Choose from: {keys}.')
+        raise Refusal(f'{whose} has no "{key}" table. Choose from: {keys}.')
+
+    def table_or_main(self, key: str | None) -> Table:
+        return self.find_table(key) or self.main_table
 
     def parts(self, table: Table) -> tuple[Table, ...]:
         """The tables whose points make up this one's."""
@@ -92,6 +100,22 @@ class Rulebook:
     @staticmethod
     def from_data(data: dict[str, Any]) -> "Rulebook":
         return _from_json(json.dumps(data))
+
+
+def tables_in(rulebooks: Iterable[Rulebook]) -> list[Table]:
+    """One table for each key, from the first rulebook that has it."""
+    found: dict[str, Table] = {}
+    for table in (table for rulebook in rulebooks for table in rulebook.tables):
+        found.setdefault(table.key, table)
+    return list(found.values())
+
+
+def sections_in(rulebooks: Iterable[Rulebook]) -> tuple[Section, ...]:
+    """One section for each key, from the first rulebook that has it."""
+    found: dict[str, Section] = {}
+    for section in (each for rulebook in rulebooks for each in rulebook.format.sections):
+        found.setdefault(section.key, section)
+    return tuple(found.values())
 
 
 @lru_cache(maxsize=128)  # checking one takes a good part of a request

@@ -1,12 +1,16 @@
-"""Describes a rulebook in plain sentences."""
+"""Describes a rulebook, a division's night and handicaps in plain sentences."""
 
 from collections.abc import Iterator
 
-from league.seasons.formats import Games, MatchFormat, Section
+from django.db.models import QuerySet
+
+from league.seasons.formats import FIRST_SIDES, Games, MatchFormat, Section
+from league.seasons.models import Competition, Handicap
 from league.seasons.rulebook import Rulebook, Table
 from league.seasons.tie_breaks import TIE_BREAKS
-from scoring import Rules
+from scoring import Rules, presets
 from scoring.options import PARTNERS
+from scoring.start import LATER_LEGS
 from scoring.words import counted, listed
 
 USUAL_CARD = 9  # for examples, where a section lists no games
@@ -20,13 +24,62 @@ def run_words(run: Games) -> str:
 def house_rules(run: Games) -> list[str]:
     """Those that differ from the game's usual ones, and that its summary does not give."""
     rules, usual = run.rules, Rules.of(run.rules.game)
-    return [
+    changed = [
         option.sentence(rules) or f"{option.label}: {text}."
         for key, text in rules.options.items()
         if (option := rules.option(key)) is not PARTNERS
         and text != usual.in_force.get(key)
         and usual.with_options({key: text}).summary == usual.summary
     ]
+    return [*changed, *_first_words(run)]
+
+
+def _first_words(run: Games) -> Iterator[str]:
+    """Such as "The away side is to drop first", and then what happens in later legs."""
+    if not run.first:
+        return
+    verb, side = run.rules.definition.starts_with, FIRST_SIDES[run.first][0]
+    theirs = [place + 1 for place in range(run.count) if run.start(place).first_side == side]
+    others = [number for number in range(1, run.count + 1) if number not in theirs]
+    names = ("home", "away")
+    words = f"The {names[side]} side is to {verb} first"
+    if others:
+        games = f"game{'s' * (len(theirs) > 1)} {listed(theirs)}"
+        words += f" in {games} of these, and the {names[1 - side]} side in {listed(others)}"
+    yield f"{words}."
+    if run.legs > 1:
+        yield f"{LATER_LEGS[run.later_legs]}."
+
+
+def night_words(division: Competition) -> str:
+    """When and where it plays, if that is not as the rest of the league does."""
+    when = "" if division.night is None else f" on {division.get_night_display()}s"
+    if not division.of_players:
+        return f"{division} plays{when}." if when else ""
+    where = f" at {division.venue}" if division.venue else ""
+    each = "1 match" if division.matches_a_night == 1 else f"{division.matches_a_night} matches"
+    return (
+        f"{division} is played{when}{where}, in turn on one board. "
+        f"Each {division.entrant_noun} has {each} a night."
+    )
+
+
+def _point_name(handicap: Handicap) -> str:
+    """What its game counts: points, pegs or chalks."""
+    ours = [run.rules for run in handicap.competition.rulebook.format.games]
+    games = (rules for rules in (*ours, *presets().values()) if rules.title == handicap.game)
+    return next((rules.point_name for rules in games), "point")
+
+
+def handicap_lines(handicaps: QuerySet[Handicap]) -> list[tuple[Handicap, str]]:
+    """Each with its sentence, such as "Darts, a start of 1 leg in each game for Crown"."""
+    lines = []
+    for each in handicaps.select_related("competition__season", "team", "player", "division"):
+        given = [f"{counted(each.legs, 'leg')} in each game"] if each.legs else []
+        given += [f"{counted(each.points, _point_name(each))} in each leg"] if each.points else []
+        start = f"a start of {listed(given)}" if given else "no start"
+        lines.append((each, f"{each.game}, {start} for {each.holder}."))
+    return lines
 
 
 def walkover_words(card: MatchFormat, section: Section) -> str:

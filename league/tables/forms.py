@@ -1,7 +1,7 @@
 """The secretary's forms for deductions and bonuses, play-offs and notices."""
 
 import datetime as dt
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django import forms
@@ -13,9 +13,9 @@ from league.common.forms import CountField, OperationForm
 from league.fixtures.forms import DayField
 from league.seasons.models import REASON_LENGTH, Adjustment, Entrant, Season
 from league.seasons.points import MOST_POINTS
-from league.seasons.rulebook import Rulebook
+from league.seasons.rulebook import Table, tables_in
 from league.tables.models import NOTICE_LENGTH, Notice
-from league.tables.operations import EVERY_TABLE, Level, tables_meant
+from league.tables.operations import EVERY_TABLE, Level
 from scoring.words import listed
 
 DEDUCT, ADD = -1, 1
@@ -24,7 +24,8 @@ DEDUCT, ADD = -1, 1
 def teams_of(season: Season) -> QuerySet[Entrant]:
     """Those in a division's table."""
     entrants = Entrant.objects.filter(competition__in=season.divisions(), expunged=False)
-    return entrants.select_related("team", "competition__season__league").order_by("team__name")
+    named = entrants.select_related("team", "player", "partner", "competition__season__league")
+    return named.order_by("team__name", "player__name")
 
 
 def team_field(teams: QuerySet[Entrant]) -> forms.Field:
@@ -61,7 +62,7 @@ class AdjustmentForm(OperationForm):
         self, season: Season, data: Mapping[str, Any] | None, initial: dict[str, Any]
     ) -> None:
         super().__init__(data, initial=initial)
-        tables = _table_choices(season.rulebook)
+        tables = _table_choices(tables_in(season.rulebooks()))
         self.fields["team"] = team_field(teams_of(season))
         self.fields["table"] = forms.ChoiceField(
             label="In which table?",
@@ -73,19 +74,20 @@ class AdjustmentForm(OperationForm):
         self.order_fields(["team", "sign", "points", "table", "reason", "date"])
 
 
-def _table_choices(rulebook: Rulebook) -> list[tuple[str, str]]:
-    totals = [table for table in rulebook.tables if table.adds]
+def _table_choices(tables: Sequence[Table]) -> list[tuple[str, str]]:
+    totals = [table for table in tables if table.adds]
+    every = [table for table in tables if table.sections]
 
     def label(key: str, name: str) -> str:
-        keys = {table.key for table in tables_meant(rulebook, key)}
+        keys = {table.key for table in every} if key == EVERY_TABLE else {key}
         also = [total.name for total in totals if keys & set(total.adds)]
         return f"{name} (carried into {listed(also)})" if also else name
 
     choices = [
         (table.key, f"{table.name} only" if table.adds else label(table.key, table.name))
-        for table in rulebook.tables
+        for table in tables
     ]
-    if len(every := tables_meant(rulebook, EVERY_TABLE)) > 1:
+    if len(every) > 1:
         names = listed(table.name for table in every)
         choices.append((EVERY_TABLE, label(EVERY_TABLE, f"Each of {names}")))
     return choices

@@ -14,7 +14,7 @@ from league.common.names import clean_text, tidy
 from league.fixtures.values import day_and_year
 from league.seasons.models import Adjustment, Competition, Entrant, PlayOffPlace, Season
 from league.seasons.operations import adjust_points, begin_change, begin_league_change, reread
-from league.seasons.rulebook import Rulebook, Table
+from league.seasons.rulebook import Table
 from league.seasons.tie_breaks import PLAY_OFF
 from league.tables.models import NOTICE_LENGTH, Notice
 from league.tables.results import SeasonResults, read_season
@@ -25,11 +25,11 @@ EVERY_TABLE = "*"
 NO_LONGER_LEVEL = "The table has changed, and those are no longer the teams that are level."
 
 
-def tables_meant(rulebook: Rulebook, key: str) -> list[Table]:
+def tables_meant(division: Competition, key: str) -> list[Table]:
     """A table that adds others up takes their adjustments too, so "every" leaves it out."""
     if key == EVERY_TABLE:
-        return [table for table in rulebook.tables if table.sections]
-    return [rulebook.table(key)]
+        return [table for table in division.rulebook.tables if table.sections]
+    return [division.table(key)]
 
 
 @transaction.atomic
@@ -51,7 +51,8 @@ def give_adjustment(
         raise Refusal("Give the points, and a reason for them.")
     if (date := date or today) > today:
         raise Refusal(f"{day_and_year(date)} has not come yet. Choose today or an earlier day.")
-    for each in tables_meant(season.rulebook, table):
+    reread(entrant.competition, "rulebook_data")
+    for each in tables_meant(entrant.competition, table):
         if entrant.adjustments.filter(table=each.key, points=points, reason=reason, date=date):
             raise Refusal(
                 f"{entrant} already have {points:+} for this in the {each.name} table. If it has "
@@ -71,7 +72,7 @@ def restore_adjustment(removed: Adjustment, *, by: Actor) -> None:
     """Undo `remove_adjustment`. It has its old id, and so its old place among the table's notes."""
     season = removed.entrant.competition.season
     begin_change(season, by)
-    season.rulebook.table(removed.table)  # refuses a table that has gone since
+    removed.entrant.competition.table(removed.table)  # refuses a table that has gone since
     if not Adjustment.objects.filter(pk=removed.pk).exists():
         removed.save(force_insert=True)
 
@@ -84,33 +85,34 @@ class Level:
     """Teams that a play-off would split."""
 
     division: Competition
+    table: Table
     position: int
     points: int
     teams: list[Entrant]
 
 
-def level_teams(results: SeasonResults, table: Table) -> Iterator[Level]:
-    """Those left level by the tie-breaks that come before a play-off."""
-    before = tuple(takewhile(lambda rule: rule != PLAY_OFF, table.tie_breaks))
-    for division in results.divisions:
+def level_teams(results: SeasonResults, key: str) -> Iterator[Level]:
+    """Those left level in the tables with this key by the tie-breaks before a play-off."""
+    tables = ((each, table) for each, table in results.tables_called(key) if table.key == key)
+    for division, table in tables:
+        before = tuple(takewhile(lambda rule: rule != PLAY_OFF, table.tie_breaks))
         rows = standings(results, division, replace(table, tie_breaks=before)).rows
         for position, sharing in groupby(rows, lambda row: row.position):
             first, *others = sharing
             if others and first.record.played:
                 teams = [row.entrant for row in (first, *others)]
-                yield Level(division, position, first.record.points, teams)
+                yield Level(division, table, position, first.record.points, teams)
 
 
 @transaction.atomic
 def record_play_off(season: Season, table: Table, places: Mapping[int, int], *, by: Actor) -> None:
     """`places` are by entrant. A table without a play-off gains one, as its last tie-break."""
     begin_change(season, by)
-    table = season.rulebook.table(table.key)
-    groups = [
-        {team.pk for team in level.teams} for level in level_teams(read_season(season), table)
-    ]
-    if set(places) not in groups:
+    levels = level_teams(read_season(season), table.key)
+    level = next((each for each in levels if {t.pk for t in each.teams} == set(places)), None)
+    if level is None:
         raise Refusal(NO_LONGER_LEVEL)
+    division, table = level.division, level.table
     if len(set(places.values())) == 1:
         raise Refusal("That would leave them all level. Give them different places.")
     for entrant, place in places.items():
@@ -119,10 +121,11 @@ def record_play_off(season: Season, table: Table, places: Mapping[int, int], *, 
         )
     if PLAY_OFF not in table.tie_breaks:
         amended = replace(table, tie_breaks=(*table.tie_breaks, PLAY_OFF))
-        tables = tuple(amended if each == table else each for each in season.rulebook.tables)
-        season.rulebook = replace(season.rulebook, tables=tables)
-        season.rulebook_data = season.rulebook.to_data()
-        season.save(update_fields=["rulebook_data"])
+        tables = tuple(amended if each == table else each for each in division.rulebook.tables)
+        owner = division if division.rulebook_data else season
+        owner.rulebook_data = replace(division.rulebook, tables=tables).to_data()
+        owner.save(update_fields=["rulebook_data"])
+        vars(season).pop("rulebook", None)
 
 
 @transaction.atomic

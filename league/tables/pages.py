@@ -10,7 +10,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 
 from league.common.versions import KEEP_SECONDS, live_file, live_page, version_of
 from league.seasons.models import Season
-from league.seasons.rulebook import Table
+from league.seasons.rulebook import tables_in
 from league.tables.results import SeasonResults
 from league.tables.standings import Standings, standings
 
@@ -52,9 +52,24 @@ def season_and_card_token(league: str, match_id: int, **having: str) -> tuple[Se
     return season, tokens[1]
 
 
-def table_asked(request: HttpRequest, season: Season) -> Table:
-    asked, rulebook = request.GET.get("table"), season.rulebook
-    return next((table for table in rulebook.tables if table.key == asked), rulebook.main_table)
+def table_asked(request: HttpRequest, season: Season) -> str:
+    """The key in `?table=`, or "" if no division has such a table."""
+    asked = request.GET.get("table", "")
+    return asked if asked and asked in _table_keys(season) else ""
+
+
+def _table_keys(season: Season) -> Iterator[str]:
+    """The season's own come first, as they need no query."""
+    own = [table.key for table in season.rulebook.tables]
+    yield from own
+    yield from (table.key for table in tables_in(season.rulebooks()) if table.key not in own)
+
+
+def tabs_of(results: SeasonResults, asked: str) -> Context:
+    """The `tabs` above every division's table, and the `table` whose tab is chosen."""
+    with_a_choice = [rulebook for rulebook in results.rulebooks if len(rulebook.tables) > 1]
+    tabs, first = tables_in(with_a_choice), (with_a_choice or results.rulebooks)[0]
+    return {"tabs": tabs, "table": next((t for t in tabs if t.key == asked), first.main_table)}
 
 
 def season_page(
@@ -110,15 +125,15 @@ class TablesAsked(NamedTuple):
 
     def standings(self, results: SeasonResults, *, every: bool = False) -> Iterator[Standings]:
         """With no table named: the main one, or `every` one."""
-        rulebook = results.season.rulebook
-        tables = (
-            rulebook.tables if every and not self.table else [rulebook.table(self.table or None)]
-        )
-        divisions = [each for each in results.divisions if self.division in ("", each.slug)]
-        return (standings(results, division, table) for division in divisions for table in tables)
+        for division, named in results.tables_called(self.table):
+            if self.division in ("", division.slug):
+                for table in division.rulebook.tables if every and not self.table else [named]:
+                    yield standings(results, division, table)
 
 
 def tables_asked(request: HttpRequest, season: Season) -> TablesAsked:
-    table = chosen(request, "table", [table.key for table in season.rulebook.tables])
+    table = table_asked(request, season) or (
+        chosen(request, "table", list(_table_keys(season))) if request.GET.get("table") else ""
+    )
     division = chosen(request, "division", season.divisions().values_list("slug", flat=True))
     return TablesAsked(division, table)

@@ -63,10 +63,14 @@ class BlankCard:
         return games + len(card.games) + len(card.sections) > ROOMY_LINES
 
     @property
+    def has_pegs(self) -> bool:
+        return any(run.rules.tiles for run in self.rulebook.format.games)
+
+    @property
     def feats(self) -> str:
-        """The heading for big darts scores, or nothing for a card of dominoes."""
+        """The heading for big darts scores, or nothing for a card with no darts."""
         games = self.rulebook.format.games
-        if games and all(run.rules.tiles for run in games):
+        if games and not any(run.rules.scorekeeping.entry == "visits" for run in games):
             return ""
         schemes = (table.scheme for table in self.rulebook.tables if table.scheme.per_feat)
         scheme = next(schemes, PointsScheme())

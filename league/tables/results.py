@@ -28,7 +28,7 @@ from league.seasons.models import (
     Season,
 )
 from league.seasons.namesakes import distinct_names
-from league.seasons.rulebook import Rulebook
+from league.seasons.rulebook import Rulebook, Table
 
 MARKED = (CardStatus.PROVISIONAL, CardStatus.DISPUTED)
 
@@ -66,9 +66,10 @@ class StoredCard(NamedTuple):
 NO_CARD = StoredCard()
 
 
-def stored_cards(season: Season, tokens: Mapping[int, str | None]) -> dict[int, StoredCard]:
+def stored_cards(
+    season: Season, tokens: Mapping[int, str | None], with_feats: bool
+) -> dict[int, StoredCard]:
     """By match. Each is at least as new as its token. `cards.totals.rebuild` renews those."""
-    with_feats = any(table.scheme.per_feat for table in season.rulebook.tables)
     kept = _kept(season.pk, with_feats)
     cards = {match: kept.get(match, NO_CARD) for match in tokens}
     if stale := [match for match, card in cards.items() if card.token != tokens[match]]:
@@ -222,6 +223,16 @@ class SeasonResults:
         return [each for each in self.competitions if each.kind == Competition.Kind.DIVISION]
 
     @cached_property
+    def rulebooks(self) -> list[Rulebook]:
+        """Each division's, or with no divisions the season's."""
+        return [division.rulebook for division in self.divisions] or [self.season.rulebook]
+
+    def tables_called(self, key: str | None) -> list[tuple[Competition, Table]]:
+        """Each division that has a table with this key or name. No key finds their main ones."""
+        found = ((division, division.rulebook.find_table(key)) for division in self.divisions)
+        return [(division, table) for division, table in found if table]
+
+    @cached_property
     def played(self) -> list[Fixture]:
         return [f for f in self.fixtures if f.played and not (f.home.expunged or f.away.expunged)]
 
@@ -262,26 +273,33 @@ class SeasonResults:
 
 
 def read_season(
-    season: Season, scores: Mapping[int, Sequence[Mapping[str, Any]]] | None = None
+    season: Season,
+    scores: Mapping[int, Sequence[Mapping[str, Any]]] | None = None,
+    division: Competition | None = None,
 ) -> SeasonResults:
-    """For a preview, `scores` stand in for the stored `Score` rows of those matches."""
+    """For a preview, `scores` (by match) and `division` stand in for the stored ones."""
     # In this order, what a row points to is there, whatever is added between the reads.
     in_season = Match.objects.filter(competition__season=season)
     matches = list(in_season.values_list(*MATCH_COLUMNS))
     entered = Entrant.objects.filter(competition__season=season)
     entrants = entered.select_related("team__pub", "final_pub", "player", "partner").in_bulk()
     competitions = Competition.objects.filter(season=season).in_bulk()
+    if division:
+        competitions[division.pk] = division
     for competition in competitions.values():
         competition.season = season
     for entrant in entrants.values():
         entrant.competition = competitions[entrant.competition_id]
     pubs = Pub.with_copies.filter(pk__in=in_season.values("venue")).in_bulk()
     players_pubs = _players_pubs(season, [e for e in entrants.values() if not e.team_id])
-    cards = stored_cards(season, {row[0]: row[-1] for row in matches})
+    rulebooks = {pk: competition.rulebook for pk, competition in competitions.items()}
+    with_feats = any(t.scheme.per_feat for each in rulebooks.values() for t in each.tables)
+    cards = stored_cards(season, {row[0]: row[-1] for row in matches}, with_feats)
     for pk, rows in (scores or {}).items():
         if pk in cards:
             cards[pk] = cards[pk]._replace(scoreline=scoreline_of(rows))
-    formats = {own: _format(season, own) for own in {row[-2] for row in matches}}
+    own_rules = {row[-2] for row in matches if row[-2]}
+    formats = {own: Rulebook.from_data(json.loads(own)).format for own in own_rules}
     today, tonight = season.league.today(), season.league.tonight()
 
     fixtures: list[Fixture] = []
@@ -297,7 +315,7 @@ def read_season(
             entrants[away],
             planned_for,
             pubs.get(venue) or players_pubs.get(home),
-            formats[own],
+            formats[own] if own else rulebooks[entrants[home].competition_id].format,
             card.scoreline,
             bool(card.scoreline.sections),
             card.started,
@@ -351,12 +369,6 @@ def _players_pubs(season: Season, entrants: Sequence[Entrant]) -> dict[int, Pub 
         for entrant, theirs in players.items()
         if (pubs := [pub for player in theirs if player for pub in by_player[player]])
     }
-
-
-def _format(season: Season, own_rulebook: str | None) -> MatchFormat:
-    return (
-        Rulebook.from_data(json.loads(own_rulebook)) if own_rulebook else season.rulebook
-    ).format
 
 
 def _by_entrant(model: type[Row], entrants: Iterable[int]) -> dict[int, list[Row]]:

@@ -40,7 +40,7 @@ def dateline(results: SeasonResults) -> str:
 
 def round_up(results: SeasonResults, only: str = "") -> list[Passage]:
     """For every division and cup, or `only` the one with this slug."""
-    season, rulebook = results.season, results.season.rulebook
+    season = results.season
     latest = fixture_lists.latest_results(results.played)
     coming = [] if season.closed_on else _coming(results, latest)
     feats = feat_lines(latest, season)
@@ -49,6 +49,7 @@ def round_up(results: SeasonResults, only: str = "") -> list[Passage]:
     for competition in (each for each in results.competitions if only in ("", each.slug)):
         played = [fixture for fixture in latest if fixture.competition is competition]
         ahead = [fixture for fixture in coming if fixture.competition is competition]
+        rulebook = competition.rulebook
         has_tables = competition.kind == competition.Kind.DIVISION
         tables = [standings(results, competition, t) for t in rulebook.tables if has_tables]
         story = [_leaders(table) for table in tables if table.table == rulebook.main_table]
@@ -182,11 +183,13 @@ def feat_lines(played: Sequence[Fixture], season: Season) -> dict[int, list[str]
     players: dict[tuple[int, int, int | None], Player]
     players = {(seat.card_game_id, seat.side, seat.seat): seat.player for seat in seats}
     names = distinct_names(players.values(), season)
-    marks = season.rulebook.parts(season.rulebook.main_table)[0].scheme
+    books = {fixture.competition: fixture.competition.rulebook for fixture in matches.values()}
+    schemes = {each: book.parts(book.main_table)[0].scheme for each, book in books.items()}
 
     hits: dict[tuple[int, str, int], Counter[str]] = {}
     for game, match, size, feats in games.values_list("pk", "card", "seats", "game__feats"):
         fixture = matches[match]
+        marks = schemes[fixture.competition]
         for feat in big_scores((Feat(**f) for f in feats), marks.high_visit, marks.high_finish):
             team = (fixture.home, fixture.away)[feat.side]
             player = players.get((game, *thrower(vars(feat), size)))

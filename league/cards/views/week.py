@@ -63,7 +63,7 @@ def _sheet(season: Season, monday: dt.date, saved: Sequence[int]) -> list[Match]
         stragglers += these.values_list("pk", flat=True)[:MOST_STRAGGLERS]
     found = [*matches.filter(in_week), *others.filter(pk__in=stragglers)]
     # Where they do not all fit in one form, results already in make room for the rest.
-    room = MOST_FIELDS // (4 + 2 * len(season.rulebook.format.sections))
+    room = MOST_FIELDS // (4 + 2 * max((len(m.rulebook.format.sections) for m in found), default=1))
     by_need = sorted(
         found, key=lambda match: bool(card_of(match).sent_at) and match.pk not in saved
     )

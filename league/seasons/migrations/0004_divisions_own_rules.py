@@ -41,7 +41,7 @@ class Migration(migrations.Migration):
             name='Handicap',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('discipline', models.CharField(help_text='Such as darts or doms.', max_length=80)),
+                ('game', models.CharField(help_text='Its title, such as Block.', max_length=80)),
                 ('points', models.PositiveSmallIntegerField(default=0, help_text='Or pegs, in every leg.')),
                 ('legs', models.PositiveSmallIntegerField(default=0)),
                 ('competition', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='handicaps', to='seasons.competition')),

@@ -39,9 +39,11 @@ class ShownRow(NamedTuple):
 
 @register.filter
 def as_shown(row: Row, standings: Standings) -> ShownRow:
-    season, slug = standings.division.season, row.entrant.team.slug if row.entrant.team else ""
+    season, slug = standings.division.season, row.entrant.team_slug
     # A team in an import's preview has no page yet.
     page = address("team", season.league.slug, season.slug, slug) if slug else ""
+    if row.entrant.player_id:
+        page = address("player", season.league.slug, row.entrant.player_id)
     sums = address("team-points", season.league.slug, season.slug, slug) if slug else ""
     return ShownRow(
         name=row.entrant.name,

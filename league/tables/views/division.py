@@ -33,13 +33,14 @@ def _page(
     more: Callable[[Ledger], Context],
     after: dt.date | None = None,
 ) -> HttpResponse:
-    table = table_asked(request, season)
+    asked = table_asked(request, season)
 
     def context() -> Context:
         results = read_season(season)
         division = next((each for each in results.divisions if each.slug == slug), None)
         if division is None:
             raise Http404
+        table = division.rulebook.table_or_main(asked)
         ledger = Ledger(results, division, table)
         adjustments = [each for team in ledger.teams for each in ledger.adjustments[team]]
         week = f"after={after}&" if after else ""
@@ -55,7 +56,7 @@ def _page(
             "live_query": f"{week}table={table.key}&",
         }
 
-    return season_page(request, "tables/division/page.html", season, context, table.key, after)
+    return season_page(request, "tables/division/page.html", season, context, asked, after)
 
 
 @require_safe

@@ -13,7 +13,7 @@ from league.cups.models import Round
 from league.fixtures.models import Match
 from league.seasons.models import Season
 from league.tables import fixture_lists
-from league.tables.pages import Context, find_season, season_page
+from league.tables.pages import Context, find_season, season_page, table_asked, tabs_of
 from league.tables.paper import BlankCard, is_listed, nights_for, nights_of
 from league.tables.results import read_season
 from league.tables.standings import standings
@@ -28,7 +28,8 @@ def _sheet(
     def with_code() -> Context:
         return context() | {"leads_to": leads_to, "address": address, "qr": qr_code(address)}
 
-    return season_page(request, f"tables/paper/{name}.html", season, with_code, address)
+    asked = table_asked(request, season)
+    return season_page(request, f"tables/paper/{name}.html", season, with_code, address, asked)
 
 
 @require_safe
@@ -64,8 +65,7 @@ def _team_fixtures(request: HttpRequest, season: Season, slug: str) -> HttpRespo
 @require_safe
 def table(request: HttpRequest, league: str, season: str) -> HttpResponse:
     found = find_season(league, season)
-    rulebook, asked = found.rulebook, request.GET.get("table")
-    shown = next((each for each in rulebook.tables if each.key == asked), rulebook.main_table)
+    asked = table_asked(request, found)
 
     def context() -> Context:
         results, divisions = read_season(found), []
@@ -77,13 +77,13 @@ def table(request: HttpRequest, league: str, season: str) -> HttpResponse:
             coming = fixture_lists.next_fixtures(
                 [*filter(is_listed, to_play)], found.league.night()
             )
-            ranked = standings(results, division, shown)
+            ranked = standings(results, division, division.rulebook.table_or_main(asked))
             divisions.append((ranked, fixture_lists.latest_results(played), coming))
         rows = pairwise(row for ranked, *_ in divisions for row in ranked.rows)
         above_a_line = {row.entrant for row, below in rows if below.line_above}
-        return {"table": shown, "divisions": divisions, "above_a_line": above_a_line}
+        return tabs_of(results, asked) | {"divisions": divisions, "above_a_line": above_a_line}
 
-    query = "" if shown == rulebook.main_table else f"?table={shown.key}"
+    query = f"?table={asked}" if asked not in ("", found.rulebook.main_table.key) else ""
     return _sheet(request, "table", found, found.get_absolute_url() + query, context)
 
 

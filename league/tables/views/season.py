@@ -12,13 +12,22 @@ from league.access.origins import is_at_server
 from league.clubs.models import League, Player, Team
 from league.common.names import NAME_LENGTH, is_found_by
 from league.common.versions import live_page
-from league.seasons.models import Competition, Registration, Season
+from league.seasons import rulebook_words
+from league.seasons.models import Competition, Handicap, Registration, Season
+from league.seasons.rulebook import Rulebook, Table
 from league.seasons.tie_breaks import TIE_BREAKS
 from league.tables import fixture_lists
 from league.tables.fixture_lists import Diary
 from league.tables.honours import honours_of
 from league.tables.models import Notice
-from league.tables.pages import Context, current_season, find_season, season_page, table_asked
+from league.tables.pages import (
+    Context,
+    current_season,
+    find_season,
+    season_page,
+    table_asked,
+    tabs_of,
+)
 from league.tables.results import read_season, tell_apart
 from league.tables.standings import standings
 from scoring import GAMES, Rules
@@ -51,13 +60,17 @@ def _table_page(
     request: HttpRequest, season: Season, current: Callable[[], Season]
 ) -> HttpResponse:
     def context() -> Context:
-        results, table = read_season(season), table_asked(request, season)
+        results = read_season(season)
+        tables = [
+            standings(results, division, division.rulebook.table_or_main(asked))
+            for division in results.divisions
+        ]
+        points = {_points_words(each.division.rulebook, each.table) for each in tables}
         diary = Diary(results)
         coming = fixture_lists.next_fixtures(results.to_play, season.league.night())
-        return {
-            "table": table,
-            "divisions": [standings(results, division, table) for division in results.divisions],
-            "table_parts": listed(part.name for part in season.rulebook.parts(table)),
+        return tabs_of(results, asked) | {
+            "divisions": tables,
+            "points_words": points.pop() if len(points) == 1 else "",
             "latest": diary.days(fixture_lists.latest_results(results.played)),
             "next": diary.days(coming),
             "in_play": any(fixture.in_play for fixture in coming),
@@ -69,9 +82,18 @@ def _table_page(
         }
 
     for_host = season.league.is_demo and is_at_server(request)
-    # The usual poll names no table, and need not read the rulebook.
-    asked = table_asked(request, season).key if request.GET.get("table") else ""
+    asked = table_asked(request, season)
     return season_page(request, "tables/table.html", season, context, asked, for_host)
+
+
+def _points_words(rulebook: Rulebook, table: Table) -> str:
+    if not table.adds:
+        return f"Points: {table.scheme}."
+    parts = listed(part.name for part in rulebook.parts(table))
+    return (
+        f"This table adds up the points of {parts}. "
+        "Matches are won, drawn or lost on all the night’s games."
+    )
 
 
 def _notices_up(league: League) -> list[Notice]:
@@ -189,23 +211,40 @@ def season_rules(request: HttpRequest, league: str, season: str) -> HttpResponse
     found = find_season(league, season)
 
     def context() -> Context:
-        rulebook, card = found.rulebook, found.rulebook.format
+        divisions = list(found.divisions().select_related("venue"))
+        own = [division for division in divisions if division.rulebook_data]
+        usual = [(None, found.rulebook)] if len(own) < len(divisions) or not own else []
+        handicaps = Handicap.objects.filter(competition__season=found)
         return {
-            "sections": [
-                (each, [run for run in card.games if run.section == each.key], card.walkover(each))
-                for each in card.sections
+            "nights": list(filter(None, map(rulebook_words.night_words, divisions))),
+            "rulebooks": [
+                _rules_of(division, rulebook)
+                for division, rulebook in [*usual, *((each, each.rulebook) for each in own)]
             ],
-            "tables": [
-                (
-                    table,
-                    listed(part.name for part in rulebook.parts(table)),
-                    [TIE_BREAKS[rule].words for rule in table.tie_breaks],
-                )
-                for table in rulebook.tables
-            ],
+            "handicaps": rulebook_words.handicap_lines(handicaps),
         }
 
     return season_page(request, "tables/rules.html", found, context)
+
+
+def _rules_of(division: Competition | None, rulebook: Rulebook) -> Context:
+    card = rulebook.format
+    runs = [(run, rulebook_words.house_rules(run)) for run in card.games]
+    return {
+        "division": division,
+        "sections": [
+            (each, [pair for pair in runs if pair[0].section == each.key], card.walkover(each))
+            for each in card.sections
+        ],
+        "tables": [
+            (
+                table,
+                listed(part.name for part in rulebook.parts(table)),
+                [TIE_BREAKS[rule].words for rule in table.tie_breaks],
+            )
+            for table in rulebook.tables
+        ],
+    }
 
 
 @require_safe
@@ -215,8 +254,14 @@ def game_rules(request: HttpRequest, league: str, season: str, game: str) -> Htt
         raise Http404
 
     def context() -> Context:
-        runs = [run for run in found.rulebook.format.games if run.rules.game == game]
-        ways = [(run.title, run.terms(("Home", "Away"))) for run in runs]
+        own = found.divisions().filter(rulebook_data__isnull=False)
+        books = [("this league", found.rulebook), *((each.name, each.rulebook) for each in own)]
+        ways = [
+            (f"{run.title} in {where}", run.terms(("Home", "Away")))
+            for where, rulebook in books
+            for run in rulebook.format.games
+            if run.rules.game == game
+        ]
         return {"rules": Rules.of(game), "ways": ways}
 
     return season_page(request, "tables/game_rules.html", found, context)

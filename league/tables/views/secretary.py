@@ -12,6 +12,7 @@ from league.clubs.models import League
 from league.common.errors import Refusal
 from league.seasons.decorators import season_view
 from league.seasons.models import Adjustment, PlayOffPlace, Season
+from league.seasons.rulebook import tables_in
 from league.seasons.tie_breaks import PLAY_OFF
 from league.tables.forms import AdjustmentForm, NoticeForm, PlayOffForm, UndoForm
 from league.tables.models import Notice
@@ -54,7 +55,7 @@ def adjustments(request: HttpRequest, current: Season) -> HttpResponse:
 
     if form.attempt(give):
         return redirect(_address(season, saved=""))
-    names = {table.key: table.name for table in season.rulebook.tables}
+    names = {table.key: table.name for table in tables_in(season.rulebooks())}
     given = Adjustment.objects.filter(entrant__competition__season=season)
     return office_page(
         request,
@@ -84,10 +85,12 @@ def remove_points(request: HttpRequest, league: League, adjustment_id: int) -> H
 
 @season_view
 def play_offs(request: HttpRequest, season: Season) -> HttpResponse:
-    table = season.rulebook.table(request.GET.get("table"))
+    results, asked = read_season(season), request.GET.get("table")
+    tabs = tables_in(results.rulebooks)
+    table = next((t for t in tabs if t.key == asked), None) or results.rulebooks[0].table(asked)
     recorded = PlayOffPlace.objects.filter(entrant__competition__season=season, table=table.key)
     placed = dict(recorded.values_list("entrant", "place"))
-    levels = list(level_teams(read_season(season), table))
+    levels = list(level_teams(results, table.key))
     choices = [PlayOffForm(level, placed, request.POST) for level in levels]
     answered = next((form for form in choices if form.is_bound), None)
 
@@ -108,9 +111,10 @@ def play_offs(request: HttpRequest, season: Season) -> HttpResponse:
         season.league,
         "tables/secretary/play_offs.html",
         answered.status if answered else PlayOffForm.status,
+        tabs=tabs,
         shown=table,
         forms=choices,
-        in_rules=PLAY_OFF in table.tie_breaks,
+        in_rules=all(PLAY_OFF in level.table.tie_breaks for level in levels),
         spare=recorded.exclude(entrant__in=still_level).select_related("entrant__team"),
     )
 

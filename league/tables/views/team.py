@@ -39,8 +39,9 @@ def _team_page(request: HttpRequest, season: Season, slug: str) -> HttpResponse:
         entrant, *_ = ours = _entries(results, slug)
         assert entrant.team, "it was found by its team"
         in_division = entrant.competition in results.divisions
-        tables = season.rulebook.tables if in_division else ()
-        main_first = sorted(tables, key=lambda table: table != season.rulebook.main_table)
+        rulebook = entrant.competition.rulebook
+        tables = rulebook.tables if in_division else ()
+        main_first = sorted(tables, key=lambda table: table != rulebook.main_table)
         ranked = [standings(results, entrant.competition, table) for table in main_first]
 
         to_play = [f for f in results.to_play if f.home in ours or f.away in ours]
@@ -79,13 +80,14 @@ def _team_page(request: HttpRequest, season: Season, slug: str) -> HttpResponse:
 @require_safe
 def points(request: HttpRequest, league: str, season: str, team: str) -> HttpResponse:
     found = find_season(league, season)
-    table = table_asked(request, found)
+    asked = table_asked(request, found)
 
     def context() -> Context:
         results = read_season(found)
         entrant = _entries(results, team)[0]
         if entrant.competition not in results.divisions:
             raise Http404
+        table = entrant.competition.rulebook.table_or_main(asked)
         return {
             "entrant": entrant,
             "table": table,
@@ -93,4 +95,4 @@ def points(request: HttpRequest, league: str, season: str, team: str) -> HttpRes
             "live_query": f"table={table.key}&",
         }
 
-    return season_page(request, "tables/points.html", found, context, table.key)
+    return season_page(request, "tables/points.html", found, context, asked)

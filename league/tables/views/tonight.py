@@ -36,11 +36,10 @@ def tonight(request: HttpRequest, league: str, season: str) -> HttpResponse:
     tokens = list(matches.values_list("card__token", flat=True))
 
     def context() -> Context:
-        results, table = read_season(found), found.rulebook.main_table
+        results = read_season(found)
         fixtures = [f for f in results.fixtures if f.date in nights and not f.expunged]
         return {
-            "table": table,
-            "divisions": [standings(results, division, table) for division in results.divisions],
+            "divisions": [standings(results, *each) for each in results.tables_called(None)],
             "boards": _boards(fixtures, _scores_so_far(found, fixtures)),
             "in_play": any(fixture.in_play for fixture in fixtures),
         }

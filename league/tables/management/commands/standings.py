@@ -20,16 +20,18 @@ class Command(ChipoutCommand):
         parser.add_argument("--league", required=True, help="the league's name or slug")
         parser.add_argument("--season", required=True, help="the season's name or slug")
         parser.add_argument("--division", help="one division; default: all of them")
-        parser.add_argument("--table", help="darts, doms or overall; default: the main table")
+        parser.add_argument("--table", help="such as darts or crib; default: the main table")
         parser.add_argument("--format", choices=list(WRITERS), default="text")
 
     def handle(self, *args: Any, **options: Any) -> None:
         league = pick(League.objects.all(), options["league"], "league")
         season = pick(league.seasons.all(), options["season"], "season")
-        table = season.rulebook.table(options["table"])
         results = read_season(season)
-        divisions = results.divisions
+        found = results.tables_called(options["table"])
         if options["division"] is not None:
-            divisions = [pick(divisions, options["division"], "division")]
-        tables = [standings(results, division, table) for division in divisions]
+            division = pick(results.divisions, options["division"], "division")
+            found = [(division, division.table(options["table"]))]
+        elif not found:
+            results.rulebooks[0].table(options["table"])  # refuses, and lists the tables
+        tables = [standings(results, division, table) for division, table in found]
         self.stdout.write(WRITERS[options["format"]](tables))
