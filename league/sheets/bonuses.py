@@ -12,9 +12,9 @@ BONUS = "Bonus points for high scores and finishes"
 
 def bonuses(results: SeasonResults) -> Iterator[tuple[Entrant, str, int]]:
     """Each team that has earned any on its cards, with the table's key and the points."""
-    for table in results.season.rulebook.tables:
-        plain = replace(table, scheme=replace(table.scheme, per_feat=0))
-        for division in results.divisions if table.sections and table != plain else ():
+    for division in results.divisions:
+        for table in (t for t in division.rulebook.tables if t.sections and t.scheme.per_feat):
+            plain = replace(table, scheme=replace(table.scheme, per_feat=0))
             rows = standings(results, division, plain).rows
             without = {row.entrant: row.record.points for row in rows}
             for row in standings(results, division, table).rows:

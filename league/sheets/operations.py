@@ -20,8 +20,9 @@ from league.clubs.operations import create_league
 from league.clubs.permissions import require_secretary
 from league.common.names import checked_name, find, name_key
 from league.play.log import Conflict
-from league.seasons.models import Season
+from league.seasons.models import Entrant, Season
 from league.seasons.operations import create_season
+from league.seasons.rulebook import sections_in
 from league.seasons.tie_breaks import any_counts_legs
 from league.sheets.apply.save import Progress, save_plan
 from league.sheets.findings import Choices, code_of, gathered
@@ -39,13 +40,18 @@ UNSAVED = -1  # the id of a league or a season that the command has yet to make
 
 
 def context_of(season: Season) -> Context:
-    teams = season.divisions().exclude(entrants=None).values_list("entrants__team__name", flat=True)
+    entered = Entrant.objects.filter(competition__in=season.divisions())
+    entrants = list(entered.select_related("team", "player", "partner"))
+    rulebooks = season.rulebooks()
     return Context(
         season.name,
-        season.rulebook.format.sections,
-        bool(season.rulebook.format.games),
-        list(season.league.teams.values_list("name", flat=True)),
-        set(map(name_key, teams)),
+        sections_in(rulebooks),
+        any(rulebook.format.games for rulebook in rulebooks),
+        [
+            *season.league.teams.values_list("name", flat=True),
+            *(entrant.name for entrant in entrants if not entrant.team),
+        ],
+        {name_key(str(entrant.team or entrant)) for entrant in entrants},
         list(season.divisions().values_list("name", flat=True)),
         Score.objects.filter(card__match__competition__season=season).exists(),
         season.league.today(),

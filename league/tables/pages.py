@@ -68,7 +68,7 @@ def _table_keys(season: Season) -> Iterator[str]:
 def tabs_of(results: SeasonResults, asked: str) -> Context:
     """The `tabs` above every division's table, and the `table` whose tab is chosen."""
     with_a_choice = [rulebook for rulebook in results.rulebooks if len(rulebook.tables) > 1]
-    tabs, first = tables_in(with_a_choice), (with_a_choice or results.rulebooks)[0]
+    tabs, first = tuple(tables_in(with_a_choice)), (with_a_choice or results.rulebooks)[0]
     return {"tabs": tabs, "table": next((t for t in tabs if t.key == asked), first.main_table)}
 
 

@@ -70,7 +70,7 @@ def validate_league(league: League) -> None:
                     Rulebook.from_data(rules)
             results = read_season(season)
             for division in results.divisions:
-                for table in season.rulebook.tables:
+                for table in division.rulebook.tables:
                     standings(results, division, table)
             averages(season)
         lines = CardGame.objects.filter(card__match__in=matches).select_related("game")

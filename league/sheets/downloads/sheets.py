@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from league.fixtures.models import Match
 from league.seasons.models import Entrant, Season
-from league.seasons.rulebook import Table
+from league.seasons.rulebook import sections_in, tables_in
 from league.sheets.bonuses import BONUS, bonuses
 from league.sheets.downloads.averages import average_rows
 from league.tables.exports import COLUMNS, Cell, table_rows
@@ -41,8 +41,8 @@ def sheets_of(season: Season) -> list[Sheet]:
 
     return [
         *(
-            Sheet(f"{table.key}-table", f"{table.name} table", partial(_table, table))
-            for table in season.rulebook.tables
+            Sheet(f"{table.key}-table", f"{table.name} table", partial(_table, table.key))
+            for table in tables_in(season.rulebooks())
         ),
         Sheet("results", "Results", _results),
         Sheet("fixtures", "Fixtures", _fixtures),
@@ -58,9 +58,9 @@ def sheets_of(season: Season) -> list[Sheet]:
     ]
 
 
-def _table(table: Table, results: SeasonResults) -> Rows:
+def _table(key: str, results: SeasonResults) -> Rows:
     yield [*COLUMNS, "division"]
-    for division in results.divisions:
+    for division, table in results.tables_called(key):
         for row in table_rows(standings(results, division, table)):
             yield [*row.values(), division.name]
 
@@ -68,7 +68,7 @@ def _table(table: Table, results: SeasonResults) -> Rows:
 def _results(results: SeasonResults) -> Rows:
     """Each side's score has its own column, since a spreadsheet reads 6-3 as a date."""
     played = _league_matches(results, results.played)
-    keys = [section.key for section in results.season.rulebook.format.sections]
+    keys = [section.key for section in sections_in(results.rulebooks)]
     with_legs = [k for k in keys if any(k in f.scores and f.scores[k].legs for f, _ in played)]
     alone = len(keys) == 1
     subjects = [
@@ -112,7 +112,7 @@ def _in_tables(results: SeasonResults) -> list[Entrant]:
 
 def _teams(results: SeasonResults) -> Rows:
     yield ["team", "venue", "address", "boards", "division", "withdrawn_on"]
-    for entrant in _in_tables(results):
+    for entrant in (each for each in _in_tables(results) if each.team):
         pub = entrant.pub
         place: list[Cell] = [pub.name, pub.address, pub.boards] if pub else [None] * 3
         yield [entrant.name, *place, entrant.competition.name, entrant.withdrawn_on]

@@ -84,6 +84,7 @@ def stamp_of(season: Season) -> list[object]:
     league, matches = season.league, Match.objects.filter(competition__season=season)
     held = (
         Season.objects.filter(pk=season.pk).values_list("rulebook_data", "league__token"),
+        season.competitions.values_list("pk", "rulebook_data"),
         league.teams.values_list("pk", "name", "pub"),
         league.pubs.values_list("pk", "name", "address", "boards"),
         matches.values_list("pk", "revision"),
@@ -116,11 +117,12 @@ class Plan:
         pubs = {pub.pk: pub for pub in league.pubs.all()}
         teams = {team.pk: team for team in league.teams.all()}
         competitions = {one.pk: one for one in season.competitions.all()}
-        entrants = list(Entrant.objects.filter(competition__in=season.divisions()).order_by("pk"))
+        entered = Entrant.objects.filter(competition__in=season.divisions())
+        entrants = list(entered.select_related("player", "partner").order_by("pk"))
         for team in teams.values():
             team.pub = pubs.get(team.pub_id or 0)
         for entrant in entrants:
-            entrant.team = teams[entrant.team_id or 0]
+            entrant.team = teams.get(entrant.team_id or 0)
             entrant.competition = competitions[entrant.competition_id]
         self.pubs = {pub_key(pub.name): pub for pub in pubs.values()}
         self.teams = {team_key(team.name): team for team in teams.values()}
@@ -128,6 +130,7 @@ class Plan:
         self.competitions = list(competitions.values())
         divisions = (one for one in self.competitions if one.kind == Competition.Kind.DIVISION)
         self.divisions = {division_key(one.name): one for one in divisions}
+        self.rulebooks = [season.rulebook, *(one.rulebook for one in self.divisions.values())]
         self._team_slugs = {team.slug for team in teams.values()}
         self._former_names: dict[str, set[Player]] = defaultdict(set)
         self._players: dict[tuple[int, str], Player | None] = {}
@@ -171,13 +174,14 @@ class Plan:
 
     def spelling(self, mentions: Sequence[Mention], findings: Findings) -> Callable[[str], str]:
         """See `names.spelling`."""
-        is_known = all(team_key(name) in self.teams for one in mentions for name in one.names)
-        if is_known:
+        players = {key: one for key, one in self.entrants.items() if one.team is None}
+        known = {key: one.name for key, one in (self.teams | players).items()}
+        if all(team_key(name) in known for one in mentions for name in one.names):
             return lambda name: name
         teams = [entrant.name for entrant in self.entrants.values()]
         found = () if self._opponents is None else names.guesses(mentions, teams, self._opponents)
-        guessed = {name: guess for name, guess in found if team_key(name) not in self.teams}
-        return names.spelling(mentions, [t.name for t in self.teams.values()], guessed, findings)
+        guessed = {name: guess for name, guess in found if team_key(name) not in known}
+        return names.spelling(mentions, list(known.values()), guessed, findings)
 
     @property
     def _opponents(self) -> dict[tuple[str, object], str] | None:
@@ -195,7 +199,7 @@ class Plan:
             (team_key(by_id[side]), date): by_id[other]
             for home, away, date in (*matches.values_list("home", "away", "date"), *nights)
             for side, other in ((home, away), (away, home))
-            if date
+            if date and side in by_id and other in by_id
         }
 
     def entrant(self, name: str) -> Entrant:
@@ -246,16 +250,25 @@ class Plan:
 
     def _enter(self, name: str, division: Competition) -> Entrant:
         key = team_key(name)
+        if key in self.entrants:
+            return self.entrants[key]
+        if division.of_players:
+            raise Refusal(f"{name} is not in {division}. Enter them on its page first.")
         if key not in self.teams:
             slug = _free_slug(name, self._team_slugs, "team")
             self._team_slugs.add(slug)
             self.teams[key] = self.add(Team(league=self.season.league, name=name, slug=slug))
-        if key not in self.entrants:
-            self.entrants[key] = self.add(
-                Entrant(competition=division, team=self.teams[key]), "team"
-            )
-            self.new_teams.append(self.teams[key].name)
+        self.entrants[key] = self.add(Entrant(competition=division, team=self.teams[key]), "team")
+        self.new_teams.append(self.teams[key].name)
         return self.entrants[key]
+
+    def team_of(self, entrant: Entrant) -> Team:
+        if entrant.team is None:
+            raise Refusal(
+                f"{entrant} is in {entrant.competition}, and is not a team. "
+                "Only its fixtures and match scores can be imported."
+            )
+        return entrant.team
 
     def pub(self, name: str) -> Pub:
         if (key := pub_key(name)) not in self.pubs:
@@ -274,6 +287,7 @@ class Plan:
         """A row that says nothing of the pub, its boards or its address leaves them as they are."""
         changed = team_key(row.team) not in self.entrants
         [entrant] = self.place([row.team], row.division, division)
+        self.team_of(entrant)
         if row.withdrawn_on and not entrant.withdrawn_on:
             # A sheet does not say what should become of its matches.
             if entrant.home_matches.exists() or entrant.away_matches.exists():

@@ -13,6 +13,7 @@ from dataclasses import replace
 
 from league.common.names import name_key
 from league.seasons.models import Season
+from league.seasons.rulebook import sections_in
 from league.sheets.findings import Findings
 from league.sheets.match.names import ONE_LIST, Mention
 from league.sheets.match.plan import Plan
@@ -32,7 +33,7 @@ class Planner:
     def __init__(self, season: Season, reading: Reading, withdrawn: Sequence[str] = ()) -> None:
         season.require_open()
         self.reading, self.plan = reading, Plan(season, reading.findings.copy())
-        self.words = Vocabulary(season.rulebook.format.sections)
+        self.words = Vocabulary(sections_in(self.plan.rulebooks))
         self.tables = TablePlanner(self.plan, self.words, reading.parts)
         for part in self._parts(Kind.TEAMS):
             self._teams(part)
@@ -74,7 +75,7 @@ class Planner:
         for row in rows:
             with findings.at(row.line):
                 if team := spelt(row.team):
-                    plan.place([team], row.division, part.block.division)
+                    plan.team_of(*plan.place([team], row.division, part.block.division))
                     key, signed = name_key(team), len(plan.new_players)
                     plan.player(plan.teams[key], row.name, row.line, findings, squads[key])
                     plan.unchanged += signed == len(plan.new_players)
@@ -107,5 +108,5 @@ class Planner:
             has_scores or (plan and self._parts(Kind.TOTALS, Kind.ADJUSTMENTS, Kind.PLAY_OFFS))
         ):
             return []
-        results, table = self.tables.outcome(), plan.season.rulebook.main_table
-        return [standings(results, one, table) for one in results.divisions[:MOST_TABLES_SHOWN]]
+        results = self.tables.outcome()
+        return [standings(results, *one) for one in results.tables_called(None)[:MOST_TABLES_SHOWN]]

@@ -19,8 +19,8 @@ from league.common.errors import Refusal, sentence
 from league.fixtures.models import Match
 from league.fixtures.values import day_and_year
 from league.play.totals import game_columns
-from league.seasons.formats import Games
-from league.seasons.models import CarriedForward
+from league.seasons.formats import Games, Section
+from league.seasons.models import CarriedForward, Competition
 from league.seasons.presets import WHOLE_MATCH
 from league.sheets.findings import Findings, Misfit, Question
 from league.sheets.match.meetings import (
@@ -38,7 +38,16 @@ from league.sheets.models import IMPORT_NOTES, imported_cards, matches_imported
 from league.sheets.parse.headings import Kind, Vocabulary, scored_games
 from league.sheets.parse.reading import Part
 from league.sheets.parse.results import GameRow, MatchRow, Pairing, Scores
-from scoring import GameResult, GameScore, ScoringError, event_to_data, score_game
+from scoring import (
+    Event,
+    GameResult,
+    GameScore,
+    ScoringError,
+    Terms,
+    event_from_data,
+    event_to_data,
+    score_game,
+)
 from scoring.match import CardedGame, StatedScore, score_match
 from scoring.words import counted, listed, quoted
 
@@ -79,7 +88,7 @@ class MatchPlanner:
     """Takes a file's lists of matches in turn, and then looks for rows that have gone."""
 
     def __init__(self, plan: Plan, words: Vocabulary) -> None:
-        self.plan, self.words, self.rulebook = plan, words, plan.season.rulebook
+        self.plan, self.words = plan, words
         self.today = plan.season.league.today()
         self.known: dict[Pairing, list[Known]] = defaultdict(list)
         self.results: dict[object, Result] = {}
@@ -92,6 +101,8 @@ class MatchPlanner:
         entrants = {one.pk: (key, one) for key, one in self.plan.entrants.items()}
         by_id = {}
         for match in Match.objects.filter(competition__in=season.divisions()).order_by("meeting"):
+            if not {match.home_id, match.away_id} <= entrants.keys():
+                continue  # a player in two singles divisions is known by name only in the later
             (home, match.home), (away, match.away) = (
                 entrants[match.home_id],
                 entrants[match.away_id],
@@ -122,7 +133,7 @@ class MatchPlanner:
         unsent = self._read_lines(card__sent_at=None, card__started=True)
         for card in cards.filter(started=True, sent_at=None).prefetch_related("entries"):
             if one := by_id.get(card.pk):
-                sums = totals.add_up(self.rulebook, unsent[card.pk], list(card.entries.all()))
+                sums = totals.add_up(one.match.rulebook, unsent[card.pk], list(card.entries.all()))
                 finished = (total for total in sums if total.score.finished)
                 one.scores = {
                     t.section.key: StatedScore(t.score.games, t.score.legs) for t in finished
@@ -164,10 +175,12 @@ class MatchPlanner:
     def _in_season_terms(self, parts: Sequence[Part]) -> Iterator[MatchRow]:
         """The rows that are safe to use, with their teams entered in their divisions."""
         plan, findings = self.plan, self.findings
-        if parts[0].block.kind == Kind.CARDS and not self.rulebook.format.card:
+        if parts[0].block.kind == Kind.CARDS and not any(r.format.card for r in plan.rulebooks):
             raise Misfit(f"{plan.season} has no games on its card. Set them in its rules first.")
         listed_rows = [(row, part.block.division) for part in parts for row in part.matches]
-        sections = self._sections({game for row, _ in listed_rows for game in row.scores})
+        if all(one.format.sections == self.words.sections for one in plan.rulebooks):
+            # Then a column that does not fit is one fault, and not one in every row.
+            self._sections(self.words, {game for row, _ in listed_rows for game in row.scores})
         mentions = [Mention(row.line, (row.home, row.away), row.date) for row, _ in listed_rows]
         spelt = plan.spelling(mentions, findings)
         rows = [(replace(r, home=spelt(r.home), away=spelt(r.away)), d) for r, d in listed_rows]
@@ -179,8 +192,10 @@ class MatchPlanner:
             with findings.at(row.line):
                 if row.pairing[0] == row.pairing[1]:
                     raise Refusal(f"{row.home} cannot play itself. Correct one of the names.")
-                plan.place((row.home, row.away), row.division, division)
-                row.scores = {sections[game]: self._stated(s) for game, s in row.scores.items()}
+                home, _ = plan.place((row.home, row.away), row.division, division)
+                if row.games:
+                    plan.team_of(home)
+                row.scores = self._stated(row.scores, home.competition)
                 entered.append(row)
         self._sign_players(entered)
         for row in entered:
@@ -189,19 +204,35 @@ class MatchPlanner:
             if not row.absent or self._settle_walkover(row):
                 yield row
 
-    def _sections(self, games: set[str]) -> dict[str, str]:
-        found = {game: key for game in games if (key := self.words.section(game))}
+    def _division(self, row: MatchRow) -> Competition:
+        return self.plan.entrants[row.pairing[0]].competition
+
+    def _sections(
+        self, words: Vocabulary, games: set[str], whose: str = "the season"
+    ) -> dict[str, str]:
+        found = {game: key for game in games if (key := words.section(game))}
         if len(found) < len(games):
-            ours = [section.key for section in self.words.sections]
+            ours = [section.key for section in words.sections]
             raise Misfit(
-                f"The sheet has {scores_named(sorted(games))}, but the season has "
+                f"The sheet has {scores_named(sorted(games))}, but {whose} has "
                 f"{scores_named(ours)}. Change what its columns mean, or the season's rules."
             )
         return found
 
-    def _stated(self, score: StatedScore) -> StatedScore:
+    def _stated(self, scores: Scores, division: Competition) -> dict[str, StatedScore]:
+        """By the sections of the division's own card."""
+        card = division.rulebook.format
+        words = _vocabulary(card.sections)
+        # The key of another division's section stands for its game.
+        named = {one.key: words.game(one.name) for one in self.words.sections}
+        scores = {
+            game if words.section(game) else named.get(game) or game: score
+            for game, score in scores.items()
+            if game != WHOLE_MATCH or words.section(game) or len(scores) == 1  # or it is a sum
+        }
+        sections = self._sections(words, set(scores), division.name)
         try:
-            return self.rulebook.format.typed_score(score.games, score.legs)
+            return {sections[game]: card.typed_score(s.games, s.legs) for game, s in scores.items()}
         except ScoringError as error:
             raise Misfit(f"The score does not fit the card. {sentence(error)}") from error
 
@@ -224,20 +255,20 @@ class MatchPlanner:
             )
             row.absent = self.findings.ask(row.line, question) or ""
         if row.absent:
-            row.scores = self._set_scores(row.absent) | dict(row.scores)
+            row.scores = self._set_scores(row.absent, self._division(row)) | dict(row.scores)
         return bool(row.absent)
 
-    def _set_scores(self, absent: str) -> dict[str, StatedScore]:
-        counting = self._result({}, absent).counting
+    def _set_scores(self, absent: str, division: Competition) -> dict[str, StatedScore]:
+        counting = self._result({}, absent, division).counting
         return {score["section"]: StatedScore((score["home"], score["away"])) for score in counting}
 
-    def _result(self, scores: Scores, absent: str) -> Result:
-        key = (*scores.items(), absent)
+    def _result(self, scores: Scores, absent: str, division: Competition) -> Result:
+        key = (*scores.items(), absent, division.pk)
         if key not in self.results:
-            if absent and scores and agree(scores, self._set_scores(absent)):
+            if absent and scores and agree(scores, self._set_scores(absent, division)):
                 scores = {}  # so that it follows the league's rule, with that rule's legs
             try:
-                self.results[key] = Result(self.rulebook, scores, absent)
+                self.results[key] = Result(division.rulebook, scores, absent)
             except Refusal as refusal:
                 raise Misfit(f"The score does not fit the card. {refusal}") from refusal
         return self.results[key]
@@ -318,8 +349,9 @@ class MatchPlanner:
         match.date, match.planned_for = (
             (None, row.date) if self._was_put_off(row) else (row.date, None)
         )
-        if row.venue:
-            team, pub = plan.teams[row.pairing[0]], plan.pubs.get(pub_key(row.venue))
+        match.venue_id = home.competition.venue_id
+        if row.venue and home.team:
+            team, pub = home.team, plan.pubs.get(pub_key(row.venue))
             if team.pub is None:
                 plan.give_pub(team, plan.pub(row.venue))
             elif pub and pub != team.pub:
@@ -438,7 +470,7 @@ class MatchPlanner:
     def _state(
         self, one: Known, scores: Scores, absent: str, is_restated: bool = True
     ) -> CardChange:
-        result = self._result(scores, absent)
+        result = self._result(scores, absent, one.match.competition)
         change = self.plan.cards.setdefault(one.match.pk, CardChange(one.match, result))
         change.result, change.has_card, change.was_imported = result, one.has_card, one.imported
         change.is_restated |= is_restated
@@ -466,11 +498,13 @@ class MatchPlanner:
 
         Games may be numbered through the night, or within each discipline, or just be in order.
         """
-        card, games, seen = self.rulebook.format.card, dict[int, GameRow](), Counter[str]()
+        own = self._division(row).rulebook.format
+        card, words = own.card, _vocabulary(own.sections)
+        games, seen = dict[int, GameRow](), Counter[str]()
         played: dict[str, dict[int, CardedGame]] = defaultdict(dict)
         for game in row.games:
-            is_named = len(self.words.sections) > 1 and game.discipline
-            section = self.words.section(game.discipline) or game.discipline if is_named else ""
+            is_named = len(words.sections) > 1 and game.discipline
+            section = words.section(game.discipline) or game.discipline if is_named else ""
             places = [at for at, run in enumerate(card, 1) if section in ("", run.section)]
             fellows = (other.number for other in row.games if other.discipline == game.discipline)
             seen[section] += 1
@@ -510,7 +544,7 @@ class MatchPlanner:
         }
 
     def _changed_games(self, row: MatchRow, one: Known) -> dict[int, GameLine]:
-        card, games = self.rulebook.format.card if row.games else [], {}
+        card, games = one.match.rulebook.format.card if row.games else [], {}
         there = {line.number: line for line in self._lines[one.match.pk]} if row.games else {}
         for game in row.games:
             number = game.number or 0
@@ -544,10 +578,13 @@ class MatchPlanner:
         change.games |= games
         change.lines = change.lines or self._lines[match.pk] or blank_lines(Card(match=match))
         for line in change.lines:
-            if line.number in games:
-                vars(line.game).update(game_columns(games[line.number].score))
+            if game := games.get(line.number):
+                if line.game.start:  # legs that were given are part of the score
+                    score = _scored(line.game.terms, event_from_data(game.result))
+                    game = change.games[line.number] = game._replace(score=score)
+                vars(line.game).update(game_columns(game.score))
         sums = totals.add_up(
-            self.rulebook, change.lines, [CardEntry(payload=change.result.payload)]
+            match.rulebook, change.lines, [CardEntry(payload=change.result.payload)]
         )
         if clashes := [words for total in sums for words in total.contradictions]:
             raise Refusal(f"{match} does not add up. {clashes[0].partition('. ')[0]}.")
@@ -658,10 +695,19 @@ def _game_result(game: GameRow, run: Games) -> GameResult:
 
 @lru_cache(256)  # a season of cards has only a few different results
 def _refereed(run: Games, result: GameResult) -> GameScore:
+    return _scored(run.terms(("Home", "Away")), result)
+
+
+def _scored(terms: Terms, result: Event) -> GameScore:
     try:
-        return score_game(run.terms(("Home", "Away")), [result])
+        return score_game(terms, [result])
     except ScoringError as error:
         raise Refusal(sentence(error)) from error
+
+
+@lru_cache(64)
+def _vocabulary(sections: tuple[Section, ...]) -> Vocabulary:
+    return Vocabulary(sections)
 
 
 def _day(date: dt.date | None) -> str:

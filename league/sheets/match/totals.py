@@ -15,7 +15,7 @@ from league.common.errors import Refusal
 from league.common.names import name_key
 from league.fixtures.models import Match
 from league.seasons.models import Adjustment, CarriedForward, Competition, Entrant, PlayOffPlace
-from league.seasons.rulebook import Table
+from league.seasons.rulebook import Table, tables_in
 from league.seasons.tie_breaks import PLAY_OFF
 from league.sheets.bonuses import BONUS, bonuses
 from league.sheets.findings import LEAVE, Findings, Question
@@ -26,6 +26,7 @@ from league.sheets.parse.cells import wording
 from league.sheets.parse.headings import Kind, Vocabulary, phrases
 from league.sheets.parse.lists import AdjustmentRow, PlaceRow, TotalsRow
 from league.sheets.parse.reading import Part
+from league.sheets.parse.results import team_key
 from league.tables.results import Fixture, SeasonResults, read_season
 from league.tables.standings import Row, standings
 from scoring.words import quoted
@@ -42,6 +43,7 @@ HINTS = (  # the first that applies explains the rest
 class TablePlanner:
     def __init__(self, plan: Plan, words: Vocabulary, parts: Sequence[Part]) -> None:
         self.plan, self.words, self.rulebook = plan, words, plan.season.rulebook
+        self.tables = tables_in(plan.rulebooks)
         self.blocks = [part.block for part in parts if part.rows(TotalsRow)]
         self.lines: dict[tuple[object, str, str], int] = {}  # by kind of block, table and team
         self.compared: dict[Table, dict[str, TotalsRow]] = defaultdict(dict)
@@ -53,13 +55,15 @@ class TablePlanner:
 
     def outcome(self) -> SeasonResults:
         """The season as it would be."""
-        plan, stored, card = self.plan, self.stored, self.rulebook.format
+        plan, stored = self.plan, self.stored
         ours = {entrant.pk: entrant for entrant in plan.entrants.values()}
         entrants = {entrant.pk: entrant for entrant in stored.entrants} | ours
         fixtures, blank = {fixture.id: fixture for fixture in stored.fixtures}, scoreline_of([])
         for match in (*plan.new[Match], *(row for row in plan.edited if isinstance(row, Match))):
             sides = match.home_id, match.away_id, match.home, match.away
-            new = Fixture(match.pk, None, *sides, None, None, card, blank, False, False)
+            new = Fixture(
+                match.pk, None, *sides, None, None, match.rulebook.format, blank, False, False
+            )
             if match.pk < 0 or match.pk in fixtures:
                 fixture = fixtures.get(match.pk, new)
                 fixtures[match.pk] = replace(
@@ -102,6 +106,10 @@ class TablePlanner:
                 if row.table:
                     own = self._named_table(row.table) or self.rulebook.table(row.table)
                 if own and (team := spelt(row.team)):
+                    entrant = self.plan.entrants.get(team_key(team))
+                    if entrant and entrant.competition.rulebook_data:
+                        has_one = len(entrant.competition.rulebook.tables) == 1 and not row.table
+                        own = entrant.competition.table(None if has_one else own.key)
                     key = block.kind, own.key, name_key(team)
                     if key in self.lines:
                         raise Refusal(f"{team} is also on line {self.lines[key]}. Delete one.")
@@ -109,7 +117,7 @@ class TablePlanner:
                     yield own, team, row
 
     def _named_table(self, title: str, game: str = "") -> Table | None:
-        tables, words = self.rulebook.tables, phrases(title)
+        tables, words = self.tables, phrases(title)
         named = [one for one in tables if {wording(one.name), wording(one.key)} & words]
         of_game = [one for one in tables if game and one.sections == (self.words.section(game),)]
         keyed = [one for one in tables if one.key == title]
@@ -121,7 +129,7 @@ class TablePlanner:
 
     def _table_of(self, part: Part, findings: Findings) -> Table | None:
         """Which of the season's tables a block is. None if it is left out, or in doubt."""
-        block, tables = part.block, self.rulebook.tables
+        block, tables = part.block, self.tables
         table = self._title_table(block)
         is_generic = len(tables) == 1 and not self.words.game(tables[0].name)
         games = {one.game for one in self.blocks} - {""}
@@ -148,7 +156,7 @@ class TablePlanner:
             findings.warn(block.line, f"{name} was left out, as it is not one of this season's.")
             for row in block.rows:
                 row.fate = Fate.LEFT_OUT
-        return None if answer in (None, LEAVE) else self.rulebook.table(answer)
+        return next((one for one in tables if one.key == answer), None)
 
     def carry_forward(self, part: Part, findings: Findings) -> None:
         """With no date given, changed totals stand for every match before today."""
@@ -198,7 +206,7 @@ class TablePlanner:
     def comparisons(self) -> Iterator[Comparison]:
         for table, theirs in self.compared.items():
             comparison, results = Comparison(f"{table.name} table"), self.outcome()
-            for division in results.divisions:
+            for division in (one for one in results.divisions if table in one.rulebook.tables):
                 rows = standings(results, division, table).rows
                 ours = {name_key(row.entrant.name): row for row in rows}
                 for key, row in ours.items() if ours.keys() & theirs.keys() else ():
@@ -223,8 +231,7 @@ class TablePlanner:
             with findings.at(row.line):
                 if team := spelt(row.team):
                     entrant, key = plan.entrant(team), row.table.casefold()
-                    every = [table for table in self.rulebook.tables if table.sections]
-                    for table in every if key == EVERY_TABLE else [self.rulebook.table(key)]:
+                    for table in tables_meant(entrant.competition, key):
                         wanted[entrant, table.key].append(row)
         has_bonuses = any(row.reason == BONUS for row in rows)
         earned = {found[:2] for found in bonuses(self.outcome())} if has_bonuses else set()
@@ -271,7 +278,8 @@ class TablePlanner:
         held = self.stored.play_off_places
         for row in rows:
             with findings.at(row.line):
-                entrant, table = self.plan.entrant(row.team), self.rulebook.table(row.table)
+                entrant = self.plan.entrant(row.team)
+                table = entrant.competition.table(row.table)
                 old = next((one for one in held[entrant.pk] if one.table == table.key), None)
                 if old is None:
                     new = PlayOffPlace(entrant=entrant, table=table.key, place=row.place)
