@@ -21,10 +21,10 @@ def champions(results: SeasonResults) -> list[Honour]:
 
     Nobody wins one that was not played, and a team that withdrew wins none.
     """
+    rulebook = results.season.rulebook
+    tables = sorted(rulebook.tables, key=lambda table: table != rulebook.main_table)
     honours = []
     for division in results.divisions:
-        main = division.rulebook.main_table
-        tables = sorted(division.rulebook.tables, key=main.__ne__)
         for table in tables:
             ranked = standings(results, division, table).rows
             rows = [row for row in ranked if not row.entrant.has_withdrawn]

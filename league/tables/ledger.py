@@ -78,12 +78,12 @@ class Ledger:
         self.results, self.division, self.table = results, division, table
         self.entrants = results.entrants_in(division)
         self.teams = {entrant.pk: entrant for entrant in self.entrants if not entrant.expunged}
-        added = results.season.rulebook.parts(table) if table.adds else ()
+        added = division.rulebook.parts(table) if table.adds else ()
         self.parts = [Ledger(results, division, part) for part in added]
         self.played = [f for f in results.fixtures_in(division) if f.played and not f.expunged]
         self.contenders = {pk for pk, entrant in self.teams.items() if not entrant.withdrawn_on}
         withdrawn = len(self.entrants) - len(self.contenders)  # each takes a relegation place
-        is_main = table.key == results.season.rulebook.main_table.key
+        is_main = table.key == division.rulebook.main_table.key
         self.promoted = division.promoted if is_main else 0
         self.relegated = max(division.relegated - withdrawn, 0) if is_main else 0
         self.staying_up = len(self.contenders) - self.relegated

@@ -119,7 +119,7 @@ class Remaining:
         self.is_closed = ledger.results.season.closed_on is not None
         self.fixtures = self._ours(ledger.results.fixtures_in(ledger.division))
         self.parts = [
-            (part, _stakes(ledger.results.season.rulebook, part.table))
+            (part, _stakes(ledger.division.rulebook, part.table))
             for part in ledger.parts or [ledger]
         ]
 
@@ -179,7 +179,7 @@ class Remaining:
         return Counter(team for _, team in waiting) + Counter(self.unlisted)
 
     def _open(self, doubting: bool) -> Iterator[tuple[Fixture, Stakes, list[int]]]:
-        rulebook = self.ledger.results.season.rulebook
+        rulebook = self.ledger.division.rulebook
         for part, at_stake in [] if self.is_closed else self.parts:
             for fixture in self.fixtures:
                 is_open = fixture.id not in part.meetings or (doubting and fixture.mark)

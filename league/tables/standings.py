@@ -149,7 +149,7 @@ def _about_teams(ledger: Ledger, as_at: dt.date | None) -> Iterator[str]:
             points = counted(abs(adjustment.points), "point")
             when = f" on {date_format(adjustment.date)}" if adjustment.date else ""
             yield f"{entrant}: {points} {done}{where.get(adjustment.table, '')}{when}{why}."
-    is_main = ledger.table == ledger.results.season.rulebook.main_table
+    is_main = ledger.table == ledger.division.rulebook.main_table
     if is_main and ledger.relegated < ledger.division.relegated:
         yield "A team that withdrew takes a relegation place."
 

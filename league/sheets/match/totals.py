@@ -231,7 +231,9 @@ class TablePlanner:
             with findings.at(row.line):
                 if team := spelt(row.team):
                     entrant, key = plan.entrant(team), row.table.casefold()
-                    for table in tables_meant(entrant.competition, key):
+                    division = entrant.competition
+                    every = [table for table in division.rulebook.tables if table.sections]
+                    for table in every if key == EVERY_TABLE else [division.table(key)]:
                         wanted[entrant, table.key].append(row)
         has_bonuses = any(row.reason == BONUS for row in rows)
         earned = {found[:2] for found in bonuses(self.outcome())} if has_bonuses else set()

@@ -53,7 +53,7 @@ def _page(
             "is_adjusted": bool(adjustments),
             "has_undated": any(not adjustment.date for adjustment in adjustments),
             "tab_query": week,
-            "live_query": f"{week}table={table.key}&",
+            "live_query": f"{week}table={asked}&",
         }
 
     return season_page(request, "tables/division/page.html", season, context, asked, after)

@@ -92,7 +92,7 @@ def points(request: HttpRequest, league: str, season: str, team: str) -> HttpRes
             "entrant": entrant,
             "table": table,
             "breakdown": breakdown(Ledger(results, entrant.competition, table), entrant),
-            "live_query": f"table={table.key}&",
+            "live_query": f"table={asked}&",
         }
 
     return season_page(request, "tables/points.html", found, context, asked)
