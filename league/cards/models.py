@@ -14,7 +14,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from league.access.models import Account
-from league.clubs.models import Player
+from league.clubs.models import Player, Team
 from league.common.errors import Refusal
 from league.common.names import NAME_LENGTH
 from league.common.tokens import new_token
@@ -129,6 +129,11 @@ class CardGame(models.Model):
     title = models.CharField(max_length=NAME_LENGTH)
     seats = models.PositiveSmallIntegerField(help_text="Players to name on each side.")
     worth = models.PositiveSmallIntegerField()
+    skipped = models.JSONField(default=list, blank=True, help_text="Each side and seat left empty.")
+    hidden = models.BooleanField(default=False, help_text="Its line-ups are secret as yet.")
+
+    # The sides and seats that `secrecy.mask` has kept from whoever is looking, once it has run.
+    unseen: frozenset[tuple[int, int]] | None = None
 
     class Meta:
         ordering = ["number"]
@@ -157,13 +162,24 @@ class CardGame(models.Model):
         """Its line-up, as first read. For many games at once, prefetch `line_ups()`."""
         return list(self.appearances.select_related("player")) if self.pk else []
 
+    @property
+    def shown(self) -> list["Appearance"]:
+        """Those who may be named on a page. Nobody in a hidden game is, until it is masked."""
+        return [] if self.hidden and self.unseen is None else self.seated
+
+    @property
+    def taken(self) -> set[tuple[int, int]]:
+        """The sides and seats that need no more naming: those that are filled or skipped."""
+        filled = {(seat.side, seat.seat) for seat in self.seated}
+        return filled | {(side, seat) for side, seat in self.skipped} | set(self.unseen or ())
+
     def player_names(self) -> list[list[str]]:
         """By side."""
-        return [[seat.label for seat in self.seated if seat.side == side] for side in Side]
+        return [[seat.label for seat in self.shown if seat.side == side] for side in Side]
 
     def names_by_seat(self) -> list[list[str]]:
         """By side, with "" for an empty seat. Visits and feats are credited by seat."""
-        names = {(seat.side, seat.seat): seat.label for seat in self.seated}
+        names = {(seat.side, seat.seat): seat.label for seat in self.shown}
         return [[names.get((side, seat), "") for seat in range(self.seats)] for side in Side]
 
 
@@ -197,6 +213,24 @@ class Appearance(models.Model):
 
 def line_ups() -> "models.Prefetch[str]":
     return models.Prefetch("appearances", Appearance.objects.select_related("player"), "seated")
+
+
+class Pick(models.Model):
+    """One of tonight's players for a side. They are in the order in which they were picked."""
+
+    card = models.ForeignKey(Card, models.CASCADE, related_name="picks")
+    side = models.PositiveSmallIntegerField(choices=Side)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    own = models.BooleanField(help_text="By that side. The opponents keep a list apart.")
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(fields=["card", "side", "own", "player"], name="picked_once")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.player} for {self.card}"
 
 
 class CardEntry(LogEntry):
@@ -375,3 +409,41 @@ class MarkerCode(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("mark", args=[_signer().sign(self.token)])
+
+
+# Who can play.
+
+
+class Answer(models.Model):
+    """Whether a player can play in a match. Only their own team ever sees it."""
+
+    class Reply(models.TextChoices):
+        YES = "yes"
+        NO = "no"
+        MAYBE = "maybe"
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="answers")
+    team = models.ForeignKey(Team, models.CASCADE, related_name="+")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    reply = models.CharField(max_length=5, choices=Reply)
+    night = models.DateField(help_text="The match's date when they answered. A new one asks again.")
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(fields=["match", "team", "player"], name="one_answer_each")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.player}: {self.reply}"
+
+
+class SquadLink(models.Model):
+    """Lets a team's players say whether they can play. Like a marker's code, it is signed."""
+
+    team = models.OneToOneField(Team, models.CASCADE, related_name="squad_link")
+    token = models.CharField(max_length=16, unique=True, default=new_token, editable=False)
+    made_by = models.ForeignKey(Account, models.CASCADE, null=True, blank=True, related_name="+")
+
+    def __str__(self) -> str:
+        return f"Who can play for {self.team}?"

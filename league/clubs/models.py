@@ -132,7 +132,8 @@ class Team(models.Model):
     pub = models.ForeignKey(Pub, models.SET_NULL, null=True, blank=True, related_name="teams")
     paper_only = models.BooleanField(default=False)
 
-    # The captain's, for the secretary's reminders. No public page or export shows them.
+    # The captain's, for the secretary and their opponents. No public page or export shows them.
+    contact_name = models.CharField(max_length=NAME_LENGTH, blank=True)
     contact_phone = models.CharField(max_length=PHONE_LENGTH, blank=True)
     contact_email = models.EmailField(blank=True)
 

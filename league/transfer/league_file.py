@@ -50,6 +50,7 @@ LEFT_OUT = {
     "clubs.role": "the other installation gives out its own",
     "cards.markercode": "lets someone score",
     "cards.markercode_markers": "lets someone score",
+    "cards.squadlink": "lets someone answer for a team's players",
     "demo.demo": "belongs to the installation",
     "scorer.tablegame": "is in no league",
     "sheets.import": "can be undone only where it was made",
