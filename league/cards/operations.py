@@ -130,7 +130,8 @@ def open_card(match: Match, *, by: Actor) -> Card:
     if ready and (queries.has_lines(ready) or not match.rulebook.format.card):
         ready.match = match
         return ready
-    with lock_card(match, by) as card:
+    # Seating a tie's own players is no change to a score that was typed in and sent before.
+    with lock_card(match, by, may_be_late=True) as card:
         lay_out(card)
     return card
 
