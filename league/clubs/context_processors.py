@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from django.http import HttpRequest
 
-from league.clubs.permissions import is_host, role_of
+from league.clubs.permissions import is_host, role_of, treasurers_role
 from league.clubs.queries import may_start_from_demo
 
 
@@ -14,6 +14,8 @@ def visitor(request: HttpRequest) -> dict[str, Callable[[], object]]:
         if is_host(request.user):
             return "Host’s page"
         role = role_of(request.user)
+        if role is None and treasurers_role(request.user):
+            return "The book"
         return "My desk" if role and role.team is None else "My cards"
 
     return {"own_page": own_page, "may_start_from_demo": lambda: may_start_from_demo(request)}

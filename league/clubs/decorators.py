@@ -80,7 +80,7 @@ def save_once(
     files = [(file.name, file.size) for _, each in request.FILES.lists() for file in each]
     sent = repr([request.get_full_path(), list(request.POST.lists()), files])
     form = salted_hmac("form", sent, algorithm="sha256").hexdigest()
-    roles = league.roles.filter(account=request.user.pk)
+    roles = league.all_roles().filter(account=request.user.pk)
     if repeat := roles.filter(last_form=form).first():
         return redirect(repeat.last_form_led_to)
     response = answer()

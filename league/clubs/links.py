@@ -1,4 +1,4 @@
-"""Hands out and revokes the sign-in links of captains and secretaries."""
+"""Hands out and revokes the sign-in links of captains, treasurers and secretaries."""
 
 from collections.abc import Mapping
 from itertools import chain, count
@@ -29,7 +29,7 @@ class Invitation(NamedTuple):
 
 def already_made(league: League, secret: str, site: str) -> Invitation | None:
     """The link that the first tap of two made with this secret."""
-    role = league.roles.filter(account__links__secret_hash=hash_secret(secret)).first()
+    role = league.all_roles().filter(account__links__secret_hash=hash_secret(secret)).first()
     if role and not role.account.is_active:
         raise Refusal("That link was made, and has since been revoked.")
     return Invitation(role, link_address(secret, site)) if role else None
@@ -60,10 +60,27 @@ def invite_captain(
 
 
 @transaction.atomic
+def invite_treasurer(
+    league: League, name: str, *, site: str = LOCAL_SITE, secret: str = "", by: Actor
+) -> Invitation:
+    lock_as_secretary(by, league)
+    if made := already_made(league, secret, site):
+        return made
+    name = checked_name(name, "link", LINK_NAME_LENGTH)
+    if any(name_key(role.link_name) == name_key(name) for role in league.all_roles().treasurers()):
+        raise Refusal(f"There is already a treasurer called {name}. Add an initial.")
+    account = new_account(f"{name} (treasurer)")
+    role = Role.with_treasurers.create(
+        account=account, league=league, is_treasurer=True, link_name=name, made_by=account_of(by)
+    )
+    return Invitation(role, new_link(account, site, secret=secret))
+
+
+@transaction.atomic
 def revoke_link(role: Role, *, by: Actor) -> None:
-    """Stop a captain's link. For a secretary's, use `revoke_secretary`."""
+    """Stop a captain's or a treasurer's link. For a secretary's, use `revoke_secretary`."""
     lock_as_secretary(by, role.league)
-    if role.team is None:
+    if role.is_secretary:
         raise Refusal("That is a secretary's link. Revoke it on the Secretaries page.")
     close_account(role.account)
 
@@ -98,15 +115,15 @@ def links_made_by(role: Role) -> list[Role]:
 
     A link from before makers were recorded counts if it is newer than their own first link.
     """
-    roles = list(role.league.roles.select_related("account", "team").order_by("pk"))
-    first_link = {each.link_name: each.pk for each in reversed(roles) if not each.team}
+    roles = list(role.league.all_roles().select_related("account", "team").order_by("pk"))
+    first_link = {each.link_name: each.pk for each in reversed(roles) if each.is_secretary}
     found, makers = {role.pk}, [role]
     for maker in makers:
         for each in roles:
             perhaps = each.maker_unknown and each.pk > first_link[maker.link_name]
             if each.pk not in found and (each.made_by_id == maker.account_id or perhaps):
                 found.add(each.pk)
-                if not each.team:
+                if each.is_secretary:
                     makers.append(each)
     return [
         each
@@ -132,7 +149,7 @@ def is_last_way_in(role: Role, by: Actor) -> bool:
 def revoke_secretary(
     role: Role, keep: Keeping = DEFAULTS, *, site: str = LOCAL_SITE, secret: str = "", by: Actor
 ) -> Invitation | None:
-    """Shut them out, and end the secretaries' links that they made, unless `keep` says otherwise.
+    """Shut them out, and end the officers' links that they made, unless `keep` says otherwise.
 
     If one of those is the caller's own, it is replaced instead, and the new one is returned.
     """
@@ -178,10 +195,14 @@ def _end_links_made_by(role: Role, keep: Keeping, by: Actor) -> Role | None:
 def _replace(
     role: Role, site: str, secret: str, made_by: Account | None, maker_unknown: bool = False
 ) -> Invitation:
-    roles, account = role.league.roles, new_account(role.account.name)
+    roles, account = role.league.all_roles(), new_account(role.account.name)
     _close(role)
     fresh = roles.create(
-        account=account, link_name=role.link_name, made_by=made_by, maker_unknown=maker_unknown
+        account=account,
+        league=role.league,
+        link_name=role.link_name,
+        made_by=made_by,
+        maker_unknown=maker_unknown,
     )
     roles.filter(made_by=role.account).update(made_by=account)
     return Invitation(fresh, new_link(account, site, secret=secret))
@@ -200,7 +221,7 @@ def doubt_links(accounts: QuerySet[Account] | None = None) -> int:
 
     Marks these accounts' live links, or all of them, and returns how many.
     """
-    roles = Role.objects.filter(account__is_active=True, league__is_demo=False)
+    roles = Role.with_treasurers.filter(account__is_active=True, league__is_demo=False)
     if accounts is not None:
         roles = roles.filter(account__in=accounts)
     Role.objects.filter(league__in=roles.values("league")).update(has_checked=False)
@@ -211,7 +232,7 @@ def links_to_check(league: League, by: Actor) -> QuerySet[Role]:
     """Each secretary is asked, since the first to answer may be one who had been revoked."""
     account = account_of(by)
     answered = league.roles.filter(account=account, has_checked=True)
-    doubted = league.roles.in_doubt().exclude(account=account)
+    doubted = league.all_roles().in_doubt().exclude(account=account)
     return doubted.exclude(league__in=answered.values("league")).select_related("account", "team")
 
 
@@ -221,10 +242,10 @@ def check_links(league: League, keep: Keeping, *, by: Actor) -> None:
     lock_as_secretary(by, league)
     for role in links_to_check(league, by):
         if not keep.get(role.pk, True):
-            if not role.team:
+            if role.is_secretary:
                 _end_links_made_by(role, keep, by)
             _close(role)
     league.roles.filter(account=account_of(by)).update(has_checked=True)
     waiting = league.roles.secretaries().filter(has_checked=False)
     if not waiting.exclude(account__last_login=None).exists():
-        league.roles.update(in_doubt=False)
+        league.all_roles().update(in_doubt=False)

@@ -1,4 +1,4 @@
-"""Leagues, pubs, teams and players, who is captain or secretary, and a set-up under way."""
+"""Leagues, pubs, teams, players and meetings, who holds which job, and a set-up under way."""
 
 import datetime as dt
 import uuid
@@ -19,6 +19,7 @@ NIGHT_ENDS = dt.time(6)
 LINK_NAME_LENGTH = 30
 PHONE_LENGTH = 30
 ADDRESS_LENGTH = 200
+MEETING_NOTE_LENGTH = 200
 
 
 def validate_time_zone(name: str) -> None:
@@ -88,6 +89,10 @@ class League(models.Model):
     def tonight(self) -> set[dt.date]:
         """The dates whose matches count as tonight's: two of them, in the small hours."""
         return {self.night(), self.today()}
+
+    def all_roles(self) -> "RoleQuerySet":
+        """Its treasurers' too, which `roles` leaves out."""
+        return Role.with_treasurers.filter(league=self)
 
     def lock(self) -> None:
         """Wait for the league's other writers, and hold them off until this transaction ends.
@@ -172,9 +177,39 @@ class Player(models.Model):
         return self.name
 
 
+class Meeting(models.Model):
+    """An evening in the league's diary on which no match is played."""
+
+    class Kind(models.TextChoices):
+        MEETING = "meeting"
+        PRESENTATION = "presentation"
+        OTHER = "other", "Something else"
+
+    league = models.ForeignKey(League, models.CASCADE, related_name="meetings")
+    kind = models.CharField(max_length=12, choices=Kind, default=Kind.MEETING)
+    title = models.CharField(max_length=NAME_LENGTH)
+    date = models.DateField()
+    starts_at = models.TimeField(null=True, blank=True)
+    pub = models.ForeignKey(Pub, models.SET_NULL, null=True, blank=True, related_name="+")
+    note = models.CharField(max_length=MEETING_NOTE_LENGTH, blank=True)
+
+    # For calendars, which know an event by the first and take the highest of the second.
+    uid = models.UUIDField(default=uuid.uuid4, editable=False)
+    revision = models.PositiveSmallIntegerField(default=0, editable=False)
+
+    class Meta:
+        ordering = ["date", "id"]
+
+    def __str__(self) -> str:
+        return self.title
+
+
 class RoleQuerySet(models.QuerySet["Role"]):
     def secretaries(self) -> Self:
-        return self.filter(team=None, account__is_active=True)
+        return self.filter(team=None, is_treasurer=False, account__is_active=True)
+
+    def treasurers(self) -> Self:
+        return self.filter(is_treasurer=True, account__is_active=True)
 
     def named_links(self) -> Self:
         """Those that the secretary has handed out and not revoked."""
@@ -185,12 +220,25 @@ class RoleQuerySet(models.QuerySet["Role"]):
         return self.filter(account__is_active=True, in_doubt=True)
 
 
+class WithoutTreasurers(models.Manager["Role"]):
+    def get_queryset(self) -> models.QuerySet["Role"]:
+        return super().get_queryset().filter(is_treasurer=False)
+
+
+RoleManager = WithoutTreasurers.from_queryset(RoleQuerySet)
+
+
 class Role(models.Model):
-    """Makes an account a team's captain or, with no team, the league's secretary."""
+    """Makes an account a team's captain or, with no team, the league's secretary or treasurer.
+
+    `objects`, `league.roles` and `account.roles` leave treasurers out, so there a role with no team
+    is always a secretary's. Only code that asks `with_treasurers` can meet one.
+    """
 
     account = models.ForeignKey(Account, models.CASCADE, related_name="roles")
     league = models.ForeignKey(League, models.CASCADE, related_name="roles")
     team = models.ForeignKey(Team, models.CASCADE, null=True, blank=True, related_name="roles")
+    is_treasurer = models.BooleanField(default=False)
     link_name = models.CharField(
         max_length=LINK_NAME_LENGTH, blank=True, help_text="Tells links apart."
     )
@@ -202,10 +250,17 @@ class Role(models.Model):
     last_form = models.CharField(max_length=64, blank=True, editable=False)
     last_form_led_to = models.TextField(blank=True, editable=False)
 
-    objects = RoleQuerySet.as_manager()
+    objects = RoleManager()
+    with_treasurers = RoleQuerySet.as_manager()
 
     def __str__(self) -> str:
-        return f"{self.team} captain" if self.team else f"{self.league} secretary"
+        if self.team:
+            return f"{self.team} captain"
+        return f"{self.league} {'treasurer' if self.is_treasurer else 'secretary'}"
+
+    @property
+    def is_secretary(self) -> bool:
+        return self.team_id is None and not self.is_treasurer
 
 
 class SetUp(models.Model):

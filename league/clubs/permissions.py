@@ -31,6 +31,20 @@ def lock_as_secretary(actor: Actor, league: League) -> None:
     require_secretary(actor, league)
 
 
+def treasurers_role(actor: Actor) -> Role | None:
+    """A treasurer's account holds no other job, and `role_of` finds none for it."""
+    roles = Role.with_treasurers.treasurers().select_related("league")
+    return roles.filter(account=account_of(actor)).first()
+
+
+def require_treasurer(actor: Actor, league: League) -> None:
+    """The secretary may keep the book too."""
+    if may_act_for(actor, league):
+        return
+    if not league.all_roles().treasurers().filter(account=account_of(actor)).exists():
+        raise PermissionDenied(f"Only the treasurer or the secretary of {league} can do this.")
+
+
 def require_own(league: League, *things: Pub | Team | Player | None) -> None:
     for thing in things:
         if thing and thing.league_id != league.pk:

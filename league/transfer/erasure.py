@@ -124,9 +124,9 @@ def _texts(league: League) -> Iterator[Text]:
         yield Text(given, "reason", "The reason for a deduction or bonus", entrant)
     for notice in league.notices.all():
         yield Text(notice, "text", "A notice")
-    for role in league.roles.exclude(link_name="").select_related("team"):
+    for role in league.all_roles().exclude(link_name="").select_related("team"):
         team = frozenset([("team", role.team_id)] if role.team_id else [])
-        title = f"The name of a link for {role.team or 'a secretary'}"
+        title = f"The name of a link for {role.team or 'an officer'}"
         yield Text(role, "link_name", title, team, is_a_name=True, is_a_link=True)
 
 

@@ -49,9 +49,10 @@ class Access:
 
 def read_access() -> Access:
     codes = RecoveryCode.objects.select_related("account")
+    doubted = Role.with_treasurers.filter(in_doubt=True)
     return Access(
         accounts={account.uid: account for account in Account.objects.all()},
-        in_doubt=set(Role.objects.filter(in_doubt=True).values_list("account__uid", flat=True)),
+        in_doubt=set(doubted.values_list("account__uid", flat=True)),
         links=set(SignInLink.objects.values_list("secret_hash", flat=True)),
         recovery_codes={code.account.uid: code for code in codes},
         sessions=set(Session.objects.values_list("pk", flat=True)),

@@ -32,7 +32,13 @@ from league.cards.permissions import may_sign_card
 from league.cards.photos import attach_photo, remove_photo
 from league.cards.queries import card_lists
 from league.cards.signatures import last_word, open_disputes, side_of, version, why_locked
-from league.clubs.permissions import is_host, may_act_for, may_start_league, role_of
+from league.clubs.permissions import (
+    is_host,
+    may_act_for,
+    may_start_league,
+    role_of,
+    treasurers_role,
+)
 from league.common.http import is_htmx, page_or_part
 
 
@@ -45,6 +51,8 @@ def my_home(request: HttpRequest) -> HttpResponse:
     if role is None:
         if is_host(request.user):
             return redirect("host")
+        if treasurer := treasurers_role(request.user):
+            return redirect("money", treasurer.league.slug)
         if may_start_league(request.user):
             return redirect("start-league")
         if match := match_being_marked(request.user):
