@@ -8,6 +8,9 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from league.cards.models import Absent, Card, Side
+from league.seasons.points import PointsScheme
+from league.seasons.ranking import Meeting
+from league.seasons.tie_breaks import Showing
 
 Feats = tuple[tuple[str, int], ...]  # each with its kind and score
 Stored = tuple[Any, ...]  # a section, and then the arguments of `_score`
@@ -89,3 +92,37 @@ def _score(home: int, away: int, absent: str, legs: str | None, feats: str = "[]
     won, thrown = json.loads(legs or "null"), json.loads(feats)
     ours, theirs = (tuple((f["kind"], f["score"]) for f in thrown if f["side"] == s) for s in Side)
     return SectionScore(home, away, absent, won and tuple(won), (ours, theirs))
+
+
+# What a result is worth in a table, or in a cup's group.
+
+
+class Part(NamedTuple):
+    """One source of a table's points."""
+
+    sections: tuple[str, ...]
+    scheme: PointsScheme
+
+
+def worth(parts: tuple[Part, ...], scoreline: Scoreline) -> Meeting | None:
+    """The parts' points, won or lost on all their games. Two parts may share a section."""
+    scored = [(part, score) for part in parts if (score := scoreline.added(part.sections))]
+    night = scored and scoreline.added({key for part, _ in scored for key in part.sections})
+    if not night:
+        return None
+    earned = [_points(part.scheme, score) for part, score in scored]
+    home_points, away_points = map(sum, zip(*earned, strict=True))
+    home_legs, away_legs = night.legs or (None, None)
+    return Meeting.of(
+        Showing(night.home, home_points, home_legs, night.absent in (Absent.HOME, Absent.BOTH)),
+        Showing(night.away, away_points, away_legs, night.absent in (Absent.AWAY, Absent.BOTH)),
+    )
+
+
+def _points(scheme: PointsScheme, score: SectionScore) -> tuple[int, int]:
+    home, away = scheme.for_each_side(score.absent)
+    home_legs, away_legs = score.legs or (0, 0)
+    return (
+        home.points(score.home, score.away, home_legs, score.feats[Side.HOME]),
+        away.points(score.away, score.home, away_legs, score.feats[Side.AWAY]),
+    )

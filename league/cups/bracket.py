@@ -5,7 +5,7 @@ names are positions in the round before ("the winner of the third pairing"), so 
 result puts the right side in the same place, with no new draw.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import count
@@ -14,6 +14,8 @@ from typing import Generic, TypeAlias, TypeVar
 E = TypeVar("E")
 
 LAST_ROUNDS = {1: "Final", 2: "Semi-finals", 4: "Quarter-finals"}
+# The rounds before the final that can have a length of their own, by their number of pairings.
+ROUND_SIZES = {16: "last 32", 8: "last 16", 4: "quarter-finals", 2: "semi-finals"}
 
 
 class Through(Enum):
@@ -24,10 +26,15 @@ class Through(Enum):
 
 @dataclass(frozen=True)
 class Awaited:
-    """A place for the winner or loser of a numbered tie. With no number, it awaits a draw."""
+    """A place for the winner or loser of a numbered tie, or for a place in a group.
+
+    With neither, it awaits a draw.
+    """
 
     tie: int | None = None
     loser: bool = False
+    group: int | None = None
+    place: int = 0
 
 
 Place: TypeAlias = E | Awaited | None  # None: nobody is coming
@@ -89,6 +96,41 @@ def with_late_entry(drawn: Sequence[E], opponent: E, late: E) -> tuple[list[E], 
     redrawn = [*drawn[:playing], opponent, late, *resting]
     heads = [pairing[0] for pairing in pair_off(redrawn)]
     return redrawn, [heads.index(pairing[0]) for pairing in pair_off(drawn)]
+
+
+def keep_apart(drawn: Sequence[E], teams: Mapping[E, Set[Hashable]]) -> list[E]:
+    """The draw, with names changed over until as few team-mates as can be meet in round one."""
+    order = list(drawn)
+    playing = len(order) - byes_for(len(order))
+
+    def clashes(*positions: int) -> int:
+        ties = {position - position % 2 for position in positions if position < playing}
+        return sum(bool(teams[order[home]] & teams[order[home + 1]]) for home in ties)
+
+    for ours in range(playing):
+        for theirs in range(len(order)) if clashes(ours) else ():
+            before = clashes(ours, theirs)
+            order[ours], order[theirs] = order[theirs], order[ours]
+            if clashes(ours, theirs) < before:
+                break
+            order[ours], order[theirs] = order[theirs], order[ours]
+    return order
+
+
+def seeded(groups: int, qualifiers: int) -> list[int]:
+    """The draw for a knockout after groups. Its keys are `place * groups + group`, from 0.
+
+    The best placed have the byes, and then the highest left plays the lowest, from another group.
+    """
+    keys = list(range(groups * qualifiers))
+    byes = byes_for(len(keys))
+    resting, left, playing = keys[:byes], keys[byes:], []
+    while left:
+        home = left.pop(0)
+        away = next((key for key in reversed(left) if (key - home) % groups), left[-1])
+        left.remove(away)
+        playing += [home, away]
+    return keep_apart([*playing, *resting], {key: {key % groups} for key in keys})
 
 
 def play_out(

@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass
 
-from league.cups.bracket import Awaited, Pairing, Place
+from django.contrib.humanize.templatetags.humanize import ordinal
+
+from league.cups.bracket import ROUND_SIZES, Awaited, Pairing, Place
 from league.cups.formats import describe, rulebook_for
+from league.cups.groups import Group, group_name
 from league.cups.models import Cup
 from league.cups.queries import Knockout, Stage, TieResult, read_cup
 from league.fixtures.models import Match
@@ -50,12 +53,14 @@ class Column:
 class Chart:
     knockout: Knockout
     columns: list[Column]
+    groups: list[tuple[Group, list[Box]]]  # each with its matches
 
     @property
     def is_tree(self) -> bool:
         """Whether each tie's sides come from the two beside it, so that lines can join them."""
         draws = [column.stage.round.draw for column in self.columns[1:]]
-        return all(draw and draw == sorted(draw) for draw in draws)
+        has_two_legs = any(column.stage.round.part for column in self.columns)
+        return not has_two_legs and all(draw and draw == sorted(draw) for draw in draws)
 
 
 def charts(cup: Cup) -> list[Chart]:
@@ -66,15 +71,19 @@ def charts(cup: Cup) -> list[Chart]:
 
 
 def format_words(cup: Cup) -> dict[str, str]:
-    usual, final = (
-        describe((rulebook_for(cup, final=final) or cup.season.rulebook).format)
-        for final in (False, True)
-    )
-    return {"Each tie": usual} | ({"The final": final} if final != usual else {})
+    """What is played at first, and in each round where that changes."""
+    later = {size: f"From the {name}" for size, name in ROUND_SIZES.items()}
+    found, last = {}, ""
+    for size, title in ({0: "Each tie"} | later | {1: "The final"}).items():
+        rulebook = rulebook_for(cup, final=size == 1, pairings=size) or cup.season.rulebook
+        if (words := describe(rulebook.format)) != last:
+            found[title] = last = words
+    return found
 
 
 def _numbered(knockout: Knockout) -> dict[int | None, Pairing[Entrant]]:
-    return {tie.number: tie for stage in knockout.stages for tie in stage.pairings if tie.number}
+    stages = (stage for stage in knockout.stages if not stage.round.is_second_leg)
+    return {tie.number: tie for stage in stages for tie in stage.pairings if tie.number}
 
 
 def _chart(
@@ -85,6 +94,9 @@ def _chart(
     def words(place: Place[Entrant]) -> str:
         if not isinstance(place, Awaited):
             return str(place or "Nobody")
+        if place.group is not None:
+            title = f"{ordinal(place.place + 1)} in" if place.place else "Winner of"
+            return f"{title} {group_name(place.group)}"
         if place.tie is None:
             return "To be drawn"
         if place.loser:
@@ -98,8 +110,10 @@ def _chart(
     def box(pairing: Pairing[Entrant], result: TieResult | None) -> Box:
         places = [pairing.home, pairing.away] if pairing.number else [pairing.home]
         figures = (result and result.figures) or (None, None)
+        is_first_leg = result and not (result.is_decisive or result.tie.round.is_groups)
+        winner = None if is_first_leg or not pairing.number else pairing.winner
         names = [
-            Name(words(place), known, known and len(places) > 1 and place == pairing.winner, figure)
+            Name(words(place), known, known and place == winner, figure)
             for place, figure in zip(places, figures, strict=False)
             for known in [isinstance(place, Entrant)]
         ]
@@ -109,7 +123,7 @@ def _chart(
     def can_be_drawn(stage: Stage) -> bool:
         has_a_draw = stage.round.number == 1 or (fresh_draw and not stage.is_final)
         to_play = any(isinstance(pairing.winner, Awaited) for pairing in stage.pairings)
-        return has_a_draw and to_play
+        return has_a_draw and to_play and not stage.round.is_second_leg
 
     columns = [
         Column(
@@ -120,4 +134,14 @@ def _chart(
         )
         for stage in knockout.stages
     ]
-    return Chart(knockout, columns)
+    matches = [
+        (pairing.home, box(pairing, stage.results[pairing.number]))
+        for stage in knockout.group_stages
+        for pairing in stage.pairings
+    ]
+    groups = [
+        (group, [each for home, each in matches if home in sides])
+        for group in knockout.groups
+        for sides in [{line.entrant for line in group.lines}]
+    ]
+    return Chart(knockout, columns, groups)

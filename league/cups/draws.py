@@ -5,22 +5,37 @@ from contextlib import contextmanager
 from random import SystemRandom
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Max, Q, QuerySet
 
 from league.access.actors import Actor
 from league.cards.models import Card, delete_games
 from league.common.errors import Refusal
 from league.cups import bracket
 from league.cups.formats import rulebook_for
-from league.cups.models import Cup, Round, Ticket, Tie
+from league.cups.groups import LARGEST_GROUP, PLAY_OFF_KEY
+from league.cups.models import GROUP_STAGE, Cup, Round, Ticket, Tie
 from league.cups.queries import Stage, TieResult, feeders, identity, stages_of, ties_with_cards
 from league.fixtures.models import Match, on_record
-from league.seasons.models import Competition, Entrant
+from league.fixtures.rounds import round_robin
+from league.seasons.models import Competition, Entrant, PlayOffPlace
 from league.seasons.operations import begin_change
 from league.seasons.rulebook import Rulebook
 from scoring.words import counted
 
 BEGUN = on_record("match__card__")
+LEG_NAMES = (", first leg", ", second leg")
+
+
+class PlayedOn(Refusal):
+    """A change would take away `tie`, which has begun."""
+
+    def __init__(self, tie: Tie) -> None:
+        super().__init__(
+            f"That was not saved: it would undo {tie}, whose card has been filled in. "
+            "The secretary can empty that card first, or leave the draw as it is by awarding "
+            "the earlier tie to the side that played on."
+        )
+        self.tie = tie
 
 
 @contextmanager
@@ -35,10 +50,12 @@ def lock_cup(cup: Cup, by: Actor) -> Iterator[None]:
 
 def follow_result(match: Match) -> None:
     """Called as a cup match's score changes, in the same transaction."""
-    tie = ties_with_cards().filter(match=match).first()
-    if tie and TieResult(tie).decided_for is None:
-        # A decider or award that has lapsed must not come back to overrule a later score.
-        Tie.objects.filter(match=match).update(decided_for=None, awarded=False, how="")
+    for tie in ties_with_cards().filter(Q(match=match) | Q(first_leg=match.pk)):
+        # A decider, award or play-off that has lapsed must not come back to overrule a later score.
+        if TieResult(tie).decided_for is None:
+            Tie.objects.filter(pk=tie.pk).update(decided_for=None, awarded=False, how="")
+        if tie.round.is_groups and not TieResult(tie).score:
+            play_offs_beside(match.home).delete()
     if match.rulebook_data is None:
         # Once played it keeps its format: a change to the season's must not undecide it.
         Match.objects.filter(pk=match.pk).update(rulebook_data=match.rulebook.to_data())
@@ -46,7 +63,20 @@ def follow_result(match: Match) -> None:
         advance(cup)
 
 
+def play_offs_beside(entrant: Entrant) -> QuerySet[PlayOffPlace]:
+    """The play-off places in this entrant's group."""
+    group = Ticket.objects.filter(entrant=entrant).values("group")
+    places = PlayOffPlace.objects.filter(table=PLAY_OFF_KEY, entrant__ticket__group__in=group)
+    return places.filter(entrant__competition=entrant.competition_id)
+
+
+def rulebook_of(cup: Cup, stage: Stage) -> Rulebook | None:
+    pairings = 0 if stage.round.is_groups else len(stage.pairings)
+    return rulebook_for(cup, final=stage.is_final, pairings=pairings)
+
+
 def advance(cup: Cup) -> None:
+    """Make the draws that are due, and add and delete ties until they agree with the bracket."""
     stages = list(stages_of(cup))
     while ready := next((s for s in stages if s.round.draw is None and s.hat_is_full), None):
         shuffle(ready)
@@ -55,13 +85,18 @@ def advance(cup: Cup) -> None:
     in_bracket = [result.tie.pk for stage in stages for result in stage.results.values()]
     discard(Tie.objects.filter(round__competition__in=cup.competitions).exclude(pk__in=in_bracket))
     fed_by = feeders(stages)
+    first_legs: dict[int | None, int] = {}  # the latest match made for each tie's number
     for stage in stages:
-        rulebook = rulebook_for(cup, final=stage.is_final)
+        rulebook = rulebook_of(cup, stage)
         for pairing in stage.pairings:
             if not pairing.sides:
                 continue
             result = stage.results.get(pairing.number)
-            match = result.match if result else _add_tie(stage.round, *pairing.sides, rulebook)
+            first = first_legs[pairing.number] if stage.round.is_second_leg else None
+            match = (
+                result.match if result else add_tie(stage.round, *pairing.sides, rulebook, first)
+            )
+            first_legs[pairing.number] = match.pk
             if match.round_name != stage.round.tie_name:  # a late entry can rename a round
                 Match.objects.filter(pk=match.pk).revise(round_name=stage.round.tie_name)
             feeder = fed_by.get((stage.round, pairing.number))
@@ -81,11 +116,7 @@ def shuffle(stage: Stage) -> None:
 def discard(ties: QuerySet[Tie]) -> None:
     """Delete these ties, unless anything would be lost with them."""
     if begun := ties.filter(BEGUN).order_by("-round__number").first():
-        raise Refusal(
-            f"That was not saved: it would undo {begun}, whose card has been filled in. "
-            "The secretary can empty that card first, or leave the draw as it is by awarding "
-            "the earlier tie to the side that played on."
-        )
+        raise PlayedOn(begun)
     matches = Match.objects.filter(pk__in=list(ties.values_list("match", flat=True)))
     delete_games(Card.objects.filter(match__in=matches))
     matches.delete()
@@ -96,7 +127,7 @@ def renew_formats(cup: Cup) -> None:
     waiting = Tie.objects.filter(round__competition__in=cup.competitions).exclude(BEGUN)
     unbegun = set(waiting.values_list("pk", flat=True))
     for stage in stages_of(cup):
-        rulebook = rulebook_for(cup, final=stage.is_final)
+        rulebook = rulebook_of(cup, stage)
         for match in (result.match for result in stage.results.values()):
             if match.pk in unbegun:
                 if match.rulebook.format != (rulebook or cup.season.rulebook).format:
@@ -105,7 +136,13 @@ def renew_formats(cup: Cup) -> None:
                 match.save(update_fields=["rulebook_data"])
 
 
-def _add_tie(cup_round: Round, home: Entrant, away: Entrant, rulebook: Rulebook | None) -> Match:
+def add_tie(
+    cup_round: Round,
+    home: Entrant,
+    away: Entrant,
+    rulebook: Rulebook | None,
+    first_leg: int | None = None,
+) -> Match:
     competition = cup_round.competition
 
     def here(entrant: Entrant) -> Entrant:
@@ -115,15 +152,18 @@ def _add_tie(cup_round: Round, home: Entrant, away: Entrant, rulebook: Rulebook 
         named = {"told_apart_by": entrant.told_apart_by}
         return competition.entrants.get_or_create(**same, defaults=named)[0]
 
+    home, away = here(home), here(away)
+    met = home.home_matches.filter(away=away).aggregate(last=Max("meeting"))["last"]  # in a group
     match = competition.matches.create(
-        home=here(home),
-        away=here(away),
+        home=home,
+        away=away,
+        meeting=(met or 0) + 1,
         date=cup_round.date,
         venue=cup_round.venue,
         round_name=cup_round.tie_name,
         rulebook_data=rulebook.to_data() if rulebook else None,
     )
-    cup_round.ties.create(match=match)
+    cup_round.ties.create(match=match, first_leg_id=first_leg)
     return match
 
 
@@ -140,17 +180,50 @@ def make_draw(cup: Cup, order: Sequence[int] | None = None, *, by: Actor) -> Non
             raise Refusal("A cup needs at least two sides. Add them first.")
         draw = SystemRandom().sample(hat, len(hat)) if order is None else _checked(order, hat)
         Ticket.objects.bulk_create(
-            Ticket(entrant_id=entrant, number=number) for number, entrant in enumerate(draw)
+            Ticket(entrant_id=entrant, number=n, group=n % cup.groups if cup.groups else None)
+            for n, entrant in enumerate(draw)
         )
-        _lay_rounds(cup, cup.competition, len(hat), list(range(len(hat))))
+        first = list(range(len(hat)))
+        if cup.groups:
+            _lay_groups(cup, draw)
+            first = bracket.seeded(cup.groups, cup.qualifiers)
+        _lay_rounds(cup, cup.competition, len(first), first)
         if cup.plate:
             lay_plate(cup)
+
+
+def _lay_groups(cup: Cup, draw: Sequence[int]) -> None:
+    """The sides are dealt round the groups in the order drawn, and all in each play each other."""
+    fewest, most = cup.groups * max(cup.qualifiers, 2), cup.groups * LARGEST_GROUP
+    if not fewest <= len(draw) <= most:
+        raise Refusal(
+            f"With {counted(cup.groups, 'group')} and {cup.qualifiers} through from each, it needs "
+            f"{fewest} to {most} sides, and has {len(draw)}. Change the groups in the settings."
+        )
+    cup.group_rules = cup.season.rulebook_data
+    cup.save(update_fields=["group_rules"])
+    entrants, rulebook = cup.competition.entrants.in_bulk(), rulebook_for(cup, final=False)
+    rounds: list[Round] = []
+    for group in range(cup.groups):
+        sides = [entrants[pk] for pk in draw[group :: cup.groups]]
+        nights = round_robin(len(sides))
+        if cup.groups_meet_twice:
+            nights += [[(away, home) for home, away in night] for night in nights]
+        rounds += [add_group_round(cup, part) for part in range(len(rounds), len(nights))]
+        for cup_round, night in zip(rounds, nights, strict=False):
+            for home, away in night:
+                add_tie(cup_round, sides[home], sides[away], rulebook)
+
+
+def add_group_round(cup: Cup, part: int) -> Round:
+    name = f"Group round {part + 1}"
+    return cup.competition.rounds.create(number=GROUP_STAGE, part=part, name=name, draw=[])
 
 
 def lay_plate(cup: Cup) -> None:
     """Its entrants are the losers of the cup's first ties, by number."""
     assert cup.plate
-    entrants = len(cup.competition.rounds.get(number=1).draw or ())
+    entrants = len(cup.competition.rounds.get(number=1, part=0).draw or ())
     losers = bracket.ties_in(entrants, cup.plate_rounds)
     if bracket.rounds_for(entrants) <= cup.plate_rounds:
         raise Refusal(f"{entrants} sides are too few for that plate. Change it in the settings.")
@@ -168,11 +241,17 @@ def _lay_rounds(cup: Cup, competition: Competition, size: int, first: list[int] 
         is_fixed = not cup.fresh_draw or left == 1  # a final needs no draw
         draws.append(list(range(1 << left)) if is_fixed else None)
     Round.objects.bulk_create(
-        Round(
-            competition=competition, number=number, name=bracket.round_name(number, size), draw=draw
-        )
-        for number, draw in enumerate(draws, 1)
+        Round(competition=competition, number=n, part=part, name=name, draw=None if part else draw)
+        for n, draw in enumerate(draws, 1)
+        for part, name in enumerate(round_names(cup, n, size))
     )
+
+
+def round_names(cup: Cup, number: int, size: int) -> list[str]:
+    """One for each leg of this round, in a knockout of this size."""
+    name, is_final = bracket.round_name(number, size), number == bracket.rounds_for(size)
+    has_two = cup.two_legs == Cup.TwoLegs.ALWAYS if is_final else bool(cup.two_legs)
+    return [name + leg for leg in LEG_NAMES] if has_two else [name]
 
 
 def draw_round(
@@ -194,7 +273,7 @@ def draw_round(
 
 def stage_of(cup: Cup, cup_round: Round) -> Stage:
     for stage in stages_of(cup):
-        if stage.round == cup_round:
+        if stage.round == cup_round and not (cup_round.is_groups or cup_round.is_second_leg):
             return stage
     raise Refusal("That round is no longer in this cup.")
 
@@ -205,6 +284,7 @@ def undo_draw(cup: Cup, *, by: Actor) -> None:
         discard(Tie.objects.filter(round__competition__in=cup.competitions))
         Round.objects.filter(competition__in=cup.competitions).delete()
         Ticket.objects.filter(entrant__competition=cup.competition).delete()
+        PlayOffPlace.objects.filter(entrant__competition=cup.competition).delete()
 
 
 def require_unplayed(competitions: Sequence[Competition], so: str) -> None:

@@ -1,18 +1,34 @@
 """Enters teams, players and pairs in a cup, before or after its draw."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from itertools import count
 from random import SystemRandom
 
+from django.conf import settings
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
+from django.utils.formats import date_format
+from django.utils.module_loading import import_string
 
 from league.access.actors import Actor
 from league.cards.operations import rename_sides
 from league.clubs.models import Player, Team
 from league.common.errors import Refusal
 from league.cups import bracket
-from league.cups.draws import BEGUN, discard, lay_plate, lock_cup, require_unplayed
-from league.cups.models import Cup, Round, Ticket, Tie
+from league.cups.draws import (
+    BEGUN,
+    add_group_round,
+    add_tie,
+    discard,
+    lay_plate,
+    lock_cup,
+    play_offs_beside,
+    require_unplayed,
+    round_names,
+)
+from league.cups.formats import rulebook_for
+from league.cups.groups import LARGEST_GROUP
+from league.cups.models import GROUP_STAGE, Cup, Round, TablePlaces, Ticket, Tie
 from league.cups.queries import entrants_of
 from league.fixtures.models import Match
 from league.fixtures.operations import keep_past_pubs
@@ -33,7 +49,7 @@ def set_entrants(cup: Cup, chosen: Sequence[Team] | Sequence[Player], *, by: Act
         entered = {getattr(entrant, field): entrant for entrant in entrants_of(cup)}
         _remove(cup, [entrant for each, entrant in entered.items() if each not in chosen])
         new = [each for each in dict.fromkeys(chosen) if each not in entered]
-        _enter(cup, [Entrant(competition=cup.competition, **{field: each}) for each in new])
+        enter(cup, [Entrant(competition=cup.competition, **{field: each}) for each in new])
 
 
 def enter_pair(cup: Cup, player: Player, partner: Player, *, by: Actor) -> None:
@@ -47,7 +63,7 @@ def enter_pair(cup: Cup, player: Player, partner: Player, *, by: Actor) -> None:
         for pair in pairs:
             for each in {player, partner} & {pair.player, pair.partner}:
                 raise Refusal(f"{each} is already entered, in {pair}.")
-        _enter(cup, [Entrant(competition=cup.competition, player=player, partner=partner)])
+        enter(cup, [Entrant(competition=cup.competition, player=player, partner=partner)])
 
 
 def remove_entrant(cup: Cup, entrant: Entrant, *, by: Actor) -> None:
@@ -72,12 +88,16 @@ def tell_namesakes_apart(season: Season) -> None:
     Match.objects.filter(Q(home__in=changed) | Q(away__in=changed)).revise()
 
 
-def _enter(cup: Cup, entrants: Sequence[Entrant]) -> None:
+def enter(cup: Cup, entrants: Sequence[Entrant], busy: Collection[int] = ()) -> None:
+    """Save new entrants, under `lock_cup`. None of them takes the bye of a `busy` entrant."""
     Entrant.objects.bulk_create(entrants)
     if cup.kind != Cup.Kind.TEAMS:
         tell_namesakes_apart(cup.season)
     for late in entrants if cup.is_drawn else ():
-        take_a_bye(cup, late)
+        if cup.groups:
+            _join_a_group(cup, late)
+        else:
+            take_a_bye(cup, late, busy)
 
 
 def _remove(cup: Cup, entrants: Sequence[Entrant]) -> None:
@@ -117,17 +137,100 @@ def keep_ties_pubs(player: Player) -> None:
     keep_past_pubs(Match.objects.filter(home__in=cup_entries(player)))
 
 
-# Joining a cup after its draw, by playing a side that had a bye.
+# Teams that are in a cup for their place in a table.
 
 
-def take_a_bye(cup: Cup, late: Entrant) -> None:
+def set_table_places(cup: Cup, places: TablePlaces | None, *, by: Actor) -> None:
+    """If its date has come, those teams become the cup's entrants. None forgets the rule."""
+    with lock_cup(cup, by):
+        if cup.kind != Cup.Kind.TEAMS or cup.is_drawn:
+            raise Refusal("Only a team cup that is not yet drawn can take its teams from a table.")
+        TablePlaces.objects.filter(cup=cup).delete()
+        if places is None:
+            return
+        if places.division and places.division not in cup.season.divisions():
+            raise PermissionDenied(f"{places.division} is not one of this season’s divisions.")
+        places.cup = cup
+        places.save()
+        teams_placed(places)  # refuses a table that a division does not have
+        if places.date <= cup.season.league.today():
+            enter_from_table(cup, by=by)
+
+
+def enter_from_table(cup: Cup, *, by: Actor) -> None:
+    with lock_cup(cup, by):
+        places = TablePlaces.objects.filter(cup=cup).first()
+        if places is None or cup.is_drawn:
+            raise Refusal("Nothing was changed: the page was out of date. Try again.")
+        if places.date > cup.season.league.today():
+            raise Refusal(f"The teams are not known until {date_format(places.date)}.")
+        set_entrants(cup, teams_placed(places)[0], by=by)
+        TablePlaces.objects.filter(cup=cup).update(taken=True)
+
+
+def teams_placed(places: TablePlaces) -> tuple[list[Team], list[Team]]:
+    """The teams in those places so far, and any of them that are level for the last one.
+
+    All the level teams are included, for the secretary to choose. One that has withdrawn is not.
+    """
+    positions_on = import_string(settings.POSITIONS_ON)  # tables are built on cups
+    teams: list[Team] = []
+    level: list[Team] = []
+    divisions = places.cup.season.divisions().filter(played_by=Cup.Kind.TEAMS)
+    for division in [places.division] if places.division else divisions:
+        rows = [
+            (position, entrant.team)
+            for position, entrant in positions_on(division, places.table, places.date)
+            if entrant.team and not entrant.has_withdrawn
+        ][:: -1 if places.from_bottom else 1]
+        wanted = [position for position, _ in rows[: places.count]]
+        taken = [(position, team) for position, team in rows if position in wanted]
+        teams += [team for _, team in taken]
+        if len(taken) > places.count:
+            level += [team for position, team in taken if position == wanted[-1]]
+    return teams, level
+
+
+# Joining a cup after its draw: in the smallest group, or by playing a side that had a bye.
+
+
+def _join_a_group(cup: Cup, late: Entrant) -> None:
+    """Each new match goes in the first round in which both sides are free."""
+    tickets = Ticket.objects.filter(entrant__competition=cup.competition).select_related("entrant")
+    members = [[each.entrant for each in tickets if each.group == n] for n in range(cup.groups)]
+    smallest = min(members, key=len)
+    if len(smallest) >= LARGEST_GROUP:
+        raise Refusal(f"There is no room for {late}: a group has {LARGEST_GROUP} sides at most.")
+    ties = Tie.objects.filter(round__competition=cup.competition)
+    if begun := ties.filter(BEGUN).exclude(round__number=GROUP_STAGE).first():
+        raise Refusal(f"It is too late for {late} to enter: {begun} has begun.")
+    number = max(ticket.number for ticket in tickets) + 1
+    Ticket.objects.create(entrant=late, number=number, group=members.index(smallest))
+    play_offs_beside(late).delete()
+
+    rounds = list(cup.competition.rounds.filter(number=GROUP_STAGE))
+    stored = ties.filter(round__in=rounds).values_list("round__part", "match__home", "match__away")
+    booked = {(part, side) for part, *sides in stored for side in sides}
+    pairs = [(late, other) if n % 2 else (other, late) for n, other in enumerate(smallest)]
+    pairs += [(away, home) for home, away in pairs if cup.groups_meet_twice]
+    for home, away in pairs:
+        part = next(n for n in count() if not booked & {(n, home.pk), (n, away.pk)})
+        booked |= {(part, home.pk), (part, away.pk)}
+        if part == len(rounds):
+            rounds.append(add_group_round(cup, part))
+        add_tie(rounds[part], home, away, rulebook_for(cup, final=False))
+
+
+def take_a_bye(cup: Cup, late: Entrant, busy: Collection[int] = ()) -> None:
     """The caller holds `lock_cup`, which then makes the new tie."""
-    first, *later = cup.competition.rounds.all()
+    first, *later = cup.competition.rounds.filter(part=0)
     old = first.draw or []
     byes = [line[0] for line in bracket.pair_off(old) if len(line) == 1]
     played = Tie.objects.filter(BEGUN, round__competition=cup.competition)
     waiting = Ticket.objects.filter(entrant__competition=cup.competition, number__in=byes).exclude(
-        Q(entrant__in=played.values("match__home")) | Q(entrant__in=played.values("match__away"))
+        Q(entrant__in=played.values("match__home"))
+        | Q(entrant__in=played.values("match__away"))
+        | Q(entrant__in=busy)
     )
     if not waiting:
         raise Refusal(
@@ -136,8 +239,9 @@ def take_a_bye(cup: Cup, late: Entrant) -> None:
     ticket = Ticket.objects.create(entrant=late, number=max(old) + 1)
     opponent = SystemRandom().choice(waiting).number
     first.draw, moved = bracket.with_late_entry(old, opponent, ticket.number)
-    first.name = bracket.round_name(1, len(first.draw))
-    first.save(update_fields=["draw", "name"])
+    first.save(update_fields=["draw"])
+    for part, name in enumerate(round_names(cup, 1, len(first.draw))):
+        cup.competition.rounds.filter(number=1, part=part).update(name=name)
     if later[0].draw:
         later[0].draw = [moved[position] for position in later[0].draw]
         later[0].save(update_fields=["draw"])

@@ -48,9 +48,11 @@ def _one_game(rules: Rules, players: int) -> MatchFormat:
     return MatchFormat((section,), (Games(section.key, 1, rules, players),))
 
 
-def rulebook_for(cup: Cup, *, final: bool) -> Rulebook | None:
-    """None for the season's own."""
-    data, legs = cup.format_data, cup.legs
+def rulebook_for(cup: Cup, *, final: bool, pairings: int = 0) -> Rulebook | None:
+    """For a knockout round of so many pairings, or else for the first. None for the season's."""
+    data, legs, pairings = cup.format_data, cup.legs, 1 if final else pairings
+    if reached := [int(size) for size in cup.round_legs if 0 < pairings <= int(size)]:
+        legs = cup.round_legs[str(min(reached))]
     if final:
         data, legs = cup.final_format_data or data, cup.final_legs or legs
     if data is None and legs is None:

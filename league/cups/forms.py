@@ -2,18 +2,22 @@
 
 import datetime as dt
 from collections.abc import Mapping, Sequence
+from dataclasses import fields
 from itertools import groupby
 from typing import Any
 
 from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
+from django.forms import model_to_dict
 
 from league.clubs.models import Player, Team
 from league.common.forms import CountField, OperationForm
 from league.common.names import NAME_LENGTH
+from league.cups.bracket import ROUND_SIZES
 from league.cups.formats import describe, formats_for
-from league.cups.models import HOW_LENGTH, Cup, Round
-from league.cups.operations import Arrangement, Settings
+from league.cups.groups import LARGEST_GROUP, MOST_GROUPS
+from league.cups.models import HOW_LENGTH, Cup, Round, TablePlaces
+from league.cups.operations import SHAPE, Arrangement, Settings
 from league.cups.queries import TieResult, entrants_of
 from league.fixtures.forms import DayField, WarningForm
 from league.seasons.formats import MatchFormat
@@ -59,6 +63,27 @@ class SettingsForm(OperationForm):
         label="Name of the plate",
         help_text="Leave it empty to name it after the cup.",
     )
+    two_legs = forms.ChoiceField(
+        label="Each knockout tie is",
+        choices=Cup.TwoLegs,
+        widget=forms.RadioSelect,
+        required=False,
+        initial="",
+    )
+    groups = CountField(
+        label="How many groups?",
+        help_text="Leave it empty for a straight knockout.",
+        max_value=MOST_GROUPS,
+        required=False,
+    )
+    qualifiers = CountField(
+        label="How many go through from each?",
+        min_value=1,
+        max_value=LARGEST_GROUP,
+        initial=2,
+        required=False,
+    )
+    groups_meet_twice = forms.BooleanField(label="They play each other twice", required=False)
 
     def __init__(
         self, season: Season, kind: str, cup: Cup | None, data: Mapping[str, Any] | None
@@ -80,10 +105,18 @@ class SettingsForm(OperationForm):
                 choices=[("", "As in the other rounds"), *named],
                 required=False,
             ),
-            "final_legs": _length("Length of each game in the final", "As in the other rounds"),
+            "final_legs": _length("Length of each game in the final", "As in the round before"),
+        } | {
+            f"legs-{size}": _length(f"Length from the {name}", "As in the round before")
+            for size, name in ROUND_SIZES.items()
         }
         self.order_fields(["name", "format", "legs", "final_format", "final_legs"])
-        self.fields["fresh_draw"].disabled = bool(cup and cup.is_drawn)
+        is_drawn = bool(cup and cup.is_drawn)
+        for name in SHAPE:
+            self.fields[name].disabled = is_drawn
+
+    def round_lengths(self) -> list[forms.BoundField]:
+        return self.fields_named("legs-")
 
     def _initial(self, cup: Cup) -> dict[str, Any]:
         return {
@@ -95,6 +128,11 @@ class SettingsForm(OperationForm):
             "fresh_draw": str(int(cup.fresh_draw)),
             "plate_rounds": cup.plate_rounds,
             "plate_name": cup.plate.name if cup.plate else "",
+            "two_legs": cup.two_legs,
+            "groups": cup.groups or None,
+            "qualifiers": cup.qualifiers,
+            "groups_meet_twice": cup.groups_meet_twice,
+            **{f"legs-{size}": legs for size, legs in cup.round_legs.items()},
         }
 
     def _name_of(self, data: dict[str, Any] | None) -> str:
@@ -112,7 +150,48 @@ class SettingsForm(OperationForm):
             field: self.formats.get(self.cleaned_data[field])
             for field in ("format", "final_format")
         }
-        return Settings(**self.cleaned_data | chosen)
+        data = self.cleaned_data
+        lengths = {size: data[f"legs-{size}"] for size in ROUND_SIZES}
+        chosen |= {
+            "round_legs": {size: legs for size, legs in lengths.items() if legs},
+            "groups": data["groups"] or 0,
+            "qualifiers": data["qualifiers"] or Settings.qualifiers,
+        }
+        given = {each.name: data[each.name] for each in fields(Settings) if each.name in data}
+        return Settings(**given | chosen)
+
+
+class TablePlacesForm(OperationForm):
+    from_bottom = forms.TypedChoiceField(
+        label="Take the teams at the",
+        choices=[(0, "Top"), (1, "Bottom")],
+        coerce=lambda choice: choice == "1",
+        widget=forms.RadioSelect,
+        initial=1,
+    )
+    count = CountField(label="How many?", min_value=1, max_value=99, initial=4)
+    date = DayField(label="As the table stands at the end of", help_text="It may be still to come.")
+
+    def __init__(self, cup: Cup, data: Mapping[str, Any] | None) -> None:
+        super().__init__(data)
+        season = cup.season
+        if places := TablePlaces.objects.filter(cup=cup).first():
+            self.initial = model_to_dict(places) | {"from_bottom": int(places.from_bottom)}
+        self.fields["division"] = forms.ModelChoiceField(
+            season.divisions().filter(played_by=Competition.PlayedBy.TEAMS),
+            label="Of",
+            empty_label="Each division",
+            required=False,
+        )
+        tables = {table.key: table.name for rules in season.rulebooks() for table in rules.tables}
+        if len(tables) > 1:
+            self.fields["table"] = forms.ChoiceField(
+                label="Table", choices=[("", "The main table"), *tables.items()], required=False
+            )
+        self.order_fields(["from_bottom", "count", "division", "table", "date"])
+
+    def places(self) -> TablePlaces:
+        return TablePlaces(**self.cleaned_data)
 
 
 def _squads(season: Season) -> list[tuple[str, list[Player]]]:

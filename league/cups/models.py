@@ -2,6 +2,7 @@
 
 from django.db import models
 from django.urls import reverse
+from django.utils.formats import date_format
 
 from league.cards.models import Side
 from league.clubs.models import Pub
@@ -9,6 +10,7 @@ from league.fixtures.models import Match
 from league.seasons.models import Competition, Entrant, Season
 
 HOW_LENGTH = 80
+GROUP_STAGE = 0  # the number that all its rounds share
 
 
 class Cup(models.Model):
@@ -16,6 +18,11 @@ class Cup(models.Model):
         TEAMS = "teams"
         SINGLES = "singles"
         PAIRS = "pairs"
+
+    class TwoLegs(models.TextChoices):
+        NEVER = "", "One match"
+        UNTIL_FINAL = "until-final", "Two legs, home and away, but a one-match final"
+        ALWAYS = "always", "Two legs, home and away, in the final too"
 
     competition = models.OneToOneField(
         Competition, models.CASCADE, primary_key=True, related_name="cup"
@@ -32,6 +39,15 @@ class Cup(models.Model):
     legs = models.PositiveSmallIntegerField(null=True, blank=True, help_text="If not the format's.")
     final_format_data = models.JSONField(null=True, blank=True, help_text="If not the cup's.")
     final_legs = models.PositiveSmallIntegerField(null=True, blank=True)
+    round_legs = models.JSONField(
+        default=dict, blank=True, help_text="By a round's ties: the length from that round on."
+    )
+    two_legs = models.CharField(max_length=12, choices=TwoLegs, blank=True)
+    groups = models.PositiveSmallIntegerField(default=0, help_text="Played before the knockout.")
+    qualifiers = models.PositiveSmallIntegerField(default=2, help_text="From each group.")
+    groups_meet_twice = models.BooleanField(default=False)
+    # A copy, so that a change to the season's tie-breaks cannot alter who went through.
+    group_rules = models.JSONField(null=True, blank=True, help_text="The season's, at the draw.")
 
     class Meta:
         ordering = ["pk"]
@@ -58,6 +74,16 @@ class Cup(models.Model):
     def is_drawn(self) -> bool:
         return self.competition.rounds.exists()
 
+    @property
+    def is_a_night(self) -> bool:
+        """Whether it is all played in one evening, and so is run from a competition night."""
+        return hasattr(self, "night")
+
+    @property
+    def entry_words(self) -> str:
+        """Which places in a table put a team in it, if any do."""
+        return str(getattr(self, "table_places", ""))
+
     @classmethod
     def of(cls, competition: Competition) -> "Cup | None":
         """The cup that this is, or is the plate of."""
@@ -65,27 +91,54 @@ class Cup(models.Model):
         return cls.objects.select_related("competition__season__league").filter(either).first()
 
 
+class TablePlaces(models.Model):
+    """The places in a table, on a date, that put a team in a cup."""
+
+    cup = models.OneToOneField(Cup, models.CASCADE, primary_key=True, related_name="table_places")
+    division = models.ForeignKey(
+        Competition, models.CASCADE, null=True, blank=True, related_name="+", help_text="Else each."
+    )
+    table = models.SlugField(blank=True, help_text="If not the main one.")
+    count = models.PositiveSmallIntegerField()
+    from_bottom = models.BooleanField()
+    date = models.DateField()
+    taken = models.BooleanField(default=False, help_text="The teams have been entered.")
+
+    class Meta:
+        verbose_name_plural = "table places"
+
+    def __str__(self) -> str:
+        end, where = "bottom" if self.from_bottom else "top", self.division or "each division"
+        return f"the {end} {self.count} of {where} on {date_format(self.date)}"
+
+
 class Ticket(models.Model):
     """The number by which the first round's draw knows an entrant."""
 
     entrant = models.OneToOneField(Entrant, models.CASCADE, primary_key=True, related_name="ticket")
     number = models.PositiveSmallIntegerField()
+    group = models.PositiveSmallIntegerField(null=True, blank=True)
 
     def __str__(self) -> str:
         return f"{self.number}: {self.entrant}"
 
 
 class Round(models.Model):
+    """One night's ties. A second leg, or a later night of the groups, is a further `part`."""
+
     competition = models.ForeignKey(Competition, models.CASCADE, related_name="rounds")
     number = models.PositiveSmallIntegerField()
-    name = models.CharField(max_length=20)
+    part = models.PositiveSmallIntegerField(default=0)
+    name = models.CharField(max_length=40)
     draw = models.JSONField(null=True, blank=True, help_text="The order out of the hat, once made.")
     date = models.DateField(null=True, blank=True)
     venue = models.ForeignKey(Pub, models.SET_NULL, null=True, blank=True, related_name="+")
 
     class Meta:
-        ordering = ["competition_id", "number"]
-        constraints = [models.UniqueConstraint(fields=["competition", "number"], name="cup_round")]
+        ordering = ["competition_id", "number", "part"]
+        constraints = [
+            models.UniqueConstraint(fields=["competition", "number", "part"], name="cup_round_part")
+        ]
 
     def __str__(self) -> str:
         return f"{self.competition}, {self.name}"
@@ -93,7 +146,15 @@ class Round(models.Model):
     @property
     def tie_name(self) -> str:
         """What one of its ties is called: "Semi-final", of the semi-finals."""
-        return self.name.removesuffix("s")
+        return self.name.replace("finals", "final")
+
+    @property
+    def is_groups(self) -> bool:
+        return self.number == GROUP_STAGE
+
+    @property
+    def is_second_leg(self) -> bool:
+        return self.part > 0 and not self.is_groups
 
 
 class Tie(models.Model):
@@ -101,6 +162,9 @@ class Tie(models.Model):
 
     match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="tie")
     round = models.ForeignKey(Round, models.CASCADE, related_name="ties")
+    first_leg = models.OneToOneField(
+        "self", models.SET_NULL, null=True, blank=True, related_name="second_leg"
+    )
     decided_for = models.PositiveSmallIntegerField(choices=Side, null=True, blank=True)
     decided_by = models.PositiveSmallIntegerField(
         choices=Side, null=True, blank=True, help_text="Whose captain said so. Else the secretary."

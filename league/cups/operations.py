@@ -2,8 +2,8 @@
 
 import datetime as dt
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from itertools import combinations, count, islice
+from dataclasses import dataclass, field
+from itertools import combinations, count, islice, product
 from typing import Any, NamedTuple
 
 from django.db import transaction
@@ -23,16 +23,18 @@ from league.cups.draws import (
     follow_result,
     lay_plate,
     lock_cup,
+    play_offs_beside,
     renew_formats,
     require_unplayed,
 )
 from league.cups.formats import rulebook_for
+from league.cups.groups import LARGEST_GROUP, MOST_GROUPS, PLAY_OFF_KEY
 from league.cups.models import HOW_LENGTH, Cup, Round, Tie
 from league.cups.queries import TieResult, feeders, read_cup, stages_of, ties_with_cards
 from league.fixtures.clashes import no_new_clashes
 from league.fixtures.models import Match
 from league.seasons.formats import MatchFormat
-from league.seasons.models import Competition, Season
+from league.seasons.models import Competition, Entrant, Season
 from league.seasons.operations import begin_change
 
 NIGHTS_SUGGESTED = 6
@@ -48,6 +50,14 @@ class Settings:
     fresh_draw: bool = False
     plate_rounds: int = 0
     plate_name: str = ""
+    round_legs: Mapping[int, int] = field(default_factory=dict)  # by a round's number of ties
+    two_legs: str = ""
+    groups: int = 0
+    qualifiers: int = 2
+    groups_meet_twice: bool = False
+
+
+SHAPE = ("fresh_draw", "two_legs", "groups", "qualifiers", "groups_meet_twice")  # fixed by a draw
 
 
 @transaction.atomic
@@ -63,19 +73,42 @@ def create_cup(season: Season, kind: str, settings: Settings, *, by: Actor) -> C
 def change_cup(cup: Cup, settings: Settings, *, by: Actor) -> None:
     """A new format applies to the ties that have not begun."""
     with lock_cup(cup, by):
-        if cup.is_drawn and settings.fresh_draw != cup.fresh_draw:
+        if cup.is_drawn and any(getattr(settings, name) != getattr(cup, name) for name in SHAPE):
             raise Refusal("The draw has been made. Undo it first, to change how it is drawn.")
         if cup.kind != Cup.Kind.TEAMS and settings.format is None:
             raise Refusal(f"Choose the game that the {cup.kind} play.")
         _named(cup.season, cup.competition, settings.name)
-        cup.fresh_draw = settings.fresh_draw
+        _check_shape(settings)
+        for name in SHAPE:
+            setattr(cup, name, getattr(settings, name))
+        cup.round_legs = {str(size): legs for size, legs in settings.round_legs.items()}
         cup.format_data, cup.legs = _data(settings.format), settings.legs
         cup.final_format_data, cup.final_legs = _data(settings.final_format), settings.final_legs
-        for final in (False, True):
-            rulebook_for(cup, final=final)  # refuses a length that the game cannot have
+        for size in (0, 1, *settings.round_legs):  # refuses a length that the game cannot have
+            rulebook_for(cup, final=size == 1, pairings=size)
         _change_plate(cup, settings)
         cup.save()
         renew_formats(cup)
+
+
+def set_card(cup: Cup, card: MatchFormat, *, by: Actor) -> None:
+    """Give the cup a card of its own, with its games' own lengths, for ties that have not begun."""
+    with lock_cup(cup, by):
+        seats = {Cup.Kind.SINGLES.value: 1, Cup.Kind.PAIRS.value: 2}.get(cup.kind)
+        if seats and not (card.games and all((run.players or 0) <= seats for run in card.games)):
+            raise Refusal(f"{cup} is for {cup.kind}, so it needs games of {seats} a side at most.")
+        cup.format_data, cup.legs = card.to_data(), None
+        cup.save(update_fields=["format_data", "legs"])
+        renew_formats(cup)
+
+
+def _check_shape(settings: Settings) -> None:
+    if settings.two_legs not in Cup.TwoLegs.values:
+        raise Refusal("A tie is one match, or two legs.")
+    if not (0 <= settings.groups <= MOST_GROUPS and 1 <= settings.qualifiers <= LARGEST_GROUP):
+        raise Refusal(f"A cup can have {MOST_GROUPS} groups at most, of {LARGEST_GROUP} sides.")
+    if settings.groups * settings.qualifiers == 1:
+        raise Refusal("With one group, at least two must go through, to make a final.")
 
 
 def _change_plate(cup: Cup, settings: Settings) -> None:
@@ -170,15 +203,18 @@ def _in_order(cup: Cup) -> Iterator[tuple[Round, Round]]:
     """Pairs of rounds of which the second waits for the first, in the cup and its plate."""
     knockouts = read_cup(cup)
     for knockout in knockouts:
-        yield from combinations((stage.round for stage in knockout.stages), 2)
+        rounds = [stage.round for stage in knockout.stages]
+        yield from combinations(rounds, 2)
+        yield from product((stage.round for stage in knockout.group_stages), rounds)
     if cup.plate and (plate := knockouts[1].stages):
         first = plate[0].round
         lines = bracket.pair_off(first.draw) if first.draw else []
         byes = {line[0] for line in lines if len(line) == 1}
-        for position, stage in enumerate(knockouts[0].stages[: cup.plate_rounds], 1):
+        early = [each for each in knockouts[0].stages if each.round.number <= cup.plate_rounds]
+        for position, stage in enumerate(early, 1):
             # Losers who all have byes are not needed until the plate's second round.
             rest = {tie.number for tie in stage.pairings if tie.number} <= byes
-            for fed in plate[rest:]:
+            for fed in (each for each in plate if each.round.number > rest):
                 yield from ((each.round, fed.round) for each in knockouts[0].stages[:position])
 
 
@@ -246,8 +282,24 @@ def decide_tie(
     follow_result(match)
 
 
+def settle_group(cup: Cup, entrant: Entrant, *, undo: bool = False, by: Actor) -> None:
+    """Put a side above those that it finished level with, or take back its group's play-offs."""
+    with lock_cup(cup, by):
+        if entrant.competition_id != cup.pk:
+            raise Refusal(f"{entrant} is not in {cup}.")
+        earlier = play_offs_beside(entrant)
+        if undo:
+            earlier.delete()
+        elif any(entrant in group.level for group in read_cup(cup)[0].groups):
+            entrant.play_off_places.create(table=PLAY_OFF_KEY, place=earlier.count() + 1)
+        elif not earlier.filter(entrant=entrant).exists():
+            raise Refusal(f"{entrant} is not level with anyone for a place in the knockout.")
+
+
 def why_closed(result: TieResult, speaker: Side | None) -> str | None:
     """Why this side's captain, or with no side the secretary, cannot say who goes through."""
+    if not result.is_decisive:
+        return "Nobody goes through on this match alone, so it has no decider."
     if not result.score:
         return "Send the card first. A decider is needed only if the score is level."
     if speaker is None:

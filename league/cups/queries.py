@@ -2,23 +2,26 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from operator import attrgetter
 from typing import Any, TypeAlias
 
 from django.db.models import Q, QuerySet
 
-from league.cards.models import Card, CardStatus, Side
+from league.cards.models import Absent, Card, CardStatus, Side
 from league.cards.queries import card_of
 from league.cards.scoreline import SectionScore, sent_scoreline
 from league.cups import bracket
 from league.cups.bracket import Awaited, Pairing, Place, Through
+from league.cups.groups import PLAY_OFF_KEY, Group, rank_group
 from league.cups.models import Cup, Round, Ticket, Tie
 from league.fixtures.models import Match
-from league.seasons.models import Competition, Entrant, Season
+from league.seasons.models import Competition, Entrant, PlayOffPlace, Season
+from league.seasons.rulebook import Rulebook
 
 BY_SIDE = {Side.HOME.value: Through.HOME, Side.AWAY.value: Through.AWAY}
+OTHER_WAY: dict[Through | None, Through] = {Through.HOME: Through.AWAY, Through.AWAY: Through.HOME}
 
 Hat: TypeAlias = Mapping[int, Place[Entrant]]
 
@@ -34,13 +37,16 @@ def ties_with_cards() -> QuerySet[Tie]:
         "match__card",
         "match__venue",
         "match__competition__season__league",
+        "first_leg__match__card",
+        "first_leg__match__competition__season",
+        "second_leg",
         *names,
-    ).prefetch_related("match__card__scores")
+    ).prefetch_related("match__card__scores", "first_leg__match__card__scores")
 
 
 @dataclass(frozen=True)
 class TieResult:
-    """Every game on the card counts, whatever its section."""
+    """Every game on the card counts, whatever its section. A second leg adds the first's."""
 
     tie: Tie
 
@@ -65,13 +71,49 @@ class TieResult:
     @property
     def figures(self) -> tuple[int, int] | None:
         """The score to show: for a tie of one game, its legs."""
-        if not self.score or self.absent:
+        return None if self.absent else self.shown
+
+    @property
+    def is_decisive(self) -> bool:
+        """Whether it sends a side through, as a group match or a first leg does not."""
+        return not (self.tie.round.is_groups or hasattr(self.tie, "second_leg"))
+
+    @cached_property
+    def first_leg(self) -> "TieResult | None":
+        return TieResult(self.tie.first_leg) if self.tie.first_leg else None
+
+    @property
+    def shown(self) -> tuple[int, int] | None:
+        """The score as people say it, with a walkover's set score."""
+        if not self.score:
             return None
         return self.match.rulebook.format.shown_score(self.score.games, self.score.legs)
 
     @property
+    def aggregate(self) -> tuple[int, int] | None:
+        """Of a second leg, with its own home side first, once both legs have a score."""
+        first, second = self.first_leg.shown if self.first_leg else None, self.shown
+        return (second[0] + first[1], second[1] + first[0]) if first and second else None
+
+    @property
+    def _by_score(self) -> Through | None:
+        """None while there is no score, or it is level."""
+        if self.first_leg and self.aggregate:
+            if self.absent == self.first_leg.absent == Absent.BOTH:
+                return Through.NEITHER
+            home, away = self.aggregate
+            return None if home == away else Through.HOME if home > away else Through.AWAY
+        if self.first_leg or not self.score:
+            return None
+        if self.score.winner is None:
+            return Through.NEITHER if self.absent else None
+        return BY_SIDE[self.score.winner]
+
+    @property
     def is_level(self) -> bool:
-        return self.score is not None and not self.absent and self.score.winner is None
+        """Whether it can be won only by a decider."""
+        is_played = bool(self.aggregate if self.first_leg else self.score)
+        return is_played and self.is_decisive and self._by_score is None
 
     @property
     def decided_for(self) -> int | None:
@@ -84,12 +126,13 @@ class TieResult:
         return self.is_level and self.decided_for is None
 
     @property
+    def is_over(self) -> bool:
+        return bool(self.score) and not self.needs_decider
+
+    @property
     def through(self) -> Through | None:
-        if self.decided_for is not None:
-            return BY_SIDE[self.decided_for]
-        if not self.score or self.is_level:
-            return None
-        return Through.NEITHER if self.score.winner is None else BY_SIDE[self.score.winner]
+        """Or, of a match that is not decisive, who won it."""
+        return self._by_score if self.decided_for is None else BY_SIDE[self.decided_for]
 
     @property
     def winner(self) -> Entrant | None:
@@ -104,8 +147,17 @@ class TieResult:
             if self.winner and self.winner.player_id and not self.winner.partner_id:
                 words = words.replace("were", "was")
             return f"{self.winner} {words}{f': {self.tie.how}' if self.tie.how else ''}"
+        if self.aggregate and self.through is not Through.NEITHER:
+            most, fewest = sorted(self.aggregate, reverse=True)
+            if self.is_level:
+                return f"{most}–{fewest} on aggregate: it needs a decider"
+            walkover = "Walkover. " if self.absent else ""
+            return f"{walkover}{self.winner} won {most}–{fewest} on aggregate"
+        if self.absent == Absent.BOTH:
+            are_out = self.is_decisive and self.through is Through.NEITHER
+            return f"Neither side turned up{', so both are out' * are_out}"
         if self.absent:
-            return "Neither side turned up, so both are out" if not self.winner else "Walkover"
+            return "Walkover"
         return "Level: it needs a decider" if self.is_level else ""
 
     @property
@@ -149,7 +201,17 @@ class Stage:
 
     @property
     def is_final(self) -> bool:
-        return len(self.pairings) == 1
+        return len(self.pairings) == 1 and not self.round.is_groups
+
+    @property
+    def is_over(self) -> bool:
+        """A first leg or a night of the groups is over before it is known who goes through."""
+        return all(
+            result.is_over
+            if (result := self.results.get(pairing.number)) and not result.is_decisive
+            else not isinstance(pairing.winner, Awaited)
+            for pairing in self.pairings
+        )
 
     @property
     def hat_is_full(self) -> bool:
@@ -162,6 +224,8 @@ class Knockout:
 
     competition: Competition
     stages: list[Stage]
+    group_stages: list[Stage]
+    groups: list[Group]
 
     @property
     def winner(self) -> Entrant | None:
@@ -174,10 +238,7 @@ class Knockout:
     @property
     def current(self) -> Stage | None:
         """The first round that is still to be finished."""
-        for stage in self.stages:
-            if any(isinstance(pairing.winner, Awaited) for pairing in stage.pairings):
-                return stage
-        return None
+        return next((each for each in self.group_stages + self.stages if not each.is_over), None)
 
 
 def _known(place: Place[Entrant]) -> Entrant | None:
@@ -189,15 +250,17 @@ def read_cup(cup: Cup) -> list[Knockout]:
     tickets = Ticket.objects.filter(entrant__competition=cup.competition).select_related(
         "entrant__team", "entrant__player", "entrant__partner"
     )
-    main = _read(cup.competition, {ticket.number: ticket.entrant for ticket in tickets})
+    main = _read(cup, cup.competition, {each.number: each.entrant for each in tickets}, tickets)
     if cup.plate is None:
         return [main]
-    early = [stage.pairings for stage in main.stages[: cup.plate_rounds]]
-    return [main, _read(cup.plate, bracket.losers(early))]
+    rounds = [stage.pairings for stage in main.stages if not stage.round.is_second_leg]
+    return [main, _read(cup, cup.plate, bracket.losers(rounds[: cup.plate_rounds]))]
 
 
 def stages_of(cup: Cup) -> Iterator[Stage]:
-    return (stage for knockout in read_cup(cup) for stage in knockout.stages)
+    return (
+        stage for knockout in read_cup(cup) for stage in knockout.group_stages + knockout.stages
+    )
 
 
 def feeders(stages: Iterable[Stage]) -> dict[tuple[Round, int | None], Match]:
@@ -206,7 +269,8 @@ def feeders(stages: Iterable[Stage]) -> dict[tuple[Round, int | None], Match]:
     for stage in stages:
         for pairing in stage.pairings:
             sides = pairing.sides or ()
-            if earlier := [match for side in sides for match in played[side]]:
+            earlier = [match for side in sides for match in played[side]]
+            if earlier and not stage.round.is_groups:  # those may be played in any order
                 found[stage.round, pairing.number] = max(earlier, key=attrgetter("date"))
             result = stage.results.get(pairing.number)
             if result and result.match.date and result.score and not result.absent:
@@ -215,31 +279,73 @@ def feeders(stages: Iterable[Stage]) -> dict[tuple[Round, int | None], Match]:
     return found
 
 
-def _read(competition: Competition, hat: Hat) -> Knockout:
-    rounds = list(competition.rounds.select_related("venue"))
-    ties = {
-        _key(tie.round.number, *tie.match.sides): TieResult(tie)
-        for tie in ties_with_cards().filter(round__competition=competition)
-    }
+def _read(cup: Cup, competition: Competition, hat: Hat, tickets: Iterable[Ticket] = ()) -> Knockout:
+    every_round = list(competition.rounds.select_related("venue"))
+    stored = [TieResult(tie) for tie in ties_with_cards().filter(round__competition=competition)]
+    ties = {_key(each.tie.round, *each.match.sides): each for each in stored}
+    rounds = [each for each in every_round if not (each.is_groups or each.part)]
+    second_legs = {each.number: each for each in every_round if each.is_second_leg}
 
     def through(number: int, home: Entrant, away: Entrant) -> Through | None:
-        result = ties.get(_key(number, home, away))
+        if second_leg := second_legs.get(number):
+            result = ties.get(_key(second_leg, away, home))
+            return OTHER_WAY.get(result.through, result.through) if result else None
+        result = ties.get(_key(rounds[number - 1], home, away))
         return result.through if result else None
 
+    def stage(each: Round, hat: Hat, pairings: list[Pairing[Entrant]]) -> Stage:
+        keys = {tie.number: _key(each, *tie.sides) for tie in pairings if tie.sides}
+        return Stage(each, hat, pairings, {n: ties[key] for n, key in keys.items() if key in ties})
+
+    group_stages = [_group_stage(each, stored) for each in every_round if each.is_groups]
+    groups = _groups(cup, tickets, stored) if group_stages else []
+    if groups:
+        hat = {
+            place * len(groups) + group.number: group.through(place)
+            or Awaited(group=group.number, place=place)
+            for group in groups
+            for place in range(min(cup.qualifiers, len(group.lines)))
+        }
     if rounds and rounds[0].draw:  # an entrant deleted since the draw leaves an empty place
         hat = {key: hat.get(key) for key in rounds[0].draw}
     stages = []
     played_out = bracket.play_out(hat, [each.draw for each in rounds], through)
     for each, pairings in zip(rounds, played_out, strict=True):
-        keys = {tie.number: _key(each.number, *tie.sides) for tie in pairings if tie.sides}
-        results = {number: ties[key] for number, key in keys.items() if key in ties}
-        stages.append(Stage(each, hat, pairings, results))
+        stages.append(stage(each, hat, pairings))
+        if second_leg := second_legs.get(each.number):
+            second_leg.draw = each.draw  # it has none of its own
+            turned = [replace(p, home=p.away, away=p.home) if p.number else p for p in pairings]
+            stages.append(stage(second_leg, hat, turned))
         hat = {position: pairing.winner for position, pairing in enumerate(pairings)}
-    return Knockout(competition, stages)
+    return Knockout(competition, stages, group_stages, groups)
 
 
-def _key(round_number: int, home: Entrant, away: Entrant) -> tuple[int | None, ...]:
-    return round_number, *identity(home).values(), *identity(away).values()
+def _key(cup_round: Round, home: Entrant, away: Entrant) -> tuple[int | None, ...]:
+    return cup_round.pk, *identity(home).values(), *identity(away).values()
+
+
+def _group_stage(cup_round: Round, stored: Iterable[TieResult]) -> Stage:
+    """Its ties are all made with the draw, so they are read as they are stored."""
+    own = sorted((e for e in stored if e.tie.round_id == cup_round.pk), key=attrgetter("tie.pk"))
+    pairings = [Pairing(each.tie.pk, *each.match.sides, each.winner, None) for each in own]
+    return Stage(cup_round, {}, pairings, {each.tie.pk: each for each in own})
+
+
+def _groups(cup: Cup, tickets: Iterable[Ticket], stored: Iterable[TieResult]) -> list[Group]:
+    places = PlayOffPlace.objects.filter(entrant__competition=cup.competition, table=PLAY_OFF_KEY)
+    play_offs = dict(places.values_list("entrant", "place"))
+    played = [
+        (each.match, sent_scoreline(each.card) if each.score else None)
+        for each in stored
+        if each.tie.round.is_groups
+    ]
+    in_order, groups = sorted(tickets, key=attrgetter("number")), []
+    rulebook = Rulebook.from_data(cup.group_rules or cup.season.rulebook_data)
+    for number in range(cup.groups):
+        sides = [ticket.entrant for ticket in in_order if ticket.group == number]
+        matches = [(match, scoreline) for match, scoreline in played if match.home in sides]
+        groups.append(rank_group(number, sides, matches, rulebook, play_offs, cup.qualifiers))
+    return groups
 
 
 def abandoned_ties(season: Season) -> list[Match]:

@@ -10,6 +10,7 @@ office_pages = [
     path("cups/<slug:cup>/", views.office_cup, name="office-cup"),
     path("cups/<slug:cup>/settings/", views.settings, name="cup-settings"),
     path("cups/<slug:cup>/entrants/", views.entrants, name="cup-entrants"),
+    path("cups/<slug:cup>/from-a-table/", views.from_a_table, name="cup-from-a-table"),
     path("cups/<slug:cup>/dates/", views.dates, name="cup-dates"),
     path("cups/<slug:cup>/draws/<int:round_id>/", views.draw, name="cup-draw"),
 ]

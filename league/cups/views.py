@@ -10,19 +10,35 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from league.cards.eligibility import not_qualified
 from league.cards.models import Card
 from league.cards.permissions import require_card_signer
 from league.cards.signatures import side_of
-from league.clubs.decorators import form_page, office_page, posted
+from league.clubs.decorators import chosen, form_page, office_page, posted
 from league.common.errors import Refusal
 from league.common.forms import OperationForm
 from league.common.versions import live_page
 from league.cups import bracket
 from league.cups.chart import charts, format_words
 from league.cups.draws import BEGUN, draw_round, make_draw, undo_draw
-from league.cups.entries import enter_pair, remove_entrant, set_entrants
-from league.cups.forms import DatesForm, DeciderForm, EntrantsForm, HatForm, PairForm, SettingsForm
-from league.cups.models import Cup, Tie
+from league.cups.entries import (
+    enter_from_table,
+    enter_pair,
+    remove_entrant,
+    set_entrants,
+    set_table_places,
+    teams_placed,
+)
+from league.cups.forms import (
+    DatesForm,
+    DeciderForm,
+    EntrantsForm,
+    HatForm,
+    PairForm,
+    SettingsForm,
+    TablePlacesForm,
+)
+from league.cups.models import Cup, TablePlaces, Tie
 from league.cups.operations import (
     arrange_rounds,
     change_cup,
@@ -30,6 +46,7 @@ from league.cups.operations import (
     decide_tie,
     delete_cup,
     free_nights,
+    settle_group,
     why_closed,
 )
 from league.cups.queries import (
@@ -153,6 +170,18 @@ def entrants(request: HttpRequest, cup: Cup) -> HttpResponse:
     return cup_page(request, "entrants", cup, form)
 
 
+@cup_view
+def from_a_table(request: HttpRequest, cup: Cup) -> HttpResponse:
+    forget = "forget" in request.POST
+    rule = TablePlacesForm(cup, None if forget else posted(request))
+    form = OperationForm(request.POST) if forget else rule
+    if form.attempt(
+        lambda: set_table_places(cup, None if forget else rule.places(), by=request.user)
+    ):
+        return back_to(cup)
+    return cup_page(request, "from_a_table", cup, form, rule=rule)
+
+
 def _pairs(request: HttpRequest, cup: Cup) -> HttpResponse:
     leaving = request.POST.get("remove", "")
     adding = PairForm(cup, None if leaving else posted(request))
@@ -182,6 +211,11 @@ def office_cup(request: HttpRequest, cup: Cup) -> HttpResponse:
             make_draw(cup, by=request.user)
         elif action == "undo-draw":
             undo_draw(cup, by=request.user)
+        elif action == "from-table":
+            enter_from_table(cup, by=request.user)
+        elif action in ("play-off", "undo-play-off"):
+            side = get_object_or_404(cup.competition.entrants, pk=chosen(request.POST, "side"))
+            settle_group(cup, side, undo=action == "undo-play-off", by=request.user)
         elif action == "delete":
             delete_cup(cup, by=request.user)
         else:
@@ -191,6 +225,10 @@ def office_cup(request: HttpRequest, cup: Cup) -> HttpResponse:
     if form.attempt(act):
         return redirect("office-cups", league.slug) if action == "delete" else back_to(cup)
     entrants = entrants_of(cup)
+    places = None if cup.is_drawn else TablePlaces.objects.filter(cup=cup).first()
+    placed, level = teams_placed(places) if places else ([], [])
+    players = [each for side in entrants for each in (side.player, side.partner) if each]
+    reasons = not_qualified(cup.season, players, league.today())
     return cup_page(
         request,
         "cup",
@@ -206,7 +244,11 @@ def office_cup(request: HttpRequest, cup: Cup) -> HttpResponse:
         abandoned=[
             tie for tie in abandoned_ties(cup.season) if tie.competition in cup.competitions
         ],
-        byes=bracket.byes_for(len(entrants)),
+        unqualified=[f"{each} {reasons[each.pk]}." for each in players if each.pk in reasons],
+        places=places,
+        placed=placed,
+        level=level if set(level) <= {entrant.team for entrant in entrants} else [],
+        byes=0 if cup.groups else bracket.byes_for(len(entrants)),
         formats=format_words(cup),
         has_begun=Tie.objects.filter(BEGUN, round__competition__in=cup.competitions).exists(),
     )

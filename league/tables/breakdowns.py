@@ -9,12 +9,13 @@ from typing import NamedTuple
 from django.utils.formats import date_format
 
 from league.cards.models import Score
+from league.cards.scoreline import Part
 from league.clubs.models import Team
 from league.fixtures.models import Match
 from league.seasons.models import Entrant
 from league.seasons.ranking import Meeting, Place, rank
 from league.seasons.tie_breaks import Record, Showing
-from league.tables.ledger import Ledger, Part, meetings
+from league.tables.ledger import Ledger, meetings
 from league.tables.results import Fixture
 
 EARNED_FOR = {

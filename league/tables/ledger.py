@@ -5,58 +5,26 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
-from league.cards.models import Absent, Side
+from league.cards.scoreline import Part, worth
 from league.seasons.models import Adjustment, Competition, Entrant
-from league.seasons.points import PointsScheme
 from league.seasons.ranking import Meeting, Place, rank
 from league.seasons.rulebook import Table
-from league.seasons.tie_breaks import Record, Showing
-from league.tables.results import Fixture, Scoreline, SeasonResults, SectionScore
+from league.seasons.tie_breaks import Record
+from league.tables.results import Fixture, Scoreline, SeasonResults
 
 Entry = tuple[Fixture, Meeting]
 _total = lru_cache(maxsize=4096)(Record.total)  # a result changes only two teams' totals
 
 
-class Part(NamedTuple):
-    """One source of a table's points."""
-
-    sections: tuple[str, ...]
-    scheme: PointsScheme
-
-
 def meetings(fixtures: Iterable[Fixture], *parts: Part) -> dict[int, Meeting]:
     """By match, for those that have all the scores of at least one part."""
-    worth = _worth_under(parts)
-    return {fixture.id: met for fixture in fixtures if (met := worth(fixture.scoreline))}
+    worth_of = _worth_under(parts)
+    return {fixture.id: met for fixture in fixtures if (met := worth_of(fixture.scoreline))}
 
 
 @lru_cache(maxsize=64)
 def _worth_under(parts: tuple[Part, ...]) -> Callable[[Scoreline], Meeting | None]:
-    return lru_cache(maxsize=2048)(partial(_worth, parts))
-
-
-def _worth(parts: tuple[Part, ...], scoreline: Scoreline) -> Meeting | None:
-    """The parts' points, won or lost on all their games. Two parts may share a section."""
-    scored = [(part, score) for part in parts if (score := scoreline.added(part.sections))]
-    night = scored and scoreline.added({key for part, _ in scored for key in part.sections})
-    if not night:
-        return None
-    earned = [_points(part.scheme, score) for part, score in scored]
-    home_points, away_points = map(sum, zip(*earned, strict=True))
-    home_legs, away_legs = night.legs or (None, None)
-    return Meeting.of(
-        Showing(night.home, home_points, home_legs, night.absent in (Absent.HOME, Absent.BOTH)),
-        Showing(night.away, away_points, away_legs, night.absent in (Absent.AWAY, Absent.BOTH)),
-    )
-
-
-def _points(scheme: PointsScheme, score: SectionScore) -> tuple[int, int]:
-    home, away = scheme.for_each_side(score.absent)
-    home_legs, away_legs = score.legs or (0, 0)
-    return (
-        home.points(score.home, score.away, home_legs, score.feats[Side.HOME]),
-        away.points(score.away, score.home, away_legs, score.feats[Side.AWAY]),
-    )
+    return lru_cache(maxsize=2048)(partial(worth, parts))
 
 
 # Everything that goes into one division's table, to be added up as at any date.

@@ -32,9 +32,9 @@ class TeamCup:
     def match(self, home, away):
         return self.matches().get(home__team__name=home, away__team__name=away)
 
-    def play(self, home, away, result=HOME_WIN):
+    def play(self, home, away, result=HOME_WIN, match=None):
         scores = dict(zip(("darts", "doms"), map(StatedScore, result), strict=True))
-        record_result(self.match(home, away), scores, by=HOST)
+        record_result(match or self.match(home, away), scores, by=HOST)
 
     def ties(self, round_name):
         """Such as "Cup, Final"."""

@@ -42,7 +42,7 @@ APART = {
     "The draft of the rules counts for nothing until `check-rules` adopts it": """
         edit-rules add-section edit-section add-games edit-games add-table edit-table
     """,
-    "They only add something that has no match yet": "teams new-team pubs new-cup",
+    "They only add something that has no match yet": "teams new-team pubs new-cup cup-from-a-table",
     "No card reads a notice, or how far the set-up has got": """
         notices edit-notice pin-notice set-up
     """,

@@ -7,7 +7,7 @@ from tests.config.access import ANYONE, SECRETARY, SIGNERS, only
 RULES = {
     **only(ANYONE, "cups cup print-fixtures print-table print-card"),
     **only(SECRETARY, "office-cups new-cup office-cup cup-settings cup-entrants"),
-    **only(SECRETARY, "cup-dates cup-draw"),
+    **only(SECRETARY, "cup-dates cup-draw cup-from-a-table"),
     **only(SIGNERS, "cup-tie"),
 }
 

@@ -1,0 +1,145 @@
+"""Groups before a knockout, ties over two legs, rounds' own lengths, and teams from a table."""
+
+import datetime as dt
+from collections import Counter
+from random import Random
+
+import pytest
+
+from league.access.actors import HOST
+from league.cards.operations import record_walkover, take_back_result
+from league.clubs.operations import add_team
+from league.common.errors import Refusal
+from league.cups import bracket
+from league.cups.entries import enter_from_table, set_entrants, set_table_places
+from league.cups.models import TablePlaces
+from league.cups.operations import Settings, create_cup, decide_tie
+from league.cups.queries import entrants_of, level_ties, read_cup
+from tests.builders import signed_in, usual_night
+from tests.cups.knockouts import CROWN, FOUR, PLOUGH, RED, SWAN, TeamCup
+from tests.visitor import Visitor
+
+pytestmark = pytest.mark.django_db
+
+
+def beat(cup, winner, loser, darts=(3, 2), doms=(3, 1)):
+    """In their first unplayed match, whichever is at home."""
+    waiting = cup.matches().filter(card__sent_at=None)
+    match = next(m for m in waiting if {m.home.name, m.away.name} == {winner, loser})
+    turn = 1 if match.home.name == winner else -1
+    cup.play(match.home.name, match.away.name, (darts[::turn], doms[::turn]), match)
+
+
+def tables(cup):
+    groups = read_cup(cup.cup)[0].groups
+    return [[(line.position, line.entrant.name) for line in group.lines] for group in groups]
+
+
+def test_group_winners_meet_runners_up_and_the_leagues_tie_breaks_split_level_teams():
+    # Dealt in turn: Red Lion, Plough and Anchor are group A.
+    cup = TeamCup(usual_night(), [*FOUR, "Anchor", "Bell"], groups=2)
+    assert cup.matches().count() == 6
+    # Each wins once. Games: Plough 12-6, Red Lion 9-9, Anchor 6-12.
+    beat(cup, RED, PLOUGH)
+    beat(cup, PLOUGH, "Anchor", (5, 0), (4, 0))
+    beat(cup, "Anchor", RED)
+    beat(cup, CROWN, SWAN)
+    beat(cup, CROWN, "Bell")
+    assert cup.ties("Cup, Semi-finals") == []
+    beat(cup, SWAN, "Bell")
+    assert tables(cup)[0] == [(1, PLOUGH), (2, RED), (3, "Anchor")]
+    assert cup.ties("Cup, Semi-finals") == [f"{PLOUGH} v {SWAN}", f"{CROWN} v {RED}"]
+    beat(cup, PLOUGH, SWAN)
+    beat(cup, RED, CROWN)
+    beat(cup, RED, PLOUGH)  # their second meeting
+    assert cup.honours() == [("Cup", RED, PLOUGH)]
+    page = Visitor(cup.cup.get_absolute_url()).text
+    assert f"{RED}: placed below on games difference." in page
+
+
+def test_a_place_that_no_tie_break_settles_waits_for_a_play_off_and_a_latecomer_joins_a_group():
+    night = usual_night()
+    cup = TeamCup(night, FOUR, groups=2, qualifiers=1)
+    teams = [entrant.team for entrant in entrants_of(cup.cup)]
+    set_entrants(cup.cup, [*teams, add_team(night.league, "Anchor", by=HOST)], by=HOST)
+    booked = Counter((m.tie.round_id, side) for m in cup.matches() for side in m.sides)
+    assert (cup.matches().count(), max(booked.values())) == (4, 1)
+    for winner, loser in [(RED, PLOUGH), (PLOUGH, "Anchor"), ("Anchor", RED), (SWAN, CROWN)]:
+        beat(cup, winner, loser)
+    assert cup.ties("Cup, Final") == []
+    secretary = Visitor(f"/office/{night.league.slug}/cups/cup/", signed_in(night.secretary))
+    secretary.tap("Anchor won the play-off")
+    assert cup.ties("Cup, Final") == [f"Anchor v {SWAN}"]
+    secretary.tap("Undo the play-off")
+    assert cup.ties("Cup, Final") == []
+
+
+def test_two_legs_are_won_on_aggregate_and_a_level_one_needs_a_decider():
+    night = usual_night()
+    cup = TeamCup(night, two_legs="until-final")
+    assert cup.ties("Cup, Semi-finals, second leg") == [f"{CROWN} v {RED}", f"{SWAN} v {PLOUGH}"]
+    cup.play(CROWN, RED, ((3, 2), (2, 2)))  # the second leg first: 5-4
+    with pytest.raises(Refusal, match="no decider"):
+        decide_tie(cup.match(RED, CROWN), 0, by=HOST)
+    cup.play(RED, CROWN, ((4, 1), (3, 1)))  # 7-2, so 11-7
+    cup.play(PLOUGH, SWAN, ((3, 2), (3, 1)))
+    cup.play(SWAN, PLOUGH, ((3, 2), (3, 1)))  # 9-9
+    assert level_ties(night.season) == [cup.match(SWAN, PLOUGH)]
+    decide_tie(cup.match(SWAN, PLOUGH), 0, by=HOST)
+    assert cup.ties("Cup, Final") == [f"{RED} v {SWAN}"]
+    assert f"{RED} won 11–7 on aggregate" in Visitor(cup.cup.get_absolute_url()).text
+
+    # A change to the first leg lapses the decider, for good.
+    record_walkover(cup.match(PLOUGH, SWAN), "away", by=HOST)  # 9-0, so 12-6
+    assert cup.ties("Cup, Final") == [f"{RED} v {PLOUGH}"]
+    take_back_result(cup.match(PLOUGH, SWAN), by=HOST)
+    assert cup.ties("Cup, Final") == []
+
+
+def test_a_rounds_length_holds_until_a_later_round_has_its_own():
+    names = [*FOUR, "Anchor"]
+    cup = TeamCup(usual_night(), names, legs=1, round_legs={2: 5})
+    lengths = {m.round_name: m.rulebook.format.games[0].legs for m in cup.matches()}
+    assert lengths == {"Round 1": 1, "Semi-final": 5}
+
+
+def test_teams_come_from_the_table_as_it_stood_on_the_date():
+    night, day = usual_night(), dt.timedelta(days=1)
+    today = night.league.today()
+    night.result(RED, CROWN, today - 9 * day, darts=(5, 0), doms=(4, 0))
+    night.result(PLOUGH, SWAN, today - 9 * day, darts=(3, 2), doms=(3, 1))
+    night.result(SWAN, RED, today - 2 * day, darts=(5, 0), doms=(4, 0))
+    cup = create_cup(night.season, "teams", Settings("Spoon"), by=HOST)
+    secretary = Visitor(
+        f"/office/{night.league.slug}/cups/spoon/entrants/", signed_in(night.secretary)
+    )
+    secretary.tap("Take them from a table")
+    secretary.tap("Save", count=2, date=today - 5 * day)
+    assert [entrant.name for entrant in entrants_of(cup)] == [CROWN, SWAN]
+    assert "It is for the bottom 2 of each division on" in secretary.text
+
+    set_table_places(cup, TablePlaces(count=2, from_bottom=False, date=today + day), by=HOST)
+    with pytest.raises(Refusal, match="not known until"):
+        enter_from_table(cup, by=HOST)
+
+
+@pytest.mark.parametrize("groups", range(2, 9))
+@pytest.mark.parametrize("qualifiers", [1, 2, 3])
+def test_after_groups_the_best_have_the_byes_and_nobody_meets_their_own_group(groups, qualifiers):
+    lines = bracket.pair_off(bracket.seeded(groups, qualifiers))
+    assert sorted(key for line in lines for key in line) == list(range(groups * qualifiers))
+    assert all(line[0] % groups != line[1] % groups for line in lines if len(line) == 2)
+    byes = sorted(line[0] for line in lines if len(line) == 1)
+    assert byes == list(range(len(byes)))
+
+
+def test_team_mates_meet_in_the_first_round_only_as_often_as_they_must():
+    rng = Random(7)
+    for size in [*range(2, 40), 64, 128]:
+        teams = {n: {rng.choice("AAAABC"[rng.randrange(2) * 3 :])} for n in range(size)}
+        lines = bracket.pair_off(bracket.keep_apart(list(teams), teams))
+        assert sorted(name for line in lines for name in line) == list(teams)
+        met = sum(teams[line[0]] == teams[line[1]] for line in lines if len(line) == 2)
+        # Each line can take one of the biggest team without a clash.
+        biggest = max(Counter(min(team) for team in teams.values()).values())
+        assert met == min(max(biggest - len(lines), 0), size - len(lines))
