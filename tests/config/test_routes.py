@@ -10,6 +10,7 @@ from django.db import transaction
 from django.test import Client
 from django.urls import get_resolver
 
+from league.access.hosts import host_account
 from league.cards.markers import become_marker, make_marker_code
 from tests.builders import Night, signed_in
 from tests.config import access
@@ -55,6 +56,7 @@ def night_and_phones():
         "secretary": night.secretary,
         "another team's captain": night.other_captain,
         "another league's secretary": Night(name="Rival League").secretary,
+        "host": host_account(),
     }
     return night, {"visitor": {}} | {who: signed_in(each).cookies for who, each in people.items()}
 

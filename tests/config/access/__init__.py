@@ -3,7 +3,8 @@
 SECRETARY = {"secretary"}
 SIGNERS = SECRETARY | {"captain"}
 WRITERS = SIGNERS | {"marker"}
-SIGNED_IN = WRITERS | {"another team's captain", "another league's secretary"}
+HOST = {"host"}
+SIGNED_IN = WRITERS | HOST | {"another team's captain", "another league's secretary"}
 ANYONE = SIGNED_IN | {"visitor"}  # it changes nothing, or has a secret in its address
 
 

@@ -1,6 +1,4 @@
-from tests.config.access import ANYONE, SECRETARY, only
-
-HOST = {"host"}
+from tests.config.access import ANYONE, HOST, SECRETARY, only
 
 RULES = {
     **only(HOST, "host host-new-league host-secretary host-replace-link"),
