@@ -184,18 +184,21 @@ def test_no_entry_is_lost_or_doubled_when_one_of_two_servers_is_killed(caddy, ne
     half_way = threading.Event()
 
     def peg_a_game(match, game):
-        """As the outbox does: each entry is sent again until it is acknowledged."""
+        """As the outbox does: each entry is sent again, after a pause, until it is acknowledged."""
         sent = []
         for turn in range(pegs):
             entry = {"id": str(uuid.uuid4()), "follows": "".join(sent[-1:]), "leg": 1}
             entry |= {"pad": "peg", "peg": f"{turn % 2}:2", "unsent": "True"}
-            for _ in range(5):
+            for pause in (0.5, 1, 2, 4, 8, 16):
                 with suppress(HTTPException, OSError):
                     answer, body = caddy.ask(f"/cards/{match.pk}/games/{game}/", entry, session)
                     if answer.headers["Entry-Received"] == entry["id"]:
                         assert json.loads(body)["problem"] == ""
                         sent.append(entry["id"])
                         break
+                time.sleep(pause)
+            else:
+                raise AssertionError(f"Entry {turn} was never acknowledged.")
             if turn == pegs // 2:
                 half_way.set()
         return sent
