@@ -32,7 +32,7 @@ fail() {
 chipout() { sh "$source/deploy/chipout" "$@"; }
 
 setting() {
-  [ ! -e "$SETTINGS" ] || sed -nE "s/^\s*$1\s*=\s*[\"']?([^\"']*[^\"' ]).*/\1/p" "$SETTINGS" | tail -1
+  [ ! -e "$SETTINGS" ] || sed -nE "s/^\s*$1\s*=\s*[\"']?([^\"']*[^\"'[:space:]]).*/\1/p" "$SETTINGS" | tail -1
 }
 
 read_arguments() {

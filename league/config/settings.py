@@ -1,5 +1,6 @@
 """Django's settings. Those that a host can change are read by `environment`."""
 
+from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from league.config import environment
@@ -137,7 +138,7 @@ USE_I18N = False  # or each number and address on a page asks which language it 
 TIME_ZONE = "Europe/London"
 FORMAT_MODULE_PATH = "league.config.formats"
 
-LOGGING = {
+LOGGING: dict[str, Any] = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {

@@ -156,17 +156,26 @@ def _send(rclone: "Rclone") -> str:
     unproved = f"{CRYPT}:{name}{UNPROVED}"
     with _scratch_folder() as folder:
         _pack(copy := folder / name)
-        sent = _digest(copy)
         rclone("copyto", str(copy), unproved)
-        copy.unlink()
-        rclone("copyto", unproved, str(copy))
-        if not copy.exists() or _digest(copy) != sent:
-            raise Refusal("The copy that was read back is not the one that was sent.")
-        with open_backup(_unpack(copy)[0]):
-            pass
+        try:
+            _read_back(rclone, unproved, copy)
+        except Refusal:
+            with suppress(Refusal):  # or a failure each hour would fill the remote
+                rclone("deletefile", unproved)
+            raise
     rclone("moveto", unproved, f"{CRYPT}:{name}")
     _delete_old_copies(rclone)
     return name
+
+
+def _read_back(rclone: "Rclone", remote_file: str, copy: Path) -> None:
+    sent = _digest(copy)
+    copy.unlink()
+    rclone("copyto", remote_file, str(copy))
+    if not copy.is_file() or _digest(copy) != sent:
+        raise Refusal("The copy that was read back is not the one that was sent.")
+    with open_backup(_unpack(copy)[0]):
+        pass
 
 
 def _pack(copy: Path) -> None:

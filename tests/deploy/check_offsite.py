@@ -120,7 +120,7 @@ def test_a_copy_that_comes_back_spoilt_does_not_count(site, monkeypatch):
     monkeypatch.setattr(offsite.Rclone, "__call__", storage_that_returns_an_older_file)
     with pytest.raises(Refusal, match="not the one that was sent"):
         offsite.send_copy()
-    assert (site.rclone.copies(), offsite.status().proved_at) == ([first], proved_at)
+    assert (site.rclone.files(), offsite.status().proved_at) == ([first], proved_at)
     assert any("The last copy off this machine failed" in each for each in report().problems())
 
 
