@@ -37,6 +37,7 @@ from league.seasons.models import Competition, Registration, Season
 from league.seasons.operations import add_division, create_season, enter_team, sign_player
 from league.seasons.presets import PRESETS
 from league.tables.models import Notice
+from league.tables.operations import put_up_notice
 
 TEAMS, SQUAD, COPIES = 20, 8, 9
 QUICK_CARDS = 100
@@ -169,7 +170,7 @@ def one_league(divisions):
     cup = create_cup(season, Cup.Kind.TEAMS, Settings("Cup"), by=HOST)
     set_entrants(cup, list(Team.objects.all()), by=HOST)
     make_draw(cup, list(cup.competition.entrants.values_list("pk", flat=True)), by=HOST)
-    Notice.objects.create(league=season.league, text="Cards are due by Friday.")
+    put_up_notice(Notice(league=season.league), "Cards are due by Friday.", None, by=HOST)
 
 
 def samples():

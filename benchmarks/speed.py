@@ -78,12 +78,12 @@ class Trial:
                 scorer, table = Captain(port, card), Watcher(port, self.table)
                 match, game = Watcher(port, card["match"]), Watcher(port, "", card["captains"][0])
                 match.look()
+            game.next = self.measure(HAND, lambda each=scorer: each.save_hand(PIPS)).poll
             before = phone.get(self.table).text
             self.reporter.type_result()
             after = self.measure(CHANGED, lambda: phone.get(self.table)).expect(200)
             assert points(after.text) != points(before), "The result did not reach the table."
             table.next = after.poll
-            game.next = self.measure(HAND, lambda each=scorer: each.save_hand(PIPS)).poll
             self.measure(MATCH_CHANGED, match.look).expect(200)
             for _ in range(REPEATS):
                 self.measure(UNCHANGED, lambda: phone.get(self.table)).expect(200)

@@ -13,7 +13,12 @@ from django.views.decorators.cache import never_cache
 from league.cards import replacements, signatures
 from league.cards.models import Card
 from league.cards.operations import open_card
-from league.cards.permissions import has_finished_marking, has_marked, require_card_signer
+from league.cards.permissions import (
+    has_finished_marking,
+    has_marked,
+    may_write_card,
+    require_card_signer,
+)
 from league.cards.queries import card_of, match_or_404
 from league.common.errors import Refusal
 from league.common.http import go_to, is_htmx
@@ -30,13 +35,14 @@ def card_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
         # An entry gets a plain 403: a redirect would end in a 200, and look saved.
         if request.user.is_anonymous and request.method == "GET" and not is_htmx(request):
             return redirect_to_login(request.path, redirect_field_name=None)
-        if request.method == "GET" and has_finished_marking(request.user, match):
+        may_write = may_write_card(request.user, match)
+        if not may_write and request.method == "GET" and has_finished_marking(request.user, match):
             return go_to(request, match.get_absolute_url())
         # A waiting entry is its maker's, whoever has signed in on that phone since.
         if request.headers.get("Entry-Maker", str(request.user.pk)) != str(request.user.pk):
             raise PermissionDenied("Someone else made this entry.")
         try:
-            response = view(request, _card_for(request, match), **kwargs)
+            response = view(request, _card_for(request, match, may_write), **kwargs)
         except (Refusal, ObjectDoesNotExist) as error:
             if not Match.objects.filter(pk=match_id).exists():  # it has gone since it was read
                 raise Http404 from error
@@ -52,8 +58,10 @@ def card_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     return guarded
 
 
-def _card_for(request: HttpRequest, match: Match) -> Card:
+def _card_for(request: HttpRequest, match: Match, may_write: bool) -> Card:
     card = card_of(match)
+    if may_write and vars(match)["has_lines"]:  # as it is for all but a card's first request
+        return card
     if card.token and from_outbox(request) and has_marked(request.user, match):
         return card
     return open_card(match, by=request.user)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from django.db.models import Q
+from django.db.models import Exists, Q
 from django.shortcuts import get_object_or_404
 
 from league.cards.models import (
@@ -28,8 +28,10 @@ _WITH_MATCH = ("card", "competition__season__league", "home__team", "away__team"
 
 
 def match_or_404(match_id: int) -> Match:
-    """With its league, its teams and any card."""
-    return get_object_or_404(Match.objects.select_related(*_WITH_MATCH), pk=match_id)
+    """With its league, its teams and any card, and whether that `has_lines`."""
+    lines = Exists(CardGame.objects.filter(card=match_id))
+    matches = Match.objects.select_related(*_WITH_MATCH).annotate(has_lines=lines)
+    return get_object_or_404(matches, pk=match_id)
 
 
 def stored_match(match: Match) -> Match | None:

@@ -38,9 +38,10 @@ def _hand_in(request: HttpRequest, line: CardGame, entry: Submission) -> bool:
     return fate in (Fate.HELD, Fate.DROPPED)
 
 
-def _version(line: CardGame) -> str:
+def _version(line: CardGame, may_hold: bool = True) -> str:
     """Other games' entries do not redraw this one's screen, but whatever is held for it does."""
-    held = sum(aside.fate == Fate.HELD for aside in asides_of(line.card, line))
+    asides = asides_of(line.card, line) if may_hold else []
+    held = sum(aside.fate == Fate.HELD for aside in asides)
     return f"{line.game.head}-{held}"
 
 
@@ -72,7 +73,8 @@ def _desk(request: HttpRequest, line: CardGame) -> Desk:
 @card_view
 def game(request: HttpRequest, card: Card, number: int) -> HttpResponse:
     line = line_or_404(card, number)
-    if request.method == "GET" and is_htmx(request) and request.GET.get("seen") == _version(line):
+    is_poll = request.method == "GET" and is_htmx(request)
+    if is_poll and request.GET.get("seen") == _version(line, may_hold=card.flagged):
         return HttpResponse(status=HTTPStatus.NO_CONTENT)
     desk = _desk(request, line)
     if from_outbox(request):
