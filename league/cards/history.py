@@ -14,6 +14,7 @@ from django.utils import timezone
 from league.access.actors import Actor, account_of
 from league.access.models import Account
 from league.cards import lineups, match_score, replacements, signatures
+from league.cards.handicaps import set_start
 from league.cards.lineups import Place
 from league.cards.logs import Version, log_of, says, words_of
 from league.cards.models import Card, CardGame, CardStatus, Fate, Rewrite, Side, Signature, line_ups
@@ -281,11 +282,14 @@ def _put(
     whose = _overruled(card, contents, by)
     replacements.require_second_tap(card, whose, replacing)
     with record_rewrite(card, kind, by, other=other) as step:
-        for number, line in _lines(card).items():
-            wanted, sources = contents.logs.get(number, []), contents.sources.get(number, [])
-            rewrite_log(card, line, wanted, account_of(by), sources)
+        # The players go in first, as a game takes their handicaps only while it is unplayed.
         for side, places in _changed_places(card, contents).items():
             lineups.seat(card, side, places, by)
+        for number, line in _lines(card).items():
+            if line and contents.logs.get(number) and line.number in contents.starts:
+                set_start(line.game, contents.starts[line.number])
+            wanted, sources = contents.logs.get(number, []), contents.sources.get(number, [])
+            rewrite_log(card, line, wanted, account_of(by), sources)
     if step.empties and card.status in (CardStatus.CONFIRMED, CardStatus.DISPUTED):
         whose |= {Party(entrant.name, side) for side, entrant in enumerate(card.match.sides)}
     replacements.tell(card, whose, by, rewrite=step)
@@ -296,13 +300,15 @@ def _fitted(contents: Contents, card: Card, to: Match) -> Contents:
     players = {
         new.index(team): contents.players[side] for side, team in enumerate(old) if team in new
     }
+    lines = _lines(card)
+    starts = {line.number: line.game.terms.start for line in lines.values() if line}
     if old[0] != new[1] and old[1] != new[0]:
-        return Contents(contents.logs, players)
+        return Contents(contents.logs, players, starts=starts)
     logs = {
         number: [_mirrored(line, payload) for payload in contents.logs[number]]
-        for number, line in _lines(card).items()
+        for number, line in lines.items()
     }
-    return Contents(logs, players)
+    return Contents(logs, players, starts={n: s.moved_round(1, 2) for n, s in starts.items()})
 
 
 def _mirrored(line: CardGame | None, payload: Payload) -> Payload:

@@ -12,6 +12,7 @@ from django.utils import timezone
 from league.access.actors import Actor, account_of
 from league.access.models import Account
 from league.cards import match_score, night_played, queries, replacements, signatures, totals
+from league.cards.handicaps import Starts
 from league.cards.logs import log_of
 from league.cards.models import (
     MOST_REWRITES,
@@ -89,6 +90,7 @@ def lock_match(match: Match) -> Card | None:
     for stale, fresh in zip(_rows_of(match), _rows_of(now), strict=True):
         _copy_fields(fresh, stale)
     vars(match).pop("_own_rulebook", None)
+    vars(match.competition).pop("starts", None)
     vars(match.season).pop("rulebook", None)
     return getattr(now, "card", None)
 
@@ -146,19 +148,21 @@ def lay_out(card: Card) -> None:
 
 
 def blank_lines(card: Card) -> list[CardGame]:
-    """The format's games, not yet saved."""
-    sides = (card.match.home.name, card.match.away.name)
+    """The format's games with their starts, not yet saved."""
+    sides, starts = (card.match.home.name, card.match.away.name), Starts(card.match)
+    card_format = card.match.rulebook.format
+    games = zip(card_format.card, card_format.starts, strict=True)
     return [
         CardGame(
             card=card,
-            game=Game.from_terms(run.terms(sides)),
+            game=Game.from_terms(run.terms(sides, starts.for_game(run.terms(sides, first)))),
             number=number,
             section=run.section,
             title=run.title,
             seats=run.players or 0,
             worth=run.worth,
         )
-        for number, run in enumerate(card.match.rulebook.format.card, 1)
+        for number, (run, first) in enumerate(games, 1)
     ]
 
 

@@ -1,6 +1,6 @@
-"""Changing a season's rules under the cards that it already has.
+"""Changing a season's or a division's rules under the cards that it already has.
 
-New points and set walkover scores apply to the whole season. New games apply only to the cards
+New points and set walkover scores apply to every match. New games apply only to the cards
 not yet begun. A change that would lose a result is refused.
 """
 
@@ -20,7 +20,7 @@ from league.common.errors import Refusal
 from league.common.tokens import new_token
 from league.play.models import Game
 from league.seasons.models import Adjustment, CarriedForward, Competition, PlayOffPlace, Season
-from league.seasons.operations import begin_change
+from league.seasons.operations import begin_change, reread
 from league.seasons.rulebook import Rulebook
 
 BATCH = 200  # cards in one query
@@ -44,10 +44,16 @@ class Recount:
 class RuleChange:
     """Making one only reads, and raises the refusal that saving it would."""
 
-    def __init__(self, season: Season, rulebook: Rulebook) -> None:
-        self.season, self.old, self.new = season, season.rulebook, rulebook
+    def __init__(
+        self, season: Season, rulebook: Rulebook, division: Competition | None = None
+    ) -> None:
+        """With no division, the rules are the season's, for all that have none of their own."""
+        self.season, self.division = season, division
+        self.old, self.new = (division or season).rulebook, rulebook
+        ours = Q(pk=division.pk) if division else Q(rulebook_data__isnull=True)
+        self._competitions = Competition.objects.filter(ours, season=season)
         self._cards = Card.objects.filter(
-            match__competition__season=season, match__rulebook_data__isnull=True
+            match__competition__in=self._competitions, match__rulebook_data__isnull=True
         )
         self._recounts: dict[int, Recount] = {}
         self._catch_up()
@@ -64,7 +70,10 @@ class RuleChange:
     def save(self, *, by: Actor) -> None:
         season = self.season
         begin_change(season, by)
-        if Season.objects.get(pk=season.pk).rulebook not in (self.old, self.new):
+        if self.division:
+            self.division.season = season
+            reread(self.division, "rulebook_data")
+        if (self.division or Season.objects.get(pk=season.pk)).rulebook not in (self.old, self.new):
             raise Refusal("Someone else has just changed the rules. Check, and try again.")
         self._catch_up()
         if self.new.format.games != self.old.format.games:
@@ -80,8 +89,13 @@ class RuleChange:
             for cards in _batches(self.cards_to_flag(flagged)):
                 Card.objects.filter(pk__in=cards).update(flagged=flagged)
         self._cards.update(token=new_token())
-        season.rulebook_data, season.rulebook = self.new.to_data(), self.new
-        season.save(update_fields=["rulebook_data"])
+        if self.division:  # with the season's very rules, it goes back to following them
+            self.division.rulebook_data = (
+                None if self.new == season.rulebook else self.new.to_data()
+            )
+        else:
+            season.rulebook_data, season.rulebook = self.new.to_data(), self.new
+        (self.division or season).save(update_fields=["rulebook_data"])
 
     def _catch_up(self) -> None:
         """Count the cards that have changed since they were last counted: at first, all of them."""
@@ -92,7 +106,7 @@ class RuleChange:
         self._recounts = {
             pk: each for pk, each in self._recounts.items() if each.token == tokens.get(pk)
         }
-        competitions = Competition.objects.filter(season=self.season).in_bulk()
+        competitions = self._competitions.in_bulk()
         for competition in competitions.values():
             competition.season = self.season
         for batch in _batches([pk for pk in tokens if pk not in self._recounts]):
@@ -162,7 +176,7 @@ class RuleChange:
         for table in (table for table in self.old.tables if table.key not in kept):
             for model, what in KEPT_BY_TABLE.items():
                 if model._default_manager.filter(
-                    entrant__competition__season=self.season, table=table.key
+                    entrant__competition__in=self._competitions, table=table.key
                 ).exists():
                     raise Refusal(f"The {table.name} table has {what}, so it cannot be removed.")
 
@@ -175,8 +189,10 @@ class RuleChange:
         delete_games(unstarted.exclude(pk__in=used.values("card")))
 
 
-def change_rulebook(season: Season, rulebook: Rulebook, *, by: Actor) -> None:
-    RuleChange(season, rulebook).save(by=by)
+def change_rulebook(
+    season: Season, rulebook: Rulebook, division: Competition | None = None, *, by: Actor
+) -> None:
+    RuleChange(season, rulebook, division).save(by=by)
 
 
 def _demands(rulebook: Rulebook) -> object:

@@ -20,7 +20,13 @@ from league.fixtures.forms import DayField, WarningForm
 from league.fixtures.values import ROUNDS
 from league.office.models import Treatment
 from league.office.season_end import TooEarly, first_night
-from league.office.teams import CannotMove, TeamDetails, place_of
+from league.office.teams import (
+    MOST_MATCHES_A_NIGHT,
+    Arrangements,
+    CannotMove,
+    TeamDetails,
+    place_of,
+)
 from league.seasons.models import Competition, Entrant, Season
 from league.seasons.operations import LARGEST_SQUAD
 from league.seasons.presets import PRESETS
@@ -191,11 +197,12 @@ class TeamForm(NameForm):
 
     def __init__(self, season: Season, data: Any, team: Team | None = None) -> None:
         super().__init__(data)
-        choices = {"pub": season.league.pubs.order_by("name"), "division": season.divisions()}
+        divisions = season.divisions().filter(played_by=Competition.PlayedBy.TEAMS)
+        choices = {"pub": season.league.pubs.order_by("name"), "division": divisions}
         for name, queryset in choices.items():
             self.fields[name].queryset = queryset  # type: ignore[attr-defined]
         if team is None:
-            self.initial = {"division": season.divisions().last()}
+            self.initial = {"division": divisions.last()}
             return
         place = place_of(team, season)
         self.initial = forms.model_to_dict(team) | {"division": place and place.competition_id}
@@ -227,6 +234,76 @@ class DivisionForm(OperationForm):
         max_value=ROUNDS[-1],
         required=False,
     )
+    night = forms.TypedChoiceField(
+        label="Its match night",
+        choices=[("", "The league’s"), *Weekday.choices],
+        coerce=int,
+        empty_value=None,
+        required=False,
+    )
+    played_by = forms.ChoiceField(
+        label="Played by", choices=Competition.PlayedBy.choices, required=False
+    )
+    venue = forms.ModelChoiceField(
+        Pub.objects.none(), label="Where it is played", empty_label="Choose a pub", required=False
+    )
+    new_pub = forms.CharField(
+        label="Or a pub that is not listed", max_length=NAME_LENGTH, required=False
+    )
+    matches_a_night = CountField(
+        label="Matches a night for each player or pair",
+        help_text="They are played in turn, on one board.",
+        min_value=1,
+        max_value=MOST_MATCHES_A_NIGHT,
+        required=False,
+    )
+
+    def __init__(self, division: Competition, data: Any) -> None:
+        super().__init__(data, initial=forms.model_to_dict(division))
+        self.division = division
+        pubs = division.season.league.pubs.order_by("name")
+        self.fields["venue"].queryset = pubs  # type: ignore[attr-defined]
+        if not division.of_players:
+            del self.fields["venue"], self.fields["new_pub"], self.fields["matches_a_night"]
+            return
+        if not pubs:
+            del self.fields["venue"]
+            self.fields["new_pub"].label = "The pub where it is played"
+        for name in ("promoted", "relegated", "meetings"):
+            noun = f"{division.entrant_noun}s"
+            label = str(self.fields[name].label)
+            self.fields[name].label = label.replace("Teams", noun.title()).replace("teams", noun)
+
+    def usual(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name not in ("night", "played_by")]
+
+    def arrangements(self) -> Arrangements:
+        answers = self.cleaned_data
+        return Arrangements(
+            answers["night"],
+            answers["played_by"] or self.division.played_by,
+            answers.get("new_pub") or answers.get("venue"),
+            answers.get("matches_a_night") or 1,
+        )
+
+
+class EntriesForm(OperationForm):
+    """The players or pairs to add to a division."""
+
+    refusal_field = "names"
+
+    names = forms.CharField(
+        max_length=LONGEST_TEAM_LIST,
+        strip=False,  # line numbers in messages must match the box
+        widget=forms.Textarea({"rows": 6, "spellcheck": "false"}),
+        error_messages={"required": "Type the names first."},
+    )
+
+    def __init__(self, division: Competition, data: Any) -> None:
+        super().__init__(data)
+        self.fields["names"].label = f"Add {division.entrant_noun}s, one to a line"
+        like = "Like Ann Ash & Bob Birch. " * (division.played_by == Competition.PlayedBy.PAIRS)
+        self.fields["names"].help_text = f"{like}A name that the league does not have is added."
 
 
 class PubForm(NameForm):
@@ -325,7 +402,8 @@ class NextSeasonForm(OperationForm):
     starts_on = DayField(label="It starts on", help_text="You choose the match dates next.")
 
     def __init__(self, results: SeasonResults, data: Any) -> None:
-        self.last, self.divisions = results.season, results.divisions
+        self.last = results.season
+        self.divisions = [division for division in results.divisions if not division.of_players]
         start = max(first_night(self.last) + A_YEAR_ON, self.last.league.today())
         name = next_name(self.last.name) or f"{self.last} {start.year}"
         super().__init__(data, initial={"name": name, "starts_on": start})
@@ -378,11 +456,12 @@ class NextSeasonForm(OperationForm):
 
 
 def _finish(results: SeasonResults, division: Competition) -> Finish:
-    rows = standings(results, division, results.season.rulebook.main_table).rows
+    rows = standings(results, division, division.rulebook.main_table).rows
     positions = {
         row.entrant.team_id: row.position
         for row in rows
         if row.entrant.team_id and not row.entrant.has_withdrawn
     }
     withdrawn = sum(e.has_withdrawn for e in results.entrants if e.competition_id == division.pk)
-    return Finish(positions, division.promoted, division.relegated, withdrawn)
+    is_apart = bool(division.rulebook_data) or division.night is not None
+    return Finish(positions, division.promoted, division.relegated, withdrawn, is_apart)

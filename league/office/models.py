@@ -1,6 +1,7 @@
 """What the office remembers: draft rules, withdrawals, reminders and merges of players."""
 
 from django.db import models
+from django.urls import reverse
 
 from league.cards.models import CardGame, Naming
 from league.clubs.models import Player, Team
@@ -25,7 +26,11 @@ class RulesDraft(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"Draft rules for {self.season}"
+        return f"Draft rules for {self.competition or self.season}"
+
+    def get_absolute_url(self) -> str:
+        whose = [self.competition.slug] if self.competition else []
+        return reverse("edit-rules", args=[self.season.league.slug, *whose])
 
 
 class Treatment(models.TextChoices):

@@ -14,7 +14,7 @@ from league.cups.models import Round
 from league.fixtures.clashes import no_new_clashes
 from league.fixtures.models import Match, MatchQuerySet
 from league.fixtures.operations import forget_former_homes, keep_pubs
-from league.seasons.models import Entrant, Season
+from league.seasons.models import Competition, Entrant, Season
 from league.seasons.operations import begin_league_change, reread
 from scoring.words import listed
 
@@ -133,6 +133,8 @@ def why_pub_stays(pub: Pub) -> str | None:
     """Why it cannot be deleted."""
     if teams := list(pub.teams.all()):
         return f"{pub} is home to {listed(teams)}, so it cannot be deleted."
+    if division := Competition.objects.filter(venue=pub).first():
+        return f"{division} is played at {pub}, so it cannot be deleted."
     ever = Pub.with_copies.filter(Q(pk=pub.pk) | Q(became=pub))
     hosted = any(model.objects.filter(venue__in=ever).exists() for model in WITH_A_VENUE)
     if hosted or Entrant.objects.filter(final_pub__in=ever).exists():

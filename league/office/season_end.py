@@ -15,12 +15,13 @@ from league.clubs.models import Team
 from league.clubs.permissions import lock_as_secretary, require_own
 from league.clubs.queries import current_self
 from league.common.errors import Refusal
+from league.cups.entries import tell_namesakes_apart
 from league.cups.queries import cup_winners
 from league.fixtures.models import Match
 from league.fixtures.operations import revise_matches
 from league.office import duplicates, records
 from league.office.pubs import use_current_pubs
-from league.seasons.models import Competition, Entrant, Registration, Season
+from league.seasons.models import Competition, Entrant, Handicap, Registration, Season
 from league.seasons.operations import begin_change, create_season
 from league.tables.honours import champions
 from league.tables.results import Fixture, SeasonResults, read_season
@@ -95,13 +96,8 @@ def start_next_season(
         season.signing_closes = starts_on + (last.signing_closes - first_night(last))
     season.save()
 
-    divisions = {
-        old: season.competitions.create(
-            name=old.name, slug=old.slug, promoted=old.promoted, relegated=old.relegated
-        )
-        for old in last.divisions()
-    }
-    if not set(places.values()) <= set(divisions):
+    divisions = {old: _copy_division(old, season) for old in last.divisions()}
+    if not set(places.values()) <= {old for old in divisions if not old.of_players}:
         raise PermissionDenied(f"That is not a division of {last}.")
     Entrant.objects.bulk_create(
         Entrant(competition=divisions[division], team=team) for team, division in places.items()
@@ -116,7 +112,45 @@ def start_next_season(
         Registration(season=season, team_id=team, player_id=player, approved=approved)
         for (team, player), approved in squads.items()
     )
+    _copy_handicaps(divisions, places)
+    tell_namesakes_apart(season)
     return season
+
+
+def _copy_division(old: Competition, season: Season) -> Competition:
+    """A singles or pairs division keeps those who saw the season out."""
+    settings = {
+        field.name: getattr(old, field.name)
+        for field in Competition._meta.fields
+        if field.name not in ("id", "season", "meetings")
+    }
+    new = season.competitions.create(**settings)
+    stayed = old.entrants.filter(team=None, withdrawn_on=None, expunged=False)
+    sides = (
+        [current_self(player) for player in (each.player, each.partner) if player]
+        for each in stayed.select_related("player", "partner").order_by("pk")
+    )
+    Entrant.objects.bulk_create(
+        Entrant(competition=new, player=side[0], partner=side[1] if side[1:] else None)
+        for side in sides
+        if not any(player.erased for player in side)
+    )
+    return new
+
+
+def _copy_handicaps(
+    divisions: Mapping[Competition, Competition], places: Mapping[Team, Competition]
+) -> None:
+    """A team's start goes with it only if it stays in its division."""
+    handicaps = Handicap.objects.filter(competition__in=divisions).exclude(player__erased=True)
+    kept = [
+        each
+        for each in handicaps.select_related("competition", "team")
+        if not each.team or places.get(each.team) == each.competition
+    ]
+    for each in kept:
+        each.pk, each.competition = None, divisions[each.competition]
+    Handicap.objects.bulk_create(kept)
 
 
 def first_night(season: Season) -> dt.date:

@@ -19,8 +19,8 @@ from league.common.names import unused_name
 from league.common.tokens import hash_secret
 from league.fixtures.models import Match
 from league.fixtures.queries import has_fixtures
-from league.seasons.models import Entrant, Season
-from league.seasons.operations import begin_change, create_season
+from league.seasons.models import Competition, Entrant, Season
+from league.seasons.operations import add_division, begin_change, create_season
 from league.seasons.presets import PRESETS
 
 FIRST_SECRETARY = "the first secretary"
@@ -93,6 +93,20 @@ def next_step(season: Season) -> str:
 
 
 @transaction.atomic
+def start_division(season: Season, played_by: str, *, by: Actor) -> None:
+    """Give a league that has entered nobody yet the kind of first division that its format needs.
+
+    A league of teams gets its divisions from the list that is pasted next.
+    """
+    begin_change(season, by)
+    if not Entrant.objects.filter(competition__season=season).exists():
+        season.divisions().exclude(played_by=Competition.PlayedBy.TEAMS).delete()
+        if played_by != Competition.PlayedBy.TEAMS:
+            division = season.divisions().first() or add_division(season, by=by)
+            _update(division, played_by=played_by)
+
+
+@transaction.atomic
 def finish(season: Season, *, by: Actor) -> bool:
     """End the set-up, if it has got as far as fixtures."""
     lock_as_secretary(by, season.league)
@@ -150,7 +164,7 @@ def change_limits(season: Season, *, by: Actor, **limits: Any) -> None:
     _update(season, **limits)
 
 
-def _update(row: League | Season, **values: Any) -> None:
+def _update(row: League | Season | Competition, **values: Any) -> None:
     for field, value in values.items():
         setattr(row, field, value)
     row.save(update_fields=list(values))

@@ -14,6 +14,18 @@ from league.office.views import (
     withdrawals,
 )
 
+rules_pages = [
+    path("", rules.overview, name="edit-rules"),
+    path("check/", rules.check, name="check-rules"),
+    path("sections/new/", rules.section, name="add-section"),
+    path("sections/<int:index>/", rules.section, name="edit-section"),
+    path("sections/<int:index>/games/", rules.new_run, name="add-games"),
+    path("games/<int:index>/", rules.run, name="edit-games"),
+    path("tables/new/", rules.table, name="add-table"),
+    path("tables/<int:index>/", rules.table, name="edit-table"),
+    path("format/", rules.choose_format, name="choose-format"),
+]
+
 office_pages = [
     path("", desk.office, name="office"),
     path("cards/", desk.every_card, name="every-card"),
@@ -22,20 +34,14 @@ office_pages = [
     path("withdrawals/", withdrawals.withdrawals, name="withdrawals"),
     path("withdrawals/<int:entrant_id>/reverse/", withdrawals.reinstate, name="reinstate"),
     path("set-up/", setup.resume, name="set-up"),
-    path("set-up/format/", setup.choose_format, name="choose-format"),
     path("set-up/teams/", setup.paste_teams, name="paste-teams"),
     path("settings/", settings.overview, name="league-settings"),
     path("settings/league/", settings.league_details, name="league-details"),
     path("settings/limits/", settings.limits, name="season-limits"),
     path("confirming/", settings.confirming, name="confirming"),
-    path("rules/", rules.overview, name="edit-rules"),
-    path("rules/check/", rules.check, name="check-rules"),
-    path("rules/sections/new/", rules.section, name="add-section"),
-    path("rules/sections/<int:index>/", rules.section, name="edit-section"),
-    path("rules/sections/<int:index>/games/", rules.new_run, name="add-games"),
-    path("rules/games/<int:index>/", rules.run, name="edit-games"),
-    path("rules/tables/new/", rules.table, name="add-table"),
-    path("rules/tables/<int:index>/", rules.table, name="edit-table"),
+    path("rules/", include(rules_pages)),
+    path("rules/for/<slug:competition>/", include(rules_pages)),
+    path("rules/for/<slug:competition>/handicaps/", rules.handicaps, name="handicaps"),
     path("recovery-code/", setup.recovery_code, name="recovery-code"),
     path("fixtures/closures/", rearrangements.closures, name="pub-closures"),
     path("teams/", teams.teams, name="teams"),

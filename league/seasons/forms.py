@@ -1,32 +1,46 @@
-"""The rules editor's forms: one each for a section, a run of games and a table."""
+"""The rules editor's forms: one each for a section, a run of games, a table and a handicap."""
 
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from django import forms
+from django.db.models import Model, Q
 
+from league.clubs.models import Player, Team
 from league.common.errors import Refusal
 from league.common.forms import CountField, OperationForm
 from league.common.names import tidy
 from league.play.forms import PREFIX, chosen_rules, option_fields
 from league.seasons import rulebook_edits
-from league.seasons.formats import MOST_GAMES, TEAM_SIZES, BadWalkover, Games, Section
+from league.seasons.formats import MOST_GAMES, TEAM_SIZES, BadWalkover, Games, MatchFormat, Section
+from league.seasons.models import Competition, Handicap
+from league.seasons.namesakes import distinct_names
 from league.seasons.points import MOST_POINTS, PointsScheme
 from league.seasons.rulebook import Rulebook, Table
 from league.seasons.tie_breaks import TIE_BREAKS
 from scoring import OptionError, Rules
 from scoring.match import HIGHEST_SCORE
 from scoring.options import PARTNERS
+from scoring.start import LATER_LEGS, LEVEL
 from scoring.tally.terms import MOST_LEGS
+from scoring.words import listed
 
 Data = Mapping[str, Any] | None
 NAME_LENGTH = 30  # it heads a column or a tab on a phone
 WHOLE_TEAM = 0
 LARGEST_SIDE = 8
 
+WHO_STARTS = {
+    "": "Not fixed: the players decide",
+    "home": "The home side",
+    "away": "The away side",
+    "home-then-away": "Home in games 1, 3, 5…, away in the rest",
+    "away-then-home": "Away in games 1, 3, 5…, home in the rest",
+}
+GAME_NAME = f"{PREFIX}name"
 FEWEST_TIE_BREAK_BOXES = 4
 POINTS = {
     "win": "A win",
@@ -73,7 +87,7 @@ class DraftForm(OperationForm):
 
 
 class SectionForm(DraftForm):
-    name = forms.CharField(help_text="Such as Darts, Doms or Beer leg.", max_length=NAME_LENGTH)
+    name = forms.CharField(help_text="Such as Darts, Crib or Beer leg.", max_length=NAME_LENGTH)
     walkover_for = CountField(label="Winners", max_value=HIGHEST_SCORE, required=False)
     walkover_against = CountField(label="Absent side", max_value=HIGHEST_SCORE, required=False)
 
@@ -135,11 +149,31 @@ class RunForm(DraftForm):
             label="Played as", choices=[*sizes, (WHOLE_TEAM, "Whole team")], coerce=int
         )
         self.fields |= option_fields(rules, leave_out=[PARTNERS])
+        if GAME_NAME in self.fields:
+            self.fields[GAME_NAME].required = True
+            if rules.title == Rules.of(rules.game).title:
+                self.fields[GAME_NAME].initial = ""
+        if not rules.definition.opener_is_dealt:
+            self.fields["first"] = forms.ChoiceField(
+                label=f"Who is to {rules.definition.starts_with} first?",
+                choices=WHO_STARTS,
+                required=False,
+            )
+            self.fields["later_legs"] = forms.ChoiceField(
+                label="And in later legs?", choices=LATER_LEGS, required=False
+            )
+
+    def game_name(self) -> list[forms.BoundField]:
+        return self.fields_named(GAME_NAME)
+
+    def who_starts(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name in ("first", "later_legs")]
 
     def house_rules(self) -> list[forms.BoundField]:
         """The target first, as it is the one that most leagues change."""
         target = PREFIX + self.rules.definition.target.key
-        return sorted(self.fields_named(PREFIX), key=lambda field: field.name != target)
+        fields = (field for field in self.fields_named(PREFIX) if field.name != GAME_NAME)
+        return sorted(fields, key=lambda field: field.name != target)
 
     def field_at_fault(self, refusal: Refusal) -> str | None:
         cause = refusal.__cause__
@@ -150,8 +184,11 @@ class RunForm(DraftForm):
         answers = self.cleaned_data
         rules = chosen_rules(Rules.of(self.rules.game), answers)
         same = (rules.game, rules.in_force) == (self.run.rules.game, self.run.rules.in_force)
-        run = Games(
-            self.run.section,
+        first = answers.get("first", "")
+        run = replace(
+            self.run,
+            first=first,
+            later_legs=(first and answers["later_legs"]) or LEVEL.later_legs,
             rules=self.run.rules if same else rules,
             players=answers["players"] or None,
             name=tidy(answers["name"]),
@@ -211,6 +248,12 @@ class TableForm(DraftForm):
     def bonuses(self) -> list[forms.BoundField]:
         return [field for field in self if field.name in BONUSES]
 
+    def may_have_bonuses(self) -> bool:
+        """Not if it is known to count no darts."""
+        runs = [run for run in self.draft.format.games if run.section in self.table.sections]
+        has_darts = any(run.rules.scorekeeping.entry == "visits" for run in runs)
+        return has_darts or not runs or bool(self.table.scheme.per_feat)
+
     def tie_breaks(self) -> list[forms.BoundField]:
         return self.fields_named("tie-break-")
 
@@ -230,3 +273,79 @@ class TableForm(DraftForm):
             if answers.get("everywhere")
             else rulebook
         )
+
+
+class HandicapForm(OperationForm):
+    """Offers only the games on the card that can have a start, and the units that they take."""
+
+    def __init__(self, competition: Competition, card: MatchFormat, data: Data) -> None:
+        super().__init__(data)
+        self.competition = competition
+        terms = [run.terms(("Home", "Away")) for run in card.games]
+        units = sorted({f"{each.rules.point_name}s" for each in terms if each.rules.largest_start})
+        self.games = sorted(
+            {t.rules.title for t in terms if t.rules.largest_start or t.largest_leg_start}
+        )
+        groups = _holders(competition)
+        self.holders = {
+            f"{kind}-{each.pk}": {kind: each} for kind in groups for each in groups[kind]
+        }
+        choices = {
+            f"{kind.capitalize()}s": {f"{kind}-{each.pk}": name for each, name in names.items()}
+            for kind, names in groups.items()
+            if names
+        }
+        self.fields["holder"] = forms.ChoiceField(
+            label="Who has the start?",
+            choices={"": "Choose", **choices},
+            error_messages={"required": "Choose who has the start."},
+        )
+        self.fields["game"] = forms.ChoiceField(
+            label="In which game?",
+            choices=[(game, game) for game in self.games],
+            initial=next(iter(self.games), None),
+            widget=forms.RadioSelect if len(self.games) > 1 else forms.HiddenInput,
+        )
+        if units:
+            label = f"{listed(units, 'or').capitalize()} in each leg"
+            self.fields["points"] = CountField(label=label, required=False)
+        if any(each.largest_leg_start for each in terms):
+            self.fields["legs"] = CountField(label="Legs in each game", required=False)
+
+    def amounts(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name in ("points", "legs")]
+
+    def clean(self) -> None:
+        if not self.errors and all(self.cleaned_data[f.name] is None for f in self.amounts()):
+            self.add_error(None, "Type the start. A 0 is for someone who has less than their team.")
+
+    def handicap(self) -> Handicap:
+        answers = self.cleaned_data
+        return Handicap(
+            competition=self.competition,
+            game=answers["game"],
+            points=answers.get("points") or 0,
+            legs=answers.get("legs") or 0,
+            **self.holders[answers["holder"]],
+        )
+
+
+def _holders(competition: Competition) -> dict[str, dict[Model, str]]:
+    """Whoever may be given a start in it, with their names, by the field of `Handicap`."""
+    season, entrants = competition.season, competition.entrants
+    is_cup = competition.kind == Competition.Kind.CUP
+    divisions = season.divisions().filter(played_by=Competition.PlayedBy.TEAMS)
+    teams = Team.objects.filter(entrants__competition__in=divisions if is_cup else [competition])
+    signed = season.registrations.filter(team__in=teams, left_on=None)
+    players = Player.objects.filter(
+        Q(pk__in=signed.values("player"))
+        | Q(pk__in=entrants.values("player"))
+        | Q(pk__in=entrants.values("partner")),
+        erased=False,
+    ).order_by("name")
+    names = distinct_names(players, season)
+    return {
+        "division": {each: each.name for each in divisions} if is_cup else {},
+        "team": {team: team.name for team in teams.order_by("name")},
+        "player": {player: names[player.pk] for player in players},
+    }

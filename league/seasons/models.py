@@ -169,8 +169,9 @@ class Competition(models.Model):
 
     @cached_property
     def starts(self) -> list["Handicap"]:
-        """Its handicaps, as first read."""
-        return list(self.handicaps.all())
+        """Its handicaps, as first read. A plate has its cup's."""
+        ours = Q(competition=self.pk) | Q(competition__cup__plate=self.pk)
+        return list(Handicap.objects.filter(ours).select_related("player"))
 
     @property
     def entrant_noun(self) -> str:

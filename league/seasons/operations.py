@@ -91,6 +91,8 @@ def add_division(season: Season, name: str = FIRST_DIVISION, *, by: Actor) -> Co
 def enter_team(competition: Competition, team: Team, *, by: Actor) -> Entrant:
     begin_change(competition.season, by)
     require_own(competition.season.league, team)
+    if competition.of_players:
+        raise Refusal(f"{competition} is for {competition.played_by}, so {team} cannot enter it.")
     return competition.entrants.create(team=team)
 
 

@@ -19,16 +19,18 @@ TWO_FOR_A_WIN = PointsScheme()
 class Preset:
     name: str
     rulebook: Rulebook
+    played_by: str = "teams"  # a Competition.PlayedBy
 
 
-def darts_and_doms(*games: Games, tie_breaks: tuple[str, ...] = DEFAULT_TIE_BREAKS) -> Rulebook:
-    """A table for each, and an overall one."""
-    tables = (
-        Table(DARTS.key, DARTS.name, (DARTS.key,), tie_breaks=tie_breaks),
-        Table(DOMS.key, DOMS.name, (DOMS.key,), tie_breaks=tie_breaks),
-        Table(OVERALL, "Overall", adds=(DARTS.key, DOMS.key), tie_breaks=tie_breaks),
-    )
-    return Rulebook(MatchFormat((DARTS, DOMS), games), tables)
+def darts_and_doms(
+    *games: Games, tie_breaks: tuple[str, ...] = DEFAULT_TIE_BREAKS, also: tuple[Section, ...] = ()
+) -> Rulebook:
+    """A table for each, and for any further sections, and an overall one."""
+    sections = (DARTS, DOMS, *also)
+    tables = [Table(each.key, each.name, (each.key,), tie_breaks=tie_breaks) for each in sections]
+    keys = tuple(table.key for table in tables)
+    overall = Table(OVERALL, "Overall", adds=keys, tie_breaks=tie_breaks)
+    return Rulebook(MatchFormat(sections, games), (*tables, overall))
 
 
 def one_table(
@@ -36,8 +38,9 @@ def one_table(
     *games: Games,
     scheme: PointsScheme = TWO_FOR_A_WIN,
     walkover: tuple[int | None, int] = (None, 0),
+    tie_breaks: tuple[str, ...] = DEFAULT_TIE_BREAKS,
 ) -> Rulebook:
-    table = Table(name.lower(), name, (WHOLE_MATCH,), scheme)
+    table = Table(name.lower(), name, (WHOLE_MATCH,), scheme, tie_breaks=tie_breaks)
     return Rulebook(MatchFormat((Section(WHOLE_MATCH, name, *walkover),), games), (table,))
 
 
@@ -58,6 +61,7 @@ def _with_beer_leg(rulebook: Rulebook) -> Rulebook:
 
 
 _FIVE_CHALKS = Rules.of("block", {"score": "hands", "target": "5"})
+_BY_LEGS = ("legs", "head-to-head")
 _PEG_BACK = {"chip-point": "no", "peg-back": "8"}
 
 PRESETS = {
@@ -81,7 +85,16 @@ PRESETS = {
             Games("darts", 5, _darts(501), legs=3),
             Games("darts", 2, _darts(1001), players=2),
             Games("doms", 3, _FIVE_CHALKS, players=2, legs=3),
-            tie_breaks=("legs", "head-to-head"),
+            tie_breaks=_BY_LEGS,
+        ),
+    ),
+    "darts-doms-and-crib": Preset(
+        "Darts, doms and crib: 3 games of each, with a table for each",
+        darts_and_doms(
+            Games("darts", 3, _darts(501), legs=3),
+            Games("doms", 3, _fives(121), players=2),
+            Games("crib", 3, Rules.of("other", {"name": "Crib"}), players=2),
+            also=(Section("crib", "Crib"),),
         ),
     ),
     "fives-point-a-game": Preset(
@@ -151,5 +164,15 @@ PRESETS = {
             Games(WHOLE_MATCH, 3, _darts(501), players=2, worth=2),
             Games(WHOLE_MATCH, 1, _darts(1001), players=None, worth=3),
         ),
+    ),
+    "singles-darts": Preset(
+        "A singles league at darts: 501, best of 5",
+        one_table("Darts", Games(WHOLE_MATCH, 1, _darts(501), legs=5), tie_breaks=_BY_LEGS),
+        played_by="singles",
+    ),
+    "singles-fives": Preset(
+        "A singles league at fives and threes: to 61, best of 3",
+        one_table("Doms", Games(WHOLE_MATCH, 1, _fives(61), legs=3), tie_breaks=_BY_LEGS),
+        played_by="singles",
     ),
 }

@@ -15,6 +15,7 @@ class Finish:
     promoted: int = 0
     relegated: int = 0
     withdrawn: int = 0
+    is_apart: bool = False  # it has its own card or night, as a ladies' section does
 
 
 @dataclass(frozen=True)
@@ -24,10 +25,19 @@ class Move:
 
 
 def propose(divisions: Sequence[Finish]) -> dict[int, Move]:
-    """Each team's next division. A team that withdrew has taken one of the relegation places."""
-    moves = {}
-    for level, finish in enumerate(divisions):
-        up, down = _places(divisions, level)
+    """Each team's next division. A team that withdrew has taken one of the relegation places.
+
+    Nobody moves into or out of a division that is apart, unless it has places set for that.
+    """
+    ladder = [
+        level
+        for level, each in enumerate(divisions)
+        if not each.is_apart or each.promoted or each.relegated
+    ]
+    moves = {team: Move(level) for level, each in enumerate(divisions) for team in each.positions}
+    for rung, level in enumerate(ladder):
+        finish = divisions[level]
+        up, down = _places([divisions[each] for each in ladder], rung)
         order = sorted(finish.positions.values())
         last_safe = len(order) - down
         for team, position in finish.positions.items():
@@ -35,9 +45,9 @@ def propose(divisions: Sequence[Finish]) -> dict[int, Move]:
             best = order.index(position) + 1
             worst = best + order.count(position) - 1
             if worst <= up:
-                moves[team] = Move(level - 1)
+                moves[team] = Move(ladder[rung - 1])
             elif best > max(last_safe, up):
-                moves[team] = Move(level + 1)
+                moves[team] = Move(ladder[rung + 1])
             else:
                 moves[team] = Move(level, undecided=best <= up or worst > last_safe)
     return moves

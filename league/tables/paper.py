@@ -13,6 +13,7 @@ from league.seasons.points import PointsScheme
 from league.seasons.rulebook import Rulebook
 from league.tables.results import Fixture, SeasonResults
 from scoring.dartboard import MAXIMUM
+from scoring.words import listed
 
 # Past this many lines they are set closer, and partners share one, to stay on one page.
 ROOMY_LINES = 19
@@ -37,6 +38,19 @@ class Run:
 @dataclass(frozen=True)
 class BlankCard:
     rulebook: Rulebook
+    starts: tuple[tuple[str, ...], ...] = ()  # by game: who goes first, and any handicap
+
+    @property
+    def start_notes(self) -> list[str]:
+        """Such as "Games 1 and 3: Crown to drop first"."""
+        games = defaultdict(list)
+        for number, phrases in enumerate(self.starts, 1):
+            for phrase in phrases:
+                games[phrase].append(number)
+        return [
+            f"Game{'s' * (len(numbers) > 1)} {listed(numbers)}: {phrase}."
+            for phrase, numbers in games.items()
+        ]
 
     @property
     def runs(self) -> list[Run]:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from django.conf import settings
 from django.core.exceptions import PermissionDenied
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -24,12 +23,11 @@ from league.clubs.queries import is_setting_up, may_start_from_demo, only_the_de
 from league.common.http import public_address
 from league.common.names import name_key
 from league.common.tokens import digest
-from league.office import rules, setup
-from league.office.forms import OWN_CARD, NewCodeForm, PresetForm, StartLeagueForm, TeamsForm
+from league.office import setup
+from league.office.forms import NewCodeForm, StartLeagueForm, TeamsForm
 from league.office.setup import make_recovery_code
 from league.seasons.decorators import season_view
 from league.seasons.models import Entrant, Season
-from league.seasons.presets import PRESETS, one_table
 from league.sheets.parse.lists import TeamRow
 from league.sheets.teams import add_teams, read_teams
 from scoring.words import counted
@@ -67,37 +65,13 @@ def resume(request: HttpRequest, season: Season) -> HttpResponse:
     return redirect(setup.next_step(season), season.league.slug)
 
 
-@season_view
-def choose_format(request: HttpRequest, season: Season) -> HttpResponse:
-    """During the set-up a preset is taken as it is. Later it is a draft, to be checked first."""
-    at_once = (
-        is_setting_up(season.league)
-        and "adjust" not in request.POST
-        and request.POST.get("preset") != OWN_CARD
-        and not rules.has_results(season)
-    )
-    chosen = setup.next_step(season) != "choose-format"
-    current = [key for key, preset in PRESETS.items() if preset.rulebook == season.rulebook]
-    form = PresetForm(request.POST or None, initial={"preset": current[:1] if chosen else None})
-
-    @transaction.atomic
-    def choose() -> None:
-        key = form.cleaned_data["preset"]
-        rulebook = one_table("Match") if key == OWN_CARD else PRESETS[key].rulebook
-        rules.keep_draft(season, rulebook, by=request.user)
-        if at_once:
-            rules.adopt_draft(season, by=request.user)
-
-    if form.attempt(choose):
-        return redirect("set-up" if at_once else "edit-rules", season.league.slug)
-    return office_page(request, season.league, "office/setup/format.html", form=form)
-
-
 # Pasting the teams and pubs. What was understood is shown before any of it is saved.
 
 
 @season_view
 def paste_teams(request: HttpRequest, season: Season) -> HttpResponse:
+    if (first := season.divisions().first()) and first.of_players and is_setting_up(season.league):
+        return redirect("edit-division", season.league.slug, first.pk)
     form = TeamsForm(request.POST or None)
     rows: list[TeamRow] = []
     if form.attempt(lambda: read_teams(form.cleaned_data["teams"])):

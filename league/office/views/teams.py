@@ -4,7 +4,6 @@ from typing import Any
 
 from django import forms
 from django.db.models import Count, Q
-from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
@@ -12,12 +11,19 @@ from django.urls import reverse
 from league.clubs.decorators import form_page, office_page, posted, saved, secretary_view
 from league.clubs.forms import NameForm
 from league.clubs.models import League
+from league.clubs.queries import is_setting_up
 from league.common.forms import OperationForm
 from league.office import teams as operations
-from league.office.forms import DivisionForm, EditPubForm, EditTeamForm, PubForm, TeamForm
+from league.office.forms import (
+    DivisionForm,
+    EditPubForm,
+    EditTeamForm,
+    PubForm,
+    TeamForm,
+)
 from league.office.pubs import change_pub, create_pub, delete_pub, has_past, why_pub_stays
 from league.seasons.decorators import season_view
-from league.seasons.models import Entrant, Season
+from league.seasons.models import Competition, Entrant, Season
 from league.seasons.operations import add_division
 
 
@@ -97,9 +103,27 @@ def edit_division(request: HttpRequest, season: Season, division_id: int) -> Htt
     deleting = OperationForm(posted(request, "delete"))
     if deleting.attempt(lambda: operations.delete_division(found, by=request.user)):
         return saved(request, listing, "Deleted.")
+    players = found.entrants.filter(team=None).select_related("player", "partner")
     return office_page(
-        request, league, "office/people/division.html", division=found, form=form, action=deleting
+        request,
+        league,
+        "office/people/division.html",
+        division=found,
+        form=form,
+        action=deleting,
+        entries=entries,
+        players=sorted(players, key=str),
+        setting_up=is_setting_up(league),
+        off_its_night=_is_off_its_night(found),
     )
+
+
+def _is_off_its_night(division: Competition) -> bool:
+    """Whether its coming matches were drawn up for another night of the week."""
+    league = division.season.league
+    coming = division.matches.filter(date__gt=league.today(), planned_for=None)
+    night = league.match_night if division.night is None else division.night
+    return coming.exists() and not coming.filter(date__iso_week_day=night + 1).exists()
 
 
 @form_page

@@ -4,7 +4,7 @@ RULES = {
     **only(ANYONE, "recover"),
     **only(SECRETARY, "set-up choose-format paste-teams recovery-code"),
     **only(SECRETARY, "edit-rules check-rules add-section edit-section add-games edit-games"),
-    **only(SECRETARY, "add-table edit-table"),
+    **only(SECRETARY, "add-table edit-table handicaps"),
     **only(SECRETARY, "league-settings league-details season-limits"),
 }
 
