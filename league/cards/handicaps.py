@@ -25,7 +25,7 @@ Given = tuple[int, int]  # points, and legs
 
 
 class Starts:
-    """The handicaps in one match. A player's comes before a team's, and that before a division's."""
+    """The handicaps in one match. A player's comes first, then a team's, then a division's."""
 
     def __init__(self, match: Match) -> None:
         self.match, self.handicaps = match, match.competition.starts

@@ -28,7 +28,7 @@ from league.play import log
 from league.play.log import LogEntry, Payload
 from league.play.models import Entry
 from league.play.score_sheet import ScoreSheet
-from scoring import event_from_data, event_to_data
+from scoring import Start, event_from_data, event_to_data
 from scoring.tally.mirror import mirrored
 
 
@@ -127,6 +127,7 @@ class Contents:
     logs: dict[int | None, list[Payload]] = field(default_factory=dict)  # None: the card's own
     players: dict[int, dict[Place, Player | None]] = field(default_factory=dict)  # by side
     sources: dict[int | None, list[LogEntry]] = field(default_factory=dict)  # of the logs
+    starts: dict[int, Start] = field(default_factory=dict)  # that moved games were played with
 
 
 def is_blank(card: Card) -> bool:

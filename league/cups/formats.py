@@ -14,6 +14,7 @@ USUAL_GAMES = (
     *(Rules.of("darts", {"start": start}) for start in ("301", "501", "701", "1001")),
     *(Rules.of("fives-and-threes", {"target": target}) for target in ("61", "121")),
     *(Rules.of(game) for game in ("block", "draw", "all-fives")),
+    *(Rules.of("other", {"name": name}) for name in ("Crib", "Pool", "Skittles")),
 )
 
 
@@ -22,12 +23,16 @@ def formats_for(season: Season, kind: str) -> list[tuple[str, MatchFormat]]:
     league = season.rulebook.format
     if kind == Cup.Kind.TEAMS:
         parts = league.sections if len(league.sections) > 1 else ()
+        own = season.divisions().filter(rulebook_data__isnull=False)
+        ready_made = [each.rulebook.format for each in PRESETS.values() if each.played_by == kind]
         return [
             *((f"The league’s card, {part.name} only", _only(league, part)) for part in parts),
-            *((_named(each.rulebook.format), each.rulebook.format) for each in PRESETS.values()),
+            *((f"{each}’s card", each.rulebook.format) for each in own if not each.of_players),
+            *((_named(card), card) for card in ready_made),
         ]
     players = 2 if kind == Cup.Kind.PAIRS else 1
-    ours = [run.rules for run in league.games if run.players == players]
+    runs = (run for rulebook in season.rulebooks() for run in rulebook.format.games)
+    ours = [run.rules for run in runs if run.players == players]
     usual = [rules for rules in USUAL_GAMES if players == 1 or rules.scorekeeping.pairs]
     return [
         *((f"{rules.summary}, by the league’s rules", _one_game(rules, players)) for rules in ours),

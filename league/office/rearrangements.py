@@ -24,7 +24,7 @@ from league.fixtures.operations import (
     reschedule,
     turn_round,
 )
-from league.fixtures.queries import begun, team_matches
+from league.fixtures.queries import begun, board_matches
 from league.fixtures.values import day, day_and_year
 from league.seasons.models import Competition, Season
 from league.seasons.operations import begin_change
@@ -83,7 +83,7 @@ def displaced(season: Season, pub: Pub, first: dt.date, last: dt.date) -> list[M
     rehoused = Q(planned_for__range=days) | Q(planned_for=None, date__range=days)
     # A cup round may have a venue of its own.
     rehoused &= Q(home__team__pub=pub, venue__isnull=False, competition__in=season.divisions())
-    matches = team_matches(season.league).filter(moved | rehoused, competition__season=season)
+    matches = board_matches(season.league).filter(moved | rehoused, competition__season=season)
     return list(matches.exclude(pk__in=begun(matches)).with_league().order_by("planned_for", "pk"))
 
 

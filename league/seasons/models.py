@@ -174,6 +174,10 @@ class Competition(models.Model):
         return list(Handicap.objects.filter(ours).select_related("player"))
 
     @property
+    def match_night(self) -> int:
+        return self.season.league.match_night if self.night is None else self.night
+
+    @property
     def entrant_noun(self) -> str:
         return {"singles": "player", "pairs": "pair"}.get(self.played_by, "team")
 

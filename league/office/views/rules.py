@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 
 from league.cards.handicaps import remove_handicap, set_handicap
-from league.clubs.decorators import chosen, locks_for_itself, office_page, posted
+from league.clubs.decorators import chosen, locks_for_itself, office_page, posted, saved
 from league.clubs.queries import is_setting_up
 from league.common.errors import Refusal
 from league.cups.models import Cup
@@ -65,7 +65,7 @@ class Editor:
     def owners_page(self) -> str:
         """Where the division or the cup is managed."""
         if self.cup:
-            return reverse("edit-cup", args=[self.season.league.slug, self.cup.slug])
+            return reverse("office-cup", args=[self.season.league.slug, self.cup.slug])
         assert self.competition, "a season's pages lead back to the office"
         return reverse("edit-division", args=[self.season.league.slug, self.competition.pk])
 
@@ -162,22 +162,21 @@ def overview_page(request: HttpRequest, editor: Editor, form: DraftForm) -> Http
         as_league=draft == season.rulebook,
         changed=changed,
         must_check=changed and rules.has_results(season, editor.competition),
-        saved="saved" in request.GET and not changed,
     )
 
 
 @editor_view
 @locks_for_itself
 def check(request: HttpRequest, editor: Editor) -> HttpResponse:
-    season, draft, saved = editor.season, editor.draft, editor.saved
+    season, draft, was = editor.season, editor.draft, editor.saved
     form = DraftForm(draft, request.POST or None)
     if form.attempt(lambda: rules.adopt_draft(season, editor.competition, by=request.user)):
         if editor.in_set_up:
             return redirect("set-up", season.league.slug)
-        return redirect(f"{editor.home}?saved")
-    if draft == saved:
+        return saved(request, editor.home, "The new rules are saved.")
+    if draft == was:
         return redirect(editor.home)
-    old, new = rulebook_words.statements(saved), rulebook_words.statements(draft)
+    old, new = rulebook_words.statements(was), rulebook_words.statements(draft)
     try:
         effects, refusal = rules.effects_of(season, draft, editor.competition), None
     except Refusal as error:
@@ -188,7 +187,7 @@ def check(request: HttpRequest, editor: Editor) -> HttpResponse:
         form=form,
         dropped=[line for line in old if line not in new],
         added=[line for line in new if line not in old],
-        new_card=draft.format.games != saved.format.games,
+        new_card=draft.format.games != was.format.games,
         effects=effects,
         refusal=refusal,
     )
@@ -317,9 +316,9 @@ def handicaps(request: HttpRequest, editor: Editor) -> HttpResponse:
     assert competition, "the address names one"
     if "remove" in request.POST:
         remove_handicap(competition, chosen(request.POST, "remove"), by=request.user)
-        return redirect(f"{request.path}?saved")
+        return saved(request, request.path)
     form = HandicapForm(competition, editor.saved.format, posted(request))
     if form.attempt(lambda: set_handicap(form.handicap(), editor.saved.format, by=request.user)):
-        return redirect(f"{request.path}?saved")
+        return saved(request, request.path)
     given = rulebook_words.handicap_lines(competition.handicaps.all())
     return editor.page(request, "handicaps", form=form, given=given)

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 
-from league.clubs.decorators import form_page, office_page, posted, saved, secretary_view
+from league.clubs.decorators import chosen, form_page, office_page, posted, saved, secretary_view
 from league.clubs.forms import NameForm
 from league.clubs.models import League
 from league.clubs.queries import is_setting_up
@@ -18,6 +18,7 @@ from league.office.forms import (
     DivisionForm,
     EditPubForm,
     EditTeamForm,
+    EntriesForm,
     PubForm,
     TeamForm,
 )
@@ -95,11 +96,28 @@ def edit_division(request: HttpRequest, season: Season, division_id: int) -> Htt
     league = season.league
     found = get_object_or_404(season.divisions(), pk=division_id)
     listing = reverse("teams", args=[league.slug])
-    form = DivisionForm(posted(request, "save"), initial=model_to_dict(found))
-    if form.attempt(
-        lambda: operations.change_division(found, **form.cleaned_data, by=request.user)
+    form = DivisionForm(found, posted(request, "save"))
+
+    def save() -> None:
+        details = {
+            name: form.cleaned_data[name] for name in ("name", "promoted", "relegated", "meetings")
+        }
+        operations.change_division(
+            found, **details, arrangements=form.arrangements(), by=request.user
+        )
+
+    if form.attempt(save):
+        has_more_to_do = found.of_players or _is_off_its_night(found)
+        return saved(request, request.path if has_more_to_do else listing)
+    found.refresh_from_db()  # as it was, if a change was refused
+    entries = EntriesForm(found, posted(request, "enter"))
+    if entries.attempt(
+        lambda: operations.enter_players(found, entries.cleaned_data["names"], by=request.user)
     ):
-        return saved(request, listing)
+        return saved(request, request.path)
+    if "remove" in request.POST:
+        operations.remove_players(found, chosen(request.POST, "remove"), by=request.user)
+        return saved(request, request.path)
     deleting = OperationForm(posted(request, "delete"))
     if deleting.attempt(lambda: operations.delete_division(found, by=request.user)):
         return saved(request, listing, "Deleted.")
@@ -122,8 +140,9 @@ def _is_off_its_night(division: Competition) -> bool:
     """Whether its coming matches were drawn up for another night of the week."""
     league = division.season.league
     coming = division.matches.filter(date__gt=league.today(), planned_for=None)
-    night = league.match_night if division.night is None else division.night
-    return coming.exists() and not coming.filter(date__iso_week_day=night + 1).exists()
+    return (
+        coming.exists() and not coming.filter(date__iso_week_day=division.match_night + 1).exists()
+    )
 
 
 @form_page
