@@ -12,6 +12,7 @@ from django.utils.crypto import salted_hmac
 from league.access.actors import Actor, account_of
 from league.cards import replacements, signatures
 from league.cards.eligibility import is_laid_out_as, lenders
+from league.cards.handicaps import follow_line_ups
 from league.cards.models import (
     MOST_NAMINGS,
     Appearance,
@@ -228,6 +229,7 @@ def _fill(card: Card, side: int, players: Mapping[Place, Player | None]) -> dict
         Appearance(card_game=lines[place.game], side=side, seat=place.seat, player=player)
         for place, player in after.items()
     )
+    follow_line_ups(card)
     held = card.namings.filter(side=side, fate=Fate.HELD)
     agreed = [each.pk for each in held if _is_in(each, after)]
     held.filter(pk__in=agreed).update(fate=Fate.AGREED)

@@ -1,73 +1,26 @@
 """Published leagues' rules, built from an empty card through the forms, and a night under each."""
 
-import pytest
+import re
+from io import StringIO
 
-from league.cards.operations import open_card, record_game_entries, record_walkover, send_card
-from league.clubs.models import League
-from league.fixtures.operations import add_match
-from league.play.log import Submission
-from league.seasons.models import Entrant
-from league.tables.results import read_season
-from league.tables.standings import standings
-from scoring import Feat, GameResult, event_to_data
-from tests.visitor import founder
+import pytest
+from django.core.management import call_command
+
+from league.cards.lineups import Place, draw_order, name_players, seated
+from league.cards.operations import open_card, record_walkover
+from league.seasons.operations import sign_player
+from scoring import (
+    Feat,
+    GameResult,
+    HandResult,
+    LegResult,
+    Peg,
+    Penalty,
+    Visit,
+)
+from tests.office.new_league import AWAY, HOME, NewLeague
 
 pytestmark = pytest.mark.django_db
-HOME, AWAY = GameResult(0), GameResult(1)
-
-
-class NewLeague:
-    def __init__(self, first_section, **walkover):
-        self.secretary = founder()
-        self.secretary.tap("Next", preset="own")
-        self.change("Name and walkover", name=first_section, **walkover)
-        self.section = first_section
-
-    def change(self, link, **typed):
-        self.secretary.tap(link)
-        self._done(typed)
-
-    def _done(self, typed):
-        self.secretary.tap("Done", **typed)
-        assert self.secretary.path.endswith("/rules/"), self.secretary.errors
-
-    def add_section(self, name):
-        self.change("Add a section", name=name)
-        self.section = name
-
-    def add_games(self, count, game, **typed):
-        self.secretary.tap(f"Add games to {self.section}")
-        self.secretary.tap(game)
-        self._done({"count": count, **typed})
-
-    def open(self):
-        self.secretary.tap("Save and carry on")
-        self.secretary.tap("Check the list", teams="Anchor\nBell\nCrown")
-        self.secretary.tap("Yes, add them")
-        self.season = League.objects.get().seasons.get()
-        self.by = self.season.league.roles.get().account
-        self.runs = self.season.rulebook.format.games
-
-    def match(self, home="Anchor", away="Bell"):
-        sides = (Entrant.objects.get(team__name=name) for name in (home, away))
-        return add_match(*sides, self.season.league.today(), by=self.by)
-
-    def play(self, *games, **sides):
-        """Each game is one event, or a list of them."""
-        match = self.match(**sides)
-        for line, events in zip(open_card(match, by=self.by).games.all(), games, strict=True):
-            payloads = map(event_to_data, events if isinstance(events, list) else [events])
-            record_game_entries(line, *Submission.chain(list(payloads), None), by=self.by)
-        send_card(match, by=self.by)
-
-    def rows(self, name=None):
-        results = read_season(self.season)
-        return standings(results, results.divisions[0], self.season.rulebook.table(name)).rows
-
-    def table(self, name=None):
-        """Games won and points, in order, for the teams that have played."""
-        played = (row for row in self.rows(name) if row.record.played)
-        return [(row.entrant.name, row.record.games_for, row.record.points) for row in played]
 
 
 def test_darts_and_block_pairs_split_by_legs_as_at_hdddcl():
@@ -196,3 +149,127 @@ def test_games_worth_one_two_and_three_as_at_wimborne():
     league.open()
     league.play(*[HOME] * 6, *[AWAY] * 4)
     assert league.table() == [("Bell", 9, 2), ("Anchor", 6, 0)]
+
+
+def test_a_table_each_for_darts_doms_and_pool_as_at_a_club_and_institute(tmp_path):
+    league = NewLeague("Darts")
+    league.add_games(3, "501")
+    league.add_section("Doms")
+    league.add_games(3, "Block to 100")
+    league.add_section("Pool")
+    league.add_games(2, "Pool", legs=3)
+    league.secretary.tap("Pool table")
+    assert "darts scores" not in league.secretary.text
+    league.go("rules/")
+    league.open()
+    frames = [LegResult(1, 1), LegResult(2, 0), LegResult(3, 1)]
+    league.play(HOME, HOME, AWAY, AWAY, AWAY, AWAY, frames, GameResult(0, (2, 0)))
+    assert league.table("darts") == [("Anchor", 2, 2), ("Bell", 1, 0)]
+    assert league.table("doms") == [("Bell", 3, 2), ("Anchor", 0, 0)]
+    assert league.table("pool") == [("Anchor", 1, 1), ("Bell", 1, 1)]
+
+    sheet = tmp_path / "week.csv"
+    sheet.write_text("home,away,darts,doms,pool\nCrown,Anchor,1-2,1-2,2-0\n")
+    names = {"league": "Quay League", "season": league.season.name}
+    call_command("import_results", sheet, **names, stdout=StringIO())
+    call_command("standings", table="pool", format="csv", **names, stdout=(out := StringIO()))
+    assert out.getvalue().splitlines()[1:] == [
+        "1,Crown,1,1,0,0,2,0,2,Division 1",
+        "2,Bell,1,0,1,0,1,1,1,Division 1",
+        "3,Anchor,2,0,1,1,1,3,1,Division 1",
+    ]
+
+
+def test_a_point_a_game_at_darts_crib_and_a_third_game_as_at_shgddcl():
+    league = NewLeague("Games")
+    league.add_games(3, "501")
+    league.add_games(2, "Crib", players=2)
+    league.add_games(2, "Another game", rule_name="Shove ha’penny")
+    league.change("Games table", win=0, draw=0, per_game=1)
+    league.open()
+    games = league.play(HOME, HOME, AWAY, AWAY, AWAY, HOME, AWAY)
+    assert league.table() == [("Bell", 4, 4), ("Anchor", 3, 3)]
+    assert [game.terms.rules.title for game in games[3::2]] == ["Crib", "Shove ha’penny"]
+    assert "2 × Singles Shove ha’penny" in league.public("rules/")
+
+
+def test_a_crib_league_is_never_told_of_darts_or_doms():
+    league = NewLeague("Crib")
+    league.add_games(1, "Crib", players=2, legs=3)
+    league.add_games(1, "Crib", first="away")
+    league.open()
+    match = league.match()
+    league.score(match, GameResult(0, (2, 1)), AWAY)
+    pages = [league.public(path) for path in ("", "rules/", "rules/other/", "players/", "results/")]
+    for address in (match.get_absolute_url(), f"/cards/{match.pk}/", f"/cards/{match.pk}/games/1/"):
+        league.secretary.open(address)
+        pages.append(league.secretary.text)
+    for text in pages:
+        assert not re.findall(r"(?i).{30}\b(?:darts?|doms|dominoes|pegs|180s?)\b", text)
+
+
+def test_the_order_of_the_pairs_is_drawn_as_at_guisborough():
+    league = NewLeague("Doms")
+    league.add_games(3, "Fives and threes to 121", players=2)
+    league.open()
+    league.go("settings/limits/").tap("Save", random_order="on")
+    match = league.match()
+    six = [sign_player(league.season, match.away.team, name, by=league.by) for name in "UVWXYZ"]
+    card = open_card(match, by=league.by)
+    places = [Place(game, seat) for game in (1, 2, 3) for seat in (0, 1)]
+    name_players(match, 1, dict(zip(places, six, strict=True)), by=league.by)
+    draw_order(match, 1, list("UVWXYZ"), by=league.by)
+    drawn = seated(card, 1)
+    pairs = {drawn[Place(game, 0)].name + drawn[Place(game, 1)].name for game in (1, 2, 3)}
+    assert pairs == {"UV", "WX", "YZ"}
+    assert card.rewrites.get().kind == "drawn"
+    league.score(match, HOME, AWAY, AWAY)
+    assert league.table() == [("Bell", 2, 2), ("Anchor", 1, 0)]
+
+
+def test_no_going_out_on_the_down_and_the_short_peg_back_as_at_leek():
+    league = NewLeague("Doms")
+    house = {"rule_out_on_down": "no", "rule_peg_back": 8, "rule_peg_back_short": "opponent"}
+    league.add_games(1, "Fives and threes to 61", rule_chip_point="no", **house)
+    league.open()
+    # Bell are caught with 3, so Anchor peg 8: 8, then 56, 57. A 4 on the down is ignored.
+    play = [Peg(1, 1, 3), Penalty(1, 1, 8), *[Peg(1, 0, 8)] * 6, Peg(1, 0, 1)]
+    [game] = league.play([*play, Peg(1, 0, 4, down=True), Peg(1, 1, 2), Peg(1, 0, 4)])
+    assert (game.winner, game.legs.get().scores) == (0, [61, 5])
+    assert league.table() == [("Anchor", 1, 2), ("Bell", 0, 0)]
+    rules = league.runs[0].rules
+    for key in ("out-on-down", "peg-back-short"):
+        assert rules.option(key).sentence(rules) in league.public("rules/")
+
+
+def test_a_wrong_tile_a_level_block_and_who_drops_as_at_hdddcl():
+    league = NewLeague("Doms")
+    house = {"rule_misplay": "loses-hand", "rule_tie": "replay", "rule_target": 2}
+    league.add_games(3, "Block, first to 5 hands", players=2, first="away-then-home", **house)
+    league.open()
+    assert (
+        "The away side is to drop first in games 1 and 3 of these, and the home side in 2."
+        in league.public("rules/")
+    )
+    match = league.match()
+    open_card(match, by=league.by)
+    league.secretary.open(f"/cards/{match.pk}/")
+    assert re.findall(r"(\w+) to drop first", league.secretary.text) == ["Bell", "Anchor", "Bell"]
+    assert "Games 1 and 3: Bell to drop first." in league.public(f"matches/{match.pk}/print/")
+    # Anchor's wrong tile gives Bell a chalk, a level block gives nobody one, and then one each.
+    hands = [HandResult(1, None, misplayed_by=0), HandResult(1, None, (9, 9))]
+    game, *_ = league.score(match, [*hands, HandResult(1, 0), HandResult(1, 1)], HOME, AWAY)
+    assert (game.winner, game.legs.get().scores) == (1, [1, 2])
+    assert league.table() == [("Bell", 2, 2), ("Anchor", 1, 0)]
+
+
+def test_darts_from_401_and_601():
+    league = NewLeague("Darts")
+    league.add_games(1, "501", rule_start=401)
+    league.add_games(1, "501", rule_start=601, players=2)
+    league.open()
+    singles = [Visit(1, 0, 180), Visit(1, 1, 60), Visit(1, 0, 180), Visit(1, 1, 60)]
+    pairs = [Visit(1, 1, 180), Visit(1, 0, 26)] * 3
+    games = league.play([*singles, Visit(1, 0, 41, darts=2)], [*pairs, Visit(1, 1, 61, darts=2)])
+    assert [game.winner for game in games] == [0, 1]
+    assert league.table() == [("Anchor", 1, 1), ("Bell", 1, 1)]

@@ -8,6 +8,8 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
+from league.cards.models import Card, CardGame
+from league.cards.operations import blank_lines
 from league.common.http import public_address, qr_code
 from league.cups.models import Round
 from league.fixtures.models import Match
@@ -93,6 +95,9 @@ def card(request: HttpRequest, league: str, season: str, match_id: int) -> HttpR
     match = get_object_or_404(Match.objects.with_league(), pk=match_id, competition__season=found)
 
     def context() -> Context:
-        return {"match": match, "card": BlankCard(match.rulebook)}
+        opened = CardGame.objects.filter(card__match=match).select_related("game")
+        lines = list(opened) or blank_lines(Card(match=match))
+        starts = tuple(line.game.terms.start_words for line in lines)
+        return {"match": match, "card": BlankCard(match.rulebook, starts)}
 
     return _sheet(request, "card", found, match.get_absolute_url(), context)

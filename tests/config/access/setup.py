@@ -10,4 +10,4 @@ RULES = {
 
 
 def values(name, night):
-    return {"index": 0}
+    return {"index": 0, "competition": night.division.slug}
