@@ -1,6 +1,7 @@
 """Divisions with their own card, points or night, singles and pairs leagues, and handicaps."""
 
 import datetime as dt
+import html
 import re
 from collections import Counter
 from io import StringIO
@@ -23,7 +24,7 @@ from league.seasons.models import Competition, Entrant, Handicap
 from league.seasons.operations import sign_player
 from scoring import GameResult, HandResult, Peg, Visit, event_to_data
 from tests.office.new_league import AWAY, HOME, NewLeague
-from tests.visitor import Page, Visitor
+from tests.visitor import Visitor
 
 pytestmark = pytest.mark.django_db
 
@@ -66,9 +67,7 @@ def follow_every_link(league, *starts):
             response = league.secretary.client.get(address, follow=True)
             assert response.status_code == 200, address
             if response["Content-Type"].startswith("text/html"):
-                links = (
-                    each.get("href", "").split("#")[0] for each in Page(response.text).controls
-                )
+                links = map(html.unescape, re.findall(r'href="([^"#]*)', response.text))
                 waiting += [link for link in links if link.startswith(("/leagues/", "/office/"))]
     return kinds
 
@@ -210,8 +209,7 @@ def test_a_pairs_division_takes_one_of_a_pubs_boards_from_its_teams():
     secretary.tap("Card and points")
     league.change("Name and walkover", name="Crib")
     secretary.tap("3 × Singles")
-    secretary.tap("Other game")
-    secretary.tap("Crib")
+    secretary.open(f"{secretary.path}?game=Crib")
     secretary.tap("Done", count=1, players=2, legs=3)
     secretary.tap("Save the rules")
     league.go("fixtures/dates/").tap("Preview the fixtures", start=a_tuesday(league))
