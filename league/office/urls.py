@@ -23,7 +23,6 @@ rules_pages = [
     path("games/<int:index>/", rules.run, name="edit-games"),
     path("tables/new/", rules.table, name="add-table"),
     path("tables/<int:index>/", rules.table, name="edit-table"),
-    path("format/", rules.choose_format, name="choose-format"),
 ]
 
 office_pages = [
@@ -41,6 +40,8 @@ office_pages = [
     path("confirming/", settings.confirming, name="confirming"),
     path("rules/", include(rules_pages)),
     path("rules/for/<slug:competition>/", include(rules_pages)),
+    path("set-up/format/", rules.choose_format, name="choose-format"),
+    path("rules/for/<slug:competition>/format/", rules.choose_format, name="choose-format"),
     path("rules/for/<slug:competition>/handicaps/", rules.handicaps, name="handicaps"),
     path("recovery-code/", setup.recovery_code, name="recovery-code"),
     path("fixtures/closures/", rearrangements.closures, name="pub-closures"),

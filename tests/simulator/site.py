@@ -13,7 +13,10 @@ from django.db import connection
 
 from league.seasons.presets import PRESETS
 
-PRESET_RULES = {key: preset.rulebook.to_data() for key, preset in PRESETS.items()}
+PRESET_RULES, SINGLES_RULES = (
+    {key: preset.rulebook.to_data() for key, preset in PRESETS.items() if preset.played_by == kind}
+    for kind in ("teams", "singles")
+)
 
 
 class Clock:
