@@ -1,11 +1,9 @@
 """Players' figures: their averages, the lists of leaders, and each one's career."""
 
-import json
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from django.db.models import Exists, OuterRef, Q
@@ -13,13 +11,20 @@ from django.db.models import Exists, OuterRef, Q
 from league.clubs.models import Player
 from league.seasons.formats import TEAM_SIZES
 from league.seasons.models import Competition, Entrant, Registration, Season
-from league.tables.player_games import Named, PlayerGame, games_in_season, games_played_by
+from league.tables.player_games import (
+    Named,
+    PlayerGame,
+    games_in_season,
+    games_played_by,
+    merged_players,
+)
 from scoring import Rules
 from scoring.chalkboard import three_dart_average
 from scoring.dartboard import MAXIMUM, TON
 from scoring.pegboard import tile_worth
 
 EIGHT = 8
+TON_FORTY = 140
 
 SHOWN = 5
 
@@ -34,9 +39,12 @@ class Figures:
     played: int = 0
     won: int = 0
     drawn: int = 0
+    legs: int = 0  # won
     form: str = ""  # W, D and L, oldest first
 
     maximums: int = 0
+    ton_forties: int = 0  # visits of 140 to 179
+    tons: int = 0  # visits of 100 to 139
     finishes: list[int] = field(default_factory=list)
     chalked_games: int = 0  # the games that the next two rest on
     scored: int = 0
@@ -58,10 +66,14 @@ class Figures:
     def per_cent(self) -> float:
         return 100 * self.won / self.played if self.played else 0
 
+    def merit(self, by: str) -> tuple[float, Fraction, int]:
+        """The higher goes above. `by` is one of `Season.AveragesBy`."""
+        first = {"won": self.won, "legs": self.legs, "average": self.average}.get(by, 0)
+        return first, Fraction(self.won, self.played or 1), self.won
+
     @property
-    def merit(self) -> tuple[Fraction, int]:
-        """The higher goes above."""
-        return Fraction(self.won, self.played or 1), self.won
+    def average(self) -> float:
+        return self.three_darts or self.pegs_a_hand
 
     @property
     def best_finish(self) -> int:
@@ -84,7 +96,11 @@ class Figures:
         self.won += player_game.outcome == "W"
         self.drawn += player_game.outcome == "D"
         self.form += player_game.outcome
-        self.maximums += player_game.feats.count(("visit", MAXIMUM))
+        self.legs += player_game.legs
+        visits = [score for kind, score in player_game.feats if kind == "visit"]
+        self.maximums += visits.count(MAXIMUM)
+        self.ton_forties += sum(TON_FORTY <= score < MAXIMUM for score in visits)
+        self.tons += sum(TON <= score < TON_FORTY for score in visits)
         self.finishes += [score for kind, score in player_game.feats if kind == "finish"]
         self.chalked_games += player_game.darts > 0
         self.scored += player_game.scored
@@ -93,7 +109,7 @@ class Figures:
             self._add_hands(player_game)
 
     def _add_hands(self, player_game: PlayerGame) -> None:
-        side, rules = player_game.side, _rules(json.dumps(player_game.rules))
+        side, rules = player_game.side, player_game.rules
         self.games_with_hands += 1
         self.pegged_games += rules.pegs_in_play
         for hand in player_game.hands:
@@ -118,11 +134,6 @@ def figures(player_games: Iterable[PlayerGame]) -> Figures:
     return total
 
 
-@lru_cache(maxsize=64)
-def _rules(stored: str) -> Rules:
-    return Rules.of(**json.loads(stored))
-
-
 # Players and pairs in order of merit.
 
 
@@ -140,13 +151,13 @@ class Average:
 
 
 def averages(season: Season) -> list[Average]:
-    """Every player's, over all their league games: the darts, then the doms, best first."""
-    return in_order(games_in_season(season), entrants_of(season), season.games_to_qualify)
+    """Every player's, over all their league games: game by game, and the best first."""
+    return in_order(games_in_season(season), entrants_of(season), season)
 
 
 def entrants_of(season: Season) -> dict[int, Entrant]:
-    teams = Entrant.objects.filter(competition__season=season, team__isnull=False)
-    return teams.select_related("team").in_bulk()
+    entrants = Entrant.objects.filter(competition__in=season.divisions())
+    return entrants.select_related("team", "player", "partner").in_bulk()
 
 
 def by_division(
@@ -161,10 +172,11 @@ def by_division(
 def in_order(
     player_games: Iterable[PlayerGame],
     entrants: Mapping[int, Entrant],
-    games_to_qualify: int,
+    season: Season,
     *,
     as_pairs: bool = False,
 ) -> list[Average]:
+    """Ranked within each discipline, as this season ranks its averages."""
     games: dict[str, dict[tuple[Named, ...], list[PlayerGame]]] = defaultdict(
         lambda: defaultdict(list)
     )
@@ -182,7 +194,7 @@ def in_order(
     return [
         average
         for discipline in sorted(games)
-        for average in _ranked(discipline, games[discipline], entrants, games_to_qualify)
+        for average in _ranked(discipline, games[discipline], entrants, season)
     ]
 
 
@@ -190,10 +202,11 @@ def _ranked(
     discipline: str,
     games: Mapping[tuple[Named, ...], Sequence[PlayerGame]],
     entrants: Mapping[int, Entrant],
-    games_to_qualify: int,
+    season: Season,
 ) -> list[Average]:
     totals = {players: figures(theirs) for players, theirs in games.items()}
-    merit = {who: (f.played >= games_to_qualify, *f.merit) for who, f in totals.items()}
+    least, by = season.games_to_qualify, season.averages_by
+    merit = {who: (f.played >= least, *f.merit(by)) for who, f in totals.items()}
     by_name = sorted(totals, key=lambda players: [(p.name.casefold(), p.id) for p in players])
     positions: dict[object, int] = {}
     ranked = []
@@ -210,15 +223,22 @@ def _ranked(
 @dataclass(frozen=True)
 class Measure:
     title: str
+    prize: str  # the usual name of a trophy for it
     figure: str  # which of `Figures`
     rests_on: str = "played"
     is_rate: bool = False  # so a player must have qualified to be listed
+    in_any_game: bool = False  # unlike 180s or eights. The averages' own columns show these
+    unit: str = ""
     more: Callable[[Figures], str] = lambda figures: ""
+
+    def games(self, figures: Figures) -> int:
+        """Those that count towards a trophy's minimum."""
+        return int(getattr(figures, self.rests_on)) if self.is_rate else figures.played
 
     def reading(self, figures: Figures) -> "Reading":
         value, games = getattr(figures, self.figure), getattr(figures, self.rests_on)
         basis = f"from {games} of {figures.played} games" if games < figures.played else ""
-        shown = f"{value:.1f}" if self.is_rate else str(value)
+        shown = f"{value:.1f}{self.unit}" if self.is_rate else str(value)
         return Reading(self.title, value, shown, basis or self.more(figures))
 
 
@@ -234,25 +254,50 @@ def _high_finishes(figures: Figures) -> str:
     return f"{many} finishes of {TON} or more" if many > 1 else ""
 
 
-MEASURES = (
-    Measure("180s", "maximums"),
-    Measure("Highest finish", "best_finish", more=_high_finishes),
-    Measure("Three-dart average", "three_darts", "chalked_games", is_rate=True),
-    Measure("Pegs a hand", "pegs_a_hand", "pegged_games", is_rate=True),
-    Measure("Chip-outs", "chip_outs", "games_with_hands"),
-    Measure("Blocks won", "blocks_won", "games_with_hands"),
-    Measure("Eights", "eights", "pegged_games"),
-)
+# Trophies store these keys.
+MEASURES = {
+    "won": Measure("Games won", "Most games won", "won", in_any_game=True),
+    "legs": Measure("Legs won", "Most legs won", "legs", in_any_game=True),
+    "share": Measure(
+        "Share won", "Best share of games won", "per_cent", is_rate=True, in_any_game=True, unit="%"
+    ),
+    "180s": Measure("180s", "Most 180s", "maximums"),
+    "140s": Measure("140s", "Most 140s", "ton_forties"),
+    "100s": Measure("100s", "Most 100s", "tons"),
+    "finish": Measure("Highest finish", "Highest finish", "best_finish", more=_high_finishes),
+    "average": Measure(
+        "Three-dart average",
+        "Best three-dart average",
+        "three_darts",
+        "chalked_games",
+        is_rate=True,
+    ),
+    "pegs": Measure("Pegs a hand", "Most pegs a hand", "pegs_a_hand", "pegged_games", is_rate=True),
+    "chip-outs": Measure("Chip-outs", "Most chip-outs", "chip_outs", "games_with_hands"),
+    "blocks": Measure("Blocks won", "Most blocks won", "blocks_won", "games_with_hands"),
+    "eights": Measure("Eights", "Most eights", "eights", "pegged_games"),
+}
+FEATS = [measure for measure in MEASURES.values() if not measure.in_any_game]
+
+
+def measures_of(rules: Rules) -> list[str]:
+    """The keys of those that this way of playing can give, beyond games and legs."""
+    if rules.scorekeeping.entry == "visits":
+        return ["180s", "140s", "100s", "finish", "average"]
+    if not rules.tiles:
+        return []
+    pegging = ["pegs", *["eights"] * (EIGHT in rules.peg_values)] if rules.pegs_in_play else []
+    return ["chip-outs", "blocks", *pegging]
 
 
 def readings(figures: Figures) -> list[Reading]:
     """Those that a player has anything to show for."""
-    return [reading for measure in MEASURES if (reading := measure.reading(figures)).value]
+    return [reading for measure in FEATS if (reading := measure.reading(figures)).value]
 
 
 def leaders(averages: Sequence[Average]) -> Iterator[tuple[str, list[tuple[Average, Reading]]]]:
     """The best few at each measure, with any who are level with the last of them."""
-    for measure in MEASURES:
+    for measure in FEATS:
         eligible = [each for each in averages if each.position or not measure.is_rate]
         read = [(each, measure.reading(each.figures)) for each in eligible]
         best = sorted((pair for pair in read if pair[1].value), key=lambda pair: -pair[1].value)
@@ -282,7 +327,7 @@ class Career:
 
 
 def career(player: Player, season: Season) -> Career:
-    merged = _merged(player.league_id)
+    merged = merged_players(player.league_id)
     selves = [player.pk, *(former for former, now in merged.items() if now.id == player.pk)]
     player_games = games_played_by(selves, season)
     by_entrant = _grouped(player_games, lambda player_game: player_game.entrant_id)
@@ -311,19 +356,6 @@ def career(player: Player, season: Season) -> Career:
     )
 
 
-def _merged(league_id: int) -> dict[int, Named]:
-    """Who each merged or renamed entry is now. Closed seasons still name the old one."""
-    rows = Player.objects.filter(league=league_id, merged_into__isnull=False)
-    became = {
-        former: Named(now, name)
-        for former, now, name in rows.values_list("pk", "merged_into", "merged_into__name")
-    }
-    for former in became:
-        while later := became.get(became[former].id):
-            became[former] = later
-    return became
-
-
 def _teams(selves: list[int], played_for: Iterable[int]) -> list[Entrant]:
     """Those that they have played for, and those that they signed for and have not left."""
     signed = Registration.objects.filter(
@@ -334,7 +366,7 @@ def _teams(selves: list[int], played_for: Iterable[int]) -> list[Entrant]:
     )
     wanted = Q(pk__in=list(played_for)) | Q(Exists(signed))
     entrants = Entrant.objects.filter(wanted, competition__kind=Competition.Kind.DIVISION)
-    return list(entrants.select_related("team", "competition__season"))
+    return list(entrants.select_related("team", "player", "partner", "competition__season"))
 
 
 def _records(player_games: Iterable[PlayerGame]) -> list[tuple[str, Figures]]:

@@ -1,4 +1,4 @@
-"""The secretary's forms for deductions and bonuses, play-offs and notices."""
+"""The secretary's forms for deductions and bonuses, play-offs, notices and trophies."""
 
 import datetime as dt
 from collections.abc import Mapping, Sequence
@@ -8,14 +8,19 @@ from django import forms
 from django.contrib.humanize.templatetags.humanize import ordinal
 from django.core import signing
 from django.db.models import QuerySet
+from django.forms import model_to_dict
+from django.http import QueryDict
 
 from league.common.forms import CountField, OperationForm
+from league.common.names import NAME_LENGTH
 from league.fixtures.forms import DayField
 from league.seasons.models import REASON_LENGTH, Adjustment, Entrant, Season
 from league.seasons.points import MOST_POINTS
 from league.seasons.rulebook import Table, tables_in
-from league.tables.models import NOTICE_LENGTH, Notice
+from league.tables.averages import MEASURES, measures_of
+from league.tables.models import NOTICE_LENGTH, Notice, Trophy
 from league.tables.operations import EVERY_TABLE, Level
+from league.tables.trophies import Cabinet
 from scoring.words import listed
 
 DEDUCT, ADD = -1, 1
@@ -167,3 +172,75 @@ class NoticeForm(OperationForm):
         if day and day < self.today:
             raise forms.ValidationError("That day has passed, so nobody would see the notice.")
         return day
+
+
+class TrophyForm(OperationForm):
+    """It asks only what this kind of trophy needs, in a league of this shape."""
+
+    OVERALL = "*"
+
+    def __init__(self, cabinet: Cabinet, trophy: Trophy, data: QueryDict | None) -> None:
+        where = self.OVERALL if trophy.overall else trophy.division
+        super().__init__(data, initial=model_to_dict(trophy) | {"where": where})
+        self.kind, self.games = trophy.kind, cabinet.games
+        if trophy.kind == Trophy.Kind.TABLE:
+            self._choose("subject", "Table", {k: t.name for k, t in cabinet.tables.items()})
+            self.fields["place"] = CountField(help_text="1 for the top.", min_value=1, max_value=99)
+        elif trophy.kind == Trophy.Kind.PLAYER:
+            self._ask_about_players(cabinet, trophy)
+        if trophy.kind != Trophy.Kind.CUP and len(cabinet.divisions) > 1:
+            places = {"": "One in each division"}
+            if trophy.kind == Trophy.Kind.PLAYER:
+                places[self.OVERALL] = "One for all the divisions together"
+            places |= {slug: f"{each} only" for slug, each in cabinet.divisions.items()}
+            self._choose("where", "Divisions", places)
+        self.fields["runner_up"] = forms.BooleanField(
+            label="The runner-up gets one", required=False
+        )
+        self.fields["name"] = forms.CharField(
+            help_text="Only if it has one of its own, such as The Jubilee Shield.",
+            max_length=NAME_LENGTH,
+            required=False,
+        )
+
+    def _ask_about_players(self, cabinet: Cabinet, trophy: Trophy) -> None:
+        ways = [rules for each in cabinet.games.values() for rules in each]
+        offered = {trophy.subject, *(key for rules in ways for key in measures_of(rules))}
+        prizes = {k: m.prize for k, m in MEASURES.items() if m.in_any_game or k in offered}
+        self._choose("subject", "It goes to the player with", prizes)
+        games = [*dict.fromkeys(filter(None, [*cabinet.games, trophy.discipline]))]
+        if len(games) > 1:
+            choices = {game: game.capitalize() for game in games} | {"": "All of them together"}
+            self._choose("discipline", "Game", choices)
+            self.initial["discipline"] = trophy.discipline if trophy.key else games[0]
+        self._choose("size", "Games that count", {"": "All", "1": "Singles", "2": "Pairs"})
+        self.fields["least_games"] = CountField(
+            label="Games needed to qualify", help_text="0 if anyone can win it.", max_value=200
+        )
+        if not trophy.key:
+            self.initial["least_games"] = cabinet.season.games_to_qualify
+        self.fields["with_cups"] = forms.BooleanField(
+            label="Cup ties and competition nights count too", required=False
+        )
+
+    def _choose(self, name: str, label: str, choices: Mapping[str, str]) -> None:
+        self.fields[name] = forms.ChoiceField(
+            label=label, choices=list(choices.items()), required="" not in choices
+        )
+
+    def clean(self) -> None:
+        figure, game = self.cleaned_data.get("subject"), self.cleaned_data.get("discipline", "")
+        if figure and game in self.games:
+            known = {key for rules in self.games[game] for key in measures_of(rules)}
+            if not (measure := MEASURES[figure]).in_any_game and figure not in known:
+                self.add_error("discipline", f"“{measure.prize}” cannot be won at {game}.")
+
+    def details(self) -> dict[str, Any]:
+        """The fields of the `Trophy`."""
+        details = self.cleaned_data | {"kind": self.kind}
+        if (where := details.pop("where", None)) is not None:
+            is_overall = where == self.OVERALL
+            details |= {"overall": is_overall, "division": "" if is_overall else where}
+        if "size" in details:
+            details["size"] = int(details["size"]) if details["size"] else None
+        return details

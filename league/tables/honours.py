@@ -1,44 +1,261 @@
-"""Who won each table and cup in a season."""
+"""Who leads or has won each trophy, and fixing the winners when a season closes."""
 
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import groupby
 
+from django.contrib.humanize.templatetags.humanize import ordinal
+
+from league.clubs.models import League, Player
 from league.cups.queries import cup_winners
-from league.seasons.models import Entrant
-from league.tables.results import SeasonResults
+from league.seasons.models import Competition, Entrant, Season
+from league.seasons.namesakes import distinct_names
+from league.tables.averages import MEASURES, figures
+from league.tables.models import TITLE_LENGTH, Trophy, Winner
+from league.tables.player_games import Named, PlayerGame, games_in_season, merged_players
+from league.tables.results import SeasonResults, read_season
 from league.tables.standings import standings
+from league.tables.trophies import Cabinet, Kind
+
+CHASERS = 4  # how many are listed behind a leader, with any who are level with the last
+
+
+@dataclass(frozen=True)
+class Holder:
+    """A side, or one of its players."""
+
+    entrant: Entrant
+    name: str
+    player_id: int | None = None
+    figure: str = ""
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def played_for(self) -> str:
+        """A player's team, unless their name has it already."""
+        team = self.entrant.name if self.player_id and self.entrant.team_id else ""
+        return "" if f"({team}" in self.name else team
+
+
+Places = dict[int, list[Holder]]  # by position, the best first: 1, 1, 3 has no second
 
 
 @dataclass(frozen=True)
 class Honour:
+    """One trophy of one division, or of the whole league."""
+
     title: str
-    winners: list[Entrant]  # several, if no rule could split them
-    runners_up: list[Entrant]
+    terms: str = ""
+    winners: list[Holder] = field(default_factory=list)  # several, if they share it
+    runners_up: list[Holder] = field(default_factory=list)
+    chasers: list[Holder] = field(default_factory=list)  # behind those, while it is open
+    why_not_won: str = ""
+
+    @property
+    def runner_up_words(self) -> str:
+        first, *others = self.runners_up
+        is_one = not others and (first.player_id or first.entrant.player_id)
+        return "Runner-up" if is_one else "Runners-up"
+
+
+class Race:
+    """Works out how a season's trophies stand. Cups and players' games are read once, if needed."""
+
+    def __init__(self, results: SeasonResults) -> None:
+        self.results = results
+        self.cabinet = Cabinet(results.season, results.competitions)
+        self.entrants = {entrant.pk: entrant for entrant in results.entrants}
+
+    def honours(self, *kinds: str) -> list[Honour]:
+        """Of these kinds, or of all. The tables' come division by division."""
+        cabinet = self.cabinet
+        wanted: list[tuple[Trophy, Competition | None]] = []
+        for trophy in cabinet.trophies:
+            if trophy.kind in (kinds or Kind.values):
+                is_one = trophy.kind == Kind.CUP or trophy.overall
+                wanted += [(trophy, None)] * is_one
+                wanted += [(trophy, division) for division in cabinet.divisions_for(trophy)]
+        wanted.sort(key=lambda w: (0, w[1].pk) if w[1] and w[0].kind == Kind.TABLE else (1, 0))
+        return [self._honour(trophy, division) for trophy, division in wanted]
+
+    def _honour(self, trophy: Trophy, division: Competition | None) -> Honour:
+        if trophy.kind == Kind.CUP:
+            places, why = self._cups.get(trophy.subject, {}), "Not won yet."
+        elif trophy.kind == Kind.TABLE and division:
+            places, why = self.table_places(division, trophy.subject), "Nothing played yet."
+        else:
+            places, why = self._player_places(trophy, division), "Nobody yet."
+        if places and trophy.place not in places:
+            why = f"Nobody is {ordinal(trophy.place)}."
+        runners_up = places.get(trophy.place + 1, []) if trophy.runner_up else []
+        chasers: list[Holder] = []
+        for position, level in places.items() if trophy.kind == Kind.PLAYER else ():
+            if 1 < position <= 1 + CHASERS and level is not runners_up:
+                chasers += level
+        title, terms = self.cabinet.title(trophy, division), self.cabinet.terms(trophy)
+        winners = places.get(trophy.place, [])
+        return Honour(title, terms, winners, runners_up if winners else [], chasers, why)
+
+    def table_places(self, division: Competition, key: str) -> Places:
+        """Nobody wins a table that was not played, and a side that withdrew wins nothing."""
+        tables = (table for table in division.rulebook.tables if table.key == key)
+        ranked = [row for table in tables for row in standings(self.results, division, table).rows]
+        rows = [row for row in ranked if not row.entrant.has_withdrawn]
+        if not any(row.record.played for row in rows):
+            return {}
+        levels = groupby(rows, lambda row: row.position)
+        return _places([_side(row.entrant) for row in level] for _, level in levels)
+
+    @cached_property
+    def _cups(self) -> dict[str, Places]:
+        return {
+            cup.slug: _places([_side(side)] for side in (winner, runner_up) if side)
+            for cup, winner, runner_up in cup_winners(self.results.season)
+            if winner
+        }
+
+    def _player_places(self, trophy: Trophy, division: Competition | None) -> Places:
+        measure, games = MEASURES[trophy.subject], defaultdict(list)
+        for game in self._games:
+            if (
+                trophy.discipline in ("", game.discipline.casefold())
+                and trophy.size in (None, game.size)
+                and (trophy.with_cups or not self._is_in_a_cup(game))
+                and (division is None or division.pk == self._division_of(game))
+            ):
+                games[game.player].append(game)
+        by_value = defaultdict(list)
+        for player in sorted(games, key=lambda player: (player.name.casefold(), player.id)):
+            total = figures(games[player])
+            reading = measure.reading(total)
+            if reading.value and measure.games(total) >= trophy.least_games:
+                side = self._sides.get(player) or self.entrants[games[player][-1].entrant_id]
+                by_value[reading.value].append(Holder(side, player.name, player.id, reading.shown))
+        return _places(by_value[value] for value in sorted(by_value, reverse=True))
+
+    @cached_property
+    def _games(self) -> list[PlayerGame]:
+        with_cups = any(trophy.with_cups for trophy in self.cabinet.trophies)
+        return games_in_season(self.results.season, with_cups=with_cups)
+
+    def _is_in_a_cup(self, game: PlayerGame) -> bool:
+        return self.entrants[game.entrant_id].competition.kind == Competition.Kind.CUP
+
+    def _division_of(self, game: PlayerGame) -> int | None:
+        """A cup tie counts in the division of the player's own side."""
+        is_cup = self._is_in_a_cup(game)
+        side = self._sides.get(game.player) if is_cup else self.entrants[game.entrant_id]
+        return side.competition_id if side else None
+
+    @cached_property
+    def _sides(self) -> dict[Named, Entrant]:
+        """Each player's side in the league: their team, or else the one they played most for."""
+        teams = {e.team_id: e for d in self.results.divisions for e in self.results.entrants_in(d)}
+        signings = self.results.season.registrations.filter(left_on=None).order_by("-pk")
+        signed = {p: teams[t] for p, t in signings.values_list("player", "team") if t in teams}
+        played: dict[Named, Counter[Entrant]] = defaultdict(Counter)
+        for game in self._games:
+            played[game.player][self.entrants[game.entrant_id]] += not self._is_in_a_cup(game)
+        sides = {player: side for player, n in played.items() for side, _ in (+n).most_common(1)}
+        return sides | {player: signed[player.id] for player in played if player.id in signed}
+
+
+def _side(entrant: Entrant) -> Holder:
+    return Holder(entrant, entrant.name)
+
+
+def _places(levels: Iterable[list[Holder]]) -> Places:
+    places: Places = {}
+    position = 1
+    for level in levels:
+        places[position] = level
+        position += len(level)
+    return places
 
 
 def champions(results: SeasonResults) -> list[Honour]:
-    """Of each table in each division, the main table first.
-
-    Nobody wins one that was not played, and a team that withdrew wins none.
-    """
-    rulebook = results.season.rulebook
-    tables = sorted(rulebook.tables, key=lambda table: table != rulebook.main_table)
-    honours = []
-    for division in results.divisions:
-        for table in tables:
-            ranked = standings(results, division, table).rows
-            rows = [row for row in ranked if not row.entrant.has_withdrawn]
-            if any(row.record.played for row in rows):
-                title = f"{division}, {table.name}" if len(tables) > 1 else division.name
-                places = groupby(rows, lambda row: row.position)
-                first, *below = ([row.entrant for row in level] for _, level in places)
-                honours.append(Honour(title, first, below[0] if below and len(first) == 1 else []))
-    return honours
+    """The tables' trophies that have a leader."""
+    return won(Race(results).honours(Kind.TABLE))
 
 
-def honours_of(results: SeasonResults) -> list[Honour]:
-    return champions(results) + [
-        Honour(cup.name, [winner], [runner_up] if runner_up else [])
-        for cup, winner, runner_up in cup_winners(results.season)
-        if winner
-    ]
+def won(honours: Iterable[Honour]) -> list[Honour]:
+    return [honour for honour in honours if honour.winners]
+
+
+def honours_of(season: Season) -> list[Honour]:
+    """As they were fixed when the season closed or, while it is open, as they stand."""
+    if not season.closed_on:
+        return Race(read_season(season)).honours()
+    if winners := list(season.winners.select_related(*_WITH_NAMES)):
+        return list(_fixed(season, winners))
+    # It was closed before winners were kept, when only tables and cups had trophies.
+    return won(Race(read_season(season)).honours(Kind.TABLE, Kind.CUP))
+
+
+def honours_board(league: League) -> list[tuple[Season, list[Honour]]]:
+    """Each closed season's winners, after those of any cups that an open one has finished."""
+    board = []
+    for season in league.seasons.all():
+        if season.closed_on:
+            board.append((season, honours_of(season)))
+        elif season.competitions.filter(kind=Competition.Kind.CUP).exists() and (
+            cups := won(Race(read_season(season)).honours(Kind.CUP))
+        ):
+            board.append((season, cups))
+    return board
+
+
+# A closed season's winners. They point at teams and players, so an erased name is erased here too.
+
+_WITH_NAMES = ("player", "entrant__team", "entrant__player", "entrant__partner")
+
+
+def fix_winners(season: Season) -> None:
+    """The caller holds the lock, and has checked permission."""
+    honours = won(Race(read_season(season)).honours())
+    Winner.objects.bulk_create(
+        Winner(
+            season=season,
+            number=number,
+            title=honour.title[:TITLE_LENGTH],
+            terms=honour.terms[:TITLE_LENGTH],
+            is_runner_up=holder in honour.runners_up,
+            figure=holder.figure,
+            entrant=holder.entrant,
+            player_id=holder.player_id,
+        )
+        for number, honour in enumerate(honours, 1)
+        for holder in (*honour.winners, *honour.runners_up)
+    )
+
+
+def _fixed(season: Season, winners: Sequence[Winner]) -> Iterator[Honour]:
+    """Someone who was entered twice, and has been merged since, has the name that was kept."""
+    now = merged_players(season.league_id, renamed_too=False)
+    labels = distinct_names((each.player for each in winners if each.player), season)
+
+    def named(player: Player) -> Named:
+        return now.get(player.pk) or Named(player.pk, labels.get(player.pk, player.name))
+
+    def holder(winner: Winner) -> Holder:
+        side = winner.entrant
+        if winner.player:
+            return Holder(side, *named(winner.player)[::-1], winner.figure)
+        players = [player for player in (side.player, side.partner) if player]
+        if any(player.pk in now for player in players):
+            return replace(_side(side), name=" & ".join(named(each).name for each in players))
+        return _side(side)
+
+    for _, group in groupby(winners, lambda winner: winner.number):
+        rows = list(group)
+        honour, seen = Honour(rows[0].title, rows[0].terms), set()
+        for row in rows:
+            one = holder(row)
+            if (who := one.player_id or one.entrant) not in seen:
+                seen.add(who)
+                (honour.runners_up if row.is_runner_up else honour.winners).append(one)
+        yield honour

@@ -1,20 +1,25 @@
-"""Reads who played in each league game that counts, and what they did in it."""
+"""Reads who played in each game that counts, and what they did in it."""
 
+import datetime as dt
+import json
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, NamedTuple
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet, TextField
+from django.db.models.functions import Cast
 
 from league.cards.models import Appearance, CardGame, Score
 from league.clubs.models import Player
 from league.fixtures.models import Match
 from league.play.models import Hand
 from league.play.score_sheet import big_scores, feat_name
-from league.seasons.models import Competition, Season
+from league.seasons.formats import Games
+from league.seasons.models import Competition, Entrant, Season
 from league.seasons.namesakes import distinct_names
-from scoring import GAMES, Feat
+from scoring import Feat, Rules, Start
 from scoring.dartboard import TON
 
 Thrower = tuple[int, int | None]  # side, and seat if known
@@ -42,33 +47,56 @@ class PlayerGame:
     entrant_id: int
     side: int
     size: int  # players a side
-    rules: dict[str, Any]
+    rules: Rules
+    when: tuple[dt.date, dt.date, int]  # the season's start, the match's night, and its id
     outcome: str  # W, D or L
-    feats: list[tuple[str, int]]  # kind and score
-    scored: int  # by these darts, where the game was chalked
-    darts: int
-    hands: list[HandPlayed]
+    legs: int  # won, and not given as a start
+    feats: list[tuple[str, int]] = field(default_factory=list)  # kind and score
+    scored: int = 0  # by these darts, where the game was chalked
+    darts: int = 0
+    hands: list[HandPlayed] = field(default_factory=list)
 
     @property
     def discipline(self) -> str:
-        return GAMES[self.rules["game"]].discipline.capitalize()
+        return self.rules.discipline.capitalize()
 
 
-def games_in_season(season: Season) -> list[PlayerGame]:
-    return list(_read_games(Q(card__match__competition__season=season), season))
+def games_in_season(season: Season, *, with_cups: bool = False) -> list[PlayerGame]:
+    """In date order."""
+    every = Match.objects.not_struck_out() if with_cups else _league_matches()
+    return _read_games(every.filter(competition__season=season), season)
 
 
 def games_played_by(ids: Collection[int], latest: Season) -> list[PlayerGame]:
     """In every season. Partners of one name are told apart by their teams in the `latest`."""
-    theirs = Q(pk__in=Appearance.objects.filter(player__in=ids).values("card_game"))
-    return [
-        player_game for player_game in _read_games(theirs, latest) if player_game.player.id in ids
-    ]
+    seats = Appearance.objects.filter(player__in=ids)
+    own = Entrant.objects.filter(Q(player__in=ids) | Q(partner__in=ids))
+    theirs = Q(pk__in=seats.values("card_game__card")) | Q(home__in=own) | Q(away__in=own)
+    # Asked of each game in turn. Given two lists of ids, SQLite tries every pair of them.
+    is_in = Q(Exists(seats.filter(card_game=OuterRef("pk"))))
+    games = _read_games(_league_matches().filter(theirs), latest, is_in)
+    return [game for game in games if game.player.id in ids]
+
+
+def merged_players(league_id: int, *, renamed_too: bool = True) -> dict[int, Named]:
+    """Who each merged or renamed entry is now. Closed seasons still name the old one."""
+    former = Player.objects.filter(league=league_id, merged_into__isnull=False)
+    rows = list(former.values_list("pk", "merged_into", "merged_into__name", "merge"))
+    became = {old: Named(now, name) for old, now, name, _ in rows}
+    for old in became:
+        while later := became.get(became[old].id):
+            became[old] = later
+    return {old: became[old] for old, *_, merge in rows if merge or renamed_too}
 
 
 def has_player_games(season: Season, size: int | None = None, *, as_pairs: bool = False) -> bool:
     """Whether the season's averages have anyone in them, without working them out."""
-    lines = _counting(Q(card__match__competition__season=season))
+    matches = _league_matches().filter(competition__season=season)
+    for score in _typed_scores(matches):
+        seats_a_side = 1 + bool(score.card.match.home.partner_id)
+        if _runs_of(score) and seats_a_side == (2 if as_pairs else size or seats_a_side):
+            return True
+    lines = _counting(matches)
     seats = Appearance.objects.filter(card_game=OuterRef("pk"))
     if as_pairs:
         partner = Appearance.objects.filter(card_game=OuterRef("card_game"), side=OuterRef("side"))
@@ -86,38 +114,52 @@ def _league_matches() -> QuerySet[Match]:
     return Match.objects.not_struck_out().filter(competition__kind=Competition.Kind.DIVISION)
 
 
-def _counting(which: Q) -> QuerySet[CardGame]:
-    """Not walkovers, conceded or void games, nor any that the tables leave out."""
+def _counting(matches: QuerySet[Match]) -> QuerySet[CardGame]:
+    """These matches' games, but for walkovers, conceded or void games, and any not yet sent."""
     scored = Score.objects.filter(card=OuterRef("card"), section=OuterRef("section"), absent="")
     played = Q(game__finished=True, game__unplayed=False)
-    # Asked of each game in turn. Given two lists of ids, SQLite tries every pair of them.
-    in_league = _league_matches().filter(pk=OuterRef("card"))
-    return CardGame.objects.filter(which, played, Exists(scored), Exists(in_league))
+    return CardGame.objects.filter(played, Exists(scored), card__in=matches.values("pk"))
 
 
-def _read_games(which: Q, season: Season) -> Iterator[PlayerGame]:
-    """In date order."""
-    lines = _counting(which)
-    seated: dict[tuple[int, int], dict[int, Named]] = defaultdict(dict)
+def _read_games(
+    matches: QuerySet[Match], season: Season, only: Q | None = None
+) -> list[PlayerGame]:
+    lines = _counting(matches).filter(only or Q())
     seats = Appearance.objects.filter(card_game__in=lines)
     taken = list(seats.values_list("card_game", "side", "seat", "player"))
-    players = Player.objects.filter(pk__in={player for *_, player in taken})
+    typed = list(_typed_scores(matches))
+    sides = [side for score in typed for side in score.card.match.sides]
+    ids = {pk for side in sides for pk in (side.player_id, side.partner_id) if pk}
+    players = Player.objects.filter(pk__in=ids | {player for *_, player in taken})
     everyone = {pk: Named(pk, name) for pk, name in distinct_names(players, season).items()}
+    seated: dict[tuple[int, int], dict[int, Named]] = defaultdict(dict)
     for line, side, seat, player in taken:
         seated[line, side][seat] = everyone[player]
+    games = [*_carded_games(lines, seated)]
+    games += (game for score in typed for game in _typed_games(score, everyone))
+    return sorted(games, key=lambda game: game.when)
+
+
+def _carded_games(
+    lines: QuerySet[CardGame], seated: Mapping[tuple[int, int], Mapping[int, Named]]
+) -> Iterator[PlayerGame]:
     hands: dict[int, list[HandPlayed]] = defaultdict(list)
     finished = Hand.objects.filter(leg__game__in=lines.values("game")).exclude(ending="unfinished")
     for hand in finished.values_list("leg__game", "ending", "winner", "chipped_out", "pegs"):
         hands[hand[0]].append(HandPlayed(*hand[1:]))
 
-    order = ("card__match__competition__season__starts_on", "card__match__date", "card", "number")
-    rows = lines.order_by(*order).values_list(
-        *("pk", "seats", "card", "card__match__home", "card__match__away"),
-        *("game", "game__rules", "game__winner", "game__feats", "game__darts"),
+    rows = lines.order_by("card", "number").values_list(
+        *("card__match__competition__season__starts_on", "card__match__date", "card"),
+        *("pk", "seats", "card__match__home", "card__match__away"),
+        *("game", Cast("game__rules", TextField()), "game__winner", "game__feats", "game__darts"),
+        *("game__legs_won", "game__best_of", "game__start"),
     )
-    for line, size, match, home, away, game, rules, winner, feats, chalked in rows:
+    for starts, night, match, line, size, home, away, *more in rows:
+        game, rules, winner, feats, chalked, legs_won, best_of, start = more
+        given = Start.from_data(start).legs if start else ()
         for side, entrant in enumerate((home, away)):
             ours = seated.get((line, side), {})
+            legs = legs_won[side] if legs_won else _fewest_legs(best_of) * (winner == side)
             for seat, named in ours.items():
                 thrown = _theirs(chalked, side, seat, size)
                 yield PlayerGame(
@@ -127,12 +169,70 @@ def _read_games(which: Q, season: Season) -> Iterator[PlayerGame]:
                     entrant_id=entrant,
                     side=side,
                     size=size,
-                    rules=rules,
+                    rules=_rules(rules),
+                    when=(starts, night or starts, match),
                     outcome="D" if winner is None else "W" if winner == side else "L",
+                    legs=max(legs - (given[side] if given else 0), 0),
                     feats=[(f["kind"], f["score"]) for f in _theirs(feats, side, seat, size)],
                     scored=sum(each["scored"] for each in thrown),
                     darts=sum(each["darts"] for each in thrown),
                     hands=hands.get(game, []),
+                )
+
+
+@lru_cache(maxsize=64)
+def _rules(stored: str) -> Rules:
+    return Rules.of(**json.loads(stored))
+
+
+def _fewest_legs(best_of: int) -> int:
+    """What the winner of a game must have won, where its legs were not recorded."""
+    return best_of // 2 + 1
+
+
+# Between two players or two pairs, a typed match score is enough to say who won which games.
+
+
+def _typed_scores(matches: QuerySet[Match]) -> QuerySet[Score]:
+    """Of such matches' sections in which no game has a result of its own."""
+    entered = CardGame.objects.filter(
+        card=OuterRef("card"), section=OuterRef("section"), game__finished=True
+    )
+    of_players = matches.filter(home__team=None).values("pk")
+    scores = Score.objects.filter(~Exists(entered), card__in=of_players, absent="")
+    return scores.select_related(
+        "card__match__competition__season", "card__match__home", "card__match__away"
+    )
+
+
+def _runs_of(score: Score) -> Sequence[Games]:
+    """The section's runs of games, if each point of its score is one game of one discipline."""
+    runs = [run for run in score.card.match.rulebook.format.games if run.section == score.section]
+    alike = len({(run.rules.discipline, run.worth) for run in runs}) == 1
+    return runs if alike else []
+
+
+def _typed_games(score: Score, everyone: Mapping[int, Named]) -> Iterator[PlayerGame]:
+    if not (runs := _runs_of(score)):
+        return
+    match, run = score.card.match, runs[0]
+    won, starts = (score.home // run.worth, score.away // run.worth), match.season.starts_on
+    for side, entrant in enumerate(match.sides):
+        ours = [everyone[pk] for pk in (entrant.player_id, entrant.partner_id) if pk]
+        legs = score.legs[side] if score.legs else won[side] * _fewest_legs(run.legs)
+        for number, outcome in enumerate("L" * won[1 - side] + "W" * won[side]):
+            for named in ours:
+                yield PlayerGame(
+                    player=named,
+                    partners=tuple(other for other in ours if other != named),
+                    match_id=match.pk,
+                    entrant_id=entrant.pk,
+                    side=side,
+                    size=len(ours),
+                    rules=run.rules,
+                    when=(starts, match.date or starts, match.pk),
+                    outcome=outcome,
+                    legs=0 if number else legs,  # they are known only as a total
                 )
 
 

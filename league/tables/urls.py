@@ -13,6 +13,7 @@ from league.tables.views import (
     sharing,
     team,
     tonight,
+    trophies,
 )
 
 game_pages = [
@@ -40,6 +41,8 @@ season_pages: list[URLPattern | URLResolver] = [
     path("teams/<slug:team>/", team.team, name="team"),
     path("teams/<slug:team>/points/", team.points, name="team-points"),
     path("divisions/<slug:division>/", include(division_pages)),
+    path("trophies/", trophies.trophies, name="trophies"),
+    path("trophies/print/", paper.trophies, name="print-trophies"),
     path("players/", players.averages, name="averages"),
     path("matches/<int:match_id>/", match.match, name="match"),
     path("matches/<int:match_id>/games/<int:number>/", include(game_pages)),
@@ -57,6 +60,8 @@ office_pages = [
     path("points/", secretary.adjustments, name="adjustments"),
     path("points/<int:adjustment_id>/remove/", secretary.remove_points, name="remove-adjustment"),
     path("play-offs/", secretary.play_offs, name="play-offs"),
+    path("trophies/", trophies.trophy_list, name="trophy-list"),
+    path("trophies/edit/", trophies.edit_trophy, name="edit-trophy"),
     path("notices/", secretary.notices, name="notices"),
     path("notices/<int:notice_id>/", secretary.notices, name="edit-notice"),
     path("notices/<int:notice_id>/pin/", secretary.pin_notice, name="pin-notice"),
@@ -81,5 +86,5 @@ urlpatterns = [
     ),
     path("api/v1/leagues/<slug:league>/<slug:season>/matches", api.matches, name="api-matches"),
     path("office/<slug:league>/", include(office_pages)),
-    path("honours/<slug:league>/", season.honours, name="honours"),
+    path("honours/<slug:league>/", trophies.honours, name="honours"),
 ]

@@ -1,4 +1,4 @@
-"""The pages to print: the fixtures, the table and a blank card."""
+"""The pages to print: the fixtures, the table, a blank card and the presentation-night sheet."""
 
 from collections.abc import Callable
 from itertools import pairwise
@@ -15,6 +15,7 @@ from league.cups.models import Round
 from league.fixtures.models import Match
 from league.seasons.models import Season
 from league.tables import fixture_lists
+from league.tables.honours import honours_of, won
 from league.tables.pages import Context, find_season, season_page, table_asked, tabs_of
 from league.tables.paper import BlankCard, is_listed, nights_for, nights_of
 from league.tables.results import read_season
@@ -101,3 +102,9 @@ def card(request: HttpRequest, league: str, season: str, match_id: int) -> HttpR
         return {"match": match, "card": BlankCard(match.rulebook, starts)}
 
     return _sheet(request, "card", found, match.get_absolute_url(), context)
+
+
+@require_safe
+def trophies(request: HttpRequest, league: str, season: str) -> HttpResponse:
+    found, page = find_season(league, season), reverse("trophies", args=[league, season])
+    return _sheet(request, "trophies", found, page, lambda: {"honours": won(honours_of(found))})

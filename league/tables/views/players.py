@@ -1,55 +1,77 @@
 """The averages, and a page for each player."""
 
+from collections.abc import Sequence
+from urllib.parse import urlencode
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_safe
 
 from league.clubs.models import Player
-from league.tables.averages import SHOWN, by_division, career, entrants_of, in_order, leaders
+from league.common.names import NAME_LENGTH
+from league.seasons.models import Season
+from league.tables.averages import (
+    MEASURES,
+    SHOWN,
+    Measure,
+    by_division,
+    career,
+    entrants_of,
+    in_order,
+    leaders,
+)
 from league.tables.pages import Context, current_season, find_season, season_page
-from league.tables.player_games import games_in_season, matches_scored
-from scoring import GAMES
+from league.tables.player_games import PlayerGame, games_in_season, matches_scored
 
-DISCIPLINES = {game.discipline.capitalize() for game in GAMES.values()}
 SIZES = {"singles": 1, "pairs": 2}
 
 
 @require_safe
 def averages(request: HttpRequest, league: str, season: str) -> HttpResponse:
     found = find_season(league, season)
-    on_the_card = sorted({run.rules.discipline.capitalize() for run in found.rulebook.format.games})
-    asked = request.GET.get("discipline", "").capitalize()
-    discipline = asked if asked in DISCIPLINES else next(iter(on_the_card), "Darts")
+    asked = request.GET.get("discipline", "")[:NAME_LENGTH].capitalize()
     games = next((size for size in SIZES if size == request.GET.get("games")), "")
 
     def context() -> Context:
-        entrants, least = entrants_of(found), found.games_to_qualify
-        whole_season = games_in_season(found)
+        entrants, whole_season = entrants_of(found), games_in_season(found)
+        runs = [run for rulebook in found.rulebooks() for run in rulebook.format.games]
+        on_the_card = [run.rules.discipline.capitalize() for run in runs]
         # A game that has since left the card keeps its averages.
         disciplines = sorted({*on_the_card, *(each.discipline for each in whole_season)})
+        discipline = asked if asked in disciplines else next(iter(on_the_card + disciplines), "")
         everything = [each for each in whole_season if each.discipline == discipline]
         player_games = [each for each in everything if not games or each.size == SIZES[games]]
         divisions, theirs = [], by_division(player_games, entrants)
         for division in found.divisions():
-            ranked = in_order(theirs[division.pk], entrants, least)
+            ranked = in_order(theirs[division.pk], entrants, found)
             qualified = [average for average in ranked if average.position]
             divisions.append((division, qualified, ranked[len(qualified) :]))
-        pairs = in_order(player_games, entrants, least, as_pairs=True)
+        pairs = in_order(player_games, entrants, found, as_pairs=True)
         sizes = {each.size for each in everything}
         return {
             "disciplines": disciplines,
             "discipline": discipline,
             "games": games,
+            "ranked_by": _ranked_by(found, player_games),
             "sizes": [name for name, size in SIZES.items() if size in sizes and len(sizes) > 1],
             "divisions": [each for each in divisions if each[1] or each[2]],
-            "leaders": list(leaders(in_order(player_games, entrants, least))),
+            "leaders": list(leaders(in_order(player_games, entrants, found))),
             "pairs": [pair for pair in pairs if pair.position and pair.position <= SHOWN],
             "named": len({each.match_id for each in everything}),
             "scored": matches_scored(found),
-            "live_query": f"discipline={discipline.lower()}&games={games}&",
+            "live_query": urlencode({"discipline": discipline.lower(), "games": games}) + "&",
         }
 
-    return season_page(request, "tables/averages.html", found, context, discipline, games)
+    return season_page(request, "tables/averages.html", found, context, asked, games)
+
+
+def _ranked_by(season: Season, games: Sequence[PlayerGame]) -> Measure:
+    """Where no game was chalked or pegged there is no average, and the share won decides."""
+    if season.averages_by != season.AveragesBy.AVERAGE:
+        return MEASURES[season.averages_by]
+    if any(game.darts for game in games):
+        return MEASURES["average"]
+    return MEASURES["pegs" if any(g.hands and g.rules.pegs_in_play for g in games) else "share"]
 
 
 @require_safe

@@ -1,24 +1,22 @@
 """A season's public pages: table, results, fixtures, search, rules and honours."""
 
 from collections.abc import Callable, Iterable
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from django.db.models import OuterRef, Subquery
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from league.access.origins import is_at_server
 from league.clubs.models import League, Player, Team
 from league.common.names import NAME_LENGTH, is_found_by
-from league.common.versions import live_page
 from league.seasons import rulebook_words
 from league.seasons.models import Competition, Handicap, Registration, Season
 from league.seasons.rulebook import Rulebook, Table
 from league.seasons.tie_breaks import TIE_BREAKS
 from league.tables import fixture_lists
 from league.tables.fixture_lists import Diary
-from league.tables.honours import honours_of
 from league.tables.models import Notice
 from league.tables.pages import (
     Context,
@@ -134,21 +132,6 @@ def fixtures(request: HttpRequest, league: str, season: str) -> HttpResponse:
         }
 
     return season_page(request, "tables/fixtures.html", found, context)
-
-
-@require_safe
-def honours(request: HttpRequest, league: str) -> HttpResponse:
-    found = get_object_or_404(League, slug=league)
-
-    def context() -> dict[str, Any]:
-        closed = found.seasons.exclude(closed_on=None)
-        return {
-            "league": found,
-            "season": found.seasons.first(),
-            "seasons": [(season, honours_of(read_season(season))) for season in closed],
-        }
-
-    return live_page(request, "tables/honours.html", [found.token], context)
 
 
 # The way to every public page that is not in the masthead.

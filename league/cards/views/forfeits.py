@@ -1,0 +1,72 @@
+"""The secretary's page for a card's breaches of the line-up rules, and for forfeits."""
+
+from django import forms
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods
+
+from league.cards import forfeits, signatures
+from league.cards.card_sheet import CardSheet
+from league.cards.confirmation import settle_card
+from league.cards.decorators import card_context, card_view
+from league.cards.eligibility import breaches
+from league.cards.models import NOTE_LENGTH, Card, Signature
+from league.clubs.decorators import chosen, posted
+from league.clubs.permissions import require_secretary
+from league.common.forms import OperationForm
+
+LET_STAND = "The result stands, in spite of the line-up."
+
+
+class ForfeitForm(OperationForm):
+    """A breach's own buttons fill in the same boxes."""
+
+    seen = forms.CharField(widget=forms.HiddenInput)
+    side = forms.TypedChoiceField(label="Who forfeits?", coerce=int, widget=forms.RadioSelect)
+    games = forms.TypedMultipleChoiceField(
+        label="Which games?", coerce=int, required=False, widget=forms.CheckboxSelectMultiple
+    )
+    reason = forms.CharField(label="Your reason, for both captains", max_length=10 * NOTE_LENGTH)
+
+    def __init__(self, sheet: CardSheet, data: QueryDict | None) -> None:
+        super().__init__(data, initial={"seen": signatures.version(sheet.card)})
+        choices = {
+            "side": list(enumerate(map(str, sheet.match.sides))),
+            "games": [(line.number, f"{line}: {line.title}") for line in sheet.games],
+        }
+        for name, offered in choices.items():
+            self.fields[name].choices = offered  # type: ignore[attr-defined]
+
+    def clean(self) -> None:
+        if self.data.get("forfeit") == "match":
+            self.cleaned_data["games"] = []
+        elif not self.cleaned_data.get("games"):
+            self.add_error("games", "Tick a game, or forfeit the match.")
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@card_view
+def forfeit(request: HttpRequest, card: Card) -> HttpResponse:
+    match, by = card.match, request.user
+    require_secretary(by, match.league)
+    if "undo" in request.POST:
+        forfeits.undo_forfeit(match, chosen(request.POST, "undo"), by=by)
+        return redirect(request.path)
+    if "stand" in request.POST:
+        settle_card(match, LET_STAND, by=by)
+        return redirect("office", match.league.slug)
+    sheet = CardSheet(card)
+    form = ForfeitForm(sheet, posted(request))
+    if form.attempt(lambda: forfeits.forfeit(match, **form.cleaned_data, by=by)):
+        return redirect(request.path)
+    step = forfeits.last_forfeit(card)
+    rulings = card.signatures.filter(kind=Signature.Kind.SETTLED)
+    context = {
+        "sheet": sheet,
+        "form": form,
+        "seen": form.initial["seen"],
+        "breaches": breaches(card, sheet.games),
+        "step": step,
+        "ruling": rulings.filter(created_at__gte=step.created_at).first() if step else None,
+    }
+    return render(request, "cards/forfeit.html", card_context(card) | context, status=form.status)
