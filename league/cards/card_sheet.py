@@ -155,6 +155,12 @@ class CardSheet:
         return self.totals[0].absent
 
     @property
+    def forfeit(self) -> str:
+        """Who forfeited the match, in words, if the secretary has awarded it."""
+        latest = match_score.latest(self.entries)
+        return match_score.words(latest, ()) if latest.get("forfeit") else ""
+
+    @property
     def seats(self) -> int:
         return len(Side) * sum(line.seats for line in self.games)
 

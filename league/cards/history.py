@@ -168,7 +168,7 @@ def move_card(match: Match, to: Match, *, replacing: str | None = None, by: Acto
             raise Refusal(f"The card cannot move to {to}, which has results of its own.")
         if to.rulebook.format != match.rulebook.format or _games(target) != _games(card):
             raise Refusal(f"The card cannot move to {to}, which has different games.")
-        contents = _fitted(_contents(card, before=timezone.now()), card, to)
+        contents = _fitted(contents_at(card, before=timezone.now()), card, to)
         _put(card, Contents(), Rewrite.Kind.MOVED_OUT, replacing, by, other=to)
         _put(target, contents, Rewrite.Kind.MOVED_IN, replacing, by, other=match)
         card.photos.update(card=target)
@@ -198,8 +198,8 @@ def _put_back(match: Match, before: dt.datetime, replacing: str | None, by: Acto
     if (card := lock_match(match)) is None:
         return
     card.match = match
-    contents, signed = _contents(card, before), _signed_at(card, before, by)
-    if _is_as(card, contents) and (card.sent_at or not signed):  # a repeat
+    contents, signed = contents_at(card, before), _signed_at(card, before, by)
+    if is_as(card, contents) and (card.sent_at or not signed):  # a repeat
         return
     with lock_card(match, by, restoring=signed) as card:
         card.replacements.filter(rewrite__began_at__gte=before).delete()
@@ -232,7 +232,7 @@ def _lines(card: Card) -> dict[int | None, CardGame | None]:
     return {**{line.number: line for line in card.games.select_related("game")}, None: None}
 
 
-def _contents(card: Card, before: dt.datetime) -> Contents:
+def contents_at(card: Card, before: dt.datetime) -> Contents:
     sources = {
         number: list(takewhile(lambda entry: entry.created_at < before, log_of(card, line)))
         for number, line in _lines(card).items()
@@ -256,7 +256,7 @@ def _changed_places(card: Card, contents: Contents) -> dict[int, dict[Place, Pla
     return changed
 
 
-def _is_as(card: Card, contents: Contents) -> bool:
+def is_as(card: Card, contents: Contents) -> bool:
     return not any(_changed_places(card, contents).values()) and not any(
         log.edits(log.current_payloads(log_of(card, line)), contents.logs.get(number, []))
         for number, line in _lines(card).items()
@@ -286,14 +286,19 @@ def _put(
         # The players go in first, as a game takes their handicaps only while it is unplayed.
         for side, places in _changed_places(card, contents).items():
             lineups.seat(card, side, places, by)
-        for number, line in _lines(card).items():
-            if line and contents.logs.get(number) and line.number in contents.starts:
-                set_start(line.game, contents.starts[line.number])
-            wanted, sources = contents.logs.get(number, []), contents.sources.get(number, [])
-            rewrite_log(card, line, wanted, account_of(by), sources)
+        put_logs(card, contents, by)
     if step.empties and card.status in (CardStatus.CONFIRMED, CardStatus.DISPUTED):
         whose |= {Party(entrant.name, side) for side, entrant in enumerate(card.match.sides)}
     replacements.tell(card, whose, by, rewrite=step)
+
+
+def put_logs(card: Card, contents: Contents, by: Actor) -> None:
+    """Make every log of a locked card say what it does in `contents`."""
+    for number, line in _lines(card).items():
+        if line and contents.logs.get(number) and line.number in contents.starts:
+            set_start(line.game, contents.starts[line.number])
+        wanted, sources = contents.logs.get(number, []), contents.sources.get(number, [])
+        rewrite_log(card, line, wanted, account_of(by), sources)
 
 
 def _fitted(contents: Contents, card: Card, to: Match) -> Contents:

@@ -3,7 +3,8 @@
 {"type": "score", "sections": {"darts": {"games": [4, 3], "legs": [9, 8] or null}, ...}}
 {"type": "walkover", "absent": "home", "away" or "both", "sections": {...}}
 
-A walkover takes the league's set score in any section that it gives none for.
+A walkover takes the league's set score in any section that it gives none for. One that the
+secretary awarded for a match that was played also has "forfeit": true.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -46,6 +47,8 @@ def in_force(entries: Iterable[log.LogEntry]) -> dict[str, StatedScore]:
 def words(payload: log.Payload, sections: Iterable[Section]) -> str:
     if absent := payload.get("absent"):
         both = absent == Absent.BOTH
+        if payload.get("forfeit"):
+            return f"{'Both sides' if both else f'The {absent} side'} forfeited the match"
         return "Neither side turned up" if both else f"The {absent} side did not turn up"
     scores = from_payload(payload)
     said = [

@@ -2,7 +2,7 @@
 
 from django.urls import include, path
 
-from league.cards.views import card, confirmation, lineups, markers, offline, scores, week
+from league.cards.views import card, confirmation, forfeits, lineups, markers, offline, scores, week
 
 card_pages = [
     path("", card.my_cards, name="my-cards"),
@@ -13,6 +13,7 @@ card_pages = [
     path("<int:match_id>/send/", confirmation.send, name="card-send"),
     path("<int:match_id>/confirm/", confirmation.confirm, name="card-confirm"),
     path("<int:match_id>/settle/", confirmation.settle, name="card-settle"),
+    path("<int:match_id>/forfeit/", forfeits.forfeit, name="card-forfeit"),
     path("<int:match_id>/walkover/", confirmation.walkover, name="card-walkover"),
     path("<int:match_id>/photos/", card.photos, name="card-photos"),
     path("<int:match_id>/photos/<int:photo_id>/", card.photo, name="card-photo"),

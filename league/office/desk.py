@@ -15,7 +15,7 @@ from league.cards import eligibility, match_score
 from league.cards.card_sheet import CardSheet
 from league.cards.models import Card, CardStatus
 from league.cards.queries import card_lists
-from league.cards.signatures import last_word
+from league.cards.signatures import last_word, version
 from league.clubs.links import links_to_check
 from league.clubs.models import Team
 from league.clubs.permissions import require_secretary
@@ -35,6 +35,16 @@ DIALLING_CODES = {"Europe/London": "44", "Europe/Dublin": "353"}
 
 
 @dataclass(frozen=True)
+class Query:
+    """A card that needs a look, and why."""
+
+    card: Card
+    reasons: list[str]
+    breaches: list[eligibility.Breach]  # that the secretary has not ruled on
+    seen: str  # the card's version, for their buttons
+
+
+@dataclass(frozen=True)
 class ToDo:
     tonight: list[Card]
     overdue: list[Card]
@@ -45,7 +55,7 @@ class ToDo:
     unfinished_set_up: bool
     late_teams: list[Entrant]
     links_in_doubt: int
-    queries: list[tuple[Card, list[str]]]  # each with the reasons for looking at it
+    queries: list[Query]
     clashes: list[tuple[Match, list[str]]]
     level_ties: list[Match]
     signings: list[Registration]
@@ -81,7 +91,7 @@ def to_do(season: Season, secretary: Actor) -> ToDo:
         unfinished_set_up=is_setting_up(league) or not fixtures_made,
         late_teams=late_teams(season) if fixtures_made else [],
         links_in_doubt=links_to_check(league, secretary).count(),
-        queries=[(card, _reasons(card)) for card in flagged],
+        queries=list(map(_query, flagged)),
         clashes=coming_clashes(season),
         level_ties=level_ties(season),
         signings=list(signings.select_related("player", "team").order_by("pk")),
@@ -90,11 +100,11 @@ def to_do(season: Season, secretary: Actor) -> ToDo:
     )
 
 
-def _reasons(card: Card) -> list[str]:
+def _query(card: Card) -> Query:
     sheet = CardSheet(card)
     reasons = [*sheet.contradictions]
     if card.sent_at:
-        reasons += [*sheet.gaps, *eligibility.warnings(card)]
+        reasons += sheet.gaps
     if card.status == CardStatus.DISPUTED and (dispute := last_word(card)):
         side = card.match.sides[dispute.side or 0]
         theirs = dispute.claim and match_score.words(
@@ -104,7 +114,9 @@ def _reasons(card: Card) -> list[str]:
         claim = f"say {theirs}" if differs else "dispute it"
         note = f": “{dispute.note}”" if dispute.note else "."
         reasons.insert(0, f"The card says {sheet.scores_seen}. {side} {claim}{note}")
-    return reasons
+    is_open = card.sent_at and card.status != CardStatus.SETTLED
+    breaches = eligibility.breaches(card, sheet.games) if is_open else []
+    return Query(card, reasons, breaches, version(card) if breaches else "")
 
 
 # Asking a captain for a late card.

@@ -149,6 +149,7 @@ def hand_over(giver: Player, taker: Player) -> None:
             if ours.left_on:
                 ours.left_on = theirs.left_on and max(ours.left_on, theirs.left_on)
             ours.approved |= theirs.approved
+            ours.transfer = max(ours.transfer, theirs.transfer)
             ours.save()
             theirs.delete()
         else:

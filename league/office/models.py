@@ -72,7 +72,7 @@ class Merge(models.Model):
     """What a player who was entered twice handed over, so that it can be handed back."""
 
     kept = models.ForeignKey(Player, models.CASCADE, related_name="merges")
-    duplicate = models.OneToOneField(Player, models.CASCADE, related_name="+")
+    duplicate = models.OneToOneField(Player, models.CASCADE, related_name="merge")
     games = models.ManyToManyField(CardGame, related_name="+")
     entrants = models.ManyToManyField(Entrant, related_name="+")
     # Steps in a line-up's history.

@@ -4,6 +4,7 @@ import datetime as dt
 import re
 
 from django.db import transaction
+from django.db.models import F
 
 from league.access.actors import Actor
 from league.cards.operations import refresh_cards
@@ -13,10 +14,12 @@ from league.clubs.queries import selves
 from league.common.errors import Refusal
 from league.common.names import checked_name, name_key, tidy
 from league.cups.entries import keep_ties_pubs, rename_in_cups
+from league.fixtures.clashes import warn
 from league.office import records
 from league.office.duplicates import hand_over
 from league.seasons.models import Registration, Season
 from league.seasons.operations import begin_change, register_player, require_room, squad
+from scoring.words import counted
 
 # Seven digits or more, so that a number in a list or after a name is not taken for one.
 CONTACT = re.compile(
@@ -98,8 +101,13 @@ def rename_player(
 
 
 @transaction.atomic
-def transfer_player(season: Season, player: Player, team: Team, on: dt.date, *, by: Actor) -> None:
-    """Out of any other squad and into this one. It also brings back someone who had left."""
+def transfer_player(
+    season: Season, player: Player, team: Team, on: dt.date, *, anyway: bool = False, by: Actor
+) -> None:
+    """Out of any other squad and into this one. It also brings back someone who had left.
+
+    One past the league's limit raises a `Clash`, unless the secretary allows it `anyway`.
+    """
     begin_change(season, by)
     records.require_current(season, player)
     require_own(season.league, team)
@@ -119,17 +127,39 @@ def transfer_player(season: Season, player: Player, team: Team, on: dt.date, *, 
         ).first():
             match = late.card_game.card.match
             raise Refusal(f"{player} played in {match} after that date. Choose a later one.")
+    number = _count_transfer(season, player, team, on, anyway)
     keep_ties_pubs(player)
     others.update(left_on=on)
-    back = {"left_on": None, "approved": True}
+    counts = {"transfer": number} if number else {}
+    back = {"left_on": None, "approved": True, **counts}
     registrations.update_or_create(
         season=season,
         player=player,
         team=team,
         defaults=back,
-        create_defaults={"signed_on": _signing_date(season, on)},
+        create_defaults={"signed_on": _signing_date(season, on), **counts},
     )
     rename_in_cups(player)
+
+
+def _count_transfer(season: Season, player: Player, team: Team, on: dt.date, anyway: bool) -> int:
+    """Which of the player's transfers this season a move would be, or 0 if it is not one.
+
+    A first signing is none, nor is a move before the season starts. A move straight back, from
+    the same date, takes the last one back.
+    """
+    signings = player.registrations.filter(season=season)
+    last = signings.order_by(F("left_on").asc(nulls_last=True), "transfer").last()
+    if last is None or last.team == team or _signing_date(season, on) is None:
+        return 0
+    if last.transfer and signings.filter(team=team, left_on__gte=on).exists():
+        signings.filter(pk=last.pk).update(transfer=0)
+        return 0
+    made, most = max(each.transfer for each in signings), season.most_transfers
+    if most is not None and made >= most:
+        had = f"{player} has had {counted(made, 'transfer')} this season. " if made else ""
+        warn([f"{had}The league allows {most or 'no transfers'}."], anyway)
+    return made + 1
 
 
 @transaction.atomic

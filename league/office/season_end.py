@@ -23,8 +23,9 @@ from league.office import duplicates, records
 from league.office.pubs import use_current_pubs
 from league.seasons.models import Competition, Entrant, Handicap, Registration, Season
 from league.seasons.operations import begin_change, create_season
-from league.tables.honours import champions
+from league.tables.honours import champions, fix_winners
 from league.tables.results import Fixture, SeasonResults, read_season
+from league.tables.trophies import carry_over
 from scoring.words import listed
 
 # The rest of a season's settings carry over, including any that are added later.
@@ -40,7 +41,7 @@ class TooEarly(Refusal):
 
 @transaction.atomic
 def close_season(season: Season, *, by: Actor) -> None:
-    """From now on it keeps its start time, and its teams' names and pubs."""
+    """From now on it keeps its start time, its teams' names and pubs, and its trophies' winners."""
     begin_change(season, by)
     season.closed_on = season.league.today()
     season.final_start_time, season.final_time_zone = season.start_time, season.time_zone
@@ -49,6 +50,7 @@ def close_season(season: Season, *, by: Actor) -> None:
         if entrant.team:
             entrant.final_name, entrant.final_pub = entrant.team.name, entrant.team.pub
             entrant.save(update_fields=["final_name", "final_pub"])
+    fix_winners(season)
 
 
 @transaction.atomic
@@ -61,6 +63,7 @@ def reopen_season(season: Season, *, by: Actor) -> None:
         return
     season.closed_on = None
     season.save(update_fields=["closed_on"])
+    season.winners.all().delete()
     if season == season.league.seasons.first():
         season.final_start_time, season.final_time_zone = None, ""
         season.save(update_fields=["final_start_time", "final_time_zone"])
@@ -95,6 +98,7 @@ def start_next_season(
     if last.signing_closes:
         season.signing_closes = starts_on + (last.signing_closes - first_night(last))
     season.save()
+    carry_over(last, season)
 
     divisions = {old: _copy_division(old, season) for old in last.divisions()}
     if not set(places.values()) <= {old for old in divisions if not old.of_players}:

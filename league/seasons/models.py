@@ -63,7 +63,7 @@ class Season(models.Model):
     random_order = models.BooleanField(default=False)
     opponents_draw = models.BooleanField(default=False, help_text="Each draws the other's pairs.")
     pairs_in_order = models.BooleanField(default=False, help_text="1+2, 3+4, then 1+3, 2+4.")
-    unseen_line_ups = models.BooleanField(default=False, help_text="Shown once both are in.")
+    unseen_line_ups = models.BooleanField(default=True, help_text="Shown once both are in.")
 
     games_to_qualify = models.PositiveSmallIntegerField(default=3, help_text="For the averages.")
     averages_by = models.CharField(max_length=8, choices=AveragesBy, default=AveragesBy.SHARE)

@@ -31,6 +31,7 @@ from league.play.log import LogEntry
 from league.play.models import Entry
 from league.seasons.models import Adjustment, Competition, Registration
 from league.sheets.models import Import
+from league.tables.models import Trophy, Winner
 from scoring import ScoringError, Terms, read_log, write_log
 
 # Where a text was written, or where a player belongs: ("entrant", id) and ("team", id).
@@ -124,6 +125,10 @@ def _texts(league: League) -> Iterator[Text]:
         yield Text(given, "reason", "The reason for a deduction or bonus", entrant)
     for notice in league.notices.all():
         yield Text(notice, "text", "A notice")
+    for trophy in Trophy.objects.filter(season__league=league).exclude(name=""):
+        yield Text(trophy, "name", "The name of a trophy")
+    for winner in Winner.objects.filter(season__league=league):
+        yield Text(winner, "title", "The name of a trophy that has been won")
     for role in league.all_roles().exclude(link_name="").select_related("team"):
         team = frozenset([("team", role.team_id)] if role.team_id else [])
         title = f"The name of a link for {role.team or 'an officer'}"

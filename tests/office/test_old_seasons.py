@@ -51,7 +51,7 @@ def pages(night):
 def test_nothing_done_in_a_later_season_changes_its_pages(night):
     players = night.players
     seat(night.match, 0, 1, players["Ann Ash"])
-    seat(night.match, 0, 2, players["Bob Beech"])
+    seat(night.match, 0, 4, players["Bob Beech"])  # he loses: a merge does reach a trophy's winner
     seat(night.match, 1, 1, players["Eve Elm"])
     night.winners(0, 0, 0, 1, 1, 0, 0, 0, 1)
     send_card(night.match, by=HOST)

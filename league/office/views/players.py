@@ -121,7 +121,10 @@ def edit_player(request: HttpRequest, season: Season, player_id: int) -> HttpRes
     if rename.attempt(lambda: rename_player(season, player, **rename.cleaned_data, by=by)):
         return saved(request, _page_of(player.merged_into or player))
     move = TransferForm(season, posted(request, "transfer"))
-    if move.attempt(lambda: transfer_player(season, player, **move.cleaned_data, by=by)):
+    anyway = "anyway" in request.POST
+    if move.attempt(
+        lambda: transfer_player(season, player, **move.cleaned_data, anyway=anyway, by=by)
+    ):
         return saved(request, _page_of(player))
 
     action, onward = press_button(request, season)

@@ -19,7 +19,7 @@ from league.office.season_end import (
     start_next_season,
 )
 from league.seasons.decorators import current_season
-from league.tables.honours import honours_of
+from league.tables.honours import honours_of, won
 from league.tables.results import read_season
 
 BUTTONS = {
@@ -50,7 +50,7 @@ def season_end(request: HttpRequest, league: League, season: str | None = None) 
     results = read_season(ending)
     context: dict[str, Any] = {
         "ending": ending,
-        "honours": honours_of(results),
+        "honours": won(honours_of(ending)),
         "others": league.seasons.exclude(pk=ending.pk),
     }
     if not ending.closed_on:

@@ -1,7 +1,6 @@
 """The pages for a league's details, its season's limits, and how cards are confirmed."""
 
 from django.db.models import Count
-from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -38,7 +37,7 @@ def league_details(request: HttpRequest, season: Season) -> HttpResponse:
 
 @season_view
 def limits(request: HttpRequest, season: Season) -> HttpResponse:
-    form = LimitsForm(request.POST or None, initial=model_to_dict(season))
+    form = LimitsForm(season, request.POST or None)
     if form.attempt(lambda: setup.change_limits(season, **form.cleaned_data, by=request.user)):
         return _saved(request, season.league)
     return office_page(request, season.league, "office/setup/limits.html", form=form)

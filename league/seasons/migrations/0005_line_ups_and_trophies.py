@@ -73,6 +73,6 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name='season',
             name='unseen_line_ups',
-            field=models.BooleanField(default=False, help_text='Shown once both are in.'),
+            field=models.BooleanField(default=True, help_text='Shown once both are in.'),
         ),
     ]

@@ -32,9 +32,9 @@ def average_rows(
     """A figure that nobody has, such as 180s in a dominoes league, has no column."""
     entrants = {entrant.pk: entrant for entrant in results.entrants}
     counted = by_division((each for each in player_games() if size in (None, each.size)), entrants)
-    least, ranked = results.season.games_to_qualify, []
+    ranked = []
     for division in results.divisions:
-        ranked += in_order(counted[division.pk], entrants, least, as_pairs=as_pairs)
+        ranked += in_order(counted[division.pk], entrants, results.season, as_pairs=as_pairs)
 
     extras = {h: f for h, f in FIGURES.items() if any(getattr(a.figures, f) for a in ranked)}
     who = ["position", "pair" if as_pairs else "player", "team", "division", "discipline"]

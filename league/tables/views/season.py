@@ -12,6 +12,7 @@ from league.access.origins import is_at_server
 from league.clubs.models import League, Player, Team
 from league.common.names import NAME_LENGTH, is_found_by
 from league.seasons import rulebook_words
+from league.seasons.line_up_words import line_up_rules
 from league.seasons.models import Competition, Handicap, Registration, Season
 from league.seasons.rulebook import Rulebook, Table
 from league.seasons.tie_breaks import TIE_BREAKS
@@ -204,6 +205,7 @@ def season_rules(request: HttpRequest, league: str, season: str) -> HttpResponse
                 _rules_of(division, rulebook)
                 for division, rulebook in [*usual, *((each, each.rulebook) for each in own)]
             ],
+            "line_ups": line_up_rules(found),
             "handicaps": rulebook_words.handicap_lines(handicaps),
         }
 

@@ -7,7 +7,7 @@ RULES = {
     **only(WRITERS, "card card-players card-game card-game-result card-choose card-kit"),
     **only(SIGNERS, "card-score card-send card-confirm card-history card-photos card-photo"),
     **only(SIGNERS, "card-seen card-walkover card-wrong-match marker-code revoke-marker-code"),
-    **only(SECRETARY, "card-settle"),
+    **only(SECRETARY, "card-settle card-forfeit"),
 }
 
 

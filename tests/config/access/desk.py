@@ -5,7 +5,7 @@ from tests.config.access import SECRETARY, only
 RULES = {
     **only(SECRETARY, "email-reminder approve-from-desk week-of-cards walkovers play-offs"),
     **only(SECRETARY, "adjustments remove-adjustment withdrawals reinstate"),
-    **only(SECRETARY, "every-card notices edit-notice pin-notice"),
+    **only(SECRETARY, "every-card notices edit-notice pin-notice trophy-list edit-trophy"),
 }
 
 

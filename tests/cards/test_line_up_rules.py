@@ -1,0 +1,273 @@
+"""Line-up rules, set up in the forms and said on the rules page, and forfeits for a breach."""
+
+import datetime as dt
+from types import SimpleNamespace
+
+import pytest
+from django.test import Client
+from django.urls import reverse
+
+from league.access.actors import HOST
+from league.cards import playing_order, signatures
+from league.cards.eligibility import breaches, not_qualified, warnings
+from league.cards.forfeits import forfeit, last_forfeit, undo_forfeit
+from league.cards.lineups import Place, name_players, players_of, seated
+from league.cards.match_score import to_payload
+from league.cards.models import Card
+from league.cards.operations import open_card, send_card, state_and_send
+from league.clubs.models import Team
+from league.common.errors import Refusal
+from league.fixtures.models import Match
+from league.seasons.formats import Games, MatchFormat, Section
+from league.seasons.line_up_words import line_up_rules
+from league.seasons.models import Season
+from league.seasons.operations import register_player, sign_player
+from league.seasons.rulebook import Rulebook, Table
+from scoring import GameResult, Rules
+from scoring.match import StatedScore
+from tests.builders import Night, signed_in, words
+from tests.office.helpers import roll_over, seat, singles_cup
+from tests.visitor import Visitor
+
+ANN, BOB, CATH, DES = "Ann Ash", "Bob Beech", "Cath Cedar", "Des Damson"
+
+
+def pairs_night(games):
+    card = MatchFormat(
+        (Section("doms", "Doms"),), (Games("doms", games, Rules.of("fives-and-threes"), 2),)
+    )
+    return Night(Rulebook(card, (Table("doms", "Doms", ("doms",)),)))
+
+
+def at(night, route, *args):
+    return Visitor(reverse(route, args=[night.league.slug, *args]), signed_in(night.secretary))
+
+
+def set_up(night, said, **typed):
+    """Saves these limits, and sees that the rules page says so."""
+    secretary = at(night, "season-limits")
+    secretary.tap("Save", unseen_line_ups=[], **typed)
+    assert "Saved." in secretary.text
+    page = Client().get(reverse("season-rules", args=[night.league.slug, night.season.slug]))
+    assert said in words(page)
+    night.season.refresh_from_db()
+    night.match = Match.objects.with_league().get(pk=night.match.pk)
+
+
+def name(night, *games, side=0):
+    """Each game's players, from game 1."""
+    open_card(night.match, by=HOST)
+    places = {
+        Place(number, seat): night.players[each]
+        for number, game in enumerate(games, 1)
+        for seat, each in enumerate([game] if isinstance(game, str) else game)
+    }
+    name_players(night.match, side, places, by=night.home_captain)
+
+
+def captain_sees(night):
+    address = reverse("card-players", args=[night.match.pk, "home"])
+    return words(signed_in(night.home_captain).get(address))
+
+
+def home_win(night, games=9):
+    night.winners(*[0] * games)
+    send_card(night.match, by=night.home_captain)
+
+
+def assert_carries_over(night):
+    assert line_up_rules(roll_over(night)) == line_up_rules(night.season)
+
+
+@pytest.mark.parametrize(
+    ("names", "seats", "most", "expected"),
+    [
+        ("1234", [2] * 6, None, "12 34 13 24 14 23"),
+        ("123456", [1] * 6 + [2] * 3, None, "1 2 3 4 5 6 12 34 56"),
+        ("123", [1] * 4, None, "1 2 3 1"),
+        ("123", [1] * 4, 1, "1 2 3 -"),
+        ("1", [2, 0], None, "1 -"),
+        ("123456", [3] * 2, None, "123 456"),
+    ],
+)
+def test_the_order_of_the_names_fills_the_card(names, seats, most, expected):
+    games = [SimpleNamespace(number=n, section="doms", seats=s) for n, s in enumerate(seats, 1)]
+    filled = playing_order.fill(games, names, {game.number: most for game in games})
+    sides = ("".join(filled[at] for at in filled if at[0] == game.number) for game in games)
+    assert " ".join(side or "-" for side in sides) == expected
+
+
+def test_a_third_darts_player_at_doms_is_warned_of_and_forfeited_from_the_desk(night):
+    said = "Only 2 of those who play darts in a match may also play doms."
+    set_up(night, said, limited_game="doms", shared_with="darts", most_shared=2)
+    name(night, ANN, BOB, CATH, ANN, (ANN, BOB), ANN, BOB, DES, (DES, ANN))
+    assert warnings(night.card) == []
+    seat(night.match, 0, 8, night.players[CATH])
+    breach = "Red Lion A have 3 players at both darts and doms: Ann Ash, Bob Beech and Cath Cedar."
+    assert breach in captain_sees(night)
+    home_win(night)
+    before = night.table("doms"), Card.objects.values("status", "flagged", "sent_for").get()
+
+    secretary = at(night, "office")
+    assert breach in secretary.text
+    secretary.tap("Forfeit game 8")
+    assert night.table("doms")["Red Lion A"][4:6] == (3, 1)
+    assert "Red Lion A forfeit game 8." in secretary.text
+    assert not night.card.flagged
+    secretary.tap("Undo")
+    assert (
+        night.table("doms"),
+        Card.objects.values("status", "flagged", "sent_for").get(),
+    ) == before
+
+    secretary.tap("Forfeit the match")
+    assert [night.table(key)["Crown B"][4:6] for key in ("darts", "doms")] == [(5, 0), (4, 0)]
+    card = words(signed_in(night.home_captain).get(night.card.get_absolute_url()))
+    assert "The home side forfeited the match." in card
+    secretary.tap("Undo")
+    secretary.tap("Let the result stand")
+    assert (night.table("doms"), night.card.flagged) == (before[0], False)
+    assert_carries_over(night)
+
+
+def test_too_few_who_play_only_doms_is_a_breach_once_the_empty_seats_cannot_mend_it(night):
+    set_up(night, "at least 2 players who play only doms", limited_game="doms", fewest_own=2)
+    name(night, ANN, BOB, ANN, BOB, (ANN, BOB), CATH, ANN, BOB, [CATH])
+    assert warnings(night.card) == []
+    seat(night.match, 0, 9, night.players[CATH], night.players[BOB])
+    home_win(night)
+    assert warnings(night.card) == ["Red Lion A have 1 player at doms only. The league asks for 2."]
+    assert night.card.flagged
+
+
+def test_limits_that_cannot_be_kept_are_refused_beside_their_boxes(night):
+    secretary = at(night, "season-limits")
+    secretary.tap("Save", most_shared=2, pairs_in_order="on", opponents_draw="on")
+    assert list(secretary.errors) == ["limited_game", "opponents_draw"]
+
+
+def test_a_transfer_past_the_limit_needs_allowing_and_one_taken_back_does_not_count(night):
+    set_up(night, "A player may have 1 transfer a season.", most_transfers=1)
+    today, ivy = night.league.today(), night.players["Ivy Ings"]
+    Season.objects.update(starts_on=today - dt.timedelta(30))
+    secretary = at(night, "edit-player", ivy.pk)
+
+    def move(team, days_ago):
+        on = today - dt.timedelta(days_ago)
+        secretary.tap("Transfer", team=night.entrants[team].team_id, on=on)
+        return ivy.registrations.get(left_on=None).team.name
+
+    assert (move("Swan", 9), move("Plough", 9), move("Crown B", 8)) == ("Swan", "Plough", "Crown B")
+    assert move("Red Lion A", 2) == "Crown B"
+    assert "Ivy Ings has had 1 transfer this season. The league allows 1." in secretary.text
+    secretary.tap("Change it anyway")
+    name(night, "Ivy Ings")
+    home_win(night)
+    assert (night.table("darts")["Red Lion A"][1], night.card.flagged) == (1, False)
+    assert_carries_over(night)
+    assert ivy.registrations.filter(season__closed_on=None).get().transfer == 0
+
+
+def test_a_pubs_teams_lend_each_other_players_up_to_the_limit(night):
+    plough = night.entrants["Plough"].team
+    Team.objects.filter(pk=plough.pk).update(pub=night.match.home.team.pub)
+    night.players["Jo Jay"] = sign_player(night.season, plough, "Jo Jay", by=HOST)
+    with pytest.raises(Refusal, match="not in the squad"):
+        name(night, "Ivy Ings")
+    set_up(night, "A team may borrow 1 player a match from its pub’s other teams", most_borrowed=1)
+    assert "Ivy Ings (Plough)" in captain_sees(night)
+    assert night.players["Ivy Ings"] not in players_of(night.match, 1)
+    name(night, "Ivy Ings")
+    assert warnings(night.card) == []
+    name(night, "Ivy Ings", "Jo Jay")
+    seat(night.add_match("Swan", "Plough"), 1, 1, night.players["Ivy Ings"])
+    home_win(night)
+    assert [(each.words, each.games) for each in breaches(night.card)] == [
+        ("Red Lion A have borrowed Ivy Ings and Jo Jay. The league allows 1.", (2,)),
+        ("Ivy Ings is on loan, but is on another card that night.", (1,)),
+    ]
+    assert_carries_over(night)
+
+
+def test_pairs_that_do_not_follow_the_order_of_the_names_are_a_breach(db):
+    night = pairs_night(4)
+    set_up(night, "1 and 2, 3 and 4, then 1 and 3, 2 and 4.", pairs_in_order="on")
+    name(night, (ANN, BOB), (CATH, DES), (CATH, ANN), (BOB, DES))
+    assert warnings(night.card) == []
+    name(night, (ANN, BOB), (CATH, DES), (ANN, DES), (BOB, CATH))
+    assert "The order of the names pairs Ann Ash and Cath Cedar in game 3." in captain_sees(night)
+    home_win(night, 4)
+    at(night, "office").tap("Forfeit games 3, 4")
+    assert night.table()["Red Lion A"][:6] == (1, 0, 1, 0, 2, 2)
+    assert_carries_over(night)
+
+
+def test_each_captain_draws_the_other_sides_pairs(db):
+    night = pairs_night(3)
+    set_up(night, "Each captain draws the other side’s pairs.", opponents_draw="on")
+    for side, captain in enumerate((night.away_captain, night.home_captain)):
+        for extra in "AB":
+            sign_player(night.season, night.match.sides[side].team, f"{extra} Sub{side}", by=HOST)
+        squad = players_of(night.match, side)
+        open_card(night.match, by=captain)
+        places = {Place(1 + n // 2, n % 2): player for n, player in enumerate(squad)}
+        name_players(night.match, side, places, by=captain)
+        address = reverse("card-players", args=[night.match.pk, ("home", "away")[side]])
+        phone = Visitor(address, signed_in(captain))
+        phone.tap("Draw the order at random")
+        assert "Draw the order at random" not in phone.text
+        assert set(seated(night.card, side).values()) == set(squad)
+    home_win(night, 3)
+    assert (night.table()["Red Lion A"][4:6], night.card.flagged) == ((3, 0), False)
+    assert_carries_over(night)
+
+
+@pytest.mark.parametrize(
+    ("rule", "said", "barred"),
+    [
+        ("played", "those who have played in the league.", {BOB, "Late Lou"}),
+        ("signed", "those who signed before it began.", {"Late Lee", "Late Lou"}),
+        ("either", "have played in the league, or signed before it began.", {"Late Lou"}),
+    ],
+)
+def test_a_knockout_is_open_only_to_those_who_have_qualified(night, rule, said, barred):
+    set_up(night, said, knockouts_open_to=rule)
+    season, today = night.season, night.league.today()
+    for late in ("Late Lee", "Late Lou"):
+        night.players[late] = register_player(season, night.match.home.team, late, signed_on=today)
+    name(night, ANN, "Late Lee")
+    home_win(night)
+    players = [night.players[each] for each in (ANN, BOB, "Late Lee", "Late Lou")]
+    reasons = not_qualified(season, players, today)
+    assert {player.name for player in players if player.pk in reasons} == barred
+    ann, lou = singles_cup(season, players[0], players[3])
+    tie = ann.home_matches.create(competition=ann.competition, away=lou, date=today)
+    [breach] = breaches(open_card(tie, by=HOST))
+    assert (breach.side, breach.words.endswith("so is not qualified for Singles.")) == (1, True)
+
+
+def test_a_forfeit_changes_a_typed_score_and_spares_a_game_that_was_lost_anyway(night):
+    def forfeit_games(*games, side=0, seen=None):
+        seen = seen or signatures.version(night.card)
+        forfeit(night.match, side, games, "Not signed on.", seen=seen, by=night.secretary)
+        return night.table("darts")["Red Lion A"][4:6]
+
+    night.enter(1, GameResult(0, (2, 1)))
+    night.enter(2, GameResult(1, (0, 2)))
+    typed = {"darts": StatedScore((3, 2)), "doms": StatedScore((2, 2))}
+    state_and_send(night.match, to_payload(typed), by=night.home_captain)
+    for games, seen, refusal in [
+        ([2], None, "lost game 2 already"),
+        ([3], None, "Game 3 has no result"),
+        ([1], "old", "the card has changed"),
+    ]:
+        with pytest.raises(Refusal, match=refusal):
+            forfeit_games(*games, seen=seen)
+    assert (forfeit_games(1, 2), night.line(2).game.unplayed) == ((2, 3), False)
+    assert forfeit_games(1, side=1) == (2, 2)  # void, now that both have forfeited it
+    for score in ((2, 3), (3, 2)):
+        step = last_forfeit(night.card)
+        for _ in range(2):
+            undo_forfeit(night.match, step.pk, by=night.secretary)
+        assert night.table("darts")["Red Lion A"][4:6] == score
+    assert night.card.status == "provisional"
