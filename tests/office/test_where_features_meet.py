@@ -79,7 +79,8 @@ def test_a_withdrawal_is_reversed_after_a_postponement_a_remake_and_new_rules(ni
     withdraw(night, "Swan", treatment)
     publish_fixtures(night.season, Plan(start, afresh=True, seed=3), by=HOST)
     change_rulebook(night.season, PRESETS["seven-and-five"].rulebook, by=HOST)
-    two_walkovers = (2, 2, 0, 0, 14, 0, 4)
+    # They were given under the old rules, so each stays a whitewash of that card's five games.
+    two_walkovers = (2, 2, 0, 0, 10, 0, 4)
     assert night.table("darts")["Plough"] == (
         two_walkovers if treatment == "walkovers" else (0,) * 7
     )

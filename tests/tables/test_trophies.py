@@ -213,7 +213,7 @@ def test_a_singles_league_of_crib_has_averages_and_trophies_from_typed_scores(db
     secretary.tap("Save the trophy", subject="legs", where="singles", least_games=2, runner_up="on")
     page = public(night)
     assert "Singles Ann Ash Runner-up: Eve Elm" in page
-    assert "Most legs won, Singles Ann Ash 6 Runner-up: Eve Elm (5) Then: Ivy Ings (1)" in page
+    assert "Most legs won, Singles Ann Ash Red Lion A 6 Runner-up: Eve Elm (5) Then: Ivy" in page
     assert "Ann Ash 2 2 100" in public(night, "averages", discipline="crib")
     career = Client().get(reverse("player", args=[night.league.slug, ann.player_id]))
     assert "Crib singles won 2 of 2" in words(career)

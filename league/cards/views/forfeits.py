@@ -1,5 +1,7 @@
 """The secretary's page for a card's breaches of the line-up rules, and for forfeits."""
 
+from typing import cast
+
 from django import forms
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
@@ -11,7 +13,7 @@ from league.cards.confirmation import settle_card
 from league.cards.decorators import card_context, card_view
 from league.cards.eligibility import breaches
 from league.cards.models import NOTE_LENGTH, Card, Signature
-from league.clubs.decorators import chosen, posted
+from league.clubs.decorators import chosen, posted, save_once
 from league.clubs.permissions import require_secretary
 from league.common.forms import OperationForm
 
@@ -47,8 +49,15 @@ class ForfeitForm(OperationForm):
 @require_http_methods(["GET", "HEAD", "POST"])
 @card_view
 def forfeit(request: HttpRequest, card: Card) -> HttpResponse:
+    league = card.match.league
+    require_secretary(request.user, league)
+    if request.method != "POST":
+        return _answer(request, card)
+    return cast(HttpResponse, save_once(request, league, lambda: _answer(request, card)))
+
+
+def _answer(request: HttpRequest, card: Card) -> HttpResponse:
     match, by = card.match, request.user
-    require_secretary(by, match.league)
     if "undo" in request.POST:
         forfeits.undo_forfeit(match, chosen(request.POST, "undo"), by=by)
         return redirect(request.path)

@@ -1,0 +1,124 @@
+"""Rules on who may play, breaches of them, and forfeits."""
+
+from tests.simulator import checks
+from tests.simulator.model import AWAY, HOME, SECRETARY, SIDES
+from tests.simulator.phone import expect
+from tests.simulator.steps import cards, trophies
+from tests.simulator.steps.people import namesakes, pick_player
+from tests.simulator.world import NotNow, step
+
+
+def set_limits(world, **fill):
+    world.office("settings/limits/").tap("Save", fill)
+
+
+def free_games(match, suits=lambda game: True):
+    named = {number for number, _, _ in match.card.named}
+    return [n for n in cards.open_games(match, suits) if n not in named and match.games[n].players]
+
+
+def expect_warning(world, match, side, warning):
+    text = cards.open_card(world, match, side, f"players/{SIDES[side]}/").page.text
+    expect(warning in text, f'The captain is not told "{warning}": {text}')
+
+
+@step()
+def forfeit_a_game_for_playing_both(world):
+    """Nobody may play both darts and doms, and somebody does."""
+
+    def games(match):
+        darts = free_games(match, lambda game: game.name == "darts")
+        doms = free_games(match, lambda game: game.name not in ("darts", "other"))
+        return darts[:1] + doms[:1]
+
+    def suits(match):
+        return cards.is_due(world, match) and not match.begun and games(match)[1:]
+
+    match, side = world.pick_match(suits), world.pick([HOME, AWAY])
+    player, (darts, doms) = world.pick(world.squad(match.sides[side])), games(match)
+    set_limits(world, limited_game="doms", most_shared=0)
+    for number in (darts, doms):
+        cards.name_player(world, match, side, (number, side, 0), player)
+    expect_warning(world, match, side, f"at both darts and doms: {player}")
+    cards.finish_and_send(world, match, side, tapping=True)
+    page = world.office().page
+    button = page.button(f"Forfeit game {doms}", at=f"/cards/{match.id}/forfeit/")
+    result, game = match.card.played[doms], match.games[doms]
+    is_at_stake = bool(result.winner == side or (result.legs and result.legs[side]))
+    expect(bool(world.secretary.attempt(button)) == is_at_stake, f"Forfeiting {result}")
+    if is_at_stake:
+        cards.record(match, doms, cards.conceded(game, 1 - side, SECRETARY))
+        match.send(SECRETARY, world.today)
+    set_limits(world, limited_game="", most_shared="")
+    checks.averages(world)
+    trophies.trophies(world)
+
+
+@step(after="play_early")
+def forfeit_a_match_and_undo_that(world):
+    match = world.pick_match(lambda match: match.card.sent_by is not None and not match.absent)
+    side, card = world.pick([HOME, AWAY]), match.card.copy()
+    with checks.undone(world, cards.match_page(world, match), world.public("trophies/")):
+        secretary = cards.open_card(world, match, SECRETARY, "forfeit/")
+        secretary.tap("Forfeit the whole match", {"side": side, "reason": "By the committee"})
+        match.card.absent, match.card.status = SIDES[side], "confirmed"
+        checks.check(world)
+        trophies.trophies(world)
+        cards.open_card(world, match, SECRETARY, "forfeit/").tap("Undo")
+        match.card = card
+
+
+@step()
+def borrow_a_player(world):
+    def loans(match):
+        return [
+            (side, player)
+            for side, team in enumerate(match.sides)
+            for other in world.playing
+            if other is not team and other.pub == team.pub != match.sides[1 - side].pub
+            for player in world.squad(other)
+        ]
+
+    match = world.pick_match(lambda m: cards.is_due(world, m) and free_games(m) and loans(m))
+    side, player = world.pick(loans(match))
+    world.note(f"{player} of {player.team}")
+    set_limits(world, most_borrowed=1)
+    cards.name_player(world, match, side, (free_games(match)[0], side, 0), player)
+    player.former_teams.add(match.sides[side])  # for what an erasure may take to mean them
+    cards.finish_and_send(world, match, side, tapping=True)
+    checks.averages(world)
+
+
+@step(0.5)
+def be_warned_off_a_transfer(world):
+    player = pick_player(world)
+    taken = [player.team, *player.former_teams, *(p.team for p in namesakes(world, player))]
+    team = world.pick(team for team in world.playing if team not in taken)
+    if not any(m.date and m.date < world.today for m in world.matches):
+        raise NotNow  # a move before the season starts is no transfer
+    set_limits(world, most_transfers=0)
+    secretary = world.office(f"players/{player.id}/")
+    secretary.attempt(secretary.page.button("Transfer"), {"team": team.name})
+    expect("allows no transfers" in secretary.page.text, f"No warning: {secretary.page.text}")
+    set_limits(world, most_transfers="")
+    checks.check_team_page(world, player.team)
+
+
+@step(0.5)
+def check_who_has_qualified(world):
+    """For a knockout that is open only to those who have played in the league."""
+    tie = world.pick(m for m in world.matches if m.cup and not m.of_teams and not m.has_result)
+    played = {
+        player
+        for match in world.season.matches.values()
+        if not match.cup and match.has_result and not match.absent
+        if match.date <= (tie.date or world.today)
+        for (number, _, _), player in match.card.named.items()
+        if not getattr(match.card.played.get(number), "unplayed", False)
+    }
+    set_limits(world, knockouts_open_to="played")
+    text = cards.open_card(world, tie, SECRETARY).page.text
+    for player in (player for side in tie.sides for player in side.players):
+        is_flagged = f"{player} has not played in the league" in text
+        expect(is_flagged == (player not in played), f"Whether {player} has qualified: {text}")
+    set_limits(world, knockouts_open_to="")

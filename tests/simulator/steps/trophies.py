@@ -1,0 +1,118 @@
+"""The secretary's trophies, with a model of who leads them."""
+
+import re
+from collections import Counter, defaultdict
+from fractions import Fraction
+from typing import NamedTuple
+
+from tests.simulator import checks
+from tests.simulator.model import AWAY, HOME
+from tests.simulator.phone import expect, expect_same
+from tests.simulator.world import NotNow, step
+
+TITLES = ["Arkle", "Brunel", "Caxton", "Drake", "Elgar", "Faraday"]  # made up
+
+
+class Trophy(NamedTuple):
+    name: str
+    figure: str
+    least: int
+    with_cups: bool
+    division: str | None  # None: all of them together
+
+
+def trophies_of(world):
+    """They carry over, so they belong to no one season."""
+    return vars(world).setdefault("trophies", [])
+
+
+def games_played(match):
+    """For each player in each game that counts: whether they won it, and their feats."""
+    card = match.card
+    if not match.stands or not match.has_result or match.absent:
+        return
+    named = card.named
+    if not match.of_teams:
+        named = {
+            (number, side, seat): player
+            for number in match.games
+            for side in (HOME, AWAY)
+            for seat, player in enumerate(match.sides[side].players)
+        }
+        if not card.played:  # between players, the match score says who won
+            for score in match.scores().values():
+                for side in (HOME, AWAY):
+                    results = [True] * score.games[side] + [False] * score.games[1 - side]
+                    yield from ((p, won, []) for won in results for p in match.sides[side].players)
+    for place, player in named.items():
+        if (game := card.played.get(place[0])) and not game.unplayed:
+            yield player, game.winner == place[1], [f for f in card.feats if f[:3] == place]
+
+
+def leaders(season, trophy):
+    """The ids of those who lead it."""
+    totals = defaultdict(Counter)
+    for match in season.matches.values():
+        counts = trophy.with_cups if match.cup else trophy.division in (None, match.competition)
+        for player, won, feats in games_played(match) if counts else ():
+            visits = [feat.score for feat in feats if feat.kind == "visit"]
+            finishes = [feat.score for feat in feats if feat.kind == "finish"]
+            total = totals[player.id]
+            total.update({"played": 1, "won": int(won), "180s": visits.count(180)})
+            total["100s"] += sum(100 <= score < 140 for score in visits)
+            total["finish"] = max([total["finish"], *finishes])
+            total["share"] = Fraction(total["won"], total["played"])
+    figures = {id: t[trophy.figure] for id, t in totals.items() if t["played"] >= trophy.least}
+    best = max(figures.values(), default=0)
+    return {id for id, figure in figures.items() if best and figure == best}
+
+
+def check_trophies(world, address):
+    html = world.visitor.open(address).html
+    for trophy in trophies_of(world):
+        found = re.search(rf"<dt>{trophy.name}.*?</div>", html, re.S)
+        shown = set(map(int, re.findall(r"/players/(\d+)/", found[0] if found else "")))
+        expect_same(f"Who leads {trophy} at {address}", shown, leaders(world.season, trophy))
+
+
+@checks.view
+def trophies(world):
+    check_trophies(world, world.public("trophies/"))
+    if world.season.closed and not world.past:  # the first season, so the only one on the board
+        check_trophies(world, f"/honours/{world.league}/")
+        sheet = world.visitor.open(world.public("trophies/print/")).text
+        for trophy in trophies_of(world):
+            is_won = bool(leaders(world.season, trophy))
+            expect((trophy.name in sheet) == is_won, f"{trophy} on the presentation sheet: {sheet}")
+
+
+@step(2)
+def add_a_trophy(world):
+    name = world.pick(f"{t} Salver" for t in TITLES if t not in str(trophies_of(world)))
+    secretary = world.office("trophies/edit/?kind=player")
+    form = secretary.page.button("Save the trophy").form
+    known = ("won", "share", "180s", "100s", "finish")
+    figure = world.pick(each for each in known if each in form.choices["subject"])
+    division = world.pick([None, *checks.divisions(world)]) if "where" in form.boxes else None
+    trophy = Trophy(
+        name, figure, world.pick([0, 1, 2]), not division and world.chance(0.5), division
+    )
+    fill = {"name": name, "subject": figure, "least_games": trophy.least}
+    fill |= {"with_cups": trophy.with_cups, "where": division or "*", "discipline": ""}
+    world.note(trophy)
+    secretary.tap("Save the trophy", {box: fill[box] for box in fill if box in form.boxes})
+    trophies_of(world).append(trophy)
+    trophies(world)
+
+
+@step(0.5)
+def remove_a_trophy_and_put_it_back(world):
+    secretary = world.office("trophies/")
+    if not (pages := [to for to, _ in secretary.page.links if "?key=" in to]):
+        raise NotNow
+    with checks.undone(world, world.public("trophies/")):
+        before = world.visitor.open(world.public("trophies/")).text
+        secretary.open(world.pick(pages))
+        secretary.tap("Remove it")
+        expect(world.visitor.open(world.public("trophies/")).text != before, "It is still listed")
+        secretary.tap("Put it back")
