@@ -7,14 +7,18 @@ from functools import cached_property
 
 from django.db.models import prefetch_related_objects
 
-from league.cards import eligibility, match_score, queries, totals
+from league.access.actors import Actor
+from league.cards import eligibility, match_score, queries, secrecy, totals
 from league.cards.disagreements import Disagreement
 from league.cards.models import Card, CardEntry, CardGame, Side
 from league.cards.operations import blank_lines
+from league.common.tokens import digest
 from league.play import log
 from league.play.models import Entry, Leg
+from league.play.pads.base import Seating
 from league.play.pads.results import ResultKey, result_keys
-from scoring import Terms
+from league.play.score_sheet import feat_name
+from scoring import Feat, Terms, event_from_data
 from scoring.words import dashed
 
 
@@ -34,6 +38,8 @@ class GameRow:
     def version(self) -> str:
         """Changes with anything that the row shows, so that a phone is sent only stale rows."""
         players = ".".join(str(seat.player_id) for seat in self.line.seated)
+        players += "".join(f"_{side}{seat}" for side, seat in self.skipped)
+        players += digest(self.line.game.start)[:4]
         held = "".join(f".{each.id[:8]}" for each in self.disagreements)
         state = f"{self.locked:d}{self.sent:d}{held}"
         return f"{self.line.number}-{str(self.line.game.head)[:8]}-{players}-{state}"
@@ -41,6 +47,50 @@ class GameRow:
     @property
     def sides(self) -> list[tuple[str, list[str]]]:
         return list(zip(self.terms.sides, self.line.player_names(), strict=True))
+
+    @property
+    def skipped(self) -> list[tuple[int, int]]:
+        """The sides and seats that the viewer knows to be staying empty."""
+        line = self.line
+        return [
+            (side, seat) for side, seat in line.skipped if (side, seat) not in (line.unseen or ())
+        ]
+
+    @property
+    def unopposed(self) -> int | None:
+        """The side that could be given this game, as the other has nobody to play it."""
+        empty = [sum(of == side for of, _ in self.skipped) == self.line.seats for side in Side]
+        return empty.index(False) if sum(empty) == 1 and not self.line.game.finished else None
+
+    @property
+    def throwers(self) -> list[tuple[str, str]]:
+        """The value and name of each player who could hit a 180, in a game that has them."""
+        if not self.terms.rules.definition.feats or self.line.game.unplayed:
+            return []
+        seating = Seating(self.terms, self.line.names_by_seat())
+        return [
+            (f"{side}:{seat}", seating.name(side, seat))
+            for side in Side
+            for seat in range(self.terms.players_a_side)
+            if (side, seat) not in self.skipped
+        ]
+
+    @property
+    def feats(self) -> list[str]:
+        """Those that were entered as such, like "Ann Ash: 180"."""
+        seating = Seating(self.terms, self.line.names_by_seat())
+        said = log.current_payloads(self.entries).values()
+        feats = [event_from_data(each) for each in said if each["type"] == "feat"]
+        return [
+            f"{self.terms.sides[f.side] if f.player is None else seating.name(f.side, f.player)}: "
+            f"{feat_name(f.kind, f.score)}"
+            for f in feats
+            if isinstance(f, Feat)
+        ]
+
+    @property
+    def ends_on_a_feat(self) -> bool:
+        return any(entry.payload["type"] == "feat" for entry in log.not_undone(self.entries)[-1:])
 
     @cached_property
     def entries(self) -> list[Entry]:
@@ -74,18 +124,22 @@ class GameRow:
 
 
 class CardSheet:
+    """It has only those players that its `viewer` may see. With none, it is for the public."""
+
     def __init__(
         self,
         card: Card,
         locked: bool = False,
         even_unopened: bool = False,
         disagreements: Sequence[Disagreement] = (),
+        viewer: Actor | None = None,
     ) -> None:
         self.card = card
         self.match = card.match
         self.locked = locked
         self.read_at = time.time()
         opened = queries.lines_with_players(card)
+        secrecy.mask(card, opened, viewer)
         queries.tell_apart(self.match, opened)
         self.games = opened or (blank_lines(card) if even_unopened else [])
         self.entries = queries.score_entries(card)
@@ -165,5 +219,9 @@ class CardSheet:
         return len(Side) * sum(line.seats for line in self.games)
 
     @property
+    def has_secrets(self) -> bool:
+        return not self.absent and any(line.unseen for line in self.games)
+
+    @property
     def seats_filled(self) -> int:
-        return sum(len(line.seated) for line in self.games)
+        return sum(len(line.taken) for line in self.games)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from league.access.actors import Actor, account_of
-from league.cards import lineups, logs, match_score, queries, replacements, signatures
+from league.cards import lineups, logs, match_score, queries, replacements, secrecy, signatures
 from league.cards.logs import Version, held_versions, log_of, says
 from league.cards.models import Aside, Card, CardGame, Fate, Naming
 from league.cards.operations import append, lock_card, rewrite_log
@@ -68,7 +68,8 @@ def disagreements(card: Card, viewer: Actor) -> list[Disagreement]:
     if not (now and now.flagged):
         return []
     now.match = card.match
-    namings = now.namings.filter(fate=Fate.HELD).select_related("player")
+    held_namings = now.namings.filter(fate=Fate.HELD).select_related("player")
+    namings = secrecy.open_questions(now, held_namings, viewer)
     return [
         *(_over_entries(now, *held, viewer) for held in _held_versions(now)),
         *(_over_a_place(now, naming, viewer) for naming in namings),

@@ -85,6 +85,24 @@ def breaches(card: Card, games: Sequence[CardGame] | None = None) -> list[Breach
     return found
 
 
+def barred(match: Match, team: Team, players: Sequence[Player]) -> dict[int, list[str]]:
+    """By id, why any of these players may not play for the team in this match, in whatever game."""
+    side = Side.HOME if match.home.team == team else Side.AWAY
+    # A made-up card with a game for each player, so that a breach's games say whose it is.
+    games = [CardGame(number=number) for number in range(len(players))]
+    for line, player in zip(games, players, strict=True):
+        line.seated = [Appearance(side=side, seat=0, player=player)]
+    line_up = LineUp(match, side, games)
+    signings = list(match.season.registrations.select_related("player", "team").order_by("pk"))
+    faults = [*_knockout_faults(match, [line_up]), *_signing_faults(line_up, team, signings)]
+    if match.season.one_team_each:
+        faults += _other_teams(line_up, team, signings)
+    found = defaultdict(list)
+    for breach in faults:
+        found[players[breach.games[0]].pk].append(breach.words)
+    return dict(found)
+
+
 # Who plays in which games.
 
 

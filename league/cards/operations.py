@@ -11,7 +11,15 @@ from django.utils import timezone
 
 from league.access.actors import Actor, account_of
 from league.access.models import Account
-from league.cards import match_score, night_played, queries, replacements, signatures, totals
+from league.cards import (
+    match_score,
+    night_played,
+    queries,
+    replacements,
+    secrecy,
+    signatures,
+    totals,
+)
 from league.cards.handicaps import Starts
 from league.cards.logs import log_of
 from league.cards.models import (
@@ -288,6 +296,7 @@ def append(
     """Add to one of the logs of a locked card. Give its `entries`, if just read."""
     entries = [*(log_of(card, line) if entries is None else entries)]
     if line:
+        secrecy.begin(card, line)
         record_entries(line.game, submissions, author, line.names_by_seat(), entries)
         return
     log.append(CardEntry, entries, submissions, card=card, author=author)

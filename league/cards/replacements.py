@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from league.access.actors import Actor, account_of
-from league.cards import logs, match_score, queries, signatures, totals
+from league.cards import logs, match_score, queries, secrecy, signatures, totals
 from league.cards.models import Aside, Card, CardGame, Fate, Replacement, Rewrite, Side
 from league.common.errors import sentence
 from league.fixtures.models import Match
@@ -266,6 +266,8 @@ def _words(card: Card, row: Replacement, who: str) -> str | None:
         return f"{who} changed the whole card. {row.rewrite}"
     if naming := row.naming:
         place = f"game {naming.game} for {card.match.sides[naming.side]}"
+        if naming.game in secrecy.hidden_games(card):
+            return f"{who} chose someone else to play {place}."
         if naming.fate != Fate.TAKEN:
             return f"{who} kept who plays {place}. You had {naming.player or 'nobody'}."
         return f"{who} named {naming.player or 'nobody'} in {place}, in place of {naming.replaced}."

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 
 from league.access.actors import Actor, account_of
 from league.cards import match_score, totals
@@ -19,7 +20,6 @@ from league.cards.models import (
 )
 from league.clubs.permissions import may_act_for
 from league.common.errors import Refusal
-from league.common.tokens import digest
 from league.fixtures.models import Match
 from league.play.log import Payload
 
@@ -44,7 +44,8 @@ def version(card: Card) -> str:
     named = Appearance.objects.filter(card_game__card=card).order_by("card_game", "side", "seat")
     players = named.values_list("card_game", "side", "seat", "player")
     contents = (list(heads), list(players), card.entries.count())
-    return digest(contents)
+    # Keyed, or a secret line-up could be found by trying each order against it.
+    return salted_hmac("card", repr(contents), algorithm="sha256").hexdigest()[:16]
 
 
 def sign(card: Card, kind: Signature.Kind, side: Side | None, by: Actor, **details: Any) -> None:

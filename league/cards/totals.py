@@ -7,7 +7,7 @@ from typing import Any
 from django.conf import settings
 from django.utils.module_loading import import_string
 
-from league.cards import eligibility, match_score, night_played, queries
+from league.cards import eligibility, match_score, night_played, queries, secrecy
 from league.cards.models import Absent, Card, CardEntry, CardGame, CardStatus, Score
 from league.common.errors import Refusal
 from league.common.tokens import new_token
@@ -218,6 +218,8 @@ def rebuild(card: Card, was_sent: bool = False) -> None:
     if was_walkover and not is_walkover and card.sent_for is not None and not card.played_on:
         night_played.set_night(card, night_played.likely_night(card.match))  # played after all
     night_played.update_match(card, is_walkover)
+    if card.sent_at and not is_walkover:
+        secrecy.reveal(card, [line for total in totals for line in total.games])
     card.flagged = is_flagged(card, totals)
     public_change, new_result = started != card.started, False
     card.started = started

@@ -45,6 +45,13 @@ def require_treasurer(actor: Actor, league: League) -> None:
         raise PermissionDenied(f"Only the treasurer or the secretary of {league} can do this.")
 
 
+def lock_as_captain(actor: Actor, team: Team) -> None:
+    """The first step of a change to one team's own affairs, which the secretary may make too."""
+    team.league.lock()
+    if not may_act_for(actor, team.league, [team]):
+        raise PermissionDenied(f"Only the captain of {team} and the secretary can do this.")
+
+
 def require_own(league: League, *things: Pub | Team | Player | None) -> None:
     for thing in things:
         if thing and thing.league_id != league.pk:

@@ -9,6 +9,7 @@ from django.db import transaction
 from league.access.actors import HOST, Actor, account_of
 from league.access.models import Account, RecoveryCode
 from league.access.operations import code_from, new_account, new_link, new_recovery_code
+from league.cards import secrecy
 from league.cards.models import Card, delete_games
 from league.clubs.models import League, SetUp, Team
 from league.clubs.operations import create_league, password_holder
@@ -162,6 +163,8 @@ def change_league(current: Season, name: str, season: str, *, by: Actor, **detai
 def change_limits(season: Season, *, by: Actor, **limits: Any) -> None:
     begin_change(season, by)
     _update(season, **limits)
+    if "unseen_line_ups" in limits:
+        secrecy.follow_rules(season)
 
 
 def _update(row: League | Season | Competition, **values: Any) -> None:

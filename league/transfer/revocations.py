@@ -15,7 +15,7 @@ from django.db.models import QuerySet
 
 from league.access.models import Account, RecoveryCode, SignInLink, new_username
 from league.access.operations import close_account
-from league.cards.models import MarkerCode
+from league.cards.models import MarkerCode, SquadLink
 from league.clubs.links import doubt_links
 from league.clubs.models import Role
 from league.transfer.erasure import Erasure, erase_again, erasures
@@ -35,6 +35,7 @@ class Access:
     recovery_codes: dict[UUID, RecoveryCode]
     sessions: set[str]
     marker_codes: set[str]
+    squad_links: set[str]
     erasures: list[Erasure]
 
     def marks(self) -> set[object]:
@@ -57,6 +58,7 @@ def read_access() -> Access:
         recovery_codes={code.account.uid: code for code in codes},
         sessions=set(Session.objects.values_list("pk", flat=True)),
         marker_codes=set(MarkerCode.objects.values_list("token", flat=True)),
+        squad_links=set(SquadLink.objects.values_list("token", flat=True)),
         erasures=erasures(),
     )
 
@@ -79,6 +81,7 @@ def carry_over(replaced: Access | None, *, was_sound: bool = True) -> bool:
     _replace_recovery_codes(pairs, restored, replaced)
     _delete(Session.objects.all(), "pk", restored.sessions - replaced.sessions)
     _delete(MarkerCode.objects.all(), "token", restored.marker_codes - replaced.marker_codes)
+    _delete(SquadLink.objects.all(), "token", restored.squad_links - replaced.squad_links)
     erase_again(replaced.erasures)
     vouched_for = known - replaced.in_doubt if was_sound else set()
     _doubt(Account.objects.filter(uid__in=restored.accounts.keys() - vouched_for))

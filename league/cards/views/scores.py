@@ -7,6 +7,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST
 
+from league.cards import secrecy
 from league.cards.card_sheet import CardSheet
 from league.cards.confirmation import dispute_card
 from league.cards.decorators import (
@@ -45,14 +46,30 @@ def _version(line: CardGame, may_hold: bool = True) -> str:
     return f"{line.game.head}-{held}"
 
 
+def _players(request: HttpRequest, line: CardGame) -> list[list[str]]:
+    read_players(line)
+    secrecy.mask(line.card, [line], request.user)
+    return line.names_by_seat()
+
+
 def _desk(request: HttpRequest, line: CardGame) -> Desk:
     card, number = line.card, line.number
     back = f"{card.get_absolute_url()}#game-{number}"
     place = [card.match.league.slug, card.match.season.slug]
+    players = _players(request, line)
+
+    def record(submission: Submission) -> bool:
+        held = _hand_in(request, line, submission)
+        if line.unseen:  # the first entry reveals them
+            line.refresh_from_db(fields=["hidden"])
+            line.unseen = None
+            players[:] = _players(request, line)
+        return held
+
     return Desk(
         line.game,
-        read_players(line),
-        record=lambda submission: _hand_in(request, line, submission),
+        players,
+        record=record,
         page="cards/game.html",
         context=card_context(card)
         | {
@@ -97,7 +114,8 @@ def game_result(request: HttpRequest, card: Card, number: int) -> HttpResponse:
         card,
         pad.status,
         changed=number,
-        problems=pad.problems(),
+        problems=pad.all_problems(),
+        refused_feat=pad.data if pad.errors and pad.name == "feat" else None,
         saved=not (pad.errors or pad.outcome),
         held=pad.outcome,
     )

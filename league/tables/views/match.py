@@ -7,6 +7,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_safe
 
+from league.cards import secrecy
 from league.cards.card_sheet import CardSheet
 from league.cards.models import Card
 from league.cards.permissions import may_write_card
@@ -62,6 +63,7 @@ def match(request: HttpRequest, league: str, season: str, match_id: int) -> Http
 
 def _game_context(match: Match, number: int) -> Context:
     line = line_or_404(card_of(match), number)
+    secrecy.mask(line.card, [line], None)
     tell_apart(match, [line])
     sheet = ScoreSheet(line.game, line.names_by_seat())
     return {"match": match, "line": line, "sheet": sheet, "in_play": _is_in_play(card_of(match))}
