@@ -559,9 +559,9 @@ def change_a_sent_card(world):
         open_card(world, match, by).tap("", {"reason": "The paper card differs"}, at="/settle/")
         match.send(by, world.today)
     if match.card.typed:
-        before = match.card.typed
-        type_score(world, match, by, invent_scores(world, match))
-        if match.card.typed != before:
+        scores = invent_scores(world, match)
+        if any(score.games != match.card.typed[key].games for key, score in scores.items()):
+            type_score(world, match, by, scores)
             match.send(by, world.today)
         return
     phone = open_card(world, match, by)

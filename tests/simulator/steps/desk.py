@@ -1,6 +1,7 @@
 """The secretary's desk: paper cards, imports, deductions, withdrawals and changes of rules."""
 
 import csv
+import datetime as dt
 import io
 import re
 from collections import Counter
@@ -197,6 +198,7 @@ def deduct_or_add_points(world):
     world.office("points/").tap("Change the table", fill | {"table": table, "reason": reason})
     world.season.adjustments.append(Adjustment(team, table, points, world.today, reason))
     world.note(f"{points} for {team} in {table}")
+    checks.check_past_table(world, team.division, table, world.today - dt.timedelta(days=1))
 
 
 @step(2, after="deduct_or_add_points")
