@@ -84,7 +84,7 @@ def play_season(cards=TEAMS * (TEAMS - 1), copying=False):
         home, away = (captains[team] for team in match.teams)
         play_night(match, "move" if match is matches[-1] else "hand", rng, by=home)
         confirm_card(match, version(Card(match=match)), by=away)
-    copy_cards({match: rng.choice(played) for match in matches[-cards : -len(played)]})
+    copy_cards({match: rng.choice(played[:-1]) for match in matches[-cards : -len(played)]})
     for number in range(TEAMS // 2):  # one more night, about to be played
         name_players(add_match(entrants[number], entrants[-1 - number], league.today(), by=HOST))
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from django.db.models import Exists, Q
+from django.db.models import Exists, Prefetch, Q
 from django.shortcuts import get_object_or_404
 
 from league.cards.models import (
@@ -22,6 +22,7 @@ from league.cards.models import (
 from league.clubs.models import League, Team
 from league.fixtures.models import Match, no_result
 from league.play.models import Leg
+from league.seasons.models import Entrant
 from league.seasons.namesakes import distinct_names
 
 _WITH_MATCH = ("card", "competition__season__league", "home__team", "away__team")
@@ -170,11 +171,13 @@ def card_lists(league: League, team: Team | None = None, only: Q | None = None) 
         card__started=True,
         card__sent_at=None,
     )
+    sides = Entrant.objects.select_related("team__pub", "final_pub", "player", "partner")
     matches = (
         matches.not_struck_out()
         .filter(no_result() | Q(card__sent_at__isnull=False), only or Q())
-        .with_names()
         .select_related("card")
+        # Hundreds of matches share a few sides, which a join would build again for each.
+        .prefetch_related(Prefetch("home", sides), Prefetch("away", sides), "venue")
         .prefetch_related("card__scores", "competition__season__league")
     )
     lists = CardLists([], [], [], [], [], [])

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from difflib import SequenceMatcher
-from functools import lru_cache
 from typing import Any, Protocol, TypeVar
 
 from django.db.models import QuerySet
@@ -150,7 +149,6 @@ def pick(choices: Iterable[N], name_or_slug: str, kind: str) -> N:
 # Loose matches, for searches and suggestions. A name alone identifies nobody.
 
 
-@lru_cache(maxsize=4096)
 def name_words(name: str) -> tuple[str, ...]:
     """Without capitals, accents or apostrophes."""
     plain = re.sub("[\u0300-\u036f'’]", "", unicodedata.normalize("NFKD", name.casefold()))

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 from scoring import Laid, Picture, Spread
 
@@ -44,7 +43,6 @@ class Track:
     peg: str
 
 
-@lru_cache(maxsize=1024)
 def track(score: int, target: int) -> Track:
     """Returns a side's holes, in fives as on a crib board. The odd hole of 61 or 121 comes last."""
     roomy = target <= FEW_HOLES

@@ -1,9 +1,7 @@
 """A game, its entries, and the legs and hands that are worked out from them."""
 
-import json
 from collections.abc import Sequence
-from functools import lru_cache
-from typing import Any, Self
+from typing import Self
 
 from django.db import models
 
@@ -58,14 +56,9 @@ class Game(models.Model):
         """Returns the terms with each side's players named, by seat. An empty seat is ""."""
         seats = range(self.players_a_side)
         names = [side[seat] if seat < len(side) else "" for seat in seats for side in players]
+        rules, start = Rules.of(**self.rules), Start.from_data(self.start)
         shape = (self.players_a_side, self.best_of, self.all_legs)
-        start = Start.from_data(self.start)
-        return _terms(json.dumps(self.rules), tuple(self.sides), *shape, tuple(names), start)
-
-
-@lru_cache(maxsize=1024)  # they are checked when made, and every entry and screen asks for them
-def _terms(rules_json: str, *details: Any) -> Terms:
-    return Terms(Rules.of(**json.loads(rules_json)), *details)
+        return Terms(rules, tuple(self.sides), *shape, tuple(names), start)
 
 
 class Entry(LogEntry):

@@ -5,15 +5,14 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
-from league.cards.scoreline import Part, worth
+from league.cards.scoreline import Part, Scoreline, worth
 from league.seasons.models import Adjustment, Competition, Entrant
 from league.seasons.ranking import Meeting, Place, rank
 from league.seasons.rulebook import Table
 from league.seasons.tie_breaks import Record
-from league.tables.results import Fixture, Scoreline, SeasonResults
+from league.tables.results import Fixture, SeasonResults
 
 Entry = tuple[Fixture, Meeting]
-_total = lru_cache(maxsize=4096)(Record.total)  # a result changes only two teams' totals
 
 
 def meetings(fixtures: Iterable[Fixture], *parts: Part) -> dict[int, Meeting]:
@@ -121,7 +120,7 @@ class Ledger:
                 own[home].append(met.home_record)
             if not (away in carried and carried[away].covers(fixture)):
                 own[away].append(met.away_record)
-        return {team: _total(tuple(records)) for team, records in own.items()}
+        return {team: Record.total(records) for team, records in own.items()}
 
     def totals(self, entries: Sequence[Entry], as_at: dt.date | None = None) -> dict[int, Record]:
         """What each team has earned, with the points added or deducted."""

@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
-from django.db.models import TextField
+from django.db.models import Q, TextField
 from django.db.models.functions import Cast
 from django.utils.formats import date_format
 
@@ -276,12 +276,20 @@ def read_season(
     season: Season,
     scores: Mapping[int, Sequence[Mapping[str, Any]]] | None = None,
     division: Competition | None = None,
+    *,
+    only: Q | None = None,
 ) -> SeasonResults:
-    """For a preview, `scores` (by match) and `division` stand in for the stored ones."""
+    """For a preview, `scores` (by match) and `division` stand in for the stored ones.
+
+    A page about part of the season reads the matches and entrants of `only` some competitions.
+    """
+    ours = Q(competition__season=season)
+    if only:
+        ours = Q(competition__in=season.competitions.filter(only))
     # In this order, what a row points to is there, whatever is added between the reads.
-    in_season = Match.objects.filter(competition__season=season)
+    in_season = Match.objects.filter(ours)
     matches = list(in_season.values_list(*MATCH_COLUMNS))
-    entered = Entrant.objects.filter(competition__season=season)
+    entered = Entrant.objects.filter(ours)
     entrants = entered.select_related("team__pub", "final_pub", "player", "partner").in_bulk()
     competitions = Competition.objects.filter(season=season).in_bulk()
     if division:

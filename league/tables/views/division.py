@@ -3,6 +3,7 @@
 import datetime as dt
 from collections.abc import Callable
 
+from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
@@ -36,7 +37,7 @@ def _page(
     asked = table_asked(request, season)
 
     def context() -> Context:
-        results = read_season(season)
+        results = read_season(season, only=Q(slug=slug))
         division = next((each for each in results.divisions if each.slug == slug), None)
         if division is None:
             raise Http404

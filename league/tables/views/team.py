@@ -1,5 +1,6 @@
 """A team's page, and how its points add up."""
 
+from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
@@ -35,7 +36,8 @@ def permanent(request: HttpRequest, league: str, team: str) -> HttpResponse:
 
 def _team_page(request: HttpRequest, season: Season, slug: str) -> HttpResponse:
     def context() -> Context:
-        results, night = read_season(season), season.league.night()
+        results = read_season(season, only=Q(entrants__team__slug=slug))
+        night = season.league.night()
         entrant, *_ = ours = _entries(results, slug)
         assert entrant.team, "it was found by its team"
         in_division = entrant.competition in results.divisions
@@ -83,7 +85,7 @@ def points(request: HttpRequest, league: str, season: str, team: str) -> HttpRes
     asked = table_asked(request, found)
 
     def context() -> Context:
-        results = read_season(found)
+        results = read_season(found, only=Q(entrants__team__slug=team))
         entrant = _entries(results, team)[0]
         if entrant.competition not in results.divisions:
             raise Http404
