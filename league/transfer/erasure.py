@@ -17,7 +17,16 @@ from django.db import models, transaction
 from django.db.models import Q, QuerySet
 
 from league.access.actors import HOST, Actor
-from league.cards.models import Appearance, Aside, CardGame, Photo, Signature, line_ups
+from league.cards.models import (
+    Answer,
+    Appearance,
+    Aside,
+    CardGame,
+    Photo,
+    Pick,
+    Signature,
+    line_ups,
+)
 from league.cards.operations import refresh_cards
 from league.clubs import queries
 from league.clubs.models import League, Player, Pub, Team
@@ -129,6 +138,9 @@ def _texts(league: League) -> Iterator[Text]:
         yield Text(trophy, "name", "The name of a trophy")
     for winner in Winner.objects.filter(season__league=league):
         yield Text(winner, "title", "The name of a trophy that has been won")
+    for captained in league.teams.exclude(contact_name=""):
+        title, own = f"The name of the captain of {captained}", frozenset([("team", captained.pk)])
+        yield Text(captained, "contact_name", title, own, is_a_name=True)
     for role in league.all_roles().exclude(link_name="").select_related("team"):
         team = frozenset([("team", role.team_id)] if role.team_id else [])
         title = f"The name of a link for {role.team or 'an officer'}"
@@ -279,12 +291,16 @@ def _erase(player: Player, photos: bool, contact: bool, theirs: Collection[str])
         their_photos(player).delete()
         selves.update(photos_erased=True)
     if contact:
-        Team.objects.filter(pk__in=their_teams(player)).update(contact_phone="", contact_email="")
+        Team.objects.filter(pk__in=their_teams(player)).update(
+            contact_name="", contact_phone="", contact_email=""
+        )
         selves.update(contact_erased=True)
     if not player.erased:
         person = Person(player)
         _scrub_texts(league, person, theirs)
         _scrub_games(league, person)
+        Answer.objects.filter(player__in=selves).delete()
+        Pick.objects.filter(player__in=selves).delete()
         # An import keeps its file, and a name cannot be reliably taken out of a workbook.
         Import.objects.filter(season__league=league).delete()
 
