@@ -63,15 +63,20 @@ def warnings(card: Card, games: Sequence[CardGame] | None = None) -> list[str]:
     return [breach.words for breach in breaches(card, games)]
 
 
-def breaches(card: Card, games: Sequence[CardGame] | None = None) -> list[Breach]:
-    """Give `games` where they have been read already, with their players."""
+def breaches(
+    card: Card,
+    games: Sequence[CardGame] | None = None,
+    signings: Sequence[Registration] | None = None,
+) -> list[Breach]:
+    """Give `games`, with their players, and the season's `signings` if they have been read."""
     if games is None:
         games = queries.lines_with_players(card)
     match, season = card.match, card.match.season
     line_ups = [each for side in Side if (each := LineUp(match, side, games)).players()]
     if not line_ups:
         return []
-    signings = list(season.registrations.select_related("player", "team").order_by("pk"))
+    if signings is None:
+        signings = list(season.registrations.select_related("player", "team").order_by("pk"))
     found = list(_knockout_faults(match, line_ups))
     for line_up in line_ups:
         if team := match.sides[line_up.side].team:

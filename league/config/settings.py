@@ -45,6 +45,7 @@ INSTALLED_APPS = [
     "league.cards",
     "league.cups",
     "league.tables",
+    "league.money",
     "league.sheets",
     "league.transfer",
     "league.office",
@@ -118,7 +119,8 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "sign-in-help"
 LOGIN_REDIRECT_URL = "my-home"
-MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"  # no cookie of its own
+# Not the session, or showing "Saved" would need a write to the database.
+MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
 SESSION_COOKIE_AGE = 365 * 24 * 60 * 60  # a link signs a phone in for the season
 CSRF_FAILURE_VIEW = "league.access.views.stale_form"
 

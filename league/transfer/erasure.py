@@ -36,6 +36,7 @@ from league.common.names import APOSTROPHES, alike, name_key, tidy
 from league.cups.entries import cup_entries, keep_ties_pubs, rename_in_cups
 from league.cups.models import Tie
 from league.fixtures.models import Match
+from league.money.models import Book
 from league.play.log import LogEntry
 from league.play.models import Entry
 from league.seasons.models import Adjustment, Competition, Registration
@@ -141,6 +142,12 @@ def _texts(league: League) -> Iterator[Text]:
     for captained in league.teams.exclude(contact_name=""):
         title, own = f"The name of the captain of {captained}", frozenset([("team", captained.pk)])
         yield Text(captained, "contact_name", title, own, is_a_name=True)
+    for book in Book.objects.filter(league=league):
+        yield Text(book, "how_to_pay", "How to pay the treasurer")
+    for line in league.lines.filter(automatic=False):
+        payer = frozenset([("team", line.team_id)] if line.team_id else [])
+        yield Text(line, "title", "A line in the treasurer’s book", payer)
+        yield Text(line, "note", "A note in the treasurer’s book", payer)
     for role in league.all_roles().exclude(link_name="").select_related("team"):
         team = frozenset([("team", role.team_id)] if role.team_id else [])
         title = f"The name of a link for {role.team or 'an officer'}"

@@ -1,0 +1,1 @@
+"""The treasurer's book. It records money and moves none."""

@@ -1,0 +1,453 @@
+"""Reads the book: balances, statements, the balance sheet, fines to decide, and prizes won.
+
+Saving a card never touches the book. Instead, each reading adds the *unwritten* lines: the fees
+that have fallen due since the treasurer last wrote in it, and the reversals of those whose cause
+has gone. `operations.write_up` saves those same lines, so no balance moves when it does.
+"""
+
+import datetime as dt
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+
+from django.contrib.humanize.templatetags.humanize import ordinal
+from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
+
+from league.clubs.models import League, Meeting, Player, Team
+from league.common.names import name_key
+from league.cups.models import Cup
+from league.cups.queries import cup_winners
+from league.fixtures.models import PLAYERS
+from league.money.amounts import share_prizes
+from league.money.charges import Events
+from league.money.models import TITLE_LENGTH, Book, Charge, Line, Payer, Prize, payer_key
+from league.seasons.decorators import current_season
+from league.seasons.models import Competition, Entrant, Season
+from league.tables.results import read_season
+from league.tables.standings import standings
+
+Kind = Line.Kind
+
+INCOME = (Kind.FEE, Kind.FINE, Kind.DOOR, Kind.INCOME)
+SPENDING = (Kind.PRIZE, Kind.CREDIT, Kind.SPENDING)
+COPIED = (
+    *("league", "season", "team", "player", "kind", "method", "title"),
+    *("charge", "entrant", "match", "meeting", "registration", "competition"),
+)
+
+
+def with_names(lines: QuerySet[Line]) -> QuerySet[Line]:
+    return lines.select_related(
+        *("team", "player", "author", "reversal", "meeting", "registration__player"),
+        *("entrant__player", "entrant__partner", "match__home__team", "match__away__team"),
+        *(f"match__{player}" for player in PLAYERS),
+    )
+
+
+def reversal_of(line: Line, date: dt.date, note: str, *, automatic: bool = False) -> Line:
+    """An unsaved line that cancels this one."""
+    reversal = Line(amount=-line.amount, date=date, note=note, automatic=automatic, reverses=line)
+    for name in COPIED:
+        field = Line._meta.get_field(name)
+        setattr(reversal, field.attname, getattr(line, field.attname))
+        if field.is_relation and field.is_cached(line):
+            setattr(reversal, name, getattr(line, name))
+    return reversal
+
+
+def unwritten(season: Season, written: Iterable[Line]) -> list[Line]:
+    """The lines that bring a season's fees into step with what has happened.
+
+    A fee that comes back after a correction keeps its first price. One that a person reversed
+    stays reversed.
+    """
+    fees = [line for line in written if line.automatic and not line.reverses_id]
+    latest = {line.cause: line for line in fees}
+    due = {line.cause: line for line in Events(season).fees()}
+    today, why = season.league.today(), "What it was for was changed or taken back."
+    found = [
+        reversal_of(line, today, why, automatic=True)
+        for line in fees
+        if line.cause not in due and not line.reversed_by
+    ]
+    for cause, line in due.items():
+        if earlier := latest.get(cause):
+            if not (earlier.reversed_by and earlier.reversed_by.automatic):
+                continue
+            line.amount = earlier.amount
+        found.append(line)
+    return found
+
+
+def followed_seasons(league: League) -> QuerySet[Season]:
+    """Those whose fees can still change. The rest were written up as they ended."""
+    current = league.seasons.first()
+    charges = Charge.objects.filter(season=OuterRef("pk"))
+    fees = Line.objects.filter(season=OuterRef("pk"), automatic=True)
+    still_open = Q(closed_on=None) & (Q(Exists(charges)) | Q(Exists(fees)))
+    return league.seasons.filter(still_open | Q(pk=current.pk if current else None))
+
+
+@dataclass(frozen=True)
+class Statement:
+    """One payer's season. A balance above nothing is owed to the league."""
+
+    book: Book
+    payer: Payer
+    brought_forward: int
+    lines: list[Line]
+
+    @property
+    def key(self) -> str:
+        return payer_key(self.payer)
+
+    @property
+    def balance(self) -> int:
+        return self.brought_forward + sum(line.owed for line in self.lines)
+
+    @property
+    def rows(self) -> list[tuple[Line, int]]:
+        """Newest first, each with the balance after it."""
+        balances = accumulate((line.owed for line in self.lines), initial=self.brought_forward)
+        return list(zip(self.lines, list(balances)[1:], strict=True))[::-1]
+
+    @property
+    def paid_today(self) -> int:
+        today = self.book.league.today()
+        paid = (line for line in self.lines if line.kind == Kind.PAYMENT and line.date == today)
+        return sum(line.amount for line in paid if line.can_be_reversed)
+
+    @property
+    def summary(self) -> str:
+        amount = self.book.written(abs(self.balance))
+        if not self.balance:
+            return "Nothing to pay"
+        return f"Owes {amount}" if self.balance > 0 else f"{amount} in credit"
+
+    def reminder(self) -> str:
+        league, amount = self.book.league, self.book.written(self.balance)
+        asking = f"Hello {self.payer}. You have {amount} to pay to {league}."
+        return " ".join(filter(None, [asking, self.book.how_to_pay, "Thanks!"]))
+
+
+class Accounts:
+    """One season's part of the book, with all that earlier seasons carry into it."""
+
+    def __init__(self, book: Book, season: Season) -> None:
+        self.book, self.season = book, season
+        league, followed = book.league, list(followed_seasons(book.league))
+        lines = list(with_names(season.lines.all()))
+        if season in followed:
+            lines += unwritten(season, lines)
+        # A fee of nothing is written only so that a later price does not reach back to it.
+        self.lines = sorted((line for line in lines if line.amount), key=lambda line: line.date)
+
+        before = Q(starts_on__lt=season.starts_on) | Q(starts_on=season.starts_on, pk__lt=season.pk)
+        earlier = list(league.seasons.filter(before))
+        totals = league.lines.filter(season__in=earlier).order_by()
+        totals_by = totals.values("team", "player", "kind", "method").annotate(total=Sum("amount"))
+        teams = league.teams.in_bulk()
+        players = Player.objects.filter(pk__in=totals.values("player")).in_bulk()
+        self.earlier = [
+            Line(
+                team=teams.get(row["team"]),
+                player=players.get(row["player"]),
+                kind=row["kind"],
+                method=row["method"],
+                amount=row["total"],
+            )
+            for row in totals_by
+        ]
+        for other in followed:
+            if other in earlier:
+                self.earlier += unwritten(other, with_names(other.lines.all()))
+
+    @cached_property
+    def statements(self) -> list[Statement]:
+        """By name: of every team that is playing, and anyone else with a line or a balance."""
+        forward: Counter[Payer] = Counter()
+        for line in self.earlier:
+            if line.payer:
+                forward[line.payer] += line.owed
+        lines: dict[Payer, list[Line]] = defaultdict(list)
+        for line in self.lines:
+            if line.payer:
+                lines[line.payer].append(line)
+        playing = self.book.league.teams.filter(entrants__competition__season=self.season)
+        payers = {*playing, *lines, *(payer for payer, owed in forward.items() if owed)}
+        return [
+            Statement(self.book, payer, forward[payer], lines[payer])
+            for payer in sorted(payers, key=lambda each: (name_key(each.name), payer_key(each)))
+        ]
+
+    def statement(self, payer: Payer) -> Statement:
+        found = (each for each in self.statements if each.payer == payer)
+        return next(found, Statement(self.book, payer, 0, []))
+
+    def _headings(self, kinds: Iterable[Kind]) -> list[tuple[str, int]]:
+        totals: Counter[str] = Counter()
+        for kind in kinds:
+            for line in self.lines:
+                if line.kind == kind:
+                    totals[f"Fines: {line.title}" if kind == Kind.FINE else line.title] += (
+                        line.amount
+                    )
+        return [(title, total) for title, total in totals.items() if total]
+
+    @cached_property
+    def income(self) -> list[tuple[str, int]]:
+        return self._headings(INCOME)
+
+    @cached_property
+    def spending(self) -> list[tuple[str, int]]:
+        return self._headings(SPENDING)
+
+    @property
+    def total_income(self) -> int:
+        return sum(amount for _, amount in self.income)
+
+    @property
+    def total_spending(self) -> int:
+        return sum(amount for _, amount in self.spending)
+
+    @property
+    def brought_forward(self) -> int:
+        opening = sum(line.amount for line in self.lines if line.kind == Kind.OPENING)
+        return opening + sum(line.owed + line.received for line in self.earlier)
+
+    @property
+    def carried_forward(self) -> int:
+        """What the league is worth by its income and spending. It must equal `worth`."""
+        return self.brought_forward + self.total_income - self.total_spending
+
+    @property
+    def cash(self) -> int:
+        return sum(line.cash for line in (*self.earlier, *self.lines))
+
+    @property
+    def bank(self) -> int:
+        return sum(line.bank for line in (*self.earlier, *self.lines))
+
+    @property
+    def owed_to_league(self) -> int:
+        return sum(max(each.balance, 0) for each in self.statements)
+
+    @property
+    def owed_by_league(self) -> int:
+        return sum(max(-each.balance, 0) for each in self.statements)
+
+    @property
+    def worth(self) -> int:
+        """What the league is worth by what it holds and is owed."""
+        return self.cash + self.bank + self.owed_to_league - self.owed_by_league
+
+    def balance_sheet(self) -> dict[str, list[tuple[str, int]]]:
+        """Each part's rows, of which the last is its total."""
+        return {
+            "Income": [*self.income, ("Total income", self.total_income)],
+            "Spending": [*self.spending, ("Total spending", self.total_spending)],
+            "The league’s funds": [
+                ("Brought forward", self.brought_forward),
+                ("Income less spending", self.total_income - self.total_spending),
+                ("Carried forward", self.carried_forward),
+            ],
+            "Made up of": [
+                ("Cash in hand", self.cash),
+                ("At the bank", self.bank),
+                ("Owed to the league", self.owed_to_league),
+                ("Less owed by the league", -self.owed_by_league),
+                ("Total", self.worth),
+            ],
+        }
+
+
+def find_payer(league: League, key: str) -> Payer | None:
+    """The reverse of `payer_key`."""
+    kind, _, which = key.partition("-")
+    if kind == "player" and which.isascii() and which.isdigit() and len(which) < 10:
+        return league.players.filter(pk=which).first()
+    return league.teams.filter(slug=which).first() if kind == "team" else None
+
+
+def is_in_the_book(team: Team) -> bool:
+    """Whether a person has written anything for it. Fees alone follow the team out."""
+    return team.lines.filter(automatic=False).exists()
+
+
+# Fines.
+
+
+@dataclass(frozen=True)
+class Fines:
+    proposed: list[Line]
+    unfounded: list[Line]  # accepted, but what they were for has since been corrected
+
+    def __len__(self) -> int:
+        return len(self.proposed) + len(self.unfounded)
+
+
+def fines_to_decide(league: League) -> Fines:
+    """Of this season and the last, whose final fines are often settled at the AGM."""
+    seasons = list(league.seasons.all()[:2])
+    called_for = {line.cause: line for season in seasons for line in Events(season).fines()}
+    lines = league.lines.filter(kind__in=[Kind.FINE, Kind.WAIVED], charge__season__in=seasons)
+    decided = list(with_names(lines.filter(reverses=None)))
+    # Reversing a waiver reopens the question. Reversing a fine lets the team off.
+    closed = {line.cause for line in decided if line.kind == Kind.FINE or not line.reversed_by}
+    proposed = (line for cause, line in called_for.items() if line.amount and cause not in closed)
+    standing = (line for line in decided if line.kind == Kind.FINE and not line.reversed_by)
+    return Fines(
+        sorted(proposed, key=lambda line: line.date),
+        [line for line in standing if line.cause not in called_for],
+    )
+
+
+# Prize money.
+
+
+@dataclass(frozen=True)
+class PrizeList:
+    """The prizes for one table or cup, and who would win them as things stand."""
+
+    competition: Competition
+    table_key: str  # empty for a cup
+    title: str
+    amounts: list[int]
+    winners: list[Line]
+
+    @property
+    def key(self) -> str:
+        return f"prizes-{self.competition.pk}-{self.table_key}"
+
+
+def prize_lists(season: Season) -> list[PrizeList]:
+    """One for every table and cup, even with no prizes. A team that withdrew wins nothing."""
+    amounts = defaultdict(list)
+    for prize in Prize.objects.filter(competition__season=season):
+        amounts[prize.competition_id, prize.table].append(prize.amount)
+    events, lists = Events(season), []
+    for competition, table, title, places in _placings(season):
+        prizes = amounts[competition.pk, table]
+        positions = [position for position, _ in places]
+        winners = [
+            Line(
+                league=season.league,
+                season=season,
+                kind=Kind.PRIZE,
+                amount=share,
+                date=season.league.today(),
+                title=f"Prize money: {title}"[:TITLE_LENGTH],
+                note=f"{'Level in ' * (positions.count(position) > 1)}"
+                f"{ordinal(positions.index(position) + 1)} place",
+                entrant=entrant,
+                **events.payer(entrant, competition),
+            )
+            for (position, entrant), share in zip(
+                places, share_prizes(prizes, positions), strict=True
+            )
+            if share
+        ]
+        lists.append(PrizeList(competition, table, title, prizes, winners))
+    return lists
+
+
+def _placings(
+    season: Season,
+) -> Iterator[tuple[Competition, str, str, list[tuple[int, Entrant]]]]:
+    results = read_season(season)
+    for division in results.divisions:
+        tables = division.rulebook.tables
+        for table in tables:
+            rows = standings(results, division, table).rows
+            begun = any(row.record.played for row in rows)
+            places = [
+                (r.position, r.entrant) for r in rows if begun and not r.entrant.has_withdrawn
+            ]
+            title = f"{division}, {table.name}" if len(tables) > 1 else division.name
+            yield division, table.key, title, places
+    for cup, *finalists in cup_winners(season):
+        yield cup, "", cup.name, [(place, each) for place, each in enumerate(finalists, 1) if each]
+
+
+def prize_changes(season: Season, lists: Iterable[PrizeList]) -> list[Line]:
+    """The unsaved lines that make the prizes in the book those that have been won."""
+
+    def key(line: Line) -> tuple[int | None, str, int]:
+        return line.entrant_id, line.title, line.amount
+
+    won = {key(line): line for each in lists for line in each.winners}
+    credited = season.lines.filter(kind=Kind.PRIZE, reverses=None, reversal=None)
+    standing = {key(line): line for line in credited}
+    today, why = season.league.today(), "The prizes or the places changed."
+    return [
+        *(reversal_of(line, today, why) for each, line in standing.items() if each not in won),
+        *(line for each, line in won.items() if each not in standing),
+    ]
+
+
+def written_line(league: League, key: str) -> Line | None:
+    """The saved line with this `Line.key`. A fee's key is its cause until it is written down."""
+    lines = with_names(league.lines.all())
+    number, is_a_cause, _ = key.partition("-")
+    if not (number.isascii() and number.isdigit() and len(number) < 10):
+        return None
+    if not is_a_cause:
+        return lines.filter(pk=number).first()
+    fees = lines.filter(charge=number, automatic=True, reverses=None).order_by("-pk")
+    return next((line for line in fees if line.cause == key), None)
+
+
+def season_of(meeting: Meeting) -> Season:
+    """The season in whose register it was first marked, or else the current one."""
+    marked = meeting.attendances.select_related("season").first()
+    return marked.season if marked else current_season(meeting.league)
+
+
+def unwritten_line(league: League, key: str) -> Line | None:
+    for season in followed_seasons(league):
+        for line in unwritten(season, season.lines.select_related("reversal")):
+            if line.key == key:
+                return line
+    return None
+
+
+def teams_expected(meeting: Meeting) -> QuerySet[Team]:
+    """Those still playing, and any that are in its register already."""
+    playing = Q(pk__in=season_of(meeting).playing().values("team"))
+    return meeting.league.teams.filter(playing | Q(pk__in=meeting.attendances.values("team")))
+
+
+# Entry money.
+
+
+@dataclass(frozen=True)
+class Takings:
+    cup: Cup
+    players: int  # who came or, if nobody signed in, who were entered
+    taken: int
+
+
+def door_takings(season: Season) -> list[Takings]:
+    """Of each singles and pairs competition."""
+    return _takings(Cup.objects.filter(competition__season=season).exclude(kind=Cup.Kind.TEAMS))
+
+
+def takings_of(cup: Cup) -> Takings:
+    return _takings(Cup.objects.filter(pk=cup.pk))[0]
+
+
+def _takings(cups: QuerySet[Cup]) -> list[Takings]:
+    ids = cups.values("pk")
+    entered: Counter[int] = Counter()
+    for cup, partner in Entrant.objects.filter(competition__in=ids).values_list(
+        "competition", "partner"
+    ):
+        entered[cup] += 2 if partner else 1
+    lines = Line.objects.filter(kind=Kind.DOOR, competition__in=ids).order_by()
+    taken = dict(lines.values_list("competition").annotate(Sum("amount")))
+    return [
+        Takings(cup, entered[cup.pk], taken.get(cup.pk, 0))
+        for cup in cups.select_related("competition")
+    ]
