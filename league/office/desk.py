@@ -159,13 +159,16 @@ class Nudge:
 
     @property
     def can_be_emailed(self) -> bool:
-        """Never from the demo, where anyone may be the secretary."""
+        """Whether the site can e-mail the team. The demo never does: anyone can run it."""
         is_real = not self.match.league.is_demo
         return bool(settings.SENDS_EMAIL and self.team.contact_email and is_real)
 
 
 def email_reminder(nudge: Nudge, *, by: Actor) -> None:
-    """Once a day at most, so that a double tap sends one e-mail. Never call it under the lock."""
+    """E-mail a team for its late card.
+
+    Once a day at most, so that a double tap sends one e-mail. Never call it under the lock.
+    """
     match, team, league = nudge.match, nudge.team, nudge.match.league
     # The lock is let go before sending: a slow mail server must not hold up the captains.
     with transaction.atomic():

@@ -26,7 +26,10 @@ MOST_SUGGESTED = 20
 
 
 def likely_duplicates(league: League, of: Player | None = None) -> list[tuple[Player, Player]]:
-    """Similar names that have been in one team, and the same name anywhere. The older is first."""
+    """Pairs of entries that may be one player.
+
+    Similar names that have been in one team, and the same name anywhere. The older is first.
+    """
     players = league.players.filter(merged_into=None, erased=False).in_bulk()
     groups: dict[object, set[int]] = defaultdict(set)
     for pk, player in players.items():
@@ -161,7 +164,7 @@ def hand_over(giver: Player, taker: Player) -> None:
 
 
 def why_merge_stands(merge: Merge) -> str | None:
-    """Why it cannot be undone."""
+    """The reason that a merge cannot be undone, or None if it can."""
     if merge.kept.erased:
         return "This player’s name has been erased."
     if merge.kept.merged_into:
@@ -180,7 +183,7 @@ def why_merge_stands(merge: Merge) -> str | None:
 
 @transaction.atomic
 def undo_merge(season: Season, merge: Merge, *, by: Actor) -> None:
-    """League games played since the merge stay with the entry that was kept."""
+    """Give the duplicate back what it had. Games played since stay with the kept entry."""
     begin_change(season, by)
     if not Merge.objects.filter(pk=merge.pk).exists():
         raise Refusal("That merge has already been undone.")

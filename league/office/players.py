@@ -39,7 +39,7 @@ SURNAME_FIRST = re.compile(r"[^\s,;]+\s*,\s*[^\s,;]+")
 
 @transaction.atomic
 def add_players(season: Season, team: Team, text: str, *, by: Actor) -> list[Player]:
-    """A list of names, as a captain might send it. All are added, or none."""
+    """Sign everyone in a pasted list of names, or nobody if any line is refused."""
     begin_change(season, by)
     require_own(season.league, team)
     # A team's first list is its squad from the start, however late it is typed in.
@@ -59,14 +59,14 @@ def add_players(season: Season, team: Team, text: str, *, by: Actor) -> list[Pla
 
 
 def _signing_date(season: Season, date: dt.date) -> dt.date | None:
-    """Whoever joins before the season starts has been there from the start."""
+    """The date to store for a signing: None, for "from the start", before the season."""
     return date if date > season.starts_on else None
 
 
 def _require_no_namesake(
     season: Season, team: Team, name: str, player: Player | None = None
 ) -> None:
-    """Players may share a name, but in one squad the captain could not tell them apart."""
+    """Refuse a name that the squad has already: its captain could not tell them apart."""
     others = (other for other in squad(season, team) if other != player)
     if namesake := next((o for o in others if name_key(o.name) == name_key(name)), None):
         raise Refusal(f"{team} already has {namesake}. If there are two, add an initial to one.")
@@ -76,7 +76,10 @@ def _require_no_namesake(
 def rename_player(
     season: Season, player: Player, name: str, *, in_the_past: bool = False, by: Actor
 ) -> Player:
-    """Closed seasons keep the old name unless `in_the_past`, so the player may get a new row."""
+    """Give a player a new name, and return the entry that has it.
+
+    Closed seasons keep the old name unless `in_the_past`, so the player may get a new row.
+    """
     begin_change(season, by)
     records.require_current(season, player)
     name = checked_name(name, "player")
@@ -104,7 +107,7 @@ def rename_player(
 def transfer_player(
     season: Season, player: Player, team: Team, on: dt.date, *, anyway: bool = False, by: Actor
 ) -> None:
-    """Out of any other squad and into this one. It also brings back someone who had left.
+    """Move a player into this squad, out of any other. It also brings back one who left.
 
     One past the league's limit raises a `Clash`, unless the secretary allows it `anyway`.
     """

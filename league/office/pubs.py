@@ -30,7 +30,7 @@ def create_pub(league: League, name: str, address: str, boards: int, *, by: Acto
 
 
 def _require_own_name(pub: Pub, name: str) -> None:
-    """Lists and spreadsheets know a pub only by its name."""
+    """Refuse another pub's name, since lists and spreadsheets know a pub only by that."""
     for other in pub.league.pubs.exclude(pk=pub.pk):
         if name_key(other.name) == name_key(name):
             raise Refusal(f"There is already a pub called {other}. Add its village or street.")
@@ -47,7 +47,9 @@ def change_pub(
     anyway: bool = False,
     by: Actor,
 ) -> None:
-    """Past matches keep the name and address that it had, unless this is a `correction`.
+    """Change a pub's name, address or boards.
+
+    Past matches keep the name and address that it had, unless this is a `correction`.
 
     Closed seasons always keep them.
     """
@@ -77,7 +79,7 @@ def has_past(pub: Pub) -> bool:
 
 
 def _is_only_tidied(pub: Pub, name: str, address: str) -> bool:
-    """Capitals, spacing and a first address do not make it a different place."""
+    """Whether a change is only of capitals or spacing, or adds a first address."""
     same_address = not pub.address or name_key(address) == name_key(pub.address)
     return same_address and name_key(name) == name_key(pub.name)
 
@@ -115,7 +117,7 @@ def _leave_copy(pub: Pub, *, with_past: bool) -> None:
 
 
 def use_current_pubs(season: Season) -> None:
-    """For a season that is being reopened, before its teams' closing pubs are forgotten.
+    """Point a season that is being reopened at the pubs themselves, not their old copies.
 
     Its past matches stay where they were, and the rest go to the pubs as they are now.
     """
@@ -130,7 +132,7 @@ def use_current_pubs(season: Season) -> None:
 
 
 def why_pub_stays(pub: Pub) -> str | None:
-    """Why it cannot be deleted."""
+    """The reason that a pub cannot be deleted, if there is one."""
     if teams := list(pub.teams.all()):
         return f"{pub} is home to {listed(teams)}, so it cannot be deleted."
     if division := Competition.objects.filter(venue=pub).first():

@@ -15,13 +15,13 @@ ON_RECORD = on_record("card__")
 
 
 def has_results(entrants: QuerySet[Entrant]) -> bool:
-    """A half-filled card, a photo of one, a deduction and carried-forward totals all count."""
+    """Whether any has a begun card, a photo of one, a deduction or carried-forward totals."""
     points = Q(adjustments__isnull=False) | Q(carried_forward__isnull=False)
     return matches_of(entrants).filter(ON_RECORD).exists() or entrants.filter(points).exists()
 
 
 def delete_entrants(entrants: QuerySet[Entrant]) -> None:
-    """With their fixtures. The caller has made sure that they have no results."""
+    """Delete these and their fixtures. The caller has made sure that they have no results."""
     matches = matches_of(entrants)
     delete_games(Card.objects.filter(match__in=matches))
     matches.delete()

@@ -46,7 +46,7 @@ def _stored(season: Season, competition: Competition | None) -> QuerySet[RulesDr
 
 
 def draft_of(season: Season, competition: Competition | None = None) -> Rulebook:
-    """The saved rules, until they are edited."""
+    """The rules as they are being edited or, with no draft, as they are saved."""
     draft = _stored(season, competition).first()
     return Rulebook.from_data(draft.rulebook_data) if draft else saved_rules(season, competition)
 
@@ -60,7 +60,7 @@ def has_results(season: Season, competition: Competition | None = None) -> bool:
 def keep_draft(
     season: Season, rulebook: Rulebook, competition: Competition | None = None, *, by: Actor
 ) -> None:
-    """Keeping the saved rules throws the draft away."""
+    """Store the draft, or delete it if it is the same as the saved rules."""
     season.league.lock()
     require_secretary(by, season.league)
     if cup_of(competition):
@@ -74,7 +74,10 @@ def keep_draft(
 
 
 def adopt_draft(season: Season, competition: Competition | None = None, *, by: Actor) -> None:
-    """The cards are counted first, so that the captains wait only for a short write."""
+    """Make the draft the rules.
+
+    The cards are counted first, so that the captains wait only for a short write.
+    """
     require_secretary(by, season.league)
     draft, cup = draft_of(season, competition), cup_of(competition)
     change = None if cup else RuleChange(season, draft, competition)
@@ -107,7 +110,7 @@ class Effects:
 def effects_of(
     season: Season, rulebook: Rulebook, competition: Competition | None = None
 ) -> Effects:
-    """Raises the refusal that saving these rules would."""
+    """What these rules would change. It raises the refusal that saving them would."""
     if cup_of(competition):
         return Effects([], 0)  # a tie that has begun keeps its card
     change = RuleChange(season, rulebook, competition)

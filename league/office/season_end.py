@@ -41,7 +41,7 @@ class TooEarly(Refusal):
 
 @transaction.atomic
 def close_season(season: Season, *, by: Actor) -> None:
-    """From now on it keeps its start time, its teams' names and pubs, and its trophies' winners."""
+    """Close a season, fixing its start time, teams' names and pubs, and trophy winners."""
     begin_change(season, by)
     season.closed_on = season.league.today()
     season.final_start_time, season.final_time_zone = season.start_time, season.time_zone
@@ -55,7 +55,7 @@ def close_season(season: Season, *, by: Actor) -> None:
 
 @transaction.atomic
 def reopen_season(season: Season, *, by: Actor) -> None:
-    """An old season that is reopened to correct it still keeps the names that it had."""
+    """Undo closing. A season that is not the latest keeps the names that it had."""
     lock_as_secretary(by, season.league)
     season.league.renew_token()
     season.refresh_from_db()
@@ -78,7 +78,10 @@ def reopen_season(season: Season, *, by: Actor) -> None:
 def start_next_season(
     last: Season, name: str, starts_on: dt.date, places: Mapping[Team, Competition], *, by: Actor
 ) -> Season:
-    """`places` gives each team that carries on one of `last`'s divisions, which are copied."""
+    """Start a season with the last one's rules, divisions, squads and trophies.
+
+    `places` gives each team that carries on one of `last`'s divisions, which are copied.
+    """
     league = last.league
     lock_as_secretary(by, league)
     league.renew_token()
@@ -158,7 +161,7 @@ def _copy_handicaps(
 
 
 def first_night(season: Season) -> dt.date:
-    """A first season's own start is only a guess, made before it had fixtures."""
+    """The date of the first league match or, with no fixtures, the season's start."""
     matches = Match.objects.filter(competition__in=season.divisions())
     first: dt.date = matches.aggregate(first=Min("date", default=season.starts_on))["first"]
     return first
@@ -219,7 +222,7 @@ def loose_ends(results: SeasonResults) -> LooseEnds:
 
 
 def ready_to_close(season: Season) -> bool:
-    """It is open, every match has a result, and every cup has a winner."""
+    """Whether it is open, every match has a result, and every cup has a winner."""
     waiting = Match.objects.filter(competition__season=season, card__sent_at=None).not_struck_out()
     # For most of the season this one query settles it.
     if season.closed_on or waiting.filter(date__gte=season.league.today()).exists():

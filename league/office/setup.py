@@ -30,7 +30,10 @@ SUMMER = 5  # from May, a league that is being set up is for the coming winter
 
 @transaction.atomic
 def first_secretary_link(site: str) -> str | None:
-    """For a new installation. It goes in the server's log, so it must not work for ever."""
+    """A link that signs in a new installation's first secretary.
+
+    For a new installation. It goes in the server's log, so it must not work for ever.
+    """
     if has_real_league():
         return None
     return new_link(first_secretary(), site, single_use=True)
@@ -120,7 +123,7 @@ def finish(season: Season, *, by: Actor) -> bool:
 def make_recovery_code(
     season: Season, replacing: int | None, *, secret: str = "", by: Actor
 ) -> str:
-    """Once there are fixtures, this ends the set-up.
+    """Make the secretary a recovery code. Once there are fixtures, this ends the set-up.
 
     `replacing` is the code that the page knew of, so a reload cannot spoil one just printed.
     """
@@ -141,7 +144,7 @@ def make_recovery_code(
 
 @transaction.atomic
 def change_league(current: Season, name: str, season: str, *, by: Actor, **details: Any) -> None:
-    """New names keep the old addresses, so links that have been handed out still work."""
+    """Change the league's details. Its addresses stay, so links already sent still work."""
     league = current.league
     lock_as_secretary(by, league)
     league.refresh_from_db()

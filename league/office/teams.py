@@ -70,7 +70,7 @@ def create_team(season: Season, details: TeamDetails, *, by: Actor) -> Team:
 def change_team(
     season: Season, team: Team, details: TeamDetails, *, anyway: bool = False, by: Actor
 ) -> None:
-    """Its slug stays as it was, so that links and calendars go on working."""
+    """Change a team's details. Its slug stays, so links and calendars go on working."""
     begin_change(season, by)
     reread(team)
     with no_new_clashes(season, anyway):
@@ -121,7 +121,7 @@ def _place(season: Season, team: Team, division: Competition | None, by: Actor) 
 
 
 def why_team_stays(team: Team) -> str | None:
-    """Why it cannot be deleted."""
+    """The reason that a team cannot be deleted, if there is one."""
     if records.has_results(team.entrants.all()):
         return f"{team} has results, so it cannot be deleted."
     if past := team.entrants.exclude(competition__season__closed_on=None).first():
@@ -133,7 +133,7 @@ def why_team_stays(team: Team) -> str | None:
 
 @transaction.atomic
 def delete_team(season: Season, team: Team, *, by: Actor) -> None:
-    """With its fixtures, its links, and those of its players who have played for nobody."""
+    """Delete a team, its fixtures, its links, and its players who have played for nobody."""
     begin_change(season, by)
     require_own(season.league, team)
     reread(team)

@@ -46,7 +46,7 @@ class Outcome:
 
     @property
     def overdue(self) -> list[Match]:
-        """Those that it takes to be unplayed, though their night has gone."""
+        """The matches that it treats as unplayed, though their night has gone."""
         ids = [match.pk for match in (*self.conceded, *self.struck_out)]
         night = self.entrant.competition.season.league.night()
         return list(_matches_of(self.entrant).filter(no_result(), pk__in=ids, date__lt=night))
@@ -109,7 +109,7 @@ def withdraw_team(entrant: Entrant, treatment: Treatment, on: dt.date, *, by: Ac
 
 @transaction.atomic
 def reinstate_team(entrant: Entrant, *, anyway: bool = False, by: Actor) -> None:
-    """Its nights may have been given to other matches since, which is a `Clash`."""
+    """Undo a withdrawal. It raises a `Clash` if other matches now have the team's nights."""
     _begin(entrant, by)
     _require_division(entrant)
     matches = _matches_of(entrant)
@@ -142,7 +142,7 @@ def _matches_of(entrant: Entrant) -> MatchQuerySet:
 
 
 def _still_to_play(entrant: Entrant, on: dt.date) -> MatchQuerySet:
-    """With those that an earlier leaver has conceded to them: now neither side will turn up."""
+    """The team's unplayed matches, and any that a team which left earlier conceded to it."""
     given_ahead = Q(conceded_by__isnull=False) & (Q(date__gte=on) | Q(date=None))
     return _matches_of(entrant).filter(no_result() | given_ahead).distinct()
 
@@ -258,7 +258,7 @@ def in_unfinished_halves(
     late: Set[int] = frozenset(),
     ends: Mapping[int, dt.date] | None = None,
 ) -> set[int]:
-    """A half is finished once each of `rivals` has been played in it.
+    """The matches in any half of the season in which not all of `rivals` were played.
 
     Any other opponent has withdrawn, and is not waited for. A match with a `late` team belongs to
     the half in which it is due, going by their `ends`, and no half waits for the catching up

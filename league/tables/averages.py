@@ -34,7 +34,7 @@ RECENT = 5
 
 @dataclass
 class Figures:
-    """A hand belongs to the side, so in pairs both partners have its figures."""
+    """A player's totals over some games. In pairs, a hand counts for both partners."""
 
     played: int = 0
     won: int = 0
@@ -67,7 +67,7 @@ class Figures:
         return 100 * self.won / self.played if self.played else 0
 
     def merit(self, by: str) -> tuple[float, Fraction, int]:
-        """The higher goes above. `by` is one of `Season.AveragesBy`."""
+        """A sort key, highest first, for one of `Season.AveragesBy`."""
         first = {"won": self.won, "legs": self.legs, "average": self.average}.get(by, 0)
         return first, Fraction(self.won, self.played or 1), self.won
 
@@ -151,7 +151,7 @@ class Average:
 
 
 def averages(season: Season) -> list[Average]:
-    """Every player's, over all their league games: game by game, and the best first."""
+    """Every player's league figures, by discipline and then the best first."""
     return in_order(games_in_season(season), entrants_of(season), season)
 
 
@@ -176,7 +176,7 @@ def in_order(
     *,
     as_pairs: bool = False,
 ) -> list[Average]:
-    """Ranked within each discipline, as this season ranks its averages."""
+    """The players or pairs in these games, ranked in each discipline by the season's rule."""
     games: dict[str, dict[tuple[Named, ...], list[PlayerGame]]] = defaultdict(
         lambda: defaultdict(list)
     )
@@ -232,7 +232,7 @@ class Measure:
     more: Callable[[Figures], str] = lambda figures: ""
 
     def games(self, figures: Figures) -> int:
-        """Those that count towards a trophy's minimum."""
+        """How many games count towards a trophy's minimum."""
         return int(getattr(figures, self.rests_on)) if self.is_rate else figures.played
 
     def reading(self, figures: Figures) -> "Reading":
@@ -281,7 +281,7 @@ FEATS = [measure for measure in MEASURES.values() if not measure.in_any_game]
 
 
 def measures_of(rules: Rules) -> list[str]:
-    """The keys of those that this way of playing can give, beyond games and legs."""
+    """The keys of the `MEASURES` that these rules can give, besides games and legs."""
     if rules.scorekeeping.entry == "visits":
         return ["180s", "140s", "100s", "finish", "average"]
     if not rules.tiles:
@@ -291,7 +291,7 @@ def measures_of(rules: Rules) -> list[str]:
 
 
 def readings(figures: Figures) -> list[Reading]:
-    """Those that a player has anything to show for."""
+    """A player's 180s, highest finish and so on, leaving out any that are nought."""
     return [reading for measure in FEATS if (reading := measure.reading(figures)).value]
 
 
@@ -357,7 +357,7 @@ def career(player: Player, season: Season) -> Career:
 
 
 def _teams(selves: list[int], played_for: Iterable[int]) -> list[Entrant]:
-    """Those that they have played for, and those that they signed for and have not left."""
+    """The sides that a player has played for, or has signed for and not left."""
     signed = Registration.objects.filter(
         player__in=selves,
         left_on=None,

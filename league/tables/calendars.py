@@ -18,7 +18,7 @@ LOOK_AGAIN_AFTER = dt.timedelta(hours=6)
 
 
 def calendar(season: Season, team: Team | None, site: str) -> bytes:
-    """A struck-out match is left out, which takes it out of a subscriber's calendar."""
+    """An iCalendar feed. It omits struck-out matches, so subscribers' calendars drop them."""
     league = season.league
     feed = Calendar()
     feed.add("prodid", "-//Chipout//Fixtures//EN")
@@ -42,7 +42,7 @@ def calendar(season: Season, team: Team | None, site: str) -> bytes:
 
 
 def _utc() -> Timezone:
-    """RFC 5545 wants at least one component in a calendar, and this one shows nothing."""
+    """A time zone component, since RFC 5545 wants at least one component in a calendar."""
     zone, always = Timezone(), TimezoneStandard()
     always.add("dtstart", dt.datetime.combine(dt.date(1970, 1, 1), dt.time()))
     always.add("tzoffsetfrom", dt.timedelta())

@@ -20,7 +20,7 @@ class Line:
 
     @property
     def label(self) -> str:
-        """A long name loses its middle, as its end tells the A team from the B."""
+        """A team's name for the chart. A long one loses its middle: its end tells A from B."""
         name = self.entrant.name
         return name if len(name) <= LABEL_LETTERS else f"{name[: LABEL_LETTERS - 3]}…{name[-2:]}"
 

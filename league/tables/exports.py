@@ -48,7 +48,7 @@ def write_csv(rows: Iterable[Iterable[Cell]]) -> str:
 
 
 def _as_text(cell: Cell) -> Cell:
-    """A leading apostrophe stops a spreadsheet from running a name as a formula."""
+    """Put an apostrophe before a name that a spreadsheet would run as a formula."""
     if not isinstance(cell, str):
         return cell
     text = clean_text(cell)

@@ -121,14 +121,14 @@ def week_before(played: Iterable[Fixture]) -> dt.date | None:
 
 
 def latest_results(played: Sequence[Fixture]) -> list[Fixture]:
-    """The latest week's, with any rearranged matches that have been played since."""
+    """The latest week's results, with any rearranged matches played since."""
     if before := week_before(played):
         return [fixture for date, fixture in _latest_first(played) if date > before]
     return [fixture for fixture in played if not fixture.dated_ahead][-UNDATED_SHOWN:]
 
 
 def next_fixtures(to_play: Sequence[Fixture], night: dt.date) -> list[Fixture]:
-    """The next week's, with any rearranged matches that come before them."""
+    """The next week's fixtures, with any rearranged matches that come before them."""
     ahead = [(f.date, f) for f in to_play if f.date and f.date >= night]
     end = _nearest_match_night(ahead) + SAME_WEEK if ahead else night
     return [fixture for date, fixture in ahead if date < end]
@@ -157,6 +157,6 @@ def newest_first(fixtures: Iterable[Fixture]) -> list[Fixture]:
 def split_overdue(
     to_play: Sequence[Fixture], night: dt.date
 ) -> tuple[list[Fixture], list[Fixture]]:
-    """Those still to come, and those whose date has passed with no result."""
+    """The matches still to come, and those whose date has passed with no result."""
     coming = [fixture for fixture in to_play if not fixture.date or fixture.date >= night]
     return coming, [fixture for fixture in to_play if fixture.date and fixture.date < night]

@@ -27,7 +27,7 @@ DEDUCT, ADD = -1, 1
 
 
 def teams_of(season: Season) -> QuerySet[Entrant]:
-    """Those in a division's table."""
+    """The entrants that are in a division's table."""
     entrants = Entrant.objects.filter(competition__in=season.divisions(), expunged=False)
     named = entrants.select_related("team", "player", "partner", "competition__season__league")
     return named.order_by("team__name", "player__name")
@@ -175,7 +175,7 @@ class NoticeForm(OperationForm):
 
 
 class TrophyForm(OperationForm):
-    """It asks only what this kind of trophy needs, in a league of this shape."""
+    """Adds or changes a trophy, asking only what its kind and this league need."""
 
     OVERALL = "*"
 

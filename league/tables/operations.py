@@ -26,7 +26,10 @@ NO_LONGER_LEVEL = "The table has changed, and those are no longer the teams that
 
 
 def tables_meant(division: Competition, key: str) -> list[Table]:
-    """A table that adds others up takes their adjustments too, so "every" leaves it out."""
+    """The keys of the tables that an adjustment goes in.
+
+    A table that adds others up takes their adjustments too, so "every" leaves it out.
+    """
     if key == EVERY_TABLE:
         return [table for table in division.rulebook.tables if table.sections]
     return [division.table(key)]
@@ -42,7 +45,7 @@ def give_adjustment(
     *,
     by: Actor,
 ) -> None:
-    """It counts from `date`, or else from today."""
+    """Give a team a deduction or bonus, which counts from `date` or else from today."""
     season = entrant.competition.season
     begin_change(season, by)
     reread(entrant, "expunged")
@@ -106,7 +109,10 @@ def level_teams(results: SeasonResults, key: str) -> Iterator[Level]:
 
 @transaction.atomic
 def record_play_off(season: Season, table: Table, places: Mapping[int, int], *, by: Actor) -> None:
-    """`places` are by entrant. A table without a play-off gains one, as its last tie-break."""
+    """Save the order in which level teams finished a play-off.
+
+    `places` are by entrant. A table without a play-off gains one, as its last tie-break.
+    """
     begin_change(season, by)
     levels = level_teams(read_season(season), table.key)
     level = next((each for each in levels if {t.pk for t in each.teams} == set(places)), None)

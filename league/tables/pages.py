@@ -34,7 +34,10 @@ def current_season(league: str, **having: str) -> Season:
 
 
 def season_and_card_token(league: str, match_id: int, **having: str) -> tuple[Season, str | None]:
-    """In one query, unless the league has changed since this season was last asked for."""
+    """A season, and the token of one match's card.
+
+    In one query, unless the league has changed since this season was last asked for.
+    """
     with connection.cursor() as cursor:
         cursor.execute(TOKENS, [min(match_id, BigIntegerField.MAX_BIGINT), league])
         tokens = cursor.fetchone()

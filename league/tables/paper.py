@@ -108,7 +108,7 @@ class Night:
 
 
 def is_listed(fixture: Fixture) -> bool:
-    """Not one that a withdrawal has called off: its night may be another match's by now."""
+    """Whether a match is printed. One that a withdrawal has called off is not."""
     if fixture.expunged:
         return False
     left = [side.withdrawn_on for side in (fixture.home, fixture.away) if side.withdrawn_on]
@@ -117,7 +117,7 @@ def is_listed(fixture: Fixture) -> bool:
 
 
 def nights_of(results: SeasonResults, competition: Competition) -> list[Night]:
-    """In date order, and then those with no date. A cup's byes are on its bracket instead."""
+    """A division's nights in date order, and then its matches that have no date."""
     on: defaultdict[dt.date | None, list[Fixture]] = defaultdict(list)
     fixtures = [f for f in results.fixtures if f.competition == competition and is_listed(f)]
     for fixture in fixtures:

@@ -40,7 +40,7 @@ def wrap(text: str, face: ImageFont.FreeTypeFont, width: int) -> list[str]:
 
 
 def draw_table(table: Standings | None, title: str, dateline: str) -> bytes:
-    """Before a season has a division, the picture is only its heading."""
+    """A table as a picture. Before a season has a division, it is only a heading."""
     bands = [
         _paragraph(title, font(48, bold=True), IVORY, BAIZE, above=30),
         _paragraph(dateline, font(30), BRASS, BAIZE, below=30),

@@ -62,13 +62,16 @@ class PlayerGame:
 
 
 def games_in_season(season: Season, *, with_cups: bool = False) -> list[PlayerGame]:
-    """In date order."""
+    """Every player's part in each of the season's games that count, in date order."""
     every = Match.objects.not_struck_out() if with_cups else _league_matches()
     return _read_games(every.filter(competition__season=season), season)
 
 
 def games_played_by(ids: Collection[int], latest: Season) -> list[PlayerGame]:
-    """In every season. Partners of one name are told apart by their teams in the `latest`."""
+    """These players' league games.
+
+    In every season. Partners of one name are told apart by their teams in the `latest`.
+    """
     seats = Appearance.objects.filter(player__in=ids)
     own = Entrant.objects.filter(Q(player__in=ids) | Q(partner__in=ids))
     theirs = Q(pk__in=seats.values("card_game__card")) | Q(home__in=own) | Q(away__in=own)
@@ -105,7 +108,7 @@ def has_player_games(season: Season, size: int | None = None, *, as_pairs: bool 
 
 
 def matches_scored(season: Season) -> int:
-    """The league matches that were played, whether or not their cards name anyone."""
+    """How many league matches were played, whether or not their cards name anyone."""
     played = _league_matches().filter(competition__season=season, card__scores__absent="")
     return played.distinct().count()
 
@@ -194,7 +197,7 @@ def _fewest_legs(best_of: int) -> int:
 
 
 def _typed_scores(matches: QuerySet[Match]) -> QuerySet[Score]:
-    """Of such matches' sections in which no game has a result of its own."""
+    """The scores of such matches' sections in which no game has a result of its own."""
     entered = CardGame.objects.filter(
         card=OuterRef("card"), section=OuterRef("section"), game__finished=True
     )
@@ -244,12 +247,12 @@ def _theirs(items: list[dict[str, Any]], side: int, seat: int, size: int) -> lis
 
 
 def thrower(feat: Mapping[str, Any], players_a_side: int) -> Thrower:
-    """What names no thrower is the player's in singles, and nobody's in pairs."""
+    """A feat's side and seat. With no seat given it is the player's only in singles."""
     return feat["side"], 0 if players_a_side == 1 else feat["player"]
 
 
 def feats_in(line: CardGame) -> list[tuple[str, list[str]]]:
-    """By thrower, who is the team where the card does not say which player."""
+    """A game's big scores by thrower, or by team where the card does not say who threw."""
     names: dict[Thrower, str]
     names = {(seat.side, seat.seat): seat.label for seat in line.seated}
     thrown: dict[Thrower, list[str]] = defaultdict(list)

@@ -152,7 +152,7 @@ class Remaining:
 
     @property
     def is_guess(self) -> bool:
-        """Nobody has said how long the season is, and no list of matches can show that."""
+        """Whether the season's length is unknown: nobody has said, and no matches show it."""
         return not (self.is_closed or self.ledger.division.meetings)
 
     @cached_property
@@ -241,7 +241,7 @@ class Need:
 
 
 class Certainty:
-    """True only of what no results, and no change to an unconfirmed one, could undo."""
+    """Says what is certain: what no result to come, nor any unconfirmed one, could undo."""
 
     def __init__(self, remaining: Remaining, places: Sequence[Place]) -> None:
         ledger = remaining.ledger
@@ -287,7 +287,7 @@ def goals(ledger: Ledger) -> list[Goal]:
 
 
 def needs(remaining: Remaining) -> list[Need]:
-    """In the table's order."""
+    """What each team needs from its matches to come, in the table's order."""
     ledger = remaining.ledger
     places = ledger.places(ledger.entries())
     certainty, race = Certainty(remaining, places), remaining.race(doubting=False)

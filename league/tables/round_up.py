@@ -39,7 +39,7 @@ def dateline(results: SeasonResults) -> str:
 
 
 def round_up(results: SeasonResults, only: str = "") -> list[Passage]:
-    """For every division and cup, or `only` the one with this slug."""
+    """The week's results, tables and fixtures: of everything, or `only` one competition."""
     season = results.season
     latest = fixture_lists.latest_results(results.played)
     coming = [] if season.closed_on else _coming(results, latest)

@@ -50,6 +50,7 @@ APART = {
         secretaries edit-secretary set-password recovery-code restored-links captain-link
     """,
     "They take a POST, and do nothing with it": "league-settings",
+    "No card reads the list of trophies": "trophy-list edit-trophy",
     "It records only that an e-mail went": "email-reminder",
     "They do nothing for the secretary, who speaks for neither side": "card-confirm card-seen",
     "It only orders teams that are level when all is played": "play-offs",
@@ -485,6 +486,12 @@ def send_the_card(scene):
 @posts("card-settle", confirm, reads_first=True)
 def settle(scene):
     return {"reason": "As on the paper card"}
+
+
+@posts("card-forfeit", confirm, reads_first=True)
+def forfeit_the_match(scene):
+    seen = signatures.version(scene.card)
+    return {"seen": seen, "side": 0, "reason": "Not signed on", "forfeit": "match"}
 
 
 @posts("card-walkover", game_entry, send, walkover, reads_first=True)

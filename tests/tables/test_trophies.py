@@ -215,5 +215,7 @@ def test_a_singles_league_of_crib_has_averages_and_trophies_from_typed_scores(db
     assert "Singles Ann Ash Runner-up: Eve Elm" in page
     assert "Most legs won, Singles Ann Ash Red Lion A 6 Runner-up: Eve Elm (5) Then: Ivy" in page
     assert "Ann Ash 2 2 100" in public(night, "averages", discipline="crib")
+    add_match(eve, ann, night.league.today(), by=HOST)
     career = Client().get(reverse("player", args=[night.league.slug, ann.player_id]))
     assert "Crib singles won 2 of 2" in words(career)
+    assert "Eve Elm v Ann Ash" in words(career).partition("To play")[2]

@@ -70,11 +70,12 @@ def _answer(request: HttpRequest, card: Card) -> HttpResponse:
         return redirect(request.path)
     step = forfeits.last_forfeit(card)
     rulings = card.signatures.filter(kind=Signature.Kind.SETTLED)
+    given = {line.number for line in sheet.games if line.game.unplayed or sheet.absent}
     context = {
         "sheet": sheet,
         "form": form,
         "seen": form.initial["seen"],
-        "breaches": breaches(card, sheet.games),
+        "breaches": [each for each in breaches(card, sheet.games) if set(each.games) - given],
         "step": step,
         "ruling": rulings.filter(created_at__gte=step.created_at).first() if step else None,
     }

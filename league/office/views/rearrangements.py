@@ -71,7 +71,10 @@ def _page(request: HttpRequest, match: Match, form: LinesForm) -> HttpResponse:
 
 
 def _swapped_already(request: HttpRequest, match_id: int) -> Match | None:
-    """A swap gives the match a new id, so a second tap on its button comes to the old one."""
+    """Answer a second tap on Swap.
+
+    A swap gives the match a new id, so a second tap on its button comes to the old one.
+    """
     try:
         uid = UUID(request.POST.get("uid", ""))
     except ValueError:

@@ -32,7 +32,10 @@ BUTTONS = {
 @form_page
 @secretary_view
 def season_end(request: HttpRequest, league: League, season: str | None = None) -> HttpResponse:
-    """Forms post to the address that names their season, so a stale page cannot close the next."""
+    """The page for closing a season, reopening it, or starting the next.
+
+    Forms post to the address that names their season, so a stale page cannot close the next.
+    """
     current = current_season(league)
     if season and request.method == "POST" and not league.seasons.filter(slug=season).exists():
         return redirect("close-season", league.slug)  # it has just been deleted

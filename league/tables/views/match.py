@@ -27,7 +27,7 @@ def _match(league: str, season: str, match_id: int) -> Match:
 
 
 def _is_in_play(card: Card) -> bool:
-    """Begun and not sent. One left like that after its night is no longer being played."""
+    """Whether a card is begun and not sent, and its night has not passed."""
     date = card.match.date
     return card.started and not card.sent_at and not (date and date < card.match.league.night())
 

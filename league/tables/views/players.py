@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from urllib.parse import urlencode
 
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_safe
@@ -20,8 +21,10 @@ from league.tables.averages import (
     in_order,
     leaders,
 )
+from league.tables.fixture_lists import Day, Diary
 from league.tables.pages import Context, current_season, find_season, season_page
 from league.tables.player_games import PlayerGame, games_in_season, matches_scored
+from league.tables.results import read_season
 
 SIZES = {"singles": 1, "pairs": 2}
 
@@ -66,7 +69,7 @@ def averages(request: HttpRequest, league: str, season: str) -> HttpResponse:
 
 
 def _ranked_by(season: Season, games: Sequence[PlayerGame]) -> Measure:
-    """Where no game was chalked or pegged there is no average, and the share won decides."""
+    """The measure that heads the averages: the share won, if no game gives an average."""
     if season.averages_by != season.AveragesBy.AVERAGE:
         return MEASURES[season.averages_by]
     if any(game.darts for game in games):
@@ -80,9 +83,17 @@ def player(request: HttpRequest, league: str, player_id: int) -> HttpResponse:
     if found.merged_into_id:
         return redirect("player", league, found.merged_into_id)
     season = current_season(league)
-    return season_page(
-        request,
-        "tables/player.html",
-        season,
-        lambda: {"player": found, "career": career(found, season)},
-    )
+
+    def context() -> Context:
+        return {"player": found, "career": career(found, season), "coming": _coming(found, season)}
+
+    return season_page(request, "tables/player.html", season, context)
+
+
+def _coming(player: Player, season: Season) -> list[Day]:
+    """Their matches to come in a singles or pairs division, where they have no team's page."""
+    own = list(season.playing().filter(Q(player=player) | Q(partner=player)))
+    if not own or season.closed_on:
+        return []
+    results = read_season(season)
+    return Diary(results, own).days(f for f in results.to_play if f.home in own or f.away in own)

@@ -31,7 +31,7 @@ from league.tables.results import read_season
 
 
 def _address(season: Season, **query: str) -> str:
-    """It names the season, so that a page left open cannot change the next one."""
+    """The adjustments page. It names the season, so a stale page cannot change the next."""
     return reverse("adjustments", args=[season.league.slug], query={"season": season.slug, **query})
 
 

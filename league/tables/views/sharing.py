@@ -93,7 +93,7 @@ def fixtures_calendar(
 @require_safe
 @xframe_options_exempt
 def embed(request: HttpRequest, league: str) -> HttpResponse:
-    """Safe to frame: it has no form, and is the same whoever is signed in."""
+    """A table for another site to frame. It has no form, and is the same for everyone."""
     season = current_season(league)
     asked = tables_asked(request, season)
 
