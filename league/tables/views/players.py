@@ -62,7 +62,7 @@ def averages(request: HttpRequest, league: str, season: str) -> HttpResponse:
             "pairs": [pair for pair in pairs if pair.position and pair.position <= SHOWN],
             "named": len({each.match_id for each in everything}),
             "scored": matches_scored(found),
-            "live_query": urlencode({"discipline": discipline.lower(), "games": games}) + "&",
+            "live_query": urlencode({"discipline": asked.lower(), "games": games}) + "&",
         }
 
     return season_page(request, "tables/averages.html", found, context, asked, games)
