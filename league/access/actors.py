@@ -1,4 +1,4 @@
-"""Who is asking for a change."""
+"""`Actor`: whoever asks for a change, which is an account, a visitor or the host."""
 
 from enum import Enum
 from typing import Final, TypeAlias

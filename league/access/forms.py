@@ -18,7 +18,7 @@ PATH = re.compile(r"(?<![:/])(?:/[\w.-]+)+", re.ASCII)
 
 
 class PastedLinkForm(OperationForm):
-    """For an app on the home screen, which has no address bar and keeps its own cookies."""
+    """Signs in by a pasted link, for an app on the home screen, which has no address bar."""
 
     link = forms.CharField(
         label="Or paste your link here",

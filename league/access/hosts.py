@@ -14,7 +14,7 @@ EXAMPLE_PHRASE = "five or six words of your own"  # in docs/hosting.md, where an
 
 
 def host_account() -> Account:
-    """It is made if there is none."""
+    """Gives the host's account, and creates it if there is none."""
     return Account.objects.hosts().order_by("pk").first() or Account.objects.create(
         name="Host", password=make_password(None), is_host=True
     )

@@ -23,7 +23,7 @@ def plain_username(typed: str) -> str:
 
 class AccountManager(BaseUserManager["Account"]):
     def known_as(self, name_or_email: str) -> models.QuerySet["Account"]:
-        """One account at most, as only an e-mail address has an @."""
+        """The account, if any, that signs in with this name or e-mail address."""
         plain = plain_username(name_or_email)
         return self.filter(Q(username=plain) | Q(email=plain)) if plain else self.none()
 
@@ -62,7 +62,7 @@ class Account(AbstractBaseUser):
 
 
 class SignInLink(models.Model):
-    """Only the secret's hash is kept, so a copy of the database signs nobody in."""
+    """A link that signs in as an account. Only the hash of its secret is stored."""
 
     account = models.ForeignKey(Account, models.CASCADE, related_name="links")
     secret_hash = models.CharField(max_length=64, unique=True)
@@ -74,7 +74,7 @@ class SignInLink(models.Model):
 
 
 class SignedInPhone(models.Model):
-    """Says whose a session is, so that the number that one account has can be limited."""
+    """Ties a session to its account, so that the number of phones can be limited."""
 
     account = models.ForeignKey(Account, models.CASCADE, related_name="phones")
     session_key = models.CharField(max_length=40)
@@ -84,7 +84,7 @@ class SignedInPhone(models.Model):
 
 
 class RecoveryCode(models.Model):
-    """Kept on paper by its owner, and only as a hash here."""
+    """A code, kept on paper, that gets its owner back in. Only its hash is stored."""
 
     account = models.OneToOneField(Account, models.CASCADE, related_name="recovery_code")
     code_hash = models.CharField(max_length=64, unique=True)

@@ -64,7 +64,7 @@ def find_link(secret: str) -> SignInLink | None:
 
 
 def use_link(link: SignInLink) -> bool:
-    """Whether it lets its holder in. Of two who race for a single-use link, one wins."""
+    """Use a sign-in link, and say whether it worked. A single-use link works only once."""
     return not link.single_use or SignInLink.objects.filter(pk=link.pk).delete()[0] > 0
 
 
@@ -84,7 +84,7 @@ def code_from(secret: str) -> str:
 
 @transaction.atomic
 def new_recovery_code(account: Account, secret: str = "") -> str:
-    """It takes the place of any earlier one, and cannot be shown again."""
+    """Make a recovery code in place of any earlier one. It cannot be shown again."""
     code = code_from(secret or new_secret())
     RecoveryCode.objects.filter(account=account).exclude(code_hash=hash_secret(code)).delete()
     RecoveryCode.objects.get_or_create(account=account, code_hash=hash_secret(code))

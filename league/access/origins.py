@@ -14,7 +14,7 @@ PROXY_HEADERS = ("forwarded", "x-forwarded-", "x-real-ip", "via", "cf-connecting
 
 
 def is_at_server(request: HttpRequest) -> bool:
-    """A proxy makes every visitor look local, so any sign of one means no."""
+    """Whether the visitor is on the server's own machine. Behind a proxy, nobody is."""
     proxied = (
         any(header.lower().startswith(PROXY_HEADERS) for header in request.headers)
         # What nginx speaks when it is told nothing else. No browser does.

@@ -33,7 +33,7 @@ def change_account(request: HttpRequest, account: Account) -> None:
 
 
 def count_phone(request: HttpRequest, account: Account) -> None:
-    """Past the limit, the account's oldest phone is signed out.
+    """Record this phone as signed in. Past the limit, sign out the account's oldest.
 
     A link can be used any number of times, and each use would otherwise be stored for a year.
     """

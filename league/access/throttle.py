@@ -30,7 +30,7 @@ def throttled(name_or_email: str) -> AbstractContextManager[None]:
 
 
 def from_one_address(request: HttpRequest) -> AbstractContextManager[None]:
-    """Each wrong guess costs a row and a slow hash, and each may name a different account."""
+    """Limit wrong guesses from one address, since each costs a row and a slow hash."""
     return one_attempt(source_of(request), "tries from here", MOST_FROM_ONE_ADDRESS)
 
 
@@ -58,7 +58,7 @@ def forget_attempts(account: Account) -> None:
 
 
 def _key(name_or_email: str) -> str:
-    """An unknown name is throttled too, so that the answer does not give away which are known."""
+    """What guesses are counted under. Unknown names count too, which hides the known ones."""
     account = Account.objects.known_as(name_or_email).first()
     username = account.username if account else plain_username(name_or_email)
     # Hashed, since people type their password into the wrong box.

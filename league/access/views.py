@@ -19,7 +19,7 @@ from league.access.throttle import from_one_address
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def sign_in(request: HttpRequest, secret: str) -> HttpResponse:
-    """Only the button signs in: a chat app's preview opens the link before its owner does."""
+    """Show a button that signs in. Opening the link must not, as chat apps preview links."""
     link = find_link(secret)
     if link is None or (request.method == "POST" and not use_link(link)):
         return render(request, "access/dead_link.html", status=404)

@@ -31,7 +31,7 @@ def table_game_faults(table: TableGame) -> list[str]:
 
 
 def mend_card(card: Card) -> None:
-    """The caller holds the card. No entry changes, so its signatures stand."""
+    """Rebuild a locked card's stored totals. No entry changes, so its signatures stand."""
     for line in card.games.select_related("game"):
         operations.rebuild(line.game, list(line.game.entries.all()), line.names_by_seat())
     totals.rebuild(card, was_sent=True)
@@ -44,7 +44,7 @@ def mend_table_game(table: TableGame) -> None:
 
 
 def _game_faults(game: Game) -> list[str]:
-    """It also corrects `game`, in memory only, so that its card can be added up."""
+    """Where a game's stored totals differ from its log. It corrects `game` in memory only."""
     entries = list(game.entries.all())
     try:
         score = operations.check_entries(game, entries)

@@ -41,7 +41,7 @@ class Result:
 def record_results(
     season: Season, results: Sequence[tuple[Match, Result]], *, note: str = "", by: Actor
 ) -> None:
-    """For league matches that have no card yet. `note` goes with the secretary's signature."""
+    """Save results for league matches with no card yet. `note` goes with the signature."""
     begin_change(season, by)
     divisions = set(season.divisions().values_list("pk", flat=True))
     if any(match.competition_id not in divisions or match.rulebook_data for match, _ in results):

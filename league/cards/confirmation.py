@@ -90,7 +90,7 @@ class Claim:
 
 
 def claim_on(card: Card) -> Claim | None:
-    """The latest, unless the captains have since agreed."""
+    """The latest score claimed in a dispute, unless the captains have since agreed."""
     answers = (Kind.DISPUTED, Kind.CONFIRMED, Kind.MATCHED, Kind.WITHDRAWN)
     dispute = card.signatures.filter(kind__in=answers, cancelled=False).last()
     if dispute is None or dispute.side is None or not dispute.claim:

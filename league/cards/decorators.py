@@ -68,7 +68,7 @@ def _card_for(request: HttpRequest, match: Match, may_write: bool) -> Card:
 
 
 def signer_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    """Like `card_view`, less the markers."""
+    """Like `card_view`, for captains and the secretary only."""
 
     @card_view
     @wraps(view)
@@ -84,7 +84,7 @@ def from_outbox(request: HttpRequest) -> bool:
 
 
 def before_sending(request: HttpRequest) -> bool:
-    """The page that made this entry showed the card as not yet sent."""
+    """Whether the page that made this entry showed the card as not yet sent."""
     return "unsent" in request.POST
 
 

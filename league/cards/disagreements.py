@@ -30,7 +30,7 @@ class Held(NamedTuple):
 
 @dataclass(frozen=True)
 class Disagreement:
-    """As one person sees it."""
+    """A held entry beside what is on the card, worded for one viewer."""
 
     id: str
     seen: str  # the card's version of it, so that nobody chooses against what they never saw

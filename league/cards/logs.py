@@ -48,7 +48,7 @@ class Version:
 
     @property
     def unheeded(self) -> list[Aside]:
-        """Those since the card last took this phone's entry, or agreed with it."""
+        """This phone's entries since the card last took one of them, or agreed with one."""
         heeded = (Fate.TAKEN, Fate.AGREED)
         return list(takewhile(lambda aside: aside.fate not in heeded, self.asides[::-1]))[::-1]
 
@@ -89,7 +89,7 @@ class Version:
 
 
 def held_versions(entries: Sequence[log.LogEntry], asides: Sequence[Aside]) -> list[Version]:
-    """Of one log: each phone's version that awaits a person."""
+    """Each phone's version of one log that is waiting for a person to choose."""
     followed = {aside.follows for aside in asides}
     last = [each for each in asides if each.fate == Fate.HELD and each.id not in followed]
     return [Version.up_to(aside.id, entries, asides) for aside in last]

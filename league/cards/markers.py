@@ -59,7 +59,7 @@ def become_marker(code: MarkerCode, *, by: Actor) -> Account:
 
 
 def _delete_idle_markers() -> None:
-    """Those whose codes have gone and who entered nothing. Or new codes would add them for ever."""
+    """Delete markers' accounts that have no code left and entered nothing."""
     idle = Account.objects.filter(name=MARKER, is_active=True, roles=None, marker_codes=None)
     for relation in Account._meta.get_fields(include_hidden=True):
         if isinstance(relation, models.ManyToOneRel) and relation.on_delete is not models.CASCADE:
@@ -70,7 +70,7 @@ def _delete_idle_markers() -> None:
 
 
 def _is_open_to_anyone(account: Account, match: Match) -> bool:
-    """Every visitor can use the demo's accounts, so they must never reach a real card."""
+    """Whether this is a demo account. Any visitor can use it, so it must not reach a real card."""
     return not match.league.is_demo and account.roles.filter(league__is_demo=True).exists()
 
 

@@ -34,7 +34,7 @@ class Side(models.IntegerChoices):
 
 
 class CardStatus(models.TextChoices):
-    """Of a sent card. Each of them counts in the table."""
+    """How far a sent card has been agreed. It counts in the table whichever it is."""
 
     PROVISIONAL = "provisional"
     CONFIRMED = "confirmed"
@@ -76,7 +76,7 @@ class Card(models.Model):
         self.status = ""
 
     def status_on(self, today: dt.date) -> str:
-        """Silence confirms. It is read from the deadline, so nothing runs in the background."""
+        """The status as at this day. A card that nobody answered by its deadline is confirmed."""
         unanswered = self.answer_by is not None and self.answer_by < today
         if self.status == CardStatus.PROVISIONAL and unanswered:
             return CardStatus.CONFIRMED
@@ -84,7 +84,7 @@ class Card(models.Model):
 
 
 def require_room(rows: models.QuerySet[Any], most: int) -> None:
-    """A card's history cannot be made to grow without end."""
+    """Refuse a change once a card's history has `most` such rows."""
     if rows.count() >= most:
         raise Refusal(f"That was not saved: this card has had {most} such changes, the limit.")
 
@@ -147,7 +147,7 @@ class CardGame(models.Model):
 
     @property
     def fingerprint(self) -> str:
-        """An entry carries it, in case the league's games change while that waits on a phone."""
+        """A digest of the game's terms. An entry carries it, in case they change while it waits."""
         game = self.game
         terms = json.dumps([self.section, self.seats, game.rules, game.best_of], sort_keys=True)
         return hashlib.sha256(terms.encode()).hexdigest()[:8]
@@ -174,7 +174,7 @@ class CardGame(models.Model):
         return filled | {(side, seat) for side, seat in self.skipped} | set(self.unseen or ())
 
     def player_names(self) -> list[list[str]]:
-        """By side."""
+        """The players' names, by side."""
         return [[seat.label for seat in self.shown if seat.side == side] for side in Side]
 
     def names_by_seat(self) -> list[list[str]]:
@@ -184,7 +184,7 @@ class CardGame(models.Model):
 
 
 def delete_games(cards: models.QuerySet[Card]) -> None:
-    """A game knows no card, so it does not go with one by itself. The caller checks permission."""
+    """Delete these cards' games, which do not cascade. The caller checks permission."""
     games = CardGame.objects.filter(card__in=cards).values_list("game", flat=True)
     Game.objects.filter(pk__in=list(games)).delete()
 
@@ -244,7 +244,7 @@ class CardEntry(LogEntry):
 
 
 class Fate(models.TextChoices):
-    """Of something entered on a phone that was behind the card."""
+    """What became of something entered on a phone that was behind the card."""
 
     TAKEN = "taken"
     AGREED = "agreed"  # the card said so already
@@ -379,7 +379,7 @@ def _signer() -> Signer:
 
 class MarkerCodeQuerySet(models.QuerySet["MarkerCode"]):
     def trusted(self) -> Self:
-        """Revoking a captain's link also stops a code that was made with it."""
+        """The codes whose maker's own link has not been revoked."""
         return self.filter(Q(made_by=None) | Q(made_by__is_active=True))
 
     def in_force(self) -> Self:

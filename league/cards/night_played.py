@@ -21,7 +21,7 @@ def likely_night(match: Match, sent_on: dt.date | None = None) -> dt.date:
 
 
 def set_night(card: Card, night: dt.date) -> None:
-    """For a locked card. The match follows when the card is added up."""
+    """Record the night that a locked card was played. The match follows when it is added up."""
     match = card.match
     if night > match.league.today():
         raise Refusal("That night has not come yet. Give the night on which it was played.")
@@ -32,7 +32,7 @@ def set_night(card: Card, night: dt.date) -> None:
 
 
 def forget_if_moved(card: Card) -> None:
-    """A date that the secretary has given since is no longer the card's to put back."""
+    """Forget the card's own dates if the secretary has moved the match since."""
     if card.moved_from and card.played_on != card.match.date:
         card.played_on = card.moved_from = None
 

@@ -175,7 +175,7 @@ def blank_lines(card: Card) -> list[CardGame]:
 
 
 def _seat_entrants(card: Card) -> None:
-    """In a singles or pairs cup there is nobody to choose."""
+    """Seat the entrants of a singles or pairs match, where there is nobody to choose."""
     Appearance.objects.bulk_create(
         Appearance(card_game=line, side=side, seat=seat, player=player)
         for side, entrant in enumerate(card.match.sides)
@@ -344,7 +344,7 @@ def record_rewrite(card: Card, kind: Rewrite.Kind, by: Actor, **details: Any) ->
 
 
 def discard_blank_cards(matches: Iterable[Match]) -> None:
-    """Their games are headed with the sides' names. A card is laid out again when next opened."""
+    """Delete these matches' unused cards. They are laid out again, with new names, when opened."""
     cards = Card.objects.filter(match__in=matches).exclude(pk__in=begun(matches))
     delete_games(cards)
     cards.delete()
@@ -371,7 +371,7 @@ def refresh_cards(match_ids: Iterable[int]) -> None:
 def record_walkover(
     match: Match, absent: Absent, *, replacing: str | None = None, by: Actor
 ) -> None:
-    """It overrules any games on the card. A captain's is provisional, like any card they send.
+    """Record and send a walkover, over any games on the card. A captain's is provisional.
 
     For `replacing`, see `replacements.require_second_tap`.
     """

@@ -36,7 +36,7 @@ def has_finished_marking(actor: Actor, match: Match) -> bool:
 
 
 def has_marked(actor: Actor, match: Match) -> bool:
-    """True after the night too, so that a phone which died can still hand in what it holds."""
+    """Whether they hold this match's marker code, even expired: a phone may still have entries."""
     account = account_of(actor)
     if account is None or not account.is_active:
         return False
@@ -44,7 +44,7 @@ def has_marked(actor: Actor, match: Match) -> bool:
 
 
 def card_is_sent(match: Match) -> bool:
-    """Asks the database: another phone may have sent it since the match was read."""
+    """Whether the card is sent. It asks the database, as another phone may just have sent it."""
     return Card.objects.filter(match=match, sent_at__isnull=False).exists()
 
 

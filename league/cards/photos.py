@@ -32,7 +32,7 @@ _decoder = ThreadPoolExecutor(1, "photos")
 
 
 def attach_photo(card: Card, upload: IO[bytes], *, by: Actor) -> None:
-    """A photo that the card has already, as after a double tap, is not added again."""
+    """Add a photo to the card, unless it has that one already, as after a double tap."""
     require_card_signer(by, card.match)
     jpeg = shrink(upload)
     with transaction.atomic():
@@ -48,7 +48,7 @@ def attach_photo(card: Card, upload: IO[bytes], *, by: Actor) -> None:
 
 @transaction.atomic
 def remove_photo(photo: Photo, *, by: Actor) -> None:
-    """A photo may be the other side's evidence, so only its owner or the secretary removes it."""
+    """Remove a photo. It may be evidence, so only its owner or the secretary can."""
     lock_match(photo.card.match)
     require_card_signer(by, photo.card.match)
     if photo.author != by:

@@ -1,4 +1,4 @@
-"""One side's word is never replaced unseen.
+"""Asks before one side's entries are replaced, and tells that side afterwards.
 
 An entry is the word of the party that made it: a side, the secretary, or one marker. This finds
 whose word a change would replace, so that it can wait for a second tap, and then tells the sides.
@@ -210,7 +210,7 @@ def named_by(card: Card, side: int, seats: Mapping[Any, int]) -> Authors:
 
 
 class NeedsSecondTap(log.Conflict):
-    """To go ahead, ask again with `replacing`."""
+    """The step would replace another party's entries. To go ahead, repeat it with `replacing`."""
 
     def __init__(self, whose: set[Party], replacing: str) -> None:
         super().__init__(f"Not done yet: that would replace what {named(whose)} entered.")
@@ -218,13 +218,13 @@ class NeedsSecondTap(log.Conflict):
 
 
 def require_second_tap(card: Card, whose: set[Party], replacing: str | None) -> None:
-    """`replacing` has the version of each card that the user was asked about. None asks nobody."""
+    """Refuse to replace others' entries unless `replacing` has each card's present version."""
     if whose and replacing is not None and (now := signatures.version(card)) not in replacing:
         raise NeedsSecondTap(whose, f"{replacing} {now}".strip())
 
 
 def tell(card: Card, whose: set[Party], by: Actor, **what: Any) -> None:
-    """A side hears of a change to its own entries, and to those that are neither side's."""
+    """Leave each side a notice of a change to its own entries, or to those of neither side."""
     if whose:
         told = {side for side in Side for party in whose if party.side in (side, None)}
         Replacement.objects.bulk_create(
@@ -290,13 +290,13 @@ def _joined(lines: Sequence[str]) -> str:
 
 
 def acknowledge(card: Card, side: int, up_to: int, game: int | None = None) -> None:
-    """For a locked card. With a `game`, only that game's changes were shown."""
+    """Clear a side's notices on a locked card: all of them, or one `game`'s."""
     shown = card.replacements.filter(side=side, pk__lte=up_to)
     (shown.filter(line__number=game) if game else shown).delete()
 
 
 def require_seen(card: Card, side: int | None, up_to: int | None, verb: str) -> None:
-    """Before a side signs. `up_to` is the last change that their page showed, if they had one."""
+    """Refuse to sign while a side has changes newer than `up_to`, the last that it was shown."""
     if side is None or up_to is None:
         return
     if missed := [notice.words for notice in unseen_by(card, side) if notice.id > up_to]:

@@ -42,7 +42,7 @@ class Recount:
 
 
 class RuleChange:
-    """Making one only reads, and raises the refusal that saving it would."""
+    """A change of rules, worked out on creation, which may refuse it. Only `save` writes."""
 
     def __init__(
         self, season: Season, rulebook: Rulebook, division: Competition | None = None

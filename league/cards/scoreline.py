@@ -60,7 +60,7 @@ class Scoreline:
 
 @lru_cache(maxsize=8192)
 def scoreline(rows: tuple[Stored, ...]) -> Scoreline:
-    """Equal rows give the very same object, so a table works out each one's points only once."""
+    """The `Scoreline` of stored rows. Equal rows share one, so its points are worked out once."""
     sections = {section: _score(*columns) for section, *columns in rows}
     absent = next((score.absent for score in sections.values() if score.absent), "")
     return Scoreline(MappingProxyType(sections), absent)
@@ -83,7 +83,7 @@ def scoreline_of(scores: Iterable[Mapping[str, Any]]) -> Scoreline:
 
 
 def sent_scoreline(card: Card) -> Scoreline:
-    """It has no sections until the card is sent. For many cards, prefetch their `scores`."""
+    """A card's result, which is empty until it is sent. For many, prefetch their `scores`."""
     return scoreline_of(map(vars, card.scores.all()) if card.sent_at else ())
 
 

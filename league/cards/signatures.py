@@ -1,4 +1,4 @@
-"""Whose word a sent card stands on, and what a later change does to that."""
+"""Records who has sent, confirmed, disputed or settled a card, and what a later change undoes."""
 
 import datetime as dt
 from collections.abc import Mapping, Sequence
@@ -94,7 +94,7 @@ def agrees(claim: Payload, scores: Sequence[Mapping[str, Any]]) -> bool:
 
 
 def put_forward(card: Card, kind: Signature.Kind, side: Side, by: Actor) -> None:
-    """One side stands behind the card as it is now, and the other's time to answer starts."""
+    """Make the card provisional on one side's word, and start the other's time to answer."""
     league = card.match.league
     card.status, card.sent_for = CardStatus.PROVISIONAL, side
     card.answer_by = league.today() + dt.timedelta(league.days_to_confirm)
@@ -123,7 +123,7 @@ def has_just_ruled(card: Card, reason: str, by: Actor) -> bool:
 
 
 def send(card: Card, by: Actor) -> None:
-    """A captain's card awaits the other side. The secretary's is settled at once."""
+    """Send the card. A captain's then awaits the other side; the secretary's is settled."""
     if card.sent_at is None:
         card.sent_at, card.sent_by = timezone.now(), account_of(by)
     if (side := side_of(by, card.match)) is None:

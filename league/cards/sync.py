@@ -85,7 +85,7 @@ def hand_in(
 
 
 def end_agreed(card: Card, line: CardGame | None, asides: Sequence[Aside]) -> None:
-    """After a change to a log: a held version that it has come round to needs nobody's choice."""
+    """Release any held version that the log now agrees with, since nobody need choose."""
     if any(aside.fate == Fate.HELD for aside in asides):
         entries = log_of(card, line)
         for version in held_versions(entries, asides):
@@ -148,7 +148,7 @@ def _take(
 def _upsets(
     card: Card, before: totals.SectionTotal, after: totals.SectionTotal, late: bool
 ) -> bool:
-    """A new contradiction does. So does all that a table could count, on a card that has gone."""
+    """Whether a merged entry adds a contradiction or, if late, changes what a table counts."""
     if len(after.contradictions) > len(before.contradictions):
         return True
     rulebook = card.match.rulebook

@@ -37,7 +37,7 @@ SCORE_WITHIN = re.compile(r"\d+ ?[-:] ?\d+")
 
 
 class TypedScore(NamedTuple):
-    """With nothing set, the match is still to be played."""
+    """What one box or cell says. With nothing set, the match is still to be played."""
 
     games: Pair | None = None
     absent: str = ""  # one of `Absent`, or UNSAID
@@ -69,7 +69,7 @@ def read_score(typed: str, out_of: int | None = None) -> TypedScore:
 
 
 def read_walkover(typed: str) -> TypedScore | None:
-    """None unless all of the text describes a walkover."""
+    """The walkover that all of the text describes, or None."""
     text = plain(typed)
     score = SCORE_WITHIN.search(text)
     words = " ".join(re.sub(r"[(),:]| - ", " ", SCORE_WITHIN.sub("", text, count=1)).split())
@@ -99,7 +99,7 @@ def checked_side(number: int) -> int:
 
 
 def written(value: Pair | Absent | None) -> str:
-    """As `read_score` would read it back."""
+    """A score or a walkover as text that `read_score` can read back."""
     if isinstance(value, Absent):
         return WRITTEN[value]
     return f"{value[0]}-{value[1]}" if value else ""

@@ -61,7 +61,7 @@ def secretary_view(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpR
 
 
 def locks_for_itself(view: View) -> View:
-    """For a secretary's view with slow work to do first, such as reading a file or a preview."""
+    """Marks a secretary's view that takes the lock itself, after slow work such as a preview."""
     vars(view)["locks_for_itself"] = True
     return view
 
@@ -92,7 +92,7 @@ def save_once(
 def office_page(
     request: HttpRequest, league: League, template: str, status: int = HTTPStatus.OK, **context: Any
 ) -> HttpResponse:
-    """It takes the status of any form on it that was refused."""
+    """Render a secretary's page, with the HTTP status of any form on it that was refused."""
     statuses = [each.status for each in context.values() if isinstance(each, OperationForm)]
     usual = {"league": league, "season": league.seasons.first()}
     return render(request, template, usual | context, status=max([status, *statuses]))

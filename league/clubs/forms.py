@@ -16,7 +16,7 @@ from league.common.names import NAME_LENGTH
 
 
 class NameForm(OperationForm):
-    """Its operation refuses only a name, so that is where the refusal is shown."""
+    """A form with a name, beside which any refusal is shown."""
 
     refusal_field = "name"
 

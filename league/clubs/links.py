@@ -21,14 +21,14 @@ DEFAULTS: Keeping = {}
 
 
 class Invitation(NamedTuple):
-    """The address is not stored, so this is the only chance to pass it on."""
+    """A new link and its role. The address is not stored, so it can be shown only now."""
 
     role: Role
     address: str
 
 
 def already_made(league: League, secret: str, site: str) -> Invitation | None:
-    """The link that the first tap of two made with this secret."""
+    """The link already made with this secret, if the form has been sent twice."""
     role = league.all_roles().filter(account__links__secret_hash=hash_secret(secret)).first()
     if role and not role.account.is_active:
         raise Refusal("That link was made, and has since been revoked.")
@@ -135,12 +135,12 @@ def links_made_by(role: Role) -> list[Role]:
 
 
 def kept_by_default(link: Role, maker: Role, by: Actor) -> bool:
-    """Captains' links are kept, so the match night goes on. So are one's own appointments."""
+    """Whether a link starts as Keep: captains' links do, and one's own appointments."""
     return link.team is not None or maker.account == account_of(by)
 
 
 def is_last_way_in(role: Role, by: Actor) -> bool:
-    """A link that was never used does not count as a way in: it may have been lost."""
+    """Whether no other secretary could get in. A link that was never used may be lost."""
     others = role.league.roles.secretaries().exclude(account=role.account).select_related("account")
     return not any(other.account.last_login or other.account == account_of(by) for other in others)
 
@@ -229,7 +229,7 @@ def doubt_links(accounts: QuerySet[Account] | None = None) -> int:
 
 
 def links_to_check(league: League, by: Actor) -> QuerySet[Role]:
-    """Each secretary is asked, since the first to answer may be one who had been revoked."""
+    """The links in doubt that this secretary has yet to check. Every secretary is asked."""
     account = account_of(by)
     answered = league.roles.filter(account=account, has_checked=True)
     doubted = league.all_roles().in_doubt().exclude(account=account)

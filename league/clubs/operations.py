@@ -89,7 +89,7 @@ def password_holder(actor: Actor, league: League) -> Account:
 
 
 def set_password(league: League, username: str, email: str, password: str, *, by: Actor) -> None:
-    """No old password is asked for: the link is how someone who has forgotten it gets back in."""
+    """Set a secretary's password. The old one is not needed, as their link proves who they are."""
     account = password_holder(by, league)
     account.username, account.email = plain_username(username), plain_username(email)
     account.set_password(password)  # slow, so it comes before the lock

@@ -26,7 +26,7 @@ def require_secretary(actor: Actor, league: League) -> None:
 
 
 def lock_as_secretary(actor: Actor, league: League) -> None:
-    """The first step of a secretary's change. They may have been revoked during the wait."""
+    """Take the league's lock, then check that the actor is still its secretary."""
     league.lock()
     require_secretary(actor, league)
 

@@ -149,7 +149,7 @@ def _link_terms(request: HttpRequest) -> dict[str, Any]:
 
 
 def _show_link(request: HttpRequest, league: League, made: Invitation) -> HttpResponse:
-    """Not a redirect: the link would have to be stored to outlast one."""
+    """Show a new link at once. A redirect would need the link to be stored."""
     return office_page(
         request,
         league,

@@ -68,7 +68,7 @@ def _file_is_missing() -> bool:
 
 @contextmanager
 def _throwaway_database() -> Iterator[None]:
-    """So that a dry run works where there is no site yet, and leaves none behind."""
+    """Use a temporary database, so that a dry run needs no site and leaves none behind."""
     name = connection.settings_dict["NAME"]
     with tempfile.TemporaryDirectory(prefix="chipout-") as folder:
         connection.settings_dict["NAME"] = Path(folder) / "trial.sqlite3"
@@ -100,7 +100,7 @@ def _refuse_wrong_database(loader: MigrationLoader) -> None:
 
 @contextmanager
 def setting_up() -> Iterator[None]:
-    """Servers and commands may all start at once. Only one at a time gets past this."""
+    """Hold the set-up lock, as servers and commands may all start at once."""
     if _is_setting_up.get():
         yield
         return

@@ -10,6 +10,6 @@ class Refusal(Exception):
 
 
 def sentence(words: object) -> str:
-    """The referee words its findings without a full stop, to be set in other text."""
+    """Makes a sentence of one of the referee's findings, which come without a full stop."""
     text = str(words)
     return text if text.endswith((".", "?")) else f"{text}."

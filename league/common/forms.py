@@ -72,7 +72,7 @@ class OperationForm(forms.Form):
         return [field for field in self if field.name.startswith(prefix)]
 
     def all_problems(self) -> list[str]:
-        """For a sender that has no boxes to put them beside."""
+        """Every error as text, for a phone's outbox, which has no boxes to show them beside."""
         beside = [
             f"{field.label}: {error}" for field in self.visible_fields() for error in field.errors
         ]

@@ -96,7 +96,7 @@ def tidy(name: str) -> str:
 
 
 def name_key(name: str) -> str:
-    """Equal for names that differ only in case, spacing or the kind of apostrophe."""
+    """What names are compared by. It ignores case, spacing and the kind of apostrophe."""
     return _NOT_IN_A_KEY.sub("", APOSTROPHES.sub("'", tidy(name)).casefold())
 
 
@@ -150,7 +150,7 @@ def pick(choices: Iterable[N], name_or_slug: str, kind: str) -> N:
 
 
 def name_words(name: str) -> tuple[str, ...]:
-    """Without capitals, accents or apostrophes."""
+    """A name's words, without capitals, accents or apostrophes."""
     plain = re.sub("[\u0300-\u036f'’]", "", unicodedata.normalize("NFKD", name.casefold()))
     return tuple(re.findall(r"\w+", plain))
 
@@ -165,7 +165,7 @@ def _letters(name: str) -> str:
 
 
 def alike(one: str, other: str) -> bool:
-    """For team-mates: Bob Beech is like Robert Beech, B. Beech, Bob B, Bob Beach and Bob."""
+    """Whether two names may be one person's: Bob Beech is like Robert Beech, B. Beech and Bob."""
     fewer, more = sorted((name_words(one), name_words(other)), key=len)
     if not fewer:
         return False

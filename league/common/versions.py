@@ -122,7 +122,7 @@ def build_once(
 
 
 def _keep(name: str, version: str, body: str | bytes) -> bytes:
-    """Compressed once, for every visitor. With random padding, as Django's middleware does it."""
+    """Cache a body gzipped, with random padding as Django's middleware adds, and give it back."""
     plain = body.encode() if isinstance(body, str) else body
     packed = compress_string(plain, max_random_bytes=GZipMiddleware.max_random_bytes)
     if outdated := cache.get(f"latest:{name}"):

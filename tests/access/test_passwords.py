@@ -84,7 +84,7 @@ def test_a_name_taken_at_the_last_moment_is_refused(night, rival):
         set_password(night.league, "Sam", "", PASSWORD, by=night.secretary)
 
 
-def test_nobody_else_can_set_one(night, rival):
+def test_only_the_leagues_secretary_can_set_a_password(night, rival):
     marker = become_marker(make_marker_code(night.match, by=HOST), by=AnonymousUser())
     for account in (night.home_captain, marker, rival):
         assert signed_in(account).post(SET, ANSWERS).status_code == 403

@@ -50,7 +50,7 @@ def test_the_code_leads_to_the_card_and_a_preview_does_not(link, card, client):
     assert client.get("/me/").url == card
 
 
-def test_it_can_be_pasted(link, client):
+def test_a_markers_link_can_be_pasted_to_sign_in(link, client):
     assert "Start scoring" in words(client.post("/sign-in/", {"link": link}, follow=True))
 
 
@@ -87,7 +87,7 @@ def test_a_marker_is_neither_offered_nor_allowed_a_captains_jobs(night, marker, 
         assert marker.get(card + path).status_code == 403
 
 
-def test_the_operations_check_for_themselves(night):
+def test_no_marker_or_outsider_can_give_out_a_code_or_send_the_card(night):
     marker = become_marker(make_marker_code(night.match, by=HOST), by=AnonymousUser())
     rival = Night(name="Rival League").secretary
     for actor in (marker, night.other_captain, rival, AnonymousUser()):

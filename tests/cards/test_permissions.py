@@ -41,19 +41,19 @@ def post(client, night, path):
 
 
 @pytest.mark.parametrize("path", WRITES)
-def test_nobody_else_can_write(night, path):
+def test_an_outsider_cannot_write_to_a_card(night, path):
     for client in [Client(), *map(signed_in, strangers(night))]:
         assert post(client, night, path).status_code == 403
     assert not any(model.objects.exists() for model in (Card, CardEntry, Entry))
 
 
 @pytest.mark.parametrize("who", ["home_captain", "away_captain", "secretary"])
-def test_the_captains_and_the_secretary_can(night, who):
+def test_the_captains_and_the_secretary_can_write_to_a_card(night, who):
     post(signed_in(getattr(night, who)), night, "games/1/")
     assert Entry.objects.get().author == getattr(night, who)
 
 
-def test_the_operations_check_for_themselves(night):
+def test_card_operations_refuse_an_outsider_without_a_view(night):
     for stranger in [AnonymousUser(), *strangers(night)]:
         with pytest.raises(PermissionDenied):
             night.enter(1, GameResult(0), by=stranger)

@@ -52,7 +52,7 @@ def test_a_photo_is_turned_upright_shrunk_and_stripped(night):
     ],
     ids=["PDF", "SVG", "cut short", "GIF", "too big"],
 )
-def test_anything_else_is_refused_clearly(night, content, reason):
+def test_a_file_that_is_no_usable_photo_is_refused_with_the_reason(night, content, reason):
     assert reason in words(attach(night, content))
     assert not Photo.objects.exists()
 

@@ -182,7 +182,7 @@ def test_an_impossible_entry_goes_back_to_its_phone(night):
     assert not night.card.asides.exists()
 
 
-def test_two_typed_scores_disagree(night):
+def test_two_different_typed_scores_wait_for_a_choice(night):
     def typed(home, away):
         return match_score.to_payload({"darts": StatedScore((home, away))})
 

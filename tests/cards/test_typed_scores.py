@@ -41,7 +41,7 @@ def test_an_unplayed_match_has_no_score(typed, postponed):
 
 
 @pytest.mark.parametrize("typed", ["64", "six-three", "-1-3", "1000-3", "w/o to Swan", "6-3-1"])
-def test_anything_else_is_refused(typed):
+def test_text_that_is_no_score_is_refused(typed):
     with pytest.raises(Refusal):
         read_score(typed, out_of=9)
 

@@ -84,7 +84,7 @@ def test_a_walkover_is_named_after_the_side_that_gets_it(typed, absent):
         ("5-4 w/o", "type just home w/o"),
     ],
 )
-def test_nothing_is_guessed(typed, said):
+def test_an_unclear_box_is_refused_and_not_guessed(typed, said):
     with pytest.raises(Refusal, match=said):
         read_box(typed, out_of=9)
 

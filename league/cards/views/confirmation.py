@@ -111,7 +111,7 @@ def choose(request: HttpRequest, card: Card) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 @signer_view
 def walkover(request: HttpRequest, card: Card) -> HttpResponse:
-    """An empty answer takes the walkover back."""
+    """Record a walkover or, with an empty answer, take it back."""
     match, by = card.match, request.user
     form = WalkoverForm(request.POST if request.method == "POST" else None)
 

@@ -42,7 +42,7 @@ def revoke(request: HttpRequest, card: Card) -> HttpResponse:
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def mark(request: HttpRequest, secret: str) -> HttpResponse:
-    """As with a sign-in link, only the button lets a phone in: previews open the link too."""
+    """Show a button that lets a marker in. Opening the link must not, as apps preview links."""
     code = MarkerCode.objects.in_force().with_secret(secret).first()
     if code is None:
         return render(request, "cards/dead_code.html", status=HTTPStatus.NOT_FOUND)

@@ -32,7 +32,7 @@ from scoring.match import StatedScore
 
 
 def _hand_in(request: HttpRequest, line: CardGame, entry: Submission) -> bool:
-    """Whether it was held for a person."""
+    """Hand in a game's entry, and say whether it was held for a person."""
     line.require_fingerprint(request.POST.get("fingerprint", line.fingerprint))
     match, unsent = line.card.match, before_sending(request)
     fate = hand_in(match, line, entry, before_sending=unsent, by=request.user)
@@ -40,7 +40,7 @@ def _hand_in(request: HttpRequest, line: CardGame, entry: Submission) -> bool:
 
 
 def _version(line: CardGame, may_hold: bool = True) -> str:
-    """Other games' entries do not redraw this one's screen, but whatever is held for it does."""
+    """What a game's screen polls with. It changes with that game's entries, held ones too."""
     asides = asides_of(line.card, line) if may_hold else []
     held = sum(aside.fate == Fate.HELD for aside in asides)
     return f"{line.game.head}-{held}"
@@ -139,7 +139,7 @@ def _dispute_form(request: HttpRequest, sheet: CardSheet, typed: QueryDict | Non
 @require_http_methods(["GET", "HEAD", "POST"])
 @signer_view
 def match_score(request: HttpRequest, card: Card) -> HttpResponse:
-    """A captain's score for a card that is no longer theirs to change is a dispute."""
+    """Type the match score. On a card that is no longer a captain's to change, it is a dispute."""
     match, by = card.match, request.user
     pad, unsent = request.POST.get("pad"), before_sending(request)
     shut_out = bool(why_locked(card, by)) and side_of(by, match) is not None

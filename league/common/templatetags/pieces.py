@@ -1,4 +1,4 @@
-"""For the public pages, which are drawn again after every result and change little each time."""
+"""Cached `{% url %}` and `{% include %}`, for pages that are rendered after every result."""
 
 from dataclasses import fields, is_dataclass
 from functools import lru_cache
