@@ -102,7 +102,8 @@ def adopt(world, may_change, listed=None, *, dates_too=True):
     for id in sorted(listed.keys() - matches.keys()):
         shown = listed[id]
         cup = _cup(world, shown)
-        rules, slug = (cup or world.season).rules, shown["competition"]["slug"]
+        slug = shown["competition"]["slug"]
+        rules = cup.rules if cup else world.season.rules_of(slug)
         new = Match(id, slug, _sides(world, shown), rules, Unknown(), Unknown(), Unknown(), cup)
         if may_change(new):
             matches[id] = new
@@ -183,7 +184,7 @@ def _form(world, team, key):
     form = ""
     for match in sorted(results, key=lambda match: match.night):
         if match.night <= world.today:  # not a walkover given in advance
-            got = model.outcome(world.season.rules, key, match, match.sides.index(team))
+            got = model.outcome(match.rules, key, match, match.sides.index(team))
             form += "W" * got["won"] + "D" * got["drawn"] + "L" * got["lost"]
     return form[-5:]
 
@@ -290,8 +291,8 @@ def results_and_fixtures(world):
 
 @view
 def team_page(world):
-    team = world.pick(world.playing)
-    check_team_page(world, team)
+    if (team := world.pick(world.playing)).slug:  # a singles player has none
+        check_team_page(world, team)
 
 
 def check_team_page(world, team):
@@ -416,7 +417,7 @@ def downloaded_matches(world):
         sorted(
             (*identity(match), match.absent, *(str(n) for pair in shown for n in pair))
             for match in league
-            if (shown := match.shown_scores())
+            if (shown := [score.games for score in match.scores().values()])
         ),
     )
 

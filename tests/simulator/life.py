@@ -6,8 +6,9 @@ import pkgutil
 import traceback
 
 from tests.simulator import checks, site, steps
+from tests.simulator.model import Single
 from tests.simulator.phone import Fault
-from tests.simulator.steps import seasons
+from tests.simulator.steps import desk, formats, seasons
 from tests.simulator.world import FIRST_NIGHT, STEPS, WEEK, NotNow, World
 
 WEEKS, STEPS_A_NIGHT, STEPS_BETWEEN, STEPS_NEXT_SEASON = 6, 3, 2, 3
@@ -49,6 +50,9 @@ def steps_of_a_season(world, wanted):
                 return
 
     yield take(world, seasons.set_up_a_league)
+    if isinstance(world.teams[0], Single):
+        yield from steps_of_a_singles_season(world)
+        return
     for week in range(WEEKS):
         night = FIRST_NIGHT + week * WEEK
         world.wait_until(night)
@@ -59,6 +63,15 @@ def steps_of_a_season(world, wanted):
     yield take(world, seasons.start_the_next_season)
     yield from (take_any() for _ in range(STEPS_NEXT_SEASON))
     checks.closed_seasons(world)
+
+
+def steps_of_a_singles_season(world):
+    for night in formats.nights_of(world):
+        world.wait_until(night)
+        yield from (take(world, formats.play_a_singles_match) for _ in range(2))
+        if world.chance(0.5):
+            yield take(world, world.pick([desk.change_the_points, desk.withdraw_a_team]))
+    checks.check_everything(world)
 
 
 def insist(world, name):

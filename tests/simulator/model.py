@@ -126,6 +126,14 @@ class Team:
         return self.name
 
 
+@dataclass(eq=False, repr=False)
+class Single(Team):
+    """A player in a singles league, with their handicap."""
+
+    points: int = 0
+    legs: int = 0
+
+
 @dataclass(eq=False)
 class Entry:
     """A player or a pair in a cup."""
@@ -230,7 +238,7 @@ class Match:
 
     @property
     def of_teams(self):
-        return isinstance(self.sides[HOME], Team)
+        return type(self.sides[HOME]) is Team
 
     @property
     def stands(self):
@@ -372,10 +380,15 @@ class Season:
     adjustments: list = field(default_factory=list)
     cups: list = field(default_factory=list)
     closed: bool = False
+    own_rules: dict = field(default_factory=dict)  # by division. They have the season's keys
+
+    def rules_of(self, division):
+        return self.own_rules.get(division, self.rules)
 
 
 def table(season, teams, key, as_at=None):
     """A row for each team, with its position. Teams that no rule can split share one."""
+    rulebook = season.rules_of(teams[0].division)
     teams = [team for team in teams if team.withdrawn != "expunge"]
     results = [
         match
@@ -383,8 +396,8 @@ def table(season, teams, key, as_at=None):
         if not match.cup and match.stands and match.has_result and match.sides[HOME] in teams
         if not (as_at and match.night > as_at)
     ]
-    rules = season.rules.tables[key]
-    rows = _totals(season.rules, key, teams, results)
+    rules = rulebook.tables[key]
+    rows = _totals(rulebook, key, teams, results)
     for each in season.adjustments:
         counts = each.table in (key, *rules.adds) and not (as_at and each.date > as_at)
         if counts and each.team in rows:
@@ -395,7 +408,7 @@ def table(season, teams, key, as_at=None):
         if not steps or len(level) == 1:
             return [level]
         if steps[0].startswith("head-to-head"):
-            among = among or _totals(season.rules, key, level, results)
+            among = among or _totals(rulebook, key, level, results)
         source = among if steps[0].startswith("head-to-head") else rows
         merit = {team: MERIT[steps[0]](source[team]) for team in level}
         return [
@@ -482,6 +495,11 @@ def averages(season):
     for match in season.matches.values():
         if match.cup or not match.stands or not match.has_result or match.absent:
             continue
+        if not match.of_teams and not match.card.played:  # a typed score says who won at singles
+            [score] = match.scores().values()
+            for side, player in enumerate(match.sides):
+                got = {"played": 1, "won": score.games[side]}
+                figures.setdefault(player.name, Counter()).update(got)
         for (number, side, seat), player in match.card.named.items():
             if (game := match.card.played.get(number)) and not game.unplayed:
                 maximums = match.card.feats.count(Feat(number, side, seat, "visit", 180))

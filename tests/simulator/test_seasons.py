@@ -19,3 +19,9 @@ def test_every_kind_of_step_leaves_all_as_it_should_be(transactional_db, part):
         if not (wanted := [name for name in wanted if not ran[name]]):
             break
     assert wanted == []
+
+
+@pytest.mark.parametrize("preset", site.SINGLES_RULES)
+def test_a_singles_season_leaves_all_as_it_should_be(transactional_db, preset):
+    ran = life.live_a_season(FORMATS.index(preset), ["play_a_singles_match"], whole=False)
+    assert ran["play_a_singles_match"]

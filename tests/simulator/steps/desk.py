@@ -109,7 +109,7 @@ def results_sheet(world, matches):
         rows.append(row)
         typed[match] = {k: as_typed(match, k, s, match.rules.uses_legs) for k, s in scores.items()}
     text = io.StringIO()
-    sheet = csv.DictWriter(text, rows[0], delimiter=world.pick(",\t"))
+    sheet = csv.DictWriter(text, max(rows, key=len), delimiter=world.pick(",\t"))
     sheet.writeheader()
     sheet.writerows(rows)
     return text.getvalue(), typed
@@ -323,8 +323,8 @@ def edit_rules(world, path, fill):
     world.note(f"{path} {fill}")
 
 
-def save_rules(world):
-    secretary = world.office("rules/check/")
+def save_rules(world, whose=""):
+    secretary = world.office(f"rules/{whose}check/")
     if secretary.page.address.endswith("/check/"):  # unless the answers were what it had
         secretary.tap("Save")
 

@@ -11,10 +11,11 @@ from tests.simulator.model import Game, Rules, Season, Section, Table, Team
 from tests.simulator.phone import expect, words
 from tests.simulator.steps.desk import edit_rules, invent_table, overdue, save_rules, type_in
 from tests.simulator.steps.fixtures import next_night, publish
+from tests.simulator.steps.formats import set_up_a_singles_league
 from tests.simulator.steps.people import add_squad
 from tests.simulator.world import FIRST_NIGHT, WEEK
 
-FORMATS = [*site.PRESET_RULES, *["own"] * 5]
+FORMATS = [*site.PRESET_RULES, *["own"] * 5, *site.SINGLES_RULES]
 # By their titles in the editor, with the most players a side.
 GAMES = {
     "501": ("darts", {"start": "501"}, 4),
@@ -25,6 +26,7 @@ GAMES = {
     "Fives and threes to 61": ("fives-and-threes", {}, 2),
     "All fives": ("all-fives", {}, 2),
     "Mexican Train": ("mexican-train", {}, 1),
+    "Crib": ("other", {"name": "Crib"}, 2),
     "Tri-Ominos": ("triominoes", {}, 1),
 }
 
@@ -38,6 +40,9 @@ def set_up_a_league(world):
     preset = FORMATS[world.seed % len(FORMATS)]  # so that a run of seeds tries them all
     world.note(preset)
     secretary.tap("Next", {"preset": preset})
+    if preset in site.SINGLES_RULES:
+        set_up_a_singles_league(world, preset)
+        return
     if preset == "own":
         world.season = Season("2026-27", "2026-27", Rules({}, [], {}))
         invent_rules(world, world.season.rules)
@@ -136,6 +141,7 @@ def start_the_next_season(world):
         expect(last.name in secretary.page.text, f"Deleting a season led to: {secretary.page.text}")
         roll_over(world)
     world.season = Season("Spring", "spring", copy.deepcopy(last.rules), rounds=1)
+    world.season.own_rules = copy.deepcopy(last.own_rules)
     for team in world.teams:
         team.withdrawn, team.joined_on = "", None
     world.clashes = set()
