@@ -28,6 +28,7 @@ from league.cups.models import Cup, Round
 from league.cups.operations import Arrangement, Settings, arrange_rounds, create_cup
 from league.demo import names
 from league.demo.models import Demo
+from league.demo.money import add_demo_book
 from league.fixtures.models import Match
 from league.fixtures.operations import add_match
 from league.fixtures.rounds import round_robin
@@ -93,6 +94,7 @@ def build_demo() -> League | None:
         play_night(match, "move" if match in finals else depth, rng, by=captains[match.teams[0]])
         confirm_card(match, version(Card(match=match)), by=captains[match.teams[1]])
     add_demo_cup(season, rng)
+    add_demo_book(season)
     return league
 
 

@@ -102,12 +102,11 @@ class ChargeForm(OperationForm):
         super().__init__(data, initial=vars(charge) if charge.pk else None)
         kind = Charge.Kind(charge.kind)
         self.explanation = self.EXPLANATIONS[kind]
-        choices = charge.season.competitions.filter(
-            **{
-                Charge.Kind.ENTRY: {"kind": Competition.Kind.DIVISION},
-                Charge.Kind.CUP: {"cup__isnull": False},
-            }.get(kind, {})
-        )
+        choices = charge.season.competitions.all()
+        if kind == Charge.Kind.ENTRY:
+            choices = charge.season.divisions()
+        elif kind == Charge.Kind.CUP:
+            choices = choices.filter(cup__isnull=False)
         self.fields["competition"] = forms.ModelChoiceField(
             choices, label="For", empty_label=self.ANY_COMPETITION.get(kind), required=False
         )

@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
+from typing import Any
 
 from django.contrib.humanize.templatetags.humanize import ordinal
 from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
@@ -50,7 +51,7 @@ def reversal_of(line: Line, date: dt.date, note: str, *, automatic: bool = False
     """An unsaved line that cancels this one."""
     reversal = Line(amount=-line.amount, date=date, note=note, automatic=automatic, reverses=line)
     for name in COPIED:
-        field = Line._meta.get_field(name)
+        field: Any = Line._meta.get_field(name)
         setattr(reversal, field.attname, getattr(line, field.attname))
         if field.is_relation and field.is_cached(line):
             setattr(reversal, name, getattr(line, name))
@@ -395,7 +396,7 @@ def written_line(league: League, key: str) -> Line | None:
         return None
     if not is_a_cause:
         return lines.filter(pk=number).first()
-    fees = lines.filter(charge=number, automatic=True, reverses=None).order_by("-pk")
+    fees = lines.filter(charge=int(number), automatic=True, reverses=None).order_by("-pk")
     return next((line for line in fees if line.cause == key), None)
 
 

@@ -1,8 +1,6 @@
 """What is waiting for the secretary, and reminders to captains whose cards are late."""
 
-import re
 from dataclasses import dataclass
-from urllib.parse import quote
 
 from django.conf import settings
 from django.core.mail import EmailMessage
@@ -21,6 +19,7 @@ from league.clubs.models import Team
 from league.clubs.permissions import require_secretary
 from league.clubs.queries import is_setting_up, not_signed_in
 from league.common.errors import Refusal
+from league.common.whatsapp import whatsapp_link
 from league.cups.queries import abandoned_ties, level_ties
 from league.fixtures.clashes import coming_clashes
 from league.fixtures.drafts import late_teams
@@ -29,9 +28,6 @@ from league.fixtures.queries import has_fixtures
 from league.office.season_end import ready_to_close
 from league.seasons.models import Entrant, Registration, Season
 from league.seasons.operations import reread
-
-# WhatsApp needs a country's code, and a league's time zone is all that says where it is.
-DIALLING_CODES = {"Europe/London": "44", "Europe/Dublin": "353"}
 
 
 @dataclass(frozen=True)
@@ -122,16 +118,6 @@ def _query(card: Card) -> Query:
 # Asking a captain for a late card.
 
 
-def whatsapp_number(phone: str, time_zone: str) -> str:
-    """Digits with the country's code, or "" to have WhatsApp ask who the message is for."""
-    digits = re.sub(r"\(0\)|[ .()-]", "", phone)
-    if found := re.fullmatch(r"(?:\+|00)([1-9][0-9]{7,14})", digits):
-        return found[1]
-    if re.fullmatch("0[1-9][0-9]{7,9}", digits) and time_zone in DIALLING_CODES:
-        return DIALLING_CODES[time_zone] + digits[1:]
-    return ""
-
-
 @dataclass(frozen=True)
 class Nudge:
     """A reminder to one team, ready to send."""
@@ -154,8 +140,7 @@ class Nudge:
 
     @property
     def whatsapp(self) -> str:
-        number = whatsapp_number(self.team.contact_phone, self.match.league.time_zone)
-        return f"https://wa.me/{number}?text={quote(self.words, safe='')}"
+        return whatsapp_link(self.words, self.team.contact_phone, self.match.league.time_zone)
 
     @property
     def can_be_emailed(self) -> bool:

@@ -61,5 +61,6 @@ def has_history(player: Player) -> bool:
         player.appearances.exists()
         or cup_entries(player).exists()
         or player.former_selves.exists()
+        or player.lines.exists()
         or in_closed_season(player)
     )

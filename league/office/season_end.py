@@ -19,6 +19,7 @@ from league.cups.entries import tell_namesakes_apart
 from league.cups.queries import cup_winners
 from league.fixtures.models import Match
 from league.fixtures.operations import revise_matches
+from league.money.operations import copy_price_list, release_season, write_up
 from league.office import duplicates, records
 from league.office.pubs import use_current_pubs
 from league.seasons.models import Competition, Entrant, Handicap, Registration, Season
@@ -43,6 +44,7 @@ class TooEarly(Refusal):
 def close_season(season: Season, *, by: Actor) -> None:
     """Close a season, fixing its start time, teams' names and pubs, and trophy winners."""
     begin_change(season, by)
+    write_up(season.league)
     season.closed_on = season.league.today()
     season.final_start_time, season.final_time_zone = season.start_time, season.time_zone
     season.save(update_fields=["closed_on", "final_start_time", "final_time_zone"])
@@ -94,6 +96,7 @@ def start_next_season(
     if starts_on <= last.starts_on:
         raise TooEarly(f"Choose a date after {last.starts_on:%d/%m/%Y}, when {last} started.")
 
+    write_up(league)
     season = create_season(league, name, last.rulebook, starts_on=starts_on, by=by)
     for field in Season._meta.fields:
         if field.name not in NOT_CARRIED:
@@ -121,6 +124,7 @@ def start_next_season(
     )
     _copy_handicaps(divisions, places)
     tell_namesakes_apart(season)
+    copy_price_list(last, season)
     return season
 
 
@@ -181,6 +185,7 @@ def delete_season(season: Season, *, by: Actor) -> None:
     begin_change(season, by)
     if not can_take_back(season):
         raise Refusal(f"{season} cannot be deleted: it has results, or is the only season.")
+    release_season(season)
     records.delete_entrants(_entrants(season))
     season.delete()
 

@@ -22,6 +22,8 @@ from league.fixtures.models import Match
 from league.fixtures.operations import forget_former_homes, keep_past_pubs
 from league.fixtures.queries import matches_of
 from league.fixtures.values import DIVISION_SIZES
+from league.money.operations import release_team
+from league.money.queries import is_in_the_book
 from league.office import records
 from league.seasons.models import Competition, Entrant, Season
 from league.seasons.namesakes import distinct_names
@@ -128,6 +130,8 @@ def why_team_stays(team: Team) -> str | None:
         return f"{team} was in {past.competition.season}, so it cannot be deleted."
     if entry := team.entrants.filter(competition__kind=Competition.Kind.CUP).first():
         return f"{team} is entered in {entry.competition}, so it cannot be deleted."
+    if is_in_the_book(team):
+        return f"{team} has money in the treasurer’s book, so it cannot be deleted."
     return None
 
 
@@ -144,6 +148,7 @@ def delete_team(season: Season, team: Team, *, by: Actor) -> None:
     keep_past_pubs(Match.objects.hosted_by([team]))  # its players' ties
     for role in team.roles.select_related("account"):
         close_account(role.account)
+    release_team(team)
     team.delete()
     for player in players:
         if not player.registrations.exists() and not records.has_history(player):

@@ -12,6 +12,7 @@ from django.urls import get_resolver
 
 from league.access.hosts import host_account
 from league.cards.markers import become_marker, make_marker_code
+from league.clubs.links import invite_treasurer
 from tests.builders import Night, signed_in
 from tests.config import access
 from tests.remembering import remembered
@@ -54,6 +55,7 @@ def night_and_phones():
         "marker": become_marker(code, by=AnonymousUser()),
         "captain": night.away_captain,
         "secretary": night.secretary,
+        "treasurer": invite_treasurer(night.league, "Tess", by=night.secretary).role.account,
         "another team's captain": night.other_captain,
         "another league's secretary": Night(name="Rival League").secretary,
         "host": host_account(),

@@ -14,8 +14,8 @@ from league.cards import match_score
 from league.cards.confirmation import dispute_card
 from league.cards.operations import record_card_entry, record_walkover, send_card
 from league.clubs.models import Team
+from league.common.whatsapp import whatsapp_number
 from league.fixtures.operations import move_match
-from league.office.desk import whatsapp_number
 from league.play.log import Submission
 from league.seasons.operations import register_player
 from scoring.match import StatedScore

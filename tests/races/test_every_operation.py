@@ -10,7 +10,7 @@ from itertools import count
 import pytest
 from django.test import Client
 
-from tests.config.access import WRITERS
+from tests.config.access import TREASURERS, WRITERS
 from tests.config.test_routes import ROUTES, RULES
 from tests.races.operations import APART, OPERATIONS
 from tests.races.scene import row_counts, state_of, undone, was_saved
@@ -21,7 +21,8 @@ def test_every_form_of_the_secretarys_is_raced_or_known_to_be_apart(db):
     def takes_a_post(route):
         return Client().post(re.sub(r"<.*?>", "1", ROUTES[route])).status_code != 405
 
-    theirs = {route for route, (who, _) in RULES.items() if who <= WRITERS and takes_a_post(route)}
+    officers = WRITERS | TREASURERS
+    theirs = {route for route, (who, _) in RULES.items() if who <= officers and takes_a_post(route)}
     raced = {operation.route for operation in OPERATIONS.values()}
     assert sorted([*raced, *" ".join(APART.values()).split()]) == sorted(theirs)
 

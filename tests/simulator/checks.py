@@ -18,7 +18,7 @@ from tests.simulator.model import AWAY, HOME, SIDES, Match, Unknown
 from tests.simulator.phone import expect, expect_same, words
 from tests.simulator.world import ZONE
 
-VIEWS = []
+VIEWS, ALWAYS = [], []
 COLUMNS = ("position", "played", "won", "drawn", "lost", "for", "against", "points")
 DAY = r"[A-Z][a-z]{2} \d{1,2} [A-Z][a-z]{2}"
 
@@ -26,6 +26,12 @@ DAY = r"[A-Z][a-z]{2} \d{1,2} [A-Z][a-z]{2}"
 def view(function):
     """Marks a function that compares some page, feed, print or download with the model."""
     VIEWS.append(function)
+    return function
+
+
+def always(function):
+    """Marks a feature's own check, to be made after every step."""
+    ALWAYS.append(function)
     return function
 
 
@@ -41,6 +47,8 @@ def check(world):
     for match in dict.fromkeys(world.touched):
         if match in world.matches:
             check_match_page(world, match)
+    for each in ALWAYS:
+        each(world)
 
 
 def check_a_view(world):

@@ -4,7 +4,8 @@ SECRETARY = {"secretary"}
 SIGNERS = SECRETARY | {"captain"}
 WRITERS = SIGNERS | {"marker"}
 HOST = {"host"}
-SIGNED_IN = WRITERS | HOST | {"another team's captain", "another league's secretary"}
+TREASURERS = SECRETARY | {"treasurer"}
+SIGNED_IN = WRITERS | TREASURERS | HOST | {"another team's captain", "another league's secretary"}
 ANYONE = SIGNED_IN | {"visitor"}  # it changes nothing, or has a secret in its address
 
 

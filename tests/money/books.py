@@ -1,0 +1,41 @@
+"""A league with a book, and what its teams owe."""
+
+from league.access.actors import HOST
+from league.clubs.links import invite_treasurer
+from league.money import operations
+from league.money.queries import Accounts, fines_to_decide
+from tests.builders import signed_in
+from tests.visitor import Visitor
+
+
+class Treasury:
+    def __init__(self, night):
+        self.night, self.league = night, night.league
+        self.book = operations.set_up_book(self.league, "GBP", "Pay 00-00-00 12345678", by=HOST)
+        self.treasurer = invite_treasurer(self.league, "Tess", by=night.secretary).role.account
+        self.address = f"/office/{self.league.slug}/money/"
+
+    def team(self, name):
+        return self.league.teams.get(name=name)
+
+    def visit(self, path=""):
+        return Visitor(self.address + path, signed_in(self.treasurer))
+
+    def charge(self, kind, amount, **terms):
+        return operations.add_charge(self.league, kind, amount, by=self.treasurer, **terms)
+
+    def pay(self, name, amount, **details):
+        details |= {"payer": self.team(name), "method": "cash", "by": self.treasurer}
+        return operations.record(self.league, "payment", amount, **details)
+
+    def accounts(self):
+        accounts = Accounts(self.book, self.league.seasons.first())
+        assert accounts.carried_forward == accounts.worth, "The book does not balance."
+        return accounts
+
+    def owed(self):
+        return {s.payer.name: s.balance for s in self.accounts().statements if s.balance}
+
+    def proposed(self):
+        fines = fines_to_decide(self.league).proposed
+        return sorted((fine.payer.name, fine.title, fine.amount) for fine in fines)
