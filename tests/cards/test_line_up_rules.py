@@ -1,6 +1,7 @@
 """Line-up rules, set up in the forms and said on the rules page, and forfeits for a breach."""
 
 import datetime as dt
+import re
 from types import SimpleNamespace
 
 import pytest
@@ -110,9 +111,10 @@ def test_a_third_darts_player_at_doms_is_warned_of_and_forfeited_from_the_desk(n
 
     secretary = at(night, "office")
     assert breach in secretary.text
+    assert not re.search(r"<form(?:(?!</form>).)*<form", secretary.response.text, re.S)
     secretary.tap("Forfeit game 8")
     assert night.table("doms")["Red Lion A"][4:6] == (3, 1)
-    assert "Red Lion A forfeit game 8." in secretary.text
+    assert f"Red Lion A forfeit game 8. {breach}" in secretary.text
     assert not night.card.flagged
     secretary.tap("Undo")
     assert (

@@ -1,5 +1,6 @@
 """The secretary's page for a card's breaches of the line-up rules, and for forfeits."""
 
+from collections.abc import Sequence
 from typing import cast
 
 from django import forms
@@ -11,7 +12,7 @@ from league.cards import forfeits, signatures
 from league.cards.card_sheet import CardSheet
 from league.cards.confirmation import settle_card
 from league.cards.decorators import card_context, card_view
-from league.cards.eligibility import breaches
+from league.cards.eligibility import Breach, breaches
 from league.cards.models import NOTE_LENGTH, Card, Signature
 from league.clubs.decorators import chosen, posted, save_once
 from league.clubs.permissions import require_secretary
@@ -21,7 +22,7 @@ LET_STAND = "The result stands, in spite of the line-up."
 
 
 class ForfeitForm(OperationForm):
-    """A breach's own buttons fill in the same boxes."""
+    """Who forfeits what, and why."""
 
     seen = forms.CharField(widget=forms.HiddenInput)
     side = forms.TypedChoiceField(label="Who forfeits?", coerce=int, widget=forms.RadioSelect)
@@ -52,11 +53,11 @@ def forfeit(request: HttpRequest, card: Card) -> HttpResponse:
     league = card.match.league
     require_secretary(request.user, league)
     if request.method != "POST":
-        return _answer(request, card)
-    return cast(HttpResponse, save_once(request, league, lambda: _answer(request, card)))
+        return _page(request, card)
+    return cast(HttpResponse, save_once(request, league, lambda: _page(request, card)))
 
 
-def _answer(request: HttpRequest, card: Card) -> HttpResponse:
+def _page(request: HttpRequest, card: Card) -> HttpResponse:
     match, by = card.match, request.user
     if "undo" in request.POST:
         forfeits.undo_forfeit(match, chosen(request.POST, "undo"), by=by)
@@ -65,7 +66,8 @@ def _answer(request: HttpRequest, card: Card) -> HttpResponse:
         settle_card(match, LET_STAND, by=by)
         return redirect("office", match.league.slug)
     sheet = CardSheet(card)
-    form = ForfeitForm(sheet, posted(request))
+    found = breaches(card, sheet.games)
+    form = ForfeitForm(sheet, _answers(request, found))
     if form.attempt(lambda: forfeits.forfeit(match, **form.cleaned_data, by=by)):
         return redirect(request.path)
     step = forfeits.last_forfeit(card)
@@ -75,8 +77,21 @@ def _answer(request: HttpRequest, card: Card) -> HttpResponse:
         "sheet": sheet,
         "form": form,
         "seen": form.initial["seen"],
-        "breaches": [each for each in breaches(card, sheet.games) if set(each.games) - given],
+        "breaches": [each for each in found if set(each.games) - given],
         "step": step,
         "ruling": rulings.filter(created_at__gte=step.created_at).first() if step else None,
     }
     return render(request, "cards/forfeit.html", card_context(card) | context, status=form.status)
+
+
+def _answers(request: HttpRequest, found: Sequence[Breach]) -> QueryDict | None:
+    """A breach's buttons give its side and games in the address, and the breach is the reason."""
+    data = posted(request)
+    if data is None or "side" not in request.GET:
+        return data
+    data = data.copy()
+    data.update(request.GET)
+    asked = data["side"], data.getlist("games")
+    meant = (each for each in found if (f"{each.side:d}", [*map(str, each.games)]) == asked)
+    data["reason"] = " ".join(each.words for each in meant)
+    return data
