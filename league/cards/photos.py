@@ -1,8 +1,9 @@
 """A photo of the paper card: shrunk, stripped of its metadata, and kept in the database."""
 
 import io
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import IO
+from typing import IO, TypeVar
 
 from django.db import transaction
 from PIL import Image, ImageOps, JpegImagePlugin, PngImagePlugin
@@ -13,6 +14,8 @@ from league.cards.operations import lock_match
 from league.cards.permissions import require_card_signer
 from league.clubs.permissions import require_secretary
 from league.common.errors import Refusal
+
+T = TypeVar("T")
 
 LARGEST_MB = 20
 LONGEST_EDGE = 1600
@@ -58,18 +61,23 @@ def remove_photo(photo: Photo, *, by: Actor) -> None:
 
 def shrink(upload: IO[bytes]) -> bytes:
     """The photo as a small upright JPEG, with nothing of the camera, the time or the place."""
+    return converted(upload, _as_clean_jpeg)
+
+
+def converted(upload: IO[bytes], convert: Callable[[Image.Image], T]) -> T:
+    """Decode anyone's picture within the limits, upright and shrunk, and give it to `convert`."""
     if upload.seek(0, io.SEEK_END) > LARGEST_MB * 1024 * 1024:
         raise Refusal(f"That file is over {LARGEST_MB} MB. Take the photo at a smaller size.")
     try:
-        return _decoder.submit(_as_clean_jpeg, upload).result()
+        return _decoder.submit(lambda: convert(_decode(upload))).result()
     except Image.DecompressionBombError as error:
         raise Refusal(TOO_LARGE) from error
     except (OSError, SyntaxError, ValueError) as error:
         raise Refusal(UNREADABLE) from error
 
 
-def _as_clean_jpeg(upload: IO[bytes]) -> bytes:
-    small = _decode(upload).convert("RGBA")
+def _as_clean_jpeg(photo: Image.Image) -> bytes:
+    small = photo.convert("RGBA")
     clean, jpeg = Image.new("RGB", small.size, "white"), io.BytesIO()
     clean.paste(small, mask=small)
     clean.save(jpeg, "JPEG", quality=75)

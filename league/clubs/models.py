@@ -56,6 +56,8 @@ class League(models.Model):
     is_demo = models.BooleanField(default=False)
     listed = models.BooleanField(default=True, editable=False)
     token = models.CharField(max_length=16, default=new_token, editable=False)
+    # Empty if it has no badge. It is here so that a page can show the badge without a query.
+    badge_version = models.CharField(max_length=16, blank=True, editable=False)
     # When a secretary last downloaded the league's file, or put that off.
     copy_offered_at = models.DateTimeField(null=True, blank=True, editable=False)
 
@@ -90,6 +92,10 @@ class League(models.Model):
         """The dates whose matches count as tonight's: two of them, in the small hours."""
         return {self.night(), self.today()}
 
+    def badge_png(self) -> bytes | None:
+        badge = Badge.objects.filter(league=self).first() if self.badge_version else None
+        return bytes(badge.png) if badge else None
+
     def all_roles(self) -> "RoleQuerySet":
         """Its treasurers' too, which `roles` leaves out."""
         return Role.with_treasurers.filter(league=self)
@@ -107,6 +113,16 @@ class League(models.Model):
         """Call on any change that the public pages show: cached copies are keyed by the token."""
         self.token = new_token()
         self.save(update_fields=["token"])
+
+
+class Badge(models.Model):
+    """The league's badge, as a small square PNG."""
+
+    league = models.OneToOneField(League, models.CASCADE, related_name="badge")
+    png = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"The badge of {self.league}"
 
 
 class CurrentPubs(models.Manager["Pub"]):
