@@ -158,7 +158,9 @@ def _too_many_in_both(line_up: LineUp, team: Team) -> Iterator[Breach]:
     players, busy = line_up.players(lines), line_up.players(elsewhere)
     in_both = [player for player in players if player in busy]
     if season.most_shared is not None and len(in_both) > season.most_shared:
-        others = listed(by_game) if len(by_game) == 1 else "another game"
+        others = listed(
+            (game for game in by_game if line_up.games_of(in_both, by_game[game])), "or"
+        )
         words = (
             f"{team} have {counted(len(in_both), 'player')} at both {others} and {limited}: "
             f"{listed(in_both)}. The league allows {season.most_shared or 'none'}."

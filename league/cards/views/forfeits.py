@@ -13,7 +13,7 @@ from league.cards.card_sheet import CardSheet
 from league.cards.confirmation import settle_card
 from league.cards.decorators import card_context, card_view
 from league.cards.eligibility import Breach, breaches
-from league.cards.models import NOTE_LENGTH, Card, Signature
+from league.cards.models import NOTE_LENGTH, Absent, Card, Signature
 from league.clubs.decorators import chosen, posted, save_once
 from league.clubs.permissions import require_secretary
 from league.common.forms import OperationForm
@@ -72,12 +72,11 @@ def _page(request: HttpRequest, card: Card) -> HttpResponse:
         return redirect(request.path)
     step = forfeits.last_forfeit(card)
     rulings = card.signatures.filter(kind=Signature.Kind.SETTLED)
-    given = {line.number for line in sheet.games if line.game.unplayed or sheet.absent}
     context = {
         "sheet": sheet,
         "form": form,
         "seen": form.initial["seen"],
-        "breaches": [each for each in found if set(each.games) - given],
+        "breaches": [each for each in found if not _is_paid_for(each, sheet)],
         "step": step,
         "ruling": rulings.filter(created_at__gte=step.created_at).first() if step else None,
     }
@@ -95,3 +94,10 @@ def _answers(request: HttpRequest, found: Sequence[Breach]) -> QueryDict | None:
     meant = (each for each in found if (f"{each.side:d}", [*map(str, each.games)]) == asked)
     data["reason"] = " ".join(each.words for each in meant)
     return data
+
+
+def _is_paid_for(breach: Breach, sheet: CardSheet) -> bool:
+    """Whether its side has forfeited the match already, or every game that it could cost."""
+    games = [line.game for line in sheet.games if line.number in breach.games]
+    conceded = bool(games) and all(game.unplayed and game.winner != breach.side for game in games)
+    return conceded or sheet.absent in (breach.side.name.lower(), Absent.BOTH)
