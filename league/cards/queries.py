@@ -175,6 +175,7 @@ def card_lists(league: League, team: Team | None = None, only: Q | None = None) 
     matches = (
         matches.not_struck_out()
         .filter(no_result() | Q(card__sent_at__isnull=False), only or Q())
+        .filter(competition__one_night=False)
         .select_related("card")
         # Hundreds of matches share a few sides, which a join would build again for each.
         .prefetch_related(Prefetch("home", sides), Prefetch("away", sides), "venue")

@@ -44,6 +44,7 @@ INSTALLED_APPS = [
     "league.fixtures",
     "league.cards",
     "league.cups",
+    "league.nights",
     "league.tables",
     "league.money",
     "league.sheets",
@@ -82,7 +83,8 @@ SERVE_DEMO = False  # `serve --demo` turns it on
 # Cups are built on cards, so cards reach them only through these.
 AFTER_CUP_RESULT = "league.cups.draws.follow_result"
 DESCRIBE_CUP_TIE = "league.cups.queries.describe_tie"
-# Tables are built on cups, so cups reach them only through this.
+# Tables and competition nights are built on cups, so cups reach them only through these.
+AFTER_NIGHT_CHANGE = "league.nights.boards.follow_cup"
 POSITIONS_ON = "league.tables.standings.positions_on"
 
 ROOT_URLCONF = "league.config.urls"

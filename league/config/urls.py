@@ -16,6 +16,7 @@ urlpatterns = [
     path("", include("league.clubs.urls")),
     path("", include("league.fixtures.urls")),
     path("", include("league.cups.urls")),
+    path("", include("league.nights.urls")),
     path("", include("league.money.urls")),
     path("", include("league.sheets.urls")),
     path("", include("league.sheets.downloads.urls")),

@@ -4,8 +4,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from random import SystemRandom
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import Max, Q, QuerySet
+from django.utils.module_loading import import_string
 
 from league.access.actors import Actor
 from league.cards.models import Card, delete_games
@@ -106,6 +108,8 @@ def advance(cup: Cup) -> None:
                 waiting.revise(date=None, planned_for=match.planned_for or match.date)
     if cup.plate:
         cup.plate.entrants.filter(home_matches=None, away_matches=None).delete()
+    if cup.is_a_night:
+        import_string(settings.AFTER_NIGHT_CHANGE)(cup)
 
 
 def shuffle(stage: Stage) -> None:

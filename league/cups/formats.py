@@ -31,7 +31,8 @@ def formats_for(season: Season, kind: str) -> list[tuple[str, MatchFormat]]:
             *((_named(card), card) for card in ready_made),
         ]
     players = 2 if kind == Cup.Kind.PAIRS else 1
-    runs = (run for rulebook in season.rulebooks() for run in rulebook.format.games)
+    rulebooks = season.rulebooks() if season.pk else []  # a pub's own night has no season yet
+    runs = (run for rulebook in rulebooks for run in rulebook.format.games)
     ours = [run.rules for run in runs if run.players == players]
     usual = [rules for rules in USUAL_GAMES if players == 1 or rules.scorekeeping.pairs]
     return [

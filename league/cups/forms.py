@@ -66,7 +66,6 @@ class SettingsForm(OperationForm):
     two_legs = forms.ChoiceField(
         label="Each knockout tie is",
         choices=Cup.TwoLegs,
-        widget=forms.RadioSelect,
         required=False,
         initial="",
     )

@@ -21,8 +21,8 @@ class Cup(models.Model):
 
     class TwoLegs(models.TextChoices):
         NEVER = "", "One match"
-        UNTIL_FINAL = "until-final", "Two legs, home and away, but a one-match final"
-        ALWAYS = "always", "Two legs, home and away, in the final too"
+        UNTIL_FINAL = "until-final", "Two legs, but a one-match final"
+        ALWAYS = "always", "Two legs, in the final too"
 
     competition = models.OneToOneField(
         Competition, models.CASCADE, primary_key=True, related_name="cup"
@@ -77,7 +77,7 @@ class Cup(models.Model):
     @property
     def is_a_night(self) -> bool:
         """Whether it is all played in one evening, and so is run from a competition night."""
-        return hasattr(self, "night")
+        return self.competition.one_night
 
     @property
     def entry_words(self) -> str:

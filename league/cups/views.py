@@ -69,6 +69,8 @@ def cup_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponseBas
     @wraps(view)
     def guarded(request: HttpRequest, season: Season, cup: str, **kwargs: Any) -> HttpResponse:
         found = get_object_or_404(cups_of(season), competition__slug=cup)
+        if found.is_a_night:
+            return redirect("run-night", season.league.slug, found.pk)
         return view(request, found, **kwargs)
 
     return guarded
@@ -87,7 +89,7 @@ def cup_page(
 
 def _season(league: str, season: str) -> Season:
     seasons = Season.objects.select_related("league")
-    return get_object_or_404(seasons, league__slug=league, slug=season)
+    return get_object_or_404(seasons, league__slug=league, league__listed=True, slug=season)
 
 
 def _page(
@@ -114,6 +116,8 @@ def cups(request: HttpRequest, league: str, season: str) -> HttpResponse:
 def cup(request: HttpRequest, league: str, season: str, cup: str) -> HttpResponse:
     in_season = _season(league, season)
     found = get_object_or_404(cups_of(in_season), competition__slug=cup)
+    if found.is_a_night:
+        return redirect("night", league, found.pk)
 
     def context() -> dict[str, Any]:
         return {
@@ -135,7 +139,7 @@ def cup(request: HttpRequest, league: str, season: str, cup: str) -> HttpRespons
 @require_safe
 @season_view
 def office_cups(request: HttpRequest, season: Season) -> HttpResponse:
-    knockouts = [(cup, read_cup(cup)[0]) for cup in cups_of(season)]
+    knockouts = [(cup, read_cup(cup)[0]) for cup in cups_of(season) if not cup.is_a_night]
     return office_page(
         request, season.league, "cups/office/cups.html", knockouts=knockouts, kinds=Cup.Kind.choices
     )

@@ -63,7 +63,12 @@ def record_table_entry(table: TableGame, submission: Submission, *, secret: str)
         raise PermissionDenied("Only this game's scoring link can change it.")
     table.game.refresh_from_db()  # another phone may have scored while this one waited
     record_entries(table.game, [submission], None, table.players)
-    entries = list(table.game.entries.values_list("created_at", "payload"))
+    require_within_limits(table.game)
+
+
+def require_within_limits(game: Game) -> None:
+    """For a game that is scored without an account, after an entry and in its transaction."""
+    now, entries = timezone.now(), list(game.entries.values_list("created_at", "payload"))
     if sum(made > now - dt.timedelta(minutes=1) for made, _ in entries) > ENTRIES_A_MINUTE:
         raise TooFast(f"That is over {ENTRIES_A_MINUTE} entries in a minute. Wait, and try again.")
     if sum(len(json.dumps(payload)) for _, payload in entries) > LARGEST_GAME_KB * 1000:

@@ -132,6 +132,10 @@ class Competition(models.Model):
         null=True, blank=True, help_text="How often each two teams meet, if that is known."
     )
 
+    one_night = models.BooleanField(
+        default=False, help_text="A cup played in one evening. Only its own pages list its ties."
+    )
+
     # The rest are for a division only.
     rulebook_data = models.JSONField(null=True, blank=True, help_text="If not the season's.")
     night = models.PositiveSmallIntegerField(

@@ -32,7 +32,7 @@ def endpoint(read: Callable[[HttpRequest, Season], HttpResponse]) -> Callable[..
     def answer(request: HttpRequest, league: str, season: str | None = None) -> HttpResponse:
         seasons = Season.objects.select_related("league").filter(league__slug=league)
         found = (seasons.filter(slug=season) if season else seasons).first()
-        if found is None:
+        if found is None or not found.league.listed:
             raise Http404("There is no such league or season.")
         return read(request, found)
 

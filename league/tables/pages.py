@@ -49,7 +49,7 @@ def season_and_card_token(league: str, match_id: int, **having: str) -> tuple[Se
         season = (
             Season.objects.select_related("league").filter(league__slug=league, **having).first()
         )
-        if season is None:
+        if season is None or not season.league.listed:
             raise Http404
         cache.set(key, season, KEEP_SECONDS)
     return season, tokens[1]

@@ -234,7 +234,12 @@ class SeasonResults:
 
     @cached_property
     def played(self) -> list[Fixture]:
-        return [f for f in self.fixtures if f.played and not (f.home.expunged or f.away.expunged)]
+        return [f for f in self.listed if f.played and not (f.home.expunged or f.away.expunged)]
+
+    @cached_property
+    def listed(self) -> list[Fixture]:
+        """Less a competition night's ties, which would crowd out the league's own matches."""
+        return [f for f in self.fixtures if not f.home.competition.one_night]
 
     def entrants_in(self, competition: Competition) -> list[Entrant]:
         return self._entrants[competition.pk]
@@ -266,7 +271,7 @@ class SeasonResults:
         }
         return [
             f
-            for f in self.fixtures
+            for f in self.listed
             if not (f.played or f.expunged)
             and not (f.date and f.date <= covered.get(f.home.pk, dt.date.min))
         ]

@@ -37,6 +37,7 @@ from league.cups.entries import cup_entries, keep_ties_pubs, rename_in_cups
 from league.cups.models import Tie
 from league.fixtures.models import Match
 from league.money.models import Book
+from league.nights.models import Arrival
 from league.play.log import LogEntry
 from league.play.models import Entry
 from league.seasons.models import Adjustment, Competition, Registration
@@ -130,6 +131,9 @@ def _texts(league: League) -> Iterator[Text]:
     ties = Tie.objects.filter(match__competition__season__league=league).exclude(how="")
     for tie in ties.select_related("match"):
         yield Text(tie, "how", "How a cup tie was decided", _sides(tie.match))
+    for asking in Arrival.objects.waiting().filter(night__cup__competition__season__league=league):
+        for column in ("name", "partner_name")[: len(asking.names)]:
+            yield Text(asking, column, "A name put down for a competition night", is_a_name=True)
     for given in Adjustment.objects.filter(entrant__competition__season__league=league):
         entrant = frozenset([("entrant", given.entrant_id)])
         yield Text(given, "reason", "The reason for a deduction or bonus", entrant)

@@ -63,7 +63,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name='cup',
             name='two_legs',
-            field=models.CharField(blank=True, choices=[('', 'One match'), ('until-final', 'Two legs, home and away, but a one-match final'), ('always', 'Two legs, home and away, in the final too')], max_length=12),
+            field=models.CharField(blank=True, choices=[('', 'One match'), ('until-final', 'Two legs, but a one-match final'), ('always', 'Two legs, home and away, in the final too')], max_length=12),
         ),
         migrations.AddField(
             model_name='round',

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_safe
 from league.access.origins import is_at_server
 from league.clubs.models import League, Player, Team
 from league.common.names import NAME_LENGTH, is_found_by
+from league.nights.queries import nights_of
 from league.seasons import rulebook_words
 from league.seasons.line_up_words import line_up_rules
 from league.seasons.models import Competition, Handicap, Registration, Season
@@ -75,6 +76,7 @@ def _table_page(
             "in_play": any(fixture.in_play for fixture in coming),
             "by_division": len(results.divisions) > 1,
             "has_cups": any(e.competition.kind == Competition.Kind.CUP for e in results.entrants),
+            "nights": nights_of(season).filter(date__in=season.league.tonight()),
             "current": current(),
             "notices": _notices_up(season.league),
             "live_query": f"table={asked}&" if asked else "",

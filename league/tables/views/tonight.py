@@ -37,7 +37,7 @@ def tonight(request: HttpRequest, league: str, season: str) -> HttpResponse:
 
     def context() -> Context:
         results = read_season(found)
-        fixtures = [f for f in results.fixtures if f.date in nights and not f.expunged]
+        fixtures = [f for f in results.listed if f.date in nights and not f.expunged]
         return {
             "divisions": [standings(results, *each) for each in results.tables_called(None)],
             "boards": _boards(fixtures, _scores_so_far(found, fixtures)),
