@@ -50,6 +50,7 @@ from league.play.models import Entry, Game
 from league.play.operations import record_entries
 from league.seasons.models import Entrant
 from scoring.match import StatedScore
+from scoring.words import counted
 
 
 @contextmanager
@@ -329,7 +330,23 @@ def rewrite_log(
 
 def check_scores(card: Card, scores: Mapping[str, StatedScore]) -> None:
     """Refuse a match score that this card's games could not give."""
-    totals.check_result(card.match.rulebook, queries.lines_of(card), scores)
+    lines = queries.lines_of(card)
+    totals.check_result(card.match.rulebook, lines, scores)
+    check_given_legs(card, lines, scores)
+
+
+def check_given_legs(
+    card: Card, lines: Sequence[CardGame], scores: Mapping[str, StatedScore]
+) -> None:
+    """Refuse a score in which a side has fewer legs than its handicap gave it."""
+    stated = {key: score.legs for key, score in scores.items() if score.legs}
+    # Only in a match of one game is it certain that the game was played, and not conceded.
+    if stated and card.match.rulebook.format.scored_in_legs:
+        line = (lines or blank_lines(card))[0]
+        given, won = line.game.terms.start.legs, stated.get(line.section, ())
+        for side, start, legs in zip(card.match.sides, given, won, strict=False):
+            if legs < start:
+                raise Refusal(f"{side} had a start of {counted(start, 'leg')}. Count that in.")
 
 
 @contextmanager

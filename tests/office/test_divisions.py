@@ -11,7 +11,7 @@ from django.core.management import call_command
 
 from league.cards.history import move_card
 from league.cards.lineups import Place, name_players
-from league.cards.operations import open_card, record_game_entries
+from league.cards.operations import open_card, record_game_entries, record_result
 from league.common.errors import Refusal
 from league.cups.draws import make_draw
 from league.cups.entries import set_entrants
@@ -23,6 +23,7 @@ from league.play.log import Submission
 from league.seasons.models import Competition, Entrant, Handicap
 from league.seasons.operations import sign_player
 from scoring import GameResult, HandResult, Peg, Visit, event_to_data
+from scoring.match import StatedScore
 from tests.office.new_league import AWAY, HOME, NewLeague
 from tests.visitor import Visitor
 
@@ -174,6 +175,8 @@ def test_a_singles_league_plays_in_turn_on_one_board(tmp_path):
     league.score(by_name["Ann v Bob"], GameResult(0, (3, 1)))
     with pytest.raises(Refusal):  # Des starts with two
         league.score(by_name["Cath v Des"], GameResult(0, (3, 0)))
+    with pytest.raises(Refusal, match="Des had a start of 2 legs"):
+        record_result(by_name["Bob v Des"], {"match": StatedScore((1, 0), (3, 1))}, by=league.by)
     league.score(by_name["Cath v Des"], GameResult(0, (3, 2)))
     sheet = tmp_path / "week.csv"
     sheet.write_text("home,away,score\nBob,Cath,2-3\n")

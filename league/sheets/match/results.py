@@ -12,7 +12,7 @@ from django.db.models import Exists, OuterRef
 from league.cards import match_score, totals
 from league.cards.bulk import Result
 from league.cards.models import Absent, Card, CardEntry, CardGame, Photo, Score, Signature
-from league.cards.operations import blank_lines
+from league.cards.operations import blank_lines, check_given_legs
 from league.cards.typed_scores import UNSAID
 from league.clubs.models import Player
 from league.common.errors import Refusal, sentence
@@ -471,6 +471,8 @@ class MatchPlanner:
         self, one: Known, scores: Scores, absent: str, is_restated: bool = True
     ) -> CardChange:
         result = self._result(scores, absent, one.match.competition)
+        if not absent and one.match.competition.starts:
+            check_given_legs(Card(match=one.match), self._lines[one.match.pk], scores)
         change = self.plan.cards.setdefault(one.match.pk, CardChange(one.match, result))
         change.result, change.has_card, change.was_imported = result, one.has_card, one.imported
         change.is_restated |= is_restated
