@@ -302,6 +302,12 @@ def rename_a_division(scene):
     return {"division_id": scene.division.pk, "save": "", "name": "Premier", **places}
 
 
+@posts("handicaps", line_up, walkover)
+def give_a_start(scene):
+    start = {"holder": f"team-{_team(scene).pk}", "game": "Darts", "points": 100}
+    return {"competition": scene.division.slug, **start}
+
+
 @posts("edit-pub", send)
 def rename_a_pub(scene):
     return {"pub_id": _team(scene).pub_id, "save": "", "name": "The Lion", "boards": 1}

@@ -70,6 +70,7 @@ def _table_page(
         coming = fixture_lists.next_fixtures(results.to_play, season.league.night())
         return tabs_of(results, asked) | {
             "divisions": tables,
+            "has_teams": not all(division.of_players for division in results.divisions),
             "points_words": points.pop() if len(points) == 1 else "",
             "latest": diary.days(fixture_lists.latest_results(results.played)),
             "next": diary.days(coming),
