@@ -28,7 +28,7 @@ def fill(
     1+2, 3+4, then 1+3, 2+4, then 1+4, 2+3. `most_each` is from `eligibility.most_each`.
     """
     earlier: dict[tuple[str, int], list[list[int]]] = defaultdict(list)
-    seated = {}
+    seated: dict[tuple[int, int], Name] = {}
     for game in games:
         sides = earlier[game.section, game.seats]
         sides.append(
