@@ -104,6 +104,8 @@ class Phone:
             length = re.search(rb"Content-Length: (\d+)", head)
             while length and len(body) < int(length[1]):
                 body += self._receive()
+            if b"Transfer-Encoding: chunked" in head:
+                body = self._unchunked(body)
         except OSError:
             self.hang_up()
             raise
@@ -111,6 +113,17 @@ class Phone:
         if b"Connection: close" in head:
             self.hang_up()
         return Answer(int(head[9:12]), head.decode(), body, seconds)
+
+    def _unchunked(self, data):
+        body = b""
+        while True:
+            line, found, rest = data.partition(b"\r\n")
+            if not found or len(rest) < (size := int(line, 16)) + 2:
+                data += self._receive()
+            elif size:
+                body, data = body + rest[:size], rest[size + 2 :]
+            else:
+                return body
 
     def _receive(self):
         if data := self.socket.recv(1 << 16):

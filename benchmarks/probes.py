@@ -48,7 +48,7 @@ def routes_in(patterns, prefix="/"):
 
 
 def routes(request):
-    return JsonResponse(dict(routes_in(urls.urlpatterns)))
+    return JsonResponse(list(routes_in(urls.urlpatterns)), safe=False)
 
 
 handler400, handler500 = urls.handler400, urls.handler500

@@ -25,7 +25,7 @@ from league.clubs.models import League, Player, Pub, Team
 from league.clubs.operations import add_pub, add_team, appoint, create_league
 from league.cups.draws import make_draw
 from league.cups.entries import set_entrants
-from league.cups.models import Cup
+from league.cups.models import Cup, Round
 from league.cups.operations import Settings, create_cup
 from league.demo import names
 from league.demo.seed import WEEK, add_round, play_night
@@ -194,7 +194,9 @@ def samples():
         "leg": 1,
         "side": "home",
         "game": "block",
-        "preset": "block",
+        "preset": "block-to-100",
+        "competition": division.slug,
+        "round_id": Round.objects.earliest("pk").pk,
         "index": 0,
         "sheet": "averages",
         "kind": cup.kind,
@@ -206,6 +208,8 @@ def samples():
     return {
         "usual": usual,
         **{name: {"match_id": played.pk} for name in finished},
+        "revoke-link": {"role_id": team.roles.first().pk},
+        "preview-fixtures": {"query": f"?start={season.league.today() + WEEK}&rounds=2"},
         "find": {"query": "?q=ann"},
         "merge-players": {"query": f"?with={other}"},
         "cup-tie": {"match_id": cup.competition.matches.first().pk},

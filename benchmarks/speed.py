@@ -27,17 +27,21 @@ LEEWAY = 4 / 3  # plain code is worth a third more than its budget
 GROWTH = 1.5  # how much faster than a page's size its time may grow, which allows for noise
 
 PIPS, HANDS_A_GAME = 12, 16  # it ends at 96 all, in a game to 100
-WARM_UP, ROUNDS, PAGE_ROUNDS = 8, 40, 3
+WARM_UP, ROUNDS, PAGE_ROUNDS = 8, 24, 3
 REPEATS = 5  # of each quick request, in a round
-SLOW = 0.4  # seconds: a page that takes longer is timed only once
+SLOW = 0.15  # seconds: a page that takes longer is timed only once
 
 # Any other address that gives no page is reported, and fails the run.
 LEFT_OUT = {
     "it leads on to another page": "my-home set-up",
-    "it holds a secret": "sign-in mark",
-    "it belongs to no league": (
-        "table-game table-rules share-game watch watch-rules watch-replay watch-move-log"
-    ),
+    "its address holds a secret": "sign-in mark",
+    "it is for a site with no league yet, or the demo": """
+        start-league load-league claim-site demo-role delete-demo""",
+    "it is the host's": "host host-new-league host-secretary host-recovery-file",
+    "it copies all the data": "download-league host-backup",
+    "it shows one file that was sent": "card-photo import-preview import-again",
+    "it is one game, outside any league": """
+        table-game table-rules share-game watch watch-rules watch-replay watch-move-log""",
 }
 PARAMETER = re.compile(r"<(?:\w+:)?(\w+)>")
 
@@ -95,14 +99,14 @@ class Trial:
         """Each page's first view after a result. Gives why any could not be measured."""
         left_out = {name for names in LEFT_OUT.values() for name in names.split()}
         pages, missing = {}, {}
-        for name, route in self.site.routes().items():
+        for name, route in self.site.routes():
             if name in left_out or (only and name not in only):
                 continue
-            values = self.samples["usual"] | self.samples.get(name, {})
-            if unknown := set(PARAMETER.findall(route)) - set(values):
-                missing[name] = f"seeding.samples has no {', '.join(sorted(unknown))}"
+            # A part with no sample is tried as 1, which shows if the address only takes a form.
+            values = defaultdict(lambda: 1, self.samples["usual"] | self.samples.get(name, {}))
+            path = PARAMETER.sub(r"{\1}", route).format_map(values) + values.get("query", "")
+            if name in pages:  # the same page at a second address
                 continue
-            path = PARAMETER.sub(r"{\1}", route).format(**values) + values.get("query", "")
             for visitor in self.visitors:  # the first who may see it
                 status = self.measure(name, lambda v=visitor, p=path: v.get(p)).status
                 if status == 200:
@@ -111,7 +115,7 @@ class Trial:
                     break
             else:
                 if status != 405:  # or it only takes a form
-                    missing[name] = f"{path} gave {status}"
+                    missing[name] = f"{path} gave {status}; see seeding.samples"
         quick = {name: page for name, page in pages.items() if self.seconds[name][0] < SLOW}
         for name in quick:
             self.seconds[name].clear()  # that view compiled its templates

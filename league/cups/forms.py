@@ -10,7 +10,7 @@ from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.forms import model_to_dict
 
-from league.clubs.models import Player, Team
+from league.clubs.models import Player
 from league.common.forms import CountField, OperationForm
 from league.common.names import NAME_LENGTH
 from league.cups.bracket import ROUND_SIZES
@@ -202,8 +202,13 @@ def _squads(season: Season) -> list[tuple[str, list[Player]]]:
     ]
 
 
-def _teams(season: Season, division: Competition) -> list[Team]:
-    return list(Team.objects.filter(entrants__in=season.playing().filter(competition=division)))
+def _teams(season: Season) -> list[tuple[str, list[Any]]]:
+    """Each division's name, with its teams."""
+    playing = season.playing().exclude(team=None).select_related("team").order_by("team__name")
+    return [
+        (division.name, [each.team for each in playing if each.competition_id == division.pk])
+        for division in season.divisions()
+    ]
 
 
 class EntrantsForm(OperationForm):
@@ -213,23 +218,19 @@ class EntrantsForm(OperationForm):
         super().__init__(data)
         entered: list[Any] = [entrant.team or entrant.player for entrant in entrants_of(cup)]
         teams = cup.kind == Cup.Kind.TEAMS
-        groups: list[tuple[str, list[Any]]] = (
-            [(each.name, _teams(cup.season, each)) for each in cup.season.divisions()]
-            if teams
-            else _squads(cup.season)
-        )
-        listed = [each for _, group in groups for each in group]
+        groups: list[tuple[str, list[Any]]] = _teams(cup.season) if teams else _squads(cup.season)
+        listed = {each for _, group in groups for each in group}
         groups.append(("No longer in the league", [each for each in entered if each not in listed]))
         self.offered = {each.pk: each for _, group in groups for each in group}
         names = {} if teams else distinct_names(self.offered.values(), cup.season)
-        ticked = entered or (listed if teams else [])
+        ticked = set(entered) or (listed if teams else set())
         for number, (label, group) in enumerate(groups):
             if group:
                 self.fields[f"group-{number}"] = forms.TypedMultipleChoiceField(
                     label=label,
                     choices=[(each.pk, names.get(each.pk, each.name)) for each in group],
                     coerce=int,
-                    initial=[each.pk for each in ticked if each in group],
+                    initial=[each.pk for each in group if each in ticked],
                     required=False,
                     widget=forms.CheckboxSelectMultiple,
                 )

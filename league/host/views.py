@@ -25,7 +25,7 @@ from league.access.hosts import claim_site, unclaimed_account
 from league.access.operations import new_link, secret_for_form
 from league.access.sessions import change_account, sign_phone_in
 from league.access.throttle import from_one_address
-from league.clubs.decorators import chosen, form_page, posted
+from league.clubs.decorators import chosen, form_page, posted, saved
 from league.clubs.models import League, Role
 from league.common.errors import Refusal
 from league.common.http import qr_code
@@ -70,7 +70,9 @@ def healthz(request: HttpRequest) -> HttpResponse:
 def home(request: HttpRequest) -> HttpResponse:
     form = TestEmailForm(posted(request) if settings.SENDS_EMAIL else None)
     if form.attempt(lambda: operations.send_test_email(**form.cleaned_data, by=request.user)):
-        return redirect(f"{request.path}?sent#e-mail")
+        return saved(
+            request, f"{request.path}#e-mail", "The mail server took it. Check that it arrives."
+        )
     secretaries = Role.objects.secretaries().select_related("account").order_by("pk")
     leagues = League.objects.annotate(team_count=Count("teams")).order_by("name")
     report = health.report()

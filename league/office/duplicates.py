@@ -40,14 +40,28 @@ def likely_duplicates(league: League, of: Player | None = None) -> list[tuple[Pl
             groups[team].add(pk)
     pairs = {pair for group in groups.values() for pair in combinations(sorted(group), 2)}
     pairs -= set(TwoPeople.objects.filter(older__league=league).values_list("older", "newer"))
-    found = []
-    for older, newer in sorted(pairs, key=lambda pair: (-pair[1], pair[0])):
-        one, other = players[older], players[newer]
-        wanted = of in (None, one, other)
-        if wanted and alike(one.name, other.name) and not why_two_people(one, other):
-            found.append((one, other))
-            if len(found) == MOST_SUGGESTED:
-                break
+    newest_first = sorted(pairs, key=lambda pair: (-pair[1], pair[0]))
+    similar = [
+        (one, other)
+        for one, other in ((players[older], players[newer]) for older, newer in newest_first)
+        if of in (None, one, other) and alike(one.name, other.name)
+    ]
+    seen_in = _games_and_cups({player for pair in similar for player in pair})
+    found = [(one, other) for one, other in similar if not seen_in[one.pk] & seen_in[other.pk]]
+    return found[:MOST_SUGGESTED]
+
+
+def _games_and_cups(players: set[Player]) -> dict[int | None, set[object]]:
+    """By player, all that `why_two_people` looks at, for many players in two queries."""
+    found: dict[int | None, set[object]] = defaultdict(set)
+    seats = Appearance.objects.filter(
+        player__in=players, card_game__card__match__competition__season__closed_on=None
+    )
+    for player, line in seats.values_list("player", "card_game"):
+        found[player].add(("game", line))
+    for entry in cup_entries(*players).filter(competition__season__closed_on=None):
+        for entered in (entry.player_id, entry.partner_id):
+            found[entered].add(("cup", entry.competition_id))
     return found
 
 

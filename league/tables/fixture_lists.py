@@ -5,9 +5,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
-from typing import NamedTuple
 
-from league.fixtures.byes import byes
+from league.fixtures.byes import Pairing, byes
 from league.seasons.models import Entrant
 from league.tables.results import Fixture, SeasonResults
 
@@ -32,15 +31,6 @@ class Day:
         """The sections that its results have scores for."""
         played = self.fixtures and self.fixtures[0].played
         return tuple(section.name for section in self.fixtures[0].sections) if played else ()
-
-
-class _Pairing(NamedTuple):
-    """A match by its teams' ids, which are much quicker to compare than the teams."""
-
-    home: int
-    away: int
-    date: dt.date | None
-    planned_for: dt.date | None
 
 
 class Diary:
@@ -89,7 +79,7 @@ class Diary:
         for division in (d for d in self.results.divisions if d.pk in wanted or not wanted):
             teams = {e.pk: e for e in self.results.entrants_in(division) if not e.expunged}
             matches = [
-                _Pairing(f.home_id, f.away_id, f.date, f.planned_for)
+                Pairing(f.home_id, f.away_id, f.date, f.planned_for)
                 for f in self.results.fixtures_in(division)
                 if f.home_id in teams and f.away_id in teams
             ]

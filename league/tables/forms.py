@@ -18,7 +18,7 @@ from league.seasons.models import REASON_LENGTH, Adjustment, Entrant, Season
 from league.seasons.points import MOST_POINTS
 from league.seasons.rulebook import Table, tables_in
 from league.tables.averages import MEASURES, measures_of
-from league.tables.models import NOTICE_LENGTH, Notice, Trophy
+from league.tables.models import Notice, Trophy
 from league.tables.operations import EVERY_TABLE, Level
 from league.tables.trophies import Cabinet
 from scoring.words import listed
@@ -148,23 +148,20 @@ class LinesField(forms.CharField):
         return (super().to_python(value) or "").replace("\r\n", "\n")
 
 
-class NoticeForm(OperationForm):
+class NoticeForm(OperationForm, forms.ModelForm):  # type: ignore[type-arg]
     refusal_field = "text"
 
-    text = LinesField(
-        label="What should everyone know?",
-        max_length=NOTICE_LENGTH,
-        widget=forms.Textarea(attrs={"rows": 4, "class": "prose"}),
-        error_messages={"required": "Write the notice first."},
-    )
-    last_day = DayField(
-        label="Show it until",
-        help_text="Leave this empty to keep it up until you take it down.",
-        required=False,
-    )
+    class Meta:
+        model = Notice
+        fields = ["text", "last_day"]
+        field_classes = {"text": LinesField, "last_day": DayField}
+        widgets = {"text": forms.Textarea({"rows": 4, "class": "prose"})}
+        labels = {"text": "What should everyone know?", "last_day": "Show it until"}
+        help_texts = {"last_day": "Leave this empty to keep it up until you take it down."}
+        error_messages = {"text": {"required": "Write the notice first."}}
 
     def __init__(self, notice: Notice, data: Mapping[str, Any] | None) -> None:
-        super().__init__(data, initial={"text": notice.text, "last_day": notice.last_day})
+        super().__init__(data, initial=forms.model_to_dict(notice))
         self.today = notice.league.today()
 
     def clean_last_day(self) -> dt.date | None:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import Exists, OuterRef, Q, QuerySet, TextField
 from django.db.models.functions import Cast
+from django.db.models.lookups import In
 
 from league.cards.models import Appearance, CardGame, Score
 from league.clubs.models import Player
@@ -21,6 +22,8 @@ from league.seasons.models import Competition, Entrant, Season
 from league.seasons.namesakes import distinct_names
 from scoring import Feat, Rules, Start
 from scoring.dartboard import TON
+
+STORED_RULES = Cast("game__rules", TextField())
 
 Thrower = tuple[int, int | None]  # side, and seat if known
 
@@ -65,6 +68,22 @@ def games_in_season(season: Season, *, with_cups: bool = False) -> list[PlayerGa
     """Every player's part in each of the season's games that count, in date order."""
     every = Match.objects.not_struck_out() if with_cups else _league_matches()
     return _read_games(every.filter(competition__season=season), season)
+
+
+def disciplines_played(season: Season) -> dict[str, list[str]]:
+    """Each discipline on the season's league cards, with the stored rules of its games."""
+    lines = _counting(_league_matches().filter(competition__season=season)).order_by()
+    found = defaultdict(list)
+    for stored in lines.values_list(STORED_RULES, flat=True).distinct():
+        found[_rules(stored).discipline.capitalize()].append(stored)
+    return found
+
+
+def games_of(discipline: str, stored_rules: Sequence[str], season: Season) -> list[PlayerGame]:
+    """`games_in_season` for one of the `disciplines_played`, without reading the others."""
+    matches = _league_matches().filter(competition__season=season)
+    games = _read_games(matches, season, Q(In(STORED_RULES, stored_rules)))
+    return [game for game in games if game.discipline == discipline]
 
 
 def games_played_by(ids: Collection[int], latest: Season) -> list[PlayerGame]:
@@ -154,7 +173,7 @@ def _carded_games(
     rows = lines.order_by("card", "number").values_list(
         *("card__match__competition__season__starts_on", "card__match__date", "card"),
         *("pk", "seats", "card__match__home", "card__match__away"),
-        *("game", Cast("game__rules", TextField()), "game__winner", "game__feats", "game__darts"),
+        *("game", STORED_RULES, "game__winner", "game__feats", "game__darts"),
         *("game__legs_won", "game__best_of", "game__start"),
     )
     for starts, night, match, line, size, home, away, *more in rows:

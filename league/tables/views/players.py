@@ -23,7 +23,12 @@ from league.tables.averages import (
 )
 from league.tables.fixture_lists import Day, Diary
 from league.tables.pages import Context, current_season, find_season, season_page
-from league.tables.player_games import PlayerGame, games_in_season, matches_scored
+from league.tables.player_games import (
+    PlayerGame,
+    disciplines_played,
+    games_of,
+    matches_scored,
+)
 from league.tables.results import read_season
 
 SIZES = {"singles": 1, "pairs": 2}
@@ -36,13 +41,13 @@ def averages(request: HttpRequest, league: str, season: str) -> HttpResponse:
     games = next((size for size in SIZES if size == request.GET.get("games")), "")
 
     def context() -> Context:
-        entrants, whole_season = entrants_of(found), games_in_season(found)
+        entrants, played = entrants_of(found), disciplines_played(found)
         runs = [run for rulebook in found.rulebooks() for run in rulebook.format.games]
         on_the_card = [run.rules.discipline.capitalize() for run in runs]
         # A game that has since left the card keeps its averages.
-        disciplines = sorted({*on_the_card, *(each.discipline for each in whole_season)})
+        disciplines = sorted({*on_the_card, *played})
         discipline = asked if asked in disciplines else next(iter(on_the_card + disciplines), "")
-        everything = [each for each in whole_season if each.discipline == discipline]
+        everything = games_of(discipline, played[discipline], found)
         player_games = [each for each in everything if not games or each.size == SIZES[games]]
         divisions, theirs = [], by_division(player_games, entrants)
         for division in found.divisions():

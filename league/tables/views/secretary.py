@@ -5,9 +5,10 @@ from functools import partial
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
+from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 
-from league.clubs.decorators import office_page, secretary_view
+from league.clubs.decorators import office_page, saved, secretary_view
 from league.clubs.models import League
 from league.common.errors import Refusal
 from league.seasons.decorators import season_view
@@ -25,6 +26,7 @@ from league.tables.operations import (
     remove_adjustment,
     restore_adjustment,
     set_taken_down,
+    tables_meant,
     take_back_play_off,
 )
 from league.tables.results import read_season
@@ -33,6 +35,12 @@ from league.tables.results import read_season
 def _address(season: Season, **query: str) -> str:
     """The adjustments page. It names the season, so a stale page cannot change the next."""
     return reverse("adjustments", args=[season.league.slug], query={"season": season.slug, **query})
+
+
+def _adjusted(request: HttpRequest, season: Season, table: str) -> HttpResponse:
+    link = f"{season.get_absolute_url()}?table={table}"
+    news = format_html('Saved. It shows under <a href="{}">the table</a>, with your reason.', link)
+    return saved(request, _address(season), news)
 
 
 @season_view
@@ -44,7 +52,7 @@ def adjustments(request: HttpRequest, current: Season) -> HttpResponse:
         if not removed.is_valid():
             raise Refusal("That can no longer be undone. Give the points again instead.")
         restore_adjustment(removed.cleaned_data["undo"], by=request.user)
-        return redirect(_address(season, saved=""))
+        return _adjusted(request, season, removed.cleaned_data["undo"].table)
     form = AdjustmentForm(season, request.POST or None, {"date": league.today(), **asked})
 
     def give() -> None:
@@ -54,7 +62,9 @@ def adjustments(request: HttpRequest, current: Season) -> HttpResponse:
         give_adjustment(data["team"], points, *details, by=request.user)
 
     if form.attempt(give):
-        return redirect(_address(season, saved=""))
+        data = form.cleaned_data
+        table = tables_meant(data["team"].competition, data["table"])[-1]
+        return _adjusted(request, season, table.key)
     names = {table.key: table.name for table in tables_in(season.rulebooks())}
     given = Adjustment.objects.filter(entrant__competition__season=season)
     return office_page(

@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from league.clubs.decorators import office_page, posted
+from league.clubs.decorators import office_page, posted, saved
 from league.clubs.models import League
 from league.common.versions import live_page
 from league.seasons.decorators import season_view
@@ -60,7 +60,7 @@ def edit_trophy(request: HttpRequest, season: Season) -> HttpResponse:
     trophy = cabinet.find(key) if key else new
     form = TrophyForm(cabinet, trophy, posted(request))
     if form.attempt(lambda: save_trophy(season, key, **form.details(), by=request.user)):
-        return redirect(reverse("trophy-list", args=[season.league.slug]) + "?saved")
+        return saved(request, reverse("trophy-list", args=[season.league.slug]))
     return office_page(
         request,
         season.league,
