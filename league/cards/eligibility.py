@@ -76,7 +76,7 @@ def breaches(
     if not line_ups:
         return []
     if signings is None:
-        signings = list(season.registrations.select_related("player", "team").order_by("pk"))
+        signings = _signings(match, [player for each in line_ups for player in each.players()])
     found = list(_knockout_faults(match, line_ups))
     for line_up in line_ups:
         if team := match.sides[line_up.side].team:
@@ -106,6 +106,14 @@ def barred(match: Match, team: Team, players: Sequence[Player]) -> dict[int, lis
     for breach in faults:
         found[players[breach.games[0]].pk].append(breach.words)
     return dict(found)
+
+
+def _signings(match: Match, named: Sequence[Player]) -> list[Registration]:
+    """Those of the two teams and of these players. Only a new name is looked for in every squad."""
+    everyone = match.season.registrations.select_related("player", "team").order_by("pk")
+    ours = list(everyone.filter(Q(team__in=match.teams) | Q(player__in=named)))
+    has_new_name = any(not each.approved and each.player in named for each in ours)
+    return list(everyone) if has_new_name and match.season.one_team_each else ours
 
 
 # Who plays in which games.

@@ -29,7 +29,7 @@ _WITH_MATCH = ("card", "competition__season__league", "home__team", "away__team"
 
 
 def match_or_404(match_id: int) -> Match:
-    """With its league, its teams and any card, and whether that `has_lines`."""
+    """The match with its league, teams and any card, and whether that card `has_lines`."""
     lines = Exists(CardGame.objects.filter(card=match_id))
     matches = Match.objects.select_related(*_WITH_MATCH).annotate(has_lines=lines)
     return get_object_or_404(matches, pk=match_id)
@@ -86,7 +86,7 @@ def lines_with_players(card: Card) -> list[CardGame]:
 
 
 def legs_of(card: Card) -> dict[int, list[Leg]]:
-    """By game."""
+    """The card's legs, by game."""
     legs = defaultdict(list)
     for leg in Leg.objects.filter(game__in=CardGame.objects.filter(card=card.pk).values("game")):
         legs[leg.game_id].append(leg)
@@ -111,7 +111,7 @@ def awaits_a_choice(card: Card) -> bool:
 
 
 def lines_by_match(matches: Iterable[Match]) -> defaultdict[int, list[CardGame]]:
-    """The games laid out on each one's card."""
+    """The games laid out on these matches' cards, by match."""
     found = defaultdict(list)
     for line in CardGame.objects.filter(card__match__in=matches).select_related("game"):
         found[line.card_id].append(line)
