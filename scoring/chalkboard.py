@@ -175,3 +175,10 @@ def three_dart_averages(visits: Iterable[Chalked], sides: int) -> tuple[float | 
 
 def three_dart_average(scored: int, darts: int) -> float | None:
     return 3 * scored / darts if darts else None
+
+
+def scored_to_leave(needed: int, left: int) -> int:
+    """Returns the score of a visit that took a side from `needed` to `left`."""
+    if left > needed:
+        raise EntryError(f"They needed only {needed}, so cannot have more left")
+    return needed - left

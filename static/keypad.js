@@ -1,4 +1,5 @@
-// Big keys for typing numbers, in place of the phone's own keyboard.
+// Big keys for typing numbers, in place of the phone's own keyboard. The darts chalker's also
+// keep the screen awake, on phones that allow it.
 
 const MOST_DIGITS = 4;
 
@@ -39,9 +40,23 @@ function startKeypad(keypad) {
   choose(boxes.find((each) => !each.value) ?? boxes[0]);
 }
 
+let wakeLock = null; // a promise of it, or of null if the phone said no
+
+// The phone lets go by itself whenever the page is hidden, so it is asked again on coming back.
+function keepAwake() {
+  if (!document.hidden && document.querySelector("[data-stay-awake]")) {
+    wakeLock ??= navigator.wakeLock?.request("screen").catch(() => null);
+  } else {
+    wakeLock?.then((lock) => lock?.release());
+    wakeLock = null;
+  }
+}
+
 function startKeypads() {
+  keepAwake();
   document.querySelectorAll("[data-keypad]:not(.started)").forEach(startKeypad);
 }
 
 startKeypads();
 for (const type of ["htmx:afterSettle", "redrawn"]) document.addEventListener(type, startKeypads);
+document.addEventListener("visibilitychange", keepAwake);

@@ -8,6 +8,7 @@ from django import forms
 from league.common.forms import CountField
 from league.play.pads.base import LegPad
 from scoring import Chalkboard, Event, Rules, Visit
+from scoring.chalkboard import scored_to_leave
 from scoring.games import darts
 
 BUST = "bust"
@@ -42,14 +43,16 @@ class VisitPad(LegPad):
     name = "visit"
     template = "play/pads/visit.html"
     offer = "Chalk it visit by visit"
-    hint = "Type the total of each three darts."
+    hint = "Tap or type the total of each three darts."
     typed = True
 
     score = CountField(label="Scored", required=False)
-    # A key in place of typing: "bust", or a finish as its score and its darts, "100:2".
+    # A key in place of typing: "bust", a score, or a finish with its darts, as "100:2".
     key = forms.RegexField(
-        rf"^({BUST}|[0-9]{{1,3}}:[0-9])\Z", widget=forms.HiddenInput, required=False
+        rf"^({BUST}|[0-9]{{1,3}}(:[0-9])?)\Z", widget=forms.HiddenInput, required=False
     )
+    # What the side needed before this visit, if the number typed is what it has left.
+    needed = forms.IntegerField(widget=forms.HiddenInput, min_value=1, required=False)
     # A side and a seat, as "1:0". With no seat, it is whoever is next in that side's order.
     thrower = forms.RegexField(r"^[0-9]:[0-9]{0,2}\Z", widget=forms.HiddenInput, required=False)
 
@@ -126,7 +129,8 @@ class VisitPad(LegPad):
         if data["side"] is None and not data["thrower"]:
             self.add_error("side", "Choose a side.")
         elif data["score"] is None and not data["key"]:
-            self.add_error("score", "Type the score, or 0 for no score.")
+            wanted = "what is left first" if data["needed"] else "the score, or 0 for no score"
+            self.add_error("score", f"Type {wanted}.")
 
     def event(self) -> Event:
         leg, side, key = (self.cleaned_data[name] for name in ("leg", "side", "key"))
@@ -137,6 +141,7 @@ class VisitPad(LegPad):
         if key == BUST:
             return Visit(leg, side, 0, bust=True, player=player)
         if key:
-            score, thrown = map(int, key.split(":"))
-            return Visit(leg, side, score, thrown, player=player)
-        return Visit(leg, side, self.cleaned_data["score"], player=player)
+            score, _, thrown = key.partition(":")
+            return Visit(leg, side, int(score), int(thrown) if thrown else None, player=player)
+        typed, needed = self.cleaned_data["score"], self.cleaned_data["needed"]
+        return Visit(leg, side, scored_to_leave(needed, typed) if needed else typed, player=player)
