@@ -39,7 +39,7 @@ class Page(HTMLParser):
             self.control["text"] += text
 
     def handle_endtag(self, tag):
-        if tag == "textarea":
+        if tag == "textarea" and self.control:
             self.control["box"].append(self.control["text"].removeprefix("\n"))
         if tag in ("a", "button", "textarea"):
             self.control = None

@@ -11,7 +11,7 @@ from django.db.models import BigIntegerField, Model
 
 from league.cards import match_score
 from league.cards.lineups import Choice, Place
-from league.cards.models import NOTE_LENGTH, Absent
+from league.cards.models import NOTE_LENGTH, Absent, Answer
 from league.cards.replacements import NeedsSecondTap
 from league.clubs.models import Player
 from league.common.errors import Refusal, sentence
@@ -178,6 +178,7 @@ class PlaceForm(OperationForm):
     seat = forms.IntegerField(widget=forms.HiddenInput, min_value=0, max_value=MOST_GAMES)
     seen = forms.CharField(widget=forms.HiddenInput, required=False)  # the name shown there
     id = forms.UUIDField(widget=forms.HiddenInput, required=False)
+    skip = forms.BooleanField(widget=forms.HiddenInput, required=False)
 
     @property
     def place(self) -> Place:
@@ -186,7 +187,8 @@ class PlaceForm(OperationForm):
     def choice(self, side: int) -> Choice:
         data = self.cleaned_data
         who = data.get("name") or data.get("player")
-        return Choice(side, self.place, who, data["seen"], data["id"] or uuid.uuid4())
+        id = data["id"] or uuid.uuid4()
+        return Choice(side, self.place, who, data["seen"], id, data["skip"] and not who)
 
 
 class PickPlayerForm(PlaceForm):
@@ -204,6 +206,62 @@ class NewPlayerForm(PlaceForm):
         widget=forms.TextInput(attrs={"autocapitalize": "words", "autocomplete": "off"}),
         error_messages={"required": "Type their name."},
     )
+
+
+class SquadForm(OperationForm):
+    """A form whose buttons carry the ids of some of these players."""
+
+    def __init__(self, squad: Sequence[Player], data: Mapping[str, Any] | None) -> None:
+        super().__init__(data)
+        self.squad = {str(player.pk): player for player in squad}
+
+    def player(self, id: str) -> Player:
+        if id not in self.squad:
+            raise forms.ValidationError("That was not saved: a player is no longer in the squad.")
+        return self.squad[id]
+
+    def problems(self) -> list[str]:
+        return [str(error) for error in self.non_field_errors()] or super().problems()
+
+
+class FillForm(SquadForm):
+    """`places` are a game, a seat and a player's id, as in "1:0:17 2:0:12"."""
+
+    id = forms.UUIDField(widget=forms.HiddenInput)
+    places = forms.RegexField(
+        r"^([0-9]{1,2}:[0-9]{1,2}:[0-9]+( |\Z))+\Z", max_length=20_000, widget=forms.HiddenInput
+    )
+
+    def clean(self) -> None:
+        places = (each.split(":") for each in self.cleaned_data.pop("places", "").split())
+        self.cleaned_data["players"] = {
+            Place(int(game), int(seat)): self.player(id) for game, seat, id in places
+        }
+
+
+class PicksForm(SquadForm):
+    pick = forms.CharField(widget=forms.HiddenInput, required=False)
+    drop = forms.CharField(widget=forms.HiddenInput, required=False)
+
+    def clean(self) -> None:
+        data = self.cleaned_data
+        data["pick"] = [self.player(id) for id in data.get("pick", "").split()]
+        data["drop"] = data.get("drop") and self.player(data["drop"])
+
+
+class WhoForm(OperationForm):
+    def __init__(self, squad: Sequence[Player], data: Mapping[str, Any] | None) -> None:
+        super().__init__(data)
+        self.fields["who"] = one_of(squad)
+
+
+class AnswerForm(SquadForm):
+    match_id = forms.IntegerField(widget=forms.HiddenInput)
+    night = forms.DateField(widget=forms.HiddenInput)
+    reply = forms.ChoiceField(widget=forms.HiddenInput, choices=Answer.Reply)
+
+    def clean(self) -> None:
+        self.cleaned_data["player"] = self.player(self.data.get("player", ""))
 
 
 class PhotoForm(OperationForm):

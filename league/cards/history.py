@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from league.access.actors import Actor, account_of
 from league.access.models import Account
-from league.cards import lineups, match_score, replacements, signatures
+from league.cards import lineups, match_score, replacements, secrecy, signatures
 from league.cards.handicaps import set_start
 from league.cards.lineups import Place
 from league.cards.logs import Version, log_of, says, words_of
@@ -41,12 +41,12 @@ class Change:
     can_put_back: bool = True
 
 
-def history_of(card: Card) -> list[Change]:
+def history_of(card: Card, viewer: Actor | None = None) -> list[Change]:
     """The newest first. A rewrite stands for all the entries that it made."""
     rewrites = list(card.rewrites.select_related("author", "other"))
     entered = [
         change
-        for change in (*_typed_scores(card), *_game_entries(card), *_namings(card))
+        for change in (*_typed_scores(card), *_game_entries(card), *_namings(card, viewer))
         if not any(each.began_at <= change.at <= each.created_at for each in rewrites)
     ]
     rewritten = [Change(each.began_at, each.author, str(each)) for each in rewrites]
@@ -90,13 +90,17 @@ def _game_entries(card: Card) -> Iterator[Change]:
             yield Change(entry.created_at, entry.author, f"{line}: {words}.", page)
 
 
-def _namings(card: Card) -> Iterator[Change]:
+def _namings(card: Card, viewer: Actor | None) -> Iterator[Change]:
+    hidden = secrecy.hidden_games(card)
+    kept_from = [side for side in Side if not secrecy.is_insider(viewer, card.match, side)]
     for naming in card.namings.exclude(fate=Fate.AGREED).select_related(
         "author", "player", "replaced"
     ):
         team, taken = card.match.sides[naming.side], naming.fate == Fate.TAKEN
         words = f"{naming} for {team}"
-        if not taken:
+        if naming.game in hidden and naming.side in kept_from:
+            words = f"Game {naming.game}: a choice for {team}, which is secret as yet"
+        elif not taken:
             words += " (from a phone that disagreed)"
         elif naming.replaced:
             words += f", in place of {naming.replaced}"
@@ -286,6 +290,8 @@ def _put(
         # The players go in first, as a game takes their handicaps only while it is unplayed.
         for side, places in _changed_places(card, contents).items():
             lineups.seat(card, side, places, by)
+        if step.empties:
+            lineups.forget_skips(card)
         put_logs(card, contents, by)
     if step.empties and card.status in (CardStatus.CONFIRMED, CardStatus.DISPUTED):
         whose |= {Party(entrant.name, side) for side, entrant in enumerate(card.match.sides)}

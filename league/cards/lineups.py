@@ -10,9 +10,8 @@ from typing import Any, NamedTuple
 from django.utils.crypto import salted_hmac
 
 from league.access.actors import Actor, account_of
-from league.cards import replacements, signatures
+from league.cards import replacements, secrecy, signatures
 from league.cards.eligibility import is_laid_out_as, lenders
-from league.cards.handicaps import follow_line_ups
 from league.cards.models import (
     MOST_NAMINGS,
     Appearance,
@@ -32,6 +31,9 @@ from league.play.models import Entry
 from league.seasons.namesakes import distinct_names
 from league.seasons.operations import register_player, squad
 
+CHANGED_SINCE = "The card has changed. Check the players, and draw again."
+UNSEEN = "?"  # what a phone says that it showed in a place that is secret from it
+
 
 class Place(NamedTuple):
     """One seat on one side of the card."""
@@ -43,6 +45,7 @@ class Place(NamedTuple):
 @dataclass(frozen=True)
 class Slot:
     line: CardGame
+    side: int
     seat: int
     player: Player | None
     label: str = ""  # for the player, where the page tells namesakes apart
@@ -50,6 +53,23 @@ class Slot:
     @property
     def place(self) -> Place:
         return Place(self.line.number, self.seat)
+
+    @property
+    def unseen(self) -> bool:
+        return (self.side, self.seat) in (self.line.unseen or ())
+
+    @property
+    def is_open(self) -> bool:
+        return (self.side, self.seat) not in self.line.taken
+
+    @property
+    def mark(self) -> str:
+        """What stands for a name in a place that is not open, but shows no player."""
+        return "" if self.player or self.is_open else "Named" if self.unseen else "Skipped"
+
+    @property
+    def seen(self) -> str:
+        return UNSEEN if self.unseen else self.label
 
 
 def slots(games: Sequence[CardGame], side: int) -> list[Slot]:
@@ -61,7 +81,9 @@ def slots(games: Sequence[CardGame], side: int) -> list[Slot]:
         if appearance.side == side
     }
     return [
-        Slot(line, seat, named.get((line.pk, seat))) for line in games for seat in range(line.seats)
+        Slot(line, side, seat, named.get((line.pk, seat)))
+        for line in games
+        for seat in range(line.seats)
     ]
 
 
@@ -74,6 +96,7 @@ class Choice:
     player: Player | str | None
     seen: str = ""  # the name that the phone showed there
     id: uuid.UUID = field(default_factory=uuid.uuid4)
+    skip: bool = False  # the side is short, so the place is to stay empty
 
 
 def players_of(match: Match, side: int) -> list[Player]:
@@ -118,7 +141,7 @@ def name_players(
 ) -> None:
     """Fill these places, or empty them. Either captain may name either side."""
     with lock_card(match, by) as card:
-        _check_squad(match, side, players.values())
+        check_squad(match, side, players.values())
         seat(card, side, players, by)
 
 
@@ -132,14 +155,22 @@ def name_player(match: Match, choice: Choice, *, before_sending: bool = False, b
         player = choice.player
         if isinstance(player, str):
             player = _sign_on(card, side, player)
-        _check_squad(match, side, [player])
+        check_squad(match, side, [player])
         _check_place(card.games.all(), place)
+        late = before_sending and is_closed_to(card, by)
+        # Right or wrong, a guess at a secret line-up gets the same answer.
+        if any(game == place.game for game, _ in secrecy.unseen_places(card, side, by)):
+            note(card, side, place, player, Fate.HELD, by, id=choice.id)
+            return Fate.HELD
         there = seated(card, side).get(place)
         as_shown = is_shown_as(there, choice.seen)
+        if choice.skip and there is None:
+            if not late:
+                signatures.require_unlocked(card, by)
+            return _skip(card, choice, by)
         if as_shown and there == player:  # the same name tapped again
             _drop_held(card, side, place, by)
             return Fate.AGREED
-        late = before_sending and is_closed_to(card, by)
         latest = card.namings.filter(side=side, **place._asdict()).last()
         # Having agreed with another phone's choice gives no right to replace it.
         only_agreed = latest and (latest.fate, latest.author) == (Fate.AGREED, account_of(by))
@@ -154,6 +185,85 @@ def name_player(match: Match, choice: Choice, *, before_sending: bool = False, b
         if fate == Fate.TAKEN:
             _fill(card, side, {place: player})
         return fate
+
+
+def _skip(card: Card, choice: Choice, by: Actor) -> Fate:
+    side, place = choice.side, choice.place
+    if [side, place.seat] in card.games.get(number=place.game).skipped:
+        return Fate.AGREED
+    note(card, side, place, None, Fate.TAKEN, by, id=choice.id)
+    set_skipped(card, side, {place: True})
+    return Fate.TAKEN
+
+
+def set_skipped(card: Card, side: int, places: Mapping[Place, bool]) -> None:
+    """Mark or unmark empty places on a locked card, and hide or reveal its sections to suit."""
+    changed = []
+    for line in CardGame.objects.filter(card=card):
+        skipped = [[of, seat] for of, seat in line.skipped if of != side]
+        for seat in range(line.seats):
+            if places.get(Place(line.number, seat), [side, seat] in line.skipped):
+                skipped.append([side, seat])
+        if sorted(skipped) != line.skipped:
+            line.skipped = sorted(skipped)
+            changed.append(line)
+    CardGame.objects.bulk_update(changed, ["skipped"])
+    secrecy.update(card)
+
+
+def forget_skips(card: Card) -> None:
+    if card.games.exclude(skipped=[]).update(skipped=[]):
+        secrecy.update(card)
+
+
+def fill_open_places(
+    match: Match,
+    side: int,
+    players: Mapping[Place, Player],
+    id: uuid.UUID,
+    *,
+    before_sending: bool = False,
+    by: Actor,
+) -> Fate:
+    """Name many players in one tap. A repeat is harmless.
+
+    Where a game has had someone else named in it meanwhile, its places are held for a person.
+    """
+    ids = {place: uuid.uuid5(id, str(tuple(place))) for place in players}
+    with lock_card(match, by, may_be_late=before_sending) as card:
+        fates = set(Naming.objects.filter(pk__in=ids.values()).values_list("fate", flat=True))
+        if not fates:
+            lay_out(card)
+            check_squad(match, side, players.values())
+            require_room(card.namings.all(), MOST_NAMINGS)
+            late = before_sending and is_closed_to(card, by)
+            if not late:
+                signatures.require_unlocked(card, by)
+            found = _fates(card, side, players, late and card.sent_at is None, by)
+            details = {"card": card, "side": side, "author": account_of(by)}
+            Naming.objects.bulk_create(
+                Naming(id=ids[at], player=players[at], fate=fate, **at._asdict(), **details)
+                for at, fate in found.items()
+            )
+            _fill(card, side, {at: players[at] for at in found if found[at] == Fate.TAKEN})
+            fates = set(found.values())
+        return Fate.HELD if Fate.HELD in fates else Fate.TAKEN
+
+
+def _fates(
+    card: Card, side: int, players: Mapping[Place, Player], too_late: bool, by: Actor
+) -> dict[Place, Fate]:
+    lines, now = list(card.games.all()), seated(card, side)
+    secret = {game for game, _ in secrecy.unseen_places(card, side, by)}
+    clashing = {at.game for at, there in now.items() if players.get(at) != there}
+
+    def fate(place: Place) -> Fate:
+        _check_place(lines, place)
+        if place.game not in secret and now.get(place) == players[place]:
+            return Fate.AGREED
+        return Fate.HELD if too_late or place.game in secret | clashing else Fate.TAKEN
+
+    return {place: fate(place) for place in players}
 
 
 def note(
@@ -201,7 +311,7 @@ def _sign_on(card: Card, side: int, name: str) -> Player:
     return register_player(match.season, team, name, signed_on=night, approved=False)
 
 
-def _check_squad(match: Match, side: int, players: Iterable[Player | None]) -> None:
+def check_squad(match: Match, side: int, players: Iterable[Player | None]) -> None:
     eligible = players_of(match, side)
     for player in players:
         if player and player not in eligible:
@@ -229,10 +339,12 @@ def _fill(card: Card, side: int, players: Mapping[Place, Player | None]) -> dict
         Appearance(card_game=lines[place.game], side=side, seat=place.seat, player=player)
         for place, player in after.items()
     )
-    follow_line_ups(card)
     held = card.namings.filter(side=side, fate=Fate.HELD)
-    agreed = [each.pk for each in held if _is_in(each, after)]
-    held.filter(pk__in=agreed).update(fate=Fate.AGREED)
+    changed = (each for each in held if (each.game, each.seat) in players)
+    held.filter(pk__in=[each.pk for each in changed if _is_in(each, after)]).update(
+        fate=Fate.AGREED
+    )
+    set_skipped(card, side, dict.fromkeys(after, False))
     return before
 
 
@@ -292,14 +404,25 @@ def draw_order(
         labels = labels_for(match, players)
         squad = {name_key(name): each for each in players for name in (each.name, labels[each.pk])}
         now = dict.fromkeys(places) | seated(card, side)
+        secret = secrecy.unseen_places(card, side, by)
         shown = {
-            place: now[place] if is_shown_as(now[place], name) else squad.get(name_key(name))
+            place: now[place]
+            if name == UNSEEN or is_shown_as(now[place], name)
+            else squad.get(name_key(name))
             for place, name in zip(places, seen, strict=False)
         }
         drawn = lots(match, side)
         if len(seen) != len(places) or any(place.game not in drawn for place in places):
             raise Refusal("The card's games have changed. Check the players, and draw again.")
         after = {Place(drawn[game], seat): player for (game, seat), player in shown.items()}
+        if secret and UNSEEN not in seen:
+            # Whether the phone's names are right is secret, so nothing may depend on it.
+            for place, player in after.items():
+                agrees = place not in secret and player == now[place]
+                note(card, side, place, player, Fate.AGREED if agrees else Fate.HELD, by)
+            return
+        if any(name != UNSEEN for at, name in zip(places, seen, strict=True) if at in secret):
+            raise Refusal(CHANGED_SINCE)
         drew_it = card.rewrites.filter(side=side, author=account_of(by)).exists()
         as_drawn = drew_it and all(
             is_shown_as(now[place], str(player or "")) for place, player in after.items()
@@ -308,8 +431,16 @@ def draw_order(
             return
         if now == shown and (not card.started or _named_only_by(card, side, by)):
             with record_rewrite(card, Rewrite.Kind.DRAWN, by, side=side):
+                was_skipped = {
+                    Place(drawn[line.number], seat): [side, seat] in line.skipped
+                    for line in card.games.all()
+                    for seat in range(line.seats)
+                }
                 seat(card, side, after, by)
+                set_skipped(card, side, was_skipped)
             return
+        if secret:
+            raise Refusal(CHANGED_SINCE)
         for place, player in after.items():
             note(card, side, place, player, Fate.AGREED if player == now[place] else Fate.HELD, by)
 

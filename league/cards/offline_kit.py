@@ -18,7 +18,7 @@ from league.cards.card_sheet import CardSheet
 from league.cards.forms import SIDES, MatchScoreForm, NewPlayerForm
 from league.cards.lineups import lots
 from league.cards.models import Card, Side
-from league.cards.offline_state import all_parts
+from league.cards.offline_state import all_parts, selection_parts
 from league.cards.permissions import may_sign_card
 from league.cards.templatetags.cards import in_brief
 from league.cards.totals import carded_games
@@ -101,7 +101,7 @@ def kit_for(sheet: CardSheet, viewer: Account | AnonymousUser) -> dict[str, Any]
         "screens": {
             name: render_to_string(f"cards/offline/{name}.html", context) for name in SCREENS
         },
-        "state": all_parts(sheet, viewer),
+        "state": all_parts(sheet, viewer) | selection_parts(sheet, viewer),
     }
 
 
@@ -119,6 +119,7 @@ def kind_of_game(terms: Terms) -> dict[str, Any]:
         "discipline": terms.rules.discipline,
         "options": options,
         "goesFirst": {leg: terms.first_words(leg) for leg in options["start"]["first"]},
+        "startWords": terms.start_words,
         "handicap": terms.handicap_words,
         "results": {value: event_to_data(key.result) for value, key in results.items()},
         "usual": usual.name,

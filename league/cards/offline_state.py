@@ -13,6 +13,7 @@ from league.cards.card_sheet import CardSheet
 from league.cards.disagreements import disagreements
 from league.cards.lineups import is_to_draw
 from league.cards.models import Card, CardGame, Side
+from league.cards.picks import Selection
 from league.cards.replacements import unseen
 from league.play import log
 from league.play.models import Leg
@@ -49,9 +50,27 @@ def players_part(sheet: CardSheet, side: Side) -> Parts:
             f"{slot.line.number}:{slot.seat}": labels[slot.player.pk] if slot.player else ""
             for slot in slots
         },
+        "marks": {f"{slot.line.number}:{slot.seat}": slot.mark for slot in slots if slot.mark},
         "toDraw": is_to_draw(sheet.card, side),
     }
     return {f"players-{side.name.lower()}": part}
+
+
+def selection_part(selection: Selection) -> Parts:
+    """It comes only with the kit and the players' page, as it takes several queries."""
+    part = {
+        "picked": [player.pk for player in selection.picked],
+        "shortcuts": [{"words": each.words, "value": each.value} for each in selection.shortcuts],
+    }
+    return {f"selection-{Side(selection.side).name.lower()}": part}
+
+
+def selection_parts(sheet: CardSheet, viewer: Actor) -> Parts:
+    parts: Parts = {}
+    for side in Side:
+        squad = lineups.players_of(sheet.match, side)
+        parts |= selection_part(Selection(sheet.card, sheet.games, side, squad, viewer))
+    return stamped(parts, sheet.read_at)
 
 
 def card_parts(sheet: CardSheet) -> Parts:

@@ -2,13 +2,24 @@
 
 from django.urls import include, path
 
-from league.cards.views import card, confirmation, forfeits, lineups, markers, offline, scores, week
+from league.cards.views import (
+    availability,
+    card,
+    confirmation,
+    forfeits,
+    lineups,
+    markers,
+    offline,
+    scores,
+    week,
+)
 
 card_pages = [
     path("", card.my_cards, name="my-cards"),
     path("guide/", card.guide, name="captains-guide"),
     path("<int:match_id>/", card.card, name="card"),
     path("<int:match_id>/players/<slug:side>/", lineups.players, name="card-players"),
+    path("<int:match_id>/tonight/<slug:side>/", lineups.picks, name="card-picks"),
     path("<int:match_id>/score/", scores.match_score, name="card-score"),
     path("<int:match_id>/send/", confirmation.send, name="card-send"),
     path("<int:match_id>/confirm/", confirmation.confirm, name="card-confirm"),
@@ -39,5 +50,6 @@ office_pages = [
 urlpatterns = [
     path("cards/", include(card_pages)),
     path("office/<slug:league>/", include(office_pages)),
+    path("can-play/<str:secret>/", availability.can_play, name="can-play"),
     path("me/", card.my_home, name="my-home"),
 ]

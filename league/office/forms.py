@@ -263,21 +263,46 @@ class NewCodeForm(OperationForm):
     replacing = forms.IntegerField(required=False, min_value=0, max_value=2**63 - 1)
 
 
-class TeamForm(NameForm):
+class ContactForm(OperationForm):
+    contact_name = forms.CharField(
+        label="Captain’s name (optional)", max_length=NAME_LENGTH, required=False
+    )
+    contact_phone = forms.CharField(
+        label="Captain’s mobile (optional)",
+        help_text="Only the secretary and the other teams’ captains see the name and number.",
+        max_length=PHONE_LENGTH,
+        required=False,
+        widget=forms.TelInput({"autocomplete": "off"}),
+    )
+
+    def clean_contact_phone(self) -> str:
+        phone: str = self.cleaned_data["contact_phone"]
+        digits = re.sub("[^0-9]", "", phone)
+        if phone and not (re.fullmatch(r"\+?[0-9 ().-]+", phone) and 7 <= len(digits) <= 15):
+            raise forms.ValidationError("Type one number, like 07700 900123.")
+        return phone
+
+
+class PlayerNameForm(OperationForm):
+    name = forms.CharField(
+        max_length=NAME_LENGTH,
+        widget=forms.TextInput({"autocapitalize": "words", "autocomplete": "off"}),
+        error_messages={"required": "Type their name."},
+    )
+    refusal_field = "name"
+
+
+class TeamForm(ContactForm, NameForm):
+    field_order = ["name", "pub", "division", "paper_only"]
+
     pub = forms.ModelChoiceField(Pub.objects.none(), required=False, empty_label="No pub yet")
     division = forms.ModelChoiceField(
         Competition.objects.none(), required=False, empty_label="Not playing this season"
     )
     paper_only = forms.BooleanField(label="They use only paper cards", required=False)
-    contact_phone = forms.CharField(
-        label="Captain’s mobile (optional)",
-        help_text="For your reminders. Only secretaries see this and the e-mail address.",
-        max_length=PHONE_LENGTH,
-        required=False,
-        widget=forms.TelInput({"autocomplete": "off"}),
-    )
     contact_email = forms.EmailField(
         label="Captain’s e-mail address (optional)",
+        help_text="For your reminders. Only secretaries see it.",
         max_length=254,
         required=False,
         widget=forms.EmailInput({"autocomplete": "off"}),
@@ -296,13 +321,6 @@ class TeamForm(NameForm):
         self.initial = forms.model_to_dict(team) | {"division": place and place.competition_id}
         if place and (place.home_matches.exists() or place.away_matches.exists()):
             self.fields["division"].help_text = MOVING_DIVISION
-
-    def clean_contact_phone(self) -> str:
-        phone: str = self.cleaned_data["contact_phone"]
-        digits = re.sub("[^0-9]", "", phone)
-        if phone and not (re.fullmatch(r"\+?[0-9 ().-]+", phone) and 7 <= len(digits) <= 15):
-            raise forms.ValidationError("Type one number, like 07700 900123.")
-        return phone
 
     def refuse(self, refusal: Refusal) -> None:
         self.add_error("division" if isinstance(refusal, CannotMove) else "name", str(refusal))

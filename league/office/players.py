@@ -44,12 +44,12 @@ def add_players(season: Season, team: Team, text: str, *, by: Actor) -> list[Pla
     require_own(season.league, team)
     # A team's first list is its squad from the start, however late it is typed in.
     listed = season.registrations.filter(team=team, approved=True).exists()
-    signed_on = _signing_date(season, season.league.today()) if listed else None
+    signed_on = signing_date(season, season.league.today()) if listed else None
     added = []
     for number, line in enumerate(text.splitlines(), 1):
         try:
             for name in names_on(line, team.name):
-                _require_no_namesake(season, team, name)
+                require_no_namesake(season, team, name)
                 added.append(register_player(season, team, name, signed_on=signed_on))
         except Refusal as refusal:
             raise Refusal(f"Line {number}: {refusal}") from refusal
@@ -58,12 +58,12 @@ def add_players(season: Season, team: Team, text: str, *, by: Actor) -> list[Pla
     return added
 
 
-def _signing_date(season: Season, date: dt.date) -> dt.date | None:
+def signing_date(season: Season, date: dt.date) -> dt.date | None:
     """The date to store for a signing: None, for "from the start", before the season."""
     return date if date > season.starts_on else None
 
 
-def _require_no_namesake(
+def require_no_namesake(
     season: Season, team: Team, name: str, player: Player | None = None
 ) -> None:
     """Refuse a name that the squad has already: its captain could not tell them apart."""
@@ -84,7 +84,7 @@ def rename_player(
     records.require_current(season, player)
     name = checked_name(name, "player")
     for registration in player.registrations.filter(season=season, left_on=None):
-        _require_no_namesake(season, registration.team, name, player)
+        require_no_namesake(season, registration.team, name, player)
     if in_the_past:
         renamed = [player, *filter(records.in_closed_season, selves(player)[1:])]
     elif name != player.name and records.in_closed_season(player):
@@ -120,7 +120,7 @@ def transfer_player(
     others = registrations.filter(left_on=None).exclude(team=team)
     if player not in squad(season, team):
         require_room(season, team)
-        _require_no_namesake(season, team, player.name)
+        require_no_namesake(season, team, player.name)
     elif not others:
         raise Refusal(f"{player} is already in the squad of {team}.")
     for other in others:
@@ -140,7 +140,7 @@ def transfer_player(
         player=player,
         team=team,
         defaults=back,
-        create_defaults={"signed_on": _signing_date(season, on), **counts},
+        create_defaults={"signed_on": signing_date(season, on), **counts},
     )
     rename_in_cups(player)
 
@@ -153,7 +153,7 @@ def _count_transfer(season: Season, player: Player, team: Team, on: dt.date, any
     """
     signings = player.registrations.filter(season=season)
     last = signings.order_by(F("left_on").asc(nulls_last=True), "transfer").last()
-    if last is None or last.team == team or _signing_date(season, on) is None:
+    if last is None or last.team == team or signing_date(season, on) is None:
         return 0
     if last.transfer and signings.filter(team=team, left_on__gte=on).exists():
         signings.filter(pk=last.pk).update(transfer=0)
@@ -186,7 +186,7 @@ def restore_player(registration: Registration, *, by: Actor) -> None:
         if now := player.registrations.filter(season=season, left_on=None).first():
             raise Refusal(f"{player} is now with {now.team}. Tap their name to transfer them back.")
         require_room(season, team)
-        _require_no_namesake(season, team, player.name)
+        require_no_namesake(season, team, player.name)
         registration.left_on = None
         registration.save(update_fields=["left_on"])
 

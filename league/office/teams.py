@@ -44,6 +44,7 @@ class TeamDetails:
     paper_only: bool = False
     contact_phone: str = ""
     contact_email: str = ""
+    contact_name: str = ""
 
 
 @dataclass(frozen=True)
@@ -93,6 +94,7 @@ def _set_details(season: Season, team: Team, details: TeamDetails, by: Actor) ->
     renamed = name != team.name
     team.name, team.pub, team.paper_only = name, details.pub, details.paper_only
     team.contact_phone, team.contact_email = details.contact_phone, details.contact_email
+    team.contact_name = details.contact_name
     team.save()
     forget_former_homes(season.league)
     if renamed:

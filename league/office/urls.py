@@ -10,6 +10,7 @@ from league.office.views import (
     season_end,
     settings,
     setup,
+    squad,
     teams,
     withdrawals,
 )
@@ -62,6 +63,7 @@ office_pages = [
 
 urlpatterns = [
     path("office/<slug:league>/", include(office_pages)),
+    path("squad/", squad.my_squad, name="my-squad"),
     path("start/", setup.start, name="start-league"),
     path("matches/<int:match_id>/move/", rearrangements.move, name="move-match"),
 ]

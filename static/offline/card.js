@@ -37,25 +37,34 @@ function readGame(kit, game, stored, waiting) {
   return { ...game, ...log, kind, previewed, canUndo, score: previewGame(kind.options, events) };
 }
 
-function readLineUp(kit, side, stored, waiting) {
-  let { toDraw, seats } = stored;
+// `marks` stand for names: Skipped, or Named where the other side's line-up is still secret.
+function readLineUp(kit, side, stored, waiting, { picked = [], shortcuts = [] } = {}) {
+  let { toDraw } = stored;
+  let [seats, marks] = [{ ...stored.seats }, { ...stored.marks }];
   const squad = [...stored.squad];
+  const nameOf = (player) => squad.find(([id]) => String(id) === player)?.[1] ?? "";
+  const placesIn = (value) => value.split(" ").map((each) => each.split(/:(?=\d+$)/));
   for (const entry of waiting.filter(({ problem }) => !problem)) {
     const get = (name) => outbox.field(entry, name);
     if (get("pad") === "draw") {
       const moved = ([place, name]) => [place.replace(/\d+/, (game) => kit.lots[side][game]), name];
-      if (toDraw) seats = Object.fromEntries(Object.entries(seats).map(moved));
+      const drawn = (places) => Object.fromEntries(Object.entries(places).map(moved));
+      if (toDraw) [seats, marks] = [drawn(seats), drawn(marks)];
       toDraw = false;
-      continue;
+    } else if (get("pad") === "fill") {
+      for (const [place, player] of placesIn(get("places"))) seats[place] = nameOf(player);
+    } else {
+      const [typed, place] = [get("name")?.trim(), `${get("game")}:${get("seat")}`];
+      if (typed && !squad.some(([, name]) => name === typed)) squad.push([null, typed]);
+      seats[place] = typed ?? nameOf(get("player"));
+      marks[place] = get("skip") ? "Skipped" : "";
     }
-    const typed = get("name")?.trim();
-    if (typed && !squad.some(([, name]) => name === typed)) squad.push([null, typed]);
-    const name = typed ?? squad.find(([id]) => String(id) === get("player"))?.[1] ?? "";
-    seats = { ...seats, [`${get("game")}:${get("seat")}`]: name };
   }
-  const namesIn = (game) =>
-    Array.from({ length: game.seats }, (_, seat) => seats[`${game.number}:${seat}`]);
-  return { squad, toDraw, namesIn };
+  const inGame = (places) => (game) =>
+    Array.from({ length: game.seats }, (_, seat) => places[`${game.number}:${seat}`]);
+  const fits = ({ value }) => placesIn(value).every(([place]) => !seats[place] && !marks[place]);
+  const [namesIn, marksIn] = [inGame(seats), inGame(marks)];
+  return { squad, picked, shortcuts: shortcuts.filter(fits), toDraw, namesIn, marksIn };
 }
 
 export function readCard(kit) {
@@ -77,7 +86,9 @@ export function readCard(kit) {
       shown: (kit.inLegs && legs) || score.games, // 2–1 for a best of three, not 1–0
     };
   });
-  const lineUps = SIDES.map((name, side) => readLineUp(kit, side, ...inPart(`players-${name}`)));
+  const lineUps = SIDES.map((name, side) =>
+    readLineUp(kit, side, ...inPart(`players-${name}`), state[`selection-${name}`]),
+  );
   const sending = entries.find(({ part }) => part === "send");
   const { sent, locked } = state.send;
   const open = !locked && !sending;

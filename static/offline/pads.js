@@ -24,28 +24,31 @@ function faultIn(box) {
 }
 
 function whatIsMissing(form, key) {
-  if (key?.name === "key") return null; // Bust, or a finish, needs no score
+  if (key?.name === "key") return null; // it has its own score
   const boxes = form.querySelectorAll("input:not([type=hidden], [type=checkbox])");
   return [...boxes].map(faultIn).find(Boolean);
 }
 
 // A kit that was stored by release 0.1.0 has no limits, so it leaves them to the server.
 function whatIsImpossible(card, game, fields) {
-  if (fields.get("key")) return null; // Bust, or a finish, takes no notice of the box
+  if (/\D/.test(fields.get("key") ?? "")) return null; // Bust, or a finish, is always possible
   const limits = (game?.kind ?? card.kit).limits?.[fields.get("pad")] ?? [];
   if (fields.get("pad") !== "visit") return brokenLimit(limits, fields);
   const side = fields.get("thrower")?.split(":")[0] ?? fields.get("side");
   const { options } = game.kind;
   const [start, played] = [blankLeg(options), game.score.legs[fields.get("leg")]];
   const leg = played?.scores ? played : start;
+  const { score } = payloadOf(fields, card.kit, game.kind);
+  if (score < 0) return `They needed only ${fields.get("needed")}, so cannot have more left.`;
   const known = new URLSearchParams(fields);
+  known.set("score", score);
   known.set("scored", leg.scores[side] - start.scores[side]);
   known.set("left", stillNeeds(options, leg, side));
   return brokenLimit(limits, known);
 }
 
-function showProblem(words) {
-  const notice = document.querySelector("[data-problem]");
+function showProblem(words, form) {
+  const notice = form?.querySelector("[data-problem]") ?? document.querySelector("[data-problem]");
   Object.assign(notice, { textContent: words, hidden: false }).scrollIntoView({ block: "nearest" });
 }
 
@@ -73,12 +76,15 @@ export function enter(form, key) {
   if (key?.name) fields.set(key.name, key.value);
 
   const problem = whatIsMissing(form, key) ?? whatIsImpossible(card, game, fields);
-  if (problem) return showProblem(problem);
+  if (problem) return showProblem(problem, form);
   if (game && needsLightest(card, game, fields)) {
     goOnTo(`${place.url}?${fields}&lightest_0=${mending ? `&mend=${mending.id}` : ""}`);
     return showProblem("They are level on pips: give each side’s lightest tile.");
   }
 
+  // Stored as a plain score, so that a refused one can be mended like any other.
+  if (fields.get("needed")) fields.set("score", payloadOf(fields, card.kit, game.kind).score);
+  fields.delete("needed");
   const log = game ?? (place.part === "score" ? card.typed : {});
   fields.set("id", outbox.newId());
   fields.set("follows", log.head ?? "");

@@ -1,6 +1,6 @@
 // What the server will make of an entry's fields, and how to say that.
 
-import { winnerOnPegs } from "./preview.js";
+import { scoredToLeave, winnerOnPegs } from "./preview.js";
 
 const orNull = (text) => (/^-?\d+$/.test(text?.trim() ?? "") ? Number(text) : null);
 
@@ -45,11 +45,13 @@ function eventOf(fields, kit, kind) {
     feat: () => ({
       type: "feat",
       side: split("thrower")[0],
+      player: split("thrower")[1],
       kind: fields.get("kind"),
       score: get("score"),
     }),
     visit: () => {
-      const score = fields.get("key") ? (split("key")[0] ?? 0) : get("score");
+      const typed = fields.get("needed") ? scoredToLeave(get("needed"), get("score")) : get("score");
+      const score = fields.get("key") ? (split("key")[0] ?? 0) : typed;
       const side = split("thrower")[0] ?? get("side");
       return { type: "visit", leg, side, score, bust: fields.get("key") === "bust" };
     },

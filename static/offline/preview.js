@@ -133,6 +133,7 @@ export function winnerOnPegs({ play }, scores) {
   return side < 0 ? null : side;
 }
 
+export const scoredToLeave = (needed, left) => needed - left;
 export const stillNeeds = ({ play }, leg, side) => play.target - leg.scores[side];
 
 // How a visit can end from here: the numbers of darts that finish it, and whether it can bust.

@@ -60,7 +60,7 @@ function fillPad(page, { typed = [], throwers }) {
       else box.defaultValue = value;
     }
   }
-  for (const { value, nextElementSibling: label } of page.querySelectorAll("[name=thrower]")) {
+  for (const { value, nextElementSibling: label } of page.querySelectorAll("input[name=thrower]")) {
     const [side, seat] = value.split(":");
     label.textContent = throwers[side][seat] || label.textContent;
   }

@@ -111,7 +111,7 @@ def test_a_nine_game_card_with_players_takes_45_taps_or_fewer(phone, night):
     captain = phone()
     captain.sign_in(night.away_captain)
     captain.tap("Name the players")
-    for squad, onward in ((HOME, "Now name Crown B"), (AWAY, "Back to the card")):
+    for squad, onward in ((AWAY, "Now name Red Lion A"), (HOME, "Back to the card")):
         for seat in range(SEATS_A_SIDE):
             captain.tap(squad[seat % 4], within=".squad", exact=False)
         captain.tap(onward)
@@ -130,13 +130,13 @@ def test_each_step_takes_the_same_one_tap_without_javascript(phone, night):
     captain = phone(java_script_enabled=False)
     captain.sign_in(night.away_captain)
     captain.tap("Name the players")
-    for name in HOME[:2]:
+    for name in AWAY[:2]:
         captain.tap(name, within=".squad", exact=False)
     captain.tap("Card")
     tap_winner(captain, 1, "Crown B")
     captain.tap("Send the card")
     captain.sees("Card sent")
-    assert [night.line(game).player_names()[0] for game in (1, 2)] == [["Ann Ash"], ["Bob Beech"]]
+    assert [night.line(game).player_names()[1] for game in (1, 2)] == [["Eve Elm"], ["Fred Fir"]]
     assert night.table("darts")["Crown B"] == (1, 0, 0, 1, 1, 4, 0)
 
 

@@ -30,12 +30,12 @@ def contents(match):
     lines = open_card(match, by=HOST).games.select_related("game")
     return {
         line.number: (
-            line.player_names(),
+            [[seat.label for seat in line.seated if seat.side == side] for side in (0, 1)],
             line.game.legs_won,
             [leg.scores for leg in line.game.legs.all()],
         )
         for line in lines
-        if line.game.depth or any(line.player_names())
+        if line.game.depth or line.seated
     }
 
 

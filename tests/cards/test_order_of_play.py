@@ -19,6 +19,7 @@ def drawing(night):
     night.season.save()
     while list(lots(night.card.match, 0).values())[:4] == [1, 2, 3, 4]:
         night.match.uid = uuid.uuid4()
+        night.match.save(update_fields=["uid"])
     return night
 
 
@@ -59,6 +60,7 @@ def test_a_league_that_does_not_draw_refuses(night):
 def test_two_phones_that_name_and_draw_agree(drawing):
     name_and_draw(drawing, drawing.home_captain)
     name_and_draw(drawing, drawing.away_captain)
+    drawing.winners(0)  # the two are compared once the order is no longer secret
     assert (order(drawing), drawing.card.flagged) == (drawn(drawing), False)
 
 

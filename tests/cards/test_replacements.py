@@ -196,6 +196,7 @@ def test_a_side_whose_entry_is_passed_over_is_told(night):
 
 @pytest.mark.parametrize(("player", "now"), [("Bob Beech", "Bob Beech"), (None, "nobody")])
 def test_replacing_a_player_that_the_other_side_named_takes_a_second_tap(night, player, now):
+    night.winners(0)  # so the line-ups are not secret
     name(night, night.home_captain, "Ann Ash")
     assert name(night, night.away_captain, player, seen="Ann Ash") == Fate.HELD
     assert night.line(1).player_names()[0] == ["Ann Ash"]

@@ -198,6 +198,7 @@ def test_two_names_for_one_place_disagree_and_one_signing_is_made_once(night):
     def name(player, by, game=1):
         name_player(night.card.match, Choice(0, Place(game, 0), player), before_sending=True, by=by)
 
+    night.winners(0)  # so the line-ups are not secret
     name(night.players["Ann Ash"], night.home_captain)
     name(night.players["Bob Beech"], night.away_captain)
     (found,) = disagreements(night.card, night.home_captain)

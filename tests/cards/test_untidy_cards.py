@@ -29,6 +29,7 @@ def smiths(night):
     card = night.card
     name_players(card.match, 0, {Place(1, 0): players[0], Place(2, 0): players[1]}, by=HOST)
     name_players(card.match, 1, {Place(1, 0): players[2]}, by=HOST)
+    night.winners(0)  # so the line-ups are not secret
     return night
 
 

@@ -61,6 +61,7 @@ APART = {
         money-settings money-treasurers money-new-charge money-charge money-fines money-statement
         money-lines money-line money-door money-meetings money-register money-prizes
     """,
+    "It only narrows the names that a card offers": "card-picks",
     "It only puts off a reminder": "download-not-now",
     "Only the made-up demo can be deleted": "delete-demo",
 }

@@ -259,7 +259,9 @@ def check_match_page(world, match):
     played = {n: game.winner for n, game in match.card.played.items() if game.winner is not None}
     expect_same(f"The winners of the games of {match}", winners, played)
     for (number, _, _), player in match.card.named.items():
-        _expect_in(f"Game {number} of {match}", words(rows.get(number, "")), player.name)
+        begun = {match.games[each].section for each in match.card.played}
+        if match.has_result or match.games[number].section in begun:  # or it may be secret
+            _expect_in(f"Game {number} of {match}", words(rows.get(number, "")), player.name)
 
 
 def _expect_in(where, text, *wanted):

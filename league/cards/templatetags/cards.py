@@ -1,5 +1,6 @@
 """Template tags and filters for a card's pages."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -14,6 +15,7 @@ from league.cards.card_sheet import CardSheet
 from league.cards.disagreements import disagreements
 from league.cards.models import Card, CardGame, Side
 from league.cards.scoreline import sent_scoreline
+from league.clubs.models import Team
 from league.fixtures.models import Match
 from league.play.log import LogEntry
 from league.play.models import Leg
@@ -74,20 +76,21 @@ def who_won(sheet: CardSheet) -> str:
 def remember_game(
     line: CardGame, entries: Sequence[LogEntry], legs: Sequence[Leg | LegScore]
 ) -> SafeString:
-    return _remember(offline_state.game_part(line, entries, legs))
+    return remember(offline_state.game_part(line, entries, legs))
 
 
 @register.simple_tag
 def remember_players(sheet: CardSheet, side: Side) -> SafeString:
-    return _remember(offline_state.players_part(sheet, side))
+    return remember(offline_state.players_part(sheet, side))
 
 
 @register.simple_tag
 def remember_card(sheet: CardSheet) -> SafeString:
-    return _remember(offline_state.card_parts(sheet))
+    return remember(offline_state.card_parts(sheet))
 
 
-def _remember(parts: offline_state.Parts) -> SafeString:
+@register.simple_tag
+def remember(parts: offline_state.Parts) -> SafeString:
     return format_html(
         "<div data-remember hidden>{}</div>", json_script(offline_state.stamped(parts))
     )
@@ -99,3 +102,20 @@ def cup_tie(match: Match, may_sign: bool = False) -> dict[str, Any]:
     if match.competition.kind != Competition.Kind.CUP:
         return {}
     return {**import_string(settings.DESCRIBE_CUP_TIE)(match), "may_sign": may_sign}
+
+
+@register.filter
+def side_name(match: Match, team: Team | None) -> str:
+    """The side that a team's captain starts on, as in an address. Anyone else starts at home."""
+    return "away" if team and match.away.team_id == team.pk else "home"
+
+
+@register.simple_tag
+def opponents(match: Match, team: Team) -> list[Team]:
+    """The teams whose captains speak for the other side. Nobody's, for a team that is not in it."""
+    return [other for other in dict.fromkeys(match.teams) if other != team and team in match.teams]
+
+
+@register.filter
+def dialled(number: str) -> str:
+    return re.sub(r"[^+0-9]", "", number.replace("(0)", ""))

@@ -99,11 +99,13 @@ def card_page(
     context |= _signing(request, card) if card.sent_at else {}
     shown = (request.POST or request.GET).getlist("shown")
     found = disagreements(card, request.user)
-    sheet = CardSheet(card, locked=bool(context.get("locked")), disagreements=found)
+    sheet = CardSheet(
+        card, locked=bool(context.get("locked")), disagreements=found, viewer=request.user
+    )
     if not shown:
         sheet.read_every_log()
     changes = replacements.unseen(card, request.user)
-    role = None if is_htmx(request) else role_of(request.user)
+    role = role_of(request.user)
     context |= card_context(card) | {
         "sheet": sheet,
         "shown": shown,
@@ -192,7 +194,7 @@ def history(request: HttpRequest, card: Card) -> HttpResponse:
 
     if form.attempt(save):
         return redirect(card)
-    context = card_context(card) | {"changes": history_of(card), "form": form}
+    context = card_context(card) | {"changes": history_of(card, request.user), "form": form}
     return render(request, "cards/history.html", context, status=form.status)
 
 

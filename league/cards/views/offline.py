@@ -66,4 +66,4 @@ def receipt(request: HttpRequest, card: Card, problems: list[str]) -> HttpRespon
 
 def _sheet(request: HttpRequest, card: Card) -> CardSheet:
     shut_out = not may_write_card(request.user, card.match) or why_locked(card, request.user)
-    return CardSheet(card, locked=bool(shut_out), even_unopened=True)
+    return CardSheet(card, locked=bool(shut_out), even_unopened=True, viewer=request.user)

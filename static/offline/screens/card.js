@@ -38,17 +38,62 @@ function sideKey(card, game, side) {
   };
 }
 
+const isSkipped = (card, game, side, seat) => card.lineUps[side].marksIn(game)[seat] === "Skipped";
+
+function throwerName(card, game, side, seat) {
+  const team = card.kit.sides[side];
+  const unnamed = game.seats > 1 && seat !== null ? `${team}, player ${seat + 1}` : team;
+  return card.lineUps[side].namesIn(game)[seat] || unnamed;
+}
+
+// The 180s and high finishes so far, and the keys for another.
+function featsOf(card, game) {
+  const words = ({ side, player = null, kind, score }) =>
+    `${throwerName(card, game, side, player)}: ${score}${kind === "finish" ? " finish" : ""}`;
+  const feats = game.events.filter(({ type }) => type === "feat").map(words);
+  const seats = [...Array(Math.max(game.seats, 1)).keys()];
+  const throwers = [0, 1].flatMap((side) =>
+    seats
+      .filter((seat) => !isSkipped(card, game, side, seat))
+      .map((seat) => ({
+        side,
+        value: `${side}:${seat}`,
+        name: throwerName(card, game, side, seat),
+      })),
+  );
+  const canUndo = card.open && game.canUndo && game.latest.payload.type === "feat";
+  return {
+    feats: feats.join(", "),
+    lastFeat: canUndo && words(game.latest.payload),
+    throwers: card.open && game.kind.pads.feat && !game.score.unplayed ? throwers : [],
+    fold: `feat-${game.number}`,
+  };
+}
+
+// A key that gives the game to a side, if the other has nobody to play it.
+function unopposed(card, game) {
+  const isEmpty = (side) =>
+    card.lineUps[side].namesIn(game).every((_, seat) => isSkipped(card, game, side, seat));
+  const [side, other] = [0, 1].filter((each) => !isEmpty(each));
+  if (side === undefined || other || game.score.finished || !card.open) return null;
+  return { value: `to-${side}`, words: `No opponent: give it to ${card.kit.sides[side]}` };
+}
+
 function gameRow(card, game) {
   const { score, kind } = game;
   const fixed = score.decided || !card.open;
   const keys = fixed || score.unplayed ? [] : smallKeys(game);
+  const feats = featsOf(card, game);
   return {
+    ...feats,
+    unopposed: unopposed(card, game),
     number: game.number,
     anchor: `game-${game.number}`,
     label: `Game ${game.number}`,
     url: gameUrl(card.kit, game),
     title: game.title + (game.worth > 1 ? `, worth ${game.worth}` : ""),
     summary: kind.brief,
+    start: kind.startWords?.join(" · "),
     deeper: kind.discipline === "doms" ? "Hands" : "Legs",
     sides: [0, 1].map((side) => sideKey(card, game, side)),
     fixed,
@@ -56,7 +101,7 @@ function gameRow(card, game) {
     inLegs: keys.some(({ value }) => value !== "drawn"),
     extras: score.finished || keys.length,
     badge: score.finished && score.winner === null && (score.unplayed ? "Void" : fixed && "Drawn"),
-    canUndo: score.finished && !fixed && game.canUndo,
+    canUndo: score.finished && !fixed && game.canUndo && !feats.lastFeat,
   };
 }
 
@@ -107,7 +152,8 @@ function tonight({ nightEndsAt = 0 }) {
 export function cardScreen(card) {
   const seats = card.lineUps.flatMap((lineUp) => card.games.flatMap(lineUp.namesIn));
   const [day, night] = [card.kit.day, tonight(card.kit)];
-  const named = seats.filter(Boolean).length;
+  const marks = card.lineUps.flatMap((lineUp) => card.games.flatMap(lineUp.marksIn));
+  const named = seats.filter((name, place) => name || marks[place]).length;
   const gaps = card.sections.map(gapIn).filter(Boolean).join(" ");
   const sections = card.sections.map(({ name, shown, own }) => ({
     name,

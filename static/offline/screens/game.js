@@ -57,6 +57,7 @@ function chalker(card, game, leg) {
     chalking: true,
     players,
     due: leg.due,
+    needed: left,
     thrower: `${namesOf(card, game, leg.due) || card.kit.sides[leg.due]} needs ${left}`,
     noBust: canBust && noBust,
     endings: canBust && !noBust ? [{ value: "bust", words: "Bust" }, ...keys] : keys,

@@ -2,16 +2,26 @@
 
 import { playersUrl } from "../urls.js";
 
+const capitalised = (word) => word[0].toUpperCase() + word.slice(1);
+
 function slotsOf(card, side) {
+  const { namesIn, marksIn } = card.lineUps[side];
   return card.games.flatMap((game) =>
-    card.lineUps[side].namesIn(game).map((name, seat) => ({
-      name,
-      seat,
-      game: game.number,
-      seats: game.seats,
-      title: `${game.kind.discipline === "doms" ? "Doms" : "Darts"} ${game.title.toLowerCase()}`,
-      url: `${playersUrl(card.kit, side)}?game=${game.number}&seat=${seat}`,
-    })),
+    namesIn(game).map((name, seat) => {
+      const mark = marksIn(game)[seat];
+      const isSecret = mark === "Named";
+      return {
+        name,
+        seat,
+        isOpen: !name && !mark,
+        note: mark || "Not named",
+        seen: isSecret ? "?" : name,
+        game: game.number,
+        seats: game.seats,
+        title: `${capitalised(game.kind.discipline)} ${game.title.toLowerCase()}`,
+        url: !isSecret && `${playersUrl(card.kit, side)}?game=${game.number}&seat=${seat}`,
+      };
+    }),
   );
 }
 
@@ -20,8 +30,8 @@ function slotInHand(slots, asked) {
   const isAsked = ({ game, seat }) =>
     `${game}:${seat}` === `${asked.get("game")}:${asked.get("seat")}`;
   const at = slots.findIndex(isAsked);
-  if (at >= 0 && !asked.has("onward")) return slots[at];
-  return [...slots.slice(Math.max(at, 0)), ...slots].find(({ name }) => !name);
+  if (at >= 0 && !asked.has("onward") && slots[at].url) return slots[at];
+  return [...slots.slice(Math.max(at, 0)), ...slots].find(({ isOpen }) => isOpen);
 }
 
 function squadKey([id, name], slots, chosen) {
@@ -47,16 +57,22 @@ export function playersScreen(card, { side }, asked, mending) {
     url: playersUrl(card.kit, each),
     current: each === side && "page",
   }));
+  const isPlaying = ([id, name]) =>
+    lineUp.picked.includes(id) || slots.some((slot) => slot.name === name);
+  const isNarrowed = lineUp.picked.length && !asked.has("all");
+  const offered = isNarrowed ? lineUp.squad.filter(isPlaying) : lineUp.squad;
   return {
     team: card.kit.sides[side],
     tabs,
     slots: slots.map((slot) => ({ ...slot, current: slot === chosen })),
     place: chosen,
     question: chosen && question(chosen),
-    squad: lineUp.squad.map((player) => squadKey(player, slots, chosen)),
+    shortcuts: card.open ? lineUp.shortcuts : [],
+    squad: offered.map((player) => squadKey(player, slots, chosen)),
+    wholeSquad: chosen && offered.length < lineUp.squad.length && `${chosen.url}&all=1`,
     signing: asked.has("new") || !lineUp.squad.length,
     newPlayer: chosen && `${chosen.url}&new=1${mending ? `&mend=${mending.id}` : ""}`,
     toDraw: lineUp.toDraw && card.games.every(({ events }) => !events.length),
-    next: slotsOf(card, 1 - side).some(({ name }) => !name) && tabs[1 - side],
+    next: slotsOf(card, 1 - side).some(({ isOpen }) => isOpen) && tabs[1 - side],
   };
 }

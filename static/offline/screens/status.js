@@ -5,7 +5,7 @@ import { appName, isForgetful } from "../storage.js";
 import { isSignedOut } from "../sync.js";
 import { gameUrl, placeOf } from "../urls.js";
 
-const NOTHING_TO_CHANGE = ["send", "undo", "remove", "draw"];
+const NOTHING_TO_CHANGE = ["send", "undo", "remove", "draw", "fill"];
 
 function refusal({ kit, games }, entry) {
   const { screen, game: number } = placeOf(entry.url);
@@ -16,6 +16,7 @@ function refusal({ kit, games }, entry) {
   if (screen === "game") words = `Game ${number}: ${words}`;
   if (fields.has("seat"))
     words = `Naming ${fields.get("name") ?? "a player"} for game ${fields.get("game")}`;
+  if (fields.has("places")) words = "Filling the card";
   const canMend = !isOutdated && !NOTHING_TO_CHANGE.includes(fields.get("pad"));
   const mendAt = canMend && `${game ? gameUrl(kit, game) : entry.url}?mend=${entry.id}`;
   return { id: entry.id, words, problem: entry.problem, mendAt, isSend: screen === "send" };

@@ -2,9 +2,10 @@ from league.cards.models import MarkerCode
 from tests.config.access import ANYONE, SECRETARY, SIGNED_IN, SIGNERS, WRITERS, only
 
 RULES = {
-    **only(ANYONE, "captains-guide mark no-signal service-worker manifest"),
-    **only(SIGNED_IN, "my-cards cards-to-store"),
+    **only(ANYONE, "captains-guide can-play mark no-signal service-worker manifest"),
+    **only(SIGNED_IN, "my-cards my-squad cards-to-store"),
     **only(WRITERS, "card card-players card-game card-game-result card-choose card-kit"),
+    **only(WRITERS, "card-picks"),
     **only(SIGNERS, "card-score card-send card-confirm card-history card-photos card-photo"),
     **only(SIGNERS, "card-seen card-walkover card-wrong-match marker-code revoke-marker-code"),
     **only(SECRETARY, "card-settle card-forfeit"),
