@@ -246,6 +246,7 @@ def test_a_knockout_is_open_only_to_those_who_have_qualified(night, rule, said, 
     tie = ann.home_matches.create(competition=ann.competition, away=lou, date=today)
     [breach] = breaches(open_card(tie, by=HOST))
     assert (breach.side, breach.words.endswith("so is not qualified for Singles.")) == (1, True)
+    assert_carries_over(night)
 
 
 def test_a_forfeit_changes_a_typed_score_and_spares_a_game_that_was_lost_anyway(night):

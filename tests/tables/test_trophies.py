@@ -9,6 +9,7 @@ from django.urls import reverse
 from league.access.actors import HOST
 from league.cards.operations import open_card, record_result, send_card
 from league.fixtures.operations import add_match
+from league.nights.door import draw
 from league.office.duplicates import merge_players, undo_merge
 from league.office.players import rename_player
 from league.office.season_end import close_season, reopen_season
@@ -19,9 +20,10 @@ from league.seasons.rulebook import Rulebook, Table
 from league.tables.honours import honours_of
 from league.tables.trophies import save_trophy
 from league.transfer.erasure import erase_player
-from scoring import Feat, GameResult, Rules
+from scoring import Feat, GameResult, HandResult, Peg, Rules, Visit
 from scoring.match import StatedScore
 from tests.builders import Night, signed_in, words
+from tests.nights.evenings import play_out, start_night
 from tests.office.helpers import roll_over, seat, singles_cup
 from tests.visitor import Visitor
 
@@ -152,6 +154,35 @@ def test_cup_ties_count_only_where_the_trophy_says_and_in_the_players_own_divisi
         [],
     )
     assert found["All"] == ["Wal Kin 3"]
+
+
+def test_a_competition_night_has_a_trophy_at_once_and_its_ties_can_count(night, office):
+    evening = start_night(night, ["Ann Ash", "Eve Elm", "Ivy Ings", "Wal Kin"])
+    assert leaders(night.season)["Open"] == []
+    draw(evening, by=HOST)
+    play_out(evening)
+    add(at_the_list(night), subject="won", least_games=0, with_cups="on", name="With cups")
+    found = leaders(night.season)
+    [winner] = found["Open"]
+    assert (found["With cups"], found["Most games won at darts"]) == ([f"{winner} 2"], [])
+    assert f"Open {winner} Runner-up:" in words(office.get("honours"))
+
+
+def test_averages_and_eights_come_from_the_games_that_were_chalked_or_pegged(night, office):
+    for number in (1, 7):
+        seat(night.match, 0, number, night.players["Ann Ash"])
+        seat(night.match, 1, number, night.players["Eve Elm"])
+    night.enter(1, Visit(1, 0, 60), Visit(1, 1, 100), Visit(1, 0, 41), Visit(1, 1, 45), by=HOST)
+    night.enter(7, Peg(1, 1, 8), Peg(1, 0, 8), Peg(1, 1, 8), HandResult(1, None), by=HOST)
+    for number in range(1, 10):
+        night.enter(number, GameResult(0), by=HOST)
+    send_card(night.match, by=HOST)
+    office.post("season-limits", signing_days_ahead=0, games_to_qualify=1, averages_by="average")
+    add(at_the_list(night), subject="average")
+    found = leaders(night.season)
+    assert found["Best three-dart average"] == ["Eve Elm 72.5"]
+    assert found["Most eights"] == ["Eve Elm 2"]
+    assert "1 Eve Elm Crown B 1 0 72.5 2 Ann Ash Red Lion A 1 1 50.5" in public(night, "averages")
 
 
 def test_closing_fixes_the_winners_and_only_merging_and_erasing_reach_them(played, office):
