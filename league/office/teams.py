@@ -15,7 +15,7 @@ from league.clubs.models import Player, Pub, Team
 from league.clubs.operations import add_pub, add_team
 from league.clubs.permissions import require_own
 from league.common.errors import Refusal
-from league.common.names import checked_name, find, name_key, unused_name
+from league.common.names import checked_name, name_key, unused_name
 from league.cups.entries import tell_namesakes_apart
 from league.fixtures.clashes import no_new_clashes
 from league.fixtures.models import Match
@@ -193,7 +193,8 @@ def _arrange(division: Competition, wanted: Arrangements, by: Actor) -> None:
     if wanted.played_by == Competition.PlayedBy.TEAMS:
         pub = None
     elif isinstance(pub, str):
-        pub = find(league.pubs.all(), pub) or add_pub(league, pub, by=by)
+        known = {name_key(each.name): each for each in league.pubs.all()}
+        pub = known.get(name_key(pub)) or add_pub(league, pub, by=by)
     require_own(league, pub)
     if pub and pub != division.venue:
         coming = division.matches.exclude(pk__in=Match.objects.past(league))

@@ -1,6 +1,6 @@
 """The addresses of the desk and of the office's other pages."""
 
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from league.office.views import (
     desk,
@@ -26,7 +26,7 @@ rules_pages = [
     path("tables/<int:index>/", rules.table, name="edit-table"),
 ]
 
-office_pages = [
+office_pages: list[URLPattern | URLResolver] = [
     path("", desk.office, name="office"),
     path("cards/", desk.every_card, name="every-card"),
     path("remind/<int:match_id>/<slug:team>/", desk.remind, name="email-reminder"),
@@ -39,11 +39,11 @@ office_pages = [
     path("settings/league/", settings.league_details, name="league-details"),
     path("settings/limits/", settings.limits, name="season-limits"),
     path("confirming/", settings.confirming, name="confirming"),
-    path("rules/", include(rules_pages)),
     path("rules/for/<slug:competition>/", include(rules_pages)),
-    path("set-up/format/", rules.choose_format, name="choose-format"),
     path("rules/for/<slug:competition>/format/", rules.choose_format, name="choose-format"),
     path("rules/for/<slug:competition>/handicaps/", rules.handicaps, name="handicaps"),
+    path("rules/", include(rules_pages)),
+    path("set-up/format/", rules.choose_format, name="choose-format"),
     path("recovery-code/", setup.recovery_code, name="recovery-code"),
     path("fixtures/closures/", rearrangements.closures, name="pub-closures"),
     path("teams/", teams.teams, name="teams"),

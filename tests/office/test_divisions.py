@@ -208,7 +208,7 @@ def test_a_pairs_division_takes_one_of_a_pubs_boards_from_its_teams():
     secretary.tap("Add them", names="Ann & Bob\nCath")
     assert "Line 2: Give two names" in secretary.text
     secretary.tap("Add them", names="Ann & Bob\nCath and Des\nEve + Fred\nGail & Hal")
-    secretary.tap("Save", venue=anchor.pk)
+    secretary.tap("Save", new_pub="anchor")  # which is the one that the league has
     secretary.tap("Card and points")
     league.change("Name and walkover", name="Crib")
     secretary.tap("3 × Singles")
