@@ -39,7 +39,7 @@ class Events:
 
     def _under(self, charge: Charge) -> Iterator[Line]:
         for line in RULES[Kind(charge.kind)](self, charge):
-            if not charge.since or line.date >= charge.since:
+            if charge.applies_on(line.date):
                 yield line
 
     def line(self, charge: Charge, date: dt.date, note: str = "", **cause: Any) -> Line:
@@ -56,9 +56,12 @@ class Events:
         )
 
     def side_line(self, charge: Charge, match: Match, side: int, note: str = "") -> Line:
-        entrant, date = match.sides[side], match.date or match.planned_for or self.first_day
+        entrant, date = match.sides[side], self.date_of(match)
         cause = {"match": match, "entrant": entrant, **self.payer(entrant, match.competition)}
         return self.line(charge, date, note, **cause)
+
+    def date_of(self, match: Match) -> dt.date:
+        return match.date or match.planned_for or self.first_day
 
     def payer(self, entrant: Entrant, competition: Competition) -> dict[str, Any]:
         """A team pays for its players in a cup. In a singles or pairs division, they pay."""
@@ -70,17 +73,17 @@ class Events:
                     return {"team": each.team}
         return {"player": entrant.player}
 
-    def charges_for(self, kind: Kind) -> bool:
-        return any(charge.kind == kind for charge in self.charges)
+    def in_force(self, kind: Kind, date: dt.date) -> list[Charge]:
+        return [each for each in self.charges if each.kind == kind and each.applies_on(date)]
 
-    def covers(self, charge: Charge, competition: Competition, usually: bool = True) -> bool:
+    def covers(
+        self, charge: Charge, competition: Competition, usually: bool, date: dt.date = dt.date.max
+    ) -> bool:
         """A charge for one competition takes the place of the general one of its kind."""
         if charge.competition_id:
             return charge.competition_id == competition.pk
-        return usually and not any(
-            (other.kind, other.competition_id) == (charge.kind, competition.pk)
-            for other in self.charges
-        )
+        others = self.in_force(Kind(charge.kind), date)
+        return usually and all(other.competition_id != competition.pk for other in others)
 
     def night_of(self, time: dt.datetime) -> dt.date:
         local = time.astimezone(zoneinfo.ZoneInfo(self.season.time_zone))
@@ -132,7 +135,7 @@ def _entries(events: Events, charge: Charge) -> Iterator[Line]:
     seen = set()
     for entrant in events.entrants:
         division = entrant.competition
-        if division.kind == Competition.Kind.DIVISION and events.covers(charge, division):
+        if events.covers(charge, division, division.kind == Competition.Kind.DIVISION):
             cause = {"team": entrant.team} if entrant.team else {"player": entrant.player}
             line = events.line(charge, events.first_day, **cause)
             line.entrant = None if entrant.team else entrant
@@ -175,9 +178,9 @@ def _joined(events: Events, signing: Registration) -> dt.date:
 
 def _signings(events: Events, charge: Charge) -> Iterator[Line]:
     """Where transfers have no price of their own, joining a new team is a signing."""
-    apart, seen = events.charges_for(Kind.TRANSFER), set()
+    seen = set()
     for signing, date, is_transfer in _moves(events):
-        if not (is_transfer and apart) and signing not in seen:
+        if not (is_transfer and events.in_force(Kind.TRANSFER, date)) and signing not in seen:
             seen.add(signing)
             yield events.line(charge, date, registration=signing, team=signing.team)
 
@@ -191,7 +194,7 @@ def _transfers(events: Events, charge: Charge) -> Iterator[Line]:
 def _matches(events: Events, charge: Charge) -> Iterator[Line]:
     for match in events.played():
         in_division = match.competition.kind == Competition.Kind.DIVISION
-        if events.covers(charge, match.competition, in_division):
+        if events.covers(charge, match.competition, in_division, events.date_of(match)):
             yield from (events.side_line(charge, match, side) for side in Side)
 
 
@@ -232,13 +235,14 @@ def _unsigned_cards(events: Events, charge: Charge) -> Iterator[Line]:
 
 def _walkovers(events: Events, charge: Charge) -> Iterator[Line]:
     """One given before the night is a cancellation. A league's only such fine covers both."""
-    has_both = events.charges_for(Kind.WALKOVER) and events.charges_for(Kind.CANCELLED)
     for match in events.matches:
         absent, sent_at = events.absent.get(match.pk), _card(match).sent_at
         if not absent or not sent_at:
             continue
         given = sent_at.astimezone(zoneinfo.ZoneInfo(events.season.time_zone)).date()
         is_early = not match.date or given < match.date
+        date = events.date_of(match)
+        has_both = events.in_force(Kind.WALKOVER, date) and events.in_force(Kind.CANCELLED, date)
         if has_both and is_early != (charge.kind == Kind.CANCELLED):
             continue
         what = "They called it off" if is_early else "They did not turn up"

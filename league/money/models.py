@@ -1,5 +1,6 @@
 """A league's book: its charges and prizes, the lines written in it, and meetings' registers."""
 
+import datetime as dt
 from typing import TypeAlias
 
 from django.db import models
@@ -88,6 +89,9 @@ class Charge(models.Model):
     @property
     def is_fine(self) -> bool:
         return self.kind not in self.FEES
+
+    def applies_on(self, date: dt.date) -> bool:
+        return not self.since or self.since <= date
 
 
 class Prize(models.Model):

@@ -24,6 +24,7 @@ from league.fixtures.models import PLAYERS
 from league.money.amounts import share_prizes
 from league.money.charges import Events
 from league.money.models import TITLE_LENGTH, Book, Charge, Line, Payer, Prize, payer_key
+from league.nights.models import Arrival
 from league.seasons.decorators import current_season
 from league.seasons.models import Competition, Entrant, Season
 from league.tables.results import read_season
@@ -446,9 +447,10 @@ def _takings(cups: QuerySet[Cup]) -> list[Takings]:
         "competition", "partner"
     ):
         entered[cup] += 2 if partner else 1
+    came = Counter(Arrival.objects.accepted().filter(night__in=ids).values_list("night", flat=True))
     lines = Line.objects.filter(kind=Kind.DOOR, competition__in=ids).order_by()
     taken = dict(lines.values_list("competition").annotate(Sum("amount")))
     return [
-        Takings(cup, entered[cup.pk], taken.get(cup.pk, 0))
+        Takings(cup, came[cup.pk] or entered[cup.pk], taken.get(cup.pk, 0))
         for cup in cups.select_related("competition")
     ]

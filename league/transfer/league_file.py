@@ -70,6 +70,7 @@ WITHHELD = {
     },
     "clubs.league": {"token", "is_demo", "copy_offered_at"},
     "cards.card": {"token"},
+    "money.line": {"token"},
 }
 
 
