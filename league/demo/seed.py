@@ -24,6 +24,7 @@ from league.clubs.models import League, Pub
 from league.clubs.operations import add_pub, add_team, appoint, create_league
 from league.cups.draws import make_draw
 from league.cups.entries import set_entrants
+from league.cups.formats import formats_for
 from league.cups.models import Cup, Round
 from league.cups.operations import Arrangement, Settings, arrange_rounds, create_cup
 from league.demo import names
@@ -32,6 +33,10 @@ from league.demo.money import add_demo_book
 from league.fixtures.models import Match
 from league.fixtures.operations import add_match
 from league.fixtures.rounds import round_robin
+from league.nights import door, results
+from league.nights.models import Night
+from league.nights.operations import Plan, create_night
+from league.nights.queries import Evening
 from league.play.log import Submission
 from league.seasons.models import Entrant, Season
 from league.seasons.operations import add_division, create_season, enter_team, sign_player
@@ -68,6 +73,7 @@ DEPTHS: Sequence[Depth] = (
 )
 
 BETWEEN_ROUNDS = dt.timedelta(weeks=3)
+NIGHT_PLAYERS = 21
 
 
 @transaction.atomic
@@ -94,6 +100,7 @@ def build_demo() -> League | None:
         play_night(match, "move" if match in finals else depth, rng, by=captains[match.teams[0]])
         confirm_card(match, version(Card(match=match)), by=captains[match.teams[1]])
     add_demo_cup(season, rng)
+    add_demo_night(season, rng)
     add_demo_book(season)
     return league
 
@@ -235,3 +242,22 @@ def add_demo_cup(season: Season, rng: Random) -> Cup:
             scores[section.key] = StatedScore((home, games - home))
         record_result(match, scores, by=HOST)
     return cup
+
+
+def add_demo_night(season: Season, rng: Random) -> Night:
+    """Tonight's singles on three boards, with half of its ties played."""
+    league = season.league
+    card = dict(formats_for(season, Cup.Kind.SINGLES))["501"]
+    settings = Settings("Singles night", card, legs=3, round_legs={2: 5}, final_legs=7)
+    hosts = {match.pub for match in Match.objects.with_names().filter(date=league.today())}
+    pub = next((pub for pub in league.pubs.order_by("pk") if pub not in hosts), None)
+    plan = Plan(league.today(), 3, league.start_time, pub, keep_apart=True)
+    night = create_night(season, Night.Kind.SINGLES, settings, plan, by=HOST)
+    for player in rng.sample(list(league.players.all()), NIGHT_PLAYERS):
+        door.sign_in(night, player.pk, by=HOST)
+    door.draw(night, rng=rng, by=HOST)
+    for turn in range(NIGHT_PLAYERS // 2):
+        if tie := Evening(night).boards[turn % plan.boards].tie:
+            legs = rng.sample([2, rng.randint(0, 1)], 2)
+            results.record_legs(night, tie.pk, 1, *legs, by=HOST)
+    return night

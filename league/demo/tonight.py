@@ -19,6 +19,8 @@ from league.clubs.queries import demo_league
 from league.cups.models import Round
 from league.demo.seed import WEEK, add_round
 from league.fixtures.models import Match
+from league.nights.models import Night
+from league.nights.queries import nights_of
 from league.seasons.models import Season
 
 ROLES = {"secretary": "Secretary", "home": "Home captain", "away": "Away captain"}
@@ -63,6 +65,10 @@ def _slide(season: Season, matches: list[Match], shift: dt.timedelta) -> None:
     for each in rounds:
         each.date = each.date and each.date + shift
     Round.objects.bulk_update(rounds, ["date"])
+    nights = list(nights_of(season))
+    for night in nights:
+        night.date += shift
+    Night.objects.bulk_update(nights, ["date"])
     season.starts_on += shift
     season.save(update_fields=["starts_on"])
 

@@ -20,6 +20,7 @@ from league.fixtures.models import Match
 from league.play.models import Entry, Game
 from scoring.match import StatedScore
 from tests.builders import Night, words
+from tests.visitor import Visitor
 
 
 @pytest.fixture(scope="module")
@@ -48,9 +49,20 @@ def test_half_a_season_is_played_at_every_depth(demo):
     assert Card.objects.filter(games=None, entries__isnull=False).exists()
 
 
+def test_a_competition_night_is_half_played_tonight_however_long_ago_it_was_made(demo, monkeypatch):
+    then = timezone.now() + dt.timedelta(40)
+    monkeypatch.setattr(timezone, "now", lambda: then)
+    bring_up_to_date(demo)
+    visitor = Visitor(demo.get_absolute_url())
+    visitor.tap("Tonight: Singles night")
+    assert all(f"Board {board} " in visitor.text for board in (1, 2, 3))
+    assert (visitor.text.count("Chalking:"), visitor.text.count("✓")) == (3, 10)
+
+
 def test_no_pub_has_more_matches_on_a_night_than_boards(demo):
     assert demo.pubs.count() < demo.teams.count()
-    booked = Counter((match.date, match.pub) for match in Match.objects.with_names())
+    matches = Match.objects.filter(competition__one_night=False)  # a night's ties take turns
+    booked = Counter((match.date, match.pub) for match in matches.with_names())
     assert all(count <= pub.boards for (_, pub), count in booked.items())
 
 

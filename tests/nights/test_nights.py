@@ -180,7 +180,7 @@ def test_the_organisers_link_runs_that_night_and_nothing_else():
     assert phone.get(other.address("run-night")).status_code == 403
     assert phone.post(night.address("night-codes"), {"renew": "link"}).status_code == 403
     assert phone.post(night.address("night-settings"), {"delete": "yes"}).status_code == 403
-    secretary.tap("Stop that link")
+    secretary.client.post(night.address("night-codes"), {"renew": "link"})
     assert phone.get(night.address("run-night")).status_code == 403
     assert phone.get(link).status_code == 404
     for by in (AnonymousUser(), league.home_captain):
