@@ -43,7 +43,7 @@ def test_half_a_season_is_played_at_every_depth(demo):
     assert matches.exclude(card__sent_at=None).filter(card__flagged=False).count() == 6 * 5
     assert all(
         score.home + score.away == {"darts": 5, "doms": 4}[score.section]
-        for score in Score.objects.all()
+        for score in Score.objects.filter(card__match__competition__one_night=False)
     )
     assert set(Game.objects.values_list("depth", flat=True)) == {"game", "leg", "hand", "move"}
     assert Card.objects.filter(games=None, entries__isnull=False).exists()
@@ -78,7 +78,7 @@ def test_a_captain_gets_an_unplayed_card_tonight(demo, client, monkeypatch, role
 
 
 def test_there_is_a_match_tonight_even_when_all_have_been_played(demo):
-    for match in Match.objects.filter(card=None).with_league():
+    for match in Match.objects.filter(card=None, competition__one_night=False).with_league():
         record_result(match, {"darts": StatedScore((3, 2))}, by=HOST)
     match = bring_up_to_date(demo)
     assert (match.date, match.meeting) == (demo.today(), 2)
