@@ -138,7 +138,7 @@ def test_skip_a_180_and_the_chalkers_keys(phone, night, signal):
         captain.tap("140")
         captain.tap("26")
     for left in (400, 301):  # the first is more than they needed
-        captain.page.get_by_label("Scored").fill(str(left))
+        captain.page.get_by_role("textbox", name="Scored").fill(str(left))
         captain.tap("What’s left")
     with budget(captain, 3):
         captain.type_number(57)

@@ -96,6 +96,13 @@ class VisitPad(LegPad):
         )
 
     @property
+    def thrower_needs(self) -> int | None:
+        """What the next to throw needs, unless that depends on which side starts."""
+        board = self.board
+        needs = {board.left[side] for side in board.to_throw} if board else set()
+        return needs.pop() if len(needs) == 1 else None
+
+    @property
     def throwers(self) -> list[Thrower]:
         """The players to choose from: at a side's first visit, and always if the side is short."""
         board, size = self.board, self.terms.players_a_side

@@ -48,7 +48,10 @@ function mightThrow(card, game, due) {
 
 function chalker(card, game, leg) {
   const players = mightThrow(card, game, leg.due);
-  if (leg.due === null) return { chalking: true, players, endings: [] };
+  if (leg.due === null) {
+    const [home, away] = [0, 1].map((side) => stillNeeds(game.kind.options, leg, side));
+    return { chalking: true, players, needed: home === away && home, endings: [] };
+  }
   const left = stillNeeds(game.kind.options, leg, leg.due);
   const { finishes, canBust } = endings(game.kind.options, left);
   const keys = finishes.map((darts) => ({ value: `${left}:${darts}`, words: `Out in ${darts}` }));
@@ -141,5 +144,6 @@ export function gameScreen(card, place, asked, mending) {
     typed: [...asked],
     throwers: card.lineUps.map((lineUp) => lineUp.namesIn(game)),
     ...(name === "visit" && chalker(card, game, mending ? blankLeg() : leg)),
+    ...(mending && { needed: null }), // what was needed then is not known
   };
 }
