@@ -32,7 +32,8 @@ def match_or_404(match_id: int) -> Match:
     """The match with its league, teams and any card, and whether that card `has_lines`."""
     lines = Exists(CardGame.objects.filter(card=match_id))
     matches = Match.objects.select_related(*_WITH_MATCH).annotate(has_lines=lines)
-    return get_object_or_404(matches, pk=match_id)
+    # A pub's own night has no league, and its ties are reached only through its own pages.
+    return get_object_or_404(matches, pk=match_id, competition__season__league__listed=True)
 
 
 def stored_match(match: Match) -> Match | None:

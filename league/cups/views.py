@@ -293,7 +293,8 @@ def draw(request: HttpRequest, cup: Cup, round_id: int) -> HttpResponse:
 @never_cache
 @login_required(redirect_field_name=None)
 def tie(request: HttpRequest, match_id: int) -> HttpResponse:
-    result = TieResult(get_object_or_404(ties_with_cards(), pk=match_id))
+    in_leagues = ties_with_cards().filter(match__competition__season__league__listed=True)
+    result = TieResult(get_object_or_404(in_leagues, pk=match_id))
     match, by, action = result.match, request.user, request.POST.get("action")
     require_card_signer(by, match)
     cup = Cup.of(match.competition)

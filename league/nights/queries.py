@@ -25,6 +25,7 @@ from league.seasons.namesakes import distinct_names
 from scoring.words import dashed
 
 ROUNDS_AS_A_TREE = 4  # as many as the TV can show whole
+UP_NEXT_ON_TV = 4
 
 
 def nights() -> QuerySet[Night]:
@@ -171,6 +172,10 @@ class Evening:
         return [self.ties[turn.tie] for turn in queue.waiting(self.turns)]
 
     @property
+    def up_next(self) -> list[NightTie]:
+        return self.waiting[:UP_NEXT_ON_TV]
+
+    @property
     def held(self) -> list[NightTie]:
         return [tie for tie in self.ties.values() if tie.call.wish == queue.HELD]
 
@@ -259,21 +264,22 @@ class Evening:
 
     @cached_property
     def still_to_play(self) -> list[tuple[str, list[Box]]]:
-        """By round, the ties with someone in them that `closing_rounds` does not show."""
-        return [
-            (str(each.stage.round) if chart is not self.charts[0] else each.stage.round.name, boxes)
-            for chart in self.charts[bool(self.closing_rounds) :]
-            for each in chart.columns
-            if not each.stage.round.is_second_leg
-            if (
-                boxes := [
+        """By round, the ties with someone in them that the TV shows nowhere else."""
+        called = [board.tie for board in self.boards if board.tie] + self.up_next
+        elsewhere, found = {tie.match for tie in called}, []
+        for chart in self.charts[bool(self.closing_rounds) :]:
+            for column in chart.columns:
+                stage = column.stage
+                boxes = [
                     box
-                    for tie, box in zip(each.stage.pairings, each.boxes, strict=True)
+                    for tie, box in zip(stage.pairings, column.boxes, strict=True)
                     if tie.number and isinstance(tie.winner, Awaited)
-                    if any(name.known for name in box.names)
+                    if any(name.known for name in box.names) and box.match not in elsewhere
                 ]
-            )
-        ]
+                if boxes and not stage.round.is_second_leg:
+                    is_plate = chart is not self.charts[0]
+                    found.append((f"{'Plate: ' * is_plate}{stage.round.name}", boxes))
+        return found
 
     @property
     def is_crowded(self) -> bool:

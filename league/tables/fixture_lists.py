@@ -65,7 +65,7 @@ class Diary:
         return [fixture for fixture in (*played, *self.results.to_play) if fixture.moved]
 
     def byes_to_come(self) -> list[dt.date]:
-        nights = {fixture.planned_for or fixture.date for fixture in self.results.fixtures}
+        nights = {fixture.planned_for or fixture.date for fixture in self.results.listed}
         ahead = {night for night in nights if night and night >= self.night}
         return sorted({date for date, _ in self._byes(ahead)})
 

@@ -57,6 +57,7 @@ LEFT_OUT = {
 }
 # Of someone who entered something, only the name goes.
 WITHHELD = {
+    "nights.night": {"token", "link", "codes", "started_from"},
     "access.account": {
         "uid",
         "password",

@@ -22,11 +22,15 @@ from league.nights import operations
 from league.nights.door import draw, put_name_down, sign_in_by_name
 from league.nights.models import Night
 from league.nights.permissions import board_code
+from league.nights.queries import nights_of
 from league.play.models import Game
+from league.tables.player_games import games_in_season
 from league.tables.results import read_season
 from league.transfer.erasure import erase_player
+from league.transfer.league_file import load_league
 from tests.builders import SQUADS, shown_link, signed_in, usual_night, words
 from tests.nights.evenings import evening, on_boards, play_out, start_night, tap
+from tests.transfer.files import file_of
 from tests.visitor import Visitor
 
 pytestmark = pytest.mark.django_db
@@ -79,6 +83,8 @@ def test_a_result_calls_the_next_tie_and_its_undo_puts_everything_back():
     assert card_lists(league.league).tonight[0].match == league.match
     assert len(card_lists(league.league).tonight + card_lists(league.league).sent) == 1
     assert read_season(league.season).played == []
+    assert games_in_season(league.season) == []
+    assert len(games_in_season(league.season, with_cups=True)) == 2 * 7  # for trophies that say so
     assert final.match.home.name in Visitor(f"/honours/{league.league.slug}/").text
 
 
@@ -138,6 +144,10 @@ def test_a_night_of_groups_and_two_legs_with_a_plate_is_played_to_its_end():
     assert ended.is_over
     assert len(ended.results) == 12 + 4 + 1 + 1
     assert cup_winners(league.season)[0][1].name == "Ann Ash"
+
+    copy = load_league(file_of(league.league), "Copy", by=HOST).seasons.get()
+    assert cup_winners(copy)[0][1].name == "Ann Ash"
+    assert shown(nights_of(copy).get()) == shown(night)
 
 
 def test_the_organisers_link_runs_that_night_and_nothing_else():
@@ -281,6 +291,9 @@ def test_a_pub_with_no_league_runs_a_night_that_no_list_shows(monkeypatch):
     assert Client().get(night.address("run-night")).status_code == 403
     assert not League.objects.exists()
     assert night.league.slug not in Visitor("/").response.text
+    tie = night.cup.competition.matches.first()
+    for path in (f"/cards/{tie.pk}/", f"/leagues/any/any/matches/{tie.pk}/"):
+        assert Client().get(path).status_code == 404
     for path in ("", "tonight/", "tonight/results/"):
         assert Client().get(f"/leagues/{night.league.slug}/{path}").status_code == 404
 

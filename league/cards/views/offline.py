@@ -47,7 +47,11 @@ def cards_to_store(request: HttpRequest) -> HttpResponse:
 @never_cache
 def kit(request: HttpRequest, match_id: int) -> HttpResponse:
     """It does not open the card: a phone stores matches that may yet be rearranged."""
-    match = get_object_or_404(Match.objects.with_league().select_related("card"), pk=match_id)
+    match = get_object_or_404(
+        Match.objects.with_league().select_related("card"),
+        pk=match_id,
+        competition__season__league__listed=True,
+    )
     if not may_write_card(request.user, match):
         raise PermissionDenied
     card = card_of(match)
