@@ -6,6 +6,7 @@ from league.access.actors import HOST
 from league.clubs.operations import add_team, appoint, create_league
 from league.cups.queries import cup_winners
 from league.nights.models import Night
+from league.nights.permissions import board_code
 from league.seasons.operations import add_division, create_season, enter_team, sign_player
 from league.seasons.presets import PRESETS
 from tests.nights.evenings import evening
@@ -106,6 +107,17 @@ def test_23_players_on_3_boards_from_the_door_to_the_final_at_one_tap_each(phone
     page.locator("#results summary", has_text=f"{right} beat").click()
     tap(f"No, {wrong} won")
     organiser.sees(f"{wrong} beat {right}", "#results")
+
+    # Players chalk from their board's code. A visit made with no signal goes when there is one.
+    player = phone()
+    player.open(night.address("night-board", board_code(night, 1)))
+    player.tap("Score this tie")
+    player.page.get_by_role("radio").first.check()
+    player.lose_signal()
+    player.page.locator(".score-60").click()
+    player.sees("did not get through")
+    player.find_signal()
+    player.sees("441")
 
     organiser.taps = 0
     while (keys := page.locator(".game > form .pick")).count():
