@@ -34,11 +34,11 @@ WHOLE_TEAM = 0
 LARGEST_SIDE = 8
 
 WHO_STARTS = {
-    "": "Not fixed: the players decide",
+    "": "The players decide",
     "home": "The home side",
     "away": "The away side",
-    "home-then-away": "Home in games 1, 3, 5…, away in the rest",
-    "away-then-home": "Away in games 1, 3, 5…, home in the rest",
+    "home-then-away": "Home, away, home… by game",
+    "away-then-home": "Away, home, away… by game",
 }
 GAME_NAME = f"{PREFIX}name"
 FEWEST_TIE_BREAK_BOXES = 4
