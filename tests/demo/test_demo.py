@@ -131,3 +131,11 @@ def test_only_its_secretary_deletes_it_and_it_stays_deleted(demo, client):
     assert not any(model.objects.exists() for model in (League, Player, Game, Entry, Account))
     assert build_demo() is None
     assert client.post("/demo/secretary/").status_code == 404
+
+
+def test_its_book_has_debts_a_fine_to_decide_and_made_up_bank_details(demo, client):
+    client.post("/demo/secretary/")
+    book = words(client.get(f"/office/{demo.slug}/money/"))
+    assert "1 fine to decide" in book
+    assert "Owes £" in book
+    assert "made up" in demo.book.how_to_pay
