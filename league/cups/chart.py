@@ -81,6 +81,13 @@ def format_words(cup: Cup) -> dict[str, str]:
     return found
 
 
+def _figures(result: TieResult) -> tuple[int, int] | None:
+    """A night's winner is often given without the legs, and 1–0 would misstate a best of five."""
+    match = result.match
+    lacks_legs = match.rulebook.format.scored_in_legs and not (result.score and result.score.legs)
+    return None if lacks_legs and match.competition.one_night else result.figures
+
+
 def _numbered(knockout: Knockout) -> dict[int | None, Pairing[Entrant]]:
     stages = (stage for stage in knockout.stages if not stage.round.is_second_leg)
     return {tie.number: tie for stage in stages for tie in stage.pairings if tie.number}
@@ -109,7 +116,7 @@ def _chart(
 
     def box(pairing: Pairing[Entrant], result: TieResult | None) -> Box:
         places = [pairing.home, pairing.away] if pairing.number else [pairing.home]
-        figures = (result and result.figures) or (None, None)
+        figures = (result and _figures(result)) or (None, None)
         is_first_leg = result and not (result.is_decisive or result.tie.round.is_groups)
         winner = None if is_first_leg or not pairing.number else pairing.winner
         names = [

@@ -42,7 +42,7 @@ class PlayedOn(Refusal):
 
 @contextmanager
 def lock_cup(cup: Cup, by: Actor) -> Iterator[None]:
-    """For the secretary's changes: all that follows from one is saved with it, or nothing is."""
+    """Lock the league for a secretary's change, and afterwards bring the cup's ties up to date."""
     with transaction.atomic():
         begin_change(cup.season, by)
         cup.refresh_from_db()
@@ -225,7 +225,7 @@ def add_group_round(cup: Cup, part: int) -> Round:
 
 
 def lay_plate(cup: Cup) -> None:
-    """Its entrants are the losers of the cup's first ties, by number."""
+    """Create the plate's rounds, for the losers of the cup's first ties."""
     assert cup.plate
     entrants = len(cup.competition.rounds.get(number=1, part=0).draw or ())
     losers = bracket.ties_in(entrants, cup.plate_rounds)

@@ -222,7 +222,7 @@ def _join_a_group(cup: Cup, late: Entrant) -> None:
 
 
 def take_a_bye(cup: Cup, late: Entrant, busy: Collection[int] = ()) -> None:
-    """The caller holds `lock_cup`, which then makes the new tie."""
+    """Draw a late entrant against a side that had a bye. `lock_cup` then makes their tie."""
     first, *later = cup.competition.rounds.filter(part=0)
     old = first.draw or []
     byes = [line[0] for line in bracket.pair_off(old) if len(line) == 1]
@@ -250,7 +250,7 @@ def take_a_bye(cup: Cup, late: Entrant, busy: Collection[int] = ()) -> None:
 
 
 def _lay_plate_again(cup: Cup) -> None:
-    """It has one more loser to take. Its rounds keep their dates, counting back from the final."""
+    """Remake the plate for one more loser. Rounds keep their dates, counted from the final."""
     assert cup.plate
     require_unplayed([cup.plate], "nobody else can enter")
     old = list(cup.plate.rounds.reverse())

@@ -1,4 +1,4 @@
-"""Only the draws and the ties are stored. Who has reached which round is worked out on reading."""
+"""A cup, with its rounds, draws and ties. Who has reached which round is never stored."""
 
 from django.db import models
 from django.urls import reverse

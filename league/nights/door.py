@@ -126,7 +126,9 @@ def put_name_down(night: Night, name: str, partner_name: str = "") -> None:
     lock_season(night.season)
     if not is_taking_names(night):
         raise Refusal(f"{night} is over.")
-    names = [checked_name(each, "player") for each in (name, partner_name) if each or each is name]
+    names = [checked_name(name, "player")]
+    if partner_name:
+        names.append(checked_name(partner_name, "player"))
     if len(names) > 1 and night.kind != Night.Kind.PAIRS:
         raise Refusal("Put down one name at a time.")
     arrivals = list(night.arrivals.select_related("player"))

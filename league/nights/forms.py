@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Mapping
+from dataclasses import fields
 from typing import Any
 
 from django import forms
@@ -16,6 +17,7 @@ from league.nights.operations import PUB_RULES, Plan, cup_kind
 from league.seasons.models import Season
 
 A_NAME = {"autocapitalize": "words", "autocomplete": "off"}
+PLANNED = [field.name for field in fields(Plan)]
 
 
 class NightForm(SettingsForm):
@@ -55,13 +57,11 @@ class NightForm(SettingsForm):
                 ),
             }
         if night:
-            self.initial |= {name: getattr(night, name) for name in Plan.__annotations__}
+            self.initial.update({name: getattr(night, name) for name in PLANNED})
 
     def plan(self) -> Plan:
-        given = {
-            name: value for name, value in self.cleaned_data.items() if name in Plan.__annotations__
-        }
-        return Plan(**{"date": self.date} | given)
+        given: dict[str, Any] = {"date": self.date} | self.cleaned_data
+        return Plan(**{name: given[name] for name in PLANNED if name in given})
 
 
 class PubNightForm(NightForm):

@@ -166,7 +166,7 @@ def pub_night(request: HttpRequest, kind: str) -> HttpResponse:
         return _with_link(request, form.outcome, "night-door")
     links = _links(request)
     ids = (secret.partition(".")[0] for secret in links.secrets)
-    opened = nights().filter(pk__in=[pk for pk in ids if pk.isdecimal() and len(pk) < 10])
+    opened = nights().filter(pk__in=[int(pk) for pk in ids if pk.isdecimal() and len(pk) < 10])
     context = {
         "form": form,
         "kind": kind,
@@ -274,6 +274,7 @@ def codes(request: HttpRequest, night: Night, by: Organiser) -> HttpResponse:
 
     context = _about(night) | {
         "form": form,
+        "owns": owns(by, night),
         "public": code("night"),
         "tv": public_address(request, night.address("night-tv")),
         "handover": code("night-link", link_secret(night)) if owns(by, night) else None,
@@ -389,7 +390,7 @@ def public(request: HttpRequest, night: Night) -> HttpResponse:
     me = entrants.filter(pk=asked).first() if asked.isdecimal() and len(asked) < 10 else None
 
     def context() -> Context:
-        values = _public(request, night) | {"me": me, "formats": format_words(night.cup)}
+        values: Context = _public(request, night) | {"me": me, "formats": format_words(night.cup)}
         if me:
             values |= {
                 "whereabouts": values["evening"].whereabouts(me),

@@ -90,6 +90,9 @@ function show() {
   const taps = new Set(entries.map((each) => each.tap));
   for (const key of document.querySelectorAll("#live [name=tap]"))
     key.classList.toggle("on-its-way", taps.has(key.value));
+  // The bar still shows an earlier result, which is not the one that its Undo would be meant for.
+  for (const key of document.querySelectorAll(".running > .latest-tap button"))
+    key.disabled = entries.length > 0;
   find();
   const listing = entries.length && trouble ? trouble + entries.map((each) => each.id) : "";
   const shown = document.getElementById("waiting");

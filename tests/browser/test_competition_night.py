@@ -96,6 +96,7 @@ def test_23_players_on_3_boards_from_the_door_to_the_final_at_one_tap_each(phone
     for name in winners:
         tap(f"{name} won")
     organiser.sees("2 kept on this phone, as there is no signal")
+    assert page.locator(".latest-tap").get_by_role("button", name="Undo").is_disabled()
     page.close()
     organiser.find_signal()
     organiser.new_tab(night.address("run-night"))
