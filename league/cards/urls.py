@@ -1,4 +1,4 @@
-"""The addresses of a captain's pages, and of the secretary's week of cards."""
+"""The addresses of a captain's pages, and of the secretary's typing of paper cards."""
 
 from django.urls import include, path
 
@@ -10,6 +10,7 @@ from league.cards.views import (
     lineups,
     markers,
     offline,
+    paper_cards,
     scores,
     week,
 )
@@ -22,6 +23,8 @@ card_pages = [
     path("<int:match_id>/tonight/<slug:side>/", lineups.picks, name="card-picks"),
     path("<int:match_id>/score/", scores.match_score, name="card-score"),
     path("<int:match_id>/send/", confirmation.send, name="card-send"),
+    # Ending in "photos/" puts it in the server's lane for slow uploads.
+    path("<int:match_id>/score/photos/", paper_cards.photo_and_score, name="card-photo-and-score"),
     path("<int:match_id>/confirm/", confirmation.confirm, name="card-confirm"),
     path("<int:match_id>/settle/", confirmation.settle, name="card-settle"),
     path("<int:match_id>/forfeit/", forfeits.forfeit, name="card-forfeit"),
@@ -44,6 +47,8 @@ card_pages = [
 
 office_pages = [
     path("week/", week.week_of_cards, name="week-of-cards"),
+    path("paper/", paper_cards.queue, name="paper-cards"),
+    path("paper/<int:match_id>/", paper_cards.paper_card, name="paper-card"),
     path("walkovers/", week.walkovers, name="walkovers"),
 ]
 

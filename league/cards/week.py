@@ -14,6 +14,7 @@ from league.cards.models import Absent, Card, CardGame
 from league.cards.night_played import likely_night
 from league.cards.operations import record_result, record_walkover, take_back_result
 from league.cards.queries import card_of
+from league.cards.scoreline import sent_scoreline
 from league.cards.totals import carded_games
 from league.cards.typed_scores import UNSAID, read_score, written
 from league.clubs.permissions import require_secretary
@@ -105,7 +106,7 @@ def _record(row: Typed, by: Actor) -> None:
         night = row.night or likely_night(match)
         # Correcting a result that was imported with no date does not give it one.
         is_kept = now and not isinstance(result_of(card), Absent) and not row.night
-        warnings = [] if is_kept else list(_doubts(match, night, is_given=bool(row.night)))
+        warnings = [] if is_kept else list(night_doubts(match, night, is_given=bool(row.night)))
         record_result(match, result, played_on=row.night, by=by)
         if warnings and row.warned != night:
             raise OddNight(night, warnings)
@@ -115,7 +116,8 @@ def _record(row: Typed, by: Actor) -> None:
             take_back_result(match, by=by)
 
 
-def _doubts(match: Match, night: dt.date, *, is_given: bool) -> Iterator[str]:
+def night_doubts(match: Match, night: dt.date, *, is_given: bool) -> Iterator[str]:
+    """Reasons to think that the match was not played on this night."""
     if night != match.date:
         if match.date and not is_given:
             yield f"This match is not due until {day_and_year(match.date)}."
@@ -148,13 +150,10 @@ def is_signed(card: Card) -> bool:
 
 
 def result_of(card: Card) -> Result:
-    scores = list(card.scores.all()) if card.sent_at else []
-    if scores and scores[0].absent:
-        return Absent(scores[0].absent)
-    return {
-        score.section: StatedScore((score.home, score.away), score.legs and tuple(score.legs))
-        for score in scores
-    }
+    sent = sent_scoreline(card)
+    if sent.absent:
+        return Absent(sent.absent)
+    return {key: StatedScore(score.games, score.legs) for key, score in sent.sections.items()}
 
 
 def asks_for_legs(rulebook: Rulebook, section: str) -> bool:

@@ -12,6 +12,7 @@ from league.access.actors import Actor, account_of
 from league.cards import eligibility, match_score
 from league.cards.card_sheet import CardSheet
 from league.cards.models import Card, CardStatus
+from league.cards.paper_cards import photos_waiting
 from league.cards.queries import card_lists
 from league.cards.signatures import last_word, version
 from league.clubs.links import links_to_check
@@ -44,6 +45,7 @@ class Query:
 class ToDo:
     tonight: list[Card]
     overdue: list[Card]
+    photos: int  # cards sent as a photo, whose games are not typed in yet
     postponed: list[Card]
     proposals: list[Proposal]
     abandoned_ties: list[Match]
@@ -63,7 +65,7 @@ class ToDo:
         matches = [*self.overdue, *self.postponed, *self.proposals, *self.clashes]
         ties = [*self.abandoned_ties, *self.level_ties]
         others = (
-            *(self.links_in_doubt, self.unfinished_set_up, self.late_teams),
+            *(self.links_in_doubt, self.unfinished_set_up, self.late_teams, self.photos),
             *(self.not_signed_in, self.ready_to_close),
         )
         return len([*matches, *ties, *self.queries, *self.signings]) + sum(map(bool, others))
@@ -80,6 +82,7 @@ def to_do(season: Season, secretary: Actor) -> ToDo:
     return ToDo(
         tonight=cards.tonight,
         overdue=cards.overdue,
+        photos=photos_waiting(season),
         postponed=cards.postponed,
         proposals=list(proposals.select_related("team", "match__home__team", "match__away__team")),
         abandoned_ties=abandoned_ties(season),

@@ -221,6 +221,20 @@ def type_in_a_result(scene):
     return {f"m{scene.match.pk}-{name}": value for name, value in row.items()}
 
 
+@posts("paper-card", game_entry, line_up, send, walkover)
+def type_in_a_whole_card(scene):
+    page = _page(scene, f"/office/{scene.league.slug}/paper/{scene.match.pk}/")
+    shown = dict(re.findall(r'name="(seen|layout|night)" value="(.*?)"', page))
+    return shown | {f"result-{number}": "a" for number in range(1, 10)} | {"home-2-0": "+Zoe Zed"}
+
+
+@posts("card-photo-and-score", game_entry, send, walkover)
+def send_a_photo_and_score(scene):
+    scene.card.photos.create(jpeg=b"")
+    score = {"darts_home": 3, "darts_away": 2, "doms_home": 1, "doms_away": 3}
+    return {"id": uuid.uuid4(), **score}
+
+
 @posts("adjustments", send)
 def deduct_points(scene):
     table = scene.season.rulebook.main_table.key

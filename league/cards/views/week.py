@@ -12,6 +12,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from league.cards.queries import card_of, lines_by_match
+from league.cards.scoreline import sent_scoreline
 from league.cards.week import MatchRow, Slip, WeekRefused, record_week
 from league.clubs.decorators import office_page
 from league.fixtures.models import Match, MatchQuerySet, no_result
@@ -163,5 +164,5 @@ def walkovers(request: HttpRequest, season: Season) -> HttpResponse:
         "cards/walkovers.html",
         due=matches.filter(no_result() & soon),
         later=matches.filter(no_result()).exclude(soon)[:MOST_LATER],
-        given=[(match, card_of(match).scores.all()[0].absent) for match in given],
+        given=[(match, sent_scoreline(card_of(match)).absent) for match in given],
     )

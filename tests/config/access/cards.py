@@ -8,6 +8,8 @@ RULES = {
     **only(WRITERS, "card-picks"),
     **only(SIGNERS, "card-score card-send card-confirm card-history card-photos card-photo"),
     **only(SIGNERS, "card-seen card-walkover card-wrong-match marker-code revoke-marker-code"),
+    **only(SIGNERS, "card-photo-and-score"),
+    **only(SECRETARY, "paper-cards paper-card"),
     **only(SECRETARY, "card-settle card-forfeit"),
 }
 
