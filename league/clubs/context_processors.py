@@ -6,6 +6,7 @@ from django.http import HttpRequest
 
 from league.clubs.permissions import is_host, role_of, treasurers_role
 from league.clubs.queries import may_start_from_demo
+from league.common.http import public_address
 
 
 def visitor(request: HttpRequest) -> dict[str, Callable[[], object]]:
@@ -18,4 +19,8 @@ def visitor(request: HttpRequest) -> dict[str, Callable[[], object]]:
             return "The book"
         return "My desk" if role and role.team is None else "My cards"
 
-    return {"own_page": own_page, "may_start_from_demo": lambda: may_start_from_demo(request)}
+    return {
+        "site_address": lambda: public_address(request, "/").removesuffix("/"),
+        "own_page": own_page,
+        "may_start_from_demo": lambda: may_start_from_demo(request),
+    }

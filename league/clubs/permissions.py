@@ -1,11 +1,12 @@
 """Who may change what. Every operation on a league starts with one of these."""
 
 from collections.abc import Iterable
+from typing import Protocol
 
 from django.core.exceptions import PermissionDenied
 
 from league.access.actors import HOST, Actor, account_of
-from league.clubs.models import League, Player, Pub, Role, Team
+from league.clubs.models import League, Role, Team
 
 
 def may_act_for(actor: Actor, league: League, teams: Iterable[Team] = ()) -> bool:
@@ -52,7 +53,12 @@ def lock_as_captain(actor: Actor, team: Team) -> None:
         raise PermissionDenied(f"Only the captain of {team} and the secretary can do this.")
 
 
-def require_own(league: League, *things: Pub | Team | Player | None) -> None:
+class OfALeague(Protocol):
+    @property
+    def league_id(self) -> int: ...
+
+
+def require_own(league: League, *things: OfALeague | None) -> None:
     for thing in things:
         if thing and thing.league_id != league.pk:
             raise PermissionDenied(f"{thing} is not in {league}.")

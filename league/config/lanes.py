@@ -14,7 +14,7 @@ from django.conf import settings
 
 from league.config.errors import too_busy
 
-FILE_ENDINGS = (".xlsx", ".zip", ".csv", ".ics", ".png", ".backup")
+FILE_ENDINGS = (".xlsx", ".zip", ".csv", ".ics", ".png", ".pdf", ".backup")
 # The secretary's and the host's pages, and those that hash a password.
 OFFICE_PATHS = ("/office/", "/host/", "/start/", "/sign-in/password/")
 

@@ -47,6 +47,7 @@ INSTALLED_APPS = [
     "league.nights",
     "league.tables",
     "league.money",
+    "league.about",
     "league.sheets",
     "league.transfer",
     "league.office",

@@ -9,7 +9,8 @@ handler400 = errors.bad_request
 handler500 = errors.server_error
 
 urlpatterns = [
-    # These two first, as they have nearly all the traffic.
+    path("", include("league.about.urls")),  # or `about` would be taken for a season
+    # These two next, as they have nearly all the traffic.
     path("", include("league.tables.urls")),
     path("", include("league.cards.urls")),
     path("", include("league.access.urls")),

@@ -28,6 +28,7 @@ from league.cups.formats import formats_for
 from league.cups.models import Cup, Round
 from league.cups.operations import Arrangement, Settings, arrange_rounds, create_cup
 from league.demo import names
+from league.demo.about import add_demo_pages
 from league.demo.models import Demo
 from league.demo.money import add_demo_book
 from league.fixtures.models import Match
@@ -102,6 +103,7 @@ def build_demo() -> League | None:
     add_demo_cup(season, rng)
     add_demo_night(season, rng)
     add_demo_book(season)
+    add_demo_pages(league)
     return league
 
 

@@ -13,7 +13,7 @@ from django.http import HttpRequest, HttpResponse
 from league.access.actors import HOST
 from league.access.models import Account
 from league.cards.models import CardStatus, Side
-from league.clubs.models import League
+from league.clubs.models import League, Meeting
 from league.clubs.operations import appoint
 from league.clubs.queries import demo_league
 from league.cups.models import Round
@@ -69,6 +69,10 @@ def _slide(season: Season, matches: list[Match], shift: dt.timedelta) -> None:
     for night in nights:
         night.date += shift
     Night.objects.bulk_update(nights, ["date"])
+    meetings = list(season.league.meetings.all())
+    for meeting in meetings:
+        meeting.date += shift
+    Meeting.objects.bulk_update(meetings, ["date"])
     season.starts_on += shift
     season.save(update_fields=["starts_on"])
 

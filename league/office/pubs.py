@@ -3,10 +3,10 @@
 from contextlib import nullcontext
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import F, Q
 
 from league.access.actors import Actor
-from league.clubs.models import League, Pub
+from league.clubs.models import League, Meeting, Pub
 from league.clubs.operations import add_pub, pub_details
 from league.common.errors import Refusal
 from league.common.names import name_key
@@ -14,6 +14,7 @@ from league.cups.models import Round
 from league.fixtures.clashes import no_new_clashes
 from league.fixtures.models import Match, MatchQuerySet
 from league.fixtures.operations import forget_former_homes, keep_pubs
+from league.nights.models import Night
 from league.seasons.models import Competition, Entrant, Season
 from league.seasons.operations import begin_league_change, reread
 from scoring.words import listed
@@ -61,6 +62,7 @@ def change_pub(
     if (details["name"], details["address"]) != (pub.name, pub.address):
         _leave_copy(pub, with_past=not (correction or _is_only_tidied(pub, name, address)))
         Match.objects.filter(pk__in=[match.pk for match in _held_at(pub, _open(league))]).revise()
+        _revise_diary(pub)
     season = league.seasons.first()
     with no_new_clashes(season, anyway) if season else nullcontext():
         Pub.objects.filter(pk=pub.pk).update(**details)
@@ -70,6 +72,12 @@ def change_pub(
         copies = copies.filter(name=pub.name, address=pub.address)
     _open(league).filter(venue__in=copies).revise(venue=pub)
     forget_former_homes(league)
+
+
+def _revise_diary(pub: Pub) -> None:
+    """So that calendars take the new place."""
+    for model in (Meeting, Night):
+        model.objects.filter(pub=pub).update(revision=F("revision") + 1)
 
 
 def has_past(pub: Pub) -> bool:
@@ -150,4 +158,5 @@ def delete_pub(pub: Pub, *, by: Actor) -> None:
     reread(pub)
     if reason := why_pub_stays(pub):
         raise Refusal(reason)
+    _revise_diary(pub)
     pub.delete()

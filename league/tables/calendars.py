@@ -10,6 +10,7 @@ from icalendar import Calendar, Event, Timezone, TimezoneStandard
 from league.clubs.models import Team
 from league.common.names import clean_text
 from league.fixtures.models import Match
+from league.seasons import diary
 from league.seasons.models import Season
 from league.tables.results import Fixture, read_season
 
@@ -36,9 +37,32 @@ def calendar(season: Season, team: Team | None, site: str) -> bytes:
             event.add("sequence", stored[match.id].revision)
             event.add("url", site + reverse("match", args=[league.slug, season.slug, match.id]))
             feed.add_component(event)
+    for entry in diary.events(season):
+        feed.add_component(_diary_event(season, entry, site))
     if not feed.subcomponents:
         feed.add_component(_utc())
     return bytes(feed.to_ical())
+
+
+def _diary_event(season: Season, entry: diary.Event, site: str) -> Event:
+    """With no starting time, it is an all-day event."""
+    event = Event()
+    event.add("uid", f"{entry.uid}@chipout")
+    event.add("sequence", entry.revision)
+    event.add("dtstamp", timezone.now())
+    if entry.starts_at is None:
+        event.add("dtstart", entry.date)
+    else:
+        start = dt.datetime.combine(entry.date, entry.starts_at, ZoneInfo(season.time_zone))
+        event.add("dtstart", start.astimezone(dt.UTC))
+        event.add("dtend", start.astimezone(dt.UTC) + MATCH_LASTS)
+    event.add("summary", clean_text(entry.title))
+    event.add("status", "CONFIRMED")
+    event.add("description", clean_text(f"{season.league}\n{entry.note}".strip()))
+    event.add("url", site + (entry.address or reverse("about", args=[season.league.slug])))
+    if pub := entry.pub:
+        event.add("location", clean_text(", ".join(filter(None, (pub.name, pub.address)))))
+    return event
 
 
 def _utc() -> Timezone:

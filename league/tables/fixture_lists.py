@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import groupby
 
 from league.fixtures.byes import Pairing, byes
+from league.seasons.diary import Event
 from league.seasons.models import Entrant
 from league.tables.results import Fixture, SeasonResults
 
@@ -21,6 +22,7 @@ class Day:
     fixtures: list[Fixture] = field(default_factory=list)
     byes: list[Entrant] = field(default_factory=list)
     put_off: list[Fixture] = field(default_factory=list)  # first planned for this night, but moved
+    events: list[Event] = field(default_factory=list)
 
     @property
     def is_to_play(self) -> bool:
@@ -31,6 +33,16 @@ class Day:
         """The sections that its results have scores for."""
         played = self.fixtures and self.fixtures[0].played
         return tuple(section.name for section in self.fixtures[0].sections) if played else ()
+
+
+def with_events(days: Sequence[Day], events: Sequence[Event]) -> list[Day]:
+    """These days to come, with each of the diary's events on its own night."""
+    nights = {day.date: day for day in days}
+    added = [Day(date) for date in {event.date for event in events} - nights.keys()]
+    nights |= {day.date: day for day in added}
+    for event in events:
+        nights[event.date].events.append(event)
+    return sorted([*days, *added], key=lambda day: day.date or dt.date.max) if added else [*days]
 
 
 class Diary:

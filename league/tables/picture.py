@@ -16,6 +16,7 @@ INK, QUIET = "#1c211d", "#565b50"
 WIDTH, MARGIN, TEAM_AT, COLUMN = 1080, 40, 116, 76
 SHORTEST = 566  # a preview crops anything wider than 1.91 to 1
 MOST_PARTS = 3
+BADGE, LARGE_BADGE = 132, 260
 
 
 @cache
@@ -39,11 +40,12 @@ def wrap(text: str, face: ImageFont.FreeTypeFont, width: int) -> list[str]:
     return [line.strip() for line in lines]
 
 
-def draw_table(table: Standings | None, title: str, dateline: str) -> bytes:
+def draw_table(
+    table: Standings | None, title: str, dateline: str, badge: bytes | None = None
+) -> bytes:
     """A table as a picture. Before a season has a division, it is only a heading."""
     bands = [
-        _paragraph(title, font(48, bold=True), IVORY, BAIZE, above=30),
-        _paragraph(dateline, font(30), BRASS, BAIZE, below=30),
+        _heading(title, dateline, badge),
         _band(6, BRASS),
         *(_table_bands(table) if table else ()),
         _band(20, IVORY),
@@ -52,6 +54,52 @@ def draw_table(table: Standings | None, title: str, dateline: str) -> bytes:
     for band in bands:
         picture.paste(band, (0, top))
         top += band.height
+    return _as_png(picture)
+
+
+def draw_banner(title: str, badge: bytes | None) -> bytes:
+    """The league's name under its badge. A chat that shows a square keeps the middle."""
+    picture, face = _band(SHORTEST, BAIZE), font(52 if len(title) < 50 else 40, bold=True)
+    pen = ImageDraw.Draw(picture)
+    pen.rounded_rectangle((16, 16, WIDTH - 17, SHORTEST - 17), 28, outline=BRASS, width=6)
+    lines = wrap(title, face, WIDTH - 4 * MARGIN)
+    above = LARGE_BADGE + 24 if badge else 0
+    top = (SHORTEST - above - _depth(lines, face)) // 2
+    if badge:
+        picture.paste(_emblem(badge, LARGE_BADGE), ((WIDTH - LARGE_BADGE) // 2, top))
+    for number, line in enumerate(lines):
+        at = (WIDTH // 2, top + above + _depth(lines[:number], face))
+        pen.text(at, line, IVORY, face, anchor="ma")
+    return _as_png(picture)
+
+
+def _heading(title: str, dateline: str, badge: bytes | None) -> Image.Image:
+    left = MARGIN + (BADGE + 24 if badge else 0)
+    large, small = font(48, bold=True), font(30)
+    first, second = (
+        wrap(text, face, WIDTH - MARGIN - left)
+        for text, face in ((title, large), (dateline, small))
+    )
+    band = _band(60 + _depth(first, large) + _depth(second, small), BAIZE)
+    pen = ImageDraw.Draw(band)
+    _write(pen, first, large, IVORY, left, 30)
+    _write(pen, second, small, BRASS, left, 30 + _depth(first, large))
+    if badge:
+        band.paste(_emblem(badge, BADGE), (MARGIN, (band.height - BADGE) // 2))
+    return band
+
+
+def _emblem(badge: bytes, edge: int) -> Image.Image:
+    """On a white tile, since a dark badge would be lost on the baize."""
+    tile, rim = Image.new("RGB", (edge, edge), BAIZE), edge // 20
+    ImageDraw.Draw(tile).rounded_rectangle((0, 0, edge - 1, edge - 1), edge // 8, "white")
+    with Image.open(io.BytesIO(badge), formats=["PNG"]) as stored:
+        small = stored.convert("RGBA").resize((edge - 2 * rim, edge - 2 * rim))
+    tile.paste(small, (rim, rim), small)
+    return tile
+
+
+def _as_png(picture: Image.Image) -> bytes:
     # WhatsApp drops a preview over 300 kB, and a palette keeps a long table well under that.
     png = io.BytesIO()
     picture.quantize(128, Image.Quantize.MAXCOVERAGE).save(png, "PNG")

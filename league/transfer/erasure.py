@@ -15,7 +15,9 @@ from typing import Any, TypeAlias
 
 from django.db import models, transaction
 from django.db.models import Q, QuerySet
+from django.utils.text import slugify
 
+from league.about.models import Document, Officer
 from league.access.actors import HOST, Actor
 from league.cards.models import (
     Answer,
@@ -29,10 +31,10 @@ from league.cards.models import (
 )
 from league.cards.operations import refresh_cards
 from league.clubs import queries
-from league.clubs.models import League, Player, Pub, Team
+from league.clubs.models import League, Meeting, Player, Pub, Team
 from league.clubs.permissions import lock_as_secretary
 from league.common.errors import Refusal
-from league.common.names import APOSTROPHES, alike, name_key, tidy
+from league.common.names import APOSTROPHES, alike, free_slug, name_key, tidy
 from league.cups.entries import cup_entries, keep_ties_pubs, rename_in_cups
 from league.cups.models import Tie
 from league.fixtures.models import Match
@@ -139,6 +141,17 @@ def _texts(league: League) -> Iterator[Text]:
         yield Text(given, "reason", "The reason for a deduction or bonus", entrant)
     for notice in league.notices.all():
         yield Text(notice, "text", "A notice")
+    for page in league.pages.all():
+        yield Text(page, "title", "The title of a page")
+        yield Text(page, "text", "A page")
+    for document in Document.objects.filter(page__league=league):
+        yield Text(document, "title", "The title of a PDF")
+    for officer in league.officers.all():
+        yield Text(officer, "name", "A member of the committee", is_a_name=True)
+        yield Text(officer, "job", "A job on the committee")
+    for meeting in league.meetings.all():
+        yield Text(meeting, "title", "A date in the diary")
+        yield Text(meeting, "note", "A note in the diary")
     for trophy in Trophy.objects.filter(season__league=league).exclude(name=""):
         yield Text(trophy, "name", "The name of a trophy")
     for winner in Winner.objects.filter(season__league=league):
@@ -309,6 +322,7 @@ def _erase(player: Player, photos: bool, contact: bool, theirs: Collection[str])
     if not player.erased:
         person = Person(player)
         _scrub_texts(league, person, theirs)
+        _scrub_addresses(league, person)
         _scrub_games(league, person)
         Answer.objects.filter(player__in=selves).delete()
         Pick.objects.filter(player__in=selves).delete()
@@ -333,8 +347,21 @@ def _scrub_texts(league: League, person: Person, theirs: Collection[str]) -> Non
         if after == before:
             continue
         text.rewrite(after)
+        if isinstance(text.row, Officer) and text.column == "name":
+            league.officers.filter(pk=text.row.pk).update(phone="", email="", erased=True)
+        if isinstance(text.row, Meeting):
+            league.meetings.filter(pk=text.row.pk).update(revision=models.F("revision") + 1)
         if account := text.is_a_link and getattr(text.row, "account", None):
             Text(account, "name", "").rewrite(account.name.replace(before, after, 1))
+
+
+def _scrub_addresses(league: League, person: Person) -> None:
+    """A page's address is made from its first title, which may have held the name."""
+    names = [f"-{slug}-" for slug in map(slugify, person.names) if slug]
+    for page in league.pages.defer("text"):
+        if any(name in f"-{page.slug}-" for name in names):
+            page.slug = free_slug(page.title, league.pages.exclude(pk=page.pk), "page")
+            page.save(update_fields=["slug"])
 
 
 def _scrub_games(league: League, person: Person) -> None:

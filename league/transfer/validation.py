@@ -7,8 +7,10 @@ from typing import Any, TypeAlias
 
 from django.apps.registry import Apps
 
+from league.about.operations import check_loaded
 from league.cards.models import CardGame
 from league.clubs.models import League
+from league.common.errors import Refusal
 from league.fixtures.models import Match
 from league.play.score_sheet import ScoreSheet
 from league.seasons.rulebook import Rulebook
@@ -62,6 +64,10 @@ def validate_league(league: League) -> None:
     """Rank every table and replay every game, since rules and logs are free JSON."""
     if not league.seasons.exists():
         raise Damaged("It has no season.")
+    try:
+        check_loaded(league)
+    except Refusal as refusal:
+        raise Damaged(f"The league’s own pages cannot be used. {refusal}") from refusal
     for season in league.seasons.all():
         matches = Match.objects.filter(competition__season=season)
         with _trying(f"The tables of {season}"):

@@ -62,6 +62,9 @@ APART = {
         money-lines money-line money-door money-meetings money-register money-prizes
     """,
     "It only narrows the names that a card offers": "card-picks",
+    "No card reads the league's own pages": """
+        edit-about edit-badge new-page edit-page new-officer edit-officer new-meeting edit-meeting
+    """,
     "It only puts off a reminder": "download-not-now",
     "Only the made-up demo can be deleted": "delete-demo",
 }

@@ -13,6 +13,7 @@ from league.cards.operations import blank_lines
 from league.common.http import public_address, qr_code
 from league.cups.models import Round
 from league.fixtures.models import Match
+from league.seasons.diary import to_come
 from league.seasons.models import Season
 from league.tables import fixture_lists
 from league.tables.honours import honours_of, won
@@ -46,6 +47,7 @@ def fixtures(request: HttpRequest, league: str, season: str) -> HttpResponse:
         rounds = Round.objects.filter(competition__season=found).exclude(date=None)
         return {
             "divisions": [(each, nights_of(results, each)) for each in results.divisions],
+            "events": to_come(found),
             "cup_rounds": rounds.select_related("competition", "venue").order_by("date", "pk"),
         }
 

@@ -1,9 +1,10 @@
 """A season's public pages: table, results, fixtures, search, rules and honours."""
 
+import datetime as dt
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from django.db.models import OuterRef, Subquery
+from django.db.models import Exists, OuterRef, Subquery
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -13,6 +14,7 @@ from league.clubs.models import League, Player, Team
 from league.common.names import NAME_LENGTH, is_found_by
 from league.nights.queries import nights_of
 from league.seasons import rulebook_words
+from league.seasons.diary import to_come
 from league.seasons.line_up_words import line_up_rules
 from league.seasons.models import Competition, Handicap, Registration, Season
 from league.seasons.rulebook import Rulebook, Table
@@ -35,6 +37,7 @@ from scoring.words import listed
 
 T = TypeVar("T", Team, Player)
 MOST_SHOWN = 40
+SOON = dt.timedelta(weeks=2)  # a date in the diary is on the home page for this long
 
 
 @require_safe
@@ -68,12 +71,15 @@ def _table_page(
         points = {_points_words(each.division.rulebook, each.table) for each in tables}
         diary = Diary(results)
         coming = fixture_lists.next_fixtures(results.to_play, season.league.night())
+        events = to_come(season)
+        soon = [event for event in events if event.date <= season.league.today() + SOON]
         return tabs_of(results, asked) | {
             "divisions": tables,
             "has_teams": not all(division.of_players for division in results.divisions),
             "points_words": points.pop() if len(points) == 1 else "",
             "latest": diary.days(fixture_lists.latest_results(results.played)),
-            "next": diary.days(coming),
+            "next": fixture_lists.with_events(diary.days(coming), soon),
+            "has_about": bool(events) or _has_pages(season.league),
             "in_play": any(fixture.in_play for fixture in coming),
             "by_division": len(results.divisions) > 1,
             "has_cups": any(e.competition.kind == Competition.Kind.CUP for e in results.entrants),
@@ -96,6 +102,12 @@ def _points_words(rulebook: Rulebook, table: Table) -> str:
         f"This table adds up the points of {parts}. "
         "Matches are won, drawn or lost on all the night’s games."
     )
+
+
+def _has_pages(league: League) -> bool:
+    """Whether it has written a page or listed its committee."""
+    uses = Exists(league.pages.all()) | Exists(league.officers.filter(erased=False))
+    return League.objects.filter(uses, pk=league.pk).exists()
 
 
 def _notices_up(league: League) -> list[Notice]:
@@ -129,7 +141,9 @@ def fixtures(request: HttpRequest, league: str, season: str) -> HttpResponse:
         diary = Diary(read)
         coming, overdue = fixture_lists.split_overdue(read.to_play, found.league.night())
         return {
-            "coming": diary.days(coming),
+            "coming": fixture_lists.with_events(
+                diary.days(coming), [] if found.closed_on else to_come(found)
+            ),
             "overdue": diary.days(overdue),
             "in_play": any(fixture.in_play for fixture in coming),
             "by_division": len(read.divisions) > 1,
@@ -148,6 +162,7 @@ def more(request: HttpRequest, league: str, season: str) -> HttpResponse:
     def context() -> Context:
         return {
             "has_cups": found.competitions.filter(kind=Competition.Kind.CUP).exists(),
+            "has_about": _has_pages(found.league) or bool(to_come(found)),
             "seasons": list(found.league.seasons.all()),
         }
 

@@ -73,7 +73,9 @@ def table_picture(request: HttpRequest, league: str, season: str) -> HttpRespons
     def draw() -> bytes:
         results = read_season(found)
         shown = next(asked.standings(results), None)
-        return draw_table(shown, found.league.name, words.dateline(results))
+        return draw_table(
+            shown, found.league.name, words.dateline(results), found.league.badge_png()
+        )
 
     return season_file(request, found, "image/png", draw, choices=asked)
 

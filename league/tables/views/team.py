@@ -4,6 +4,7 @@ from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
+from league.seasons.diary import to_come
 from league.seasons.models import Competition, Entrant, Season
 from league.seasons.operations import squad
 from league.tables import fixture_lists
@@ -70,7 +71,10 @@ def _team_page(request: HttpRequest, season: Season, slug: str) -> HttpResponse:
             "their_row": next((r for t in ranked for r in t.rows if r.entrant == opponent), None),
             "head_to_head": rival and head_to_head(entrant.team, rival),
             "places": [(t.table, row) for t in ranked for row in t.rows if row.entrant == entrant],
-            "later": diary.days(coming[1:], [date for date in free if date != bye]),
+            "later": fixture_lists.with_events(
+                diary.days(coming[1:], [date for date in free if date != bye]),
+                [] if season.closed_on else to_come(season),
+            ),
             "overdue": diary.days(overdue),
             "played": diary.days(fixture_lists.newest_first(played)),
             "squad": players,

@@ -1,0 +1,1 @@
+"""The league’s own pages: its badge, written pages and PDFs, committee and diary."""
