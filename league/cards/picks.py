@@ -114,7 +114,7 @@ class Selection:
     def in_order(self) -> Shortcut | None:
         """Each section starts with the first player whom the one before it had no game for."""
         limits = eligibility.most_each(self.match.rulebook.format, self.games)
-        queue, places = self.picked, {}
+        queue, places = self.picked, dict[Place, Player]()
         for lines in self.blank_sections:
             seated = playing_order.fill(lines, queue, limits)
             places |= {Place(*place): player for place, player in seated.items()}

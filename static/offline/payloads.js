@@ -50,7 +50,9 @@ function eventOf(fields, kit, kind) {
       score: get("score"),
     }),
     visit: () => {
-      const typed = fields.get("needed") ? scoredToLeave(get("needed"), get("score")) : get("score");
+      const typed = fields.get("needed")
+        ? scoredToLeave(get("needed"), get("score"))
+        : get("score");
       const score = fields.get("key") ? (split("key")[0] ?? 0) : typed;
       const side = split("thrower")[0] ?? get("side");
       return { type: "visit", leg, side, score, bust: fields.get("key") === "bust" };
