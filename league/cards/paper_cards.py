@@ -128,8 +128,8 @@ def layout_of(match: Match, lines: Sequence[CardGame]) -> str:
 def result_of(game: Game) -> GameResult | None:
     if not game.finished:
         return None
-    has_legs = game.legs_won and (game.best_of > 1 or game.unplayed)
-    return GameResult(game.winner, tuple(game.legs_won) if has_legs else None, game.unplayed)
+    legs = game.legs_won if game.best_of > 1 or game.unplayed else None
+    return GameResult(game.winner, tuple(legs) if legs else None, game.unplayed)
 
 
 def players_in(line: CardGame) -> dict[Seat, Player]:
@@ -436,13 +436,13 @@ def _write(draft: Draft, by: Actor) -> dict[tuple[int, int, int], Naming]:
     card, author = draft.stored.card, account_of(by)
     places = [_signed_on(draft, side) for side in Side]
     # Someone who has played for both teams cannot be on both sides of a game, even for a moment.
-    crossing = {
+    crossing: dict[lineups.Place, Player | None] = {
         place: None
         for place, player in lineups.seated(card, Side.AWAY).items()
         if any(to.game == place.game and who == player for to, who in places[Side.HOME].items())
     }
     namings: dict[tuple[int, int, int], Naming] = {}
-    for side, players in ((Side.AWAY, crossing), *enumerate(places)):
+    for side, players in [(Side.AWAY.value, crossing), *enumerate(places)]:
         for naming in lineups.seat(card, side, players, by) if players else ():
             namings.setdefault((side, naming.game, naming.seat), naming)
     lines = queries.lines_with_players(card)

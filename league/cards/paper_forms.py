@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import groupby, permutations
-from typing import Any, NamedTuple
+from typing import Any
 
 from django import forms
 
@@ -135,7 +135,8 @@ def _level_terms(line: CardGame) -> Terms:
     return replace(line.game.terms, start=Start())
 
 
-class Row(NamedTuple):
+@dataclass(frozen=True)
+class Row:
     """One game on the page."""
 
     line: CardGame
@@ -409,7 +410,7 @@ class PaperCardForm(OperationForm):
 
     def _read_feats(self, games: Mapping[int, PaperGame]) -> defaultdict[int, list[Feat]]:
         """By game."""
-        feats = defaultdict(list)
+        feats: defaultdict[int, list[Feat]] = defaultdict(list)
         for side in range(len(SIDES)):
             for kind in FEAT_BOXES:
                 with self._reading(f"{kind}-{SIDES[side]}") as typed:
