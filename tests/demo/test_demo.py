@@ -45,7 +45,8 @@ def test_half_a_season_is_played_at_every_depth(demo):
         score.home + score.away == {"darts": 5, "doms": 4}[score.section]
         for score in Score.objects.filter(card__match__competition__one_night=False)
     )
-    assert set(Game.objects.values_list("depth", flat=True)) == {"game", "leg", "hand", "move"}
+    played = Game.objects.filter(finished=True)  # three are on the boards at the singles night
+    assert set(played.values_list("depth", flat=True)) == {"game", "leg", "hand", "move"}
     assert Card.objects.filter(games=None, entries__isnull=False).exists()
 
 
