@@ -182,6 +182,14 @@ function onLeave({ target: box }) {
   close();
 }
 
+// The running total leaves out a name or a result that is still being typed.
+function onCheck({ detail }) {
+  const box = document.activeElement;
+  if (!boxes.includes(box)) return;
+  if (isRunOn(box)) detail.parameters[box.name] = arrival.was;
+  else if (offered.length || keysFor(box).length) detail.parameters[box.name] = "";
+}
+
 if (form) {
   list.setAttribute("role", "listbox");
   list.setAttribute("aria-label", "Players");
@@ -195,6 +203,10 @@ if (form) {
   form.addEventListener("input", onInput);
   form.addEventListener("keydown", onKey);
   form.addEventListener("focusout", onLeave);
+  form.addEventListener("htmx:configRequest", onCheck);
+  // Focus alone can leave a box behind the pinned total or the photo.
+  for (const box of boxes)
+    box.addEventListener("focus", () => box.scrollIntoView({ block: "nearest" }));
   form.addEventListener("submit", () => form.removeAttribute("data-unsaved"));
   form.querySelector("input[autofocus]")?.select();
   addEventListener("beforeunload", (event) => "unsaved" in form.dataset && event.preventDefault());

@@ -15,6 +15,7 @@ from django.utils import timezone
 from league.access.actors import Actor, account_of
 from league.cards import lineups, match_score, queries, replacements, secrecy, signatures, totals
 from league.cards.confirmation import dispute_card
+from league.cards.forfeits import games_words
 from league.cards.handicaps import Starts, set_start
 from league.cards.logs import says
 from league.cards.models import Card, CardEntry, CardGame, Fate, Naming, Photo, Side, Signature
@@ -76,7 +77,9 @@ class InDoubt(log.Conflict):
 
 
 def _matches(season: Season) -> MatchQuerySet:
-    return Match.objects.filter(competition__season=season).not_struck_out().with_league()
+    """A competition night's ties have no paper cards."""
+    matches = Match.objects.filter(competition__season=season, competition__one_night=False)
+    return matches.not_struck_out().with_league()
 
 
 def _is_typed_in() -> Exists:
@@ -381,8 +384,8 @@ def _losses(draft: Draft) -> Iterator[Loss]:
         for (side, seat), player in players_in(line).items():
             if (wanted := draft.game(line).players.get((side, seat))) != player:
                 authors = replacements.named_by(card, side, {(line.number, seat): player.pk})
-                words = f"{line}: {wanted or 'nobody'} replaces {player}."
-                yield Loss(words, authors, place=(side, line.number, seat))
+                change = f"{wanted} replaces {player}" if wanted else f"this takes {player} off"
+                yield Loss(f"{line}: {change}.", authors, place=(side, line.number, seat))
         entries, payloads = stored.logs[line.game_id], draft.logs[line.number]
         now = says(entries)
         if lost := [now[at] for at in log.lost(now, payloads)]:
@@ -410,6 +413,8 @@ def _doubts(draft: Draft) -> Iterator[str]:
     card, match, paper = draft.stored.card, draft.stored.match, draft.paper
     if paper.layout != layout_of(match, draft.stored.lines):
         yield "The match’s sides, date or games have changed since you opened it. Check each line."
+    if open_games := [line.number for line in draft.lines if not line.game.finished]:
+        yield f"There is no result for {games_words(open_games)}, so the total counts as written."
     for side, dispute in signatures.open_disputes(card).items():
         note = f" (“{dispute.note}”)" if dispute.note else ""
         yield f"{match.sides[side]} dispute this card{note}. Saving settles it."

@@ -249,12 +249,11 @@ class PaperCardForm(OperationForm):
 
     # For the page.
 
-    def sections(self) -> Iterator[tuple[Section, list[list[Row]]]]:
-        """Each with its runs of like games."""
-        for section in self.format.sections:
-            lines = [line for line in self.stored.lines if line.section == section.key]
-            runs = groupby(lines, lambda line: (line.title, line.fingerprint, line.worth))
-            yield section, [[self._row(line) for line in run] for _, run in runs]
+    def runs(self) -> list[tuple[str, list[Row]]]:
+        """The runs of like games in the card's order, each with its section's name."""
+        names = {section.key: section.name for section in self.format.sections}
+        runs = groupby(self.stored.lines, lambda each: (each.section, each.fingerprint, each.worth))
+        return [(names.get(key[0], key[0]), list(map(self._row, lines))) for key, lines in runs]
 
     def _row(self, line: CardGame) -> Row:
         home, away = (self.fields_named(f"{side}-{line.number}-") for side in SIDES)
@@ -287,7 +286,7 @@ class PaperCardForm(OperationForm):
 
     def place_cursor(self) -> None:
         """On the first fault, or else the first empty box."""
-        rows = (row for _, runs in self.sections() for run in runs for row in run)
+        rows = (row for _, run in self.runs() for row in run)
         boxes = [*(box for row in rows for box in row.boxes), *self.total_boxes()]
         faulty = [box for box in (*boxes, *self.visible_fields()) if box.errors]
         for box in [*faulty, *(box for box in boxes if not box.value()), *boxes][:1]:

@@ -15,10 +15,12 @@ from league.cards.operations import record_walkover, send_card
 from league.cards.paper_forms import find_names
 from league.clubs.models import Player
 from league.play.models import Entry
+from league.seasons.formats import Games
 from league.seasons.models import Handicap
 from league.seasons.operations import sign_player
-from league.seasons.presets import PRESETS
-from scoring import Feat, GameResult, LegResult
+from league.seasons.points import PointsScheme
+from league.seasons.presets import PRESETS, one_table
+from scoring import Feat, GameResult, LegResult, Rules
 from scoring.match import StatedScore
 from tests.builders import HTMX, Night, lands_on, signed_in, words
 
@@ -256,3 +258,46 @@ def test_a_result_must_fit_the_handicap_of_the_player_who_is_typed(db):
     game = night.line(1).game
     assert (game.terms.start.legs, game.legs_won) == ((1, 0), [1, 2])
     assert not Card.objects.get().flagged
+
+
+def test_a_singles_tie_takes_just_its_legs_and_feats(night, desk):
+    rulebook = one_table("Darts", Games("match", 1, Rules.of("darts"), legs=5))
+    cup = night.season.competitions.create(name="Singles Cup", slug="singles", kind="cup")
+    ann, eve = (cup.entrants.create(player=night.players[n]) for n in ("Ann Ash", "Eve Elm"))
+    tie = cup.matches.create(home=ann, away=eve, rulebook_data=rulebook.to_data())
+    screen = Screen(desk, tie)
+    assert [box for box in screen.boxes if box[:4] in ("home", "away", "tota")] == []
+    answer = screen.save({"result-1": "23", "finish-away": "121"})
+    assert "Saved Ann Ash v Eve Elm: Darts 2–3" in words(answer)
+    assert named(1) == [(0, "Ann Ash"), (1, "Eve Elm")]
+    assert Score.objects.get().feats == [{"side": 1, "kind": "finish", "score": 121, "player": 0}]
+
+
+def test_a_divisions_own_card_needs_its_legs_by_game_or_in_its_total(night, desk):
+    games = Games("match", 2, Rules.of("other", {"name": "Pool"}), legs=3)
+    own = one_table("Pool", games, scheme=PointsScheme(per_leg=1))
+    night.division.rulebook_data = own.to_data()
+    night.division.save()
+    screen = Screen(desk, night.match)
+    assert "visit-home" not in screen.boxes
+    assert screen.faults({"result-1": "h", "result-2": "12"}).keys() == {"result-1"}
+    screen.save({"total-match": "1-1", "legs-match": "3-3"})
+    assert Score.objects.values_list("home", "away", "legs").get() == (1, 1, [3, 3])
+
+
+def test_a_broken_line_up_rule_is_shown_once_the_card_is_saved(db):
+    night = Night(PRESETS["fives-close-loss"].rulebook)
+    typed = {f"result-{number}": "h" for number in range(1, 10)}
+    screen = Screen(signed_in(night.secretary), night.match)
+    answer = screen.save(typed | {"home-1-0": "ann", "home-2-0": "ann"})
+    assert scores() == {"match": (9, 0)}
+    assert "Ann Ash" in str(list(answer.context["messages"])[1])
+
+
+def test_a_stray_enter_does_not_take_a_photo_out_of_the_queue(night, desk):
+    send_photo(night, night.home_captain)
+    screen = Screen(desk, night.match)
+    assert "There is no result for games 2, 3," in words(screen.save({"result-1": "21"}))
+    assert paper_cards.photos_waiting(night.season) == 1
+    screen.accept()
+    assert (paper_cards.photos_waiting(night.season), scores()["darts"]) == (0, (3, 2))

@@ -5,10 +5,13 @@ import re
 from collections.abc import Iterable, Sequence
 from http import HTTPStatus
 
+from django.contrib import messages
 from django.db.models import Max, Min, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.template.defaultfilters import pluralize
 from django.urls import reverse
+from django.utils.html import format_html
 from django.views.decorators.http import require_safe
 
 from league.cards.queries import card_of, lines_by_match
@@ -107,6 +110,12 @@ def _place_cursor(rows: Sequence[MatchRow], saved: Sequence[int]) -> None:
         boxes[0].field.widget.attrs["autofocus"] = True
 
 
+def _saved_words(season: Season, count: int) -> str:
+    round_up = reverse("round-up", args=[season.league.slug, season.slug])
+    matches = f"{count} match{pluralize(count, 'es')}"
+    return format_html('{} saved. <a href="{}">Send the round-up</a>', matches, round_up)
+
+
 @season_view
 def week_of_cards(request: HttpRequest, season: Season) -> HttpResponse:
     monday = _monday(season, request.GET.get("of", ""))
@@ -124,10 +133,13 @@ def week_of_cards(request: HttpRequest, season: Season) -> HttpResponse:
     if request.method == "POST" and not homeless:
         status = _save(request, rows)
         if status == HTTPStatus.OK:
-            changed = ".".join(str(row.match.pk) for row in rows if row.typed)
+            changed = [str(row.match.pk) for row in rows if row.typed]
             query = {"of": request.POST.get("then", monday.isoformat())}
-            if changed or "then" not in request.POST:
-                query["saved"] = changed
+            if changed:
+                query["saved"] = ".".join(changed)  # so that their rows stay on the page
+                messages.success(request, _saved_words(season, len(changed)))
+            elif "then" not in request.POST:
+                messages.success(request, "Nothing new was typed.")
             return redirect(reverse("week-of-cards", args=[season.league.slug], query=query))
     _place_cursor(rows, saved)
     nearest = (

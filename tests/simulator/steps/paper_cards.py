@@ -36,7 +36,7 @@ def keys_for(game, result):
 def save(world, match, boxes):
     """The secretary reads any question, and saves the card as typed."""
     phone = world.office(f"paper/{match.id}/")
-    if not phone.attempt(phone.page.offers("Save")[-1], boxes):
+    if not phone.attempt(phone.page.button("Save"), boxes):
         phone.tap("Save it as typed")
         world.clash_chosen = True
 
