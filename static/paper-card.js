@@ -28,7 +28,9 @@ const isNew = (text) => text.trim().startsWith(NEW);
 function startWords(typed, words) {
   if (!typed.length) return true;
   const others = (at) => words.filter((_, other) => other !== at);
-  return words.some((word, at) => word.startsWith(typed[0]) && startWords(typed.slice(1), others(at)));
+  return words.some(
+    (word, at) => word.startsWith(typed[0]) && startWords(typed.slice(1), others(at)),
+  );
 }
 
 // The names that a box could mean, as `paper_forms.find_names` reads it.
