@@ -19,6 +19,7 @@ from league.cups.operations import Settings, create_cup
 from league.fixtures.clashes import coming_clashes, move_warnings
 from league.fixtures.models import Match
 from league.office.season_end import close_season
+from league.office.setup import change_limits
 from league.play.log import Submission
 from league.seasons.models import Competition, Entrant, Handicap
 from league.seasons.operations import sign_player
@@ -267,6 +268,8 @@ def test_a_team_or_a_player_starts_ahead_on_every_card_that_is_not_begun():
     assert starts(match, league) == [((0, 100), (0, 1)), ((0, 100), ()), ((0, 53), ())]
     # Ann's 200 and Bob's 100, from his team, give the pair 150.
     name_players(match, 1, {Place(1, 0): bob, Place(2, 0): ann, Place(2, 1): bob}, by=league.by)
+    assert starts(match, league)[1] == ((0, 100), ())  # while the line-up is secret
+    change_limits(league.season, unseen_line_ups=False, by=league.by)
     assert starts(match, league)[1] == ((0, 150), ())
     secretary.open(f"/cards/{match.pk}/")
     for words in ("1 leg and 100 points a leg", "150 points", "53 pegs"):

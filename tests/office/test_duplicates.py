@@ -47,6 +47,7 @@ def test_a_merge_knows_every_row_that_points_at_a_player():
     }
     moved = {"Appearance.player", "Registration.player", "Entrant.player", "Entrant.partner"}
     moved |= {"Naming.player", "Naming.replaced"}
+    moved |= {"Answer.player", "Pick.player"}  # read through `merged_into`
     about_merges = {"Player.merged_into", "Merge.kept", "Merge.duplicate"}
     assert pointing == moved | about_merges | {"TwoPeople.older", "TwoPeople.newer"}
 
