@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from itertools import pairwise
 
-from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
@@ -46,8 +45,7 @@ def fixtures(request: HttpRequest, league: str, season: str) -> HttpResponse:
     def context() -> Context:
         results = read_season(found)
         rounds = Round.objects.filter(competition__season=found).exclude(date=None)
-        # A competition night has all its rounds on one date, so its first stands for it.
-        rounds = rounds.filter(Q(competition__one_night=False) | Q(number=1, part=0))
+        rounds = rounds.filter(competition__one_night=False)  # the diary lists those
         return {
             "divisions": [(each, nights_of(results, each)) for each in results.divisions],
             "events": to_come(found),
