@@ -3,6 +3,7 @@
 import re
 from html import unescape
 
+from tests.simulator import checks
 from tests.simulator.model import AWAY, HOME, SIDES, Feat
 from tests.simulator.phone import Phone, expect, expect_same, words
 from tests.simulator.steps import cards
@@ -66,11 +67,12 @@ def expect_nowhere(world, match, side, players):
     games = sorted({number for number, _, _ in match.card.named})
     opponent, card = world.phone_of(match, 1 - side), f"/cards/{match.id}/"
     pages = [world.visitor.open(each) for each in (public, f"{public}games/{games[0]}/")]
-    pages += [world.visitor.open(world.api("matches")), opponent.open(f"{card}history/")]
-    pages += [opponent.open(f"{card}games/{games[0]}/")]
-    for page in pages:
-        found = [player for player in players if player.name in page.html]
-        expect(not found, f"{page.address} gives away {found}, whose line-up is secret")
+    pages += [opponent.open(f"{card}history/"), opponent.open(f"{card}games/{games[0]}/")]
+    # The API's other matches may name them, as entrants in a cup.
+    said = {"The API": str(checks.read_matches(world)[match.id])}
+    for where, text in (said | {page.address: page.html for page in pages}).items():
+        found = [player for player in players if player.name in text]
+        expect(not found, f"{where} gives away {found}, whose line-up is secret")
     state = opponent.open(f"{card}kit/").response.json()["state"]
     expect(
         not any(state[f"players-{SIDES[side]}"]["seats"].values())

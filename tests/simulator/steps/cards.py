@@ -212,8 +212,8 @@ def chalk_visits(world):
                 throw(phone, 1 - result.winner, 0, 26)
             seat = (first + turn) % (game.players or 1)
             throw(phone, result.winner, seat, score)
-            kind = "finish" if turn == len(visits) else "visit"
-            match.card.feats += (Feat(number, result.winner, seat, kind, score),)
+            match.card.feats += (Feat(number, result.winner, seat, "visit", score),)
+        match.card.feats += (Feat(number, result.winner, seat, "finish", finish),)
         return True
 
     play_one_game(world, lambda game: game.name == "darts", play)
@@ -277,9 +277,12 @@ def record_a_180(world):
     name_players(world, match, by, number, short=seats > 2)
     side, seat = world.pick([HOME, AWAY]), world.pick(range(seats > 2, seats))
     phone = open_card(world, match, by, f"games/{number}/?pad=feat")
-    thrower = match.card.named.get((number, side, seat))
-    fill = {"thrower": thrower.name if thrower else f"{side}:{seat}", "kind": "visit", "score": 180}
-    phone.tap("Save", fill, pad="feat")
+    button, place = phone.page.button("Save", pad="feat"), f"{side}:{seat}"
+    labels = button.form.choices["thrower"]
+    if thrower := match.card.named.get((number, side, seat)):
+        is_clear = [*labels.values()].count(labels[place]) == 1
+        expect(is_clear and thrower.name in labels[place], f"{thrower} is at {place}: {labels}")
+    phone.press(button, {"thrower": place, "kind": "visit", "score": 180})
     match.card.feats += (Feat(number, side, seat, "visit", 180),)
     tap_games(world, match, phone, by, [number])
     finish_and_send(world, match, by)
