@@ -27,6 +27,7 @@ from league.clubs.permissions import lock_as_secretary, require_own, require_sec
 from league.common.errors import Refusal
 from league.common.names import checked_name, free_slug, name_key
 from league.common.tokens import digest
+from league.fixtures.values import YEARS
 
 BADGE_EDGE = 384
 MOST_MEETINGS_AHEAD = 100
@@ -223,6 +224,8 @@ def check_loaded(league: League) -> None:
     """Hold what a league file has brought to the same limits as an upload."""
     if league.pages.count() > MOST_PAGES or league.officers.count() > MOST_OFFICERS:
         raise Refusal("It has too many pages, or too large a committee.")
+    if league.meetings.exclude(date__year__range=(YEARS[0], YEARS[-1])).exists():
+        raise Refusal("A date in the diary is in an impossible year.")
     _require_room(league, 0, 0)
     documents = Document.objects.filter(page__league=league).values_list("pdf", "size")
     for pdf, size in documents.iterator(1):

@@ -109,10 +109,12 @@ def checked_name(name: str, kind: str, longest: int = NAME_LENGTH) -> str:
     return name
 
 
-def free_slug(name: str, siblings: QuerySet[Any], fallback: str) -> str:
+def free_slug(
+    name: str, siblings: QuerySet[Any], fallback: str, reserved: Iterable[str] = ()
+) -> str:
     """The name's slug, numbered if a sibling has it. `fallback` serves a name with no letters."""
     stem = slugify(name)[:NAME_LENGTH] or fallback
-    taken = set(siblings.filter(slug__startswith=stem).values_list("slug", flat=True))
+    taken = {*reserved, *siblings.filter(slug__startswith=stem).values_list("slug", flat=True)}
     slug, number = stem, 1
     while slug in taken:
         number += 1

@@ -27,6 +27,9 @@ from league.seasons.rulebook import Rulebook
 FIRST_DIVISION = "Division 1"
 LARGEST_SQUAD = 60
 
+# Their addresses are where a season's would be.
+LEAGUE_PAGES = ("about", "find")
+
 
 def begin_change(season: Season, by: Actor) -> None:
     """The first step of a secretary's change to a season, inside its transaction."""
@@ -67,7 +70,7 @@ def create_season(
     name = unused_name(name, league.seasons.all(), "season")
     return league.seasons.create(
         name=name,
-        slug=free_slug(name, league.seasons.all(), "season"),
+        slug=free_slug(name, league.seasons.all(), "season", LEAGUE_PAGES),
         starts_on=starts_on or _likely_start(name, league.today()),
         rulebook_data=rulebook.to_data(),
     )

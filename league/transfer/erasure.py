@@ -449,7 +449,8 @@ def erase_again(wanted: Iterable[Erasure]) -> None:
 
 def _any_of(patterns: Iterable[str]) -> re.Pattern[str]:
     choices = "|".join(sorted(patterns, key=len, reverse=True)) or "(?!)"
-    return re.compile(rf"(?<!\w)(?<!\w-)(?:{choices})(?!-?\w)")
+    letter = r"[^\W_]"  # not an underscore, which a page puts round slanted words
+    return re.compile(rf"(?<!{letter})(?<!{letter}-)(?:{choices})(?!-?{letter})")
 
 
 def _alone(name: str) -> str:

@@ -12,9 +12,13 @@ from league.about import operations
 from league.about.models import Document
 from league.access.actors import HOST
 from league.clubs.operations import create_league
+from league.cups.formats import formats_for
+from league.cups.operations import Settings
 from league.fixtures.drafts import present_plan, publish_fixtures
 from league.fixtures.models import Match
+from league.nights.operations import Plan, create_night
 from league.office.pubs import change_pub
+from league.seasons.operations import create_season
 from league.transfer.archive import Damaged
 from league.transfer.erasure import erase_player
 from league.transfer.league_file import load_league
@@ -189,6 +193,23 @@ def test_a_meeting_joins_the_fixtures_and_moves_in_calendars(night, desk, client
     assert in_feed() == []
 
 
+def test_a_competition_night_is_in_the_diary_by_itself(night, client):
+    card = dict(formats_for(night.season, "singles"))["501"]
+    settings, date = Settings("Open Singles", card), night.league.today() + dt.timedelta(3)
+    singles = create_night(night.season, "singles", settings, Plan(date, 2), by=HOST)
+    for page in (ABOUT, f"{SEASON}fixtures/"):
+        assert f'<a href="{singles.get_absolute_url()}">Open Singles</a>' in client.get(page).text
+    feed = Calendar.from_ical(client.get(f"{SEASON}teams/swan/fixtures.ics").content)
+    assert [(e["summary"], e["dtstart"].dt) for e in feed.walk("vevent")] == [
+        ("Open Singles", date)
+    ]
+    assert 'content="Open Singles · Test League"' in client.get(singles.get_absolute_url()).text
+
+
+def test_a_season_cannot_take_the_address_of_the_leagues_own_pages(night):
+    assert create_season(night.league, "About", night.season.rulebook, by=HOST).slug == "about-2"
+
+
 def test_the_scheduler_leaves_free_a_match_night_that_the_diary_has(doms):
     start = present_plan(doms.season).start
     for days in (7, 15):
@@ -203,7 +224,7 @@ def test_the_scheduler_leaves_free_a_match_night_that_the_diary_has(doms):
 
 def test_erasing_a_player_reaches_the_pages_committee_and_diary(night):
     league = night.league
-    attach(add_page(league, "Ann Ash remembered", "**Ann Ash** and Bob Beech"), "By Ann Ash")
+    attach(add_page(league, "Ann Ash remembered", "_Ann Ash_ and Bob Beech"), "By Ann Ash")
     for name, phone in (("Ann Ash", "01632 960123"), ("Bob Beech", "01632 960999")):
         details = {"phone": phone, "phone_is_public": True}
         operations.save_officer(league, None, job="Chair", name=name, **details, by=HOST)
@@ -213,7 +234,7 @@ def test_erasing_a_player_reaches_the_pages_committee_and_diary(night):
 
     stored = str(everything())
     assert not [each for each in ("Ann Ash", "ann-ash", "960123") if each in stored]
-    assert league.pages.get().text == "**[name removed]** and Bob Beech"
+    assert league.pages.get().text == "_[name removed]_ and Bob Beech"
     assert league.meetings.get().revision > 0
     assert words(Client().get(ABOUT)).count("Chair") == 1
 
@@ -230,6 +251,7 @@ def test_it_all_travels_in_a_league_file_which_is_held_to_the_same_limits(night,
     for hostile in (
         zipped(contents | {"files/clubs.badge/1.png": picture()}),
         zipped(contents | {"files/about.document/1.pdf": b"<html>".ljust(len(PDF))}),
+        with_values(file, "clubs.meeting", date="9999-12-31"),
         with_values(file, "about.page", text="x" * 50_001),
     ):
         with pytest.raises(Damaged):
