@@ -21,6 +21,7 @@ from league.cards.confirmation import confirm_card
 from league.cards.models import Appearance, Card, CardGame, Score, Side, Signature
 from league.cards.operations import open_card
 from league.cards.signatures import version
+from league.clubs.links import invite_captain
 from league.clubs.models import League, Player, Pub, Team
 from league.clubs.operations import add_pub, add_team, appoint, create_league
 from league.cups.draws import make_draw
@@ -31,6 +32,8 @@ from league.demo import names
 from league.demo.seed import WEEK, add_round, play_night
 from league.fixtures.models import Match
 from league.fixtures.operations import add_match
+from league.money.models import Book, Charge
+from league.money.operations import add_charge, set_up_book
 from league.office.rules import keep_draft
 from league.play.models import Game, Hand, Leg
 from league.seasons.models import Competition, Registration, Season
@@ -160,7 +163,7 @@ def quick_leagues():
 
 @transaction.atomic
 def one_league(divisions):
-    """A season of so many divisions like the first, with a cup for all their teams."""
+    """A season of so many divisions like the first, with a cup, a money book and a notice."""
     play_season(copying=True)
     copied = {Pub, Team, Player, *models_of(SEASON_APPS)} - {Season}
     originals = {model: model._base_manager.count() for model in copied}
@@ -170,6 +173,9 @@ def one_league(divisions):
     cup = create_cup(season, Cup.Kind.TEAMS, Settings("Cup"), by=HOST)
     set_entrants(cup, list(Team.objects.all()), by=HOST)
     make_draw(cup, list(cup.competition.entrants.values_list("pk", flat=True)), by=HOST)
+    set_up_book(season.league, Book.Currency.values[0], by=HOST)
+    for kind in (Charge.Kind.ENTRY, Charge.Kind.MATCH, Charge.Kind.LATE):
+        add_charge(season.league, kind, 500, by=HOST)
     put_up_notice(Notice(league=season.league), "Cards are due by Friday.", None, by=HOST)
 
 
@@ -208,8 +214,9 @@ def samples():
     return {
         "usual": usual,
         **{name: {"match_id": played.pk} for name in finished},
-        "revoke-link": {"role_id": team.roles.first().pk},
+        "revoke-link": {"role_id": invite_captain(team, "Captain", by=HOST).role.pk},
         "preview-fixtures": {"query": f"?start={season.league.today() + WEEK}&rounds=2"},
+        "money-new-charge": {"kind": Charge.Kind.SIGNING},
         "find": {"query": "?q=ann"},
         "merge-players": {"query": f"?with={other}"},
         "cup-tie": {"match_id": cup.competition.matches.first().pk},

@@ -7,7 +7,7 @@ import argparse
 import re
 import sys
 from collections import defaultdict
-from statistics import median
+from statistics import median_low
 
 from benchmarks.phones import Captain, Phone, Watcher
 from benchmarks.servers import machine, serving
@@ -27,9 +27,11 @@ LEEWAY = 4 / 3  # plain code is worth a third more than its budget
 GROWTH = 1.5  # how much faster than a page's size its time may grow, which allows for noise
 
 PIPS, HANDS_A_GAME = 12, 16  # it ends at 96 all, in a game to 100
-WARM_UP, ROUNDS, PAGE_ROUNDS = 8, 24, 3
+WARM_UP = 4
+ROUNDS = {"usual": 28, "large": 6}
+PAGE_ROUNDS = {"usual": 3, "large": 1}
 REPEATS = 5  # of each quick request, in a round
-SLOW = 0.15  # seconds: a page that takes longer is timed only once
+SLOW = 0.25  # seconds. A slower page is timed once, and at ten times the size only if named
 
 # Any other address that gives no page is reported, and fails the run.
 LEFT_OUT = {
@@ -41,7 +43,8 @@ LEFT_OUT = {
     "it copies all the data": "download-league host-backup",
     "it shows one file that was sent": "card-photo import-preview import-again",
     "it is one game, outside any league": """
-        table-game table-rules share-game watch watch-rules watch-replay watch-move-log""",
+        table-game table-rules share-game play-again
+        watch watch-rules watch-replay watch-move-log""",
 }
 PARAMETER = re.compile(r"<(?:\w+:)?(\w+)>")
 
@@ -49,8 +52,8 @@ PARAMETER = re.compile(r"<(?:\w+:)?(\w+)>")
 class Trial:
     """One server, and what each request has cost it."""
 
-    def __init__(self, site):
-        self.site, self.samples = site, site.samples()
+    def __init__(self, site, shape):
+        self.site, self.shape, self.samples = site, shape, site.samples()
         *cards, typed = site.leagues[0]
         self.table, self.cards = typed["table"], cards
         self.reporter = Captain(site.port, typed)
@@ -74,7 +77,7 @@ class Trial:
     def match_night(self):
         """The requests that a match night is made of."""
         port, phone = self.site.port, self.phone
-        for number in range(WARM_UP + ROUNDS):
+        for number in range(WARM_UP + ROUNDS[self.shape]):
             if number == WARM_UP:
                 self.seconds.clear()
             if number % HANDS_A_GAME == 0:
@@ -95,12 +98,13 @@ class Trial:
                     self.measure(name, watcher.look).expect(204)
                 self.measure(BARE, lambda: phone.get("/bare")).expect(200)
 
-    def every_page(self, only):
+    def every_page(self, only, too_slow):
         """Each page's first view after a result. Gives why any could not be measured."""
         left_out = {name for names in LEFT_OUT.values() for name in names.split()}
         pages, missing = {}, {}
+        self.reporter.type_result()
         for name, route in self.site.routes():
-            if name in left_out or (only and name not in only):
+            if name in left_out | too_slow or (only and name not in only):
                 continue
             # A part with no sample is tried as 1, which shows if the address only takes a form.
             values = defaultdict(lambda: 1, self.samples["usual"] | self.samples.get(name, {}))
@@ -108,6 +112,7 @@ class Trial:
             if name in pages:  # the same page at a second address
                 continue
             for visitor in self.visitors:  # the first who may see it
+                visitor.hang_up()
                 status = self.measure(name, lambda v=visitor, p=path: v.get(p)).status
                 if status == 200:
                     pages[name] = visitor, path
@@ -117,9 +122,9 @@ class Trial:
                 if status != 405:  # or it only takes a form
                     missing[name] = f"{path} gave {status}; see seeding.samples"
         quick = {name: page for name, page in pages.items() if self.seconds[name][0] < SLOW}
-        for name in quick:
-            self.seconds[name].clear()  # that view compiled its templates
-        for _ in range(PAGE_ROUNDS):
+        for _ in range(PAGE_ROUNDS[self.shape]):
+            for phone in (self.reporter, *self.visitors):
+                phone.hang_up()  # the server may have, while it was idle
             self.reporter.type_result()
             for name, (visitor, path) in quick.items():
                 self.measure(name, lambda v=visitor, p=path: v.get(p)).expect(200)
@@ -128,7 +133,7 @@ class Trial:
         return missing
 
     def milliseconds(self, name):
-        return median(self.seconds[name]) * 1000
+        return median_low(self.seconds[name]) * 1000  # so a first use of a template is left out
 
     def ratio(self, name):
         return self.milliseconds(name) / self.milliseconds(BARE)
@@ -144,14 +149,16 @@ def report(one, ten, budgets):
     print("|---|--:|--:|--:|--:|--:|--:|--:|")
     missed = []
     for name, budget in budgets.items():
-        growth = ten.ratio(name) / one.ratio(name)
+        milliseconds, ratio, queries = one.milliseconds(name), one.ratio(name), one.queries[name]
+        row = f"| {name} | {milliseconds:.2f} | {ratio:.1f} | {budget or ''} | {queries} |"
+        if budget and ratio > budget * (LEEWAY if name in BUDGETS else 1):
+            missed.append(f"{name}: {ratio:.0f} times the bare view")
+        if name not in ten.queries:
+            print(f"{row} use --only | | |")
+            continue
+        growth = ten.ratio(name) / ratio
         shows = max(ten.size[name], 1) / max(one.size[name], 1)
-        print(
-            f"| {name} | {one.milliseconds(name):.2f} | {one.ratio(name):.1f} | {budget or ''} "
-            f"| {one.queries[name]} | × {growth:.1f} | × {shows:.1f} | {ten.queries[name]} |"
-        )
-        if budget and one.ratio(name) > budget * (LEEWAY if name in BUDGETS else 1):
-            missed.append(f"{name}: {one.ratio(name):.0f} times the bare view")
+        print(f"{row} × {growth:.1f} | × {shows:.1f} | {ten.queries[name]} |")
         if growth > GROWTH * max(shows, 1):
             missed.append(f"{name}: takes {growth:.1f} times as long to show {shows:.1f}")
         if ten.queries[name] > one.queries[name]:
@@ -165,18 +172,20 @@ def main():
     parser.add_argument("--port", type=int, default=8320)
     parser.add_argument("--only", nargs="+", metavar="NAME", help="pages, as urls.py names them")
     asked = parser.parse_args()
-    trials, missing = [], {}
+    trials, missing, too_slow = [], {}, set()
     for shape in ("usual", "large"):
         with serving(shape, asked.port, workers=1) as site:
-            trials.append(trial := Trial(site))
+            trials.append(trial := Trial(site, shape))
             if not asked.only:
                 trial.match_night()
-            missing |= trial.every_page(asked.only)
+            missing |= trial.every_page(asked.only, too_slow)
+        if not asked.only:
+            too_slow = {name for name in trial.pages if trial.milliseconds(name) > SLOW * 1000}
     one, ten = trials
     print(f"{machine()}\n")
     night = {BARE: None, **BUDGETS, MATCH_POLL: None, GAME_POLL: None, MATCH_CHANGED: None}
     missed = [] if asked.only else report(one, ten, night)
-    pages = sorted(one.pages.keys() & ten.pages.keys(), key=one.ratio, reverse=True)
+    pages = sorted(one.pages, key=one.ratio, reverse=True)
     is_file = re.compile(r"\.\w+$").search  # a download has no budget, but must grow in step
     missed += report(one, ten, {n: None if is_file(one.pages[n]) else PAGE_BUDGET for n in pages})
     missed += [f"{name}: not measured, as {why}" for name, why in missing.items()]

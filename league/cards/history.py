@@ -42,7 +42,7 @@ class Change:
 
 
 def history_of(card: Card, viewer: Actor | None = None) -> list[Change]:
-    """The newest first. A rewrite stands for all the entries that it made."""
+    """A card's history, newest first. A rewrite stands for all the entries that it made."""
     rewrites = list(card.rewrites.select_related("author", "other"))
     entered = [
         change
@@ -160,7 +160,7 @@ def places_to_move_to(match: Match) -> QuerySet[Match]:
 
 @atomic
 def move_card(match: Match, to: Match, *, replacing: str | None = None, by: Actor) -> None:
-    """A team keeps its own results and players, whichever side it is on there."""
+    """Move a card to another match. Each team keeps its results and players, home or away."""
     lock_match(match)
     require_card_signer(by, match)
     require_card_signer(by, to)

@@ -146,7 +146,7 @@ def name_players(
 
 
 def name_player(match: Match, choice: Choice, *, before_sending: bool = False, by: Actor) -> Fate:
-    """It is held for a person if it would replace another party's choice, or one made meanwhile."""
+    """Name one player. It is held for a person if it would replace another party's choice."""
     side, place = choice.side, choice.place
     with lock_card(match, by, may_be_late=before_sending) as card:
         if earlier := Naming.objects.filter(pk=choice.id).first():
@@ -324,7 +324,7 @@ def _check_place(lines: Iterable[CardGame], place: Place) -> None:
 
 
 def _fill(card: Card, side: int, players: Mapping[Place, Player | None]) -> dict[Place, Player]:
-    """Gives back who was seated before."""
+    """Seat these players, and give back who was seated before."""
     lines = {line.number: line for line in card.games.all()}
     before = seated(card, side)
     after = {place: player for place, player in before.items() if place not in players}

@@ -57,7 +57,7 @@ ANY_MORE = 10**6
 
 
 def kit_version(card: Card, viewer: Account | AnonymousUser) -> str:
-    """Squads, names and rules all renew the league's token."""
+    """The kit's version. Squads, names and rules all renew the league's token, which is in it."""
     return f"{release()}-{card.match.league.token}-{card.token}-{viewer.pk}"
 
 

@@ -23,7 +23,7 @@ Parts = dict[str, dict[str, Any]]
 
 
 def stamped(parts: Parts, read_at: float | None = None) -> Parts:
-    """A phone keeps the later of two copies."""
+    """Add the time to each part, so that a phone can keep the later of two copies."""
     return {key: part | {"at": read_at or time.time()} for key, part in parts.items()}
 
 

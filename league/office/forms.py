@@ -4,6 +4,7 @@ import datetime as dt
 import re
 import zoneinfo
 from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 from itertools import takewhile
 from typing import Any, NamedTuple
 
@@ -12,7 +13,7 @@ from django.core.exceptions import ValidationError
 from django.forms import model_to_dict
 
 from league.clubs.forms import NameForm
-from league.clubs.models import ADDRESS_LENGTH, PHONE_LENGTH, League, Pub, Team, Weekday
+from league.clubs.models import PHONE_LENGTH, League, Pub, Team, Weekday
 from league.clubs.operations import MOST_BOARDS
 from league.common.errors import Refusal
 from league.common.forms import CountField, OperationForm
@@ -48,6 +49,7 @@ A_YEAR_ON = dt.timedelta(weeks=52)
 LATEST_START = dt.timedelta(days=3 * 365)
 
 
+@cache  # listing them walks the disk
 def _time_zones() -> list[tuple[str, str]]:
     places = (name for name in zoneinfo.available_timezones() if "/" in name)
     return [(name, name.replace("_", " ")) for name in sorted(places) if not name.startswith("Etc")]
@@ -412,19 +414,18 @@ class EntriesForm(OperationForm):
         self.fields["names"].help_text = f"{like}A name that the league does not have is added."
 
 
-class PubForm(NameForm):
-    address = forms.CharField(
-        label="Address (optional)",
-        help_text="Shown to visiting teams.",
-        max_length=ADDRESS_LENGTH,
-        required=False,
-    )
+class PubForm(NameForm, forms.ModelForm):  # type: ignore[type-arg]
     boards = CountField(
         help_text="How many matches it can hold on one night.",
-        initial=1,
         min_value=1,
         max_value=MOST_BOARDS,
     )
+
+    class Meta:
+        model = Pub
+        fields = ["name", "address", "boards"]
+        labels = {"address": "Address (optional)"}
+        help_texts = {"address": "Shown to visiting teams."}
 
 
 class NamesForm(OperationForm):

@@ -1,8 +1,11 @@
+import re
+from functools import partial
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from tests.builders import signed_in
+from tests.builders import HTMX, post_entry, signed_in
 
 
 @pytest.mark.parametrize("page", ["", "kit/"])
@@ -15,3 +18,26 @@ def test_a_full_card_takes_as_many_queries_as_one_game(night, page):
             assert captain.get(address).status_code == 200
         counts.append(len(queries))
     assert counts[0] == counts[1]
+
+
+def queries_made(ask):
+    """Less the savepoints, which stand in for the transaction inside a test."""
+    with CaptureQueriesContext(connection) as queries:
+        response = ask()
+    return response, sum("SAVEPOINT" not in query["sql"] for query in queries)
+
+
+def test_a_hand_and_a_poll_take_no_more_queries_however_long_the_game(night):
+    captain, line = signed_in(night.home_captain), night.line(6)
+    saves = []
+    for hand in range(4):
+        reply, count = queries_made(
+            partial(post_entry, captain, line, "pips", out=hand % 2, left_0=5, unsent=True)
+        )
+        assert "Saved" in reply.text
+        saves.append(count - 1)  # `post_entry` reads the game itself
+    assert saves[1:] == [27] * 3  # the first hand also starts the card and the leg
+
+    poll = re.search(r'hx-get="([^"]*seen=[^"]*)"', reply.text)[1]
+    answer, count = queries_made(partial(captain.get, poll, headers=HTMX))
+    assert (answer.status_code, count) == (204, 5)

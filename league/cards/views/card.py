@@ -171,7 +171,7 @@ def photos(request: HttpRequest, card: Card) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 @signer_view
 def photo(request: HttpRequest, card: Card, photo_id: int) -> HttpResponse:
-    """A POST removes it."""
+    """Serve one of the card's photos or, on a POST, remove it."""
     found = get_object_or_404(card.photos, pk=photo_id)
     if request.method != "POST":
         return HttpResponse(bytes(found.jpeg), "image/jpeg")
@@ -185,7 +185,7 @@ def photo(request: HttpRequest, card: Card, photo_id: int) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 @signer_view
 def history(request: HttpRequest, card: Card) -> HttpResponse:
-    """A POST puts the card back as it was."""
+    """Show the card's history or, on a POST, put the card back as it was."""
     form = PutBackForm(request.POST if request.method == "POST" else None)
 
     def save() -> None:

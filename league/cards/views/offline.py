@@ -46,7 +46,7 @@ def cards_to_store(request: HttpRequest) -> HttpResponse:
 @require_safe
 @never_cache
 def kit(request: HttpRequest, match_id: int) -> HttpResponse:
-    """It does not open the card: a phone stores matches that may yet be rearranged."""
+    """Serve a card's offline kit, without opening the card: the match may yet be rearranged."""
     match = get_object_or_404(
         Match.objects.with_league().select_related("card"),
         pk=match_id,

@@ -19,7 +19,7 @@ def address(name: str, *arguments: str | int) -> str:
 
 
 @register.simple_tag
-@lru_cache(maxsize=4096, typed=True)
+@lru_cache(maxsize=8192, typed=True)  # a page with more pieces than this would find none kept
 def piece(template_name: str, **values: object) -> str:
     """`{% include ... only %}`, remembered by all that it is given, so it is never out of date."""
     _require_plain(tuple(values.values()))
