@@ -1,5 +1,7 @@
 """The secretary's pages for the badge, the written pages, the committee and the diary."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
@@ -40,11 +42,14 @@ def _removed(request: HttpRequest, thing: Page | Officer | Meeting) -> HttpRespo
 @form_page
 @secretary_view
 def overview(request: HttpRequest, league: League) -> HttpResponse:
-    for button, rows in (("page_up", league.pages), ("officer_up", league.officers)):
-        if data := posted(request, button):
-            moved: Page | Officer = get_object_or_404(rows, pk=chosen(data, button))
-            operations.move_up(moved, by=request.user)
-            return redirect(f"{request.path}#{button.removesuffix('_up')}s")
+    if data := posted(request, "page_up"):
+        moved = get_object_or_404(league.pages, pk=chosen(data, "page_up"))
+        operations.move_up(moved, by=request.user)
+        return redirect(f"{request.path}#pages")
+    if data := posted(request, "officer_up"):
+        member = get_object_or_404(league.officers, pk=chosen(data, "officer_up"))
+        operations.move_up(member, by=request.user)
+        return redirect(f"{request.path}#officers")
     pages, night = list(league.pages.defer("text")), league.night()
     titles = {name_key(each.title) for each in pages}
     meetings = league.meetings.select_related("pub")
@@ -102,7 +107,12 @@ def page(request: HttpRequest, league: League, page_id: int | None = None) -> Ht
         see = format_html('Saved. <a href="{}">See the page</a>', form.outcome.get_absolute_url())
         return saved(request, reverse("edit-page", args=[league.slug, form.outcome.pk]), see)
     documents = list(found.documents.all()) if found else []
-    context = {"page": found, "form": form, "upload": upload, "documents": documents}
+    context: dict[str, Any] = {
+        "page": found,
+        "form": form,
+        "upload": upload,
+        "documents": documents,
+    }
     return office_page(request, league, "about/office/page.html", preview=preview, **context)
 
 
