@@ -216,6 +216,7 @@ def samples():
         **{name: {"match_id": played.pk} for name in finished},
         "revoke-link": {"role_id": invite_captain(team, "Captain", by=HOST).role.pk},
         "preview-fixtures": {"query": f"?start={season.league.today() + WEEK}&rounds=2"},
+        "money-charge": {"charge_id": Charge.objects.earliest("pk").pk},
         "money-new-charge": {"kind": Charge.Kind.SIGNING},
         "find": {"query": "?q=ann"},
         "merge-players": {"query": f"?with={other}"},
