@@ -47,9 +47,10 @@ class Starts:
     def _given(self, handicaps: Sequence[Handicap], side: Entrant, named: Sequence[int]) -> Given:
         by_team, by_division, by_player = {}, {}, {}
         for each in handicaps:
-            by_team[each.team_id] = by_division[each.division_id] = each.points, each.legs
-            if each.player:
-                by_player[each.player.merged_into_id or each.player.pk] = each.points, each.legs
+            start = each.points, each.legs
+            by_team[each.team_id] = by_division[each.division_id] = by_player[each.player_id] = (
+                start
+            )
         teams = _average(
             by_team.get(team.pk) or by_division.get(self._divisions.get(team.pk, 0), (0, 0))
             for team in side.teams
@@ -113,7 +114,7 @@ def set_handicap(handicap: Handicap, card: MatchFormat, *, by: Actor) -> None:
     holder = {"team": handicap.team, "player": handicap.player, "division": handicap.division}
     competition.handicaps.filter(game=handicap.game, **holder).delete()
     handicap.save()
-    _restart_cards(competition)
+    restart_cards(competition)
 
 
 def _check_size(handicap: Handicap, card: MatchFormat) -> None:
@@ -139,10 +140,11 @@ def _check_size(handicap: Handicap, card: MatchFormat) -> None:
 def remove_handicap(competition: Competition, handicap_id: int, *, by: Actor) -> None:
     begin_change(competition.season, by)
     competition.handicaps.filter(pk=handicap_id).delete()
-    _restart_cards(competition)
+    restart_cards(competition)
 
 
-def _restart_cards(competition: Competition) -> None:
+def restart_cards(competition: Competition) -> None:
+    """Apply its handicaps to the cards that have not begun. Call under the lock."""
     vars(competition).pop("starts", None)
     ours = Q(competition=competition) | Q(competition__plate_of__competition=competition)
     waiting = Match.objects.filter(ours, card__started=False)

@@ -8,6 +8,7 @@ from django.db.models import Q
 
 from league.access.models import Account
 from league.clubs.models import League, Meeting, Player, Team
+from league.clubs.queries import current_self
 from league.fixtures.models import Match
 from league.money.amounts import written_amount
 from league.seasons.models import Competition, Entrant, Registration, Season
@@ -188,7 +189,8 @@ class Line(models.Model):
 
     @property
     def payer(self) -> Payer | None:
-        return self.team or self.player
+        """A player who has been merged or renamed since keeps one statement."""
+        return self.team or (self.player and current_self(self.player))
 
     @property
     def subject(self) -> str:

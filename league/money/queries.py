@@ -17,6 +17,7 @@ from django.contrib.humanize.templatetags.humanize import ordinal
 from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
 
 from league.clubs.models import League, Meeting, Player, Team
+from league.clubs.queries import current_self
 from league.common.names import name_key
 from league.cups.models import Cup
 from league.cups.queries import cup_winners
@@ -42,7 +43,7 @@ COPIED = (
 
 def with_names(lines: QuerySet[Line]) -> QuerySet[Line]:
     return lines.select_related(
-        *("team", "player", "author", "reversal", "meeting", "registration__player"),
+        *("team", "player__merged_into", "author", "reversal", "meeting", "registration__player"),
         *("entrant__player", "entrant__partner", "match__home__team", "match__away__team"),
         *(f"match__{player}" for player in PLAYERS),
     )
@@ -269,7 +270,8 @@ def find_payer(league: League, key: str) -> Payer | None:
     """The reverse of `payer_key`."""
     kind, _, which = key.partition("-")
     if kind == "player" and which.isascii() and which.isdigit() and len(which) < 10:
-        return league.players.filter(pk=which).first()
+        player = league.players.filter(pk=which).first()
+        return player and current_self(player)
     return league.teams.filter(slug=which).first() if kind == "team" else None
 
 

@@ -5,9 +5,10 @@ from itertools import combinations
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from league.access.actors import Actor
+from league.cards.handicaps import restart_cards
 from league.cards.models import Appearance, CardGame, Naming
 from league.cards.operations import refresh_cards
 from league.clubs.models import League, Player
@@ -17,9 +18,10 @@ from league.common.errors import Refusal
 from league.common.names import alike, name_words
 from league.cups.entries import cup_entries, keep_ties_pubs, rename_in_cups
 from league.fixtures.queries import matches_of
+from league.nights.models import Arrival
 from league.office import records
 from league.office.models import FormerRegistration, Merge, TwoPeople
-from league.seasons.models import Entrant, Registration, Season
+from league.seasons.models import Competition, Entrant, Handicap, Registration, Season
 from league.seasons.operations import begin_change
 
 MOST_SUGGESTED = 20
@@ -90,6 +92,14 @@ def _open_namings() -> QuerySet[Naming]:
     return Naming.objects.filter(card__match__competition__season__closed_on=None)
 
 
+def _open_handicaps(player: Player) -> QuerySet[Handicap]:
+    return Handicap.objects.filter(player=player, competition__season__closed_on=None)
+
+
+def _open_arrivals(player: Player) -> QuerySet[Arrival]:
+    return Arrival.objects.filter(player=player, night__cup__competition__season__closed_on=None)
+
+
 def why_two_people(one: Player, other: Player) -> str | None:
     if one == other:
         return "Choose two different entries."
@@ -120,6 +130,8 @@ def _carry_out(merge: Merge) -> None:
     kept, duplicate = merge.kept, merge.duplicate
     merge.games.add(*open_games(duplicate))
     merge.entrants.add(*_open_entries(duplicate))
+    merge.handicaps.add(*_open_handicaps(duplicate))
+    merge.arrivals.add(*_open_arrivals(duplicate))
     merge.named.add(*_open_namings().filter(player=duplicate))
     merge.replaced.add(*_open_namings().filter(replaced=duplicate))
     for theirs in duplicate.registrations.filter(season__closed_on=None):
@@ -134,8 +146,13 @@ def catch_up(season: Season) -> None:
 
     For the current season only, whose players must be ones that the office's pages can change.
     """
-    gone = season.league.players.exclude(merged_into=None).filter(registrations__season=season)
-    for former in gone.distinct().order_by("pk"):
+    entrants = Entrant.objects.filter(competition__season=season)
+    took_part = (
+        Q(pk__in=season.registrations.values("player"))
+        | Q(pk__in=entrants.values("player"))
+        | Q(pk__in=entrants.values("partner"))
+    )
+    for former in season.league.players.exclude(merged_into=None).filter(took_part).order_by("pk"):
         now = current_self(former)
         merge = Merge.objects.filter(duplicate=former).first()
         if why_two_people(now, former):
@@ -154,6 +171,12 @@ def hand_over(giver: Player, taker: Player) -> None:
     _move(giver, taker, open_games(giver), _open_entries(giver))
     _open_namings().filter(player=giver).update(player=taker)
     _open_namings().filter(replaced=giver).update(replaced=taker)
+    # Where both have a start at one game, or are signed in to one night, the taker's stands.
+    own = _open_handicaps(taker).filter(competition=OuterRef("competition"), game=OuterRef("game"))
+    _open_handicaps(giver).exclude(Exists(own)).update(player=taker)
+    _open_arrivals(giver).filter(night__in=_open_arrivals(taker).values("night")).delete()
+    _open_arrivals(giver).update(player=taker)
+    _follow_handicaps(taker)
     for theirs in giver.registrations.filter(season__closed_on=None):
         squads = taker.registrations.filter(season=theirs.season, left_on=None)
         if theirs.season.one_team_each and squads and not squads.filter(team=theirs.team):
@@ -214,12 +237,16 @@ def undo_merge(season: Season, merge: Merge, *, by: Actor) -> None:
     _move(kept, duplicate, open_games(kept).filter(games), entries)
     merge.named.update(player=duplicate)
     merge.replaced.update(replaced=duplicate)
+    merge.handicaps.update(player=duplicate)
+    merge.arrivals.update(player=duplicate)
+    _follow_handicaps(kept, duplicate)
     for theirs in merge.registrations.filter(of_duplicate=True):
         squad = {"season": theirs.season, "team": theirs.team}
         duplicate.registrations.create(**squad, **_terms(theirs))
         now = kept.registrations.filter(**squad)
         if ours := merge.registrations.filter(of_duplicate=False, **squad).first():
             now.update(signed_on=ours.signed_on, approved=ours.approved)
+            now.filter(transfer=theirs.transfer).update(transfer=ours.transfer)
             if ours.left_on and not _played_since(kept, ours):
                 now.update(left_on=ours.left_on)
         elif not records.games_for(kept, theirs.team, theirs.season).exists():
@@ -236,7 +263,15 @@ def _played_since(player: Player, left: FormerRegistration) -> bool:
 
 
 def _terms(registration: Registration | FormerRegistration) -> dict[str, Any]:
-    return {name: getattr(registration, name) for name in ("signed_on", "left_on", "approved")}
+    names = ("signed_on", "left_on", "approved", "transfer")
+    return {name: getattr(registration, name) for name in names}
+
+
+def _follow_handicaps(*players: Player) -> None:
+    """Give the cards that have not begun the starts that these players now have."""
+    competitions = Competition.objects.filter(handicaps__player__in=players, season__closed_on=None)
+    for competition in competitions.distinct():
+        restart_cards(competition)
 
 
 def _move(

@@ -6,7 +6,8 @@ from django.urls import reverse
 from league.cards.models import CardGame, Naming
 from league.clubs.models import Player, Team
 from league.fixtures.models import Match
-from league.seasons.models import Competition, Entrant, Season
+from league.nights.models import Arrival
+from league.seasons.models import Competition, Entrant, Handicap, Season
 
 
 class RulesDraft(models.Model):
@@ -75,6 +76,8 @@ class Merge(models.Model):
     duplicate = models.OneToOneField(Player, models.CASCADE, related_name="merge")
     games = models.ManyToManyField(CardGame, related_name="+")
     entrants = models.ManyToManyField(Entrant, related_name="+")
+    handicaps = models.ManyToManyField(Handicap, related_name="+")
+    arrivals = models.ManyToManyField(Arrival, related_name="+")
     # Steps in a line-up's history.
     named = models.ManyToManyField(Naming, related_name="+")
     replaced = models.ManyToManyField(Naming, related_name="+")
@@ -96,6 +99,7 @@ class FormerRegistration(models.Model):
     signed_on = models.DateField(null=True, blank=True)
     left_on = models.DateField(null=True, blank=True)
     approved = models.BooleanField()
+    transfer = models.PositiveSmallIntegerField(default=0)
 
     def __str__(self) -> str:
         return f"{self.team}, before {self.merge}"

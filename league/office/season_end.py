@@ -154,14 +154,15 @@ def _copy_handicaps(
 ) -> None:
     """A team's start goes with it only if it stays in its division."""
     handicaps = Handicap.objects.filter(competition__in=divisions).exclude(player__erased=True)
-    kept = [
-        each
-        for each in handicaps.select_related("competition", "team")
-        if not each.team or places.get(each.team) == each.competition
-    ]
-    for each in kept:
-        each.pk, each.competition = None, divisions[each.competition]
-    Handicap.objects.bulk_create(kept)
+    kept: dict[object, Handicap] = {}
+    found = handicaps.select_related("competition", "team", "player")
+    # A player's own start comes before that of an entry that was merged into them.
+    for each in sorted(found, key=lambda each: bool(each.player and each.player.merged_into_id)):
+        if not each.team or places.get(each.team) == each.competition:
+            each.pk, each.competition = None, divisions[each.competition]
+            each.player = each.player and current_self(each.player)
+            kept.setdefault((each.competition, each.game, each.holder), each)
+    Handicap.objects.bulk_create(kept.values())
 
 
 def first_night(season: Season) -> dt.date:

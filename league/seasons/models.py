@@ -175,7 +175,7 @@ class Competition(models.Model):
     def starts(self) -> list["Handicap"]:
         """Its handicaps, as first read. A plate has its cup's."""
         ours = Q(competition=self.pk) | Q(competition__cup__plate=self.pk)
-        return list(Handicap.objects.filter(ours).select_related("player"))
+        return list(Handicap.objects.filter(ours))
 
     @property
     def match_night(self) -> int:

@@ -1,18 +1,25 @@
 import pytest
 
 from league.access.actors import HOST
+from league.cards.handicaps import set_handicap
 from league.cards.models import Appearance, Naming
 from league.cards.operations import open_card
 from league.clubs.models import Player
 from league.common.errors import Refusal
 from league.common.names import alike
 from league.fixtures.operations import add_match
+from league.money.operations import record
+from league.nights.door import sign_in
+from league.nights.queries import Door
 from league.office.duplicates import likely_duplicates, merge_players, undo_merge
 from league.office.players import rename_player, transfer_player
 from league.office.season_end import delete_season, reopen_season, start_next_season
-from league.seasons.models import Entrant, Registration
+from league.office.setup import change_limits
+from league.seasons.models import Entrant, Handicap, Registration
 from league.seasons.operations import register_player
 from tests.builders import words
+from tests.money.books import Treasury
+from tests.nights.evenings import start_night
 from tests.office.helpers import DAY, names, roll_over, seat, singles_cup, team
 
 
@@ -47,7 +54,8 @@ def test_a_merge_knows_every_row_that_points_at_a_player():
     }
     moved = {"Appearance.player", "Registration.player", "Entrant.player", "Entrant.partner"}
     moved |= {"Naming.player", "Naming.replaced"}
-    moved |= {"Answer.player", "Pick.player"}  # read through `merged_into`
+    moved |= {"Handicap.player", "Arrival.player"}
+    moved |= {"Answer.player", "Pick.player", "Line.player", "Winner.player"}  # by `merged_into`
     about_merges = {"Player.merged_into", "Merge.kept", "Merge.duplicate"}
     assert pointing == moved | about_merges | {"TwoPeople.older", "TwoPeople.newer"}
 
@@ -170,3 +178,76 @@ def test_a_merge_and_a_new_name_outlast_the_deleting_of_their_season(night, bobs
         "Cath Cedar",
         "Des Damson",
     ]
+
+
+def give_start(division, player, points):
+    handicap = Handicap(competition=division, player=player, game="Darts", points=points)
+    set_handicap(handicap, division.rulebook.format, by=HOST)
+
+
+@pytest.mark.parametrize(("bobs_own", "merged"), [(0, 100), (40, 40)])
+def test_a_merged_player_has_one_handicap_and_the_kept_entrys_comes_first(
+    night, bobs, bobs_own, merged
+):
+    def starts():
+        return [(night.line(number).game.terms.start.points or [0])[0] for number in (1, 2)]
+
+    change_limits(night.season, unseen_line_ups=False, by=HOST)
+    if bobs_own:
+        give_start(night.division, bobs[0], bobs_own)
+    give_start(night.division, bobs[1], 100)
+    merge = merge_players(night.season, *bobs, by=HOST)
+    assert starts() == [merged, merged]
+    undo_merge(night.season, merge, by=HOST)
+    assert starts() == [bobs_own, 100]
+
+    merge_players(night.season, *bobs, by=HOST)
+    carried = Handicap.objects.filter(competition__season=roll_over(night))
+    assert list(carried.values_list("player", "points")) == [(bobs[0].pk, merged)]
+
+
+def test_a_player_is_at_the_door_once_after_a_merge_or_a_new_name(night, bobs):
+    night.season = roll_over(night)
+    evening, (bob, robert) = start_night(night, []), bobs
+
+    def here():
+        return [name.label for name in Door(evening).here]
+
+    sign_in(evening, robert.pk, by=HOST)
+    merge = merge_players(night.season, bob, robert, by=HOST)
+    assert here() == ["Bob Beech"]
+    undo_merge(night.season, merge, by=HOST)
+    assert here() == ["Robert Beech"]
+    sign_in(evening, bob.pk, by=HOST)
+    merge_players(night.season, bob, robert, by=HOST)
+    rename_player(night.season, bob, "Bob Birch", by=HOST)
+    assert here() == ["Bob Birch"]
+
+
+def test_a_merged_or_renamed_player_has_one_statement(night, bobs):
+    money = Treasury(night)
+    for player, fee in zip(bobs, (500, 300), strict=True):
+        record(night.league, "fee", fee, payer=player, by=HOST)
+    merge = merge_players(night.season, *bobs, by=HOST)
+    assert money.owed() == {"Bob Beech": 800}
+    undo_merge(night.season, merge, by=HOST)
+    assert money.owed() == {"Bob Beech": 500, "Robert Beech": 300}
+    renamed = rename_player(roll_over(night), bobs[0], "Bob Birch", by=HOST)
+    record(night.league, "payment", 200, payer=renamed, method="cash", by=HOST)
+    assert money.owed() == {"Bob Birch": 300, "Robert Beech": 300}
+
+
+def test_undoing_a_merge_gives_back_a_transfer_that_had_been_counted(night, bobs):
+    bob, robert = bobs
+    robert.registrations.update(transfer=1)
+    undo_merge(night.season, merge_players(night.season, bob, robert, by=HOST), by=HOST)
+    assert [each.registrations.get().transfer for each in bobs] == [0, 1]
+
+
+def test_a_player_with_no_team_keeps_a_new_name_when_their_season_is_reopened(night):
+    [entrant] = singles_cup(night.season, night.league.players.create(name="Wal Kin"))
+    mistake = roll_over(night)
+    rename_player(mistake, entrant.player, "Wal King", by=HOST)
+    delete_season(mistake, by=HOST)
+    reopen_season(night.season, by=HOST)
+    assert Entrant.objects.get(pk=entrant.pk).name == "Wal King"
