@@ -1,3 +1,5 @@
+"""The form that takes a file, and the one that holds every question about it."""
+
 import datetime as dt
 from collections import defaultdict
 from copy import deepcopy
@@ -13,11 +15,11 @@ from league.common.names import NAME_LENGTH, tidy
 from league.fixtures.forms import DayField
 from league.sheets.findings import LEAVE, Asked, Choices, where
 from league.sheets.operations import Preview
-from league.sheets.parse.blocks import ROLES, Fate, row_question
+from league.sheets.parse.blocks import ROLES, Block, Fate, row_question
 from league.sheets.parse.files import MOST_BYTES, File, Sheet
 from league.sheets.parse.headings import Kind
 from league.sheets.parse.layouts import NOTE
-from league.sheets.parse.reading import Cell, Part
+from league.sheets.parse.reading import Cell
 
 PASTED = "Pasted cells"
 FILE_TYPES = ".xlsx,.xls,.ods,.csv,.tsv,.txt"
@@ -57,13 +59,13 @@ class UploadForm(OperationForm):
         return File(PASTED, self.cleaned_data["pasted"].encode(errors="replace"))
 
 
-@dataclass(frozen=True)
 class BlockFields:
-    part: Part
-    settings: list[forms.BoundField]  # what it holds, its table, its game and its division
-    columns: list[forms.BoundField]
-    meanings: list[tuple[str, str]]  # each column's heading, and what it was read as
-    is_unread: bool  # so its settings are shown at once
+    def __init__(self, block: Block) -> None:
+        self.block = block
+        self.settings: list[forms.BoundField] = []  # what it holds, its table, game and division
+        self.columns: list[forms.BoundField] = []
+        self.meanings: list[tuple[str, str]] = []  # each column's heading, and what it was read as
+        self.is_unread = block.kind != Kind.NOTHING and not (block.matches or block.entries)
 
 
 @dataclass(frozen=True)
@@ -93,7 +95,7 @@ class PreviewForm(OperationForm):
         for one in settled:
             by_block[one.question.block].append(one)
         self.sheets = [self._sheet(at, by_block) for at in range(len(preview.reading.sheets))]
-        blocks = [part.block for part in preview.reading.parts]
+        blocks = preview.reading.blocks
         if any(one.kind == Kind.TOTALS and "up to" not in one.columns for one in blocks):
             yesterday = preview.plan.season.league.today() - dt.timedelta(days=1)
             self.fields["up_to"] = DayField(
@@ -114,14 +116,11 @@ class PreviewForm(OperationForm):
         options, name = list(question.options.items()), f"ask-{question.code}"
         if not options:
             self.fields[name] = forms.CharField(max_length=NAME_LENGTH, **details)
-        elif len(options) <= len(Kind) and (is_open or question.block is None):
-            self.fields[name] = forms.ChoiceField(
-                choices=options, widget=forms.RadioSelect, **details
-            )
         else:
-            self.fields[name] = forms.ChoiceField(
-                choices=[("", "Choose…")] * is_open + options, **details
-            )
+            is_short = len(options) <= len(Kind) and (is_open or question.block is None)
+            blank = [("", "Choose…")] if is_open and not is_short else []
+            widget = forms.RadioSelect if is_short else forms.Select
+            self.fields[name] = forms.ChoiceField(choices=blank + options, widget=widget, **details)
         self.asked[name] = asked
         return self[name]
 
@@ -136,13 +135,9 @@ class PreviewForm(OperationForm):
             is_plain = Fate.USED in fates and Fate.PARTLY not in fates and line not in bad
             if len(rows) < (FIRST_ROWS_SHOWN if is_plain else MOST_ROWS_SHOWN):
                 rows.append((line, cells[:MOST_COLUMNS_SHOWN], line in bad))
-        width = max(
-            (at + 1 for _, cells, _ in rows for at, c in enumerate(cells) if c.text), default=0
-        )
-        rows = [
-            (line, (cells + [Cell("", "")] * width)[:width], wrong) for line, cells, wrong in rows
-        ]
-        parts = [part for part in reading.parts if part.block.sheet is sheet]
+        width = max((at + 1 for row in rows for at, c in enumerate(row[1]) if c.text), default=0)
+        for _, cells, _ in rows:
+            cells[:] = (cells + [Cell("", "")] * width)[:width]
         self.fields[f"line-{number}"] = forms.IntegerField(label="Line", required=False)
         self.fields[f"role-{number}"] = forms.ChoiceField(
             label="What it is", choices=ROLES, required=False
@@ -152,29 +147,27 @@ class PreviewForm(OperationForm):
             [get_column_letter(at + 1) for at in range(width)],
             rows,
             len(sheet.rows) - len(rows),
-            [self._block(part, by_block[part.block.number]) for part in parts],
+            [
+                self._block(one, by_block[one.number])
+                for one in reading.blocks
+                if one.sheet is sheet
+            ],
             self[f"line-{number}"],
             self[f"role-{number}"],
         )
 
-    def _block(self, part: Part, asked: list[Asked]) -> BlockFields:
-        block, settings, columns, meanings = part.block, [], [], []
-        for one in sorted(asked, key=lambda one: not one.question.key.startswith("kind:")):
-            question = one.question
+    def _block(self, block: Block, asked: list[Asked]) -> BlockFields:
+        shown, kind = BlockFields(block), block.kind_question().key
+        for one in sorted(asked, key=lambda one: one.question.key != kind):
+            question, has_room = one.question, len(self.fields) < MOST_FIELDS
             if question.column is not None:
-                meanings.append((question.text, question.options[one.answer or LEAVE]))
-            if len(self.fields) >= MOST_FIELDS:
-                continue
-            if question.column is None:
-                is_kind = question.key.startswith("kind:")
-                settings.append(self._ask(one._replace(answer=block.kind) if is_kind else one))
-            else:
-                samples = " · ".join(
-                    value[:30] for value in block.values(question.column)[:SAMPLES]
-                )
-                columns.append(self._ask(one, samples))
-        is_unread = block.kind != Kind.NOTHING and not (part.matches or part.entries)
-        return BlockFields(part, settings, columns, meanings, is_unread)
+                shown.meanings.append((question.text, question.options[one.answer or LEAVE]))
+                samples = " · ".join(text[:30] for text in block.values(question.column)[:SAMPLES])
+                shown.columns.extend([self._ask(one, samples)] if has_room else [])
+            elif has_room:
+                answer = block.kind if question.key == kind else one.answer
+                shown.settings.append(self._ask(one._replace(answer=answer)))
+        return shown
 
     def has_ticks(self) -> bool:
         return any(field.initial for field in self.open)
@@ -197,9 +190,7 @@ class PreviewForm(OperationForm):
         }
         for name, question in changed.items():
             choices.answer(question, data[name])
-            if question.key.startswith(
-                "kind:"
-            ):  # whether to carry a table forward is for this file
+            if question.key.startswith("kind:"):  # to carry a table forward is for this file alone
                 choices.passing[question.key] = data[name]
             elif question.column is not None and data[name] not in (LEAVE, NOTE):
                 # A meaning given to one column is taken from any other that had it.

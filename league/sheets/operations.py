@@ -30,7 +30,8 @@ from league.sheets.match.plan import Plan, stamp_of
 from league.sheets.match.planner import Planner
 from league.sheets.models import FILE_NAME_LENGTH, Import, in_force
 from league.sheets.parse.files import File
-from league.sheets.parse.reading import Context, Reading, read
+from league.sheets.parse.reading import Reading, read
+from league.sheets.parse.rows import Context
 from league.sheets.rulebooks import RuleChanges, scores_only
 from league.tables.standings import Standings
 

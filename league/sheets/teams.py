@@ -11,14 +11,14 @@ from league.seasons.operations import begin_change
 from league.sheets.apply.save import save_plan
 from league.sheets.findings import Choices, Findings
 from league.sheets.match.plan import Plan
-from league.sheets.parse.blocks import Hints, cut, identify
+from league.sheets.parse.blocks import cut
 from league.sheets.parse.cells import DateReader
+from league.sheets.parse.columns import identify
 from league.sheets.parse.files import File, read_sheets
 from league.sheets.parse.headings import Kind, Vocabulary
-from league.sheets.parse.lists import TeamRow, read_list
-from league.sheets.parse.results import has_errors
-
-__all__ = ["TeamRow", "add_teams", "read_teams"]
+from league.sheets.parse.leftovers import name_errors
+from league.sheets.parse.lists import read_list
+from league.sheets.parse.rows import Context, TeamRow
 
 SOURCE = "The list of teams"
 
@@ -30,15 +30,13 @@ def read_teams(text: str | bytes) -> list[TeamRow]:
     sheet = next((sheet for sheet in sheets if "team" in sheet.name.casefold()), sheets[0])
     findings = Findings(Choices(Kind.TEAMS, {sheet.name: Kind.TEAMS}), SOURCE)
     blocks = cut(sheet, Vocabulary(), findings)
-    identify(blocks, Hints(Vocabulary()), True, findings)
-    teams = [
-        replace(row, division=row.division or block.division)
-        for block in blocks
-        for row in read_list(block, DateReader(), findings)
-        if isinstance(row, TeamRow)
-    ]
-    for row in (row for block in blocks for row in block.rows if has_errors(row, block)):
-        findings.fault(row.line, "A cell holds a spreadsheet's error. Type its value.")
+    identify(blocks, Context(), True)
+    teams = []
+    for block in blocks:
+        rows = read_list(block, DateReader())
+        teams += [replace(row, division=row.division or block.division) for row in rows]
+        for row in block.rows:
+            name_errors(block, row)
     if not teams and not findings.faults:
         findings.fault(0, "It lists no teams. Put one on each line, with its pub after a comma.")
     findings.require_none()

@@ -11,7 +11,7 @@ import pytest
 from league.sheets.findings import Choices
 from league.sheets.parse import reading
 from league.sheets.parse.files import File
-from league.sheets.parse.reading import Context
+from league.sheets.parse.rows import Context
 
 ONE_SCORE = "date,home,away,score"
 TWO_SCORES = "date,home,away,darts,doms"
@@ -26,8 +26,8 @@ def reading_of(content, context=None, choices=None):
     return reading.read(File("results.csv", data), context or Context(), choices or Choices())
 
 
-def parts_of(content, context=None, choices=None):
-    return reading_of(content, context, choices).parts
+def blocks_of(content, context=None, choices=None):
+    return reading_of(content, context, choices).blocks
 
 
 def read(content, season=""):

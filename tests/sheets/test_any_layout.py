@@ -14,7 +14,7 @@ from league.common.errors import Refusal
 from league.sheets.operations import Job, import_file
 from league.sheets.parse.blocks import Fate
 from league.sheets.parse.files import File
-from league.sheets.parse.reading import Context
+from league.sheets.parse.rows import Context
 from league.tables.results import read_season
 from league.tables.standings import standings
 from tests.sheets.sheets import reading_of, xlsx
@@ -177,7 +177,7 @@ def test_every_cell_that_is_marked_as_left_out_is_also_named():
         if findings.obstacles():
             continue
         said = [*findings.warnings, *findings.left_out]
-        unread = [part.block for part in reading.parts if part.block.kind == "nothing"]
+        unread = [block for block in reading.blocks if block.kind == "nothing"]
         lines = {one.line for one in said}
         lines |= {row.line for b in unread for row in (*b.titles, *b.header_rows, *b.rows)}
         has_columns = any("the column" in one.text for one in said)

@@ -6,8 +6,8 @@ import openpyxl
 import pytest
 
 from league.sheets.findings import Choices
-from league.sheets.parse.reading import Context
-from tests.sheets.sheets import open_questions, parts_of, read, reading_of, saved, xlsx
+from league.sheets.parse.rows import Context
+from tests.sheets.sheets import blocks_of, open_questions, read, reading_of, saved, xlsx
 
 SEASON = "2026-27"
 RESULTS = ["06/10 Swan v Plough 6-3", "13/10 Bell v Star 2-7"]
@@ -102,8 +102,8 @@ def test_what_may_be_a_slip_is_pointed_out(rows, warning):
 )
 def test_matches_under_a_cups_name_are_a_question(answer, days):
     [question] = open_questions(read(CUP)[1])
-    [part] = parts_of(CUP, choices=Choices(lasting={question.key: answer}))
-    assert [row.date.day for row in part.matches] == days
+    [block] = blocks_of(CUP, choices=Choices(lasting={question.key: answer}))
+    assert [row.date.day for row in block.matches] == days
 
 
 def match(home, away, score="6-3"):
@@ -111,12 +111,12 @@ def match(home, away, score="6-3"):
 
 
 def tabs_read(tabs):
-    return parts_of(xlsx(tabs), Context(SEASON))
+    return blocks_of(xlsx(tabs), Context(SEASON))
 
 
 def test_a_tab_gives_its_date():
-    parts = tabs_read({"6 Oct": match("Swan", "Plough"), "13 Oct": match("Bell", "Star")})
-    assert [(part.matches[0].date, part.block.division) for part in parts] == [
+    blocks = tabs_read({"6 Oct": match("Swan", "Plough"), "13 Oct": match("Bell", "Star")})
+    assert [(block.matches[0].date, block.division) for block in blocks] == [
         (dt.date(2026, 10, 6), ""),
         (dt.date(2026, 10, 13), ""),
     ]
@@ -125,10 +125,10 @@ def test_a_tab_gives_its_date():
 def test_tabs_are_grouped_into_divisions_by_name():
     table = [["Team", "P", "Pts"], ["Swan", 1, 2]]
     tabs = {"North Results": match("Swan", "Plough"), "North Fixtures": match("Plough", "Swan", "")}
-    parts = tabs_read(tabs | {"South": match("Bell", "Star"), "North Table": table})
-    assert [part.block.division for part in parts] == ["North", "North", "South", "North"]
-    parts = tabs_read({"North": table, "South": [table[0], ["Bell", 1, 0]]})
-    assert [(part.block.kind, part.block.division) for part in parts] == [
+    blocks = tabs_read(tabs | {"South": match("Bell", "Star"), "North Table": table})
+    assert [block.division for block in blocks] == ["North", "North", "South", "North"]
+    blocks = tabs_read({"North": table, "South": [table[0], ["Bell", 1, 0]]})
+    assert [(block.kind, block.division) for block in blocks] == [
         ("totals", "North"),
         ("totals", "South"),
     ]
@@ -137,7 +137,7 @@ def test_tabs_are_grouped_into_divisions_by_name():
 def test_last_seasons_tab_and_the_fines_are_left_out():
     fines = [["Team", "Owes"], ["Swan", 5], ["Swan", 2]]
     tabs = {"2025-26": match("Swan", "Plough"), "2026-27": match("Swan", "Plough"), "Fines": fines}
-    assert [part.block.kind for part in tabs_read(tabs)] == ["nothing", "results", "nothing"]
+    assert [block.kind for block in tabs_read(tabs)] == ["nothing", "results", "nothing"]
 
 
 def test_a_tab_of_results_under_strange_headings_is_not_passed_over():
@@ -177,7 +177,7 @@ def test_a_pub_is_the_same_without_its_article(night, secretary):
 
 
 def test_deductions_with_no_reason_are_not_a_table():
-    assert [part.block.kind for part in parts_of("Team,Points\nSwan,-2\nBell,1")] == ["adjustments"]
+    assert [block.kind for block in blocks_of("Team,Points\nSwan,-2\nBell,1")] == ["adjustments"]
 
 
 def test_winners_with_no_scores_are_not_dropped_in_silence():

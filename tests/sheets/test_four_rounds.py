@@ -8,7 +8,7 @@ import pytest
 
 from league.sheets.findings import Findings
 from league.sheets.match.meetings import Meeting, identify, list_matches
-from league.sheets.parse.results import MatchRow
+from league.sheets.parse.rows import MatchRow
 from scoring.match import StatedScore
 
 ROUND = [("AB", "CD"), ("CA", "DB"), ("AD", "BC")]

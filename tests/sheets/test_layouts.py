@@ -4,7 +4,7 @@ import datetime as dt
 
 import pytest
 
-from tests.sheets.sheets import parts_of, read, sheet, xlsx
+from tests.sheets.sheets import blocks_of, read, sheet, xlsx
 
 
 def understood(content):
@@ -99,7 +99,7 @@ def test_the_key_may_be_the_teams_sheet():
         "Fixtures": [[dt.date(2026, 10, 6), "2 v 1"]],
         "Teams": [["No", "Team"], [1, "Swan"], [2, "Bell"]],
     }
-    assert list(map(str, parts_of(xlsx(tabs))[0].matches)) == ["Bell v Swan"]
+    assert list(map(str, blocks_of(xlsx(tabs))[0].matches)) == ["Bell v Swan"]
 
 
 @pytest.mark.parametrize(

@@ -229,3 +229,37 @@ SECOND = {
 def test_another_file_of_the_same_kind(secretary, content, expected):
     secretary.imports(content)
     assert held() == expected
+
+
+FIRST_WEEKS = (
+    "01/10/26 Black Horse v Cons Club {}; 01/10/26 Fleece v Railway A {}; "
+    "08/10/26 Cons Club v Fleece {}"
+)
+KEPT = {
+    "points-too.csv": FIRST_WEEKS.format("6-3", "4-5", "7-2")
+    + "; 08/10/26 Railway A v Black Horse; 15/10/26 Black Horse v Fleece",
+    "singles-and-pairs.csv": FIRST_WEEKS.format("6-4", "3-7", "8-2"),
+    "group-chat.txt": "Cons Club v Fleece 7-2; Railway A v Black Horse 4-5; "
+    "Woolpack v Dog & Gun; Fleece B v Junction 9-0",
+}
+
+
+@pytest.mark.parametrize("name", KEPT)
+def test_a_sheet_as_people_keep_it_is_imported_rightly(secretary, name):
+    content = (FILES / "kept" / name).read_bytes()
+    content = content.replace(b" (flooded cellar)", b"")  # which is a question, below
+    secretary.imports(content, "--new-team=Fleece B")
+    assert held() == KEPT[name]
+
+
+@pytest.mark.parametrize(
+    ("name", "asked"),
+    [
+        ("wall-sheet.csv", 'line 5: The column "5s & 3s" seems to hold numbers'),
+        ("gazette.txt", 'line 5: "Pairs: Fleece 2 Railway A 1'),
+        ("group-chat.txt", 'line 4: "Woolpack v Dog & Gun OFF'),
+        ("home-and-away-table.txt", 'line 3: The column "W" seems to hold figures'),
+    ],
+)
+def test_a_score_that_would_be_lost_from_such_a_sheet_is_a_question(secretary, name, asked):
+    assert asked in secretary.is_refused((FILES / "kept" / name).read_bytes())

@@ -8,7 +8,7 @@ import pytest
 
 from league.fixtures.models import Match
 from league.seasons.models import Adjustment, Season
-from tests.sheets.sheets import ONE_SCORE, TWO_SCORES, reading_of, sheet
+from tests.sheets.sheets import ONE_SCORE, TWO_SCORES, open_questions, reading_of, sheet
 
 GOOD = "06/10/2026,Swan,Bell,6-3"
 TABLE = "Team,P,W,L,F,A,Pts\nSwan,2,2,0,12,6,4\nBell,2,0,2,6,12,0\n"
@@ -52,6 +52,50 @@ GROUPS = [
 def test_the_command_names_the_line_and_the_way_to_answer(secretary, content, line, words):
     message = secretary.is_refused(content)
     assert re.search(rf"line {line}: .*{re.escape(words)}.* --answer \w+=ANSWER", message), message
+
+
+STATISTICS = "HST,AST,HF,AF,HC,AC,HY,AY"
+FIGURES = ["8,6,17,13,3,4,1,0", "11,2,9,10,5,7,2,2", "4,5,12,19,0,1,3,4"]
+
+
+@pytest.mark.parametrize(
+    ("headings", "cells", "asked"),
+    [
+        ("Us,Them", ["2,1", "0,3", "1,1"], ["Us", "Them"]),
+        (
+            "Home bones,Crowd,Away bones",
+            ["2,40,1", "0,31,3", "1,9,1"],
+            ["Home bones", "Away bones"],
+        ),
+        ("Doms won", ["2", "0", "1"], ["Doms won"]),
+        ("Pool", ["2-1", "0-3", "1-2"], ["Pool"]),
+        (
+            f"{STATISTICS},Us,Them",
+            [f"{row},{n},{5 - n}" for n, row in enumerate(FIGURES)],
+            ["Us", "Them"],
+        ),
+        (STATISTICS, FIGURES, []),
+        ("Crowd", ["40", "31", "9"], []),
+        ("Home pts,Away pts", ["2,0", "0,2", "2,0"], []),
+        ("Home 180s,Away 180s", ["2,1", "0,3", "1,1"], []),
+        ("Us,Them", ["6,3", "4,5", "7,2"], []),  # the score again
+        ("H singles,A singles,H pairs,A pairs", ["4,2,2,1", "3,3,1,2", "5,1,2,1"], []),
+        ("Chalker", ["Bob", "", ""], []),
+    ],
+)
+def test_columns_beside_a_score_are_named_and_asked_about_if_they_could_be_another(
+    headings, cells, asked
+):
+    rows = map(",".join, zip(["Swan,Bell,6-3", "Bell,Oak,4-5", "Oak,Swan,7-2"], cells, strict=True))
+    findings = reading_of(sheet(*rows, header=f"Home,Away,Score,{headings}")).findings
+    assert [one.text.split('"')[1] for one in open_questions(findings)] == asked
+    [said] = findings.left_out
+    assert re.findall(r'"(.*?)"', said.text) == headings.split(",")
+
+
+def test_a_table_with_home_and_away_halves_is_not_read_as_one_of_them(secretary):
+    halves = "Team,P,W,L,F,A,W,L,F,A,Pts\nSwan,2,1,0,6,3,0,1,3,6,2\nBell,2,0,1,3,6,1,0,6,3,2"
+    assert '"W" seems to hold figures' in secretary.is_refused(halves)
 
 
 def test_a_list_with_one_side_a_row_is_not_read_as_home_and_away(secretary):

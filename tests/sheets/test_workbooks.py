@@ -10,7 +10,7 @@ import pytest
 
 from league.common.errors import Refusal
 from league.seasons.models import Competition
-from tests.sheets.sheets import ods, parts_of, read, saved, xls, xlsx
+from tests.sheets.sheets import blocks_of, ods, read, saved, xls, xlsx
 
 TUESDAY = dt.date(2026, 10, 6)
 HEADER = ["Date", "Home", "Away", "Score"]
@@ -72,7 +72,7 @@ def test_a_fault_on_any_sheet_saves_none_of_them(secretary):
 
 def test_the_order_of_day_and_month_holds_across_sheets():
     book = {"A": [HEADER, ["11/8/26", "Swan", "Bell"]], "B": [HEADER, ["11/15/26", "Star", "Oak"]]}
-    assert parts_of(xlsx(book))[0].matches[0].date == dt.date(2026, 11, 8)
+    assert blocks_of(xlsx(book))[0].matches[0].date == dt.date(2026, 11, 8)
 
 
 def unpacks_to_101_mb():
@@ -119,7 +119,7 @@ def with_a_far_cell():
 )
 def test_a_workbook_refused_at_once(make, message):
     with pytest.raises(Refusal, match=message):
-        parts_of(make())
+        blocks_of(make())
 
 
 @pytest.mark.parametrize("days", [1e15, -1e15, 1e300, 3e6, -7e5, 2e9])
@@ -150,7 +150,7 @@ def test_a_damaged_workbook_is_read_or_refused():
         for _ in range(6):
             data[rng.randrange(512, 2200)] = rng.randrange(256)
         try:
-            parts_of(bytes(data))
+            blocks_of(bytes(data))
         except Refusal:
             refused += 1
     assert 0 < refused < 150
@@ -171,5 +171,5 @@ def test_what_each_sheet_holds():
         "Form": [["Player", "Team", "Played", "Won"], ["Ann", "Swan", 3, 2]],
         "League": [["Team", "P", "W", "Pts"], ["Swan", 2, 2, 4]],
     }
-    kinds = [part.block.kind.value for part in parts_of(xlsx(book))]
+    kinds = [block.kind.value for block in blocks_of(xlsx(book))]
     assert kinds == ["teams", "teams", "teams", "results", "nothing", "nothing", "table"]

@@ -28,7 +28,7 @@ from league.office.forms import NewCodeForm, StartLeagueForm, TeamsForm
 from league.office.setup import make_recovery_code
 from league.seasons.decorators import season_view
 from league.seasons.models import Entrant, Season
-from league.sheets.parse.lists import TeamRow
+from league.sheets.parse.rows import TeamRow
 from league.sheets.teams import add_teams, read_teams
 from scoring.words import counted
 

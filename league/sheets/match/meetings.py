@@ -14,7 +14,7 @@ from itertools import pairwise
 from typing import Any, TypeAlias
 
 from league.sheets.findings import Findings, Question
-from league.sheets.parse.results import MatchRow, Pairing, Scores
+from league.sheets.parse.rows import MatchRow, Pairing, Scores
 from scoring.match import StatedScore
 
 Listings: TypeAlias = dict[Pairing, list[MatchRow]]

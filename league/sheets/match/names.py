@@ -1,18 +1,15 @@
-"""Which team or player a name means, so that a slip never becomes a new one."""
+"""Which team a name means, so that a slip never becomes a new one."""
 
 import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from difflib import SequenceMatcher
-from itertools import combinations, permutations
 from typing import NamedTuple, Self, TypeAlias
 
-from league.common.names import APOSTROPHES, name_key
+from league.common.names import APOSTROPHES, name_key, name_words
 from league.sheets.findings import Findings, Question
 from league.sheets.parse.cells import is_number
-from league.sheets.parse.results import team_key
+from league.sheets.parse.rows import team_key
 from scoring.words import listed, quoted
 
 NEW = "new"  # the answer for a name that only looks like another
@@ -49,9 +46,7 @@ class Spelling:
     @classmethod
     def of(cls, name: str) -> Self:
         spaced = JOINED_MARK.sub(" ", APOSTROPHES.sub("", name).replace("'", ""))
-        letters = unicodedata.normalize("NFKD", spaced.casefold())
-        plain = "".join(letter for letter in letters if not unicodedata.combining(letter))
-        words = [word for word in WORDS.findall(plain) if word not in PADDING]
+        words = [w for w in WORDS.findall(" ".join(name_words(spaced))) if w not in PADDING]
         marks = [word for word in words if word.isdecimal() or len(word) <= LONGEST_MARK]
         stem = "".join(word for word in words if word not in marks)
         return cls(name, tuple(words), stem, tuple(marks))
@@ -208,31 +203,3 @@ def _question(name: str, alike: list[str], guess: Guess, known: Sequence[str]) -
         f'Correct the spelling or, if it really is another team, add --new-team "{name}".',
         likeliest=f"={best[0]}" if len(best) == 1 and best[0] in known else None,
     )
-
-
-# Players
-
-MOST_WORDS = 4
-LIKENESS = 0.84
-
-
-def _words(name: str) -> list[str]:
-    return re.findall(r"[^\W_]+", APOSTROPHES.sub("", name).replace("'", "").casefold())
-
-
-def shortens(short: str, name: str) -> bool:
-    """`Ann`, `Ash`, `A. Ash`, `Ann A` and `Ash, Ann` are all ways of writing Ann Ash."""
-    written, words = _words(short), _words(name)
-    if len(words) > MOST_WORDS or not any(len(word) > 1 and word in words for word in written):
-        return False
-    orders = (permutations if "," in short else combinations)(words, len(written))
-    return any(
-        all(word == full or word == full[0] for word, full in zip(written, order, strict=True))
-        for order in orders
-    )
-
-
-def resembles(one: str, other: str) -> bool:
-    """A slip in the spelling, or a fuller form of the name."""
-    likeness = SequenceMatcher(None, " ".join(_words(one)), " ".join(_words(other))).ratio()
-    return likeness >= LIKENESS or shortens(other, one)

@@ -4,10 +4,10 @@ The plan holds its own copy of the season's teams, pubs and divisions, and edits
 it would add is an unsaved model with a negative id, so later rows can point to it meanwhile.
 """
 
-import hashlib
+import datetime as dt
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
 from typing import Any, NamedTuple, TypeVar
@@ -17,19 +17,23 @@ from django.utils.text import slugify
 
 from league.cards.bulk import Result
 from league.cards.models import Card, CardGame
+from league.cards.scoreline import scoreline_of
 from league.clubs.models import Player, Pub, Team
 from league.common.errors import Refusal
 from league.common.names import NAME_LENGTH, checked_name, find, name_key
+from league.common.tokens import digest
 from league.fixtures.models import Match, no_result
 from league.play.log import Payload
-from league.seasons.models import Competition, Entrant, Registration, Season
-from league.seasons.operations import FIRST_DIVISION, LARGEST_SQUAD
-from league.sheets.findings import Findings, Question
+from league.seasons.models import Competition, Entrant, Season
+from league.seasons.operations import FIRST_DIVISION
+from league.sheets.findings import Findings
 from league.sheets.match import names
-from league.sheets.match.names import NEW, Mention
+from league.sheets.match.comparisons import Comparison
+from league.sheets.match.names import ONE_LIST, Mention
+from league.sheets.parse.blocks import Block
 from league.sheets.parse.headings import division_key
-from league.sheets.parse.lists import TeamRow
-from league.sheets.parse.results import team_key
+from league.sheets.parse.rows import TeamRow, team_key
+from league.tables.results import Fixture, SeasonResults, read_season
 from scoring import GameScore
 from scoring.words import counted, listed, quoted, suggestion
 
@@ -55,28 +59,6 @@ class CardChange:
     has_card: bool = False
     was_imported: bool = False
     is_replaceable: bool = False  # its card has only an imported score, so may be made afresh
-
-
-class Difference(NamedTuple):
-    team: str
-    figures: str  # theirs beside ours
-    hint: str
-
-
-@dataclass
-class Comparison:
-    """The secretary's own table, set against the one worked out here."""
-
-    title: str
-    agreeing: int = 0
-    differences: list[Difference] = field(default_factory=list)
-
-    @property
-    def verdict(self) -> str:
-        if not self.differences:
-            return "Yours is the same, for every team."
-        teams = self.agreeing + len(self.differences)
-        return f"Yours differs for {len(self.differences)} of {counted(teams, 'team')}."
 
 
 def stamp_of(season: Season) -> list[object]:
@@ -132,12 +114,15 @@ class Plan:
         self.divisions = {division_key(one.name): one for one in divisions}
         self.rulebooks = [season.rulebook, *(one.rulebook for one in self.divisions.values())]
         self._team_slugs = {team.slug for team in teams.values()}
-        self._former_names: dict[str, set[Player]] = defaultdict(set)
-        self._players: dict[tuple[int, str], Player | None] = {}
 
     def __bool__(self) -> bool:
         dropped = self.dropped_matches or self.dropped_cards
         return bool(any(self.new.values()) or self.edited or self.cards or dropped)
+
+    def turn_to(self, block: Block) -> Findings:
+        """Whatever is found from now on is said of this block's sheet."""
+        self.findings = self.findings.on(block.sheet.source, block.sheet.name)
+        return self.findings
 
     def add(self, row: M, noun: str = "") -> M:
         row.pk = next(self._ids)
@@ -168,28 +153,70 @@ class Plan:
     def version(self) -> str:
         """What is saved must be what was shown, though the season may change in between."""
         shown = (self.summary(), self.new_teams, self.new_players, sorted(self.findings.warnings))
-        return hashlib.sha256(repr(shown).encode()).hexdigest()[:16]
+        return digest(shown)
+
+    @cached_property
+    def stored(self) -> SeasonResults:
+        """The season as it is. Its adjustments and the like are edited in place by the plan."""
+        return read_season(self.season)
+
+    def outcome(self) -> SeasonResults:
+        """The season as it would be."""
+        stored, blank = self.stored, scoreline_of([])
+        entrants = {one.pk: one for one in (*stored.entrants, *self.entrants.values())}
+        fixtures = {fixture.id: fixture for fixture in stored.fixtures}
+        for match in self.new[Match]:
+            sides, card = (
+                (match.home_id, match.away_id, match.home, match.away),
+                match.rulebook.format,
+            )
+            fixtures[match.pk] = Fixture(
+                match.pk, None, *sides, None, None, card, blank, False, False
+            )
+        changes: dict[int, dict[str, Any]] = defaultdict(dict)
+        for row in (*self.new[Match], *self.edited):
+            if isinstance(row, Match):
+                changes[row.pk].update(date=row.date, planned_for=row.planned_for)
+        results = {pk: change.result.counting for pk, change in self.cards.items()}
+        results |= {match.pk: [] for match in self.dropped_cards}
+        for pk, scores in results.items():
+            changes[pk].update(scoreline=scoreline_of(scores), played=bool(scores), mark="")
+        dropped = {match.pk for match in self.dropped_matches}
+        kept = (
+            replace(one, home=entrants[one.home_id], away=entrants[one.away_id], **changes[pk])
+            for pk, one in fixtures.items()
+            if pk not in dropped
+        )
+        return replace(
+            stored,
+            competitions=[*stored.competitions, *self.new[Competition]],
+            entrants=sorted(entrants.values(), key=lambda entrant: entrant.name.casefold()),
+            fixtures=sorted(kept, key=lambda fixture: fixture.night or dt.date.max),
+        )
 
     # Teams, pubs and divisions
 
-    def spelling(self, mentions: Sequence[Mention], findings: Findings) -> Callable[[str], str]:
+    def respelt(self, rows: Sequence[TeamRow], *, are_distinct: bool = False) -> list[TeamRow]:
+        """The rows with the names that they mean, less any whose team is still in doubt."""
+        occasion = ONE_LIST if are_distinct else None
+        spelt = self.spelling([Mention(row.line, [row.team], occasion) for row in rows])
+        return [replace(row, team=team) for row in rows if (team := spelt(row.team))]
+
+    def spelling(self, mentions: Sequence[Mention]) -> Callable[[str], str]:
         """See `names.spelling`."""
         players = {key: one for key, one in self.entrants.items() if one.team is None}
         known = {key: one.name for key, one in (self.teams | players).items()}
         if all(team_key(name) in known for one in mentions for name in one.names):
             return lambda name: name
         teams = [entrant.name for entrant in self.entrants.values()]
-        found = () if self._opponents is None else names.guesses(mentions, teams, self._opponents)
+        found = () if (due := self._opponents()) is None else names.guesses(mentions, teams, due)
         guessed = {name: guess for name, guess in found if team_key(name) not in known}
-        return names.spelling(mentions, list(known.values()), guessed, findings)
+        return names.spelling(mentions, list(known.values()), guessed, self.findings)
 
-    @property
     def _opponents(self) -> dict[tuple[str, object], str] | None:
         """Whom each team is due to play each night. None while new names are usual."""
-        matches, new = (
-            Match.objects.filter(competition__in=self.season.divisions()),
-            self.new[Match],
-        )
+        matches = Match.objects.filter(competition__in=self.season.divisions())
+        new = self.new[Match]
         waiting = any(match.pk not in self.cards for match in new)
         if not (self.pubs or waiting or matches.filter(no_result()).exists()):
             return None
@@ -222,11 +249,9 @@ class Plan:
         if find(self.competitions, name):
             raise Refusal(f"{name} is a cup, and a cup's matches cannot be imported.")
         slug = _free_slug(name, {one.slug for one in self.competitions}, "division")
-        self.divisions[key] = self.add(
-            Competition(season=self.season, name=name, slug=slug), "division"
-        )
-        self.competitions.append(self.divisions[key])
-        return self.divisions[key]
+        division = self.divisions[key] = Competition(season=self.season, name=name, slug=slug)
+        self.competitions.append(self.add(division, "division"))
+        return division
 
     def place(self, teams: Sequence[str], division: str, fallback: str) -> list[Entrant]:
         """Put teams in one division: that named, else the one that they are in, else `fallback`."""
@@ -288,14 +313,14 @@ class Plan:
         changed = team_key(row.team) not in self.entrants
         [entrant] = self.place([row.team], row.division, division)
         self.team_of(entrant)
-        if row.withdrawn_on and not entrant.withdrawn_on:
+        if row.date and not entrant.withdrawn_on:
             # A sheet does not say what should become of its matches.
             if entrant.home_matches.exists() or entrant.away_matches.exists():
                 raise Refusal(
                     f"{entrant} has matches here. Withdraw it on the Withdrawals page, or empty "
                     "this cell."
                 )
-            self.change(entrant, withdrawn_on=row.withdrawn_on)
+            self.change(entrant, withdrawn_on=row.date)
             self.changes.append(f"Marked {entrant} as withdrawn.")
         if row.venue:
             pub = self.pub(row.venue)
@@ -304,82 +329,6 @@ class Plan:
                 self.changes.append(f"Changed the boards or the address of {pub}.")
             changed |= self.give_pub(self.teams[team_key(row.team)], pub)
         self.unchanged += not changed
-
-    # Players. A name is only ever looked for within its own team.
-
-    @cached_property
-    def _squads(self) -> dict[tuple[int, bool], list[Player]]:
-        """By team, and by whether they are signed this season."""
-        signed = Registration.objects.filter(season__league=self.season.league)
-        squads = defaultdict(list)
-        for one in signed.order_by("season__starts_on", "pk"):
-            squads[one.team_id, one.season_id == self.season.pk].append(self._selves[one.player_id])
-        return squads
-
-    @cached_property
-    def _selves(self) -> dict[int, Player]:
-        """By id, each entry of the league's players, or the one that it has been merged into."""
-        everyone, selves = self.season.league.players.in_bulk(), {}
-        for pk, player in everyone.items():
-            while player.merged_into_id:
-                player = everyone[player.merged_into_id]
-            selves[pk] = player
-            self._former_names[name_key(everyone[pk].name)].add(player)
-        return selves
-
-    def player(
-        self, team: Team, name: str, line: int, findings: Findings, others: Sequence[str] = ()
-    ) -> Player | None:
-        """Signed on if new. None while in doubt. `others` are name keys that it cannot mean."""
-        if (key := (team.pk, team_key(name))) not in self._players:
-            self._players[key] = self._find_player(team, name, line, findings, others)
-        return self._players[key]
-
-    def _find_player(
-        self, team: Team, name: str, line: int, findings: Findings, others: Sequence[str]
-    ) -> Player | None:
-        squad = self._squads[team.pk, True]
-        same = [player for player in squad if name_key(player.name) == name_key(name)]
-        same = same or [one for one in squad if one in self._former_names[name_key(name)]]
-        if len(same) == 1 or (same and others):
-            return same[0]
-        squad = [player for player in squad if name_key(player.name) not in others]
-        fits = same or [player for player in squad if names.shortens(name, player.name)]
-        if len(fits) == 1 and not others:
-            findings.warn(line, f"{quoted(name)} of {team} was taken as {fits[0]}.")
-            return fits[0]
-        fits = fits or [player for player in squad if names.resembles(name, player.name)]
-        options = dict(_player_options(fits))
-        question = Question(
-            f"player:{name_key(team.name)}:{name_key(name)}",
-            f"{quoted(name)} of {team} could be {listed(fits or ['nobody'], 'or')}.",
-            options | {NEW: "It is someone else"},
-            "Write the name as the squad has it.",
-        )
-        answer = findings.ask(line, question) if fits else NEW
-        if answer == NEW:
-            return self._sign(team, name)
-        return next((one for key, one in zip(options, fits, strict=True) if key == answer), None)
-
-    def _sign(self, team: Team, name: str) -> Player:
-        """One who played for the team in another season is the same person."""
-        if len(self._squads[team.pk, True]) >= LARGEST_SQUAD:
-            raise Refusal(
-                f"{team} already has {LARGEST_SQUAD} players, the most that a squad holds."
-            )
-        earlier = self._former_names[name_key(name)].intersection(self._squads[team.pk, False])
-        player = max(earlier, key=lambda one: one.pk, default=None)
-        player = player or self.add(Player(league=self.season.league, name=name))
-        self.add(Registration(season=self.season, team=team, player=player), "player")
-        self._squads[team.pk, True].append(player)
-        self.new_players.append(f"{player} ({team})")
-        return player
-
-
-def _player_options(fits: Sequence[Player]) -> Iterator[tuple[str, str]]:
-    for at, player in enumerate(fits):
-        has_namesake = sum(other.name == player.name for other in fits) > 1
-        yield f"{at}={player}", f"It is {player}" + f" (number {at + 1} to sign on)" * has_namesake
 
 
 def pub_key(name: str) -> str:

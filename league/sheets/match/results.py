@@ -1,28 +1,25 @@
 """Plans the changes that a file's rows make to a season's matches and their cards."""
 
 import datetime as dt
-import hashlib
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
 
 from django.db.models import Exists, OuterRef
 
 from league.cards import match_score, totals
 from league.cards.bulk import Result
-from league.cards.models import Absent, Card, CardEntry, CardGame, Photo, Score, Signature
-from league.cards.operations import blank_lines, check_given_legs
+from league.cards.models import Absent, Card, CardGame, Photo, Score, Signature
+from league.cards.operations import check_given_legs
 from league.cards.typed_scores import UNSAID
-from league.clubs.models import Player
 from league.common.errors import Refusal, sentence
+from league.common.tokens import digest
 from league.fixtures.models import Match
 from league.fixtures.values import day_and_year
-from league.play.totals import game_columns
-from league.seasons.formats import Games, Section
 from league.seasons.models import CarriedForward, Competition
 from league.seasons.presets import WHOLE_MATCH
 from league.sheets.findings import Findings, Misfit, Question
+from league.sheets.match.games import GamePlanner
 from league.sheets.match.meetings import (
     NUMBER_THEM,
     Meeting,
@@ -33,23 +30,16 @@ from league.sheets.match.meetings import (
     shown,
 )
 from league.sheets.match.names import Mention
-from league.sheets.match.plan import CardChange, GameLine, Plan, pub_key
+from league.sheets.match.plan import CardChange, Plan, pub_key
 from league.sheets.models import IMPORT_NOTES, imported_cards, matches_imported
-from league.sheets.parse.headings import Kind, Vocabulary, scored_games
-from league.sheets.parse.reading import Part
-from league.sheets.parse.results import GameRow, MatchRow, Pairing, Scores
+from league.sheets.parse.blocks import Block
+from league.sheets.parse.headings import Kind, Vocabulary, scored_games, vocabulary_of
+from league.sheets.parse.rows import MatchRow, Pairing, Scores
 from scoring import (
-    Event,
-    GameResult,
-    GameScore,
     ScoringError,
-    Terms,
-    event_from_data,
-    event_to_data,
-    score_game,
 )
-from scoring.match import CardedGame, StatedScore, score_match
-from scoring.words import counted, listed, quoted
+from scoring.match import StatedScore
+from scoring.words import listed, quoted
 
 MOST_ASKED_SINGLY = 8  # rows that have gone; any more are one question
 OTHER_SIDE = {Absent.HOME.value: Absent.AWAY.value, Absent.AWAY.value: Absent.HOME.value}
@@ -87,13 +77,13 @@ class Known:
 class MatchPlanner:
     """Takes a file's lists of matches in turn, and then looks for rows that have gone."""
 
-    def __init__(self, plan: Plan, words: Vocabulary) -> None:
-        self.plan, self.words = plan, words
+    def __init__(self, plan: Plan, words: Vocabulary, games: GamePlanner) -> None:
+        self.plan, self.words, self.games = plan, words, games
         self.today = plan.season.league.today()
         self.known: dict[Pairing, list[Known]] = defaultdict(list)
         self.results: dict[object, Result] = {}
         self.turned: set[int] = set()
-        self.findings, self.is_one_game = plan.findings, False  # of the list in hand
+        self.is_one_game = False  # the list in hand gives only one game's scores
         self._read_season()
 
     def _read_season(self) -> None:
@@ -103,10 +93,8 @@ class MatchPlanner:
         for match in Match.objects.filter(competition__in=season.divisions()).order_by("meeting"):
             if not {match.home_id, match.away_id} <= entrants.keys():
                 continue  # a player in two singles divisions is known by name only in the later
-            (home, match.home), (away, match.away) = (
-                entrants[match.home_id],
-                entrants[match.away_id],
-            )
+            home, match.home = entrants[match.home_id]
+            away, match.away = entrants[match.away_id]
             match.competition = match.home.competition
             by_id[match.pk] = Known(match, (home, away))
             self.known[home, away].append(by_id[match.pk])
@@ -122,47 +110,32 @@ class MatchPlanner:
                 one.has_card, one.imported = True, pk in imported
                 one.is_unsent = started and not sent_at
                 one.by_hand = started and not one.imported
-        stored = Score.objects.filter(card__match__competition__in=season.divisions()).order_by(
-            "pk"
-        )
+        stored = Score.objects.filter(card__in=cards).order_by("pk")
         columns = "card", "section", "home", "away", "legs", "absent"
         for pk, section, home, away, legs, absent in stored.values_list(*columns):
             if one := by_id.get(pk):
                 score = StatedScore((home, away), tuple(legs) if legs else None)
                 one.scores, one.absent = {**one.scores, section: score}, absent
-        unsent = self._read_lines(card__sent_at=None, card__started=True)
+        unsent = self.games.read_lines(card__sent_at=None, card__started=True)
         for card in cards.filter(started=True, sent_at=None).prefetch_related("entries"):
             if one := by_id.get(card.pk):
                 sums = totals.add_up(one.match.rulebook, unsent[card.pk], list(card.entries.all()))
-                finished = (total for total in sums if total.score.finished)
-                one.scores = {
-                    t.section.key: StatedScore(t.score.games, t.score.legs) for t in finished
-                }
+                done = {total.section.key: total.score for total in sums if total.score.finished}
+                one.scores = {key: StatedScore(s.games, s.legs) for key, s in done.items()}
         carried = CarriedForward.objects.filter(entrant__competition__season=season)
         self.carried_to = dict(carried.values_list("entrant", "up_to"))
 
-    @cached_property
-    def _lines(self) -> dict[int, list[CardGame]]:
-        return self._read_lines()
-
-    def _read_lines(self, **which: object) -> dict[int, list[CardGame]]:
-        lines = CardGame.objects.filter(card__match__competition__season=self.plan.season, **which)
-        found = defaultdict(list)
-        for line in lines.select_related("game").prefetch_related("appearances"):
-            found[line.card_id].append(line)
-        return found
-
-    def add(self, parts: Sequence[Part], findings: Findings) -> None:
+    def add(self, blocks: Sequence[Block]) -> None:
         """Plan for some blocks of one sheet, as one list."""
-        self.findings, rows = findings, []
+        findings, rows = self.plan.turn_to(blocks[0]), []
         with findings.at(0):
-            rows = sorted(self._in_season_terms(parts), key=lambda row: row.line)
+            rows = sorted(self._in_season_terms(blocks), key=lambda row: row.line)
         listings = list_matches(rows, findings)
         # With its bad rows left out, a whole season's sheet would raise doubts that it settles.
         doubts = Findings() if findings.obstacles() else findings
         self._turn_swapped(listings, doubts)
         known = {pairing: [one.meeting() for one in some] for pairing, some in self.known.items()}
-        headed = {game for part in parts for game in scored_games(part.block.columns)}
+        headed = {game for block in blocks for game in scored_games(block.columns)}
         self.is_one_game = len(headed) == len({key for row in rows for key in row.scores}) == 1
         every = (one for some in self.known.values() for one in some)
         numbered = {(one.pairing, one.match.meeting): one for one in every}
@@ -172,17 +145,18 @@ class MatchPlanner:
 
     # From the sheet's terms to the season's
 
-    def _in_season_terms(self, parts: Sequence[Part]) -> Iterator[MatchRow]:
+    def _in_season_terms(self, blocks: Sequence[Block]) -> Iterator[MatchRow]:
         """The rows that are safe to use, with their teams entered in their divisions."""
-        plan, findings = self.plan, self.findings
-        if parts[0].block.kind == Kind.CARDS and not any(r.format.card for r in plan.rulebooks):
+        plan, findings = self.plan, self.plan.findings
+        if blocks[0].kind == Kind.CARDS and not any(r.format.card for r in plan.rulebooks):
             raise Misfit(f"{plan.season} has no games on its card. Set them in its rules first.")
-        listed_rows = [(row, part.block.division) for part in parts for row in part.matches]
+        listed_rows = [(row, block.division) for block in blocks for row in block.matches]
         if all(one.format.sections == self.words.sections for one in plan.rulebooks):
             # Then a column that does not fit is one fault, and not one in every row.
-            self._sections(self.words, {game for row, _ in listed_rows for game in row.scores})
+            games = {game for row, _ in listed_rows for game in row.scores}
+            self._sections(self.words, games, "the season")
         mentions = [Mention(row.line, (row.home, row.away), row.date) for row, _ in listed_rows]
-        spelt = plan.spelling(mentions, findings)
+        spelt = plan.spelling(mentions)
         rows = [(replace(r, home=spelt(r.home), away=spelt(r.away)), d) for r, d in listed_rows]
         rows = [(row, division) for row, division in rows if row.home and row.away]
         # A row of two new teams goes last, when other rows may have placed one of them.
@@ -197,19 +171,17 @@ class MatchPlanner:
                     plan.team_of(home)
                 row.scores = self._stated(row.scores, home.competition)
                 entered.append(row)
-        self._sign_players(entered)
+        self.games.sign_players(entered)
         for row in entered:
             if row.games:
-                self._put_on_card(row)
+                self.games.put_on_card(row)
             if not row.absent or self._settle_walkover(row):
                 yield row
 
     def _division(self, row: MatchRow) -> Competition:
         return self.plan.entrants[row.pairing[0]].competition
 
-    def _sections(
-        self, words: Vocabulary, games: set[str], whose: str = "the season"
-    ) -> dict[str, str]:
+    def _sections(self, words: Vocabulary, games: set[str], whose: str) -> dict[str, str]:
         found = {game: key for game in games if (key := words.section(game))}
         if len(found) < len(games):
             ours = [section.key for section in words.sections]
@@ -222,7 +194,7 @@ class MatchPlanner:
     def _stated(self, scores: Scores, division: Competition) -> dict[str, StatedScore]:
         """By the sections of the division's own card."""
         card = division.rulebook.format
-        words = _vocabulary(card.sections)
+        words = vocabulary_of(card.sections)
         # The key of another division's section stands for its game.
         named = {one.key: words.game(one.name) for one in self.words.sections}
         scores = {
@@ -239,9 +211,7 @@ class MatchPlanner:
     def _settle_walkover(self, row: MatchRow) -> bool:
         """Find who was absent, and fill in the league's score for it. False while unanswered."""
         if row.absent == UNSAID:
-            same = (
-                one for one in self.known[row.pairing] if row.date and one.match.date == row.date
-            )
+            same = (one for one in self.known[row.pairing] if one.match.date == row.date)
             question = Question(
                 f"absent:{row.key}",
                 f"{row} is a walkover, but the sheet does not say for whom.",
@@ -251,9 +221,9 @@ class MatchPlanner:
                     "both": "Neither turned up",
                 },
                 'Write "home w/o" or "away w/o" for the side that gets it.',
-                assumed=next((one.absent for one in same if one.absent), None),
+                assumed=next((one.absent for one in same if row.date and one.absent), None),
             )
-            row.absent = self.findings.ask(row.line, question) or ""
+            row.absent = self.plan.findings.ask(row.line, question) or ""
         if row.absent:
             row.scores = self._set_scores(row.absent, self._division(row)) | dict(row.scores)
         return bool(row.absent)
@@ -285,9 +255,8 @@ class MatchPlanner:
                 other = others.get(row.date) if row.date and not row.meeting else None
                 if other is None or row.date in claimed | own:
                     continue
-                if not (other.is_disposable and (row.games or not other.has_games)) or (
-                    other.scores and not row.is_played
-                ):
+                can_turn = other.is_disposable and (row.games or not other.has_games)
+                if not can_turn or (other.scores and not row.is_played):
                     rows.remove(row)
                     self._keep_other_way_round(row, other, doubts)
                     continue
@@ -346,9 +315,8 @@ class MatchPlanner:
         home, away = (plan.entrants[key] for key in row.pairing)
         number = meetings[-1].match.meeting + 1 if meetings else 1
         match = Match(competition=home.competition, home=home, away=away, meeting=number)
-        match.date, match.planned_for = (
-            (None, row.date) if self._was_put_off(row) else (row.date, None)
-        )
+        match.planned_for = row.date if self._was_put_off(row) else None
+        match.date = None if match.planned_for else row.date
         match.venue_id = home.competition.venue_id
         if row.venue and home.team:
             team, pub = home.team, plan.pubs.get(pub_key(row.venue))
@@ -394,7 +362,7 @@ class MatchPlanner:
         if not row.scores:
             return
         one.sections_given |= set(row.scores)
-        sheet, first = one.stated = one.stated or (self.findings.sheet, row)
+        sheet, first = one.stated = one.stated or (self.plan.findings.sheet, row)
         if first.scores.keys() & row.scores and not agree(first.scores, row.scores):
             raise Refusal(
                 f"{row} is {shown(row.scores)} here, but {shown(first.scores)} on line "
@@ -403,7 +371,7 @@ class MatchPlanner:
             )
         up_to, date = self.carried_to.get(one.match.home_id), row.date or one.match.date
         if up_to and date and date <= up_to and not one.has_card:
-            self.findings.warn(
+            self.plan.findings.warn(
                 0,
                 f"Results up to {_day(up_to)} do not move the table, as the totals that were "
                 "carried forward count them already.",
@@ -417,7 +385,7 @@ class MatchPlanner:
         same = row.scores.keys() <= one.scores.keys() and agree(row.scores, one.scores)
         if same and row.absent in ("", one.absent):
             if one.is_unsent:
-                self.findings.warn(row.line, f"{row} will not count until its card is sent.")
+                self.plan.findings.warn(row.line, f"{row} will not count until its card is sent.")
             return bool(row.games) and not is_locked
         theirs = f"says {shown(one.scores)}" if one.scores else "is being filled in"
         ours = (shown(row.scores) or "unfinished") + ", a walkover," * bool(row.absent)
@@ -430,7 +398,7 @@ class MatchPlanner:
             "Put the card right, or change or empty this row's score.",
             lasts=False,
         )
-        return self.findings.ask(row.line, question) == "overwrite"
+        return self.plan.findings.ask(row.line, question) == "overwrite"
 
     def _record(self, row: MatchRow, one: Known) -> bool:
         """False if the row says nothing new."""
@@ -440,7 +408,7 @@ class MatchPlanner:
         restated = bool(row.scores) and (scores != old or row.absent not in ("", one.absent))
         if restated and one.absent != row.absent:
             scores = dict(row.scores)
-        games = self._changed_games(row, one)
+        games = self.games.changed_games(row, one.match)
         if not restated and not games:
             return False
         if row.games and not scores:
@@ -455,11 +423,13 @@ class MatchPlanner:
             )
         change = self._state(one, scores, row.absent if restated else one.absent, restated)
         if games:
-            self._fill_in(change, games)
+            self.games.fill_in(change, games)
         if not restated:
             return True
         if not change.result.is_whole and not self.is_one_game:
-            self.findings.warn(row.line, f"{row} has only part of its score. That part counts.")
+            self.plan.findings.warn(
+                row.line, f"{row} has only part of its score. That part counts."
+            )
         if old.keys() & row.scores:
             new = shown(scores) + ", a walkover" * bool(row.absent)
             self.plan.changes.append(f"Corrected {one.match} from {shown(old)} to {new}.")
@@ -467,192 +437,75 @@ class MatchPlanner:
             self.plan.added["result"] += 1
         return True
 
-    def _state(
-        self, one: Known, scores: Scores, absent: str, is_restated: bool = True
-    ) -> CardChange:
+    def _state(self, one: Known, scores: Scores, absent: str, restated: bool = True) -> CardChange:
         result = self._result(scores, absent, one.match.competition)
         if not absent and one.match.competition.starts:
-            check_given_legs(Card(match=one.match), self._lines[one.match.pk], scores)
+            check_given_legs(Card(match=one.match), self.games.lines[one.match.pk], scores)
         change = self.plan.cards.setdefault(one.match.pk, CardChange(one.match, result))
         change.result, change.has_card, change.was_imported = result, one.has_card, one.imported
-        change.is_restated |= is_restated
+        change.is_restated |= restated
         change.is_replaceable = one.has_card and one.is_disposable and not one.has_lines
         one.scores, one.absent = scores, absent
         return change
 
-    # Games
-
-    def _sign_players(self, rows: Sequence[MatchRow]) -> None:
-        """Longest names first, so that `A Ash` finds the Ann Ash of a later row."""
-        named = {
-            (name, team): game.line
-            for row in reversed(rows)
-            for game in reversed(row.games)
-            for team, names in zip(row.pairing, game.players, strict=True)
-            for name in names
-        }
-        for (name, team), line in sorted(named.items(), key=lambda one: (-len(one[0][0]), one[1])):
-            with self.findings.at(line):
-                self.plan.player(self.plan.teams[team], name, line, self.findings)
-
-    def _put_on_card(self, row: MatchRow) -> None:
-        """Number a row's games as the card does, and score each section that has them all.
-
-        Games may be numbered through the night, or within each discipline, or just be in order.
-        """
-        own = self._division(row).rulebook.format
-        card, words = own.card, _vocabulary(own.sections)
-        games, seen = dict[int, GameRow](), Counter[str]()
-        played: dict[str, dict[int, CardedGame]] = defaultdict(dict)
-        for game in row.games:
-            is_named = len(words.sections) > 1 and game.discipline
-            section = words.section(game.discipline) or game.discipline if is_named else ""
-            places = [at for at, run in enumerate(card, 1) if section in ("", run.section)]
-            fellows = (other.number for other in row.games if other.discipline == game.discipline)
-            seen[section] += 1
-            number = seen[section] if game.number is None else game.number
-            if not all(each in places for each in fellows):
-                number = places[number - 1] if 0 < number <= len(places) else 0
-            with self.findings.at(game.line):
-                if not number:
-                    raise Refusal(
-                        f"The card has only {counted(len(places), f'{section} game'.strip())}. "
-                        "Correct the game's number, or the league's rules."
-                    )
-                if number in games:
-                    raise Refusal(f"Game {number} of {row} is also on line {games[number].line}.")
-                run = card[number - 1]
-                for side, players in zip((row.home, row.away), game.players, strict=True):
-                    if run.players and len(players) > run.players:
-                        raise Refusal(
-                            f"This game is {run.title.lower()}, but {side} has {len(players)} "
-                            "players in it. Correct the names, or the game's number."
-                        )
-                score = _refereed(run, _game_result(game, run))
-                legs = (score.legs_won[0], score.legs_won[1]) if score.legs_won else None
-                games[number] = replace(game, number=number)
-                played[run.section][number] = CardedGame(
-                    run.worth, run.legs, True, score.winner, legs, run.all_legs
-                )
-        sizes = Counter(run.section for run in card)
-        whole = {
-            key: score_match(list(some.values()))
-            for key, some in played.items()
-            if len(some) == sizes[key]
-        }
-        row.games = tuple(games.values())
-        row.scores = {
-            key: StatedScore(whole[key].games, whole[key].legs) for key in sizes if key in whole
-        }
-
-    def _changed_games(self, row: MatchRow, one: Known) -> dict[int, GameLine]:
-        card, games = one.match.rulebook.format.card if row.games else [], {}
-        there = {line.number: line for line in self._lines[one.match.pk]} if row.games else {}
-        for game in row.games:
-            number = game.number or 0
-            run, old = card[number - 1], there.get(number)
-            players = tuple(self._seated(row, game, side, run.players or 0) for side in (0, 1))
-            seats = [(side, player.pk) for side in (0, 1) for player in players[side]]
-            if len({pk for _, pk in seats}) < len(seats):
-                raise Refusal(
-                    f"The same player is named twice on line {game.line}. Correct one name."
-                )
-            result = _game_result(game, run)
-            line = GameLine(event_to_data(result), players, _refereed(run, result))
-            if old is None or not old.game.depth:
-                self.plan.added["game"] += 1
-            elif seats == [(seat.side, seat.player_id) for seat in old.appearances.all()] and all(
-                getattr(old.game, name) == value for name, value in game_columns(line.score).items()
-            ):
-                continue
-            else:
-                self.plan.changes.append(f"Corrected game {number} of {one.match}.")
-            games[number] = line
-        return games
-
-    def _seated(self, row: MatchRow, game: GameRow, side: int, seats: int) -> list[Player]:
-        team, names = self.plan.teams[row.pairing[side]], game.players[side][:seats]
-        found = (self.plan.player(team, name, game.line, self.findings) for name in names)
-        return [player for player in found if player]
-
-    def _fill_in(self, change: CardChange, games: dict[int, GameLine]) -> None:
-        match = change.match
-        change.games |= games
-        change.lines = change.lines or self._lines[match.pk] or blank_lines(Card(match=match))
-        for line in change.lines:
-            if game := games.get(line.number):
-                if line.game.start:  # legs that were given are part of the score
-                    score = _scored(line.game.terms, event_from_data(game.result))
-                    game = change.games[line.number] = game._replace(score=score)
-                vars(line.game).update(game_columns(game.score))
-        sums = totals.add_up(
-            match.rulebook, change.lines, [CardEntry(payload=change.result.payload)]
-        )
-        if clashes := [words for total in sums for words in total.contradictions]:
-            raise Refusal(f"{match} does not add up. {clashes[0].partition('. ')[0]}.")
-
     # Rows that have gone
 
-    def finish(self, findings: Findings) -> None:
+    def finish(self) -> None:
         """Ask about whatever an earlier import gave the season and this file no longer has."""
         every = [one for some in self.known.values() for one in some]
         here = [one for one in every if one.row]
         self.plan.listed = [one.match for one in here]
         unplayed = (one for one in here if one.match.pk < 0 and not one.scores)
         self.plan.added.update("fixture" for one in unplayed if not one.match.revision)  # unturned
-        if findings.obstacles():
+        if self.plan.findings.obstacles():
             return
         earlier, made = matches_imported(self.plan.season)
+        gone = dict(self._gone(every, earlier, made))
+        for group in [[one] for one in gone] if len(gone) <= MOST_ASKED_SINGLY else [list(gone)]:
+            line = group[0].row.line if group[0].row else 0
+            if self.plan.findings.ask(line, _gone_question(group)) == "remove":
+                for one in group:
+                    self._remove(one, gone[one], one.match.pk in made)
+
+    def _gone(
+        self, every: Sequence[Known], earlier: Sequence[set[int]], made: set[int]
+    ) -> Iterator[tuple[Known, set[str]]]:
+        """Each match that may be removed, with the sections whose scores have gone."""
+        here, warn = [one for one in every if one.row], self.plan.findings.warn
         # A file with at least half of an earlier one's matches is that sheet again.
         ids = {one.match.pk for one in here} | self.turned
         ours = set[int]().union(*(some for some in earlier if len(some & ids) * 2 >= len(some)))
         sections = {key for one in here for key in one.sections_given}
         divisions = {one.match.competition_id for one in here}
-        fresh = [one for one in here if one.match.pk < 0 or one.match.pk in self.plan.cards]
-        nights = {(team, one.match.date) for one in fresh if one.match.date for team in one.pairing}
-        new = {one.pairing for one in fresh if one.match.pk < 0}
-        new_nights = {
-            (t, o.match.date) for o in fresh if o.match.pk < 0 and o.match.date for t in o.pairing
-        }
-        gone: dict[Known, set[str]] = {}  # with the sections whose scores have gone
+        new = [one for one in here if one.match.pk < 0]
+        new_nights, returns = _nights(new), {one.pairing[::-1] for one in new}
+        nights = new_nights | _nights([one for one in here if one.match.pk in self.plan.cards])
         for one in every:
-            match = one.match
-            clashes = not one.row and any((team, match.date) in nights for team in one.pairing)
+            match, own = one.match, _nights([one])
+            clashes = not one.row and own & nights
             is_missed = match.pk in ours and match.competition_id in divisions
             lost = (one.scores.keys() & sections) - one.sections_given
             if one.imported and lost and not (one.row and one.row.games) and (is_missed or clashes):
-                gone[one] = lost
-            elif not (one.row or one.scores or one.by_hand) and is_missed and match.pk in made:
+                if one.is_disposable and (lost == one.scores.keys() or not one.has_games):
+                    yield one, lost
+                else:
+                    warn(
+                        0, f"The file no longer has the score of {match}. Take it off on its card."
+                    )
+            elif (
+                not (one.row or one.scores) and one.is_disposable and is_missed and match.pk in made
+            ):
                 # A sheet of results need not list a fixture, so only a new one can replace it.
-                is_taken = any((team, match.date) in new_nights for team in one.pairing)
-                if is_taken or (not match.date and one.pairing[::-1] in new):
-                    gone[one] = set()
+                if own & new_nights or (not match.date and one.pairing in returns):
+                    yield one, set()
             elif clashes and one.scores and sections:
-                findings.warn(
-                    0,
-                    f"{match} is also on {_day(match.date)}. It still counts.",
-                )
-        for one in [
-            one
-            for one in gone
-            if not one.is_disposable or (one.has_games and gone[one] != one.scores.keys())
-        ]:
-            findings.warn(
-                0, f"The file no longer has the score of {one.match}. Take it off on its card."
-            )
-            del gone[one]
-        for group in [[one] for one in gone] if len(gone) <= MOST_ASKED_SINGLY else [list(gone)]:
-            line = group[0].row.line if group[0].row else 0
-            if findings.ask(line, _gone_question(group)) == "remove":
-                for one in group:
-                    self._remove(one, gone[one], one.match.pk in made)
+                warn(0, f"{match} is also on {_day(match.date)}. It still counts.")
 
     def _remove(self, one: Known, sections: set[str], was_imported: bool) -> None:
         match, rest = one.match, {k: score for k, score in one.scores.items() if k not in sections}
         removed = shown({key: one.scores[key] for key in one.scores if key in sections})
-        self.plan.changes.append(
-            f"Removed {f'the result of {match}, {removed}' if removed else match}."
-        )
+        what = f"the result of {match}, {removed}" if removed else match
+        self.plan.changes.append(f"Removed {what}.")
         if rest:
             self._state(one, rest, "")
         elif one.row is None and was_imported:
@@ -662,6 +515,10 @@ class MatchPlanner:
             self.plan.dropped_cards.append(match)
             if one.row:
                 self._move(one.row, one)
+
+
+def _nights(some: Sequence[Known]) -> set[tuple[str, dt.date]]:
+    return {(team, one.match.date) for one in some if one.match.date for team in one.pairing}
 
 
 def _gone_question(group: Sequence[Known]) -> Question:
@@ -675,7 +532,7 @@ def _gone_question(group: Sequence[Known]) -> Question:
     it = "them" if more else "it"
     lacks = "the score of " if group[0].row else ""
     return Question(
-        f"gone:{hashlib.sha256(repr(described).encode()).hexdigest()[:16]}",
+        f"gone:{digest(described)}",
         f"This file no longer has {lacks}{listed(described[:3] + more)}, imported earlier.",
         {"remove": f"Remove {it}", "keep": f"Keep {it}"},
         f"Put {it} back in the file.",
@@ -688,28 +545,6 @@ def scores_named(sections: Sequence[str]) -> str:
 
 def _mirrored(scores: Scores) -> dict[str, StatedScore]:
     return match_score.from_payload(match_score.mirrored(match_score.to_payload(scores)))
-
-
-def _game_result(game: GameRow, run: Games) -> GameResult:
-    """In a game of one leg, a score like 61-54 only says who won."""
-    return GameResult(game.winner, game.score if run.legs > 1 else None)
-
-
-@lru_cache(256)  # a season of cards has only a few different results
-def _refereed(run: Games, result: GameResult) -> GameScore:
-    return _scored(run.terms(("Home", "Away")), result)
-
-
-def _scored(terms: Terms, result: Event) -> GameScore:
-    try:
-        return score_game(terms, [result])
-    except ScoringError as error:
-        raise Refusal(sentence(error)) from error
-
-
-@lru_cache(64)
-def _vocabulary(sections: tuple[Section, ...]) -> Vocabulary:
-    return Vocabulary(sections)
 
 
 def _day(date: dt.date | None) -> str:

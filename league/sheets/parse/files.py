@@ -10,9 +10,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from typing import Self, TypeAlias
+from typing import Self
 
-import openpyxl
 import xlrd
 from bs4 import UnicodeDammit
 from openpyxl.utils import column_index_from_string
@@ -100,25 +99,25 @@ def read_sheets(file: File) -> list[Sheet]:
 
 ZIP_MARK, XLS_MARK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 FILLED_CELL = re.compile(rb"""<(?:\w+:)?c [^<>]*?\br=["']([A-Z]{1,3})(\d{1,9})["'][^<>]*(?<!/)>""")
-ERROR_CELL = re.compile(rb"""<(?:\w+:)?c [^<>]*?\bt=["']e["']""")
 ODS_TAG = re.compile(rb"<table:(?:covered-)?table(-row|-cell)?(\s[^<>]*|/?)>")
 ODS_REPEATED = re.compile(rb"""-repeated=["'](\d{1,18})""")
-ODS_TEXT = re.compile(rb"\s*<text:p>([^<]{1,20})<")
-
-# calamine reads a cell like #N/A as empty. These are its words, by tab, line and column.
-Errors: TypeAlias = defaultdict[int, dict[int, dict[int, str]]]
+XLSX_ERROR = re.compile(rb"""(<(?:\w+:)?c [^<>]*?\bt=["'])e(?=["'])""")
+ODS_ERROR = re.compile(rb'<table:table-cell [^<>]*value-type="error"[^<>]*?(?=/?>)')
+ODS_TEXT = b' office:value-type="string"'
+ODS_VALUE = re.compile(rb' (?:office|calcext):[\w-]+="[^"]*"')
 
 
 def _tabs(file: File) -> Iterator[tuple[str, Iterator[Row] | None]]:
     """Each tab's name and rows. A hidden one's are not read."""
     try:
-        errors = _unpack(file) if file.data.startswith(ZIP_MARK) else _xls_errors(file)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(file.data))
+        is_zip = file.data.startswith(ZIP_MARK)
+        errors = {} if is_zip else _xls_errors(file)
+        book = CalamineWorkbook.from_filelike(_repacked(file) if is_zip else io.BytesIO(file.data))
         for number, tab in enumerate(book.sheets_metadata):
             if tab.visible == SheetVisibleEnum.Visible:
                 sheet = book.get_sheet_by_name(tab.name)
                 _check_extent(file, sheet.total_height, sheet.total_width)
-                yield tab.name, _rows(_values(file, sheet), errors[number])
+                yield tab.name, _rows(_values(file, sheet), errors.get(number, {}))
             else:
                 yield tab.name, None
     except (Refusal, GeneratorExit, KeyboardInterrupt, SystemExit):
@@ -140,12 +139,11 @@ def _values(file: File, sheet: CalamineSheet) -> Sequence[Sequence[object]]:
         ) from error
 
 
-def _rows(values: Sequence[Sequence[object]], errors: dict[int, dict[int, str]]) -> Iterator[Row]:
-    for line in sorted({*range(1, len(values) + 1), *errors}):
-        row, wrong = values[line - 1] if line <= len(values) else (), errors.get(line, {})
-        if wrong or any(value != "" for value in row):
-            cells = [*map(_cell_text, row), *[""] * (max(wrong, default=0) + 1 - len(row))]
-            yield Row.of(line, (wrong.get(at, cell) for at, cell in enumerate(cells)))
+def _rows(values: Sequence[Sequence[object]], errors: dict[tuple[int, int], str]) -> Iterator[Row]:
+    for line, row in enumerate(values, 1):
+        cells = [errors.get((line, at), value) for at, value in enumerate(row)] if errors else row
+        if any(value != "" for value in cells):
+            yield Row.of(line, map(_cell_text, cells))
 
 
 def _cell_text(value: object) -> str:
@@ -161,11 +159,16 @@ def _cell_text(value: object) -> str:
     return str(value)
 
 
-def _unpack(file: File) -> Errors:
-    """Check that an .xlsx or .ods will fit in memory, and find its error cells."""
-    errors: Errors = defaultdict(dict)
-    has_xlsx_errors = False
-    with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
+def _repacked(file: File) -> io.BytesIO:
+    """An .xlsx or .ods that will fit in memory, with its error cells turned into text.
+
+    calamine would read a cell like #N/A as empty.
+    """
+    stream = io.BytesIO()
+    with (
+        zipfile.ZipFile(io.BytesIO(file.data)) as archive,
+        zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as copy,
+    ):
         if sum(part.file_size for part in archive.infolist()) > MOST_UNPACKED:
             raise Refusal(
                 f"{file.name} unpacks to more than {MOST_UNPACKED >> 20} MB. Copy the cells that "
@@ -174,14 +177,13 @@ def _unpack(file: File) -> Errors:
         for part in archive.infolist():
             xml = archive.read(part)  # which also proves the size that it declares
             rows = columns = 0
-            is_ods = part.filename == "content.xml"
-            for row, column in _ods_cells(xml, errors) if is_ods else _xlsx_cells(xml):
+            for row, column in (_ods_cells if part.filename == "content.xml" else _xlsx_cells)(xml):
                 rows, columns = max(rows, row), max(columns, column)
                 _check_extent(file, rows, columns)
-            has_xlsx_errors |= part.filename.startswith("xl/worksheets/") and bool(
-                ERROR_CELL.search(xml)
-            )
-    return _xlsx_errors(file) if has_xlsx_errors else errors
+            xml = ODS_ERROR.sub(lambda tag: ODS_VALUE.sub(b"", tag[0]) + ODS_TEXT, xml)
+            copy.writestr(part.filename, XLSX_ERROR.sub(rb"\1str", xml))
+    stream.seek(0)
+    return stream
 
 
 def _xlsx_cells(xml: bytes) -> Iterator[tuple[int, int]]:
@@ -190,48 +192,29 @@ def _xlsx_cells(xml: bytes) -> Iterator[tuple[int, int]]:
         yield int(cell[2]), column_index_from_string(cell[1].decode())
 
 
-def _ods_cells(xml: bytes, errors: Errors) -> Iterator[tuple[int, int]]:
+def _ods_cells(xml: bytes) -> Iterator[tuple[int, int]]:
     """The same, where one tag may stand for any number of rows or cells."""
-    tab, top, row, column = -1, 0, 0, 0
+    row = column = 0
     for tag in ODS_TAG.finditer(xml):
         times = int(repeat[1]) if (repeat := ODS_REPEATED.search(tag[2])) else 1
-        if not tag[1]:
-            tab, row = tab + 1, 0
-        elif tag[1] == b"-row":
-            top, row, column = row + 1, row + times, 0
-        else:
+        if tag[1] == b"-cell":
             column += times
             if b"value" in tag[2]:
                 yield row, column
-            if b'value-type="error"' in tag[2]:
-                said = ODS_TEXT.match(xml, tag.end())
-                cells = dict.fromkeys(range(column - times, column), said[1] if said else b"#N/A")
-                for line in range(top, row + 1):
-                    errors[tab].setdefault(line, {}).update(
-                        {at: words.decode() for at, words in cells.items()}
-                    )
+        else:
+            row, column = row + times if tag[1] else 0, 0
 
 
-def _xlsx_errors(file: File) -> Errors:
-    errors: Errors = defaultdict(dict)
-    book = openpyxl.load_workbook(io.BytesIO(file.data), read_only=True, data_only=True)
-    for sheet in book.worksheets:
-        sheet.reset_dimensions()  # the file's own may be wrong
-        for line, cells in enumerate(sheet.iter_rows(), 1):
-            if wrong := {at: str(c.value) for at, c in enumerate(cells) if c.data_type == "e"}:
-                errors[book.sheetnames.index(sheet.title)][line] = wrong
-    return errors
-
-
-def _xls_errors(file: File) -> Errors:
-    errors: Errors = defaultdict(dict)
+def _xls_errors(file: File) -> dict[int, dict[tuple[int, int], str]]:
+    """The words of each error cell in an .xls: by tab, and then by line and column."""
+    errors: dict[int, dict[tuple[int, int], str]] = defaultdict(dict)
     book = xlrd.open_workbook(file_contents=file.data, logfile=io.StringIO(), ragged_rows=True)
     for number, sheet in enumerate(book.sheets()):
         _check_extent(file, sheet.nrows, sheet.ncols)
         for line, cells in enumerate(sheet.get_rows(), 1):
             for at, cell in enumerate(cells):
                 if cell.ctype == xlrd.XL_CELL_ERROR:
-                    errors[number].setdefault(line, {})[at] = xlrd.error_text_from_code[cell.value]
+                    errors[number][line, at] = xlrd.error_text_from_code[cell.value]
     return errors
 
 

@@ -8,7 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TypeAlias
 
 from django.db.models import TextChoices
@@ -16,6 +16,7 @@ from django.db.models import TextChoices
 from league.seasons.formats import Section
 from league.seasons.presets import WHOLE_MATCH
 from league.sheets.parse.cells import WEEKDAY, is_date, wording
+from league.sheets.parse.files import LONGEST_LINE
 
 Columns: TypeAlias = dict[str, int]  # where each meaning is, counting from 0
 Meaning: TypeAlias = tuple[str, str | None]  # a subject, and the side that it belongs to
@@ -34,6 +35,9 @@ class Kind(TextChoices):
     TABLE = "table", "A table to compare"
     NOTHING = "nothing", "Nothing to import"
 
+
+OF_MATCHES = (Kind.RESULTS, Kind.CARDS)
+TABLES = (Kind.TABLE, Kind.TOTALS)
 
 # The games that pubs play. A season's own sections are added to them.
 GAMES = {
@@ -174,6 +178,18 @@ NOT_THE_LEAGUE = re.compile(
 OF_PLAYERS = re.compile(
     r"(?:[\w'’]+ ){0,2}(?:highlights?|180'?s|maximums?|tons|scorers|check-?outs?|finish(?:es)?"
     r"|players?|averages|singles|pairs|individuals?|(?:high|highest|top|best|most)(?: \w+){1,2}):?",
+    re.IGNORECASE,
+)
+STATUS = (  # the words that say what became of a match
+    r"(?i:r/a|re-?arr(?:anged)?|w/o|walk ?over|p-p|postponed|called off|(?-i:OFF)|void|abandoned"
+    r"|cancelled|scheduled|awarded|conceded|forfeit(?:ed)?|(?<=\()cup|friendly)"
+)
+STATUS_WORD = re.compile(rf"\b{STATUS}\b")
+# Headings over columns that may look like scores, dates or notes, but are never needed.
+UNNEEDED = re.compile(
+    r"(?:\b|_)(?:id|ref|no|num|number|time|start|kick.?off|ht(?:[ha]g)?|half.?time|boards?|season"
+    r"|year|tier|pub|ground|address|phone|tel|diff\w*|gd|ld|updated|entered|received|bye)(?:\b|_)"
+    r"|^#$|\+/-",
     re.IGNORECASE,
 )
 LONGEST_TITLE = 120
@@ -362,10 +378,13 @@ class Vocabulary:
         places = {subject: pair(subject, teams[0] > teams[1]) for subject, _ in self._two_sided()}
         named = {key for key in self.games.values() if places[key]}
         has_own = len(self.sections) > 1 and self.section(WHOLE_MATCH)
-        if (named & {"darts", "doms"} or len(named) > 1) and not has_own:  # Score is only their sum
+        are_ours = named & {"darts", "doms"} or len(named) > 1 or any(map(self.section, named))
+        if are_ours and not has_own:  # Score is only their sum, or else it is asked about
             del places[WHOLE_MATCH], places[f"{WHOLE_MATCH} legs"]
         elif not places[WHOLE_MATCH]:  # where each game is one leg, they are called legs
             places[WHOLE_MATCH] = places.pop(f"{WHOLE_MATCH} legs")
+        elif not self.sections:  # nothing says what Score is beside that game, so it is asked about
+            places = {key: at for key, at in places.items() if key.split()[0] not in named}
         columns = {key: found[key, None][0] for key in ONE_SIDED if (key, None) in found}
         for subject, at in places.items():
             columns |= placed(subject, at)
@@ -394,6 +413,9 @@ class Vocabulary:
         return Title(date, *names, game, loose=rest != date)
 
 
+vocabulary_of = lru_cache(64)(Vocabulary)  # each takes a while to gather its words
+
+
 def _cup_title(text: str) -> Title | None:
     """`Knockout Cup` or `5 Jan, Cup, Round 1`, but not a match at the Loving Cup."""
     words = text.split()
@@ -405,7 +427,8 @@ def _cup_title(text: str) -> Title | None:
     return None
 
 
-def phrases(text: str) -> set[str]:
-    """The wording of each run of up to three of its words, as a name might be one."""
-    words = re.findall(r"[^\W_]+", text[:LONGEST_TITLE].casefold())
-    return {"".join(words[at : at + size]) for at in range(len(words)) for size in (1, 2, 3)}
+def phrases(text: str, longest: int = 3) -> set[str]:
+    """The wording of each run of a few of its words, as a name might be one."""
+    words = re.findall(r"[^\W_]+", text[:LONGEST_LINE].casefold())
+    sizes = range(1, longest + 1)
+    return {"".join(words[at : at + size]) for at in range(len(words)) for size in sizes}

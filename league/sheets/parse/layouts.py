@@ -29,18 +29,25 @@ from league.sheets.parse.files import LONGEST_LINE, MOST_ROWS, Row
 from league.sheets.parse.headings import (
     DIVISION_NAME,
     OF_PLAYERS,
+    STATUS,
+    STATUS_WORD,
     WEEK,
     Columns,
     Kind,
     Vocabulary,
     placed,
 )
+from league.sheets.parse.rows import TeamRow
 
 # The roles that a row can be given here or by the secretary. `blocks.ROLES` words them.
 DATA, NOTE, ASIDE, LABEL = "data", "note", "aside", "label"
-# The columns of the rows that are made here for matches.
-MATCH_HEADINGS = ("", "Home team", "Away team", "Score", "Darts", "Doms", "Notes")
 TOO_MANY_MATCHES = f"It lists more than {MOST_ROWS:,} matches. Split it into smaller files."
+
+
+def headings_of(matches: Sequence[Row]) -> tuple[str, ...]:
+    """Of the columns in the rows that are made here for matches. An empty column has none."""
+    names = enumerate(("", "Home team", "Away team", "Score", "Darts", "Doms", "Notes"))
+    return tuple(name if any(row.cell(at) for row in matches) else "" for at, name in names)
 
 
 def plain_match(row: Row) -> Columns:
@@ -73,11 +80,7 @@ _NAME = r"[^\W_][^,;:]{0,79}?"
 _HOME, _AWAY = rf"(?P<home>{_NAME})", rf"(?P<away>{_NAME})"
 _SCORE = r"(?P<score>\d{1,3} ?[-–:] ?\d{1,3}|[Pp] ?[-–] ?[Pp]|(?i:postponed))"
 _V = r"(?:[Vv][Ss]?\.?)"
-_STATUS = (
-    r"(?i:r/a|re-?arr(?:anged)?|w/o|walkover|postponed|void|abandoned|cancelled|awarded|conceded"
-    r"|(?<=\()cup|friendly)"
-)
-_NOTE = rf"(?:(?:[,;]| [-–])? \(?(?P<note>{_STATUS})\)?)?"
+_NOTE = rf"(?:(?:[,;]| [-–])? \(?(?P<note>{STATUS})\)?)?"
 _END = rf"{_NOTE}(?:\.? ?[,;] ?|\.?$|(?<!\b[SM]t)(?<!\.[A-Z])\. )"
 FORMS = [
     re.compile(form)
@@ -100,6 +103,7 @@ FORMS = [
 NOT_A_NAME = re.compile(r" [Vv]s?\.? |\d ?[-–] ?\d|\d ?\(\d|[a-z\d]{3}\. |\d\. | \d+ \D+ \d+ ")
 # Players' names and scores in brackets, after a team's score or with numbers of their own.
 BRACKETS = re.compile(r"(?:(?<=\d) ?| (?=\([^()]*\d))\((?=[^()]*[A-Za-z]{2})[^()]*\)")
+EMOJI = re.compile(" ?[\u2600-\u27bf\ufe0f\U0001f000-\U0001faff]+")
 JOINING_WORDS = {"and", "of", "the", "at", "in", "on", "de", "le", "n"}
 VERBS = {"hit", "scored", "threw", "won", "beat", "with", "had", "got", "lost", "took", "by", "to"}
 LONGEST_LEAD = 8  # words, as in `Week 1, Tue 6th Oct 2026`
@@ -126,12 +130,12 @@ def _one_cell(row: Row, pieces: Sequence[Row] = ()) -> Row:
 
 def phrases_of(row: Row, words: Vocabulary, *, any_names: bool = False) -> Iterator[Row]:
     """Cut a line into titles, matches and phrases that are neither."""
-    text, any_names = row.text, any_names or row.role == DATA
+    text, any_names = EMOJI.sub("", row.text), any_names or row.role == DATA
     title = words.read_title(text)
     if len(text) > LONGEST_LINE or (title and not title.loose):
         return
     for aside in BRACKETS.findall(text):
-        if not (re.search(rf"\b{_STATUS}\b", aside) or WALKOVER_WORD.search(aside.casefold())):
+        if not (STATUS_WORD.search(aside) or WALKOVER_WORD.search(aside.casefold())):
             text = text.replace(aside, "", 1)
             yield Row(row.line, (aside.strip(),), ASIDE)
     any_names |= text.islower()
@@ -201,7 +205,9 @@ def _is_name(text: str, any_names: bool) -> bool:
 
 
 def has_match(row: Row, words: Vocabulary, *, any_names: bool = False) -> bool:
-    return any(len(one.cells) > 1 for one in phrases_of(row, words, any_names=any_names))
+    """Whether a row has a match on it, in columns or written out."""
+    written = phrases_of(row, words, any_names=any_names)
+    return bool(plain_match(row)) or any(len(one.cells) > 1 for one in written)
 
 
 # Grids: home teams down the side, and away teams across the top
@@ -304,14 +310,7 @@ PAIR_ENDING = re.compile(r"vs?\.? ?(?:\d|bye)", re.IGNORECASE)
 KEY_WORDS = {"key", "teams", "team", "no", "number", "teamno", "teamnumber", "teamnumbers", "name"}
 
 
-class KeyEntry(NamedTuple):
-    line: int
-    number: int
-    team: str
-    division: str
-
-
-def split_key(rows: Sequence[Row], taken: Collection[int]) -> tuple[list[Row], list[KeyEntry]]:
+def split_key(rows: Sequence[Row], taken: Collection[int]) -> tuple[list[Row], list[TeamRow]]:
     """The rows without the key, and the key. It is among them, or beside the columns `taken`."""
     rest, key, division = [], [], ""
     for row in rows:
@@ -328,7 +327,7 @@ def split_key(rows: Sequence[Row], taken: Collection[int]) -> tuple[list[Row], l
             name = entry[2]
             is_fixture = PAIR_ENDING.match(name) or WEEK.match(name) or BY_NUMBER.search(name)
             if shape(name) == Shape.WORDS and not is_fixture:
-                key.append(KeyEntry(row.line, int(entry[1]), name, division))
+                key.append(TeamRow(row.line, name, division, number=int(entry[1])))
                 cells[at : at + width] = [""] * width
         if any(cell and wording(cell) not in KEY_WORDS for cell in cells):
             rest.append(Row(row.line, tuple(cells), row.role))
@@ -367,13 +366,13 @@ def split_spaced_tables(rows: Sequence[Row], words: Vocabulary) -> None:
 
 
 def from_squad_lists(rows: Sequence[Row], teams: Collection[str]) -> list[Row]:
-    """Team and player, from players listed under their team's name. `teams` are name keys."""
+    """Team and player, from players listed under the name of one of these teams."""
     made: list[Row] = []
     heads: dict[int, str] = {}
-    squads = 0
+    squads, keys = 0, set(map(name_key, teams))
     for row in rows:
         filled = {at: cell for at, cell in enumerate(row.cells) if cell}
-        if len({name_key(cell) for cell in row.filled} & set(teams)) * 2 > len(filled):
+        if len({name_key(cell) for cell in row.filled} & keys) * 2 > len(filled):
             heads, squads = filled, squads + len(filled)
         elif not heads:
             made.append(_one_cell(row))

@@ -1,10 +1,9 @@
 """Reading the plain lists: teams, squads, tables, adjustments and play-off places."""
 
-import datetime as dt
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import TypeAlias
 
 from league.clubs.models import ADDRESS_LENGTH
@@ -13,7 +12,6 @@ from league.common.errors import Refusal
 from league.common.names import name_key
 from league.seasons.models import REASON_LENGTH
 from league.seasons.points import MOST_POINTS
-from league.sheets.findings import Findings
 from league.sheets.parse.blocks import DIVISION, Block, Fate
 from league.sheets.parse.cells import (
     DateReader,
@@ -24,9 +22,10 @@ from league.sheets.parse.cells import (
     whole_number,
 )
 from league.sheets.parse.files import Row
-from league.sheets.parse.headings import DIVISION_NAME, FIGURES, Kind
+from league.sheets.parse.headings import DIVISION_NAME, FIGURES, TABLES, Kind
 from league.sheets.parse.layouts import DATA
 from league.sheets.parse.results import has_errors
+from league.sheets.parse.rows import TeamRow
 from scoring.words import quoted
 
 Cells: TypeAlias = defaultdict[str, str]  # one row's, by meaning
@@ -37,66 +36,14 @@ LARGEST_FIGURE = 9999
 LAST_PLACE = 99
 
 
-@dataclass(frozen=True)
-class TeamRow:
-    line: int
-    team: str
-    venue: str = ""
-    boards: int = 1
-    division: str = ""
-    address: str = ""
-    number: int | None = None  # in a printed fixture list
-    withdrawn_on: dt.date | None = None
-
-
-@dataclass(frozen=True)
-class PlayerRow:
-    line: int
-    team: str
-    name: str
-    division: str = ""
-
-
-@dataclass(frozen=True)
-class TotalsRow:
-    line: int
-    team: str
-    figures: Mapping[str, int]  # those of FIGURES that it gives
-    division: str
-    table: str
-    up_to: dt.date | None  # the last night that it counts
-
-
-@dataclass(frozen=True)
-class AdjustmentRow:
-    line: int
-    team: str
-    points: int
-    reason: str
-    table: str
-    date: dt.date | None
-
-
-@dataclass(frozen=True)
-class PlaceRow:
-    line: int
-    team: str
-    place: int
-    table: str
-
-
-ListRow: TypeAlias = TeamRow | PlayerRow | TotalsRow | AdjustmentRow | PlaceRow
-
-
-def read_list(block: Block, dates: DateReader, findings: Findings) -> list[ListRow]:
+def read_list(block: Block, dates: DateReader) -> list[TeamRow]:
     """The good rows. The bad ones are faults, and a note is given no fate."""
-    read: list[ListRow] = []
-    lines: dict[object, int] = {}
+    read, lines = [], dict[object, int]()
     for row, cells in _records(block):
-        with findings.at(row.line):
+        with block.findings.at(row.line):
             if entry := _entry(block.kind, row.line, cells, dates):
-                name = entry.name if isinstance(entry, PlayerRow) else entry.team
-                key = name_key(entry.team), name_key(name), cells["table"]
+                name = entry.player or entry.team
+                key = name_key(entry.team), name_key(name), entry.table
                 if key in lines and block.kind != Kind.ADJUSTMENTS:
                     raise Refusal(
                         f"{name} is also on line {lines[key]}. Delete one, or tell them apart."
@@ -133,45 +80,36 @@ def _is_note(kind: Kind | None, row: Row, cells: Cells, has_columns: bool) -> bo
         return True
     if kind in (Kind.TEAMS, Kind.SQUADS):
         return is_alone and has_columns and len(row.text.split()) > LONGEST_BARE_NAME
-    if kind in (Kind.TABLE, Kind.TOTALS):
+    if kind in TABLES:
         return is_alone or not any(re.search(r"\d", cells[name]) for name in FIGURES)
     return is_alone and signed_number(row.text) is None
 
 
-def _entry(kind: Kind | None, line: int, cells: Cells, dates: DateReader) -> ListRow | None:
-    def date(meaning: str) -> dt.date | None:
-        return dates.read(cells[meaning]) if cells[meaning] else None
-
+def _entry(kind: Kind | None, line: int, cells: Cells, dates: DateReader) -> TeamRow | None:
+    """None for a bye, or for a team's name at the head of its squad."""
+    if kind == Kind.TEAMS and not cells["number"]:
+        cells.update(found.groupdict() if (found := NUMBERED.fullmatch(cells["team"])) else {})
+    if kind == Kind.TEAMS and is_bye(cells["team"]):
+        return None
+    written = cells["date"] or cells["up to"] or cells["withdrawn"]
+    team = read_team(cells["team"].rstrip("*† ") if kind in TABLES else cells["team"])
+    division = cells["division"] and read_name(cells["division"], "division")
+    row = TeamRow(line, team, division, cells["table"], dates.read(written) if written else None)
     if kind == Kind.TEAMS:
-        return _team(line, cells, date("withdrawn"))
+        return _team(row, cells)
     if kind == Kind.SQUADS:
-        return _player(line, cells)
+        return _player(row, f"{cells['player']} {cells['surname']}".strip())
     if kind == Kind.ADJUSTMENTS:
-        points = signed_number(cells["points"])
-        if points is None:
-            written = quoted(cells["points"])
-            raise Refusal(f"{written} is not a number of points. Write -2 to take two away.")
-        if abs(points) > MOST_POINTS:
-            raise Refusal(f"An adjustment can be {MOST_POINTS} points at most.")
-        if len(cells["reason"]) > REASON_LENGTH:
-            raise Refusal(f"A reason can have {REASON_LENGTH} characters at most.")
-        team = read_team(cells["team"])
-        return AdjustmentRow(line, team, points, cells["reason"], cells["table"], date("date"))
+        return _adjustment(row, cells)
     if kind == Kind.PLAY_OFFS:
         place = whole_number(cells["place"])
         if place is None or not 1 <= place <= LAST_PLACE:
             raise Refusal(f"{quoted(cells['place'])} is not a place. Write 1 for the winner.")
-        return PlaceRow(line, read_team(cells["team"]), place, cells["table"])
-    team = read_team(cells["team"].rstrip("*† "))
-    return TotalsRow(line, team, _figures(cells), cells["division"], cells["table"], date("up to"))
+        return replace(row, place=place)
+    return replace(row, figures=_figures(cells))
 
 
-def _team(line: int, cells: Cells, withdrawn_on: dt.date | None) -> TeamRow | None:
-    name, number = cells["team"], cells["number"].rstrip(".)")
-    if not number and (numbered := NUMBERED.fullmatch(name)):
-        name, number = numbered["team"], numbered["number"]
-    if is_bye(name):
-        return None
+def _team(row: TeamRow, cells: Cells) -> TeamRow:
     boards = whole_number(cells["boards"] or "1")
     if boards is None or not 1 <= boards <= MOST_BOARDS:
         raise Refusal(
@@ -180,19 +118,27 @@ def _team(line: int, cells: Cells, withdrawn_on: dt.date | None) -> TeamRow | No
         )
     if len(cells["address"]) > ADDRESS_LENGTH:
         raise Refusal(f"An address can have {ADDRESS_LENGTH} characters at most.")
-    pub, division = (cells[key] and read_name(cells[key], key) for key in ("pub", "division"))
-    details = cells["address"], whole_number(number), withdrawn_on
-    return TeamRow(line, read_team(name), pub, boards, division, *details)
+    venue = cells["pub"] and read_name(cells["pub"], "pub")
+    number = whole_number(cells["number"].rstrip(".)"))
+    return replace(row, number=number, venue=venue, boards=boards, address=cells["address"])
 
 
-def _player(line: int, cells: Cells) -> PlayerRow | None:
-    name = f"{cells['player']} {cells['surname']}".strip()
+def _player(row: TeamRow, name: str) -> TeamRow | None:
     if re.search(r"\d(?:[ -]?\d){5}|@", name):
         raise Refusal(f"{quoted(name)} has a phone number or an address in it. Give only the name.")
     if name.count(",") > 1 or re.search(r"\w \w.*, \w+ \w", name):
         raise Refusal(f"{quoted(name)} is a list. Give each player a row.")
-    team = read_team(cells["team"])
-    return PlayerRow(line, team, read_name(name, "player"), cells["division"]) if name else None
+    return replace(row, player=read_name(name, "player")) if name else None
+
+
+def _adjustment(row: TeamRow, cells: Cells) -> TeamRow:
+    if (points := signed_number(written := cells["points"])) is None:
+        raise Refusal(f"{quoted(written)} is not a number of points. Write -2 to take two away.")
+    if abs(points) > MOST_POINTS:
+        raise Refusal(f"An adjustment can be {MOST_POINTS} points at most.")
+    if len(cells["reason"]) > REASON_LENGTH:
+        raise Refusal(f"A reason can have {REASON_LENGTH} characters at most.")
+    return replace(row, points=points, reason=cells["reason"])
 
 
 def _figures(cells: Cells) -> dict[str, int]:

@@ -4,9 +4,7 @@ import datetime as dt
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import lru_cache
-from typing import TypeAlias
+from dataclasses import replace
 
 from league.cards import typed_scores
 from league.cards.models import Absent
@@ -42,65 +40,10 @@ from league.sheets.parse.headings import (
     place,
     scored_games,
 )
-from league.sheets.parse.layouts import ASIDE, DATA, LABEL, NOTE, KeyEntry
+from league.sheets.parse.layouts import ASIDE, DATA, LABEL, NOTE
+from league.sheets.parse.rows import GameRow, MatchRow, TeamRow, team_key
 from scoring.match import Pair, StatedScore
 from scoring.words import quoted
-
-Pairing: TypeAlias = tuple[str, str]  # the name keys of the home team and the away team
-Scores: TypeAlias = Mapping[str, StatedScore]  # by game or, once matched, by section of the card
-
-
-@dataclass(frozen=True, slots=True)
-class GameRow:
-    """One game of a card."""
-
-    line: int
-    number: int | None
-    discipline: str
-    players: tuple[tuple[str, ...], ...]  # by side
-    winner: int | None  # None for a draw
-    score: Pair | None  # its legs, or the pegs of its only leg
-
-
-@dataclass(slots=True)
-class MatchRow:
-    """A match as a sheet lists it. With no scores, games or absent side, it is a fixture."""
-
-    line: int
-    home: str
-    away: str
-    scores: Scores = field(default_factory=dict)
-    date: dt.date | None = None
-    week: str = ""
-    division: str = ""
-    meeting: int | None = None
-    postponed: bool = False
-    absent: str = ""
-    venue: str = ""
-    games: tuple[GameRow, ...] = ()
-    pairing: Pairing = field(init=False)
-
-    def __post_init__(self) -> None:
-        self.pairing = team_key(self.home), team_key(self.away)
-
-    def __str__(self) -> str:
-        return f"{self.home} v {self.away}"
-
-    @property
-    def is_played(self) -> bool:
-        return bool(self.scores or self.games or self.absent)
-
-    @property
-    def total(self) -> int:
-        return sum(sum(score.games) for score in self.scores.values())
-
-    @property
-    def key(self) -> str:
-        """Names this row in a question."""
-        return ":".join([str(self.line), *self.pairing])
-
-
-team_key = lru_cache(4096)(name_key)  # a long sheet has each name many times
 
 # What a status or a note can mean. The absent side of a walkover is a meaning too.
 PLAYED, TO_PLAY, POSTPONED = "count", "to-play", "postponed"
@@ -166,15 +109,10 @@ class MatchReader:
     """Walks down one block, keeping what each row takes from the titles and the rows above it."""
 
     def __init__(
-        self,
-        block: Block,
-        titles: Mapping[Row, Title],
-        words: Vocabulary,
-        dates: DateReader,
-        findings: Findings,
+        self, block: Block, titles: Mapping[Row, Title], words: Vocabulary, dates: DateReader
     ) -> None:
         self.block, self.titles, self.words = block, titles, words
-        self.dates, self.findings = dates, findings
+        self.dates, self.findings = dates, block.findings
         self.teams = place(block.columns, "team")
         self.scored = {game: place(block.columns, game) for game in scored_games(block.columns)}
         self.mentions = Counter(team_key(row.cell(at)) for row in block.rows for at in self.teams)
@@ -185,7 +123,7 @@ class MatchReader:
         self.other_night: dt.date | None = None
         self.last: Row | None = None  # the last row to name its teams
         if is_date(block.sheet.name):
-            with findings.at(0):
+            with self.findings.at(0):
                 self.date = dates.read(block.sheet.name)
 
     def cell(self, row: Row, meaning: str) -> str:
@@ -356,16 +294,13 @@ class MatchReader:
                 for key, home, away in zip((DARTS.key, DOMS.key), *brackets, strict=True):
                     scores[key] = StatedScore((int(home), int(away)))
                 continue
-            if words := [
-                c for c in cells if c[:1].isalpha() and _status(plain(c)) in (LEAVE, TO_PLAY)
-            ]:
-                remarks.append((words[0], True))
+            words = (cell for cell in cells if cell[:1].isalpha())
+            if status := next((w for w in words if _status(plain(w)) in (LEAVE, TO_PLAY)), ""):
+                remarks.append((status, True))
                 continue
             typed = self._typed(row, cells, match)
-            legs_at = place(self.block.columns, f"{game} legs")
-            legs = (
-                self._typed(row, [row.cell(at) for at in legs_at], match).games if legs_at else None
-            )
+            cells = [row.cell(at) for at in place(self.block.columns, f"{game} legs")]
+            legs = self._typed(row, cells, match).games if cells else None
             if legs and not typed.games:
                 raise Refusal("It has legs but no score. Add the score, or delete the legs.")
             match.postponed |= typed.postponed
@@ -505,7 +440,7 @@ class MatchReader:
 
 
 def has_errors(row: Row, block: Block) -> bool:
-    """Whether a cell that is needed holds a spreadsheet's error. `checks` names each."""
+    """Whether a cell that is needed holds a spreadsheet's error. `leftovers` names each."""
     if Shape.ERROR not in map(shape, row.cells):
         return False
     return any(shape(row.cell(at)) == Shape.ERROR for at in block.columns.values())
@@ -518,10 +453,9 @@ def _status(text: str) -> str | None:
 def _by_side(text: str, match: MatchRow) -> str:
     """`Bell conceded` as `away conceded`, which means the same on any row."""
     text = plain(text).rstrip(".")
-    for name, side in sorted(
-        zip((match.home, match.away), SIDES, strict=True), key=lambda n: -len(n[0])
-    ):
-        text = re.sub(rf"(?<!\w)(?:the )?{re.escape(plain(name))}(?!\w)", side, text)
+    sides = {match.home: SIDES[0], match.away: SIDES[1]}
+    for name in sorted(sides, key=len, reverse=True):
+        text = re.sub(rf"(?<!\w)(?:the )?{re.escape(plain(name))}(?!\w)", sides[name], text)
     return text
 
 
@@ -537,9 +471,7 @@ def _sided_score(cells: Sequence[str]) -> TypedScore:
             absent.add((said if said and said.absent != UNSAID else own or TypedScore()).absent)
     rest = [WALKOVER_WORD.sub("", plain(cell)).strip("() ") if absent else cell for cell in cells]
     if not all(map(is_number, rest)):
-        if absent and all(
-            shape(cell) == Shape.BLANK or cell in ("0", "l", *SIDES) for cell in rest
-        ):
+        if absent and all(shape(c) == Shape.BLANK or c in ("0", "l", *SIDES) for c in rest):
             return TypedScore(None, absent.pop() if len(absent) == 1 else UNSAID)
         if lettered := typed_scores.LETTERS.get(plain("-".join(cells))):
             return TypedScore(None, lettered.value)
@@ -570,10 +502,10 @@ def _winner(
 
 
 def name_teams(
-    rows: Sequence[MatchRow], key: Sequence[KeyEntry], is_beside: bool, findings: Findings
+    rows: Sequence[MatchRow], key: Sequence[TeamRow], is_beside: bool, findings: Findings
 ) -> Iterator[MatchRow]:
     """Put names for team numbers. One list of numbers may serve every division of the key."""
-    divisions: dict[str, dict[int, str]] = defaultdict(dict)
+    divisions: dict[str, dict[int | None, str]] = defaultdict(dict)
     for entry in key:
         if (first := divisions[entry.division].setdefault(entry.number, entry.team)) != entry.team:
             findings.fault(
@@ -602,7 +534,7 @@ def name_teams(
                     yield replace(row, home=home, away=away, division=division or row.division)
 
 
-def _numbered(number: str, names: Mapping[int, str]) -> str | None:
+def _numbered(number: str, names: Mapping[int | None, str]) -> str | None:
     """None for a bye, which in an odd division is the number after the last."""
     name = names.get(int(number[:9]))
     if name is None and not (len(names) % 2 and int(number[:9]) == len(names) + 1):

@@ -41,14 +41,9 @@ class Command(ChipoutCommand):
             metavar="PRESET",
             help=f"a preset's games, points and tie-breaks: {', '.join(PRESETS)}",
         )
-        teams: dict[str, Any] = {"action": "append", "default": [], "type": text}
-        add(
-            "--withdrawn",
-            **teams,
-            metavar="TEAM",
-            help="strike out this team's results; may be repeated",
-        )
-        add("--new-team", **teams, metavar="TEAM", help="this name only looks like a slip")
+        teams: dict[str, Any] = {"action": "append", "default": [], "type": text, "metavar": "TEAM"}
+        add("--withdrawn", **teams, help="strike out this team's results; may be repeated")
+        add("--new-team", **teams, help="this name only looks like a slip")
         add("--adjustments", metavar="FILE", help="team,points,reason and an optional table")
         kinds = [kind.value for kind in Kind if kind != Kind.NOTHING]
         add("--holds", choices=kinds, help="what a file of one sheet holds, if it does not say")
