@@ -8,7 +8,7 @@ from typing import Any
 
 from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
@@ -21,6 +21,7 @@ from league.cards.models import CardGame
 from league.cards.operations import open_card
 from league.cards.queries import line_or_404, read_players
 from league.clubs.decorators import form_page, office_page, posted
+from league.clubs.models import League
 from league.common.errors import Refusal
 from league.common.forms import OperationForm
 from league.common.http import is_htmx, page_or_part, public_address, qr_code
@@ -68,14 +69,22 @@ def night_view(view: View) -> View:
 
     @wraps(view)
     def found(request: HttpRequest, league: str, night_id: int, **kwargs: Any) -> HttpResponse:
-        night = get_object_or_404(
-            nights(), pk=night_id, cup__competition__season__league__slug=league
-        )
+        night = nights().filter(pk=night_id, cup__competition__season__league__slug=league).first()
+        if night is None:
+            if posted(request, "delete"):  # a second tap
+                return _after_deleting(league)
+            raise Http404
         if not night.league.listed and night.created_at < timezone.now() - PUB_NIGHT_KEPT:
             raise Http404
         return view(request, night, **kwargs)
 
     return found
+
+
+def _after_deleting(league: str) -> HttpResponse:
+    """Where to go once a night has gone. A pub's takes its unlisted league with it."""
+    is_a_leagues = League.objects.filter(slug=league, listed=True).exists()
+    return redirect("office-nights", league) if is_a_leagues else redirect("score")
 
 
 def organiser_view(view: View) -> View:
@@ -247,13 +256,13 @@ def change(request: HttpRequest, night: Night, by: Organiser) -> HttpResponse:
     form = NightForm(
         night.season, night.kind, night, None if deleting.is_bound else posted(request)
     )
-    league = night.league
-    if deleting.attempt(lambda: operations.delete_night(night, by=by)):
-        return redirect("office-nights", league.slug) if league.listed else redirect("score")
+    league, stored = night.league.slug, nights().filter(pk=night.pk)
+    deleting.attempt(lambda: operations.delete_night(night, by=by))
     if form.attempt(lambda: operations.change_night(night, form.settings(), form.plan(), by=by)):
         return redirect(night.address("run-night" if night.cup.is_drawn else "night-door"))
-    night = nights().get(pk=night.pk)
-    context = _about(night) | {"form": form, "deleting": deleting, "owns": owns(by, night)}
+    if (now := stored.first()) is None:
+        return _after_deleting(league)
+    context = _about(now) | {"form": form, "deleting": deleting, "owns": owns(by, now)}
     return render(
         request, "nights/settings.html", context, status=max(form.status, deleting.status)
     )

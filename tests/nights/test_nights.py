@@ -306,3 +306,15 @@ def test_a_pub_with_no_league_runs_a_night_that_no_list_shows(monkeypatch):
     assert Client().get(night.get_absolute_url()).status_code == 404
     landlord.tap("Next", names="Ann & Bob")
     assert (League.with_unlisted.count(), Game.objects.count()) == (1, 0)
+
+
+def test_a_second_tap_on_delete_leads_where_the_first_did():
+    league = usual_night()
+    address, desk = (
+        start_night(league, EIGHT).address("night-settings"),
+        signed_in(league.secretary),
+    )
+    led_to = [desk.post(address, {"delete": "yes"}).get("Location") for _ in range(2)]
+    assert led_to == ["/office/test-league/nights/"] * 2
+    assert not Night.objects.exists()
+    assert desk.get(address).status_code == 404
