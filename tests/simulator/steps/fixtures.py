@@ -8,7 +8,7 @@ from tests.simulator import checks
 from tests.simulator.model import AWAY, HOME, SECRETARY, Team, Unknown
 from tests.simulator.phone import expect, expect_same
 from tests.simulator.steps.people import add_squad
-from tests.simulator.world import FIRST_NIGHT, NotNow, step
+from tests.simulator.world import FIRST_NIGHT, step
 
 
 def next_night(world):
@@ -133,15 +133,8 @@ def play_at_another_pub(world):
         expect_no_unwarned_clash(world)
 
 
-def require_three_in_each_division(world):
-    """Fixtures are not made for fewer."""
-    if min(Counter(team.division for team in world.playing).values()) < 3:
-        raise NotNow
-
-
 @step()
 def close_a_pub_and_remake_the_fixtures(world):
-    require_three_in_each_division(world)
     match = world.pick_match(lambda m: not m.begun and m.date and m.date > world.today and m.pub)
     pub, date = match.pub, match.date
     world.office("fixtures/closures/").tap("Add the closure", {"pub": pub, "first": date})
@@ -163,7 +156,6 @@ def add_pub(world):
 
 @step()
 def add_a_late_team(world):
-    require_three_in_each_division(world)
     name, division = world.new_name("place"), world.pick(world.playing).division
     team = Team(name, add_pub(world), division, joined_on=world.today)
     world.note(team)

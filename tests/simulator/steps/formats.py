@@ -8,7 +8,7 @@ from tests.simulator.model import AWAY, HOME, SECRETARY, Played, Rules, Season, 
 from tests.simulator.phone import expect, expect_same
 from tests.simulator.steps.cards import open_card, record, send
 from tests.simulator.steps.desk import edit_rules, invent_table, save_rules, type_in
-from tests.simulator.steps.fixtures import next_night, publish, require_three_in_each_division
+from tests.simulator.steps.fixtures import next_night, publish
 from tests.simulator.world import FIRST_NIGHT, NotNow, step
 
 VENUE = "The Institute"
@@ -42,7 +42,6 @@ def give_a_division_its_own_rules(world):
 
 @step()
 def give_a_division_its_own_night(world):
-    require_three_in_each_division(world)
     division, weekday = world.pick(checks.divisions(world)), world.pick([0, 3])
     world.note(f"{division} on weekday {weekday}")
     division_page(world, division).tap("Save", {"night": weekday})
