@@ -352,16 +352,27 @@ def test_a_night_must_have_come_and_have_a_score(night, desk, typed, said):
     assert dates(night.match) == (due, None)
 
 
-def test_hundreds_of_matches_fit_the_form_with_those_awaited_first(night, desk):
+def test_more_matches_than_fit_one_form_are_all_reached_sheet_by_sheet(night, desk):
     done = night.result("Plough", "Swan", darts=(3, 2), doms=(2, 2))
     home, away = night.match.sides
+    dates = [done.date] * 120 + [done.date - dt.timedelta(weeks=1)] * 64 + [None] * 64
     Match.objects.bulk_create(
-        Match(competition=night.division, home=home, away=away, date=done.date, meeting=number)
-        for number in range(2, 1100)
+        Match(competition=night.division, home=home, away=away, date=date, meeting=number)
+        for number, date in enumerate(dates, 2)
     )
-    page = save(desk, {night.match: SCORE})
-    assert scores(night.match) == [(3, 2), (1, 3)]
-    assert f"m{done.pk}-darts" not in boxes(page)
+    page, seen = desk.get(WEEK, {"of": done.date}), []
+    for rows in ("1 to 112", "113 to 224", "225 to 250"):
+        assert f"These are matches {rows} of 250." in words(page)
+        ids = [int(pk) for pk in re.findall(r'name="m(\d+)-seen"', page.text)]
+        seen += ids
+        [address] = re.findall(r'action="(\?of=[^"]*)"', page.text)
+        onward = re.search(r'name="from" value="(\d*)"', page.text)[1]
+        typed = {f"m{ids[-1]}-{key}": text for key, text in SCORE.items()} if not seen[112:] else {}
+        sent = boxes(page) | typed | {"from": onward}
+        page = desk.post(WEEK + html.unescape(address), sent, follow=True)
+    assert sorted(seen) == sorted(Match.objects.values_list("pk", flat=True))
+    assert scores(Match.objects.get(pk=seen[111])) == [(3, 2), (1, 3)]
+    assert "These are matches 1 to 112" in words(page)
     assert desk.get("/office/test-league/walkovers/").status_code == 200
 
 

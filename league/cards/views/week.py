@@ -4,6 +4,7 @@ import datetime as dt
 import re
 from collections.abc import Iterable, Sequence
 from http import HTTPStatus
+from typing import NamedTuple
 
 from django.contrib import messages
 from django.db.models import Max, Min, Q
@@ -23,7 +24,6 @@ from league.seasons.decorators import season_view
 from league.seasons.models import Season
 
 WEEK = dt.timedelta(weeks=1)
-MOST_STRAGGLERS = 40
 MOST_LATER = 100
 MOST_FIELDS = 900  # Django turns away a form with a thousand
 
@@ -54,25 +54,52 @@ def _ids(texts: Iterable[str], pattern: str) -> list[int]:
     return [int(found[1]) for text in texts if (found := re.fullmatch(pattern, text))]
 
 
-def _sheet(season: Season, monday: dt.date, saved: Sequence[int]) -> list[Match]:
-    """The week's matches, then those from other weeks whose cards may be in the same pile."""
+def _pile(season: Season, monday: dt.date, saved: Sequence[int]) -> list[int]:
+    """The ids of the week's matches, then of those from other weeks whose cards may be in it."""
     matches = _matches(season).not_struck_out()
     in_week = Q(date__gte=monday, date__lt=monday + WEEK)
     late = no_result() & (Q(date__lt=min(monday, season.league.night())) | Q(date=None))
-    others = matches.exclude(in_week)
     # With no week of their own, these could otherwise never be corrected here.
-    undated = others.filter(date=None, card__sent_at__isnull=False).order_by("-card__sent_at")
-    stragglers = [*saved]
-    for these in (others.filter(late), undated):
-        stragglers += these.values_list("pk", flat=True)[:MOST_STRAGGLERS]
-    found = [*matches.filter(in_week), *others.filter(pk__in=stragglers)]
-    # Where they do not all fit in one form, results already in make room for the rest.
-    room = MOST_FIELDS // (4 + 2 * max((len(m.rulebook.format.sections) for m in found), default=1))
-    by_need = sorted(
-        found, key=lambda match: bool(card_of(match).sent_at) and match.pk not in saved
-    )
-    shown = set(by_need[:room])
-    return [match for match in found if match in shown]
+    undated = Q(date=None, card__sent_at__isnull=False)
+    others = matches.exclude(in_week).filter(late | undated | Q(pk__in=saved))
+    lists = (matches.filter(in_week), others)
+    return [pk for each in lists for pk in each.values_list("pk", flat=True)]
+
+
+class Sheet(NamedTuple):
+    """As much of the pile as fits in one form."""
+
+    pile: list[int]
+    start: int
+    matches: list[Match]
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.matches)
+
+    @property
+    def is_part(self) -> bool:
+        return len(self.matches) < len(self.pile)
+
+    @property
+    def next_begins(self) -> int | None:
+        """The id of the first match on the next sheet."""
+        return self.pile[self.end] if self.end < len(self.pile) else None
+
+
+def _sheet(season: Season, pile: list[int], first: Sequence[int]) -> Sheet:
+    """It begins at a match and not at a row's number, since saving takes some out of the pile."""
+    start = next((pile.index(pk) for pk in first if pk in pile), 0)
+    ids = pile[start : start + MOST_FIELDS // _fields_for(sections=1)]
+    found = _matches(season).in_bulk(ids)
+    matches = [found[pk] for pk in ids if pk in found]
+    sections = max((len(match.rulebook.format.sections) for match in matches), default=1)
+    return Sheet(pile, start, matches[: MOST_FIELDS // _fields_for(sections)])
+
+
+def _fields_for(sections: int) -> int:
+    """The most that a row sends: its own, and each section's games and legs."""
+    return len(MatchRow.base_fields) + 2 * sections
 
 
 def _typed_for(request: HttpRequest, matches: set[int]) -> list[str]:
@@ -121,7 +148,9 @@ def week_of_cards(request: HttpRequest, season: Season) -> HttpResponse:
     monday = _monday(season, request.GET.get("of", ""))
     saved = _ids(request.GET.get("saved", "").split("."), "([0-9]{1,9})")
     posted = _ids(request.POST, "m([0-9]{1,9})-seen")
-    matches = _sheet(season, monday, saved)
+    first = _ids([request.GET.get("from", "")], "([0-9]{1,9})")
+    sheet = _sheet(season, _pile(season, monday, saved), first)
+    matches = [*sheet.matches]
     # A match that has been moved since the page was opened keeps its row, and what is typed in it.
     matches += _matches(season).filter(pk__in=set(posted) - {match.pk for match in matches})
     lines = lines_by_match(matches)
@@ -135,10 +164,13 @@ def week_of_cards(request: HttpRequest, season: Season) -> HttpResponse:
         if status == HTTPStatus.OK:
             changed = [str(row.match.pk) for row in rows if row.typed]
             query = {"of": request.POST.get("then", monday.isoformat())}
+            turn_to = request.POST.get("from", request.GET.get("from", ""))
+            if turn_to and "then" not in request.POST:
+                query["from"] = turn_to
             if changed:
                 query["saved"] = ".".join(changed)  # so that their rows stay on the page
                 messages.success(request, _saved_words(season, len(changed)))
-            elif "then" not in request.POST:
+            elif not request.POST.keys() & {"then", "from"}:
                 messages.success(request, "Nothing new was typed.")
             return redirect(reverse("week-of-cards", args=[season.league.slug], query=query))
     _place_cursor(rows, saved)
@@ -156,6 +188,7 @@ def week_of_cards(request: HttpRequest, season: Season) -> HttpResponse:
         "cards/week.html",
         status,
         monday=monday,
+        sheet=sheet,
         rows=[Slip.of(row) for row in rows],
         homeless=homeless,
         saved=saved if status == HTTPStatus.OK else [],
