@@ -47,10 +47,8 @@ class Starts:
     def _given(self, handicaps: Sequence[Handicap], side: Entrant, named: Sequence[int]) -> Given:
         by_team, by_division, by_player = {}, {}, {}
         for each in handicaps:
-            start = each.points, each.legs
-            by_team[each.team_id] = by_division[each.division_id] = by_player[each.player_id] = (
-                start
-            )
+            by_team[each.team_id] = by_division[each.division_id] = each.points, each.legs
+            by_player[each.player_id] = each.points, each.legs
         teams = _average(
             by_team.get(team.pk) or by_division.get(self._divisions.get(team.pk, 0), (0, 0))
             for team in side.teams

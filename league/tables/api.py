@@ -119,8 +119,8 @@ def _match(fixture: Fixture) -> Data:
         "absent": fixture.absent or None,
         "scores": {
             section.key: {"home": score.home, "away": score.away, "legs": score.legs}
-            for section, score in fixture.score_columns
-            if score
+            for section in fixture.sections
+            if (score := fixture.scores.get(section.key))
         },
     }
 

@@ -151,9 +151,7 @@ def _check_matches(world, listed):
             key: model.Score((each["home"], each["away"]), each["legs"] and tuple(each["legs"]))
             for key, each in shown["scores"].items()
         }
-        expected = zip(match.scores().items(), match.shown_scores(), strict=True)
-        expected = {key: score._replace(games=games) for (key, score), games in expected}
-        expect_same(f"The score of {match}", scores, expected)
+        expect_same(f"The score of {match}", scores, match.scores())
 
 
 def divisions(world):

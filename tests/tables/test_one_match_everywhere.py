@@ -57,10 +57,11 @@ def test_a_best_of_three_final_is_two_one_at_the_home_players_pub(client, darts)
     )
     [listed] = client.get(address(darts, "api-matches") + "?division=singles-cup").json()["matches"]
     assert (listed["round"], listed["venue"]["name"]) == ("Final", "The Red Lion")
-    assert listed["scores"] == {"match": {"home": 1, "away": 2, "legs": [1, 2]}}
+    # Programs are given games, as for any other card, with the legs beside them.
+    assert listed["scores"] == {"match": {"home": 0, "away": 1, "legs": [1, 2]}}
     assert csv_of(client, darts, "cups") == [
-        "date,cup,home,away,venue,section,home_score,away_score,absent,round,winner",
-        f"{tonight},Singles Cup,Ann Ash,Eve Elm,The Red Lion,Darts,1,2,,Final,Eve Elm",
+        "date,cup,home,away,venue,section,home_score,away_score,absent,round,winner,home_legs,away_legs",
+        f"{tonight},Singles Cup,Ann Ash,Eve Elm,The Red Lion,Darts,0,1,,Final,Eve Elm,1,2",
     ]
     feed = Calendar.from_ical(client.get(address(darts, "season-calendar")).content)
     [event] = (event for event in feed.events if event["summary"] == "Ann Ash v Eve Elm")

@@ -145,13 +145,16 @@ def _play_offs(results: SeasonResults) -> Rows:
 def _cups(results: SeasonResults) -> Rows:
     """A row for each score, as every cup may have a card of its own."""
     scored = ["section", "home_score", "away_score", "absent"]
-    yield ["date", "cup", "home", "away", "venue", *scored, "round", "winner"]
+    outcome = ["round", "winner", "home_legs", "away_legs"]
+    yield ["date", "cup", "home", "away", "venue", *scored, *outcome]
     winners = tie_winners(results.fixtures)
     for f in results.fixtures:
         if f.is_cup and not f.expunged:
             tie = (f.date, f.competition.name, f.home.name, f.away.name, str(f.pub or ""))
-            for section, score in f.score_columns:
+            for section in f.sections:
+                score = f.scores.get(section.key)
                 games = (score.home, score.away) if score else (None, None)
+                legs = (score and score.legs) or (None, None)
                 yield [
                     *tie,
                     section.name,
@@ -159,4 +162,5 @@ def _cups(results: SeasonResults) -> Rows:
                     f.absent,
                     f.round_name,
                     str(winners.get(f.id, "")),
+                    *legs,
                 ]
