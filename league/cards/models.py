@@ -26,6 +26,7 @@ NOTE_LENGTH = 300
 MOST_SIGNATURES = 500  # by captains, on one card
 MOST_REWRITES = 200
 MOST_NAMINGS = 3000
+IMPORTED = "Imported from a spreadsheet."  # the reason on the secretary's signature
 
 
 class Side(models.IntegerChoices):

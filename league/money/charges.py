@@ -6,14 +6,26 @@ Each comes as an unsaved `Line`, at today's price. A fine's note is its evidence
 import datetime as dt
 import zoneinfo
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
 from django.utils.formats import date_format
 
 from league.cards.eligibility import breaches
-from league.cards.models import Absent, Card, CardGame, CardStatus, Score, Side, line_ups
+from league.cards.logs import says
+from league.cards.models import (
+    IMPORTED,
+    Absent,
+    Card,
+    CardEntry,
+    CardGame,
+    CardStatus,
+    Score,
+    Side,
+    Signature,
+    line_ups,
+)
 from league.clubs.models import NIGHT_ENDS
 from league.cups.models import Cup
 from league.fixtures.models import PLAYERS, Match, in_carried_totals
@@ -104,10 +116,12 @@ class Events:
 
     @cached_property
     def signings_of(self) -> dict[int, list[Registration]]:
-        """By player, oldest first. One that the secretary turned down is left out."""
+        """By player, oldest first, but for any turned down or ended before the season began."""
         found = defaultdict(list)
         for signing in self.signings:
-            if signing.approved or not signing.left_on:
+            if not signing.left_on or (
+                signing.approved and signing.left_on > self.season.starts_on
+            ):
                 found[signing.player_id].append(signing)
         return found
 
@@ -121,13 +135,35 @@ class Events:
 
     @cached_property
     def absent(self) -> dict[int, str]:
-        """For each match that has a result: who did not turn up, or "" if it was played."""
-        scores = Score.objects.filter(card__match__competition__season=self.season)
-        return dict(scores.order_by("absent").values_list("card", "absent"))
+        """For each match that has a result: who did not turn up, or "" if it was played.
 
-    def played(self) -> Iterator[Match]:
+        A forfeit is scored as a walkover, but does not change who turned up.
+        """
+        scores = Score.objects.filter(card__match__competition__season=self.season)
+        found = dict(scores.order_by("absent").values_list("card", "absent"))
+        logs = defaultdict(list)
+        for entry in CardEntry.objects.filter(card__in=scores.exclude(absent="").values("card")):
+            logs[entry.card_id].append(entry)
+        for card, entries in logs.items():
+            stated = [each for each in says(entries) if not each.get("forfeit")]
+            found[card] = stated[-1].get("absent", "") if stated else ""
+        return found
+
+    @cached_property
+    def finable(self) -> list[Match]:
+        """Not a competition night's ties: nobody sends their cards, or is bound to come."""
+        return [match for match in self.matches if not match.competition.one_night]
+
+    @cached_property
+    def imported(self) -> set[int]:
+        """The matches whose result first came from a spreadsheet."""
+        signatures = Signature.objects.filter(card__match__competition__season=self.season)
+        first = dict(signatures.order_by("-pk").values_list("card", "note"))
+        return {card for card, note in first.items() if note == IMPORTED}
+
+    def played(self, matches: Iterable[Match]) -> Iterator[Match]:
         """Even those that a withdrawal has since struck out of the table."""
-        return (match for match in self.matches if self.absent.get(match.pk) == "")
+        return (match for match in matches if self.absent.get(match.pk) == "")
 
 
 def _entries(events: Events, charge: Charge) -> Iterator[Line]:
@@ -192,7 +228,7 @@ def _transfers(events: Events, charge: Charge) -> Iterator[Line]:
 
 
 def _matches(events: Events, charge: Charge) -> Iterator[Line]:
-    for match in events.played():
+    for match in events.played(events.matches):
         in_division = match.competition.kind == Competition.Kind.DIVISION
         if events.covers(charge, match.competition, in_division, events.date_of(match)):
             yield from (events.side_line(charge, match, side) for side in Side)
@@ -203,10 +239,10 @@ def _card(match: Match) -> Card:
 
 
 def _late_cards(events: Events, charge: Charge) -> Iterator[Line]:
-    """The home side answers for the card."""
+    """The home side answers for the card. Nobody knows when an imported one came."""
     tonight = events.league.night()
-    for match in events.matches:
-        if not match.date or events.absent.get(match.pk):
+    for match in events.finable:
+        if not match.date or events.absent.get(match.pk) or match.pk in events.imported:
             continue
         card, due = _card(match), match.date + dt.timedelta(charge.days)
         evidence = f"It was due by {date_format(due)}, and "
@@ -223,7 +259,7 @@ def _late_cards(events: Events, charge: Charge) -> Iterator[Line]:
 def _unsigned_cards(events: Events, charge: Charge) -> Iterator[Line]:
     """The side that let its time to confirm run out, unless it keeps to paper."""
     today = events.league.today()
-    for match in events.played():
+    for match in events.played(events.finable):
         card = _card(match)
         lapsed = card.status == CardStatus.PROVISIONAL != card.status_on(today)
         if lapsed and card.sent_for is not None and card.answer_by:
@@ -235,7 +271,7 @@ def _unsigned_cards(events: Events, charge: Charge) -> Iterator[Line]:
 
 def _walkovers(events: Events, charge: Charge) -> Iterator[Line]:
     """One given before the night is a cancellation. A league's only such fine covers both."""
-    for match in events.matches:
+    for match in events.finable:
         absent, sent_at = events.absent.get(match.pk), _card(match).sent_at
         if not absent or not sent_at:
             continue
@@ -260,7 +296,7 @@ def _ineligible_players(events: Events, charge: Charge) -> Iterator[Line]:
     lines = CardGame.objects.filter(card__match__competition__season=events.season)
     for line in lines.select_related("game").prefetch_related(line_ups()):
         games[line.card_id].append(line)
-    for match in events.played():
+    for match in events.played(events.finable):
         found = breaches(match.card, games[match.pk], events.signings)
         for side in Side:
             if evidence := " ".join(each.words for each in found if each.side == side):

@@ -3,14 +3,13 @@ from django.db import models
 from django.db.models import Exists, OuterRef, Subquery
 from django.urls import reverse
 
-from league.cards.models import Card, CardEntry, CardGame, Signature
+from league.cards.models import IMPORTED, Card, CardEntry, CardGame, Signature
 from league.fixtures.models import Match
 from league.play.models import Entry
 from league.seasons.models import Season
 
 FILE_NAME_LENGTH = 100
-# The secretary's signature carries one of these, and a card's history shows it.
-IMPORTED = "Imported from a spreadsheet."
+# The secretary's signature carries `IMPORTED` or one of these, and a card's history shows it.
 BACK_TO_IMPORTED = "Put back as an earlier import had it."
 UNDONE = "An import was undone."
 IMPORT_NOTES = (IMPORTED, BACK_TO_IMPORTED, UNDONE)

@@ -189,6 +189,7 @@ class Card:
     feats: tuple = ()
     typed: dict = field(default_factory=dict)  # by section
     absent: str = ""
+    forfeited: bool = False  # it was played, and then awarded
     sent_by: object = None
     status: str = ""
     answer_by: dt.date | None = None

@@ -13,7 +13,15 @@ from django.utils import timezone
 from league.access.actors import Actor, account_of
 from league.cards import match_score, signatures
 from league.cards.bulk import record_results
-from league.cards.models import Appearance, Card, CardEntry, CardGame, Signature, delete_games
+from league.cards.models import (
+    IMPORTED,
+    Appearance,
+    Card,
+    CardEntry,
+    CardGame,
+    Signature,
+    delete_games,
+)
 from league.cards.operations import lock_card, open_card
 from league.clubs.models import Player, Pub, Team
 from league.fixtures.models import Match
@@ -30,7 +38,6 @@ from league.seasons.models import (
     Registration,
 )
 from league.sheets.match.plan import CardChange, Plan
-from league.sheets.models import IMPORTED
 
 Progress: TypeAlias = Callable[[int, int], None]  # results saved, and how many there are
 

@@ -62,6 +62,7 @@ def forfeit_a_match_and_undo_that(world):
         secretary = cards.open_card(world, match, SECRETARY, "forfeit/")
         secretary.tap("Forfeit the whole match", {"side": side, "reason": "By the committee"})
         match.card.absent, match.card.status = SIDES[side], "confirmed"
+        match.card.forfeited = True
         checks.check(world)
         trophies.trophies(world)
         cards.open_card(world, match, SECRETARY, "forfeit/").tap("Undo")
