@@ -64,6 +64,8 @@ def create_night(season: Season, kind: str, settings: Settings, plan: Plan, *, b
 def change_night(night: Night, settings: Settings, plan: Plan, *, by: Organiser) -> None:
     """A new length applies to the ties that have not begun."""
     with lock_night(night, by) as actor:
+        if plan.date != night.date and not owns(by, night):  # it would prolong their link
+            raise Refusal("Only the secretary can change the date.")
         was = str(night), night.date, night.starts_at, night.pub
         change_cup(night.cup, settings, by=actor)
         night.revision += was != (str(night), plan.date, plan.starts_at, plan.pub)

@@ -27,7 +27,9 @@ Organiser: TypeAlias = Actor | LinkHolder
 
 
 def link_secret(night: Night) -> str:
-    return Signer(salt=f"night-link-{night.link}", sep=".").sign(str(night.pk))
+    """Any secretary can copy it, so it changes whenever one of them is shut out."""
+    shut_out = night.league.roles.filter(team=None, account__is_active=False).count()
+    return Signer(salt=f"night-link-{night.link}-{shut_out}", sep=".").sign(str(night.pk))
 
 
 def board_code(night: Night, board: int) -> str:

@@ -7,7 +7,7 @@ matched by their uid, since a row's number can be given out again after a restor
 import datetime as dt
 from dataclasses import dataclass
 from typing import Any
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from django.contrib.sessions.models import Session
 from django.db import transaction
@@ -18,10 +18,12 @@ from league.access.operations import close_account
 from league.cards.models import MarkerCode, SquadLink
 from league.clubs.links import doubt_links
 from league.clubs.models import Role
+from league.nights.models import Night
 from league.transfer.erasure import Erasure, erase_again, erasures
 
 NEVER = dt.datetime.min.replace(tzinfo=dt.UTC)
 RANDOM = 4  # the version of a uid that was not worked out by a migration
+NIGHT_SECRETS = ("link", "codes")
 PASSWORD_FIELDS = ("username", "email", "password", "password_changed_at")
 
 
@@ -36,6 +38,7 @@ class Access:
     sessions: set[str]
     marker_codes: set[str]
     squad_links: set[str]
+    night_secrets: set[UUID]
     erasures: list[Erasure]
 
     def marks(self) -> set[object]:
@@ -59,6 +62,7 @@ def read_access() -> Access:
         sessions=set(Session.objects.values_list("pk", flat=True)),
         marker_codes=set(MarkerCode.objects.values_list("token", flat=True)),
         squad_links=set(SquadLink.objects.values_list("token", flat=True)),
+        night_secrets={each for row in Night.objects.values_list(*NIGHT_SECRETS) for each in row},
         erasures=erasures(),
     )
 
@@ -82,6 +86,7 @@ def carry_over(replaced: Access | None, *, was_sound: bool = True) -> bool:
     _delete(Session.objects.all(), "pk", restored.sessions - replaced.sessions)
     _delete(MarkerCode.objects.all(), "token", restored.marker_codes - replaced.marker_codes)
     _delete(SquadLink.objects.all(), "token", restored.squad_links - replaced.squad_links)
+    _renew_night_secrets(replaced)
     erase_again(replaced.erasures)
     vouched_for = known - replaced.in_doubt if was_sound else set()
     _doubt(Account.objects.filter(uid__in=restored.accounts.keys() - vouched_for))
@@ -131,6 +136,16 @@ def _drop_links(replaced: Access) -> None:
         and (link.single_use or link.created_at <= _last_seen(latest))
     }
     _delete(SignInLink.objects.all(), "pk", gone)
+
+
+def _renew_night_secrets(replaced: Access) -> None:
+    """Stop the organisers' links and boards' codes that the replaced database no longer had."""
+    nights = list(Night.objects.all())
+    for night in nights:
+        for name in NIGHT_SECRETS:
+            if getattr(night, name) not in replaced.night_secrets:
+                setattr(night, name, uuid4())
+    Night.objects.bulk_update(nights, NIGHT_SECRETS)
 
 
 def _replace_recovery_codes(
