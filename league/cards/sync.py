@@ -10,7 +10,7 @@ from contextlib import suppress
 from django.db import transaction
 
 from league.access.actors import Actor, account_of
-from league.cards import match_score, queries, replacements, signatures, totals
+from league.cards import match_score, queries, replacements, secrecy, signatures, totals
 from league.cards.logs import Version, held_versions, log_of, says
 from league.cards.models import Aside, Card, CardGame, CardStatus, Fate
 from league.cards.operations import (
@@ -63,6 +63,8 @@ def hand_in(
                 append(card, line, [submission], account_of(by), entries)
                 if late:
                     signatures.after_change(card, by)
+                if line and not line.game.depth:  # its section may not have begun after all
+                    secrecy.update(card)
                 end_agreed(card, line, asides)
                 return Fate.TAKEN
             signatures.require_unlocked(card, by)

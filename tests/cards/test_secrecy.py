@@ -18,7 +18,9 @@ from league.cards.markers import become_marker, make_marker_code
 from league.cards.models import Absent, Fate, Naming, Side
 from league.cards.operations import record_walkover
 from league.cards.replacements import unseen
+from league.cards.sync import hand_in
 from league.office.setup import change_limits
+from league.play.log import UNDO, Submission
 from league.seasons.models import Handicap
 from scoring import GameResult, Visit
 from tests.builders import HTMX, SQUADS, signed_in, words
@@ -109,6 +111,13 @@ def test_a_sections_first_game_shows_that_section_only(night):
     name(night, Side.AWAY, ["Eve Elm", "Fred Fir"], night.away_captain, [Place(1, 0), Place(6, 0)])
     night.enter(3, GameResult(0))
     assert (shown(night), shown(night, game=6)) == ([[], ["Eve Elm"]], [[], []])
+
+
+def test_undoing_a_stray_tap_makes_the_section_secret_again(night):
+    name(night, Side.AWAY, ["Eve Elm"], night.away_captain)
+    tapped = night.enter(3, GameResult(0))
+    hand_in(night.match, night.line(3), Submission(UNDO, tapped), by=night.home_captain)
+    assert shown(night) == shown(night, night.home_captain) == [[], []]
 
 
 @pytest.mark.parametrize("trick", ["clear and undo", "walkover", "draw"])
