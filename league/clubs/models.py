@@ -165,6 +165,11 @@ class Team(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    @property
+    def shared_phone(self) -> str:
+        """The number that opponents see. One given with no name is for the secretary alone."""
+        return self.contact_phone if self.contact_name else ""
+
 
 class Player(models.Model):
     """Two players may share a name. Their team is a season's Registration."""

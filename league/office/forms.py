@@ -271,7 +271,7 @@ class ContactForm(OperationForm):
     )
     contact_phone = forms.CharField(
         label="Captain’s mobile (optional)",
-        help_text="Only the secretary and the other teams’ captains see the name and number.",
+        help_text="The secretary sees it. With a name above, so do the other teams’ captains.",
         max_length=PHONE_LENGTH,
         required=False,
         widget=forms.TelInput({"autocomplete": "off"}),

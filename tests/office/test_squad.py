@@ -153,6 +153,11 @@ def test_a_captains_number_is_on_the_opponents_card_and_no_public_page(night, ca
         assert "900123" not in Client().get(page).text
 
 
+def test_a_number_with_no_name_is_the_secretarys_alone(night):
+    night.league.teams.update(contact_phone="07700 900123")
+    assert "900123" not in signed_in(night.away_captain).get(f"/cards/{night.match.pk}/").text
+
+
 def test_a_full_side_has_a_player_for_each_singles_or_enough_for_the_limits():
     sides = {"darts-and-doms": 4, "seven-and-five": 7, "fives-close-loss": 6}
     assert {key: full_side(PRESETS[key].rulebook.format) for key in sides} == sides
