@@ -91,9 +91,16 @@ class TieResult:
 
     @property
     def aggregate(self) -> tuple[int, int] | None:
-        """Of a second leg, with its own home side first, once both legs have a score."""
-        first, second = self.first_leg.shown if self.first_leg else None, self.shown
-        return (second[0] + first[1], second[1] + first[0]) if first and second else None
+        """Of a second leg, with its own home side first, once both legs have a score.
+
+        If a winner was given without the legs of the game, only games can be added up.
+        """
+        if not (self.first_leg and (earlier := self.first_leg.score) and (later := self.score)):
+            return None
+        first, second = self.first_leg.shown, self.shown
+        if not (first and second and earlier.legs and later.legs):
+            first, second = earlier.games, later.games
+        return second[0] + first[1], second[1] + first[0]
 
     @property
     def _by_score(self) -> Through | None:

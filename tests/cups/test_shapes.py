@@ -15,8 +15,10 @@ from league.cups.entries import enter_from_table, set_entrants, set_table_places
 from league.cups.models import TablePlaces
 from league.cups.operations import Settings, create_cup, decide_tie
 from league.cups.queries import entrants_of, level_ties, read_cup
+from league.nights.door import draw
 from tests.builders import signed_in, usual_night
 from tests.cups.knockouts import CROWN, FOUR, PLOUGH, RED, SWAN, TeamCup
+from tests.nights.evenings import evening, on_boards, start_night, tap
 from tests.visitor import Visitor
 
 pytestmark = pytest.mark.django_db
@@ -94,6 +96,19 @@ def test_two_legs_are_won_on_aggregate_and_a_level_one_needs_a_decider():
     assert cup.ties("Cup, Final") == [f"{RED} v {PLOUGH}"]
     take_back_result(cup.match(PLOUGH, SWAN), by=HOST)
     assert cup.ties("Cup, Final") == []
+
+
+def test_a_win_with_no_legs_is_not_outweighed_by_one_with_legs():
+    night = start_night(usual_night(), ["Ann Ash", "Eve Elm"], two_legs="always")
+    draw(night, by=HOST)
+    first = on_boards(night)[0].pk
+    tap(night, "won", first, 1, 0)
+    second = on_boards(night)[0].pk
+    tap(night, "legs", second, 1, 2, 0)  # the other player, who is at home now
+    assert evening(night).ties[second].result.needs_decider
+    tap(night, "legs", first, 1, 2, 1)
+    result = evening(night).ties[second].result
+    assert (result.aggregate, result.winner) == ((3, 2), result.match.home)
 
 
 def test_a_rounds_length_holds_until_a_later_round_has_its_own():

@@ -153,8 +153,9 @@ def play_the_groups(world, cup, groups, qualifiers):
 def winner_of(world, legs):
     """On aggregate. If that is level, the secretary says who won the decider."""
     totals = Counter()
+    all_known = all(score.legs for leg in legs for score in leg.scores().values())
     for leg in legs:
-        for score in leg.shown_scores():
+        for score in leg.shown_scores() if all_known else [s.games for s in leg.scores().values()]:
             totals.update(dict(zip(leg.sides, score, strict=True)))
     home, away = legs[-1].sides
     if totals[home] != totals[away]:
