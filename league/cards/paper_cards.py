@@ -18,9 +18,26 @@ from league.cards.confirmation import dispute_card
 from league.cards.forfeits import games_words
 from league.cards.handicaps import Starts, set_start
 from league.cards.logs import says
-from league.cards.models import Card, CardEntry, CardGame, Fate, Naming, Photo, Side, Signature
+from league.cards.models import (
+    Appearance,
+    Card,
+    CardEntry,
+    CardGame,
+    Fate,
+    Naming,
+    Photo,
+    Side,
+    Signature,
+)
 from league.cards.night_played import set_night
-from league.cards.operations import lay_out, lock_card, lock_match, rewrite_log, send_card
+from league.cards.operations import (
+    blank_lines,
+    lay_out,
+    lock_card,
+    lock_match,
+    rewrite_log,
+    send_card,
+)
 from league.cards.permissions import require_card_signer
 from league.cards.sync import end_agreed, hand_in
 from league.cards.week import night_doubts
@@ -149,12 +166,25 @@ def _credited(feat: Feat, players: Mapping[Seat, Named]) -> Feat:
     return feat if (feat.side, feat.player) in players else replace(feat, player=None)
 
 
+def _unsaved_lines(card: Card) -> list[CardGame]:
+    """The games that a card will be given, so that merely opening it writes nothing."""
+    lines = blank_lines(card)
+    for line in lines:
+        line.seated = [
+            Appearance(side=side, seat=seat, player=player)
+            for side, entrant in enumerate(card.match.sides)
+            for seat, player in enumerate([entrant.player, entrant.partner][: line.seats])
+            if player
+        ]
+    return lines
+
+
 class Stored:
     """A card's games, line-ups and logs, read once."""
 
     def __init__(self, card: Card) -> None:
         self.card, self.match = card, card.match
-        self.lines = queries.lines_with_players(card)
+        self.lines = queries.lines_with_players(card) or _unsaved_lines(card)
         self.score_log = queries.score_entries(card)
         self.stated = match_score.in_force(self.score_log)
         self.logs: defaultdict[int, list[Entry]] = defaultdict(list)  # by the game's id

@@ -66,7 +66,7 @@ def paper_card(request: HttpRequest, league: League, match_id: int) -> HttpRespo
 
 def _form(request: HttpRequest, league: League, match_id: int) -> PaperCardForm:
     matches = Match.objects.with_league().filter(competition__season__league=league)
-    card = open_card(get_object_or_404(matches, pk=match_id), by=request.user)
+    card = queries.card_of(get_object_or_404(matches, pk=match_id))
     seen = signatures.version(card)  # first, so that it is never newer than what is shown
     stored = paper_cards.Stored(card)
     return PaperCardForm(stored, seen, posted(request), is_final=not is_htmx(request))
