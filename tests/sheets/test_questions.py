@@ -7,7 +7,9 @@ from itertools import combinations
 import pytest
 
 from league.fixtures.models import Match
+from league.seasons.formats import Section
 from league.seasons.models import Adjustment, Season
+from league.sheets.parse.rows import Context
 from tests.sheets.sheets import ONE_SCORE, TWO_SCORES, open_questions, reading_of, sheet
 
 GOOD = "06/10/2026,Swan,Bell,6-3"
@@ -91,6 +93,14 @@ def test_columns_beside_a_score_are_named_and_asked_about_if_they_could_be_anoth
     assert [one.text.split('"')[1] for one in open_questions(findings)] == asked
     [said] = findings.left_out
     assert re.findall(r'"(.*?)"', said.text) == headings.split(",")
+
+
+def test_a_score_beside_one_of_the_seasons_two_games_is_not_taken_for_their_sum():
+    season = Context(sections=(Section("darts", "Darts"), Section("pool", "Pool")))
+    [question] = open_questions(
+        reading_of("Home,Away,Score,Pool\nSwan,Bell,6-3,1-4", season).findings
+    )
+    assert '"Score" seems to hold scores' in question.text
 
 
 def test_a_table_with_home_and_away_halves_is_not_read_as_one_of_them(secretary):

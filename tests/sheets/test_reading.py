@@ -43,6 +43,8 @@ MESSY = {
     "quoted and spaced": laid_out(HEADER, '"{0}", "{1}" , "{2}", {3}, {4}'),
     "UTF-8 with a mark": CLEAN.encode("utf-8-sig"),
     "UTF-16": CLEAN.replace(",", "\t").encode("utf-16"),
+    "UTF-16 with no mark": CLEAN.encode("utf-16-le"),
+    "UTF-16 with no mark, big end first": CLEAN.encode("utf-16-be"),
     "Windows-1252": CLEAN.encode("cp1252"),
     "Windows line ends": CLEAN.replace("\n", "\r\n"),
     "old Mac line ends": CLEAN.replace("\n", "\r"),

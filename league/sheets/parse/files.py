@@ -233,6 +233,8 @@ DELIMITERS = ",;\t|"
 SAMPLE_LINES = 200
 SEP_LINE = re.compile(r'"?sep=(?P<delimiter>[^"\r\n])', re.IGNORECASE)
 CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\ufffd]")
+# UTF-16 with no byte-order mark shows itself by the empty half of each letter.
+UNMARKED = {"utf-16-le": re.compile(rb"([^\0]\0){3}"), "utf-16-be": re.compile(rb"(\0[^\0]){3}")}
 WITH_POINT = re.compile(r"(\d+)[.,]00?")  # team 3 and division 1 may be saved as 3.0 and 1.0
 GAP = re.compile(" {2,}")
 FORMULA_GUARD = re.compile(r"^'(?='*[-=+@])")  # as put before text that a spreadsheet would run
@@ -243,7 +245,9 @@ def _text_rows(file: File) -> Iterator[Row]:
     """The rows, each with the line on which it starts."""
     if not file.data:
         return iter(())
-    text = UnicodeDammit(file.data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    unmarked = [name for name, start in UNMARKED.items() if start.match(file.data)]
+    encodings = [*unmarked, "utf-8", "windows-1252"]
+    text = UnicodeDammit(file.data, user_encodings=encodings).unicode_markup or ""
     start = text.rstrip("\x00")[:4000]
     if start.startswith("%PDF") or len(CONTROL.findall(start)) * 20 > len(start):
         raise Refusal(f"{file.name} is not text. Open it in a spreadsheet and save it as CSV.")
