@@ -349,6 +349,8 @@ def _scrub_texts(league: League, person: Person, theirs: Collection[str]) -> Non
         text.rewrite(after)
         if isinstance(text.row, Officer) and text.column == "name":
             league.officers.filter(pk=text.row.pk).update(phone="", email="", erased=True)
+        if isinstance(text.row, Team):  # they were its captain, so the details are theirs too
+            league.teams.filter(pk=text.row.pk).update(contact_phone="", contact_email="")
         if isinstance(text.row, Meeting):
             league.meetings.filter(pk=text.row.pk).update(revision=models.F("revision") + 1)
         if account := text.is_a_link and getattr(text.row, "account", None):

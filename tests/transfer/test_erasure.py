@@ -237,3 +237,10 @@ def test_other_peoples_log_loses_the_name_and_keeps_its_players_and_moves(night,
     text = night.line(6).game.entries.get().payload["text"]
     assert name not in text
     assert (read_log(text).players, "Ann 6-6" in text) == (("Ann", "Eve"), True)
+
+
+def test_an_erased_captains_number_goes_with_their_name(night):
+    night.league.teams.update(contact_name="Pat Pine", contact_phone="07700 900123")
+    night.league.teams.filter(name="Crown B").update(contact_name="Eve Elm")
+    erase_player(night.players["Eve Elm"], by=night.secretary)
+    assert [team.name for team in night.league.teams.filter(contact_phone="")] == ["Crown B"]
