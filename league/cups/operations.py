@@ -33,6 +33,7 @@ from league.cups.models import HOW_LENGTH, Cup, Round, Tie
 from league.cups.queries import TieResult, feeders, read_cup, stages_of, ties_with_cards
 from league.fixtures.clashes import no_new_clashes
 from league.fixtures.models import Match
+from league.seasons import diary
 from league.seasons.formats import MatchFormat
 from league.seasons.models import Competition, Entrant, Season
 from league.seasons.operations import begin_change
@@ -219,11 +220,12 @@ def _in_order(cup: Cup) -> Iterator[tuple[Round, Round]]:
 
 
 def free_nights(season: Season) -> list[dt.date]:
-    """The coming match nights on which no division plays."""
+    """The coming match nights on which no division plays, and the diary has nothing."""
     league, today = season.league, season.league.today()
     matches = Match.objects.not_struck_out().filter(competition__in=season.divisions())
     busy = {date for date in matches.values_list("date", flat=True) if date}
     first = max(today, min(busy, default=today))
+    busy |= {event.date for event in diary.to_come(season)}
     first += dt.timedelta((league.match_night - first.weekday()) % 7)
     nights = (first + dt.timedelta(weeks=week) for week in count())
     return list(islice((night for night in nights if night not in busy), NIGHTS_SUGGESTED))

@@ -13,7 +13,7 @@ from league.common.errors import Refusal
 from league.cups import bracket
 from league.cups.entries import enter_from_table, set_entrants, set_table_places
 from league.cups.models import TablePlaces
-from league.cups.operations import Settings, create_cup, decide_tie
+from league.cups.operations import Settings, create_cup, decide_tie, free_nights
 from league.cups.queries import entrants_of, level_ties, read_cup
 from league.nights.door import draw
 from tests.builders import signed_in, usual_night
@@ -158,3 +158,9 @@ def test_team_mates_meet_in_the_first_round_only_as_often_as_they_must():
         # Each line can take one of the biggest team without a clash.
         biggest = max(Counter(min(team) for team in teams.values()).values())
         assert met == min(max(biggest - len(lines), 0), size - len(lines))
+
+
+def test_a_night_in_the_diary_is_not_suggested_for_a_round(night):
+    first, second, *_ = free_nights(night.season)
+    night.league.meetings.create(title="AGM", date=first)
+    assert free_nights(night.season)[0] == second
