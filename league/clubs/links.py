@@ -59,19 +59,31 @@ def invite_captain(
     return Invitation(role, new_link(account, site, secret=secret))
 
 
-@transaction.atomic
 def invite_treasurer(
     league: League, name: str, *, site: str = LOCAL_SITE, secret: str = "", by: Actor
+) -> Invitation:
+    return _invite_officer(league, name, site, secret, by, is_treasurer=True)
+
+
+@transaction.atomic
+def _invite_officer(
+    league: League, name: str, site: str, secret: str, by: Actor, *, is_treasurer: bool
 ) -> Invitation:
     lock_as_secretary(by, league)
     if made := already_made(league, secret, site):
         return made
-    name = checked_name(name, "link", LINK_NAME_LENGTH)
-    if any(name_key(role.link_name) == name_key(name) for role in league.all_roles().treasurers()):
-        raise Refusal(f"There is already a treasurer called {name}. Add an initial.")
-    account = new_account(f"{name} (treasurer)")
-    role = Role.with_treasurers.create(
-        account=account, league=league, is_treasurer=True, link_name=name, made_by=account_of(by)
+    name, roles = checked_name(name, "link", LINK_NAME_LENGTH), league.all_roles()
+    job = "treasurer" if is_treasurer else "secretary"
+    others = roles.treasurers() if is_treasurer else roles.secretaries()
+    if any(name_key(role.link_name) == name_key(name) for role in others):
+        raise Refusal(f"There is already a {job} called {name}. Add an initial.")
+    account = new_account(f"{name} ({job})")
+    role = roles.create(
+        account=account,
+        league=league,
+        is_treasurer=is_treasurer,
+        link_name=name,
+        made_by=account_of(by),
     )
     return Invitation(role, new_link(account, site, secret=secret))
 
@@ -95,19 +107,10 @@ def _link_name_keys(team: Team) -> set[str]:
 # at the links that they made.
 
 
-@transaction.atomic
 def invite_secretary(
     league: League, name: str, *, site: str = LOCAL_SITE, secret: str = "", by: Actor
 ) -> Invitation:
-    lock_as_secretary(by, league)
-    if made := already_made(league, secret, site):
-        return made
-    name = checked_name(name, "link", LINK_NAME_LENGTH)
-    if any(name_key(role.link_name) == name_key(name) for role in league.roles.secretaries()):
-        raise Refusal(f"There is already a secretary called {name}. Add an initial.")
-    account = new_account(f"{name} (secretary)")
-    role = league.roles.create(account=account, link_name=name, made_by=account_of(by))
-    return Invitation(role, new_link(account, site, secret=secret))
+    return _invite_officer(league, name, site, secret, by, is_treasurer=False)
 
 
 def links_made_by(role: Role) -> list[Role]:
