@@ -65,6 +65,7 @@ class PageForm(OperationForm):
         },
     )
     captains_only = ReadersField()
+    seen = forms.CharField(required=False, widget=forms.HiddenInput)
 
 
 class DocumentForm(OperationForm):

@@ -78,13 +78,29 @@ def remove_badge(league: League, *, by: Actor) -> None:
 # Pages and their PDFs.
 
 
+def version_of(page: Page) -> str:
+    return digest([page.title, page.text, page.captains_only])
+
+
 @transaction.atomic
 def save_page(
-    league: League, page: Page | None, title: str, text: str, *, captains_only: bool, by: Actor
+    league: League,
+    page: Page | None,
+    title: str,
+    text: str,
+    *,
+    captains_only: bool,
+    seen: str = "",
+    by: Actor,
 ) -> Page:
-    """Change this page or, given none, add one."""
+    """Change this page or, given none, add one. `seen` is the `version_of` it that was edited."""
     _begin(league, by)
     require_own(league, page)
+    if page and seen not in ("", version_of(page)):
+        raise Refusal(
+            "That was not saved: this page has been changed since you opened it. "
+            "Copy your words, and open it again."
+        )
     title, others = checked_name(title, "page"), league.pages.exclude(pk=page.pk if page else 0)
     if name_key(title) in map(name_key, others.values_list("title", flat=True)):
         raise Refusal(f"There is already a page called {title}.")

@@ -5,6 +5,7 @@ import pytest
 from django.core.exceptions import PermissionDenied
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
+from django.urls import reverse
 from icalendar import Calendar
 from PIL import Image
 
@@ -24,6 +25,7 @@ from league.transfer.erasure import erase_player
 from league.transfer.league_file import load_league
 from tests.builders import signed_in, words
 from tests.transfer.files import everything, file_of, members, with_values, zipped
+from tests.visitor import Visitor
 
 LEAGUE, OFFICE = "/leagues/test-league/", "/office/test-league/about/"
 ABOUT, SEASON = f"{LEAGUE}about/", f"{LEAGUE}2026-27/"
@@ -263,3 +265,14 @@ def test_it_all_travels_in_a_league_file_which_is_held_to_the_same_limits(night,
     assert (bytes(document.pdf), document.is_public) == (PDF, False)
     shown = words(client.get("/leagues/copy/about/"))
     assert all(each in shown for each in ("Minutes", "Zoe Zed", "The AGM"))
+
+
+def test_a_page_that_someone_else_has_changed_is_not_overwritten(night):
+    page = operations.save_page(night.league, None, "Rules", "One.", captains_only=False, by=HOST)
+    address = reverse("edit-page", args=[night.league.slug, page.pk])
+    first, second = (Visitor(address, signed_in(night.secretary)) for _ in range(2))
+    first.tap("Save the page", text="Two.")
+    second.tap("Save the page", text="Three.")
+    assert "has been changed since you opened it" in second.text
+    assert "Three." in second.response.text
+    assert night.league.pages.get().text == "Two."

@@ -94,9 +94,9 @@ def page(request: HttpRequest, league: League, page_id: int | None = None) -> Ht
     if found and (message := _change_documents(request, found, upload)):
         return saved(request, request.path, message)
 
-    initial = (
-        model_to_dict(found) if found else {"title": request.GET.get("title", "")[:NAME_LENGTH]}
-    )
+    initial: dict[str, Any] = {"title": request.GET.get("title", "")[:NAME_LENGTH]}
+    if found:
+        initial = model_to_dict(found) | {"seen": operations.version_of(found)}
     form = PageForm(posted(request, "save") or posted(request, "preview"), initial=initial)
     preview = None
     if posted(request, "preview") and form.is_valid():
