@@ -14,6 +14,8 @@ let picked = -1;
 // The box that was just moved on to, and the rest of what was completed before it. Someone who
 // types a name in full, or presses Tab from habit, must not put the card out of step.
 let arrival = null;
+// A result taken from a letter that may only have gone on with the name: the H of Cath.
+let doubt = null;
 
 const wordsOf = (text) =>
   text
@@ -127,6 +129,7 @@ function pick(box, step) {
 function onInput({ target: box, inputType }) {
   form.toggleAttribute("data-unsaved", true);
   if (!boxes.includes(box)) return;
+  if (doubt && isMisread(box)) return retype(box);
   if (isRunOn(box)) {
     arrival.runOn = box.value;
     if (box.value.toLowerCase() === arrival.rest) restore(box);
@@ -142,7 +145,31 @@ function onInput({ target: box, inputType }) {
     if (isAdding && names.length === 1 && box.value.length >= LETTERS) complete(box, names[0]);
     else offer(box, names);
   } else if (isAdding && resultFor(box)) {
+    const typed = box.value.toLowerCase();
+    const mayRunOn = arrival?.box === box && arrival.rest.startsWith(typed);
+    doubt = mayRunOn ? { box, rest: arrival.rest.slice(typed.length), was: arrival.was } : null;
     complete(box, resultFor(box));
+  }
+}
+
+// What follows a doubtful result is no name, but is the real result or more of the first name.
+function isMisread(box) {
+  if (boxes[boxes.indexOf(doubt.box) + 1] !== box || !isName(box)) return false;
+  const first = box.value[0]?.toLowerCase();
+  const keys = [doubt.rest, ...Object.keys(results[doubt.box.dataset.results] ?? {})];
+  return !namesFor(box).length && keys.some((each) => each && each[0] === first);
+}
+
+function retype(box) {
+  const typed = box.value;
+  box.value = arrival?.was ?? "";
+  doubt.box.value = doubt.was;
+  goTo(doubt.box);
+  [arrival, doubt] = [doubt, null];
+  for (const key of typed) {
+    const target = document.activeElement;
+    target.setRangeText(key, target.selectionStart, target.selectionEnd, "end");
+    onInput({ target });
   }
 }
 

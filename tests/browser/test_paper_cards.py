@@ -113,6 +113,14 @@ def test_habits_namesakes_and_a_new_player_keep_a_weighted_card_in_step(phone):
     assert namesake.appearances.get().card_game.number == 3
 
 
+def test_a_name_that_goes_on_with_an_h_is_not_taken_for_a_home_win(phone):
+    night = Night(one_table("Doms", Games("match", 4, Rules.of("block"))))
+    typist = Typist(phone, night)
+    typist.types("cathaeve" + "Cath Cedar\ta\tfre" + "cath\tagai" + "cathhal" + "\n")
+    typist.desk.sees("Saved Red Lion A v Crown B")
+    assert (scores(), line_ups()[1::2]) == ([(1, 3)], AWAY)
+
+
 def test_a_card_is_typed_from_a_few_letters_with_no_javascript(phone):
     night = Night(one_table("Doms", Games("match", 2, Rules.of("block"))))
     typist = Typist(phone, night, java_script_enabled=False)
