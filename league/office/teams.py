@@ -27,7 +27,7 @@ from league.money.queries import is_in_the_book
 from league.office import records
 from league.seasons.models import Competition, Entrant, Season
 from league.seasons.namesakes import distinct_names
-from league.seasons.operations import begin_change, enter_team, reread
+from league.seasons.operations import begin_change, enter_team, joining_date, reread
 
 MOST_MATCHES_A_NIGHT = 10
 
@@ -229,7 +229,7 @@ def enter_players(division: Competition, text: str, *, by: Actor) -> None:
     if len(sides) + len(lines) > DIVISION_SIZES[-1]:
         raise Refusal(f"A division can have {DIVISION_SIZES[-1]} {division.entrant_noun}s at most.")
     entered = {player for side in sides for player in side}
-    known = _players_by_name(season)
+    known, joined_on = _players_by_name(season), joining_date(division)
     for number, line in lines:
         try:
             players = list(_players_on(line, division, known))
@@ -239,7 +239,8 @@ def enter_players(division: Competition, text: str, *, by: Actor) -> None:
                 entered.add(player.pk)
         except Refusal as refusal:
             raise Refusal(f"Line {number}: {refusal}") from refusal
-        division.entrants.create(**dict(zip(("player", "partner"), players, strict=False)))
+        who = dict(zip(("player", "partner"), players, strict=False))
+        division.entrants.create(joined_on=joined_on, **who)
     tell_namesakes_apart(season)
 
 

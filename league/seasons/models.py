@@ -199,6 +199,7 @@ class Entrant(models.Model):
     player = models.ForeignKey(Player, models.RESTRICT, null=True, blank=True, related_name="+")
     partner = models.ForeignKey(Player, models.RESTRICT, null=True, blank=True, related_name="+")
     expunged = models.BooleanField(default=False, help_text="Its results are kept but not counted.")
+    joined_on = models.DateField(null=True, blank=True, help_text="If there were fixtures by then.")
     withdrawn_on = models.DateField(null=True, blank=True)
     final_name = models.CharField(
         max_length=NAME_LENGTH, blank=True, help_text="The team's name when its season closed."
@@ -227,6 +228,9 @@ class Entrant(models.Model):
         if self.team:
             return reverse("team", args=[season.league.slug, season.slug, self.team.slug])
         return reverse("player", args=[season.league.slug, self.player_id])
+
+    def had_joined_by(self, date: dt.date | None) -> bool:
+        return not (date and self.joined_on and self.joined_on > date)
 
     @property
     def name(self) -> str:

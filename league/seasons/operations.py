@@ -96,7 +96,12 @@ def enter_team(competition: Competition, team: Team, *, by: Actor) -> Entrant:
     require_own(competition.season.league, team)
     if competition.of_players:
         raise Refusal(f"{competition} is for {competition.played_by}, so {team} cannot enter it.")
-    return competition.entrants.create(team=team)
+    return competition.entrants.create(team=team, joined_on=joining_date(competition))
+
+
+def joining_date(division: Competition) -> dt.date | None:
+    """Today, for a side that enters once the division has fixtures."""
+    return division.season.league.today() if division.matches.exists() else None
 
 
 @transaction.atomic

@@ -15,7 +15,7 @@ LABEL_LETTERS = 14
 @dataclass(frozen=True)
 class Line:
     entrant: Entrant
-    positions: list[int]
+    positions: list[int | None]  # None before it joined
     row: int  # of its label: level teams share a position, but cannot share that
 
     @property
@@ -31,7 +31,8 @@ class Line:
     @property
     def points(self) -> str:
         step = (RIGHT - LEFT) / max(len(self.positions) - 1, 1)
-        weeks = [f"{LEFT + week * step:.1f},{_y(at)}" for week, at in enumerate(self.positions)]
+        known = ((week, at) for week, at in enumerate(self.positions) if at)
+        weeks = [f"{LEFT + week * step:.1f},{_y(at)}" for week, at in known]
         return " ".join([*weeks, f"{LABELS - 4},{self.y}"])
 
 
@@ -68,7 +69,7 @@ def chart(ledger: Ledger) -> Chart:
     tables = [ledger.places(ledger.entries(week), week) for week in weeks]
     positions = [{place.team: place.position for place in table} for table in tables]
     lines = [
-        Line(ledger.teams[place.team], [week[place.team] for week in positions], row)
+        Line(ledger.teams[place.team], [week.get(place.team) for week in positions], row)
         for row, place in enumerate(tables[-1] if tables else [], 1)
     ]
     return Chart(weeks, lines)

@@ -131,9 +131,14 @@ class Ledger:
         return totals
 
     def places(self, entries: Sequence[Entry], as_at: dt.date | None = None) -> list[Place]:
-        totals = self.totals(entries, as_at)
+        """A side that joined after `as_at` is left out, unless it has something to show."""
+        totals = {
+            team: record
+            for team, record in self.totals(entries, as_at).items()
+            if record.played or record.points or self.teams[team].had_joined_by(as_at)
+        }
         if len(entries) == len(self.meetings):  # a play-off comes after the last match
-            for team in self.teams:
+            for team in totals:
                 for play_off in self.results.play_off_places[team]:
                     if play_off.table == self.table.key:
                         totals[team] = totals[team]._replace(play_off=play_off.place)

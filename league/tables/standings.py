@@ -65,7 +65,7 @@ def standings(
     form = _form(ledger, entries)
     certain = {} if as_at else fates(ledger, places)
     order = [place.team for place in places if place.team in ledger.contenders]
-    cuts = {ledger.promoted: "promotion", ledger.staying_up: "relegation"}
+    cuts = {ledger.promoted: "promotion", len(order) - ledger.relegated: "relegation"}
     lines = {order[above]: name for above, name in cuts.items() if 0 < above < len(order)}
     rows = [
         Row(

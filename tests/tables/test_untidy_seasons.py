@@ -157,7 +157,7 @@ def test_the_adjustments_download_gives_each_date(client, docked):
     ]
 
 
-def test_a_late_team_has_no_bye_before_it_joined(client, league):
+def test_a_late_team_has_no_bye_and_no_place_in_the_table_before_it_joined(client, league):
     league.play("AB54 CD54", week=-4)
     league.play("AC54 BD54", week=-3)
     team = add_team(league.league, "E", by=HOST)
@@ -167,7 +167,11 @@ def test_a_late_team_has_no_bye_before_it_joined(client, league):
     results = words(client.get(f"{league.address}results/"))
     assert [part[0] for part in results.split("Bye: ")[1:]] == ["E", "D"]
     positions = words(client.get(f"{league.address}divisions/division-1/positions/"))
-    assert " E 5 5 " in positions
+    assert " E – – " in positions
+    enter_team(league.division, add_team(league.league, "F", by=HOST), by=HOST)
+    listed = [league.standings(league.week(n)).rows for n in (-3, -2, -1, 0)]
+    letters = ["".join(sorted(row.entrant.name for row in rows)) for rows in listed]
+    assert letters == ["ABCD", "ABCDE", "ABCDE", "ABCDEF"]
 
 
 def test_a_provisional_result_on_an_older_longer_card_can_still_turn_the_title(db):
