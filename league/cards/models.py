@@ -65,6 +65,7 @@ class Card(models.Model):
     # Rebuilt, with the card's scores, after every change.
     started = models.BooleanField(default=False)
     flagged = models.BooleanField(default=False, help_text="A person should look at it.")
+    forfeited = models.BooleanField(default=False, help_text="Played, but lost as a walkover is.")
 
     def __str__(self) -> str:
         return f"Card for {self.match}"
@@ -110,6 +111,7 @@ class Signature(models.Model):
     signed_by = models.CharField(max_length=NAME_LENGTH, blank=True)
     note = models.CharField(max_length=NOTE_LENGTH, blank=True)
     claim = models.JSONField(null=True, blank=True, help_text="A disputing side's own score.")
+    before = models.JSONField(null=True, blank=True, help_text="The confirmed card, if changed.")
     cancelled = models.BooleanField(default=False, help_text="It is only history now.")
     created_at = models.DateTimeField(auto_now_add=True)
 

@@ -80,11 +80,12 @@ def lock_card(
         night_played.forget_if_moved(card)
         was_sent = card.sent_at is not None
         sent_version = was_sent and not may_be_late and signatures.version(card)
+        said = signatures.substance(card) if sent_version and card.sent_for is not None else None
         yield card
         if restoring is not None:
             signatures.restore(card, restoring, note, by)
         elif card.sent_at and sent_version and sent_version != signatures.version(card):
-            signatures.after_change(card, by)
+            signatures.after_change(card, by, said)
         totals.rebuild(card, was_sent)
 
 

@@ -1,7 +1,10 @@
 """Records who has sent, confirmed, disputed or settled a card, and what a later change undoes."""
 
 import datetime as dt
+import json
 from collections.abc import Mapping, Sequence
+from itertools import groupby, takewhile
+from operator import attrgetter
 from typing import Any
 
 from django.utils import timezone
@@ -9,6 +12,7 @@ from django.utils.crypto import salted_hmac
 
 from league.access.actors import Actor, account_of
 from league.cards import match_score, totals
+from league.cards.logs import says
 from league.cards.models import (
     MOST_SIGNATURES,
     Appearance,
@@ -21,11 +25,12 @@ from league.cards.models import (
 from league.clubs.permissions import may_act_for
 from league.common.errors import Refusal
 from league.fixtures.models import Match
-from league.play.log import Payload
+from league.play.log import Payload, in_effect
+from league.play.models import Entry
 
-# One reason covers what the secretary changes in one sitting.
 # In a snapshot. Those are stored, so it is the name that the first release gave the field.
 STATUS_KEY = "standing"
+# One reason covers what the secretary changes in one sitting.
 RULING_LASTS = dt.timedelta(hours=1)
 Kind = Signature.Kind
 
@@ -41,11 +46,28 @@ def side_of(actor: Actor, match: Match) -> Side | None:
 def version(card: Card) -> str:
     """A digest of all that is on the card. A confirmation is of one version."""
     heads = card.games.exclude(game__head=None).values_list("game__head")
+    return _keyed(repr((list(heads), _line_ups(card), card.entries.count())))
+
+
+def substance(card: Card) -> str:
+    """A digest of what the card says now. Unlike `version`, an Undo brings an earlier one back."""
+    entries = Entry.objects.filter(game__in=card.games.values("game")).order_by("game", "number")
+    logs = {game: in_effect(says(each)) for game, each in groupby(entries, attrgetter("game_id"))}
+    scores = [
+        (each.stored_form(), each.gap, each.contradictions) for each in totals.totals_of(card)
+    ]
+    contents = [[each for each in logs.items() if each[1]], _line_ups(card), scores]
+    return _keyed(json.dumps(contents, sort_keys=True))
+
+
+def _line_ups(card: Card) -> list[tuple[int, int, int, int]]:
     named = Appearance.objects.filter(card_game__card=card).order_by("card_game", "side", "seat")
-    players = named.values_list("card_game", "side", "seat", "player")
-    contents = (list(heads), list(players), card.entries.count())
-    # Keyed, or a secret line-up could be found by trying each order against it.
-    return salted_hmac("card", repr(contents), algorithm="sha256").hexdigest()[:16]
+    return list(named.values_list("card_game", "side", "seat", "player"))
+
+
+def _keyed(contents: str) -> str:
+    """Without a key, a secret line-up could be found by trying each order against the digest."""
+    return salted_hmac("card", contents, algorithm="sha256").hexdigest()[:16]
 
 
 def sign(card: Card, kind: Signature.Kind, side: Side | None, by: Actor, **details: Any) -> None:
@@ -93,12 +115,12 @@ def agrees(claim: Payload, scores: Sequence[Mapping[str, Any]]) -> bool:
     )
 
 
-def put_forward(card: Card, kind: Signature.Kind, side: Side, by: Actor) -> None:
+def put_forward(card: Card, kind: Signature.Kind, side: Side, by: Actor, **details: Any) -> None:
     """Make the card provisional on one side's word, and start the other's time to answer."""
     league = card.match.league
     card.status, card.sent_for = CardStatus.PROVISIONAL, side
     card.answer_by = league.today() + dt.timedelta(league.days_to_confirm)
-    sign(card, kind, side, by)
+    sign(card, kind, side, by, **details)
     if dispute := open_disputes(card).get(1 - side):
         claim, now = dispute.claim or {}, totals.counting(card, totals.totals_of(card))
         if agrees(claim, now) and not agrees(claim, totals.stored_scores(card)):
@@ -154,11 +176,24 @@ def require_unlocked(card: Card, by: Actor) -> None:
         raise Refusal(f"That was not saved. {locked}")
 
 
-def after_change(card: Card, by: Actor) -> None:
-    """For a card that was already sent: refuse the change, or ask for confirmation again."""
+def after_change(card: Card, by: Actor, said: str | None = None) -> None:
+    """For a card that was already sent: refuse the change, or ask for confirmation again.
+
+    `said` is its `substance` before. A card that says what was confirmed needs no second answer.
+    """
     require_unlocked(card, by)
-    if (side := side_of(by, card.match)) is not None:
-        put_forward(card, Kind.CHANGED, side, by)
+    if (side := side_of(by, card.match)) is None or (now := substance(card)) == said:
+        return
+    # Anything else that has been signed since, such as a dispute, is a later word on the card.
+    for change in takewhile(lambda each: each.kind == Kind.CHANGED, in_force(card)[::-1]):
+        if change.before and change.before["substance"] == now:
+            restore(card, change.before["signed"], "", by)
+            return
+    before = None
+    if said and card.status_on(card.match.league.today()) == CardStatus.CONFIRMED:
+        signed = {name: value for name, value in snapshot(card).items() if name != "played_on"}
+        before = {"substance": said, "signed": signed}
+    put_forward(card, Kind.CHANGED, side, by, before=before)
 
 
 def snapshot(card: Card) -> dict[str, Any]:

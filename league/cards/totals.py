@@ -218,8 +218,8 @@ def rebuild(card: Card, was_sent: bool = False) -> None:
     if was_walkover and not is_walkover and card.sent_for is not None and not card.played_on:
         night_played.set_night(card, night_played.likely_night(card.match))  # played after all
     # A forfeited match was played, and keeps its night.
-    is_forfeit = is_walkover and match_score.latest(queries.score_entries(card)).get("forfeit")
-    night_played.update_match(card, is_walkover and not is_forfeit)
+    card.forfeited = is_walkover and "forfeit" in match_score.latest(queries.score_entries(card))
+    night_played.update_match(card, is_walkover and not card.forfeited)
     if card.sent_at and not is_walkover:
         secrecy.reveal(card, [line for total in totals for line in total.games])
     card.flagged = is_flagged(card, totals)

@@ -158,14 +158,19 @@ class TieResult:
             most, fewest = sorted(self.aggregate, reverse=True)
             if self.is_level:
                 return f"{most}–{fewest} on aggregate: it needs a decider"
-            walkover = "Walkover. " if self.absent else ""
+            walkover = f"{self._why_awarded}. " if self.absent else ""
             return f"{walkover}{self.winner} won {most}–{fewest} on aggregate"
         if self.absent == Absent.BOTH:
             are_out = self.is_decisive and self.through is Through.NEITHER
-            return f"Neither side turned up{', so both are out' * are_out}"
+            why = "Forfeited by both sides" if self.card.forfeited else "Neither side turned up"
+            return f"{why}{', so both are out' * are_out}"
         if self.absent:
-            return "Walkover"
+            return self._why_awarded
         return "Level: it needs a decider" if self.is_level else ""
+
+    @property
+    def _why_awarded(self) -> str:
+        return "Forfeited" if self.card.forfeited else "Walkover"
 
     @property
     def mark(self) -> str:

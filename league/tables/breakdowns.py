@@ -219,6 +219,6 @@ def head_to_head(team: Team, opponent: Team) -> HeadToHead:
             tallies[name][ours.against(theirs)] += 1
             shown = match.rulebook.format.shown_score((score.home, score.away), score.legs)
             figures.append((name, shown[not at_home], shown[at_home]))
-            walkover |= bool(score.absent)
+            walkover |= bool(score.absent) and not score.card.forfeited
         met.append(Met(match, at_home, figures, walkover))
     return HeadToHead(list(tallies.items()), met[::-1][:SHOWN])

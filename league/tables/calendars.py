@@ -30,7 +30,7 @@ def calendar(season: Season, team: Team | None, site: str) -> bytes:
     for match in read_season(season).fixtures:
         wanted = team is None or team in (match.home.team, match.away.team)
         # Nobody knows when a result with no date was played: only that it was not as planned.
-        date = match.date if match.played and not match.absent else match.night
+        date = match.date if match.played and not match.is_walkover else match.night
         if wanted and date and match.id in stored and not match.expunged:
             event = _event(season, match, date)
             event.add("uid", f"{stored[match.id].uid}@chipout")
@@ -79,7 +79,7 @@ def _utc() -> Timezone:
 def _event(season: Season, match: Fixture, date: dt.date) -> Event:
     start = dt.datetime.combine(date, season.start_time, ZoneInfo(season.time_zone))
     sides = clean_text(f"{match.home} v {match.away}")
-    why_off = "Walkover" if match.absent else "Postponed" if match.postponed else ""
+    why_off = "Walkover" if match.is_walkover else "Postponed" if match.postponed else ""
     event = Event()
     event.add("dtstamp", timezone.now())
     event.add("dtstart", start.astimezone(dt.UTC))

@@ -112,7 +112,7 @@ def is_listed(fixture: Fixture) -> bool:
     if fixture.expunged:
         return False
     left = [side.withdrawn_on for side in (fixture.home, fixture.away) if side.withdrawn_on]
-    was_played = fixture.played and not fixture.absent
+    was_played = fixture.played and not fixture.is_walkover
     return not left or was_played or bool(fixture.date and fixture.date < min(left))
 
 

@@ -33,7 +33,7 @@ from league.seasons.rulebook import Rulebook, Table
 MARKED = (CardStatus.PROVISIONAL, CardStatus.DISPUTED)
 
 COLUMNS = (
-    *("pk", "token", "started", "status", "answer_by"),
+    *("pk", "token", "started", "status", "answer_by", "forfeited"),
     *("scores__section", "scores__home", "scores__away", "scores__absent"),
     Cast("scores__legs", TextField()),
 )
@@ -56,6 +56,7 @@ class StoredCard(NamedTuple):
     started: bool = False
     status: str = ""
     answer_by: dt.date | None = None
+    forfeited: bool = False
     scoreline: Scoreline = NO_SCORES
 
     def mark(self, today: dt.date) -> str:
@@ -89,12 +90,13 @@ def _read(season: Season, first: int, last: int, with_feats: bool) -> dict[int, 
     cards = Card.objects.filter(match__competition__season=season, pk__gte=first, pk__lte=last)
     feats = [Cast("scores__feats", TextField())] if with_feats else []
     stored = cards.order_by("scores__pk").values_list(*COLUMNS, *feats)
-    rows: dict[tuple[int, str, bool, str, dt.date | None], list[Stored]] = defaultdict(list)
-    for match, token, started, status, due, *score in stored:
-        rows[match, token, started, status, due] += [tuple(score)] if score[0] else []
+    rows: dict[tuple[int, StoredCard], list[Stored]] = defaultdict(list)
+    for match, token, started, status, due, forfeited, *score in stored:
+        card = StoredCard(token, started, status, due, forfeited)
+        rows[match, card] += [tuple(score)] if score[0] else []
     return {
-        match: StoredCard(token, started, status, due, scoreline(tuple(scores)))
-        for (match, token, started, status, due), scores in rows.items()
+        match: card._replace(scoreline=scoreline(tuple(scores)))
+        for (match, card), scores in rows.items()
     }
 
 
@@ -118,6 +120,7 @@ class Fixture:
     played: bool
     started: bool
     round_name: str = ""
+    forfeited: bool = False  # it was played, though a side counts as `absent`
     mark: str = ""  # "provisional" or "disputed"
     dated_ahead: bool = False  # it has a result, though its date has not come
     in_play: bool = False  # it is tonight's, and its card is begun but not sent
@@ -159,6 +162,10 @@ class Fixture:
         return self.scoreline.absent
 
     @property
+    def is_walkover(self) -> bool:
+        return bool(self.absent) and not self.forfeited
+
+    @property
     def postponed(self) -> bool:
         """It has been put off, and has no new date yet."""
         return self.planned_for is not None and self.date is None and not self.played
@@ -166,6 +173,9 @@ class Fixture:
     @property
     def remark(self) -> str:
         """What a list says of it, if it was not simply played on its night."""
+        if self.forfeited:
+            by = {"home": self.home.name, "away": self.away.name}.get(self.absent, "both sides")
+            return f"Forfeited by {by}"
         if self.absent:
             return "Neither side turned up" if self.absent == "both" else "Walkover"
         if not (self.moved and self.planned_for):
@@ -177,7 +187,7 @@ class Fixture:
         """What the list for its first night says of a match that has been moved."""
         if not self.date:
             return "postponed"
-        was_played = self.played and not (self.absent or self.dated_ahead)
+        was_played = self.played and not (self.is_walkover or self.dated_ahead)
         return f"{'played on' if was_played else 'moved to'} {date_format(self.date)}"
 
     @property
@@ -333,6 +343,7 @@ def read_season(
             bool(card.scoreline.sections),
             card.started,
             round_name,
+            card.forfeited,
         )
         if card.status in MARKED:
             fixture.mark = card.mark(today)

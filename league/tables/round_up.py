@@ -141,7 +141,7 @@ def _not_playing(day: Day) -> Iterator[str]:
 
 def _scoreline(fixture: Fixture) -> str:
     """As the papers print it: Masons 7(1), Stopes Tavern 0(4)."""
-    if fixture.absent == "both":
+    if fixture.is_walkover and fixture.absent == "both":
         return f"{fixture.home} v {fixture.away}: neither side turned up"
 
     def side(name: str) -> str:

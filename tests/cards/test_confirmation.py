@@ -13,10 +13,16 @@ from league.cards import match_score
 from league.cards.confirmation import claim_on, confirm_card, dispute_card, settle_card
 from league.cards.history import clear_card, move_card, put_back
 from league.cards.lineups import Place, name_players
-from league.cards.operations import lock_card, record_game_entries, send_card, state_and_send
+from league.cards.operations import (
+    lock_card,
+    record_card_entry,
+    record_game_entries,
+    send_card,
+    state_and_send,
+)
 from league.cards.signatures import snapshot, version
 from league.common.errors import Refusal
-from league.play.log import UNDO, Conflict, Submission, correction
+from league.play.log import UNDO, Conflict, Submission, correction, head
 from scoring import GameResult, Peg, event_to_data
 from scoring.match import StatedScore
 from tests.builders import signed_in, words
@@ -67,6 +73,49 @@ def test_silence_confirms_after_the_leagues_time(night, client, monkeypatch):
     assert "Waiting for you to confirm" in words(signed_in(night.away_captain).get("/cards/"))
     later(monkeypatch, days=3)
     assert "Provisional" not in words(client.get(RESULTS))
+
+
+def test_saving_the_same_score_or_winner_again_leaves_a_card_confirmed(sent):
+    confirm(sent)
+    same = match_score.to_payload({"darts": StatedScore((3, 2)), "doms": StatedScore((2, 2))})
+    for _ in range(2):
+        entry = Submission(same, head(list(sent.card.entries.all())))
+        record_card_entry(sent.match, entry, by=sent.home_captain)
+    sent.enter(1, GameResult(0))
+    assert [each.kind for each in sent.card.signatures.all()] == ["sent", "confirmed"]
+    assert status(sent) == "confirmed"
+    with pytest.raises(Refusal, match="have sent this card"):
+        sent.enter(1, GameResult(0), by=sent.away_captain)
+
+
+@pytest.mark.parametrize("by_silence", [False, True])
+def test_a_senders_changes_and_their_undo_leave_a_card_confirmed(sent, monkeypatch, by_silence):
+    later(monkeypatch, days=5) if by_silence else confirm(sent)
+    sent.enter(1, GameResult(1))
+    sent.enter(2, GameResult(0, (2, 1)))  # the same winner, but it is more than was confirmed
+    sent.enter(1, UNDO)
+    assert (status(sent), darts(sent)) == ("provisional", (3, 2))
+    sent.enter(2, UNDO)
+    assert (status(sent), darts(sent)) == ("confirmed", (3, 2))
+
+
+@pytest.mark.parametrize(("answer", "then"), [("confirm", "provisional"), ("dispute", "disputed")])
+def test_an_undo_does_not_overrule_the_other_sides_answer_to_the_change(sent, answer, then):
+    confirm(sent)
+    sent.enter(1, GameResult(1))
+    if answer == "confirm":
+        confirm(sent)
+    else:
+        dispute_card(sent.match, {"darts": StatedScore((1, 4))}, "", by=sent.away_captain)
+    sent.enter(1, UNDO)
+    assert status(sent) == then
+
+
+def test_silence_while_a_card_was_changed_does_not_confirm_it_as_it_was(sent, monkeypatch):
+    sent.enter(1, GameResult(1))
+    later(monkeypatch, days=5)
+    sent.enter(1, UNDO)
+    assert status(sent) == "provisional"
 
 
 def test_a_stale_confirmation_is_refused(sent):

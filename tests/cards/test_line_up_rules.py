@@ -249,6 +249,19 @@ def test_a_knockout_is_open_only_to_those_who_have_qualified(night, rule, said, 
     assert_carries_over(night)
 
 
+def test_a_forfeited_match_is_nowhere_called_a_walkover(night, client):
+    night.result("Plough", "Swan", darts=(3, 2), doms=(2, 2))
+    home_win(night)
+    forfeit(night.match, 0, [], "", seen=signatures.version(night.card), by=night.secretary)
+    season = night.season.get_absolute_url()
+    for path in ("", "results/", "round-up/", "print/", f"matches/{night.match.pk}/"):
+        text = words(client.get(season + path)).lower()
+        assert "forfeited" in text
+        assert "walkover" not in text.replace("counts as a walkover does", "")
+    assert "Forfeited by Red Lion A" in words(client.get(f"{season}results/"))
+    assert "CANCELLED" not in client.get(f"{season}fixtures.ics").text
+
+
 def test_a_forfeit_changes_a_typed_score_and_spares_a_game_that_was_lost_anyway(night):
     def forfeit_games(*games, side=0, seen=None):
         seen = seen or signatures.version(night.card)

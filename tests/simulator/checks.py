@@ -283,6 +283,9 @@ def _fixture_lines(world, page):
         _expect_in(where, line, match.title, *(f"{s.name} {h} {a}" for s, (h, a) in scores))
         if match.pub and not match.begun and not match.used:
             _expect_in(where, line, f"at {match.pub}")
+        for mark, is_so in (("Forfeited", match.card.forfeited), ("Walkover", match.is_walkover)):
+            is_said = mark in line.replace("Neither side turned up", "Walkover")
+            expect(is_said == is_so, f"{where} should {'not ' * (not is_so)}say {mark}: {line}")
         for mark in ("provisional", "disputed"):
             expect((mark in line.lower()) == (status == mark), f"{where} is {status}: {line}")
         ids.append(match.id)
@@ -387,7 +390,7 @@ def calendar(world):
         event, where = events[id], f"{match} in the calendar"
         start = dt.datetime.combine(match.date or match.planned_for, dt.time(20), ZONE)
         expect_same(where, event["DTSTART"], f"{start.astimezone(dt.UTC):%Y%m%dT%H%M%SZ}")
-        is_off = match.absent or not match.date
+        is_off = match.is_walkover or not match.date
         expect_same(where, event["STATUS"], "CANCELLED" if is_off else "CONFIRMED")
         _expect_in(where, event["SUMMARY"], match.title)
         _expect_in(where, event.get("LOCATION", ""), match.pub or "")

@@ -255,6 +255,10 @@ class Match:
         return next(gone, self.card.absent)
 
     @property
+    def is_walkover(self):
+        return bool(self.absent) and not self.card.forfeited
+
+    @property
     def has_result(self):
         return self.card.sent_by is not None or bool(self.conceded_by)
 
@@ -403,6 +407,10 @@ def table(season, teams, key, as_at=None):
         counts = each.table in (key, *rules.adds) and not (as_at and each.date > as_at)
         if counts and each.team in rows:
             rows[each.team]["points"] += each.points
+    for team in [team for team in teams if as_at and team.joined_on and team.joined_on > as_at]:
+        if not rows[team]["played"]:
+            teams.remove(team)
+            del rows[team]
 
     def order(level, steps, among=None):
         """The level teams in groups, the best first."""

@@ -202,7 +202,7 @@ def week_of_cards(request: HttpRequest, season: Season) -> HttpResponse:
 def walkovers(request: HttpRequest, season: Season) -> HttpResponse:
     matches = _matches(season).not_struck_out()
     soon = Q(date__lte=season.league.today() + WEEK) | Q(date=None)
-    given = matches.filter(card__scores__absent__gt="").distinct()
+    given = matches.filter(card__scores__absent__gt="", card__forfeited=False).distinct()
     return office_page(
         request,
         season.league,

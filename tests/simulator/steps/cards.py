@@ -578,6 +578,29 @@ def change_a_sent_card(world):
             return
 
 
+@step(2, after="play_early")
+def change_a_confirmed_card_and_undo_that(world):
+    """Saving the same score is no change at all."""
+    match = world.pick_match(is_all_theirs)
+    by, scores = match.card.sent_by, match.scores()
+    if match.status(world.today) != "confirmed":
+        open_card(world, match, 1 - by).tap("Confirm", at="/confirm/")
+        match.card.status = "confirmed"
+    with checks.undone(world, match_page(world, match)):
+        if match.card.played:
+            number, played = world.pick(match.card.played.items())
+            phone, at = open_card(world, match, by), f"/games/{number}/result/"
+            for button in phone.page.offers(at=at, result=int(played.winner == HOME))[:1]:
+                if phone.attempt(button):
+                    phone.tap(at=at, pad="undo")
+            return
+        for each in (scores, invent_scores(world, match), scores):
+            button = open_card(world, match, by, "score/").page.button("Save the score")
+            world.phone_of(match, by).press(button, fill_in_scores(match, button, each)[0])
+            if each is scores:
+                checks.check_match_page(world, match)
+
+
 @step(after="play_early")
 def attach_a_photo(world):
     match = world.pick_match(lambda match: match.card.sent_by in (HOME, AWAY))

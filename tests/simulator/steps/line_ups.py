@@ -64,6 +64,8 @@ def forfeit_a_match_and_undo_that(world):
         match.card.absent, match.card.status = SIDES[side], "confirmed"
         match.card.forfeited = True
         checks.check(world)
+        checks.results_and_fixtures(world)
+        checks.calendar(world)
         trophies.trophies(world)
         cards.open_card(world, match, SECRETARY, "forfeit/").tap("Undo")
         match.card = card

@@ -51,7 +51,7 @@ def chargeable(world):
     for cup in season.cups:
         yield from (("cup", side, cup) for side in cup.sides if side in world.teams)
     for match in season.matches.values():
-        if match.has_result and (match.card.forfeited or not match.absent) and not match.cup:
+        if match.has_result and not match.is_walkover and not match.cup:
             yield from (("match", team, match) for team in match.sides)
 
 
