@@ -163,6 +163,15 @@ def expected_table(world, division, key, as_at=None):
     return model.table(world.season, teams, key, as_at)
 
 
+def expect_rows(what, rows, expected):
+    """Compares a table in the API with the model's."""
+    expect_same(
+        f"{what}, as {COLUMNS}",
+        {row["team"]: [row[name] for name in COLUMNS] for row in rows},
+        {team.name: [row[name] for name in COLUMNS] for team, row in expected.items()},
+    )
+
+
 def _check_tables(world):
     tables = world.visitor.open(world.api("standings")).response.json()["standings"]
     shown = {(each["division"]["slug"], each["table"]["key"]): each["rows"] for each in tables}
@@ -170,11 +179,7 @@ def _check_tables(world):
     expect_same("The tables", sorted(shown), sorted(wanted))
     for (division, key), rows in shown.items():
         expected = expected_table(world, division, key)
-        expect_same(
-            f"The {key} table of {division}, as {COLUMNS}",
-            {row["team"]: [row[name] for name in COLUMNS] for row in rows},
-            {team.name: [row[name] for name in COLUMNS] for team, row in expected.items()},
-        )
+        expect_rows(f"The {key} table of {division}", rows, expected)
         forms = {row["team"]: row["form"] for row in rows}
         for team in expected:
             if (form := _form(world, team, key)) is not None:
@@ -442,25 +447,40 @@ def averages(world):
     expect_same("The averages", shown, model.averages(world.season))
 
 
+def _own_night(matches, nearest):
+    """The nearest of the league's own nights, unless several other matches make a week first."""
+    own = [match.date for match in matches if not match.cup and not match.planned_for]
+    if (night := nearest(own, default=None)) is None:
+        return None
+    strays = [match.night for match in matches if nearest(match.night, night) != night]
+    return None if strays[1:] and abs(nearest(strays) - night).days > 5 else night
+
+
 @view
 def round_up(world):
     """It tells of the latest match night and the next, whatever was played early or put back."""
+
+    def line(match):
+        figures = zip(*match.shown_scores(), strict=True)
+        home, away = (f"{first}{''.join(f'({n})' for n in rest)}" for first, *rest in figures)
+        return f"{match.sides[HOME].name} {home}, {match.sides[AWAY].name} {away}"
+
     text = world.visitor.open(world.public("round-up/")).text
-    league = [match for match in world.matches if not match.cup and match.date]
-    on_time = [match for match in league if not match.planned_for]
-    results = [match for match in league if match.has_result and match.date <= world.today]
-    nights = (match.night for match in world.matches if match.has_result and match.night)
-    latest = max((night for night in nights if night <= world.today), default=None)
-    for match in results:
-        if match.date == latest and match in on_time and match.absent != "both":
-            figures = zip(*match.shown_scores(), strict=True)
-            home, away = (f"{first}{''.join(f'({n})' for n in rest)}" for first, *rest in figures)
-            line = f"{match.sides[HOME].name} {home}, {match.sides[AWAY].name} {away}"
-            _expect_in("The round-up", text, line)
-    coming = [match for match in on_time if not match.has_result and match.date >= world.today]
-    next_night = min((match.date for match in coming), default=None)
-    if next_night and next_night - world.today <= dt.timedelta(7) and not world.season.closed:
-        _expect_in("The round-up", text, *(m.title for m in coming if m.date == next_night))
+    played = [m for m in world.matches if m.has_result and m.night and m.night <= world.today]
+    league = [match for match in played if not match.cup and match.absent != "both"]
+    last = _own_night(played, max)
+    since = last or max((match.night for match in played), default=None)
+    _expect_in("The round-up", text, *(line(match) for match in league if match.night >= since))
+    if last:
+        recent = {line(match) for match in played if (last - match.night).days < 6}
+        stale = [each for each in map(line, league) if each not in recent and each in text]
+        expect(not stale, f"The round-up of {last} still has {stale}")
+
+    coming = [m for m in world.matches if not m.has_result and m.date and m.date >= world.today]
+    if last == world.today:  # so the rest of tonight's do not stand for next week
+        coming = [match for match in coming if match.date > last]
+    if not world.season.closed and (night := _own_night(coming, min)):
+        _expect_in("The round-up", text, *(m.title for m in coming if m.date <= night))
 
 
 @view

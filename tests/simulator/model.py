@@ -191,6 +191,7 @@ class Card:
     absent: str = ""
     forfeited: bool = False  # it was played, and then awarded
     sent_by: object = None
+    came_on: dt.date | None = None  # when it was first sent
     status: str = ""
     answer_by: dt.date | None = None
     claim: dict | None = None  # a disputing side's scores
@@ -215,6 +216,7 @@ class Match:
     own_pub: bool | None = False  # the secretary chose its pub. None: before its sides were swapped
     card: Card = field(default_factory=Card)
     used: bool = False  # something has been entered, if only to be taken out again
+    imported: bool = False  # a sheet has given it a result at some time
     kept_games: list | None = None  # from before a change of rules
     request: object = None  # who has asked for which date
     struck_by: set = field(default_factory=set)
@@ -295,6 +297,7 @@ class Match:
                 card.dates_before, pub = (self.date, self.planned_for), self.pub
                 self.move(night)
                 self.pub = pub
+        card.came_on = card.came_on or today
         card.sent_by, card.answer_by, card.claim = by, today + DAYS_TO_CONFIRM, None
         card.status = "confirmed" if by == SECRETARY else "provisional"
         card.signed |= by != SECRETARY

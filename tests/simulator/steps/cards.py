@@ -189,31 +189,42 @@ def score_leg_by_leg(world):
     play_one_game(world, lambda game: game.legs > 1, play)
 
 
+def throw(phone, side, seat, score):
+    """The chalker asks who is at the board only until it knows their order."""
+    asked = phone.page.button("Save", pad="visit").form.choices
+    by_seat = f"{side}:{seat}" in asked.get("thrower", ())  # the one who is due has no number
+    who = {"side": side, "thrower": f"{side}:{seat if by_seat else ''}"}
+    fill = {box: who[box] for box in who if box in asked}
+    phone.tap_in_place("Save", fill | {"score": score}, pad="visit")
+
+
+def chalk_a_leg(world, phone, game, winner, start=0):
+    """The winner scores exactly what their `start` leaves. Gives each visit's seat and score."""
+    finish, seats = world.pick([40, 101, 121]), game.players or 1
+    scores, left = [100], int(game.options.get("start", 501)) - start - finish - 100
+    while left:
+        scores.append(180 if left >= 180 else min(left, 100))
+        left -= scores[-1]
+    first = world.pick(range(seats))
+    visits = [((first + turn) % seats, score) for turn, score in enumerate([*scores, finish])]
+    phone.follow("Chalk it")
+    for turn, (seat, score) in enumerate(visits):
+        if turn or game.options.get("first") == SIDES[1 - winner]:
+            throw(phone, 1 - winner, 0, 26)
+        if turn == len(scores) and game.options.get("bust") == "no":
+            phone.attempt(phone.page.button("Save", pad="visit"), {"score": 140}, once=True)
+            expect("went too far" in phone.page.text, f"140 was taken, with {finish} left")
+        throw(phone, winner, seat, score)
+    return visits
+
+
 @step()
 def chalk_visits(world):
-    def throw(phone, side, seat, score):
-        """The chalker asks who is at the board only until it knows their order."""
-        asked = phone.page.button("Save", pad="visit").form.choices
-        by_seat = f"{side}:{seat}" in asked.get("thrower", ())  # the one who is due has no number
-        who = {"side": side, "thrower": f"{side}:{seat if by_seat else ''}"}
-        fill = {box: who[box] for box in who if box in asked}
-        phone.tap_in_place("Save", fill | {"score": score}, pad="visit")
-
     def play(phone, match, number, result):
-        game, finish = match.games[number], world.pick([40, 101, 121])
-        visits, left = [100], int(game.options.get("start", 501)) - finish - 100
-        while left:
-            visits.append(180 if left >= 180 else min(left, 100))
-            left -= visits[-1]
-        first = world.pick(range(game.players or 1))
-        phone.follow("Chalk it")
-        for turn, score in enumerate([*visits, finish]):
-            if turn:
-                throw(phone, 1 - result.winner, 0, 26)
-            seat = (first + turn) % (game.players or 1)
-            throw(phone, result.winner, seat, score)
-            match.card.feats += (Feat(number, result.winner, seat, "visit", score),)
-        match.card.feats += (Feat(number, result.winner, seat, "finish", finish),)
+        visits = chalk_a_leg(world, phone, match.games[number], result.winner)
+        feats = [(seat, "visit", score) for seat, score in visits]
+        feats.append((visits[-1][0], "finish", visits[-1][1]))
+        match.card.feats += tuple(Feat(number, result.winner, *each) for each in feats)
         return True
 
     play_one_game(world, lambda game: game.name == "darts", play)
@@ -315,6 +326,7 @@ def play_early(world):
     match = world.pick_match(lambda m: not m.has_result and m.date and m.date > world.today)
     world.clash_chosen = True  # it is played, whatever else is on tonight
     finish_and_send(world, match, world.pick([HOME, AWAY]))
+    checks.round_up(world)
 
 
 @step()

@@ -143,7 +143,7 @@ def import_some_results(world):
     text, typed = results_sheet(world, matches)
     import_sheet(world, text)
     for match, scores in typed.items():
-        match.card.typed = scores
+        match.card.typed, match.imported = scores, True
         match.send(SECRETARY, world.today)
 
 

@@ -62,6 +62,17 @@ def move_a_match(world):
 
 
 @step()
+def put_the_next_match_back_a_day(world):
+    """The round-up still looks ahead to the league's own night."""
+    coming = [m for m in world.matches if not m.begun and m.date and m.date >= world.today]
+    match = world.pick_match(lambda m: m in coming and m.date == min(each.date for each in coming))
+    date, secretary = match.date + dt.timedelta(days=1), open_move(world, match)
+    world.overrule_any_warning(secretary.page.button("Move to this date"), {"date": date})
+    match.move(date)
+    checks.round_up(world)
+
+
+@step()
 def move_a_match_and_put_it_back(world):
     match = world.pick_match(
         lambda m: not m.begun and not m.planned_for and m.date and m.date > world.today

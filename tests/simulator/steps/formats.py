@@ -1,15 +1,37 @@
 """A division's own card, points and night, and a singles league with handicaps."""
 
 import copy
+import datetime as dt
 from collections import Counter
+from dataclasses import replace
+from itertools import combinations
 
 from tests.simulator import checks, site
-from tests.simulator.model import AWAY, HOME, SECRETARY, Played, Rules, Season, Single
+from tests.simulator.model import (
+    AWAY,
+    HOME,
+    SECRETARY,
+    Card,
+    Match,
+    Played,
+    Rules,
+    Season,
+    Single,
+    table,
+)
 from tests.simulator.phone import expect, expect_same
-from tests.simulator.steps.cards import open_card, record, send
+from tests.simulator.steps.cards import (
+    chalk_a_leg,
+    finish_and_send,
+    open_card,
+    open_games,
+    record,
+    send,
+)
 from tests.simulator.steps.desk import edit_rules, invent_table, save_rules, type_in
 from tests.simulator.steps.fixtures import next_night, publish
-from tests.simulator.world import FIRST_NIGHT, NotNow, step
+from tests.simulator.steps.nights import rolled_back
+from tests.simulator.world import FIRST_NAMES, FIRST_NIGHT, NotNow, step
 
 VENUE = "The Institute"
 
@@ -32,8 +54,8 @@ def give_a_division_its_own_rules(world):
     own = season.own_rules[division] = copy.deepcopy(old)
     own.runs[index] = count + 5, game  # so that it is never the league's card again
     edit_rules(world, f"for/{division}/games/{index}/", {"count": count + 5})
-    index, table = world.pick(enumerate(own.tables.values()))
-    edit_rules(world, f"for/{division}/tables/{index}/", invent_table(world, table))
+    index, points = world.pick(enumerate(own.tables.values()))
+    edit_rules(world, f"for/{division}/tables/{index}/", invent_table(world, points))
     save_rules(world, f"for/{division}/")
     for match in ours:
         match.kept_games = (match.kept_games or old.games) if match.begun else None
@@ -55,6 +77,72 @@ def give_a_division_its_own_night(world):
         if match.competition == division and match.id not in stays and match.date >= start:
             at_home = match.pub == match.sides[HOME].pub
             expect(match.date.weekday() == weekday or not at_home, f"{match} is on {match.date}")
+
+
+@step(2)
+def play_off_a_handicap(world):
+    """A team's start, or in a cup its division's, leaves it one short leg of darts to win."""
+
+    def darts(match):
+        return open_games(match, lambda game: game.name == "darts" and not game.all_legs)
+
+    def suits(match):
+        return match.of_teams and not match.used and darts(match)
+
+    in_cups = [match for match in world.matches if match.cup and suits(match)]
+    match = world.pick_match(lambda m: m in in_cups if in_cups else suits(m), cups=True)
+    number, winner = world.pick(darts(match)), world.pick([HOME, AWAY])
+    game, team, rival = match.games[number], match.sides[winner], match.sides[1 - winner]
+    by_division = match.cup and team.division != rival.division
+    fill = {"holder": team.division_name if by_division else team.name, "game": "Darts"}
+    fill |= {"points": world.pick([20, 50]), "legs": game.straight_legs - 1}
+    world.note(f"Game {number}, {fill}")
+    with rolled_back(world):
+        if world.chance(0.5):
+            open_card(world, match, SECRETARY)  # a card that is laid out already gets it too
+        secretary = world.office(f"rules/for/{match.cup.slug if match.cup else team.division}/")
+        button = secretary.open(f"{secretary.page.address}handicaps/").button("Save the start")
+        secretary.press(button, {box: fill[box] for box in fill if box in button.form.boxes})
+        card = open_card(world, match, SECRETARY).page.text
+        said = [f"Start for {side}:" in card for side in (team, rival)]
+        expect_same(f"Which of {team} and {rival} have a start", said, [True, False])
+        open_card(world, match, SECRETARY, f"games/{number}/")
+        chalk_a_leg(world, secretary, game, winner, fill["points"])
+        won = Card(played={number: Played(winner, None)})
+        checks.check_match_page(world, replace(match, card=won))
+
+
+@step()
+def add_a_pairs_division(world):
+    """It has the league's card, and plays in turn at a pub of its own."""
+    season, secretary, a_night = world.season, world.secretary, world.pick([1, 2])
+    names = [f"{first} Pairson & {first} Mateson" for first in FIRST_NAMES[: world.pick([3, 4])]]
+    pairs = {name: Single(name, VENUE, "pairs") for name in names}
+    with rolled_back(world):
+        world.office("teams/").tap("Add the division", {"name": "Pairs"})
+        division_page(world, "pairs").tap("Save", {"played_by": "pairs"})
+        secretary.tap("Add them", {"names": "\n".join(names)})
+        secretary.tap("Save", {"new_pub": VENUE, "matches_a_night": a_night})
+        world.office("fixtures/dates/").tap("Preview the fixtures", {"start": next_night(world)})
+        secretary.tap("Publish the fixtures")
+        ours = Season("", "", season.rules)
+        for id, shown in checks.read_matches(world).items():
+            if shown["competition"]["slug"] == "pairs":
+                sides = pairs[shown["home"]["name"]], pairs[shown["away"]["name"]]
+                date = dt.date.fromisoformat(shown["date"])
+                ours.matches[id] = Match(id, "pairs", sides, ours.rules, date, None, VENUE)
+                expect_same("Where pairs play", shown["venue"]["name"], VENUE)
+        matches = list(ours.matches.values())
+        all_play_all = dict.fromkeys(map(frozenset, combinations(pairs.values(), 2)), season.rounds)
+        expect_same("The meetings", Counter(frozenset(m.sides) for m in matches), all_play_all)
+        turns = Counter((match.date, side) for match in matches for side in match.sides)
+        expect(max(turns.values()) <= a_night, f"More than {a_night} a night: {turns}")
+        for match in world.rng.sample(matches, 2):
+            finish_and_send(world, match, SECRETARY, tapping=False)
+        tables = world.visitor.open(world.api("standings")).response.json()["standings"]
+        shown = {t["table"]["key"]: t["rows"] for t in tables if t["division"]["slug"] == "pairs"}
+        for key in ours.rules.tables:
+            checks.expect_rows(f"The pairs' {key}", shown[key], table(ours, [*pairs.values()], key))
 
 
 # A singles league. Its season has these steps and no others.

@@ -1,9 +1,13 @@
 """Rules on who may play, breaches of them, and forfeits."""
 
+from dataclasses import replace
+
 from tests.simulator import checks
-from tests.simulator.model import AWAY, HOME, SECRETARY, SIDES
+from tests.simulator.model import AWAY, HOME, SECRETARY, SIDES, Card
 from tests.simulator.phone import expect
 from tests.simulator.steps import cards, trophies
+from tests.simulator.steps.desk import edit_rules, save_rules
+from tests.simulator.steps.nights import rolled_back
 from tests.simulator.steps.people import namesakes, pick_player
 from tests.simulator.world import NotNow, step
 
@@ -69,6 +73,35 @@ def forfeit_a_match_and_undo_that(world):
         trophies.trophies(world)
         cards.open_card(world, match, SECRETARY, "forfeit/").tap("Undo")
         match.card = card
+
+
+@step()
+def name_pairs_out_of_order(world):
+    """Four names play as 1+2, 3+4 and then 1+3. Any other third pair is a breach."""
+    rules, side = world.season.rules, world.pick([HOME, AWAY])
+    runs = [game.section for _, game in rules.runs if game.players == 2]
+    index = world.pick(
+        index
+        for index, (count, game) in enumerate(rules.runs)
+        if game.players == 2 and runs.count(game.section) == 1 and count <= 3
+    )
+    match = world.pick_match(lambda match: match.rules is rules and not match.used)
+    if len(squad := world.shuffled(world.squad(match.sides[side]))) < 4:
+        raise NotNow
+    first, third = 1 + sum(n for n, _ in rules.runs[:index]), world.pick([(0, 2), (2, 0), (0, 3)])
+    world.note(f"{squad[:4]}, and then {third}")
+    with rolled_back(world):
+        edit_rules(world, f"games/{index}/", {"count": 3})
+        save_rules(world)
+        set_limits(world, pairs_in_order=True)
+        trial = replace(match, card=Card())
+        for number, pair in enumerate([(0, 1), (2, 3), third], first):
+            for seat, name in enumerate(pair):
+                cards.name_player(world, trial, SECRETARY, (number, side, seat), squad[name])
+        text = cards.open_card(world, match, SECRETARY, f"players/{SIDES[side]}/").page.text
+        warning = f"The order of the names pairs {squad[0]} and {squad[2]} in game {first + 2}."
+        is_right = warning in text if 3 in third else "The order of the names pairs" not in text
+        expect(is_right, f"Pairs in order: {text}")
 
 
 @step()

@@ -1,13 +1,16 @@
 """The treasurer's book, with the simulator's own sum of what each team owes."""
 
+import datetime as dt
 import re
 from collections import Counter
 from dataclasses import dataclass, field
 
 from tests.simulator.checks import always
-from tests.simulator.model import SIDES, Season
+from tests.simulator.model import HOME, SIDES, Season
 from tests.simulator.phone import Phone, expect, expect_same, words
-from tests.simulator.world import NotNow, step
+from tests.simulator.steps.nights import rolled_back
+from tests.simulator.steps.people import namesakes, pick_player
+from tests.simulator.world import FIRST_NIGHT, NotNow, step
 
 FEES = {"entry": "Entering the league", "cup": "Entering a cup", "match": "Match played"}
 
@@ -60,6 +63,17 @@ def fix_prices(world):
         world.book.fixed.setdefault(fee, world.book.prices[fee[0]])
 
 
+def balance_sheet(world):
+    """What each team is said to owe, and all the sheet's rows."""
+    html = open_book(world, "balance-sheet/").page.html
+    rows = {words(th): td for th, td in re.findall(r'"row">(.*?)</th><td>(.*?)</td>', html)}
+    shown = dict.fromkeys((team.name for team in world.teams), 0)
+    for name in shown.keys() & rows.keys():
+        amount = pence(re.search(r"£\S+", rows[name])[0])
+        shown[name] = amount if "Owes" in rows[name] else -amount
+    return shown, rows
+
+
 @always
 def check_the_book(world):
     if not (book := getattr(world, "book", None)):
@@ -72,12 +86,7 @@ def check_the_book(world):
         book.fees[fee[1]] += book.fixed.get(fee, book.prices[fee[0]])
     owed = {team.name: book.fees[team] + book.rest[team] for team in world.teams}
 
-    html = open_book(world, "balance-sheet/").page.html
-    rows = {words(th): td for th, td in re.findall(r'"row">(.*?)</th><td>(.*?)</td>', html)}
-    shown = dict.fromkeys(owed, 0)
-    for name in owed.keys() & rows.keys():
-        amount = pence(re.search(r"£\S+", rows[name])[0])
-        shown[name] = amount if "Owes" in rows[name] else -amount
+    shown, rows = balance_sheet(world)
     expect_same("Who owes what", shown, owed)
     worth = book.cash + sum(owed.values())
     totals = [pence(rows[title]) for title in ("Cash in hand", "Carried forward", "Total")]
@@ -152,3 +161,64 @@ def decide_the_fines(world):
     else:
         treasurer.tap("Accept")
         world.book.rest[team] += 777
+
+
+def fines_earned(match, days, today):
+    """Each kind of fine that a league match has earned, with its team."""
+    card, due = match.card, match.date and match.date + dt.timedelta(days)
+    if match.absent:
+        if not match.date or card.came_on < match.date:
+            gone = zip(SIDES, match.sides, strict=True)
+            yield from (("Cancellation", t) for side, t in gone if match.absent in (side, "both"))
+        return
+    if due and (card.came_on or today) > due:
+        yield "Late card", match.sides[HOME]
+    if card.status == "provisional" and today > card.answer_by:
+        yield "Unsigned card", match.sides[1 - card.sent_by]
+
+
+@step(2, after="start_the_book")
+def try_out_other_fines(world):
+    """They are proposed for the season so far."""
+    book_of(world)
+    days = world.pick([0, 2, 7])
+    league = {
+        match.id: match
+        for match in world.matches
+        if not (match.cup or match.imported or any(team.withdrawn for team in match.sides))
+    }
+    with rolled_back(world):
+        for kind, fill in (("late", {"days": days}), ("unsigned", {}), ("cancelled", {})):
+            open_book(world, f"charges/new/{kind}/").tap("Save", fill | {"amount": "1"})
+        html = open_book(world, "fines/").page.html
+    slips = re.findall(
+        r'"row"><strong>([^<]*)</strong>.*\s*<p>([^,]*), <a href="[^"]*/(\d+)/"', html
+    )
+    shown = [(int(id), kind, words(team)) for team, kind, id in slips if kind != "Walkover"]
+    earned = [
+        (id, kind, team.name)
+        for id, match in league.items()
+        for kind, team in fines_earned(match, days, world.today)
+    ]
+    what = f"The fines, with {days} days for a card"
+    expect_same(what, sorted(each for each in shown if each[0] in league), sorted(earned))
+
+
+@step(after="start_the_book")
+def try_out_fees_for_players(world):
+    """A signing is charged to their team, and a transfer to the new one alone."""
+    book_of(world)
+    if world.past or world.today <= FIRST_NIGHT:  # a move as a season starts is no transfer
+        raise NotNow
+    player = pick_player(world, lambda each: not each.former_teams and not namesakes(world, each))
+    new = world.pick(team for team in world.playing if team is not player.team)
+    signing = world.pick(world.playing)
+    with rolled_back(world):
+        for kind, price in (("signing", 150), ("transfer", 400)):
+            open_book(world, f"charges/new/{kind}/").tap("Save", {"amount": typed(price)})
+        owed = Counter(balance_sheet(world)[0])
+        world.office(f"teams/{signing.slug}/squad/").tap("Add to the squad", {"names": "Newcomer"})
+        world.office(f"players/{player.id}/").tap("Transfer", {"team": new.name})
+        owed[signing.name] += 150
+        owed[new.name] += 400
+        expect_same("Who owes what", balance_sheet(world)[0], dict(owed))

@@ -7,7 +7,7 @@ from urllib.parse import quote
 from django.utils.text import slugify
 
 from tests.simulator import checks, site
-from tests.simulator.model import Game, Rules, Season, Section, Table, Team
+from tests.simulator.model import SIDES, Game, Rules, Season, Section, Table, Team
 from tests.simulator.phone import expect, words
 from tests.simulator.steps.desk import edit_rules, invent_table, overdue, save_rules, type_in
 from tests.simulator.steps.fixtures import next_night, publish
@@ -28,6 +28,18 @@ GAMES = {
     "Mexican Train": ("mexican-train", {}, 1),
     "Crib": ("other", {"name": "Crib"}, 2),
     "Tri-Ominos": ("triominoes", {}, 1),
+}
+# By game: answers in the editor that change how it is played.
+HOUSE_RULES = {
+    "darts": {"rule-start": ["301", "401", "701"], "rule-bust": ["no"], "first": SIDES},
+    "block": {"rule-tie": ["replay"], "rule-misplay": ["loses-hand"], "first": SIDES},
+    "fives-and-threes": {
+        "rule-out-on-down": ["no"],
+        "rule-misplay": ["loses-hand"],
+        "rule-peg-back": ["4"],
+        "rule-peg-back-short": ["opponent"],
+        "first": SIDES,
+    },
 }
 
 
@@ -79,9 +91,12 @@ def invent_rules(world, rules):
                 "all_legs": legs > 1 and world.chance(0.3),
                 "worth": world.pick([1, 1, 2]),
             }
+            offered = HOUSE_RULES.get(game, {}).items()
+            house = {box: world.pick(answers) for box, answers in offered if world.chance(0.5)}
+            options = options | {box.removeprefix("rule-"): house[box] for box in house}
             rules.runs.append((count, Game(key, game, options, **shape)))
             path = f"sections/{index}/games/?game={quote(title)}"
-            edit_rules(world, path, shape | {"count": count})
+            edit_rules(world, path, shape | house | {"count": count})
     for index, table in enumerate(rules.tables.values()):
         if not index and names[1:] and world.chance(0.3):
             table.sections = tuple(rules.sections)
