@@ -5,6 +5,7 @@ import json
 from collections import defaultdict
 from copy import copy
 from dataclasses import replace
+from io import BytesIO
 from itertools import cycle, product
 from random import Random
 
@@ -13,8 +14,10 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import connection, models, transaction
 from django.test import Client
+from PIL import Image
 
 from benchmarks.phones import BLOCK_GAME
+from league.about.operations import attach_document, save_officer, save_page, set_badge
 from league.access.actors import HOST
 from league.cards import lineups
 from league.cards.confirmation import confirm_card
@@ -26,14 +29,19 @@ from league.clubs.models import League, Player, Pub, Team
 from league.clubs.operations import add_pub, add_team, appoint, create_league
 from league.cups.draws import make_draw
 from league.cups.entries import set_entrants
+from league.cups.formats import formats_for
 from league.cups.models import Cup, Round
 from league.cups.operations import Settings, create_cup
 from league.demo import names
 from league.demo.seed import WEEK, add_round, play_night
 from league.fixtures.models import Match
 from league.fixtures.operations import add_match
-from league.money.models import Book, Charge
-from league.money.operations import add_charge, set_up_book
+from league.money.models import Book, Charge, Line, payer_key
+from league.money.operations import add_charge, add_meeting, record, set_up_book
+from league.nights import door
+from league.nights.models import Call, Night
+from league.nights.operations import Plan, create_night
+from league.nights.permissions import board_code
 from league.office.rules import keep_draft
 from league.play.models import Game, Hand, Leg
 from league.seasons.models import Competition, Registration, Season
@@ -44,6 +52,7 @@ from league.tables.operations import put_up_notice
 
 TEAMS, SQUAD, COPIES = 20, 8, 9
 QUICK_CARDS = 100
+NIGHT_PLAYERS, BOARDS = 32, 4
 DIVISIONS = {"usual": 1, "large": 10}
 KEY_GAP = 10**7  # between the keys of one copy and the next
 SEASON_APPS = ("play", "seasons", "fixtures", "cards")
@@ -163,7 +172,7 @@ def quick_leagues():
 
 @transaction.atomic
 def one_league(divisions):
-    """A season of so many divisions like the first, with a cup, a money book and a notice."""
+    """A season of so many divisions like the first, and something for every other page."""
     play_season(copying=True)
     copied = {Pub, Team, Player, *models_of(SEASON_APPS)} - {Season}
     originals = {model: model._base_manager.count() for model in copied}
@@ -173,15 +182,51 @@ def one_league(divisions):
     cup = create_cup(season, Cup.Kind.TEAMS, Settings("Cup"), by=HOST)
     set_entrants(cup, list(Team.objects.all()), by=HOST)
     make_draw(cup, list(cup.competition.entrants.values_list("pk", flat=True)), by=HOST)
-    set_up_book(season.league, Book.Currency.values[0], by=HOST)
+    add_night(season)
+    add_book(season.league)
+    add_own_pages(season.league)
+    # A player who is entered twice, as looking into such pairs has queries of its own.
+    signing = season.registrations.earliest("pk")
+    initial, surname = signing.player.name[0], signing.player.name.split()[-1]
+    sign_player(season, signing.team, f"{initial}. {surname}", by=HOST)
+
+
+def add_night(season):
+    """A singles night, drawn and with its first ties called."""
+    league, card = season.league, dict(formats_for(season, Cup.Kind.SINGLES))["501"]
+    chosen, plan = Settings("Open", card, legs=3), Plan(league.night(), BOARDS)
+    night = create_night(season, Night.Kind.SINGLES, chosen, plan, by=HOST)
+    for player in league.players.order_by("pk")[:NIGHT_PLAYERS]:
+        door.sign_in(night, player.pk, by=HOST)
+    door.draw(night, rng=Random(1), by=HOST)
+
+
+def add_book(league):
+    """Every fee is written up, and every card has a fine proposed, as all were sent today."""
+    set_up_book(league, Book.Currency.values[0], by=HOST)
     for kind in (Charge.Kind.ENTRY, Charge.Kind.MATCH, Charge.Kind.LATE):
-        add_charge(season.league, kind, 500, by=HOST)
-    put_up_notice(Notice(league=season.league), "Cards are due by Friday.", None, by=HOST)
+        add_charge(league, kind, 500, by=HOST)
+    add_meeting(league, "Captains' meeting", league.today(), by=HOST)
+    payer = league.teams.earliest("pk")
+    record(league, Line.Kind.PAYMENT, 2000, payer=payer, method=Line.Method.CASH, by=HOST)
+
+
+def add_own_pages(league):
+    put_up_notice(Notice(league=league), "Cards are due by Friday.", None, by=HOST)
+    text = "Matches start at eight, and the home side provides the food.\n\n" * 40
+    page = save_page(league, None, "Rules", text, captains_only=False, by=HOST)
+    attach_document(page, "Rules", BytesIO(b"%PDF-1.4"), captains_only=False, by=HOST)
+    save_officer(league, None, job="Chair", name="Ann Ash", by=HOST)
+    Image.new("RGB", (200, 200), "green").save(badge := BytesIO(), "PNG")
+    badge.seek(0)
+    set_badge(league, badge, by=HOST)
 
 
 def samples():
     """What fills each part of an address: the usual values, and then some pages' own."""
-    season, cup = Season.objects.get(), Cup.objects.get()
+    season, cup = Season.objects.get(), Cup.objects.get(kind=Cup.Kind.TEAMS)
+    league, night = season.league, Night.objects.get()
+    page = league.pages.get()
     division = season.divisions().earliest("pk")
     tonights = division.matches.filter(card__sent_at=None).first()
     played = division.matches.filter(card__sent_at__isnull=False).latest("pk")
@@ -209,6 +254,16 @@ def samples():
         "cup": cup.competition.slug,
         "notice_id": Notice.objects.get().pk,
         "role_id": season.league.roles.secretaries().first().pk,
+        "night_id": night.pk,
+        "cup_id": night.pk,
+        "code": board_code(night, 1),
+        "tie_id": Call.objects.get(board=1).pk,
+        "payer": payer_key(team),
+        "meeting_id": league.meetings.get().pk,
+        "page": page.slug,
+        "page_id": page.pk,
+        "document_id": page.documents.get().pk,
+        "officer_id": league.officers.get().pk,
     }
     finished = ("match", "game", "replay", "move-log", "card-history")
     return {
@@ -218,6 +273,9 @@ def samples():
         "preview-fixtures": {"query": f"?start={season.league.today() + WEEK}&rounds=2"},
         "money-charge": {"charge_id": Charge.objects.earliest("pk").pk},
         "money-new-charge": {"kind": Charge.Kind.SIGNING},
+        "money-line": {"key": Line.objects.latest("pk").key},
+        **{name: {"number": 1} for name in ("night-score", "board-score")},
+        **{name: {"kind": night.kind} for name in ("new-night", "pub-night")},
         "find": {"query": "?q=ann"},
         "merge-players": {"query": f"?with={other}"},
         "cup-tie": {"match_id": cup.competition.matches.first().pk},
