@@ -4,7 +4,6 @@ import datetime as dt
 import hashlib
 import json
 import uuid
-from functools import cached_property
 from typing import Any, Self
 
 from django.core.signing import BadSignature, Signer
@@ -12,6 +11,7 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.functional import cached_property
 
 from league.access.models import Account
 from league.clubs.models import Player, Team
@@ -66,6 +66,9 @@ class Card(models.Model):
     started = models.BooleanField(default=False)
     flagged = models.BooleanField(default=False, help_text="A person should look at it.")
     forfeited = models.BooleanField(default=False, help_text="Played, but lost as a walkover is.")
+
+    # Cleared, inside `lock_card`, by a change that cannot have altered those.
+    needs_adding_up = True
 
     def __str__(self) -> str:
         return f"Card for {self.match}"
@@ -160,7 +163,7 @@ class CardGame(models.Model):
             now = f"{self.title.lower()} of {self.game.terms.rules.summary}"
             raise Conflict(f"The league has changed its games. {self} is now {now}.")
 
-    @cached_property
+    @cached_property  # Django's own: prefetching into any other kind makes a query for each game
     def seated(self) -> list["Appearance"]:
         """Its line-up, as first read. For many games at once, prefetch `line_ups()`."""
         return list(self.appearances.select_related("player")) if self.pk else []

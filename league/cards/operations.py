@@ -86,7 +86,11 @@ def lock_card(
             signatures.restore(card, restoring, note, by)
         elif card.sent_at and sent_version and sent_version != signatures.version(card):
             signatures.after_change(card, by, said)
-        totals.rebuild(card, was_sent)
+        if card.needs_adding_up:
+            totals.rebuild(card, was_sent)
+        else:
+            card.token = new_token()
+            card.save()
 
 
 def lock_match(match: Match) -> Card | None:

@@ -60,7 +60,11 @@ def hand_in(
         mending = card.status == CardStatus.PROVISIONAL and card.sent_by == by
         if submission.follows == log.head(entries) and (mending or not late):
             if not replaces(says([*entries, Aside(**vars(submission))])):
+                is_routine = card.started and not (card.sent_at or card.flagged or late)
+                before = _result(line) if line and is_routine else None
                 append(card, line, [submission], account_of(by), entries)
+                if line and before == _result(line):  # as after most hands and visits
+                    card.needs_adding_up = False
                 if late:
                     signatures.after_change(card, by)
                 if line and not line.game.depth:  # its section may not have begun after all
@@ -84,6 +88,12 @@ def hand_in(
         if fate == Fate.TAKEN:
             end_agreed(card, line, queries.asides_of(card, line))
         return fate
+
+
+def _result(line: CardGame) -> tuple[object, ...]:
+    """All that adding up an unsent card takes from one of its games."""
+    game = line.game
+    return game.depth, game.finished, game.winner, game.legs_won, game.contradictions
 
 
 def end_agreed(card: Card, line: CardGame | None, asides: Sequence[Aside]) -> None:

@@ -5,6 +5,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from league.cards.models import line_ups
 from tests.builders import HTMX, post_entry, signed_in
 
 
@@ -36,8 +37,14 @@ def test_a_hand_and_a_poll_take_no_more_queries_however_long_the_game(night):
         )
         assert "Saved" in reply.text
         saves.append(count - 1)  # `post_entry` reads the game itself
-    assert saves[1:] == [27] * 3  # the first hand also starts the card and the leg
+    assert saves[1:] == [23] * 3  # the first hand also starts the card and the leg
 
     poll = re.search(r'hx-get="([^"]*seen=[^"]*)"', reply.text)[1]
     answer, count = queries_made(partial(captain.get, poll, headers=HTMX))
     assert (answer.status_code, count) == (204, 5)
+
+
+def test_every_games_players_are_read_in_one_query(night, django_assert_num_queries):
+    games = night.card.games.prefetch_related(line_ups())
+    with django_assert_num_queries(2):
+        assert len([line.seated for line in games]) == 9
