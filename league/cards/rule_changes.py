@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Count, Q, QuerySet
 
 from league.access.actors import Actor
 from league.cards import match_score, totals
@@ -102,7 +102,7 @@ class RuleChange:
         self._check_removed_tables()
         if _demands(self.old) == _demands(self.new):
             return
-        tokens = dict(self._cards.filter(started=True).values_list("pk", "token"))
+        tokens = dict(self._may_change().values_list("pk", "token"))
         self._recounts = {
             pk: each for pk, each in self._recounts.items() if each.token == tokens.get(pk)
         }
@@ -127,6 +127,16 @@ class RuleChange:
                     self._recounts[card.pk] = self._recount(card, lines[card.pk], entries[card.pk])
                 except Refusal as reason:
                     raise Refusal(f"{card.match} does not fit the new rules. {reason}") from reason
+
+    def _may_change(self) -> QuerySet[Card]:
+        """Under the same format, a card that counts in full, with its legs, has all it needs."""
+        started = self._cards.filter(started=True)
+        if self.old.format != self.new.format:
+            return started
+        scores = Score.objects.filter(card__in=started, legs__isnull=False).order_by()
+        by_card = scores.values("card").annotate(sections=Count("pk"))
+        whole = by_card.filter(sections=len(self.old.format.sections))
+        return started.exclude(pk__in=whole.values("card"))
 
     def _recount(self, card: Card, lines: list[CardGame], entries: list[CardEntry]) -> Recount:
         keeps_old_games = not lines and any(
