@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
+from django.db.models import Prefetch
 from django.utils.formats import date_format
 
 from league.cards.eligibility import breaches
@@ -28,7 +29,7 @@ from league.cards.models import (
 )
 from league.clubs.models import NIGHT_ENDS
 from league.cups.models import Cup
-from league.fixtures.models import PLAYERS, Match, in_carried_totals
+from league.fixtures.models import Match, in_carried_totals
 from league.money.models import NOTE_LENGTH, Attendance, Charge, Line
 from league.seasons.models import Competition, Entrant, Registration, Season
 from scoring.words import counted
@@ -42,6 +43,7 @@ class Events:
     def __init__(self, season: Season) -> None:
         self.season, self.league = season, season.league
         self.charges = list(season.charges.select_related("competition"))
+        self.titles = {charge.pk: str(charge) for charge in self.charges}
 
     def fees(self) -> list[Line]:
         return [line for each in self.charges if not each.is_fine for line in self._under(each)]
@@ -64,7 +66,7 @@ class Events:
             amount=charge.amount,
             date=date,
             note=note[:NOTE_LENGTH],
-            **{"title": str(charge), **cause},
+            **{"title": self.titles[charge.pk], **cause},
         )
 
     def side_line(self, charge: Charge, match: Match, side: int, note: str = "") -> Line:
@@ -128,7 +130,11 @@ class Events:
     @cached_property
     def matches(self) -> list[Match]:
         matches = Match.objects.filter(~in_carried_totals(), competition__season=self.season)
-        found = matches.select_related("competition", "card", "home__team", "away__team", *PLAYERS)
+        sides = Entrant.objects.select_related("team", "player", "partner")
+        # Hundreds of matches share a few sides, which a join would build again for each.
+        found = matches.select_related("card").prefetch_related(
+            "competition", Prefetch("home", sides), Prefetch("away", sides)
+        )
         for match in found:
             match.competition.season = self.season
         return list(found)

@@ -49,6 +49,16 @@ def with_names(lines: QuerySet[Line]) -> QuerySet[Line]:
     )
 
 
+def with_payers(lines: QuerySet[Line]) -> QuerySet[Line]:
+    # Hundreds of lines share a few teams, which a join would build again for each.
+    return lines.select_related("player__merged_into", "reversal").prefetch_related("team")
+
+
+def _in_order(lines: Iterable[Line]) -> list[Line]:
+    # A fee of nothing is written only so that a later price does not reach back to it.
+    return sorted((line for line in lines if line.amount), key=lambda line: line.date)
+
+
 def reversal_of(line: Line, date: dt.date, note: str, *, automatic: bool = False) -> Line:
     """An unsaved line that cancels this one."""
     reversal = Line(amount=-line.amount, date=date, note=note, automatic=automatic, reverses=line)
@@ -138,14 +148,11 @@ class Statement:
 class Accounts:
     """One season's part of the book, with all that earlier seasons carry into it."""
 
-    def __init__(self, book: Book, season: Season) -> None:
-        self.book, self.season = book, season
+    def __init__(self, book: Book, season: Season, *, for_totals: bool = False) -> None:
+        """`for_totals` leaves unread what each line was for, for a page that lists none."""
+        self.book, self.season, self._for_totals = book, season, for_totals
         league, followed = book.league, list(followed_seasons(book.league))
-        lines = list(with_names(season.lines.all()))
-        if season in followed:
-            lines += unwritten(season, lines)
-        # A fee of nothing is written only so that a later price does not reach back to it.
-        self.lines = sorted((line for line in lines if line.amount), key=lambda line: line.date)
+        self._is_followed = season in followed
 
         before = Q(starts_on__lt=season.starts_on) | Q(starts_on=season.starts_on, pk__lt=season.pk)
         earlier = list(league.seasons.filter(before))
@@ -165,7 +172,23 @@ class Accounts:
         ]
         for other in followed:
             if other in earlier:
-                self.earlier += unwritten(other, with_names(other.lines.all()))
+                self.earlier += unwritten(other, with_payers(other.lines.all()))
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        """Written or not, in date order."""
+        lines = list((with_payers if self._for_totals else with_names)(self.season.lines.all()))
+        if self._is_followed:
+            lines += unwritten(self.season, lines)
+        return _in_order(lines)
+
+    @cached_property
+    def cash_book(self) -> list[Line]:
+        """The lines that move money. No fee does, so all of them are written."""
+        if "lines" in vars(self):  # a balance sheet's figures must come from one reading
+            return [line for line in self.lines if line.cash or line.bank]
+        moving = self.season.lines.filter(kind__in=[*Line.RECEIVED, *Line.TO_BANK])
+        return _in_order(with_names(moving))
 
     @cached_property
     def statements(self) -> list[Statement]:
@@ -227,11 +250,11 @@ class Accounts:
 
     @property
     def cash(self) -> int:
-        return sum(line.cash for line in (*self.earlier, *self.lines))
+        return sum(line.cash for line in (*self.earlier, *self.cash_book))
 
     @property
     def bank(self) -> int:
-        return sum(line.bank for line in (*self.earlier, *self.lines))
+        return sum(line.bank for line in (*self.earlier, *self.cash_book))
 
     @property
     def owed_to_league(self) -> int:

@@ -33,11 +33,11 @@ def _address(name: str, league: League, *args: object) -> str:
     return reverse(name, args=[league.slug, *args])
 
 
-def _accounts(request: HttpRequest, book: Book) -> Accounts:
+def _accounts(request: HttpRequest, book: Book, *, for_totals: bool = False) -> Accounts:
     """Of the season in the address, or else the current one."""
-    if slug := request.GET.get("season"):
-        return Accounts(book, get_object_or_404(book.league.seasons, slug=slug))
-    return Accounts(book, current_season(book.league))
+    league, slug = book.league, request.GET.get("season")
+    season = get_object_or_404(league.seasons, slug=slug) if slug else current_season(league)
+    return Accounts(book, season, for_totals=for_totals)
 
 
 def _seasons(accounts: Accounts) -> dict[str, Any]:
@@ -50,7 +50,7 @@ def _seasons(accounts: Accounts) -> dict[str, Any]:
 def home(request: HttpRequest, book: Book) -> HttpResponse:
     """Who owes what, with the largest debt first."""
     league = book.league
-    accounts = Accounts(book, current_season(league))
+    accounts = Accounts(book, current_season(league), for_totals=True)
     return money_page(
         request,
         league,
@@ -263,7 +263,7 @@ def cash_book(request: HttpRequest, book: Book) -> HttpResponse:
         league,
         "cash_book",
         form=form,
-        lines=[each for each in reversed(accounts.lines) if each.cash or each.bank],
+        lines=accounts.cash_book[::-1],
         nights=queries.door_takings(accounts.season),
         **_seasons(accounts),
     )
@@ -340,7 +340,7 @@ def register(request: HttpRequest, book: Book, meeting_id: int) -> HttpResponse:
                 operations.mark_register(meeting, {team: Mark.PRESENT}, by=by)
             return redirect(here)
         refused[team] = form
-    accounts, rows = Accounts(book, current_season(league)), []
+    accounts, rows = Accounts(book, current_season(league), for_totals=True), []
     for each in teams:
         found = accounts.statement(each)
         due = {"amount": found.balance if found.balance > 0 else None}
@@ -396,7 +396,7 @@ def prizes(request: HttpRequest, book: Book) -> HttpResponse:
 @require_safe
 @book_view
 def balance_sheet(request: HttpRequest, book: Book) -> HttpResponse:
-    accounts = _accounts(request, book)
+    accounts = _accounts(request, book, for_totals=True)
     return money_page(
         request,
         book.league,
