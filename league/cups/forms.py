@@ -264,6 +264,8 @@ class DatesForm(WarningForm):
         rounds = Round.objects.filter(competition__in=cup.competitions)
         self.rounds = list(rounds.select_related("competition", "venue"))
         start, far = cup.season.starts_on, "That is years from this season. Check the year."
+        pubs = cup.season.league.pubs.order_by("name")
+        venues = [("", "At home"), *((pub.pk, str(pub)) for pub in pubs)]
         for each in self.rounds:
             self.fields[f"date-{each.pk}"] = DayField(
                 label="When",
@@ -274,13 +276,9 @@ class DatesForm(WarningForm):
                     MaxValueValidator(start + FURTHEST, far),
                 ],
             )
-            self.fields[f"venue-{each.pk}"] = forms.ModelChoiceField(
-                cup.season.league.pubs.order_by("name"),
-                label="Where",
-                empty_label="At home",
-                initial=each.venue,
-                required=False,
-            )
+            venue = forms.ModelChoiceField(pubs, label="Where", initial=each.venue, required=False)
+            venue.choices = venues  # or each round would read the pubs again
+            self.fields[f"venue-{each.pk}"] = venue
 
     def rows(self) -> list[tuple[Round, forms.BoundField, forms.BoundField]]:
         return [(each, self[f"date-{each.pk}"], self[f"venue-{each.pk}"]) for each in self.rounds]

@@ -15,7 +15,7 @@ from league.cards.scoreline import SectionScore, sent_scoreline
 from league.cups import bracket
 from league.cups.bracket import Awaited, Pairing, Place, Through
 from league.cups.groups import PLAY_OFF_KEY, Group, rank_group
-from league.cups.models import Cup, Round, Ticket, Tie
+from league.cups.models import GROUP_STAGE, Cup, Round, Ticket, Tie
 from league.fixtures.models import Match
 from league.seasons.models import Competition, Entrant, PlayOffPlace, Season
 from league.seasons.rulebook import Rulebook
@@ -377,8 +377,15 @@ def level_ties(season: Season) -> list[Match]:
 
 def cup_winners(season: Season) -> list[tuple[Competition, Entrant | None, Entrant | None]]:
     """Each cup and plate, with its winner and runner-up once it has them."""
-    return [
-        (knockout.competition, knockout.winner, knockout.runner_up)
-        for cup in cups_of(season)
-        for knockout in read_cup(cup)
-    ]
+    # Nobody has won while a knockout tie waits for its result, so that cup need not be read.
+    waiting = Tie.objects.filter(
+        round__competition__season=season, second_leg=None, match__card__sent_at=None
+    ).exclude(round__number=GROUP_STAGE)
+    unfinished = set(waiting.values_list("round__competition", flat=True).distinct())
+    found: list[tuple[Competition, Entrant | None, Entrant | None]] = []
+    for cup in cups_of(season):
+        if all(each.pk in unfinished for each in cup.competitions):
+            found += ((each, None, None) for each in cup.competitions)
+        else:
+            found += ((each.competition, each.winner, each.runner_up) for each in read_cup(cup))
+    return found

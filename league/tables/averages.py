@@ -12,6 +12,7 @@ from league.clubs.models import Player
 from league.seasons.formats import TEAM_SIZES
 from league.seasons.models import Competition, Entrant, Registration, Season
 from league.tables.player_games import (
+    EIGHT,
     Named,
     PlayerGame,
     games_in_season,
@@ -21,9 +22,7 @@ from league.tables.player_games import (
 from scoring import Rules
 from scoring.chalkboard import three_dart_average
 from scoring.dartboard import MAXIMUM, TON
-from scoring.pegboard import tile_worth
 
-EIGHT = 8
 TON_FORTY = 140
 
 SHOWN = 5
@@ -91,47 +90,35 @@ class Figures:
     def pegs_a_hand(self) -> float:
         return self.pegs / self.pegged_hands if self.pegged_hands else 0
 
-    def add(self, player_game: PlayerGame) -> None:
-        self.played += 1
-        self.won += player_game.outcome == "W"
-        self.drawn += player_game.outcome == "D"
-        self.form += player_game.outcome
-        self.legs += player_game.legs
-        visits = [score for kind, score in player_game.feats if kind == "visit"]
-        self.maximums += visits.count(MAXIMUM)
-        self.ton_forties += sum(TON_FORTY <= score < MAXIMUM for score in visits)
-        self.tons += sum(TON <= score < TON_FORTY for score in visits)
-        self.finishes += [score for kind, score in player_game.feats if kind == "finish"]
-        self.chalked_games += player_game.darts > 0
-        self.scored += player_game.scored
-        self.darts += player_game.darts
-        if player_game.hands:
-            self._add_hands(player_game)
 
-    def _add_hands(self, player_game: PlayerGame) -> None:
-        side, rules = player_game.side, player_game.rules
-        self.games_with_hands += 1
-        self.pegged_games += rules.pegs_in_play
-        for hand in player_game.hands:
-            self.chip_outs += hand.chipped_out == side
-            self.blocks_won += hand.ending == "blocked" and hand.winner == side
-            if not rules.pegs_in_play:
-                continue
-            ours = [points for by, points in hand.pegs if by == side]
-            self.pegged_hands += 1
-            self.pegs += sum(ours)
-            if EIGHT in rules.peg_values:
-                # A side's last tile is stored with its chip point.
-                last = ours[-1:] if hand.chipped_out == side else []
-                chipped = last == [tile_worth(rules, EIGHT, out=True)] != [EIGHT]
-                self.eights += ours.count(EIGHT) + chipped
-
-
-def figures(player_games: Iterable[PlayerGame]) -> Figures:
-    total = Figures()
-    for player_game in player_games:
-        total.add(player_game)
-    return total
+def figures(games: Sequence[PlayerGame]) -> Figures:
+    form = "".join([game.outcome for game in games])
+    feats = [feat for game in games for feat in game.feats]
+    visits = [score for kind, score in feats if kind == "visit"]
+    chalked = [game for game in games if game.darts]
+    hands = [game.hands for game in games if game.hands]
+    pegged = [game.hands for game in games if game.hands and game.rules.pegs_in_play]
+    return Figures(
+        played=len(games),
+        won=form.count("W"),
+        drawn=form.count("D"),
+        legs=sum(game.legs for game in games),
+        form=form,
+        maximums=visits.count(MAXIMUM),
+        ton_forties=sum(TON_FORTY <= score < MAXIMUM for score in visits),
+        tons=sum(TON <= score < TON_FORTY for score in visits),
+        finishes=[score for kind, score in feats if kind == "finish"],
+        chalked_games=len(chalked),
+        scored=sum(game.scored for game in chalked),
+        darts=sum(game.darts for game in chalked),
+        games_with_hands=len(hands),
+        chip_outs=sum(each.chip_outs for each in hands),
+        blocks_won=sum(each.blocks_won for each in hands),
+        pegged_games=len(pegged),
+        pegged_hands=sum(each.played for each in pegged),
+        pegs=sum(each.pegs for each in pegged),
+        eights=sum(each.eights for each in pegged),
+    )
 
 
 # Players and pairs in order of merit.

@@ -3,6 +3,7 @@
 import datetime as dt
 from zoneinfo import ZoneInfo
 
+from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 from icalendar import Calendar, Event, Timezone, TimezoneStandard
@@ -26,8 +27,9 @@ def calendar(season: Season, team: Team | None, site: str) -> bytes:
     feed.add("version", "2.0")
     feed.add("x-wr-calname", clean_text(f"{team or league} {season}"))
     feed.add("refresh-interval", LOOK_AGAIN_AFTER, {"VALUE": "DURATION"})
-    stored = Match.objects.filter(competition__season=season).only("uid", "revision").in_bulk()
-    for match in read_season(season).fixtures:
+    matches = Match.objects.filter(competition__season=season)
+    stored = (matches.of_team(team) if team else matches).only("uid", "revision").in_bulk()
+    for match in read_season(season, only=Q(entrants__team=team) if team else None).fixtures:
         wanted = team is None or team in (match.home.team, match.away.team)
         # Nobody knows when a result with no date was played: only that it was not as planned.
         date = match.date if match.played and not match.is_walkover else match.night

@@ -5,8 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
+from operator import attrgetter
 
 from django.contrib.humanize.templatetags.humanize import ordinal
+from django.db.models import Q
 
 from league.clubs.models import League, Player
 from league.cups.queries import cup_winners
@@ -119,28 +121,37 @@ class Race:
         }
 
     def _player_places(self, trophy: Trophy, division: Competition | None) -> Places:
-        measure, games = MEASURES[trophy.subject], defaultdict(list)
-        for game in self._games:
+        measure = MEASURES[trophy.subject]
+        if len(self.results.divisions) == 1:
+            division = None  # it is the whole league's, so a cup's player needs no side to win it
+        games: dict[Named, list[PlayerGame]] = defaultdict(list)
+        for alike in self._games:
+            game = alike[0]
             if (
                 trophy.discipline in ("", game.discipline.casefold())
                 and trophy.size in (None, game.size)
                 and (trophy.with_cups or not self._is_in_a_cup(game))
                 and (division is None or division.pk == self._division_of(game))
             ):
-                games[game.player].append(game)
+                games[game.player] += alike
         by_value = defaultdict(list)
         for player in sorted(games, key=lambda player: (player.name.casefold(), player.id)):
             total = figures(games[player])
             reading = measure.reading(total)
             if reading.value and measure.games(total) >= trophy.least_games:
-                side = self._sides.get(player) or self.entrants[games[player][-1].entrant_id]
+                last = max(games[player], key=attrgetter("when"))
+                side = self._sides.get(player) or self.entrants[last.entrant_id]
                 by_value[reading.value].append(Holder(side, player.name, player.id, reading.shown))
         return _places(by_value[value] for value in sorted(by_value, reverse=True))
 
     @cached_property
-    def _games(self) -> list[PlayerGame]:
+    def _games(self) -> list[list[PlayerGame]]:
+        """In groups that any trophy counts whole: one player's, of one kind, for one side."""
         with_cups = any(trophy.with_cups for trophy in self.cabinet.trophies)
-        return games_in_season(self.results.season, with_cups=with_cups)
+        groups = defaultdict(list)
+        for game in games_in_season(self.results.season, with_cups=with_cups):
+            groups[game.player, game.entrant_id, game.discipline, game.size].append(game)
+        return list(groups.values())
 
     def _is_in_a_cup(self, game: PlayerGame) -> bool:
         return self.entrants[game.entrant_id].competition.kind == Competition.Kind.CUP
@@ -158,8 +169,10 @@ class Race:
         signings = self.results.season.registrations.filter(left_on=None).order_by("-pk")
         signed = {p: teams[t] for p, t in signings.values_list("player", "team") if t in teams}
         played: dict[Named, Counter[Entrant]] = defaultdict(Counter)
-        for game in self._games:
-            played[game.player][self.entrants[game.entrant_id]] += not self._is_in_a_cup(game)
+        for alike in self._games:
+            game = alike[0]
+            in_league = 0 if self._is_in_a_cup(game) else len(alike)
+            played[game.player][self.entrants[game.entrant_id]] += in_league
         sides = {player: side for player, n in played.items() for side, _ in (+n).most_common(1)}
         return sides | {player: signed[player.id] for player in played if player.id in signed}
 
@@ -202,10 +215,10 @@ def honours_board(league: League) -> list[tuple[Season, list[Honour]]]:
     for season in league.seasons.all():
         if season.closed_on:
             board.append((season, honours_of(season)))
-        elif season.competitions.filter(kind=Competition.Kind.CUP).exists() and (
-            cups := won(Race(read_season(season)).honours(Kind.CUP))
-        ):
-            board.append((season, cups))
+        elif any(winner for _, winner, _ in cup_winners(season)):
+            results = read_season(season, only=Q(kind=Competition.Kind.CUP))
+            if cups := won(Race(results).honours(Kind.CUP)):
+                board.append((season, cups))
     return board
 
 

@@ -4,7 +4,6 @@ import datetime as dt
 import json
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -22,10 +21,14 @@ from league.seasons.models import Competition, Entrant, Season
 from league.seasons.namesakes import distinct_names
 from scoring import Feat, Rules, Start
 from scoring.dartboard import TON
+from scoring.pegboard import tile_worth
 
+EIGHT = 8
 STORED_RULES = Cast("game__rules", TextField())
 
 Thrower = tuple[int, int | None]  # side, and seat if known
+# Its game, ending, winner, who chipped out, and the side and points of each tile that pegged.
+StoredHand = tuple[int, str, int | None, int | None, list[list[int]]]
 
 
 class Named(NamedTuple):
@@ -33,35 +36,33 @@ class Named(NamedTuple):
     name: str
 
 
-class HandPlayed(NamedTuple):
-    ending: str
-    winner: int | None
-    chipped_out: int | None
-    pegs: list[list[int]]  # side and points, for each tile that pegged
+class Hands(NamedTuple):
+    """One side's totals over the finished hands of one game."""
+
+    played: int
+    chip_outs: int
+    blocks_won: int
+    pegs: int
+    eights: int
 
 
-@dataclass(frozen=True)
-class PlayerGame:
+class PlayerGame(NamedTuple):
     """One player's part in one game."""
 
     player: Named
     partners: tuple[Named, ...]
     match_id: int
     entrant_id: int
-    side: int
     size: int  # players a side
     rules: Rules
+    discipline: str  # capitalised
     when: tuple[dt.date, dt.date, int]  # the season's start, the match's night, and its id
     outcome: str  # W, D or L
     legs: int  # won, and not given as a start
-    feats: list[tuple[str, int]] = field(default_factory=list)  # kind and score
+    feats: Sequence[tuple[str, int]] = ()  # kind and score
     scored: int = 0  # by these darts, where the game was chalked
     darts: int = 0
-    hands: list[HandPlayed] = field(default_factory=list)
-
-    @property
-    def discipline(self) -> str:
-        return self.rules.discipline.capitalize()
+    hands: Hands | None = None  # where they were recorded
 
 
 def games_in_season(season: Season, *, with_cups: bool = False) -> list[PlayerGame]:
@@ -165,10 +166,11 @@ def _read_games(
 def _carded_games(
     lines: QuerySet[CardGame], seated: Mapping[tuple[int, int], Mapping[int, Named]]
 ) -> Iterator[PlayerGame]:
-    hands: dict[int, list[HandPlayed]] = defaultdict(list)
+    hands: dict[int, list[StoredHand]] = defaultdict(list)
     finished = Hand.objects.filter(leg__game__in=lines.values("game")).exclude(ending="unfinished")
-    for hand in finished.values_list("leg__game", "ending", "winner", "chipped_out", "pegs"):
-        hands[hand[0]].append(HandPlayed(*hand[1:]))
+    columns = ("leg__game", "ending", "winner", "chipped_out", "pegs")
+    for hand in finished.order_by().values_list(*columns):
+        hands[hand[0]].append(hand)
 
     rows = lines.order_by("card", "number").values_list(
         *("card__match__competition__season__starts_on", "card__match__date", "card"),
@@ -177,29 +179,43 @@ def _carded_games(
         *("game__legs_won", "game__best_of", "game__start"),
     )
     for starts, night, match, line, size, home, away, *more in rows:
-        game, rules, winner, feats, chalked, legs_won, best_of, start = more
+        game, stored, winner, feats, chalked, legs_won, best_of, start = more
+        rules, when = _rules(stored), (starts, night or starts, match)
+        discipline = rules.discipline.capitalize()
         given = Start.from_data(start).legs if start else ()
+        big: dict[Thrower, list[tuple[str, int]]] = {}
+        for feat in feats:
+            big.setdefault(thrower(feat, size), []).append((feat["kind"], feat["score"]))
+        thrown: dict[Thrower, tuple[int, int]] = {}
+        for each in chalked:
+            scored, darts = thrown.get(who := thrower(each, size), (0, 0))
+            thrown[who] = scored + each["scored"], darts + each["darts"]
         for side, entrant in enumerate((home, away)):
             ours = seated.get((line, side), {})
             legs = legs_won[side] if legs_won else _fewest_legs(best_of) * (winner == side)
+            legs = max(legs - (given[side] if given else 0), 0)
+            outcome = "D" if winner is None else "W" if winner == side else "L"
+            totals = _add_hands(hands[game], side, rules) if game in hands else None
+            shared = (match, entrant, size, rules, discipline, when, outcome, legs)
             for seat, named in ours.items():
-                thrown = _theirs(chalked, side, seat, size)
-                yield PlayerGame(
-                    player=named,
-                    partners=tuple(other for other in ours.values() if other != named),
-                    match_id=match,
-                    entrant_id=entrant,
-                    side=side,
-                    size=size,
-                    rules=_rules(rules),
-                    when=(starts, night or starts, match),
-                    outcome="D" if winner is None else "W" if winner == side else "L",
-                    legs=max(legs - (given[side] if given else 0), 0),
-                    feats=[(f["kind"], f["score"]) for f in _theirs(feats, side, seat, size)],
-                    scored=sum(each["scored"] for each in thrown),
-                    darts=sum(each["darts"] for each in thrown),
-                    hands=hands.get(game, []),
-                )
+                partners = tuple([other for other in ours.values() if other != named])
+                scored, darts = thrown.get((side, seat), (0, 0))
+                own = big.get((side, seat), ())
+                yield PlayerGame(named, partners, *shared, own, scored, darts, totals)
+
+
+def _add_hands(hands: Sequence[StoredHand], side: int, rules: Rules) -> Hands:
+    chip_outs = blocks_won = pegs = eights = 0
+    for _, ending, winner, chipped_out, pegged in hands:
+        chip_outs += chipped_out == side
+        blocks_won += ending == "blocked" and winner == side
+        if ours := [points for by, points in pegged if by == side]:
+            pegs += sum(ours)
+            if EIGHT in rules.peg_values:
+                eights += ours.count(EIGHT)
+                if chipped_out == side:  # a side's last tile is stored with its chip point
+                    eights += ours[-1] == tile_worth(rules, EIGHT, out=True) != EIGHT
+    return Hands(len(hands), chip_outs, blocks_won, pegs, eights)
 
 
 @lru_cache(maxsize=64)
@@ -249,17 +265,13 @@ def _typed_games(score: Score, everyone: Mapping[int, Named]) -> Iterator[Player
                     partners=tuple(other for other in ours if other != named),
                     match_id=match.pk,
                     entrant_id=entrant.pk,
-                    side=side,
                     size=len(ours),
                     rules=run.rules,
+                    discipline=run.rules.discipline.capitalize(),
                     when=(starts, match.date or starts, match.pk),
                     outcome=outcome,
                     legs=0 if number else legs,  # they are known only as a total
                 )
-
-
-def _theirs(items: list[dict[str, Any]], side: int, seat: int, size: int) -> list[dict[str, Any]]:
-    return [item for item in items if thrower(item, size) == (side, seat)]
 
 
 # A game's big visits and finishes, with who threw them.

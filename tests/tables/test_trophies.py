@@ -160,10 +160,11 @@ def test_a_competition_night_has_a_trophy_at_once_and_its_ties_can_count(night, 
     evening = start_night(night, ["Ann Ash", "Eve Elm", "Ivy Ings", "Wal Kin"])
     assert leaders(night.season)["Open"] == []
     draw(evening, by=HOST)
-    play_out(evening)
+    play_out(evening, lambda tie: int(tie.match.away.name == "Wal Kin"))  # who has no team
     add(at_the_list(night), subject="won", least_games=0, with_cups="on", name="With cups")
     found = leaders(night.season)
     [winner] = found["Open"]
+    assert winner == "Wal Kin"
     assert (found["With cups"], found["Most games won at darts"]) == ([f"{winner} 2"], [])
     assert f"Open {winner} Runner-up:" in words(office.get("honours"))
 

@@ -1,6 +1,9 @@
 """The secretary's desk, the list of every card, and the desk's own buttons."""
 
-from django.db.models import Prefetch, prefetch_related_objects
+from dataclasses import replace
+
+from django.core.paginator import Paginator
+from django.db.models import F, Prefetch, Q, prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
@@ -19,6 +22,7 @@ from league.seasons.operations import approve_signing
 from league.transfer.league_file import is_download_due
 
 MOST_OVERDUE = 12
+SENT_A_PAGE = 100
 
 
 def _nudge(request: HttpRequest, match: Match, team: Team) -> Nudge:
@@ -46,8 +50,25 @@ def office(request: HttpRequest, season: Season) -> HttpResponse:
 @require_safe
 @season_view
 def every_card(request: HttpRequest, season: Season) -> HttpResponse:
+    """Every card that is to come or needs something, and one page of the rest, latest first."""
+    league = season.league
+    unflagged = Match.objects.not_struck_out().filter(
+        competition__season=season,
+        competition__one_night=False,
+        card__sent_at__isnull=False,
+        card__flagged=False,
+    )
+    filed = unflagged.exclude(date__in=league.tonight()).values_list("pk", flat=True)
+    latest_first = filed.order_by(F("date").desc(nulls_first=True), "-pk")
+    sent = Paginator(latest_first, SENT_A_PAGE).get_page(request.GET.get("page"))
+    cards = card_lists(league, only=~Q(pk__in=filed) | Q(pk__in=list(sent)))
     return office_page(
-        request, season.league, "office/desk/cards.html", cards=card_lists(season.league)
+        request,
+        league,
+        "office/desk/cards.html",
+        cards=replace(cards, sent=[]) if sent.has_other_pages() else cards,
+        sent=sent,
+        page_of_cards=cards.sent,
     )
 
 

@@ -19,8 +19,9 @@ from league.office.season_end import (
     start_next_season,
 )
 from league.seasons.decorators import current_season
-from league.tables.honours import honours_of, won
+from league.tables.honours import Race, honours_of, won
 from league.tables.results import read_season
+from league.tables.trophies import Kind
 
 BUTTONS = {
     "close": close_season,
@@ -51,9 +52,13 @@ def season_end(request: HttpRequest, league: League, season: str | None = None) 
         )
 
     results = read_season(ending)
+    # Players' trophies need every game of the season, so until they are fixed they are a link.
+    honours = (
+        honours_of(ending) if ending.closed_on else Race(results).honours(Kind.TABLE, Kind.CUP)
+    )
     context: dict[str, Any] = {
         "ending": ending,
-        "honours": won(honours_of(ending)),
+        "honours": won(honours),
         "others": league.seasons.exclude(pk=ending.pk),
     }
     if not ending.closed_on:

@@ -54,6 +54,8 @@ def averages(request: HttpRequest, league: str, season: str) -> HttpResponse:
             ranked = in_order(theirs[division.pk], entrants, found)
             qualified = [average for average in ranked if average.position]
             divisions.append((division, qualified, ranked[len(qualified) :]))
+        # With one division, its own order is everyone's.
+        everyone = ranked if len(divisions) == 1 else in_order(player_games, entrants, found)
         pairs = in_order(player_games, entrants, found, as_pairs=True)
         sizes = {each.size for each in everything}
         return {
@@ -63,7 +65,7 @@ def averages(request: HttpRequest, league: str, season: str) -> HttpResponse:
             "ranked_by": _ranked_by(found, player_games),
             "sizes": [name for name, size in SIZES.items() if size in sizes and len(sizes) > 1],
             "divisions": [each for each in divisions if each[1] or each[2]],
-            "leaders": list(leaders(in_order(player_games, entrants, found))),
+            "leaders": list(leaders(everyone)),
             "pairs": [pair for pair in pairs if pair.position and pair.position <= SHOWN],
             "named": len({each.match_id for each in everything}),
             "scored": matches_scored(found),

@@ -1,10 +1,10 @@
 """A season's public pages: table, results, fixtures, search, rules and honours."""
 
 import datetime as dt
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import TypeVar
 
-from django.db.models import Exists, OuterRef, Subquery
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -182,12 +182,15 @@ def find(request: HttpRequest, league: str) -> HttpResponse:
     latest = signings.order_by("-season__starts_on", "-pk").values("team__name")[:1]
     everyone = season.league.players.filter(merged_into=None, erased=False)
     players: list[Player] = []
+    more: list[int] = []
     if not typed or too_long:
         found = list(teams.filter(entrants__competition__season=season))
     else:
-        found = _called(typed, teams)
-        players = _called(typed, everyone.annotate(team_name=Subquery(latest)))
-        tell_apart(players[:MOST_SHOWN], season)
+        found = list(teams.filter(pk__in=_called(typed, teams)))
+        called = _called(typed, everyone)
+        shown = everyone.filter(pk__in=called[:MOST_SHOWN])
+        players, more = list(shown.annotate(team_name=Subquery(latest))), called[MOST_SHOWN:]
+        tell_apart(players, season)
     context = {
         "league": season.league,
         "season": season,
@@ -195,14 +198,15 @@ def find(request: HttpRequest, league: str) -> HttpResponse:
         "longest": NAME_LENGTH,
         "too_long": too_long,
         "teams": found,
-        "players": players[:MOST_SHOWN],
-        "more": max(len(players) - MOST_SHOWN, 0),
+        "players": players,
+        "more": len(more),
     }
     return render(request, "tables/find.html", context)
 
 
-def _called(typed: str, candidates: Iterable[T]) -> list[T]:
-    return [each for each in candidates if is_found_by(each.name, typed)]
+def _called(typed: str, candidates: QuerySet[T]) -> list[int]:
+    """The ids of those whose name this finds, in order."""
+    return [pk for pk, name in candidates.values_list("pk", "name") if is_found_by(name, typed)]
 
 
 # The league's own rules: its card, its points, and how it plays each game.

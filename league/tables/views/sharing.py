@@ -9,6 +9,7 @@ from django.views.decorators.http import require_safe
 
 from league.common.http import public_address
 from league.common.versions import live_page
+from league.seasons.models import Entrant
 from league.tables import round_up as words
 from league.tables.calendars import calendar
 from league.tables.pages import (
@@ -32,9 +33,9 @@ def share(request: HttpRequest, league: str, season: str) -> HttpResponse:
     found = find_season(league, season)
 
     def context() -> Context:
-        results = read_season(found)
-        rows = sum(e.competition in results.divisions and not e.expunged for e in results.entrants)
-        height = EMBED_ROW * rows + EMBED_DIVISION * len(results.divisions) + EMBED_FOOT
+        divisions = found.divisions()
+        rows = Entrant.objects.filter(competition__in=divisions, expunged=False).count()
+        height = EMBED_ROW * rows + EMBED_DIVISION * divisions.count() + EMBED_FOOT
         return {"embed_height": height}
 
     return season_page(request, "tables/sharing/share.html", found, context)
