@@ -300,8 +300,8 @@ def test_a_stored_request_is_kept_unless_it_had_lapsed(transactional_db):
     night = Night()
     moved = night.add_match("Plough", "Swan")
     move_match(moved, moved.date + DAY, by=HOST)
-    released = ("office", "0001_initial")
-    old = MigrationExecutor(connection).migrate([released]).apps.get_model("office", "Proposal")
+    before = ("fixtures", "0002_round_names_and_proposals")
+    old = MigrationExecutor(connection).migrate([before]).apps.get_model("fixtures", "Proposal")
     for match in (night.match, moved):
         old.objects.create(match_id=match.pk, team_id=match.home.team_id, revision=0)
     call_command("migrate", verbosity=0)

@@ -91,7 +91,7 @@ def test_rows_are_kept_whose_table_or_column_has_been_renamed(command, settings,
             INSERT INTO office_setup (format_chosen, league_id) SELECT 1, id FROM clubs_league;
             INSERT INTO office_proposal (date, revision, declined, match_id, team_id)
                 SELECT '2027-01-05', revision, 1, id, (SELECT min(id) FROM clubs_team)
-                FROM fixtures_match WHERE id = 1;
+                FROM fixtures_match WHERE id IN (1, 5);
             UPDATE cards_card SET standing = 'disputed' WHERE match_id = 1;
         """)
     command("restore", backup)
@@ -99,6 +99,8 @@ def test_rows_are_kept_whose_table_or_column_has_been_renamed(command, settings,
     assert Demo.objects.get().league is None
     assert SetUp.objects.get(format_chosen=True).league.name == "Test League"
     assert str(Proposal.objects.get(match=1, declined=True).date) == "2027-01-05"
+    # Naming a tie raises its revision, which must not make its request look lapsed.
+    assert Proposal.objects.get(match=5).match.round_name == "Semi-final"
     assert Card.objects.get(pk=1).status == "disputed"
 
 

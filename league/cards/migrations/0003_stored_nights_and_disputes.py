@@ -31,11 +31,14 @@ def date_played_matches(apps, schema_editor):
 def keep_ended_disputes_ended(apps, schema_editor):
     """Any change to a card used to end its dispute."""
     signatures = apps.get_model("cards", "Signature").objects.using(schema_editor.connection.alias)
-    signatures.filter(kind="disputed").exclude(card__standing="disputed").update(cancelled=True)
+    signatures.filter(kind="disputed").exclude(card__status="disputed").update(cancelled=True)
 
 
 class Migration(migrations.Migration):
-    dependencies = [("cards", "0002_nights_and_replacements"), ("fixtures", "0001_initial")]
+    dependencies = [
+        ("cards", "0002_replacements_and_line_ups"),
+        ("fixtures", "0003_stored_proposals_and_ties"),
+    ]
 
     operations = [
         migrations.RunPython(date_played_matches, migrations.RunPython.noop),

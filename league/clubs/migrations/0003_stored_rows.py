@@ -57,7 +57,7 @@ def mark_makers_unknown(apps, schema_editor):
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("clubs", "0002_makers_and_erasures"),
+        ("clubs", "0002_meetings_badges_and_roles"),
         ("access", "0002_uids_and_phones"),
         *((app, "0001_initial") for app in APPS if app not in ("access", "clubs")),
     ]

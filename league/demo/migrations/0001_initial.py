@@ -4,7 +4,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
     """Takes over the table that the office's migration has renamed."""
 
-    dependencies = [("office", "0003_hand_over_models")]
+    dependencies = [("office", "0002_division_drafts_and_moved_models")]
 
     operations = [
         migrations.SeparateDatabaseAndState(
