@@ -114,4 +114,14 @@ class Migration(migrations.Migration):
                 'constraints': [models.UniqueConstraint(fields=('card', 'side', 'own', 'player'), name='picked_once')],
             },
         ),
+        migrations.AddField(
+            model_name='card',
+            name='forfeited',
+            field=models.BooleanField(default=False, help_text='Played, but lost as a walkover is.'),
+        ),
+        migrations.AddField(
+            model_name='signature',
+            name='before',
+            field=models.JSONField(blank=True, help_text='The confirmed card, if changed.', null=True),
+        ),
     ]

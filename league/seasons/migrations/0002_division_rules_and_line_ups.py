@@ -132,4 +132,9 @@ class Migration(migrations.Migration):
             name='one_night',
             field=models.BooleanField(default=False, help_text='A cup played in one evening. Only its own pages list its ties.'),
         ),
+        migrations.AddField(
+            model_name='entrant',
+            name='joined_on',
+            field=models.DateField(blank=True, help_text='If there were fixtures by then.', null=True),
+        ),
     ]
