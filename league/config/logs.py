@@ -10,7 +10,10 @@ from django.core.mail.backends import smtp
 from league.common.outages import outage
 
 # Whoever has one of these addresses can use it, so no log may hold one.
-SECRET = re.compile(r"/(?:sign-in|can-play|cards/mark|score/play)/([^/\s'\"]{16,})")
+SECRET = re.compile(
+    r"/(?:sign-in|can-play|cards/mark|score/play|nights/[^/\s]+/\d+/(?:link|boards))"
+    r"/([^/\s'\"]{16,})"
+)
 
 logger = logging.getLogger(__name__)
 

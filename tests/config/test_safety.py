@@ -25,6 +25,7 @@ from tests.config.test_routes import ROUTES
 INLINE = re.compile(
     r"""<style|<script(?![^>]*(src=|application/json))|<[^>]*\s(style|on\w+|hx-on\S*)=["']"""
 )
+SECRET_PART = re.compile(r"<\w+:(secret|code)>")
 
 
 @pytest.fixture
@@ -40,12 +41,12 @@ def test_no_template_needs_what_the_policy_forbids(settings):
     assert found == []
 
 
-@pytest.mark.parametrize("route", [route for route in ROUTES.values() if ":secret>" in route])
+@pytest.mark.parametrize("route", [route for route in ROUTES.values() if SECRET_PART.search(route)])
 def test_a_fault_is_logged_without_the_secret_in_its_address(visitor, monkeypatch, caplog, route):
     secret = new_secret()
     for target in ("django.db.models.QuerySet.filter", "django.core.signing.Signer.unsign"):
         monkeypatch.setattr(target, lambda *args, **kwargs: {}[secret])
-    response = visitor.get(re.sub(r"<\w+:secret>", secret, route))
+    response = visitor.get(re.sub(r"<.*?>", "1", SECRET_PART.sub(secret, route)))
     assert response.status_code == 500
     assert "The fault is ours" in words(response)
     ours = [each for each in logging.root.handlers if isinstance(each.formatter, Formatter)]
