@@ -40,8 +40,8 @@ Kind = Charge.Kind
 class Events:
     """What has happened in a season. Each part is read once, and only if a charge needs it."""
 
-    def __init__(self, season: Season) -> None:
-        self.season, self.league = season, season.league
+    def __init__(self, season: Season, left_out: Iterable[Match] = ()) -> None:
+        self.season, self.league, self.left_out = season, season.league, left_out
         self.charges = list(season.charges.select_related("competition"))
         self.titles = {charge.pk: str(charge) for charge in self.charges}
 
@@ -130,6 +130,7 @@ class Events:
     @cached_property
     def matches(self) -> list[Match]:
         matches = Match.objects.filter(~in_carried_totals(), competition__season=self.season)
+        matches = matches.exclude(pk__in=self.left_out)
         sides = Entrant.objects.select_related("team", "player", "partner")
         # Hundreds of matches share a few sides, which a join would build again for each.
         found = matches.select_related("card").prefetch_related(

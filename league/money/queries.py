@@ -21,7 +21,7 @@ from league.clubs.queries import current_self
 from league.common.names import name_key
 from league.cups.models import Cup
 from league.cups.queries import cup_winners
-from league.fixtures.models import PLAYERS
+from league.fixtures.models import PLAYERS, Match
 from league.money.amounts import share_prizes
 from league.money.charges import Events
 from league.money.models import TITLE_LENGTH, Book, Charge, Line, Payer, Prize, payer_key
@@ -70,7 +70,9 @@ def reversal_of(line: Line, date: dt.date, note: str, *, automatic: bool = False
     return reversal
 
 
-def unwritten(season: Season, written: Iterable[Line]) -> list[Line]:
+def unwritten(
+    season: Season, written: Iterable[Line], left_out: Iterable[Match] = ()
+) -> list[Line]:
     """The lines that bring a season's fees into step with what has happened.
 
     A fee that comes back after a correction keeps its first price. One that a person reversed
@@ -78,7 +80,7 @@ def unwritten(season: Season, written: Iterable[Line]) -> list[Line]:
     """
     fees = [line for line in written if line.automatic and not line.reverses_id]
     latest = {line.cause: line for line in fees}
-    due = {line.cause: line for line in Events(season).fees()}
+    due = {line.cause: line for line in Events(season, left_out).fees()}
     today, why = season.league.today(), "What it was for was changed or taken back."
     found = [
         reversal_of(line, today, why, automatic=True)
@@ -148,9 +150,14 @@ class Statement:
 class Accounts:
     """One season's part of the book, with all that earlier seasons carry into it."""
 
-    def __init__(self, book: Book, season: Season, *, for_totals: bool = False) -> None:
-        """`for_totals` leaves unread what each line was for, for a page that lists none."""
-        self.book, self.season, self._for_totals = book, season, for_totals
+    def __init__(
+        self, book: Book, season: Season, *, for_totals: bool = False, payer: Payer | None = None
+    ) -> None:
+        """`for_totals` leaves unread what each line was for, for a page that lists none.
+
+        With a `payer`, other teams' matches are left out, so only that statement is whole.
+        """
+        self.book, self.season, self._for_totals, self._payer = book, season, for_totals, payer
         league, followed = book.league, list(followed_seasons(book.league))
         self._is_followed = season in followed
 
@@ -177,9 +184,16 @@ class Accounts:
     @cached_property
     def lines(self) -> list[Line]:
         """Written or not, in date order."""
-        lines = list((with_payers if self._for_totals else with_names)(self.season.lines.all()))
+        written, others = self.season.lines.all(), Match.objects.none()
+        if isinstance(team := self._payer, Team):
+            of_teams = Match.objects.filter(competition__season=self.season).exclude(
+                home__team=None
+            )
+            others = of_teams.exclude(home__team=team).exclude(away__team=team)
+            written = written.filter(Q(team=team) | ~Q(match__in=others))
+        lines = list((with_payers if self._for_totals else with_names)(written))
         if self._is_followed:
-            lines += unwritten(self.season, lines)
+            lines += unwritten(self.season, lines, others)
         return _in_order(lines)
 
     @cached_property

@@ -33,11 +33,11 @@ def _address(name: str, league: League, *args: object) -> str:
     return reverse(name, args=[league.slug, *args])
 
 
-def _accounts(request: HttpRequest, book: Book, *, for_totals: bool = False) -> Accounts:
+def _accounts(request: HttpRequest, book: Book, **how: Any) -> Accounts:
     """Of the season in the address, or else the current one."""
     league, slug = book.league, request.GET.get("season")
     season = get_object_or_404(league.seasons, slug=slug) if slug else current_season(league)
-    return Accounts(book, season, for_totals=for_totals)
+    return Accounts(book, season, **how)
 
 
 def _seasons(accounts: Accounts) -> dict[str, Any]:
@@ -186,8 +186,9 @@ def _payer(league: League, key: str) -> Payer:
 @form_page
 @book_view
 def statement(request: HttpRequest, book: Book, payer: str) -> HttpResponse:
-    league, accounts = book.league, _accounts(request, book)
-    found = accounts.statement(_payer(league, payer))
+    league, whose = book.league, _payer(book.league, payer)
+    accounts = _accounts(request, book, payer=whose)
+    found = accounts.statement(whose)
     due = {"amount": None if "in" in request.GET else abs(found.balance) or None}
     payment = forms.PaymentForm(posted(request, "method"), initial=due)
     by_hand = forms.ByHandForm(posted(request, "add"), prefix="hand")
@@ -222,7 +223,7 @@ def my_statement(request: HttpRequest) -> HttpResponse:
     if role is None or role.team is None or not hasattr(role.league, "book"):
         return redirect("my-home")
     league = role.league
-    accounts = _accounts(request, league.book)
+    accounts = _accounts(request, league.book, payer=role.team)
     context = {
         "league": league,
         "season": league.seasons.first(),

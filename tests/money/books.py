@@ -30,6 +30,9 @@ class Treasury:
 
     def accounts(self):
         accounts = Accounts(self.book, self.league.seasons.first())
+        for whole in accounts.statements:  # a statement's own page reads less, to the same end
+            alone = Accounts(self.book, accounts.season, payer=whole.payer).statement(whole.payer)
+            assert [line.key for line in alone.lines] == [line.key for line in whole.lines]
         assert accounts.carried_forward == accounts.worth, "The book does not balance."
         return accounts
 
