@@ -116,6 +116,7 @@ class Trial:
                 status = self.measure(name, lambda v=visitor, p=path: v.get(p)).status
                 if status == 200:
                     pages[name] = visitor, path
+                    missing.pop(name, None)  # its other address gave no page
                     self.seconds[name] = self.seconds[name][-1:]
                     break
             else:
