@@ -7,7 +7,7 @@ from league.common.errors import Refusal
 from league.fixtures.models import Match
 from league.fixtures.operations import revise, set_date
 
-LONGEST_BEFORE_SEASON = dt.timedelta(days=183)
+MOST_EARLY = dt.timedelta(days=183)
 
 
 def likely_night(match: Match, sent_on: dt.date | None = None) -> dt.date:
@@ -26,7 +26,7 @@ def set_night(card: Card, night: dt.date) -> None:
     if night > match.league.today():
         raise Refusal("That night has not come yet. Give the night on which it was played.")
     if night != match.date and night < _earliest(match):
-        raise Refusal(f"That night is long before {match.season} began. Check the year.")
+        raise Refusal(f"That night is before {match.season} began. Check the year.")
     if night != match.date or card.played_on:
         card.played_on = night
 
@@ -54,4 +54,7 @@ def update_match(card: Card, is_walkover: bool) -> None:
 
 
 def _earliest(match: Match) -> dt.date:
-    return min(match.season.starts_on, match.league.today()) - LONGEST_BEFORE_SEASON
+    """A night before the season, and months before the match was due, has the wrong year."""
+    start = match.season.starts_on
+    due = min(match.planned_for or match.date or start, match.league.today())
+    return min(start, due - MOST_EARLY)

@@ -104,8 +104,12 @@ def test_a_date_that_the_secretary_has_given_since_stays(night):
     assert dates(night) == (-2, -7)
 
 
-@pytest.mark.parametrize(("days", "why"), [(3, "not come yet"), (-365, "Check the year")])
-def test_a_night_that_cannot_be_right_is_refused(night, days, why):
+@pytest.mark.parametrize(
+    ("began", "days", "why"),
+    [(-30, 3, "not come yet"), (-30, -365, "Check the year"), (-270, -365, "Check the year")],
+)
+def test_a_night_that_cannot_be_right_is_refused(night, began, days, why):
+    night.league.seasons.update(starts_on=day(night, began))
     with pytest.raises(Refusal, match=why):
         send(night, (None, -7), played_on=day(night, days))
     assert (dates(night), night.card.sent_at) == ((None, -7), None)
