@@ -12,6 +12,7 @@ def test_a_link_is_handed_on_used_and_revoked(phone, night):
     secretary, captain, marker = phone(), phone(), phone(java_script_enabled=False)
     secretary.page.add_init_script(NO_CLIPBOARD_API)
     secretary.open_as(night.secretary)
+    secretary.press(secretary.page.locator(".drawers summary", has_text="Who plays"))
     secretary.tap("Captains’ links")
     secretary.tap("Make the captain’s link for Crown B")
     link = link_on(secretary)

@@ -70,8 +70,10 @@ def shown_table(phone, division):
     }
 
 
-def go(secretary, page=None):
+def go(secretary, page=None, drawer=None):
     secretary.open("/me/")
+    if drawer:
+        secretary.press(secretary.page.locator(".drawers summary", has_text=drawer))
     if page:
         secretary.tap(page, within=".desk", exact=False)
 
@@ -150,7 +152,7 @@ def give_walkover(secretary):
 
 
 def withdraw(secretary, team, treatment):
-    go(secretary, "Withdrawals")
+    go(secretary, "Withdrawals", drawer="Who plays")
     secretary.page.get_by_label("Team", exact=True).select_option(team)
     secretary.page.get_by_label(treatment).check()
     secretary.tap("Show me the table")
@@ -170,7 +172,7 @@ def deduct(secretary):
 def run_cup(secretary):
     """The final is level, at six games all."""
     page = secretary.page
-    go(secretary, "Cups")
+    go(secretary, "Cups", drawer="The season")
     secretary.tap("Teams")
     page.get_by_label("Name of the cup").fill("Tankard")
     page.get_by_label("For first-round losers").check()

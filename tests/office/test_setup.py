@@ -52,6 +52,9 @@ def test_the_set_up_resumes_at_the_first_unfinished_step():
     assert resumes_at() == "fixtures/dates/"
     secretary.tap("Preview the fixtures")
     secretary.tap("Publish the fixtures")
+    secretary.open(DESK)
+    assert "One step is left: a recovery code" in secretary.text
+    assert "not set up yet" not in secretary.text
     assert resumes_at() == "recovery-code/"
     secretary.tap("Show my code")
     secretary.open(DESK)
