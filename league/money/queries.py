@@ -144,7 +144,7 @@ class Statement:
     def reminder(self) -> str:
         league, amount = self.book.league, self.book.written(self.balance)
         asking = f"Hello {self.payer}. You have {amount} to pay to {league}."
-        return " ".join(filter(None, [asking, self.book.how_to_pay, "Thanks!"]))
+        return "\n".join(filter(None, [asking, self.book.how_to_pay, "Thanks!"]))
 
 
 class Accounts:

@@ -172,7 +172,7 @@ def _recorded(book: Book, line: Line) -> str:
 def _reminder(request: HttpRequest, statement: Statement) -> str:
     payer, words, phone = statement.payer, statement.reminder(), ""
     if isinstance(payer, Team):
-        words += f" Your statement: {request.build_absolute_uri(reverse('my-statement'))}"
+        words += f"\nYour statement: {request.build_absolute_uri(reverse('my-statement'))}"
         phone = payer.contact_phone
     return whatsapp_link(words, phone, payer.league.time_zone)
 

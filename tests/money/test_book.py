@@ -179,6 +179,7 @@ def test_a_captain_sees_only_their_own_statement_and_the_public_none(money, nigh
     money.league.teams.update(contact_phone="07700 900123")
     page = money.visit("statements/team-crown-b/").response.text
     assert "wa.me/447700900123?text=Hello%20Crown%20B.%20You%20have%20%C2%A34.57" in page
+    assert "%0AThanks%21%0AYour%20statement" in page  # never run on from the bank details
 
 
 def test_reading_the_book_never_writes_and_a_result_never_reads_it(money, night):
