@@ -42,6 +42,7 @@ class Desk:
     links: Sequence[tuple[str, str]]  # addresses and their words, for "More"
     afterwards: tuple[str, str]  # where to go once the game is over
     chalk: bool = False  # start a game of darts on the chalker, not on who won each leg
+    locked: str | None = None  # why this person can only read the game
 
 
 def take_entry(request: HttpRequest, desk: Desk) -> Pad:
@@ -98,6 +99,8 @@ def _show(
         "other_ways": other_ways,
         "more": [*(other_ways if sheet.lines else ()), *asides(sheet, pad)],
         "links": desk.links,
+        "locked": desk.locked,
+        "can_change": not desk.locked,
         "afterwards": desk.afterwards,
         "problems": refused.problems() if refused else [],
         "saved": saved,

@@ -327,6 +327,16 @@ def test_the_secretary_amends_only_with_a_fresh_reason_and_has_the_last_word(sen
         sent.enter(1, UNDO, by=sent.secretary)
 
 
+def test_a_sent_cards_game_has_keys_only_for_someone_who_can_change_it(sent):
+    address = f"/cards/{sent.match.pk}/games/1/"
+    assert 'id="undo"' in signed_in(sent.home_captain).get(address).text
+    for reader, why in ((sent.away_captain, "dispute it"), (sent.secretary, "Give a reason")):
+        page = signed_in(reader).get(address)
+        assert why in words(page)
+        assert "Change an entry" not in words(page)
+        assert 'name="pad"' not in page.text
+
+
 def test_a_captain_can_sign_on_the_others_phone(sent):
     confirm(sent, by=sent.home_captain, signed_by="Eve Elm")
     page = words(signed_in(sent.secretary).get(f"/cards/{sent.match.pk}/history/"))

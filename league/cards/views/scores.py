@@ -83,6 +83,7 @@ def _desk(request: HttpRequest, line: CardGame) -> Desk:
             (reverse("season-game-rules", args=[*place, line.game.rules["game"]]), "The rules"),
         ],
         afterwards=(back, "Back to the card"),
+        locked=why_locked(card, request.user),
     )
 
 
