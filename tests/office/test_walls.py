@@ -41,6 +41,7 @@ NAMED_BY_ID = [
 NAMED_BY_ID += ["Notice", "Adjustment", "Closure", "Proposal", "Import"]
 # These are the league's, whichever season it is in.
 OUTLAST_A_SEASON = {"League", "Account", "Role", "Notice", "Pub", "Closure", "TwoPeople"}
+OUTLAST_A_SEASON |= {"Book", "Page"}  # the currency and how to pay; the rule book and minutes
 
 
 def busy_league(name):
@@ -207,7 +208,7 @@ def test_no_form_fails_or_reaches_another_league_or_a_closed_season(db):
         }
 
     def require_unchanged():
-        assert season() == closed
+        assert not [m.__name__ for m, rows in season().items() if rows != closed[m]]
 
     close_season(night.season, by=HOST)
     closed = season()
