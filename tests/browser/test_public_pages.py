@@ -70,6 +70,7 @@ def unlinked_pages(night):
         knockout.address("board-score", code, on_boards(knockout)[0].pk, 1),
         "/host/claim/",
         reverse("about-picture", args=[night.league.slug]),
+        reverse("about-page", args=[night.league.slug, "minutes"]),  # as it has documents
     ]
 
 
