@@ -9,6 +9,8 @@ import { askToKeep, erase, readAll, write } from "./storage.js";
 
 const RETRY_MS = 4000;
 const PATIENCE_MS = 12000;
+const CLICK_FOLLOWS_MS = 100;
+const LONGEST_PRESS_MS = 10000;
 
 const shelf = document.getElementById("taps");
 const prefix = `night:${shelf.dataset.night}:`;
@@ -16,6 +18,7 @@ const finder = document.querySelector("[data-finds]");
 
 let isSending = false;
 let trouble = ""; // why the oldest tap has not gone
+let press = null; // settles when the finger that is down has made its tap
 
 const waiting = () => readAll(prefix).sort((one, other) => one.number - other.number);
 
@@ -73,13 +76,18 @@ async function send({ id, tap, name, words, onward }) {
   erase(prefix + id);
   if (receipt.problem) shelf.append(makeNotice(`${words}. ${receipt.problem}`, { OK: () => {} }));
   else if (onward && !waiting().length) location.assign(onward);
+  await press; // a button that is replaced under a finger is never clicked
   redraw(receipt.html);
   return "";
 }
 
 function redraw(html) {
   const live = document.importNode(parse(html).getElementById("live"), true);
+  const focused = document.activeElement?.closest("#live [name=tap]")?.value;
   document.getElementById("live").replaceWith(live);
+  [...live.querySelectorAll("[name=tap]")]
+    .find((key) => key.value === focused)
+    ?.focus({ preventScroll: true });
   window.htmx.process(live);
   live.dispatchEvent(new CustomEvent("redrawn", { bubbles: true }));
 }
@@ -137,6 +145,14 @@ document.addEventListener("submit", (event) => {
   if (finder) finder.value = "";
   show();
   sendAll();
+});
+
+document.addEventListener("pointerdown", () => {
+  press = new Promise((done) => {
+    for (const lifted of ["pointerup", "pointercancel"])
+      document.addEventListener(lifted, () => setTimeout(done, CLICK_FOLLOWS_MS), { once: true });
+    setTimeout(done, LONGEST_PRESS_MS);
+  });
 });
 
 // News from another phone must not close a list that is being chosen from.

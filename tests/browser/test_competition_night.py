@@ -132,3 +132,18 @@ def test_23_players_on_3_boards_from_the_door_to_the_final_at_one_tap_each(phone
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     [(_, champion, _)] = cup_winners(season)
     organiser.sees(re.compile(f"won by\\s+{champion}"))
+
+
+def test_a_finger_that_is_down_when_an_answer_comes_still_signs_its_player_in(phone):
+    season = league_of_21()
+    organiser = phone()
+    organiser.open_as(appoint(season.league, None, by=HOST), "/office/quay-league/nights/")
+    page = organiser.page
+    organiser.tap("Singles")
+    organiser.tap("Next: the door")
+    page.get_by_role("button", name="Boris Ashby", exact=True).hover()
+    page.mouse.down()
+    page.get_by_role("button", name="Alma Ashby", exact=True).evaluate("key => key.click()")
+    settles(organiser)
+    page.mouse.up()
+    organiser.sees("2 in")
