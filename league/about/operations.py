@@ -54,8 +54,7 @@ def set_badge(league: League, upload: IO[bytes], *, by: Actor) -> None:
 
 def _as_badge(picture: Image.Image) -> bytes:
     """Drawn afresh, whole and centred in a clear square, so only its pixels are kept."""
-    fitted = picture.convert("RGBA")
-    fitted = fitted.crop(fitted.getbbox())
+    fitted = picture.crop(picture.getbbox())
     scale = BADGE_EDGE / max(fitted.size)
     width, height = (max(1, round(edge * scale)) for edge in fitted.size)
     square, png = Image.new("RGBA", (BADGE_EDGE, BADGE_EDGE)), io.BytesIO()

@@ -65,19 +65,18 @@ def shrink(upload: IO[bytes]) -> bytes:
 
 
 def converted(upload: IO[bytes], convert: Callable[[Image.Image], T]) -> T:
-    """Decode anyone's picture within the limits, upright and shrunk, and give it to `convert`."""
+    """Decode anyone's picture within the limits, and give `convert` it small, upright, RGBA."""
     if upload.seek(0, io.SEEK_END) > LARGEST_MB * 1024 * 1024:
         raise Refusal(f"That file is over {LARGEST_MB} MB. Take the photo at a smaller size.")
     try:
-        return _decoder.submit(lambda: convert(_decode(upload))).result()
+        return _decoder.submit(lambda: convert(_decode(upload).convert("RGBA"))).result()
     except Image.DecompressionBombError as error:
         raise Refusal(TOO_LARGE) from error
     except (OSError, SyntaxError, ValueError) as error:
         raise Refusal(UNREADABLE) from error
 
 
-def _as_clean_jpeg(photo: Image.Image) -> bytes:
-    small = photo.convert("RGBA")
+def _as_clean_jpeg(small: Image.Image) -> bytes:
     clean, jpeg = Image.new("RGB", small.size, "white"), io.BytesIO()
     clean.paste(small, mask=small)
     clean.save(jpeg, "JPEG", quality=75)
