@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
-from django.db.models import Prefetch
+from django.db.models import Prefetch, QuerySet
 from django.utils.formats import date_format
 
 from league.cards.eligibility import breaches
@@ -40,7 +40,7 @@ Kind = Charge.Kind
 class Events:
     """What has happened in a season. Each part is read once, and only if a charge needs it."""
 
-    def __init__(self, season: Season, left_out: Iterable[Match] = ()) -> None:
+    def __init__(self, season: Season, left_out: QuerySet[Match] | None = None) -> None:
         self.season, self.league, self.left_out = season, season.league, left_out
         self.charges = list(season.charges.select_related("competition"))
         self.titles = {charge.pk: str(charge) for charge in self.charges}
@@ -130,7 +130,8 @@ class Events:
     @cached_property
     def matches(self) -> list[Match]:
         matches = Match.objects.filter(~in_carried_totals(), competition__season=self.season)
-        matches = matches.exclude(pk__in=self.left_out)
+        if self.left_out is not None:
+            matches = matches.exclude(pk__in=self.left_out.values("pk"))
         sides = Entrant.objects.select_related("team", "player", "partner")
         # Hundreds of matches share a few sides, which a join would build again for each.
         found = matches.select_related("card").prefetch_related(

@@ -71,7 +71,7 @@ def reversal_of(line: Line, date: dt.date, note: str, *, automatic: bool = False
 
 
 def unwritten(
-    season: Season, written: Iterable[Line], left_out: Iterable[Match] = ()
+    season: Season, written: Iterable[Line], left_out: QuerySet[Match] | None = None
 ) -> list[Line]:
     """The lines that bring a season's fees into step with what has happened.
 
