@@ -35,7 +35,6 @@ HOUSE_RULES = {
     "block": {"rule-tie": ["replay"], "rule-misplay": ["loses-hand"], "first": SIDES},
     "fives-and-threes": {
         "rule-out-on-down": ["no"],
-        "rule-misplay": ["loses-hand"],
         "rule-peg-back": ["4"],
         "rule-peg-back-short": ["opponent"],
         "first": SIDES,
