@@ -259,6 +259,9 @@ class PaperCardForm(OperationForm):
         home, away = (self.fields_named(f"{side}-{line.number}-") for side in SIDES)
         return Row(line, home, self[f"result-{line.number}"], away)
 
+    def has_legs(self) -> bool:
+        return any(line.game.best_of > 1 for line in self.stored.lines)
+
     def total_boxes(self) -> list[forms.BoundField]:
         return [box for box in self if isinstance(box.field, ScoreField)]
 

@@ -301,3 +301,13 @@ def test_a_stray_enter_does_not_take_a_photo_out_of_the_queue(night, desk):
     assert paper_cards.photos_waiting(night.season) == 1
     screen.accept()
     assert (paper_cards.photos_waiting(night.season), scores()["darts"]) == (0, (3, 2))
+
+
+@pytest.mark.parametrize(
+    ("legs", "hint"), [(1, "Type who won, H or A"), (3, "Type the legs, 21 , or who won, H or A")]
+)
+def test_the_hint_speaks_of_legs_only_where_a_game_has_several(night, desk, legs, hint):
+    own = one_table("Doms", Games("match", 2, Rules.of("block"), legs=legs))
+    night.division.rulebook_data = own.to_data()
+    night.division.save()
+    assert hint in words(desk.get(f"{QUEUE}{night.match.pk}/"))
