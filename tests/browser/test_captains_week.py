@@ -71,6 +71,26 @@ def test_a_card_with_last_weeks_sides_takes_20_taps_or_fewer(phone, preset, sign
     assert night.table()["Crown B"][:2] == (2, 2)
 
 
+@pytest.mark.parametrize("preset", ["fives-close-loss", "darts-weighted"])
+def test_a_card_with_every_player_tapped_takes_45_taps_or_fewer(phone, preset):
+    night, last = six_a_side_who_played_last_week(preset)
+    captain = phone()
+    captain.open_as(night.away_captain)
+    with budget(captain, 45):
+        captain.tap("Name the players")
+        for side, onward in enumerate(("Now name Red Lion A", "Back to the card")):
+            for _, player in sorted(seated(last.card, side).items()):
+                captain.tap(player.name, within=".squad", exact=False)
+            captain.tap(onward)
+        for game in range(1, len(last.rulebook.format.card) + 1):
+            captain.tap("Crown B", within=f"#game-{game} .sides", exact=False)
+        captain.tap("Send the card")
+    captain.has_sent_everything()
+    captain.sees("✓ Card sent")
+    for side in (0, 1):
+        assert seated(night.card, side) == seated(last.card, 1 - side)
+
+
 def test_from_asking_who_can_play_to_a_full_card(phone, night):
     captain, player = phone(), phone()
     captain.open_as(night.home_captain)

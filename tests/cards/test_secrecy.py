@@ -1,10 +1,14 @@
 """A side's order is nowhere to be found until both are named, or its section has begun."""
 
+import io
 import re
 import uuid
+import zipfile
 
+import openpyxl
 import pytest
 from django.contrib.auth.models import AnonymousUser
+from django.core.cache import cache
 from django.db import transaction
 from django.test import Client
 
@@ -16,14 +20,16 @@ from league.cards.history import clear_card, put_back
 from league.cards.lineups import Choice, Place, draw_order, name_player, name_players, seated
 from league.cards.markers import become_marker, make_marker_code
 from league.cards.models import Absent, Fate, Naming, Side
-from league.cards.operations import record_walkover
+from league.cards.operations import record_walkover, send_card
 from league.cards.replacements import unseen
 from league.cards.sync import hand_in
 from league.office.setup import change_limits
 from league.play.log import UNDO, Submission
 from league.seasons.models import Handicap
+from league.sheets.downloads.sheets import sheets_of
 from scoring import GameResult, Visit
-from tests.builders import HTMX, SQUADS, signed_in, words
+from tests.builders import HTMX, SQUADS, post_entry, signed_in, words
+from tests.tables.sharing.leagues import address
 
 DARTS = [Place(1, 0), Place(2, 0), Place(3, 0), Place(4, 0), Place(5, 0), Place(5, 1)]
 AWAY = ["Eve Elm", "Fred Fir", "Gail Gorse", "Hal Holly", "Eve Elm", "Fred Fir"]
@@ -85,6 +91,41 @@ def test_outsiders_get_the_same_pages_and_answers_whatever_the_order_is(night):
             transaction.set_rollback(True)
     for one, other in zip(*seen, strict=True):
         assert one == other
+
+
+def downloads_and_feeds(night):
+    cache.clear()
+
+    def get(route, *more):
+        answer = Client().get(address(night, route, *more))
+        assert answer.status_code == 200
+        return answer.content
+
+    found = {each.slug: get("download-csv", each.slug) for each in sheets_of(night.season)}
+    found |= {route: RANDOM.sub("", get(route).decode()) for route in ("round-up", "downloads")}
+    found["calendar"] = re.sub(rb"\d{8}T\d{6}Z", b"", get("season-calendar"))
+    book = openpyxl.load_workbook(io.BytesIO(get("download-workbook")))
+    found["workbook"] = [list(sheet.values) for sheet in book]
+    with zipfile.ZipFile(io.BytesIO(get("download-logs"))) as logs:
+        [log] = logs.namelist()
+        return found | {"logs": logs.read(log)}
+
+
+def test_no_download_or_feed_depends_on_an_order_until_it_has_been_played(night):
+    log = "game: fives-and-threes\nplayers: Ann, Eve\nAnn 5-5\nEve 5-4\n"
+    post_entry(signed_in(night.home_captain), night.line(7), "log", text=log, first_side=0)
+    secret, played = [], []
+    for order in (AWAY[:2], AWAY[2:4]):  # at darts, which has not begun
+        with transaction.atomic():
+            name(night, Side.AWAY, order, night.away_captain)
+            secret.append(downloads_and_feeds(night))
+            night.winners(*[0] * 9)
+            send_card(night.match, by=night.home_captain)
+            played.append(downloads_and_feeds(night))
+            transaction.set_rollback(True)
+    assert secret[0] == secret[1]
+    for download in ("averages", "workbook"):
+        assert played[0][download] != played[1][download]
 
 
 def test_a_side_is_seen_by_its_captain_the_secretary_and_whoever_named_it(night):

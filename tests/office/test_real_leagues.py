@@ -8,6 +8,9 @@ from django.core.management import call_command
 
 from league.cards.lineups import Place, draw_order, name_players, seated
 from league.cards.operations import open_card, record_walkover
+from league.cups.draws import make_draw
+from league.cups.entries import set_entrants
+from league.cups.operations import Settings, create_cup
 from league.seasons.operations import sign_player
 from scoring import (
     Feat,
@@ -208,16 +211,41 @@ def test_a_crib_league_is_never_told_of_darts_or_doms():
         assert not re.findall(r"(?i).{30}\b(?:darts?|doms|dominoes|pegs|180s?)\b", text)
 
 
+def test_other_games_make_a_cup_and_an_added_one_has_columns_in_its_name(client):
+    league = NewLeague("Crib")
+    league.add_games(1, "Crib")
+    league.add_section("Pool")
+    league.add_games(2, "Pool")
+    league.open("Anchor\nBell")
+    league.play(HOME, AWAY, AWAY)
+    cup = create_cup(league.season, "teams", Settings("Shield"), by=league.by)
+    set_entrants(cup, list(league.season.league.teams.all()), by=league.by)
+    make_draw(cup, by=league.by)
+    tie = cup.competition.matches.get()
+    league.score(tie, HOME, AWAY, AWAY)
+    results, cups = (
+        client.get(f"{league.season.get_absolute_url()}downloads/{sheet}.csv").text
+        for sheet in ("results", "cups")
+    )
+    assert results.splitlines()[0].split(",")[7:9] == ["home_pool", "away_pool"]
+    assert ",Anchor,Bell,1,1,0,0,2," in results
+    for score in ("Crib,1,0", "Pool,0,2"):
+        assert f",{score},,Final,{tie.away}," in cups
+
+
 def test_the_order_of_the_pairs_is_drawn_as_at_guisborough():
     league = NewLeague("Doms")
     league.add_games(3, "Fives and threes to 121", players=2)
     league.open()
-    league.go("settings/limits/").tap("Save", random_order="on")
+    league.go("settings/limits/").tap("Save", opponents_draw="on")
     match = league.match()
     six = [sign_player(league.season, match.away.team, name, by=league.by) for name in "UVWXYZ"]
     card = open_card(match, by=league.by)
     places = [Place(game, seat) for game in (1, 2, 3) for seat in (0, 1)]
     name_players(match, 1, dict(zip(places, six, strict=True)), by=league.by)
+    league.secretary.open(f"/cards/{match.pk}/players/away/")
+    assert "The captain of Anchor draws these pairs." in league.secretary.text
+    assert "partners stay together" in league.secretary.text
     draw_order(match, 1, list("UVWXYZ"), by=league.by)
     drawn = seated(card, 1)
     pairs = {drawn[Place(game, 0)].name + drawn[Place(game, 1)].name for game in (1, 2, 3)}

@@ -153,6 +153,16 @@ def test_a_captains_number_is_on_the_opponents_card_and_no_public_page(night, ca
         assert "900123" not in Client().get(page).text
 
 
+def test_the_way_to_the_pub_is_on_the_card_and_a_new_date_is_asked_for_from_the_squad(
+    night, captain
+):
+    card = signed_in(night.away_captain).get(f"/cards/{night.match.pk}/")
+    assert "maps/search/?api=1&amp;query=The%20Red%20Lion" in card.text
+    captain.tap("Ask for a new date")
+    assert str(night.match) in captain.text
+    assert "Ask for this date" in captain.text
+
+
 def test_a_number_with_no_name_is_the_secretarys_alone(night):
     night.league.teams.update(contact_phone="07700 900123")
     assert "900123" not in signed_in(night.away_captain).get(f"/cards/{night.match.pk}/").text
