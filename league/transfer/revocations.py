@@ -76,6 +76,7 @@ def carry_over(replaced: Access | None, *, was_sound: bool = True) -> bool:
     restored = read_access()
     if replaced is None or (restored.accounts and not restored.marks() & replaced.marks()):
         _doubt(Account.objects.all())
+        _stop_shared_links()
         return False
     known = restored.accounts.keys() & replaced.accounts.keys()
     pairs = [(restored.accounts[uid], replaced.accounts[uid]) for uid in known]
@@ -86,7 +87,7 @@ def carry_over(replaced: Access | None, *, was_sound: bool = True) -> bool:
     _delete(Session.objects.all(), "pk", restored.sessions - replaced.sessions)
     _delete(MarkerCode.objects.all(), "token", restored.marker_codes - replaced.marker_codes)
     _delete(SquadLink.objects.all(), "token", restored.squad_links - replaced.squad_links)
-    _renew_night_secrets(replaced)
+    _renew_night_secrets(Night.objects.all(), keep=replaced.night_secrets)
     erase_again(replaced.erasures)
     vouched_for = known - replaced.in_doubt if was_sound else set()
     _doubt(Account.objects.filter(uid__in=restored.accounts.keys() - vouched_for))
@@ -97,6 +98,16 @@ def _doubt(accounts: QuerySet[Account]) -> None:
     """Ask the secretaries to check these links. Nobody could check a host's, so it is stopped."""
     doubt_links(accounts)
     accounts.filter(is_host=True).update(is_active=False)
+
+
+def _stop_shared_links() -> None:
+    """Stop squads' and nights' links, as nobody could tell which of them had been replaced.
+
+    A pub's night keeps its link: that is its only way in, and it has no secretary to give another.
+    """
+    SquadLink.objects.all().delete()
+    of_leagues = Night.objects.filter(cup__competition__season__league__listed=True)
+    _renew_night_secrets(of_leagues, keep=set())
 
 
 def _close_accounts(pairs: list[tuple[Account, Account]]) -> None:
@@ -138,12 +149,12 @@ def _drop_links(replaced: Access) -> None:
     _delete(SignInLink.objects.all(), "pk", gone)
 
 
-def _renew_night_secrets(replaced: Access) -> None:
-    """Stop the organisers' links and boards' codes that the replaced database no longer had."""
-    nights = list(Night.objects.all())
+def _renew_night_secrets(rows: QuerySet[Night], *, keep: set[UUID]) -> None:
+    """Stop these nights' organisers' links and boards' codes, but for those in `keep`."""
+    nights = list(rows)
     for night in nights:
         for name in NIGHT_SECRETS:
-            if getattr(night, name) not in replaced.night_secrets:
+            if getattr(night, name) not in keep:
                 setattr(night, name, uuid4())
     Night.objects.bulk_update(nights, NIGHT_SECRETS)
 

@@ -21,15 +21,22 @@ from league.access.operations import (
     new_recovery_code,
     recover_account,
 )
+from league.cards.availability import squad_link
 from league.cards.markers import make_marker_code, revoke_marker_code
 from league.cards.models import MarkerCode
 from league.clubs.links import replace_link
 from league.clubs.models import Player, Role
 from league.clubs.operations import set_password
 from league.common.errors import Refusal
+from league.cups.formats import formats_for
+from league.cups.operations import Settings
+from league.nights.operations import cup_kind, start_pub_night
+from league.nights.permissions import LinkHolder, board_code, board_of, link_secret, may_run
 from league.transfer import sqlite
 from league.transfer.erasure import erase_player
+from league.transfer.revocations import carry_over
 from tests.builders import signed_in
+from tests.nights.evenings import start_night
 from tests.transfer.backups.conftest import on_sqlite, overwrite_root_page
 
 RELEASED = Path(__file__).parents[2] / "releases/0.1.0"
@@ -158,6 +165,24 @@ def test_another_site_has_no_say_even_if_its_league_has_the_same_name(night, bac
     assert "could not all be learnt" in restore()
     assert works(link)
     assert not Role.objects.filter(in_doubt=False).exists()
+
+
+@pytest.mark.parametrize("is_lost", [False, True])
+def test_squads_and_nights_links_stop_only_if_the_database_was_lost(night, back_up, is_lost):
+    team, evening = night.match.home.team, start_night(night, [])
+    card = dict(formats_for(night.season, cup_kind("singles")))["501"]
+    pubs = start_pub_night("singles", Settings("Open", card), 2, [], "here")
+    squad, code = squad_link(team, by=night.home_captain), board_code(evening, 1)
+    organiser = LinkHolder((link_secret(evening), link_secret(pubs)))
+    carry_over(None) if is_lost else back_up()()
+    for each in (evening, pubs):
+        each.refresh_from_db()
+    answering = Client().get(squad).status_code == 200
+    working = [answering, may_run(organiser, evening), board_of(evening, code) == 1]
+    assert working == [not is_lost] * 3
+    assert may_run(organiser, pubs)
+    assert may_run(LinkHolder((link_secret(evening),)), evening)
+    assert Client().get(squad_link(team, by=night.home_captain)).status_code == 200
 
 
 def test_doubts_outlast_a_second_restore(night, back_up):

@@ -18,7 +18,8 @@ ANOTHER_KEY = (
 CARRIED_OVER = "Links revoked, passwords changed and names erased since the backup stay that way."
 NOT_CARRIED_OVER = (
     "What was revoked, changed or erased since the backup could not all be learnt. Each secretary "
-    "is asked at their desk to check the links, passwords and erased names."
+    "is asked at their desk to check the links, passwords and erased names. Squads and "
+    "competition nights may need their links sending again."
 )
 
 
