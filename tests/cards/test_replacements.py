@@ -1,13 +1,16 @@
 """One side's word is never replaced unseen."""
 
+import datetime as dt
 import re
 import uuid
 
 import pytest
 from django.contrib.auth.models import AnonymousUser
+from django.utils import timezone
 
 from league.access.actors import HOST
 from league.cards import match_score
+from league.cards.confirmation import dispute_card
 from league.cards.disagreements import choose, disagreements
 from league.cards.history import clear_card, history_of, put_back
 from league.cards.lineups import Choice, Place, name_player
@@ -115,6 +118,26 @@ def test_a_side_mends_its_own_entry_in_one_tap_from_any_of_its_links(night, numb
     tap(night, night.home_captain, number, *first)
     assert tap(night, vice_captain, number, *second) == Fate.TAKEN
     assert told(night, night.away_captain) == []
+
+
+def test_a_change_is_still_shown_and_can_be_disputed_after_silence_has_confirmed_it(
+    night, monkeypatch
+):
+    home, away = night.home_captain, night.away_captain
+    tap(night, away, 1, GameResult(1))
+    tap(night, home, 1, GameResult(0))
+    pick(night, home, theirs=True)
+    for number in range(2, 10):
+        tap(night, home, number, GameResult(0))
+    send_card(night.match, by=home)
+    next_week = timezone.now() + dt.timedelta(days=7)
+    monkeypatch.setattr(timezone, "now", lambda: next_week)
+    assert night.card.status_on(night.league.today()) == "confirmed"
+    page = words(signed_in(away).get(night.card.get_absolute_url()))
+    assert "Red Lion A changed game 1. Was: Crown B won the game." in page
+    assert "Dispute it" in page
+    dispute_card(night.match, {"darts": StatedScore((4, 1))}, "", by=away)
+    assert night.card.status_on(night.league.today()) == "disputed"
 
 
 def test_two_sides_peg_one_game_and_each_undoes_its_own(night):

@@ -34,7 +34,7 @@ from league.play.models import Game
 from league.seasons.formats import Section
 from league.seasons.presets import PRESETS
 from scoring import GameResult, event_to_data
-from tests.builders import Night
+from tests.builders import HTMX, Night, signed_in
 from tests.cups.knockouts import AWAY_WIN, CROWN, FOUR, LEVEL, PLOUGH, RED, SWAN, TeamCup
 
 EIGHT = (*FOUR, "E", "F", "G", "H")
@@ -82,6 +82,18 @@ def test_a_corrected_result_repairs_the_cup_and_the_plate(finalists):
     assert finalists.ties("Cup Plate, Final") == ["Red Lion A v Plough"]
     assert {entrant.name for entrant in finalists.cup.plate.entrants.all()} == {RED, PLOUGH}
     assert not Game.objects.exists()
+
+
+def test_a_replaced_ties_open_pages_get_the_answer_that_stops_their_polling(finalists, client):
+    final = finalists.match(RED, SWAN)
+    card, captain = open_card(final, by=HOST), signed_in(finalists.night.home_captain)
+    pages = [(client, final.get_absolute_url()), (captain, card.get_absolute_url())]
+    assert [phone.get(address).status_code for phone, address in pages] == [200, 200]
+    finalists.play(RED, CROWN, AWAY_WIN)
+    for phone, address in pages:
+        answer = phone.get(address, {"seen": "old"}, headers=HTMX)
+        # The script believes a 404 only if it is one of the site's own pages.
+        assert (answer.status_code, 'id="announcer"' in answer.text) == (404, True)
 
 
 def test_a_result_taken_back_takes_the_next_tie_with_it(finalists):

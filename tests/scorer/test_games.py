@@ -67,6 +67,16 @@ def test_house_rules_and_pairs_come_from_the_form(table, client):
     assert game.scores() == [25, 0]
 
 
+def test_what_is_said_of_a_pair_is_right_for_two_people(table):
+    game = table("block", "Ann", "Bob", "Cath", "Des", pairs="on", **{"rule-target": "20"})
+    game.post("pips", out=0, left_0=30)
+    scoring = words(game.client.get(game.started.url))
+    watching = words(game.client.get(game.row.get_absolute_url()))
+    assert "Ann & Cath chipped out, won the hand and scored 30" in scoring
+    assert "Leg 1 Ann & Cath won 30–0" in watching
+    assert not re.search(r"Cath (wins|scores|chips|takes)", scoring + watching)
+
+
 @pytest.mark.parametrize(
     ("names", "fields", "field"),
     [
