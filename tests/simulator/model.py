@@ -387,6 +387,7 @@ class Season:
     matches: dict = field(default_factory=dict)  # by id
     adjustments: list = field(default_factory=list)
     cups: list = field(default_factory=list)
+    undrawn_cups: list = field(default_factory=list)  # whose sides are still entered
     closed: bool = False
     own_rules: dict = field(default_factory=dict)  # by division. They have the season's keys
 

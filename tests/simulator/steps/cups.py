@@ -172,9 +172,11 @@ def draw_a_cup_again(world):
 
     cup = world.pick(filter(is_fresh, world.season.cups))
     world.office(f"cups/{cup.slug}/").tap("Undo the draw")
+    world.season.undrawn_cups.append(cup)
     world.season.cups.remove(cup)
     for match in world.matches:
         if match.cup is cup:
             del world.season.matches[match.id]
     checks.check(world)
+    world.season.undrawn_cups.remove(cup)
     draw(world, cup)

@@ -51,7 +51,7 @@ def chargeable(world):
     season = world.season
     for team in world.teams:
         yield "entry", team, None
-    for cup in season.cups:
+    for cup in (*season.cups, *season.undrawn_cups):
         yield from (("cup", side, cup) for side in cup.sides if side in world.teams)
     for match in season.matches.values():
         if match.has_result and not match.is_walkover and not match.cup:
