@@ -48,7 +48,7 @@ from league.fixtures.queries import begun, matches_of
 from league.play import log
 from league.play.models import Entry, Game
 from league.play.operations import record_entries
-from league.seasons.models import Entrant
+from league.seasons.models import Entrant, Season
 from scoring.match import StatedScore
 from scoring.words import counted
 
@@ -379,6 +379,14 @@ def rename_sides(entrants: QuerySet[Entrant]) -> None:
         games = Game.objects.filter(pk__in=lines.filter(card=match.pk).values("game"))
         games.update(sides=[side.name for side in match.sides])
     refresh_cards(lines.values_list("card", flat=True))
+
+
+def recheck_flagged_cards(season: Season, *, by: Actor) -> None:
+    """Clear any flag whose cause has gone, as when a limit is lifted or a signing approved."""
+    flagged = Match.objects.filter(competition__season=season, card__flagged=True)
+    for match in flagged.exclude(card__sent_at=None).with_league():
+        with lock_card(match, by, may_be_late=True):
+            pass  # a card is added up afresh as its lock is released
 
 
 def refresh_cards(match_ids: Iterable[int]) -> None:

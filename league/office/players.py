@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import F
 
 from league.access.actors import Actor
-from league.cards.operations import refresh_cards
+from league.cards.operations import recheck_flagged_cards, refresh_cards
 from league.clubs.models import Player, Team
 from league.clubs.permissions import require_own
 from league.clubs.queries import selves
@@ -18,7 +18,13 @@ from league.fixtures.clashes import warn
 from league.office import records
 from league.office.duplicates import hand_over
 from league.seasons.models import Registration, Season
-from league.seasons.operations import begin_change, register_player, require_room, squad
+from league.seasons.operations import (
+    approve_signing,
+    begin_change,
+    register_player,
+    require_room,
+    squad,
+)
 from scoring.words import counted
 
 # Seven digits or more, so that a number in a list or after a name is not taken for one.
@@ -163,6 +169,13 @@ def _count_transfer(season: Season, player: Player, team: Team, on: dt.date, any
         had = f"{player} has had {counted(made, 'transfer')} this season. " if made else ""
         warn([f"{had}The league allows {most or 'no transfers'}."], anyway)
     return made + 1
+
+
+@transaction.atomic
+def approve_player(registration: Registration, *, by: Actor) -> None:
+    """Approve a signing, which may be all that a card was flagged for."""
+    approve_signing(registration, by=by)
+    recheck_flagged_cards(registration.season, by=by)
 
 
 @transaction.atomic

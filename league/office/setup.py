@@ -11,6 +11,7 @@ from league.access.models import Account, RecoveryCode
 from league.access.operations import code_from, new_account, new_link, new_recovery_code
 from league.cards import secrecy
 from league.cards.models import Card, delete_games
+from league.cards.operations import recheck_flagged_cards
 from league.clubs.models import League, SetUp, Team
 from league.clubs.operations import create_league, password_holder
 from league.clubs.permissions import lock_as_secretary
@@ -168,6 +169,7 @@ def change_limits(season: Season, *, by: Actor, **limits: Any) -> None:
     _update(season, **limits)
     if "unseen_line_ups" in limits:
         secrecy.follow_rules(season)
+    recheck_flagged_cards(season, by=by)
 
 
 def _update(row: League | Season | Competition, **values: Any) -> None:

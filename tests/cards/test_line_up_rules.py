@@ -10,6 +10,7 @@ from django.urls import reverse
 
 from league.access.actors import HOST
 from league.cards import playing_order, signatures
+from league.cards.confirmation import confirm_card
 from league.cards.eligibility import breaches, not_qualified, warnings
 from league.cards.forfeits import forfeit, last_forfeit, undo_forfeit
 from league.cards.lineups import Place, name_players, players_of, seated
@@ -19,6 +20,7 @@ from league.cards.operations import open_card, send_card, state_and_send
 from league.clubs.models import Team
 from league.common.errors import Refusal
 from league.fixtures.models import Match
+from league.office.setup import change_limits
 from league.seasons.formats import Games, MatchFormat, Section
 from league.seasons.line_up_words import line_up_rules
 from league.seasons.models import Season
@@ -130,6 +132,23 @@ def test_a_third_darts_player_at_doms_is_warned_of_and_forfeited_from_the_desk(n
     secretary.tap("Let the result stand")
     assert (night.table("doms"), night.card.flagged) == (before[0], False)
     assert_carries_over(night)
+
+
+@pytest.mark.parametrize("how", ["the limit is lifted", "the signing is approved"])
+def test_a_card_is_no_longer_being_checked_once_its_breach_has_gone(night, client, how):
+    change_limits(night.season, signing_closes=night.league.today() - dt.timedelta(9), by=HOST)
+    on_the_night = {"approved": False, "signed_on": night.league.today()}
+    late = register_player(night.season, night.match.home.team, "Jo Judd", **on_the_night)
+    seat(night.match, 0, 1, late)
+    home_win(night)
+    confirm_card(night.match, signatures.version(night.card), by=night.away_captain)
+    assert "is being checked" in words(client.get(night.match.get_absolute_url()))
+    if how == "the limit is lifted":
+        change_limits(night.season, signing_closes=None, by=HOST)
+    else:
+        at(night, "office").tap("Approve")
+    assert "is being checked" not in words(client.get(night.match.get_absolute_url()))
+    assert (night.card.flagged, night.card.status) == (False, "confirmed")
 
 
 def test_too_few_who_play_only_doms_is_a_breach_once_the_empty_seats_cannot_mend_it(night):

@@ -16,9 +16,9 @@ from league.common.http import public_address
 from league.fixtures.models import Match
 from league.office.desk import Nudge, email_reminder, to_do
 from league.office.models import Reminder
+from league.office.players import approve_player
 from league.seasons.decorators import season_view
 from league.seasons.models import Season
-from league.seasons.operations import approve_signing
 from league.transfer.league_file import is_download_due
 
 MOST_OVERDUE = 12
@@ -87,5 +87,5 @@ def remind(request: HttpRequest, season: Season, match_id: int, team: str) -> Ht
 @require_POST
 @season_view
 def approve(request: HttpRequest, season: Season, registration_id: int) -> HttpResponse:
-    approve_signing(get_object_or_404(season.registrations, pk=registration_id), by=request.user)
+    approve_player(get_object_or_404(season.registrations, pk=registration_id), by=request.user)
     return redirect(reverse("office", args=[season.league.slug], fragment="signings"))

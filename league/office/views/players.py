@@ -18,6 +18,7 @@ from league.office.duplicates import likely_duplicates, tell_apart
 from league.office.forms import EraseForm, NamesForm, RenameForm, TransferForm
 from league.office.players import (
     add_players,
+    approve_player,
     delete_player,
     release_player,
     rename_player,
@@ -26,10 +27,9 @@ from league.office.players import (
 )
 from league.seasons.decorators import season_view
 from league.seasons.models import Registration, Season
-from league.seasons.operations import approve_signing
 from league.transfer import erasure
 
-BUTTONS = {"approve": approve_signing, "release": release_player, "restore": restore_player}
+BUTTONS = {"approve": approve_player, "release": release_player, "restore": restore_player}
 
 
 def registrations(season: Season) -> QuerySet[Registration]:
