@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
-from django.db.models import Prefetch, QuerySet
+from django.db.models import Min, Prefetch, QuerySet
 from django.utils.formats import date_format
 
 from league.cards.eligibility import breaches
@@ -54,6 +54,8 @@ class Events:
     def _under(self, charge: Charge) -> Iterator[Line]:
         for line in RULES[Kind(charge.kind)](self, charge):
             if charge.applies_on(line.date):
+                if not charge.is_fine and line.date == self.first_day:
+                    line.date = self.opening_day
                 yield line
 
     def line(self, charge: Charge, date: dt.date, note: str = "", **cause: Any) -> Line:
@@ -106,6 +108,17 @@ class Events:
     @cached_property
     def first_day(self) -> dt.date:
         return min(self.season.starts_on, self.league.today())
+
+    @cached_property
+    def opening_day(self) -> dt.date:
+        """The date shown on fees due from the start. A season's start date may be only a guess."""
+        matches = Match.objects.filter(competition__season=self.season)
+        dates: list[dt.date | None] = [
+            matches.aggregate(first=Min("date"))["first"],
+            self.season.registrations.aggregate(first=Min("signed_on"))["first"],
+            self.league.today(),
+        ]
+        return max(self.first_day, min(date for date in dates if date))
 
     @cached_property
     def entrants(self) -> list[Entrant]:

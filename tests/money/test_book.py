@@ -73,6 +73,19 @@ def test_a_divisions_own_price_from_a_date_leaves_earlier_matches_as_charged(mon
     assert money.owed() == {"Swan": 800, "Plough": 300, "Crown B": 500}
 
 
+def test_an_entry_fee_is_dated_on_the_first_match_night_and_never_ahead(money, night):
+    def dates():
+        return {line.date for each in money.accounts().statements for line in each.lines}
+
+    today, week = night.league.today(), dt.timedelta(days=7)
+    night.league.seasons.update(starts_on=today - 20 * week)
+    night.division.matches.update(date=today + week)
+    money.charge("entry", 1000)
+    assert dates() == {today}
+    night.result("Swan", "Plough", today - week, **SCORE)
+    assert dates() == {today - week}
+
+
 def test_a_player_in_a_singles_division_has_a_statement_of_their_own(money, night):
     singles = add_division(night.season, "Singles", by=HOST)
     singles.entrants.create(player=night.players["Ann Ash"])
