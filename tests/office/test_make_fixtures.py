@@ -1,10 +1,13 @@
 import csv
+import datetime as dt
 from collections import Counter
 
 import pytest
 from django.core.management import CommandError
 
+from league.access.actors import HOST
 from league.clubs.models import League
+from league.clubs.operations import create_league
 from league.fixtures.models import Match
 
 TEAMS = """team,venue,boards,division
@@ -49,6 +52,20 @@ def test_a_dry_run_prints_the_same_fixtures_with_their_byes_and_saves_nothing(ma
     assert "--skip 2026-12-25 changes nothing" in err
     assert not League.objects.exists()
     assert make()[0] == out
+
+
+def test_a_night_in_the_diary_is_left_free_unless_it_has_matches_already(make):
+    league = create_league("Test League", by=HOST)
+    start = league.today() + dt.timedelta(7)
+    for days in (0, 7, 15):  # the first night, the second, and the day after the third
+        league.meetings.create(title="Meeting", date=start + dt.timedelta(days))
+    out, err = make("--start", str(start))
+    weeks = {(date - start).days // 7 for date in Match.objects.values_list("date", flat=True)}
+    assert sorted(weeks)[:3] == [0, 2, 3]
+    assert err.count("is left free for a date in the diary") == 1
+
+    league.meetings.create(title="Meeting", date=start + dt.timedelta(14))
+    assert make("--start", str(start))[0] == out
 
 
 def test_running_it_again_after_results_changes_no_match(make, command, tmp_path):

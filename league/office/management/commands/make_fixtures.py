@@ -1,6 +1,7 @@
 """The `make_fixtures` command, which makes a season's fixtures from a list of teams."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from django.core.management import CommandParser
@@ -12,8 +13,9 @@ from league.clubs.operations import create_league
 from league.common.commands import ChipoutCommand
 from league.common.names import find
 from league.fixtures import preview
-from league.fixtures.drafts import Draft, empty_draft, save_draft, scheduled
+from league.fixtures.drafts import Draft, diary_nights, empty_draft, save_draft, scheduled
 from league.fixtures.preview import nights
+from league.fixtures.queries import board_matches
 from league.fixtures.values import ROUNDS, Booking, Plan, day_and_year
 from league.seasons.models import Season
 from league.seasons.operations import create_season
@@ -82,6 +84,12 @@ class Command(ChipoutCommand):
             for date in options["skip"]
             if date < start or date.weekday() != start.weekday()
         ]
+        last = max((night.date for night in nights(draft) if night.date), default=start)
+        remarks += [
+            f"{day_and_year(date)} is left free for a date in the diary."
+            for date in sorted(draft.plan.weeks_off - set(options["skip"]))
+            if date < last
+        ]
         if options["dry_run"]:
             remarks.append("That was a dry run: nothing was saved.")
         self.stderr.write("\n".join(remarks), str)
@@ -112,13 +120,23 @@ def fixtures_for(
 
     # The teams are entered twice, so that no lock is held during the search between.
     with transaction.atomic():
-        draft = empty_draft(enter_teams(), plan)
+        season = enter_teams()
+        draft = empty_draft(season, _around_the_diary(season, plan))
         transaction.set_rollback(True)
     draft = scheduled(draft)
     if not dry_run:
         with transaction.atomic():
             save_draft(enter_teams(), draft, by=by)
     return draft
+
+
+def _around_the_diary(season: Season, plan: Plan) -> Plan:
+    """Leave the diary's nights free, but for the first night and weeks that have matches."""
+    matches = board_matches(season.league).filter(competition__in=season.divisions())
+    dates = [plan.start, *(match.planned_for or match.date for match in matches)]
+    busy = {date.isocalendar()[:2] for date in dates if date}
+    off = {date for date in diary_nights(season, plan.start) if date.isocalendar()[:2] not in busy}
+    return replace(plan, weeks_off=plan.weeks_off | off)
 
 
 def _lines(draft: Draft) -> Iterator[str]:
