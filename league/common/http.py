@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from http import HTTPStatus
 from typing import Any
+from urllib.parse import urlsplit
 
 import segno
 from django.conf import settings
@@ -12,6 +13,8 @@ from django.utils.cache import patch_vary_headers
 from django.utils.safestring import SafeString, mark_safe
 from django_htmx.http import HttpResponseClientRedirect
 from django_htmx.middleware import HtmxDetails
+
+LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "::1")
 
 
 def is_htmx(request: HttpRequest) -> bool:
@@ -44,6 +47,10 @@ def public_address(request: HttpRequest, path: str) -> str:
 
 
 def qr_code(address: str) -> SafeString:
+    parts = urlsplit(address)
+    if settings.SHARED_ADDRESS and parts.hostname in LOOPBACK_HOSTS:  # which no phone can reach
+        site = urlsplit(settings.SHARED_ADDRESS)
+        address = parts._replace(scheme=site.scheme, netloc=site.netloc).geturl()
     # The drawing holds only the code's squares, none of the address's text.
     code = segno.make_qr(address)
     return mark_safe(code.svg_inline(light="#fff", omitsize=True, svgclass="qr", lineclass=None))

@@ -80,6 +80,7 @@ MIDDLEWARE = [
     "league.demo.tonight.demo_calendar",
 ]
 SERVE_DEMO = False  # `serve --demo` turns it on
+SHARED_ADDRESS = ""  # `serve` sets it to where phones can reach the site
 
 # Cups are built on cards, so cards reach them only through these.
 AFTER_CUP_RESULT = "league.cups.draws.follow_result"

@@ -41,6 +41,24 @@ def test_each_sheet_has_a_qr_code_for_its_page(night, sheet):
         assert not page.cookies
 
 
+@pytest.mark.parametrize(
+    ("opened_at", "held"),
+    [
+        ("localhost:8000", "192.168.1.4:8000"),
+        ("127.0.0.1:8000", "192.168.1.4:8000"),
+        ("league.example", "league.example"),
+    ],
+)
+def test_a_qr_code_holds_an_address_that_a_phone_can_reach(
+    night, client, settings, opened_at, held
+):
+    settings.SHARED_ADDRESS = "http://192.168.1.4:8000"
+    season = night.season.get_absolute_url()
+    page = client.get(f"{season}print/?table=doms", headers={"Host": opened_at})
+    code = segno.make_qr(f"http://{held}{season}?table=doms")
+    assert re.search(r' d="([^"]+)"', code.svg_inline())[1] in page.text
+
+
 def test_the_fixture_list_shows_byes_and_postponements(night, sheet):
     night.entrants[SWAN].delete()
     night.match.delete()

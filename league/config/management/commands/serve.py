@@ -54,6 +54,7 @@ class Command(ChipoutCommand):
         shared = server.address_to_share(host, port)
         address = shared or f"http://127.0.0.1:{port}"
         settings.SERVE_DEMO = demo
+        settings.SHARED_ADDRESS = shared or ""
         fault = self._set_up(demo)
         application = server.load_site()
 
