@@ -140,3 +140,10 @@ def test_its_book_has_debts_a_fine_to_decide_and_made_up_bank_details(demo, clie
     assert "1 fine to decide" in book
     assert "Owes £" in book
     assert "made up" in demo.book.how_to_pay
+
+
+def test_it_has_a_badge_and_pages_of_its_own(demo, client):
+    about = f"/leagues/{demo.slug}/about/"
+    assert "Rule book" in words(client.get(about))
+    assert "made up" in words(client.get(f"{about}how-to-join/"))
+    assert client.get(f"{about}badge")["Content-Type"] == "image/png"

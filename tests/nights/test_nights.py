@@ -150,6 +150,16 @@ def test_a_night_of_groups_and_two_legs_with_a_plate_is_played_to_its_end():
     assert shown(nights_of(copy).get()) == shown(night)
 
 
+def test_the_door_flags_a_player_who_is_not_qualified_and_still_lets_them_in():
+    league = usual_night()
+    night, phone = start_night(league, ["Ann Ash", "Wally Walker"]), signed_in(league.secretary)
+    assert "not qualified" not in words(phone.get(night.address("night-door"))).lower()
+    league.league.seasons.update(knockouts_open_to="signed")
+    door = words(phone.get(night.address("night-door")))
+    assert "Wally Walker had not signed before the knockout began" in door
+    assert "2 in · 1 not qualified" in door
+
+
 def test_the_organisers_link_runs_that_night_and_nothing_else():
     league = usual_night()
     office = f"/office/{league.league.slug}/"
