@@ -134,6 +134,8 @@ def use_current_pubs(season: Season) -> None:
     at_home = past.filter(venue=None, home__final_pub__isnull=False).with_names()
     keep_pubs(match for match in at_home if match.home.team and match.pub != match.home.team.pub)
     to_come = [matches.exclude(pk__in=past), Round.objects.filter(competition__season=season)]
+    ties = matches.exclude(pk__in=past).filter(home__team=None, at_former_home=True)
+    ties.update(venue=None, at_former_home=False)
     for copy in Pub.with_copies.filter(league=season.league).exclude(became=None):
         for rows in to_come:
             rows.filter(venue=copy).update(venue=copy.became)

@@ -19,7 +19,7 @@ from league.common.names import checked_name, name_key, unused_name
 from league.cups.entries import tell_namesakes_apart
 from league.fixtures.clashes import no_new_clashes
 from league.fixtures.models import Match
-from league.fixtures.operations import forget_former_homes, keep_past_pubs
+from league.fixtures.operations import forget_former_homes, keep_past_pubs, keep_pubs
 from league.fixtures.queries import matches_of
 from league.fixtures.values import DIVISION_SIZES
 from league.money.operations import release_team
@@ -90,6 +90,9 @@ def _set_details(season: Season, team: Team, details: TeamDetails, by: Actor) ->
     if details.pub != team.pub:
         at_home = Match.objects.hosted_by([team]).filter(venue=None, home__final_name="")
         keep_past_pubs(at_home)
+        # Unlike its teams, a closed season's players have no record of their pub.
+        ties = Match.objects.hosted_by([team]).filter(venue=None, home__team=None)
+        keep_pubs(ties.exclude(competition__season__closed_on=None).with_names())
         at_home.revise()
     renamed = name != team.name
     team.name, team.pub, team.paper_only = name, details.pub, details.paper_only

@@ -32,7 +32,7 @@ from league.seasons.operations import (
 from league.seasons.presets import PRESETS
 from tests.builders import words
 from tests.cups.knockouts import TeamCup
-from tests.office.helpers import names, roll_over, seat, team
+from tests.office.helpers import names, roll_over, seat, singles_cup, team
 
 
 def pages(night):
@@ -101,6 +101,18 @@ def test_nothing_done_in_a_later_season_changes_its_pages(night):
     reopen_season(night.season, by=HOST)
     close_season(night.season, by=HOST)
     assert pages(night) == before
+
+
+def test_an_unplayed_singles_tie_keeps_its_pub_when_the_players_team_later_moves(night):
+    home, away = singles_cup(night.season, night.players["Ann Ash"], night.players["Eve Elm"])
+    tie = home.competition.matches.create(home=home, away=away)
+    season, lion = roll_over(night), team(night, "Red Lion A")
+    details = teams.TeamDetails(lion.name, team(night, "Swan").pub, season.divisions().get())
+    teams.change_team(season, lion, details, by=HOST)
+    assert Match.objects.get(pk=tie.pk).pub.name == "The Red Lion"
+    delete_season(season, by=HOST)
+    reopen_season(night.season, by=HOST)
+    assert Match.objects.get(pk=tie.pk).pub.name == "The Swan"
 
 
 def test_a_misspelt_name_is_corrected_in_it_only_on_request(night, office):
