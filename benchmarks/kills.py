@@ -78,7 +78,7 @@ def main():
     parser.add_argument("--port", type=int, default=8323)
     parser.add_argument("--kills", type=int, default=50)
     asked, rng = parser.parse_args(), Random(1)
-    with serving("season", asked.port) as site:
+    with serving("quick", asked.port) as site:
         *cards, typed = site.leagues[0]
         writers = [*(Writer(site.port, card) for card in cards), Writer(site.port, typed, True)]
         lost, unanswered, half_saved = set(), set(), 0
