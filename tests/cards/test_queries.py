@@ -37,7 +37,8 @@ def test_a_hand_and_a_poll_take_no_more_queries_however_long_the_game(night):
         )
         assert "Saved" in reply.text
         saves.append(count - 1)  # `post_entry` reads the game itself
-    assert saves[1:] == [23] * 3  # the first hand also starts the card and the leg
+    lock = connection.features.has_select_for_update  # SQLite needs no query for it
+    assert saves[1:] == [23 + lock] * 3  # the first hand also starts the card and the leg
 
     poll = re.search(r'hx-get="([^"]*seen=[^"]*)"', reply.text)[1]
     answer, count = queries_made(partial(captain.get, poll, headers=HTMX))

@@ -29,7 +29,6 @@ def smiths(night):
     card = night.card
     name_players(card.match, 0, {Place(1, 0): players[0], Place(2, 0): players[1]}, by=HOST)
     name_players(card.match, 1, {Place(1, 0): players[2]}, by=HOST)
-    night.winners(0)  # so the line-ups are not secret
     return night
 
 
@@ -42,6 +41,7 @@ def smiths(night):
     ],
 )
 def test_players_of_one_name_are_told_apart(smiths, page, labels):
+    smiths.winners(0)  # so the line-ups are not secret
     shown = words(signed_in(smiths.home_captain).get(smiths.card.get_absolute_url() + page))
     assert [label for label in labels if f"John Smith ({label})" in shown] == labels
 
