@@ -37,7 +37,7 @@ class MatchScoreForm(EntryForm):
         rulebook = match.rulebook
         self.section_keys = [section.key for section in rulebook.format.sections]
         self.legends: dict[str, str] = {}
-        self.format = rulebook.format
+        self.format, self.said = rulebook.format, said
         for section in rulebook.format.sections:
             score, in_legs = said.get(section.key), self.format.scored_in_legs
             shown = self.format.shown_score(score.games, score.legs) if score else None
@@ -82,9 +82,16 @@ class MatchScoreForm(EntryForm):
         home, away = (self.cleaned_data.get(f"{prefix}_{side}") for side in SIDES)
         return None if home is None or away is None else (home, away)
 
+    def _legs(self, key: str, games: Pair) -> Pair | None:
+        """Legs that the form no longer asks for stay with the score that they were given for."""
+        if f"{key}_legs_{SIDES[0]}" in self.fields or self.format.scored_in_legs:
+            return self._pair(f"{key}_legs")
+        before = self.said.get(key)
+        return before.legs if before and before.games == games else None
+
     def scores(self) -> dict[str, StatedScore]:
         return {
-            key: self.format.typed_score(games, self._pair(f"{key}_legs"))
+            key: self.format.typed_score(games, self._legs(key, games))
             for key in self.section_keys
             if (games := self._pair(key))
         }

@@ -7,6 +7,7 @@ import pytest
 
 from league.access.actors import HOST
 from league.cards.bulk import Result, record_results
+from league.cards.forms import MatchScoreForm
 from league.cards.history import move_card
 from league.cards.lineups import Place, draw_order, lots, name_players, seated
 from league.cards.models import Absent
@@ -56,6 +57,15 @@ def test_drawing_the_order_keeps_both_namesakes(smiths, labelled):
         Place(drawn[1], 0): smiths.players["Ann Ash"],
         Place(drawn[2], 0): smiths.players["Bob Beech"],
     }
+
+
+def test_saving_a_score_again_keeps_legs_that_the_form_does_not_ask_for(night):
+    said = {"darts": StatedScore((3, 2), (7, 5)), "doms": StatedScore((3, 1), (3, 1))}
+    typed = {"id": uuid.uuid4(), "darts_home": 3, "darts_away": 2, "doms_home": 2, "doms_away": 2}
+    form = MatchScoreForm(night.match, said, typed)
+    assert form.is_valid(), form.errors
+    assert "darts_legs_home" not in form.fields
+    assert form.scores() == {"darts": said["darts"], "doms": StatedScore((2, 2))}
 
 
 def test_my_cards_names_a_ties_cup_and_round(night):
