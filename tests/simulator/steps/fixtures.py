@@ -154,6 +154,8 @@ def close_a_pub_and_remake_the_fixtures(world):
     publish(world)
     there = [m for m in world.matches if (m.pub, m.date) == (pub, date) and m.own_pub is False]
     there = [m for m in there if m not in was_left_alone and not any(t.withdrawn for t in m.sides)]
+    # A division's own night may come before the first night remade, and is then left as it is.
+    there = [m for m in there if str(m.date) >= str(next_night(world))]
     expect(not there, f"{there} is at {pub} on {date}, when it is closed")
     world.office("fixtures/closures/").tap("Remove")
 
