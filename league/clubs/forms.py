@@ -39,7 +39,7 @@ class SecretaryForm(NameForm):
     )
 
 
-class KeepingForm(OperationForm):
+class KeepOrRevokeForm(OperationForm):
     """Keep or revoke, for each of some links. Each comes with whether it is kept by default."""
 
     def __init__(self, links: Iterable[tuple[Role, bool]], data: QueryDict | None) -> None:

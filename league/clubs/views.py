@@ -21,7 +21,7 @@ from league.clubs.decorators import (
     saved,
     secretary_view,
 )
-from league.clubs.forms import KeepingForm, LinkForm, PasswordForm, SecretaryForm
+from league.clubs.forms import KeepOrRevokeForm, LinkForm, PasswordForm, SecretaryForm
 from league.clubs.links import Invitation, already_made, invite_captain, next_link_name, revoke_link
 from league.clubs.models import League, Role
 from league.clubs.operations import password_holder, set_password
@@ -107,7 +107,7 @@ def secretary(request: HttpRequest, league: League, role_id: int) -> HttpRespons
         return saved(request, listing, revoked)
     own = role.account == by
     links = operations.links_made_by(role)
-    action = KeepingForm(
+    action = KeepOrRevokeForm(
         [(link, operations.kept_by_default(link, role, by)) for link in links],
         posted(request, "replace") or posted(request, "revoke"),
     )
@@ -137,7 +137,7 @@ def secretary(request: HttpRequest, league: League, role_id: int) -> HttpRespons
 @secretary_view
 def restored_links(request: HttpRequest, league: League) -> HttpResponse:
     links = operations.links_to_check(league, request.user)
-    form = KeepingForm([(link, True) for link in links], posted(request))
+    form = KeepOrRevokeForm([(link, True) for link in links], posted(request))
     if form.attempt(lambda: operations.check_links(league, form.keeping(), by=request.user)):
         return redirect(request.path)
     return office_page(request, league, "clubs/restored_links.html", action=form)

@@ -28,7 +28,7 @@ from django.db import connections
 from league.config.errors import too_busy
 from league.config.lanes import FILES, LANES, Lanes, lane_of
 from league.config.server import run_waitress
-from league.transfer.daily import start_daily_backups
+from league.transfer.backup_thread import start_daily_backups
 
 # Windows cannot fork, and macOS's own libraries may crash in a process that was forked.
 CAN_FORK = sys.platform == "linux"

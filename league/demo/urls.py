@@ -5,6 +5,6 @@ from django.urls import path
 from league.demo import views
 
 urlpatterns = [
-    path("demo/<slug:role>/", views.be, name="demo-role"),
+    path("demo/<slug:role>/", views.sign_in_as, name="demo-role"),
     path("office/<slug:league>/delete/", views.delete, name="delete-demo"),
 ]

@@ -20,7 +20,7 @@ from league.office.setup import delete_demo
 
 @require_POST
 @csrf_exempt  # a token would put a cookie on the public page, so the origin is checked instead
-def be(request: HttpRequest, role: str) -> HttpResponse:
+def sign_in_as(request: HttpRequest, role: str) -> HttpResponse:
     origin = request.headers.get("Origin")
     if origin and origin != settings.SITE_URL and urlsplit(origin).netloc != request.get_host():
         raise PermissionDenied("Use the buttons on the demo's own home page.")

@@ -15,7 +15,7 @@ from league.access.models import Account
 from league.clubs.models import League
 from league.common.errors import Refusal
 from league.host.health import report
-from league.transfer import daily, offsite
+from league.transfer import backup_thread, offsite
 from tests.builders import signed_in
 from tests.transfer.files import everything_restored, file_of, members
 
@@ -95,11 +95,11 @@ def test_one_copy_goes_each_day_and_only_our_own_old_ones_are_deleted(site, monk
     (old / "2020-03-09-010100.zip.part").touch()
     site.rclone("copy", str(old), "chipout:")
 
-    assert daily.do_what_is_due()
+    assert backup_thread.do_what_is_due()
     assert len(site.rclone.files()) == 11
     tomorrow = timezone.now() + dt.timedelta(hours=25)
     monkeypatch.setattr(timezone, "now", lambda: tomorrow)
-    assert daily.do_what_is_due()
+    assert backup_thread.do_what_is_due()
     *earlier, today, newest = sorted(site.rclone.files())
     assert [name[:10] for name in earlier] == [f"2020-03-0{day}" for day in (1, 5, 6, 7, 8, 9)]
     assert (today, newest[:10]) == (first, str(timezone.localdate()))
@@ -156,7 +156,7 @@ def test_the_hosts_secrets_reach_no_log_backup_or_league_file(site, night, caplo
     # rclone quotes a remote that it cannot use, with whatever is in its name.
     config.write_text(config.read_text().replace("storage:league", ":nosuch,key=hunter2:league"))
     (site.data / "offsite.json").unlink()  # so that a copy is due
-    assert not daily.do_what_is_due()
+    assert not backup_thread.do_what_is_due()
     assert "copy off the machine failed. rclone failed" in caplog.text
 
     kept = [path.read_bytes() for path in site.data.rglob("*") if path.is_file() and path != config]

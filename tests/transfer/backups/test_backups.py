@@ -10,7 +10,7 @@ from django.core.management import CommandError
 from django.db import connection, transaction
 
 from league.clubs.models import League, Pub
-from league.transfer import backups, daily
+from league.transfer import backup_thread, backups
 from league.transfer.archive import foreign_keys, label, latest_migrations
 from league.transfer.backups import NOT_CARRIED, backed_up_models
 from league.transfer.restore import open_backup
@@ -139,9 +139,9 @@ def test_daily_backups_carry_on_after_a_failure_and_one_is_taken_a_day(
         if len(waits) == 5:
             raise SystemExit
 
-    monkeypatch.setattr(daily.time, "sleep", sleep)
+    monkeypatch.setattr(backup_thread.time, "sleep", sleep)
     with pytest.raises(SystemExit):
-        daily._run_for_ever()
+        backup_thread._run_for_ever()
     assert waits == [60, 3600, 60, 60, 60]
     assert "Today's backup failed" in caplog.text
     assert len(list(kept.glob("daily-*"))) == 1
