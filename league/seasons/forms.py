@@ -1,7 +1,5 @@
 """The rules editor's forms: one each for a section, a run of games, a table and a handicap."""
 
-import hashlib
-import json
 from collections.abc import Mapping
 from dataclasses import asdict, replace
 from typing import Any
@@ -13,6 +11,7 @@ from league.clubs.models import Player, Team
 from league.common.errors import Refusal
 from league.common.forms import CountField, OperationForm
 from league.common.names import tidy
+from league.common.tokens import digest
 from league.play.forms import PREFIX, chosen_rules, option_fields
 from league.seasons import rulebook_edits
 from league.seasons.formats import MOST_GAMES, TEAM_SIZES, BadWalkover, Games, MatchFormat, Section
@@ -57,10 +56,6 @@ BONUSES = {
 }
 
 
-def draft_version(rulebook: Rulebook) -> str:
-    return hashlib.sha256(json.dumps(rulebook.to_data()).encode()).hexdigest()[:16]
-
-
 class DraftForm(OperationForm):
     """Refuses a page that was drawn from an older draft, as a second tap on Remove would be."""
 
@@ -68,7 +63,7 @@ class DraftForm(OperationForm):
 
     def __init__(self, draft: Rulebook, data: Data, initial: dict[str, Any] | None = None) -> None:
         super().__init__(data, initial=initial)
-        self.draft, self.version = draft, draft_version(draft)
+        self.draft, self.version = draft, digest(draft.to_data())
 
     def clean(self) -> None:
         if self.cleaned_data.get("seen") != self.version:
@@ -142,6 +137,16 @@ class RunForm(DraftForm):
     ) -> None:
         """`rules` are the run's own, unless its game is being changed."""
         super().__init__(draft, data, vars(run) | {"players": run.players or WHOLE_TEAM})
+        others = (each.rules for at, each in enumerate(draft.format.games) if at != index)
+        if alike := next((each for each in others if each.title == rules.title), None):
+            if index is None or rules != run.rules:
+                rules = rulebook_edits.played_like(rules, alike)
+            self.fields["everywhere"] = forms.BooleanField(
+                label=f"Make the same change in the card’s other games of {rules.title.lower()}",
+                help_text="They keep their own target and deal.",
+                initial=True,
+                required=False,
+            )
         self.index, self.run, self.rules = index, run, rules
         most = rules.largest_side or LARGEST_SIDE
         sizes = [(size, TEAM_SIZES.get(size, f"{size} a side")) for size in range(1, most + 1)]
@@ -173,7 +178,8 @@ class RunForm(DraftForm):
         """The target first, as it is the one that most leagues change."""
         target = PREFIX + self.rules.definition.target.key
         fields = (field for field in self.fields_named(PREFIX) if field.name != GAME_NAME)
-        return sorted(fields, key=lambda field: field.name != target)
+        in_order = sorted(fields, key=lambda field: field.name != target)
+        return in_order + self.fields_named("everywhere")
 
     def field_at_fault(self, refusal: Refusal) -> str | None:
         cause = refusal.__cause__
@@ -194,7 +200,10 @@ class RunForm(DraftForm):
             name=tidy(answers["name"]),
             **{name: answers[name] for name in ("count", "legs", "all_legs", "worth", "most_each")},
         )
-        return rulebook_edits.with_run(self.draft, self.index, run)
+        draft = self.draft
+        if answers.get("everywhere"):
+            draft = rulebook_edits.with_house_rules(draft, self.rules, rules)
+        return rulebook_edits.with_run(draft, self.index, run)
 
 
 # The form for one table: what it counts, its points and its tie-breaks.

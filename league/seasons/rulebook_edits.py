@@ -11,6 +11,8 @@ from league.common.errors import Refusal
 from league.common.names import name_key
 from league.seasons.formats import Games, MatchFormat, Section
 from league.seasons.rulebook import OVERALL, Rulebook, Table
+from scoring import Rules
+from scoring.options import DEAL, NAME, ROUNDS, SCORE
 
 MOST_PARTS = 8  # sections, or tables
 KEY_LENGTH = 40
@@ -32,6 +34,45 @@ def with_run(rulebook: Rulebook, index: int | None, run: Games) -> Rulebook:
     else:
         games[index] = run
     return _with_games(rulebook, games)
+
+
+def with_house_rules(rulebook: Rulebook, was: Rules, now: Rules) -> Rulebook:
+    """Makes a change of house rules in every run of that game."""
+    before, after = _house_rules(was), _house_rules(now)
+    changes = {key: text for key, text in after.items() if text != before.get(key)}
+    games = [
+        replace(run, rules=_with_options(run.rules, changes))
+        if changes and run.rules.title == was.title
+        else run
+        for run in rulebook.format.games
+    ]
+    return _with_games(rulebook, games)
+
+
+def played_like(rules: Rules, other: Rules) -> Rules:
+    """A game just chosen, with the house rules of another run of it.
+
+    It keeps whatever its name in the list of games says, such as whether it is double in.
+    """
+    in_list = {key for options in rules.definition.presets.values() for key in options}
+    for key, text in _house_rules(other).items():
+        changed = _with_options(rules, {key: text})
+        if key not in rules.options and (key not in in_list or changed.summary == rules.summary):
+            rules = changed
+    return rules
+
+
+def _house_rules(rules: Rules) -> dict[str, str]:
+    """The options in force, but for those in which singles and pairs usually differ."""
+    own = {option.key for option in (rules.definition.target, DEAL, SCORE, ROUNDS, NAME)}
+    return {key: text for key, text in rules.in_force.items() if key not in own}
+
+
+def _with_options(rules: Rules, options: dict[str, str]) -> Rules:
+    """An option that goes back to its default is no longer stored."""
+    usual, wanted = Rules.of(rules.game).in_force, rules.options | options
+    kept = {k: v for k, v in wanted.items() if k not in options or v != usual.get(k)}
+    return Rules.of(rules.game, kept)
 
 
 def without_run(rulebook: Rulebook, index: int) -> Rulebook:

@@ -89,7 +89,7 @@ async function go(address, { push }) {
 }
 
 function isQuiet() {
-  const isChoosing = document.querySelector("main details[open], #last-tile:checked");
+  const isChoosing = document.querySelector("main details[open], .switch-input:checked");
   const isMidway = isChoosing || isTyping() || /mend|lightest/.test(location.search);
   return isOwnScreen() && Date.now() - lastTouch > QUIET_MS && !hasEntries(here()) && !isMidway;
 }

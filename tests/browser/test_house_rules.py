@@ -49,7 +49,7 @@ def test_the_down_cannot_win_and_a_short_penalty_is_passed_on(play):
     options = {"out-on-down": "no", "peg-back": "8", "peg-back-short": "opponent"}
     captain, saved = play("fives-and-threes", options, Start(1, points=(0, 57)))
     captain.sees("Crown B to drop first · Start for Crown B: 57 pegs")
-    captain.page.get_by_label("The down").check()
+    captain.page.locator("label", has_text="First tile").click()
     captain.tap("Crown B 4")
     assert captain.scores() == [0, 57]
     captain.tap("Red Lion A 3")

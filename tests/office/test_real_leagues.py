@@ -301,3 +301,26 @@ def test_darts_from_401_and_601():
     games = league.play([*singles, Visit(1, 0, 41, darts=2)], [*pairs, Visit(1, 1, 61, darts=2)])
     assert [game.winner for game in games] == [0, 1]
     assert league.table() == [("Anchor", 1, 1), ("Bell", 1, 1)]
+
+
+def test_a_house_rule_is_said_once_for_singles_and_pairs():
+    league = NewLeague(preset="fives-point-a-game")
+    league.go("rules/")
+    league.change("6 × Singles", rule_out_on_down="no", rule_target=91, rule_deal=7)
+    league.secretary.tap("Save and carry on")
+    league.find()
+    house = {"chip-point": "no", "peg-back": "8", "out-on-down": "no"}
+    assert [run.rules.options for run in league.runs] == [
+        house | {"target": "91", "deal": "7"},
+        house | {"target": "121", "deal": "6"},
+    ]
+
+
+def test_games_that_are_added_have_the_cards_house_rules_unless_told_otherwise():
+    league = NewLeague("Darts")
+    league.add_games(1, "301, double in", rule_bust="no")
+    league.add_games(1, "501", players=2)
+    league.add_games(1, "701", players=3, rule_bust="yes", everywhere="")
+    league.open()
+    summaries = [run.rules.summary for run in league.runs]
+    assert summaries == ["301, double in, no bust", "501, no bust", "701"]

@@ -28,7 +28,7 @@ from league.office.rearrangements import propose_date
 from league.office.rules import keep_draft
 from league.office.season_end import close_season
 from league.office.withdrawals import withdraw_team
-from league.seasons.forms import draft_version
+from league.seasons.forms import DraftForm
 from league.seasons.models import Season
 from league.seasons.operations import add_division, adjust_points, create_season, register_player
 from scoring import GameResult
@@ -153,7 +153,7 @@ def _adopt(scene, **changes):
     rules = scene.season.rulebook
     draft = replace(rules, format=replace(rules.format, **changes))
     keep_draft(scene.season, draft, by=HOST)
-    return {"seen": draft_version(draft)}
+    return {"seen": DraftForm(draft, None).version}
 
 
 @posts("check-rules", walkover, send, reads_first=True)

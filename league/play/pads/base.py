@@ -53,7 +53,7 @@ class Pad(EntryForm):
     name: ClassVar[str]
     template: ClassVar[str] = "play/pads/fields.html"
     offer: ClassVar[str] = ""  # its line under "More", and its heading there
-    hint: ClassVar[str] = ""  # how to use it, shown until the first entry
+    hint: str = ""  # how to use it, shown until the first entry
     tall: ClassVar[bool] = False  # too tall to pin to the foot of the screen
     shows_layout: ClassVar[bool] = False
     typed: ClassVar[bool] = False  # it holds typing, which an error must not lose

@@ -205,6 +205,11 @@ class PegPad(LegPad):
     last_tile = forms.BooleanField(required=False)
     down = forms.BooleanField(required=False)
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.asks_about_the_down:
+            self.hint += " Nobody goes out on the down: switch on First tile for that."
+
     @classmethod
     def suits(cls, rules: Rules) -> bool:
         return rules.scorekeeping.entry == cls.entry

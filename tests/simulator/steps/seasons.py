@@ -29,16 +29,11 @@ GAMES = {
     "Crib": ("other", {"name": "Crib"}, 2),
     "Tri-Ominos": ("triominoes", {}, 1),
 }
-# By game: answers in the editor that change how it is played.
+# By game: answers in the editor that change how one run of it is played.
 HOUSE_RULES = {
-    "darts": {"rule-start": ["301", "401", "701"], "rule-bust": ["no"], "first": SIDES},
-    "block": {"rule-tie": ["replay"], "rule-misplay": ["loses-hand"], "first": SIDES},
-    "fives-and-threes": {
-        "rule-out-on-down": ["no"],
-        "rule-peg-back": ["4"],
-        "rule-peg-back-short": ["opponent"],
-        "first": SIDES,
-    },
+    "darts": {"rule-start": ["301", "401", "701"], "first": SIDES},
+    "block": {"first": SIDES},
+    "fives-and-threes": {"first": SIDES},
 }
 
 
