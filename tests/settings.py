@@ -30,3 +30,8 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
     DATABASES["default"]["TEST"] = {"NAME": str(DATA_FOLDER / "test.sqlite3")}
     # It need not outlive a power cut.
     DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
+else:
+    # On tables this small, choosing an order for a wide join takes longer than running it.
+    DATABASES["default"]["OPTIONS"]["options"] = (
+        "-c join_collapse_limit=1 -c enable_mergejoin=off -c jit=off -c synchronous_commit=off"
+    )

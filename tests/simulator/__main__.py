@@ -32,20 +32,24 @@ def run(seeds):
 
     gc.freeze()
     gc.set_threshold(20_000)
-    ran = Counter(dict.fromkeys(life.STEPS, 0))
+    ran, failed = Counter(dict.fromkeys(life.STEPS, 0)), []
     for seed in seeds:
         try:
             steps = life.live_a_season(seed)
         except life.Fault as fault:
-            print(f"{fault}\n\nTo see it again: python -m tests.simulator --seed {seed}")
-            return 1
-        print(f"Seed {seed}: {steps.total()} steps", flush=True)
-        ran.update(steps)
+            print(
+                f"{fault}\n\nTo see it again: python -m tests.simulator --seed {seed}", flush=True
+            )
+            failed.append(seed)
+        else:
+            print(f"Seed {seed}: {steps.total()} steps", flush=True)
+            ran.update(steps)
         site.empty()
     for name, count in sorted(ran.items()):
         print(f"{count:7}  {name.replace('_', ' ')}")
-    print(f"{ran.total():7}  steps in all, and no fault")
-    return 0
+    faults = f"faults in seeds {', '.join(map(str, failed))}" if failed else "no fault"
+    print(f"{ran.total():7}  steps in all, and {faults}")
+    return 1 if failed else 0
 
 
 if __name__ == "__main__":
