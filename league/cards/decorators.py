@@ -6,7 +6,7 @@ from typing import Any
 
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import ObjectDoesNotExist, PermissionDenied
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 
@@ -21,14 +21,16 @@ from league.cards.permissions import (
 )
 from league.cards.queries import card_of, match_or_404
 from league.common.errors import Refusal
-from league.common.http import go_to, is_htmx
+from league.common.http import go_to, is_htmx, nothing_new
 from league.fixtures.models import Match
 
+View = Callable[..., HttpResponse]
 
-def card_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+
+def card_view(view: View) -> View:
     """Turn a match's id into its card, for those who may write to it and nobody else."""
 
-    @never_cache
+    @answers_phones
     @wraps(view)
     def guarded(request: HttpRequest, match_id: int, **kwargs: Any) -> HttpResponse:
         match = match_or_404(match_id)
@@ -38,24 +40,34 @@ def card_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
         may_write = may_write_card(request.user, match)
         if not may_write and request.method == "GET" and has_finished_marking(request.user, match):
             return go_to(request, match.get_absolute_url())
+        return view(request, _card_for(request, match, may_write), **kwargs)
+
+    return guarded
+
+
+def answers_phones(view: View) -> View:
+    """Show a refusal as a page, and give a receipt for an entry. The view checks permission."""
+
+    @never_cache
+    @wraps(view)
+    def answering(request: HttpRequest, match_id: int, **kwargs: Any) -> HttpResponse:
         # A waiting entry is its maker's, whoever has signed in on that phone since.
         if request.headers.get("Entry-Maker", str(request.user.pk)) != str(request.user.pk):
             raise PermissionDenied("Someone else made this entry.")
         try:
-            response = view(request, _card_for(request, match, may_write), **kwargs)
-        except (Refusal, ObjectDoesNotExist) as error:
-            if not Match.objects.filter(pk=match_id).exists():  # it has gone since it was read
-                raise Http404 from error
-            if not isinstance(error, Refusal):
-                raise
-            context = card_context(card_of(match)) | {"refusal": error}
+            response = view(request, match_id, **kwargs)
+        except Refusal as error:
+            context = card_context(card_of(match_or_404(match_id))) | {"refusal": error}
             return render(request, "cards/refused.html", context, status=error.status)
+        except ObjectDoesNotExist:
+            match_or_404(match_id)  # it may have gone since it was read
+            raise
         # Only this takes an entry out of a phone's outbox: a pub's wifi can answer 200 too.
         if (entry := request.POST.get("id", "")).replace("-", "").isalnum() and entry.isascii():
             response["Entry-Received"] = entry
         return response
 
-    return guarded
+    return answering
 
 
 def _card_for(request: HttpRequest, match: Match, may_write: bool) -> Card:
@@ -67,7 +79,28 @@ def _card_for(request: HttpRequest, match: Match, may_write: bool) -> Card:
     return open_card(match, by=request.user)
 
 
-def signer_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+def unless_unchanged(is_unchanged: Callable[..., bool]) -> Callable[[View], View]:
+    """Answer 204 to a poll, if `is_unchanged` is true of its address's parts and what it has seen.
+
+    That answer shows nothing, so it is given without reading who is asking. A phone whose link
+    has been revoked is told so as soon as there is any news.
+    """
+
+    def decorator(view: View) -> View:
+        @wraps(view)
+        def polled(request: HttpRequest, **parts: int) -> HttpResponse:
+            seen = request.GET.get("seen")
+            is_poll = seen and request.method == "GET" and is_htmx(request)
+            if is_poll and request.session.session_key and is_unchanged(*parts.values(), seen):
+                return nothing_new()
+            return view(request, **parts)
+
+        return polled
+
+    return decorator
+
+
+def signer_view(view: View) -> View:
     """Like `card_view`, for captains and the secretary only."""
 
     @card_view

@@ -64,15 +64,13 @@ class Disagreement:
 
 
 def disagreements(card: Card, viewer: Actor) -> list[Disagreement]:
-    now = queries.stored_card(card.match)
-    if not (now and now.flagged):
+    if not card.flagged:
         return []
-    now.match = card.match
-    held_namings = now.namings.filter(fate=Fate.HELD).select_related("player")
-    namings = secrecy.open_questions(now, held_namings, viewer)
+    held_namings = card.namings.filter(fate=Fate.HELD).select_related("player")
+    namings = secrecy.open_questions(card, held_namings, viewer)
     return [
-        *(_over_entries(now, *held, viewer) for held in _held_versions(now)),
-        *(_over_a_place(now, naming, viewer) for naming in namings),
+        *(_over_entries(card, *held, viewer) for held in _held_versions(card)),
+        *(_over_a_place(card, naming, viewer) for naming in namings),
     ]
 
 

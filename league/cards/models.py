@@ -13,6 +13,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.functional import cached_property
 
+from league.access.actors import Actor
 from league.access.models import Account
 from league.clubs.models import Player, Team
 from league.common.errors import Refusal
@@ -69,6 +70,8 @@ class Card(models.Model):
 
     # Cleared, inside `lock_card`, by a change that cannot have altered those.
     needs_adding_up = True
+    # Whoever holds its lock, if they may write to it and not just hand in what was waiting.
+    writer: Actor | None = None
 
     def __str__(self) -> str:
         return f"Card for {self.match}"

@@ -40,6 +40,7 @@ from league.cards.permissions import (
     require_card_signer,
     require_card_writer,
 )
+from league.clubs.models import League
 from league.clubs.permissions import require_secretary
 from league.common.errors import Refusal
 from league.common.tokens import new_token
@@ -62,35 +63,71 @@ def lock_card(
     restoring: Mapping[str, Any] | None = None,
     note: str = "",
 ) -> Iterator[Card]:
-    """Take the league's lock, bring `match` up to date, check permission, and give the card.
-
-    Afterwards the card is added up, and a sent one that was changed needs confirming again. If
-    `restoring` is a `signatures.snapshot`, it is signed as it was then instead, with this `note`.
+    """Take the league's lock, bring `match` up to date, check permission, and `change_card`.
 
     An entry made before the card was sent `may_be_late`. The caller must then see that it
     contradicts nothing on a card for which `is_closed_to` its sender.
     """
     with transaction.atomic():
         stored = lock_match(match)
-        if not may_write_card(by, match) and not (may_be_late and has_marked(by, match)):
-            require_card_writer(by, match)
-        match.season.require_open()
+        writer = _admit(by, match, may_be_late)
         card = stored or Card.objects.create(match=match)
-        card.match = match
-        night_played.forget_if_moved(card)
-        was_sent = card.sent_at is not None
-        sent_version = was_sent and not may_be_late and signatures.version(card)
-        said = signatures.substance(card) if sent_version and card.sent_for is not None else None
-        yield card
-        if restoring is not None:
-            signatures.restore(card, restoring, note, by)
-        elif card.sent_at and sent_version and sent_version != signatures.version(card):
-            signatures.after_change(card, by, said)
-        if card.needs_adding_up:
-            totals.rebuild(card, was_sent)
-        else:
-            card.token = new_token()
-            card.save()
+        card.match, card.writer = match, writer
+        with change_card(card, by, may_be_late=may_be_late, restoring=restoring, note=note):
+            yield card
+
+
+@contextmanager
+def lock_line(match_id: int, number: int, by: Actor, *, may_be_late: bool) -> Iterator[CardGame]:
+    """Take the league's lock, and only then read a game with its card, and check permission.
+
+    It spares the commonest write from reading everything twice. Change it inside `change_card`.
+    """
+    with transaction.atomic():
+        League.lock_where(seasons__competitions__matches=match_id)
+        line = open_line(match_id, number, by)
+        line.card.writer = _admit(by, line.card.match, may_be_late)
+        yield line
+
+
+def _admit(by: Actor, match: Match, may_be_late: bool) -> Actor | None:
+    """The card's `writer`. None for a marker who may now only hand in what was waiting."""
+    if may_write_card(by, match):
+        return by
+    if not (may_be_late and has_marked(by, match)):
+        require_card_writer(by, match)
+    return None
+
+
+@contextmanager
+def change_card(
+    card: Card,
+    by: Actor,
+    *,
+    may_be_late: bool = False,
+    restoring: Mapping[str, Any] | None = None,
+    note: str = "",
+) -> Iterator[None]:
+    """Goes round a change to a card that was read under the lock.
+
+    Afterwards the card is added up, and a sent one that was changed needs confirming again. If
+    `restoring` is a `signatures.snapshot`, it is signed as it was then instead, with this `note`.
+    """
+    card.match.season.require_open()
+    night_played.forget_if_moved(card)
+    was_sent = card.sent_at is not None
+    sent_version = was_sent and not may_be_late and signatures.version(card)
+    said = signatures.substance(card) if sent_version and card.sent_for is not None else None
+    yield
+    if restoring is not None:
+        signatures.restore(card, restoring, note, by)
+    elif card.sent_at and sent_version and sent_version != signatures.version(card):
+        signatures.after_change(card, by, said)
+    if card.needs_adding_up:
+        totals.rebuild(card, was_sent)
+    else:
+        card.token = new_token()
+        card.save(update_fields=["token"])
 
 
 def lock_match(match: Match) -> Card | None:
@@ -136,7 +173,8 @@ def refresh_line(card: Card, line: CardGame) -> None:
 
 
 def is_closed_to(card: Card, actor: Actor) -> bool:
-    return card.sent_at is not None or not may_write_card(actor, card.match)
+    """Whether a locked card has been sent, or this marker's time for it has run out."""
+    return card.sent_at is not None or card.writer != actor
 
 
 def open_card(match: Match, *, by: Actor) -> Card:
@@ -144,12 +182,17 @@ def open_card(match: Match, *, by: Actor) -> Card:
     require_card_writer(by, match)
     ready = queries.stored_card(match)
     if ready and (queries.has_lines(ready) or not match.rulebook.format.card):
-        ready.match = match
         return ready
     # Seating a tie's own players is no change to a score that was typed in and sent before.
     with lock_card(match, by, may_be_late=True) as card:
         lay_out(card)
     return card
+
+
+def open_line(match_id: int, number: int, by: Actor) -> CardGame:
+    """One game with its card and match. Permission is checked only if the card has to be opened."""
+    line = queries.line_with_match(match_id, number)
+    return line or queries.line_or_404(open_card(queries.match_or_404(match_id), by=by), number)
 
 
 def lay_out(card: Card) -> None:

@@ -1,11 +1,14 @@
 """Reads a card's rows, and lists the cards that a captain or the secretary wants."""
 
 import datetime as dt
+import uuid
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any, TypeVar
 
-from django.db.models import Exists, Prefetch, Q
+from django.db import connection
+from django.db.models import BigIntegerField, Exists, Model, Prefetch, Q, QuerySet
 from django.shortcuts import get_object_or_404
 
 from league.cards.models import (
@@ -25,23 +28,72 @@ from league.play.models import Leg
 from league.seasons.models import Entrant
 from league.seasons.namesakes import distinct_names
 
-_WITH_MATCH = ("card", "competition__season__league", "home__team", "away__team")
+Row = TypeVar("Row", bound=Model)
+_OF_MATCH = ("competition__season__league", "home__team", "away__team")
+
+# Each captain's phone asks one of these every few seconds. The ORM would take longer than the
+# database does, so they are plain SQL.
+_TOKEN = "SELECT token FROM cards_card WHERE match_id = %s"
+_HEAD = (
+    "SELECT head FROM cards_card JOIN cards_cardgame ON card_id = match_id "
+    "JOIN play_game ON play_game.id = game_id "
+    "WHERE match_id = %s AND number = %s AND sent_at IS NULL AND NOT flagged"
+)
+
+
+def _row(sql: str, *keys: int) -> tuple[Any, ...] | None:
+    with connection.cursor() as cursor:
+        cursor.execute(sql, [min(key, BigIntegerField.MAX_BIGINT) for key in keys])
+        row: tuple[Any, ...] | None = cursor.fetchone()
+    return row
+
+
+def has_token(match_id: int, token: str) -> bool:
+    """Whether nothing on the card has changed since it had this token."""
+    return _row(_TOKEN, match_id) == (token,)
+
+
+def is_latest_entry(match_id: int, number: int, head: str) -> bool:
+    """Whether a game's log ends at this entry, on a card that is unsent and has nothing held."""
+    row = _row(_HEAD, match_id, number)
+    return row is not None and head == str(row[0] and uuid.UUID(str(row[0])))
 
 
 def match_or_404(match_id: int) -> Match:
     """The match with its league, teams and any card, and whether that card `has_lines`."""
     lines = Exists(CardGame.objects.filter(card=match_id))
-    matches = Match.objects.select_related(*_WITH_MATCH).annotate(has_lines=lines)
+    matches = Match.objects.select_related("card", *_OF_MATCH).annotate(has_lines=lines)
     # A pub's own night has no league, and its ties are reached only through its own pages.
     return get_object_or_404(matches, pk=match_id, competition__season__league__listed=True)
 
 
+def line_with_match(match_id: int, number: int) -> CardGame | None:
+    """One game of a card, with all that `match_or_404` reads."""
+    lines = CardGame.objects.select_related("game", *(f"card__match__{each}" for each in _OF_MATCH))
+    line = _one(lines.filter(card=match_id, number=number))
+    return line if line and line.card.match.league.listed else None
+
+
+def _one(rows: QuerySet[Row]) -> Row | None:
+    """Like `first`, without the cost of an order that one row does not need."""
+    return next(iter(rows.order_by()), None)
+
+
 def stored_match(match: Match) -> Match | None:
-    return Match.objects.select_related(*_WITH_MATCH).filter(pk=match.pk).first()
+    return _one(Match.objects.select_related("card", *_OF_MATCH).filter(pk=match.pk))
 
 
 def stored_card(match: Match) -> Card | None:
-    return Card.objects.filter(pk=match.pk).first()
+    if card := _one(Card.objects.filter(pk=match.pk)):
+        card.match = match
+    return card
+
+
+def reread(card: Card) -> Card:
+    """The card as it is now, for showing after a change."""
+    now = Card.objects.get(pk=card.pk)
+    now.match = card.match
+    return now
 
 
 def has_lines(card: Card) -> bool:
@@ -53,7 +105,7 @@ def lines_of(card: Card) -> list[CardGame]:
 
 
 def stored_line(card: Card, number: int) -> CardGame | None:
-    return CardGame.objects.filter(card=card.pk, number=number).select_related("game").first()
+    return _one(CardGame.objects.filter(card=card.pk, number=number).select_related("game"))
 
 
 def line_or_404(card: Card, number: int) -> CardGame:

@@ -15,6 +15,7 @@ from league.cards.logs import Version, held_versions, log_of, says
 from league.cards.models import Aside, Card, CardGame, CardStatus, Fate
 from league.cards.operations import (
     append,
+    change_card,
     check_scores,
     is_closed_to,
     lock_card,
@@ -45,49 +46,63 @@ def hand_in(
     with lock_card(match, by, may_be_late=before_sending) as card:
         if line:
             refresh_line(card, line)
-        entries, asides = log_of(card, line), queries.asides_of(card, line)
-        if earlier := next((e for e in (*entries, *asides) if e.id == submission.id), None):
-            if earlier.payload != submission.payload:
-                raise log.Conflict(log.SENT_ALREADY)
-            return Fate(earlier.fate) if isinstance(earlier, Aside) else Fate.TAKEN
+        return _decide(card, line, submission, before_sending, by)
 
-        def replaces(wanted: Sequence[log.Payload]) -> bool:
-            authors = replacements.overruled_in_log(card, line, entries, asides, wanted)
-            return bool(replacements.others(card, authors, by))
 
-        late = before_sending and is_closed_to(card, by)
-        # The answer to a Send can be lost, so that its own sender does not know that it went.
-        mending = card.status == CardStatus.PROVISIONAL and card.sent_by == by
-        if submission.follows == log.head(entries) and (mending or not late):
-            if not replaces(says([*entries, Aside(**vars(submission))])):
-                is_routine = card.started and not (card.sent_at or card.flagged or late)
-                before = _result(line) if line and is_routine else None
-                append(card, line, [submission], account_of(by), entries)
-                if line and before == _result(line):  # as after most hands and visits
-                    card.needs_adding_up = False
-                if late:
-                    signatures.after_change(card, by)
-                if line and not line.game.depth:  # its section may not have begun after all
-                    secrecy.update(card)
-                end_agreed(card, line, asides)
-                return Fate.TAKEN
-            signatures.require_unlocked(card, by)
+def hand_in_locked(
+    line: CardGame, submission: log.Submission, *, before_sending: bool, by: Actor
+) -> Fate:
+    """Like `hand_in`, inside `lock_line`. If it is refused, the caller must roll that back."""
+    with change_card(line.card, by, may_be_late=before_sending):
+        return _decide(line.card, line, submission, before_sending, by)
 
-        version = _set_aside(card, line, submission, entries, asides, by)
-        ours = says(entries)
-        wanted = version.added_to(ours)
-        if version.merged_into(ours) == ours:
-            fate = Fate.AGREED
-        elif wanted is None or replaces(wanted):
-            return Fate.HELD
-        elif _take(card, line, version, wanted, ours, late):
-            fate = Fate.TAKEN
-        else:
-            return Fate.HELD
-        version.settle(fate)
-        if fate == Fate.TAKEN:
-            end_agreed(card, line, queries.asides_of(card, line))
-        return fate
+
+def _decide(
+    card: Card, line: CardGame | None, submission: log.Submission, before_sending: bool, by: Actor
+) -> Fate:
+    entries, asides = log_of(card, line), queries.asides_of(card, line)
+    if earlier := next((e for e in (*entries, *asides) if e.id == submission.id), None):
+        if earlier.payload != submission.payload:
+            raise log.Conflict(log.SENT_ALREADY)
+        return Fate(earlier.fate) if isinstance(earlier, Aside) else Fate.TAKEN
+
+    def replaces(wanted: Sequence[log.Payload]) -> bool:
+        authors = replacements.overruled_in_log(card, line, entries, asides, wanted)
+        return bool(replacements.others(card, authors, by))
+
+    late = before_sending and is_closed_to(card, by)
+    # The answer to a Send can be lost, so that its own sender does not know that it went.
+    mending = card.status == CardStatus.PROVISIONAL and card.sent_by == by
+    if submission.follows == log.head(entries) and (mending or not late):
+        if not replaces(says([*entries, Aside(**vars(submission))])):
+            is_routine = card.started and not (card.sent_at or card.flagged or late)
+            before = _result(line) if line and is_routine else None
+            append(card, line, [submission], account_of(by), entries)
+            if line and before == _result(line):  # as after most hands and visits
+                card.needs_adding_up = False
+            if late:
+                signatures.after_change(card, by)
+            if line and not line.game.depth:  # its section may not have begun after all
+                secrecy.update(card)
+            end_agreed(card, line, asides)
+            return Fate.TAKEN
+        signatures.require_unlocked(card, by)
+
+    version = _set_aside(card, line, submission, entries, asides, by)
+    ours = says(entries)
+    wanted = version.added_to(ours)
+    if version.merged_into(ours) == ours:
+        fate = Fate.AGREED
+    elif wanted is None or replaces(wanted):
+        return Fate.HELD
+    elif _take(card, line, version, wanted, ours, late):
+        fate = Fate.TAKEN
+    else:
+        return Fate.HELD
+    version.settle(fate)
+    if fate == Fate.TAKEN:
+        end_agreed(card, line, queries.asides_of(card, line))
+    return fate
 
 
 def _result(line: CardGame) -> tuple[object, ...]:

@@ -106,8 +106,14 @@ class League(models.Model):
         Every change takes this one lock first, so two can neither cross nor deadlock. Whatever was
         read before it may be out of date. SQLite has only one writer, and needs no more.
         """
+        League.lock_where(pk=self.pk)
+
+    @staticmethod
+    def lock_where(**lookup: object) -> None:
+        """Like `lock`, for a league that has not been read yet."""
         if connection.features.has_select_for_update:
-            League.with_unlisted.select_for_update(no_key=True).filter(pk=self.pk).exists()
+            locked = League.with_unlisted.select_for_update(no_key=True, of=["self"])
+            list(locked.filter(**lookup).only("pk").order_by())
 
     def renew_token(self) -> None:
         """Call on any change that the public pages show: cached copies are keyed by the token."""

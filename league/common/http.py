@@ -21,6 +21,11 @@ def is_htmx(request: HttpRequest) -> bool:
     return bool(HtmxDetails(request))
 
 
+def nothing_new() -> HttpResponse:
+    """The answer to a poll. A 304 would reach htmx as a 200, and be swapped in again."""
+    return HttpResponse(status=HTTPStatus.NO_CONTENT, headers={"Cache-Control": "no-store"})
+
+
 def go_to(request: HttpRequest, address: str) -> HttpResponse:
     """Send the whole browser there. htmx would follow a plain redirect inside the page."""
     return HttpResponseClientRedirect(address) if is_htmx(request) else redirect(address)

@@ -10,7 +10,6 @@ import threading
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Future
 from contextlib import nullcontext
-from http import HTTPStatus
 from typing import Any
 
 from django.core.cache import cache
@@ -20,7 +19,7 @@ from django.template.loader import render_to_string
 from django.utils.cache import get_conditional_response
 from django.utils.text import compress_string
 
-from league.common.http import is_htmx, public_address
+from league.common.http import is_htmx, nothing_new, public_address
 from league.common.release import release
 from league.common.tokens import digest
 
@@ -53,8 +52,7 @@ def live_page(
     version = version_of(address, reader, *depends_on)
     partial = is_htmx(request)
     if partial and request.GET.get("seen") == version:
-        # A 304 would reach htmx as a 200, and be swapped in again.
-        return HttpResponse(status=HTTPStatus.NO_CONTENT, headers={"Cache-Control": "no-store"})
+        return nothing_new()
 
     def render() -> str:
         values = {"in_play": False, "live_query": "", **context(), "version": version}

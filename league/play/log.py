@@ -86,10 +86,15 @@ class LogEntry(models.Model):
 E = TypeVar("E", bound=LogEntry)
 
 
-def append(
+def append(model: type[E], log: list[E], submissions: Iterable[Submission], **columns: Any) -> None:
+    """Save the submissions that are new, adding them to `log` too."""
+    insert(model, extend(model, log, submissions, **columns))
+
+
+def extend(
     model: type[E], log: list[E], submissions: Iterable[Submission], **columns: Any
 ) -> list[E]:
-    """Save and return the submissions that are new, adding them to `log` too.
+    """Add the submissions that are new to `log`, and return them, unsaved.
 
     One that is already there, or that someone else has just entered too, is passed over.
     """
@@ -110,8 +115,12 @@ def append(
         entry = model(number=len(log) + 1, **vars(submission), **columns)
         log.append(entry)
         added.append(entry)
+    return added
+
+
+def insert(model: type[E], entries: list[E]) -> None:
     try:
-        return model._default_manager.bulk_create(added)
+        model._default_manager.bulk_create(entries)
     except IntegrityError as error:  # the id is in use
         raise Conflict("That was not saved: it belongs to another game. Try again.") from error
 

@@ -33,6 +33,9 @@ class Game(models.Model):
     feats = models.JSONField(default=list)
     contradictions = models.JSONField(default=list)
 
+    # Its whole log, once this instance has added to it, so that the reply need not read it again.
+    just_saved: "list[Entry] | None" = None
+
     def __str__(self) -> str:
         return " v ".join(self.sides)
 

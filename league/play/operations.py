@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from django.db import transaction
-
 from league.access.models import Account
 from league.common.errors import Refusal, sentence
 from league.play import log, totals
@@ -25,7 +23,6 @@ def entries_of(game: Game) -> list[Entry]:
     return list(Entry.objects.filter(game=game))
 
 
-@transaction.atomic
 def record_entries(
     game: Game,
     submissions: Sequence[log.Submission],
@@ -33,13 +30,17 @@ def record_entries(
     players: Sequence[Sequence[str]] = (),
     entries: list[Entry] | None = None,
 ) -> None:
-    """Add to a game's log and rebuild it, or refuse. The game's owner checks permission first.
+    """Add to a game's log and rebuild it, or refuse before anything is written.
 
+    The game's owner first opens a transaction, and checks permission.
     `players` are only for the wording of a refusal. Give its `entries`, if just read.
     """
     entries = entries_of(game) if entries is None else entries
-    if log.append(Entry, entries, submissions, game=game, author=author):
-        rebuild(game, entries, players)
+    if added := log.extend(Entry, entries, submissions, game=game, author=author):
+        score = check_entries(game, entries, players)
+        log.insert(Entry, added)
+        game.head, game.just_saved = log.head(entries), entries
+        totals.store(game, score)
     else:
         game.refresh_from_db()
 

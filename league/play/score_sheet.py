@@ -8,6 +8,7 @@ from itertools import takewhile
 
 from league.play import log
 from league.play.models import Game
+from league.play.operations import entries_of
 from league.play.totals import tally
 from scoring import (
     Chalkboard,
@@ -56,7 +57,7 @@ class ScoreSheet:
         self.game = game
         self.terms = game.terms_for(players)
         self.players = players
-        self.entries: list[log.LogEntry] = list(game.entries.all() if entries is None else entries)
+        self.entries: list[log.LogEntry] = list(entries_of(game) if entries is None else entries)
         self.head = log.head(self.entries)
         payloads = log.current_payloads(self.entries)
         events, self.score = tally(self.terms, payloads.values())

@@ -16,7 +16,6 @@ from league.common.http import is_htmx, page_or_part
 from league.play import pads
 from league.play.log import Submission
 from league.play.models import Game
-from league.play.operations import entries_of
 from league.play.pads.base import LegPad, Pad, Seating
 from league.play.pads.darts import VisitPad
 from league.play.pads.dominoes import PipsPad
@@ -59,7 +58,11 @@ def scoring_screen(request: HttpRequest, desk: Desk) -> HttpResponse:
     """Saves any posted entry, and returns the screen with the pad for what comes next."""
     if request.method != "POST":
         return _show(request, desk, request.GET)
-    posted = take_entry(request, desk)
+    return answer_entry(request, desk, take_entry(request, desk))
+
+
+def answer_entry(request: HttpRequest, desk: Desk, posted: Pad) -> HttpResponse:
+    """Returns the screen that follows `take_entry`."""
     if posted.errors:
         return _show(request, desk, request.POST, posted)
     if not is_htmx(request):
@@ -76,7 +79,7 @@ def _show(
     saved: bool = False,
     held: bool = False,
 ) -> HttpResponse:
-    sheet = ScoreSheet(desk.game, desk.players, entries_of(desk.game))
+    sheet = ScoreSheet(desk.game, desk.players, desk.game.just_saved if saved else None)
     fixing = _line(sheet, asked.get("fix", ""))
     leg = getattr(fixing.event, "leg", None) if fixing else sheet.score.open_leg
     usual = usual_pad(sheet, desk.chalk)

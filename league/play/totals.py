@@ -50,12 +50,26 @@ def store(game: Game, score: GameScore) -> None:
     vars(game).update(totals)
     game.save(update_fields=["head", *totals])
 
-    stored_legs = list(Leg.objects.filter(game=game))
-    stored_hands = list(Hand.objects.filter(leg__in=stored_legs))
+    stored_legs, stored_hands = _stored_rows(game)
     legs = _bring_into_line(Leg, stored_legs, map(leg_columns, score.legs), game=game)
     for row, leg in zip(legs, score.legs, strict=True):
         hands = [hand for hand in stored_hands if hand.leg_id == row.pk]
         _bring_into_line(Hand, hands, hand_columns(leg), leg=row)
+
+
+def _stored_rows(game: Game) -> tuple[list[Leg], list[Hand]]:
+    """Returns a game's legs and its hands, each in order, from one query."""
+    of_leg = [field.attname for field in Leg._meta.concrete_fields]
+    of_hand = [f"hands__{field.attname}" for field in Hand._meta.concrete_fields]
+    rows = Leg.objects.filter(game=game).order_by("number", "hands__number")
+    legs, hands = {}, []
+    for row in rows.values_list(*of_leg, *of_hand):
+        leg, hand = row[: len(of_leg)], row[len(of_leg) :]
+        if leg[0] not in legs:
+            legs[leg[0]] = Leg(*leg)
+        if hand[0] is not None:
+            hands.append(Hand(*hand))
+    return list(legs.values()), hands
 
 
 def _bring_into_line(

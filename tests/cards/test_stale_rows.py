@@ -3,17 +3,19 @@
 import datetime as dt
 import uuid
 from dataclasses import replace
+from functools import partial
 
 import pytest
+from django.db import connection
 
 from league.access.actors import HOST
-from league.cards import decorators
 from league.cards.audit import card_faults
-from league.cards.models import Card, CardGame
+from league.cards.models import Card, CardEntry, CardGame
 from league.cards.rule_changes import change_rulebook
 from league.cards.sync import hand_in
 from league.clubs.models import League
 from league.fixtures.models import Match
+from league.office.rearrangements import swap_sides
 from league.play.log import Conflict, Submission
 from league.play.models import Entry
 from league.seasons.models import Season
@@ -33,20 +35,22 @@ POSTS = {
 
 
 @pytest.fixture
-def post_after(night, monkeypatch):
-    """The change is made once the view has read its rows, outside the view's own transaction."""
+def post_after(night):
+    """The change is made after anything that the view reads first, and before its transaction."""
 
     def post(change, page, data, headers=None):
-        card_for, captain = decorators._card_for, signed_in(night.home_captain)
+        captain, waiting = signed_in(night.home_captain), [change]
         address = night.card.get_absolute_url() + page
 
-        def then_change(*args):
-            card = card_for(*args)
-            change()
-            return card
+        def change_first(execute, sql, *rest):
+            if waiting and sql.startswith("SAVEPOINT"):
+                waiting.pop()()
+            return execute(sql, *rest)
 
-        monkeypatch.setattr(decorators, "_card_for", then_change)
-        return captain.post(address, {"id": uuid.uuid4(), **data}, headers=headers)
+        with connection.execute_wrapper(change_first):
+            answer = captain.post(address, {"id": uuid.uuid4(), **data}, headers=headers)
+        assert not waiting
+        return answer
 
     return post
 
@@ -59,11 +63,27 @@ def test_a_match_that_has_gone_is_refused_or_not_found(night, post_after, page, 
     assert (Card.objects.count(), Entry.objects.count()) == (0, 0)
 
 
-def test_an_entry_for_sides_that_have_been_swapped_is_refused(night, post_after):
+@pytest.mark.parametrize("page", ["games/1/", "score/"])
+def test_an_entry_for_sides_that_have_been_swapped_is_refused(night, post_after, page):
+    swap = partial(swap_sides, Match.objects.get(), with_return=False, anyway=True, by=HOST)
+    answer = post_after(swap, page, POSTS[page])
+    assert answer.status_code == 404 or "no longer in the fixtures" in words(answer)
+    assert str(Match.objects.get()) == "Crown B v Red Lion A"
+    assert (Entry.objects.count(), CardEntry.objects.count()) == (0, 0)
+
+
+def test_a_score_for_sides_that_have_changed_is_refused(night, post_after):
     home, away = night.match.sides
-    answer = post_after(lambda: Match.objects.update(home=away, away=home), "games/1/", ENTRY)
+    answer = post_after(
+        lambda: Match.objects.update(home=away, away=home), "score/", POSTS["score/"]
+    )
     assert "this match is now Crown B v Red Lion A" in words(answer)
-    assert not Entry.objects.exists()
+    assert not CardEntry.objects.exists()
+
+
+def test_a_hand_is_refused_once_its_captain_has_lost_the_job(night, post_after):
+    answer = post_after(night.home_captain.roles.all().delete, "games/1/", ENTRY)
+    assert (answer.status_code, Entry.objects.count()) == (403, 0)
 
 
 def test_no_card_is_sent_after_the_season_has_closed(night, post_after):

@@ -27,15 +27,16 @@ class Watched:
         self._locked = []  # for each open savepoint, whether the lock was taken in it
         self._too_soon = []
         self._is_waiting = False
-        lock = League.lock
+        lock = League.lock_where
 
-        def noted_lock(league):
+        def noted_lock(**lookup):
             if not self._is_waiting:
                 assert self._locked, "The lock was taken outside a transaction."
                 self._locked[-1] = True
-            lock(league)
+            lock(**lookup)
 
-        with mock.patch.object(League, "lock", noted_lock), connection.execute_wrapper(self._run):
+        noting = mock.patch.object(League, "lock_where", noted_lock)
+        with noting, connection.execute_wrapper(self._run):
             self.response = post()
         assert not self._too_soon, f"{post.address} ran SQL before it had the lock."
 

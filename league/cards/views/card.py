@@ -12,7 +12,13 @@ from django.views.decorators.http import require_http_methods, require_safe
 from league.cards import replacements
 from league.cards.card_sheet import CardSheet
 from league.cards.confirmation import claim_on
-from league.cards.decorators import card_context, card_view, overruling_context, signer_view
+from league.cards.decorators import (
+    card_context,
+    card_view,
+    overruling_context,
+    signer_view,
+    unless_unchanged,
+)
 from league.cards.disagreements import disagreements
 from league.cards.forms import MoveCardForm, PhotoForm, PutBackForm
 from league.cards.history import (
@@ -30,7 +36,7 @@ from league.cards.models import NOTE_LENGTH, Card, CardStatus
 from league.cards.night_played import likely_night
 from league.cards.permissions import may_sign_card
 from league.cards.photos import attach_photo, remove_photo
-from league.cards.queries import card_lists
+from league.cards.queries import card_lists, has_token, reread
 from league.cards.signatures import last_word, open_disputes, side_of, version, why_locked
 from league.clubs.permissions import (
     is_host,
@@ -39,7 +45,7 @@ from league.clubs.permissions import (
     role_of,
     treasurers_role,
 )
-from league.common.http import is_htmx, page_or_part
+from league.common.http import page_or_part
 
 
 @require_safe
@@ -93,8 +99,8 @@ def card_page(
     request: HttpRequest, card: Card, status: int = HTTPStatus.OK, **context: Any
 ) -> HttpResponse:
     match = card.match
-    card.refresh_from_db()
-    card.match = match
+    if request.method == "POST":
+        card = reread(card)
     # Before the card is read: a captain must never confirm a version newer than the one shown.
     context |= _signing(request, card) if card.sent_at else {}
     shown = (request.POST or request.GET).getlist("shown")
@@ -147,10 +153,9 @@ def _signing(request: HttpRequest, card: Card) -> dict[str, Any]:
 
 
 @require_safe
+@unless_unchanged(has_token)
 @card_view
 def card(request: HttpRequest, card: Card) -> HttpResponse:
-    if is_htmx(request) and request.GET.get("seen") == card.token:
-        return HttpResponse(status=HTTPStatus.NO_CONTENT)
     return card_page(request, card)
 
 

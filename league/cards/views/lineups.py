@@ -18,6 +18,7 @@ from league.cards.lineups import Place, Slot, draw_order, is_to_draw
 from league.cards.models import Card, Fate, Side
 from league.cards.offline_state import selection_part
 from league.cards.picks import Selection, drop_player, pick_players
+from league.cards.queries import reread
 from league.cards.views.offline import receipt
 from league.common.forms import OperationForm
 from league.common.http import is_htmx, page_or_part
@@ -135,6 +136,8 @@ def _show(
     held: bool = False,
 ) -> HttpResponse:
     match = card.match
+    if request.method == "POST":
+        card = reread(card)
     sheet = CardSheet(card, viewer=request.user)
     games = sheet.games
     slots = lineups.slots(games, side)

@@ -15,7 +15,7 @@ from league.cards.models import Card
 from league.cards.offline_kit import kit_for, kit_version
 from league.cards.offline_state import all_parts
 from league.cards.permissions import may_write_card
-from league.cards.queries import card_lists, card_of
+from league.cards.queries import card_lists, card_of, reread
 from league.cards.signatures import why_locked
 from league.clubs.permissions import role_of
 from league.fixtures.models import Match
@@ -62,9 +62,7 @@ def kit(request: HttpRequest, match_id: int) -> HttpResponse:
 
 def receipt(request: HttpRequest, card: Card, problems: list[str]) -> HttpResponse:
     """The answer to an entry from the outbox: why it was refused, if it was, and the card now."""
-    now = Card.objects.get(pk=card.pk)
-    now.match = card.match
-    state = all_parts(_sheet(request, now), request.user)
+    state = all_parts(_sheet(request, reread(card)), request.user)
     return JsonResponse({"problem": " ".join(problems), "state": state})
 
 

@@ -1,7 +1,6 @@
 """The views that take an entry for one game, or the score of the whole match."""
 
-from http import HTTPStatus
-
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -11,64 +10,63 @@ from league.cards import secrecy
 from league.cards.card_sheet import CardSheet
 from league.cards.confirmation import dispute_card
 from league.cards.decorators import (
+    answers_phones,
     before_sending,
     card_context,
     card_view,
     from_outbox,
     signer_view,
+    unless_unchanged,
 )
 from league.cards.forms import DisputeForm, MatchScoreForm, UndoScoreForm
 from league.cards.match_score import from_payload, in_force
 from league.cards.models import Card, CardGame, Fate
-from league.cards.queries import asides_of, line_or_404, read_players
+from league.cards.operations import lock_line, open_line
+from league.cards.permissions import require_card_writer
+from league.cards.queries import (
+    asides_of,
+    is_latest_entry,
+    line_or_404,
+    match_or_404,
+    read_players,
+)
 from league.cards.signatures import open_disputes, side_of, why_locked
-from league.cards.sync import hand_in
+from league.cards.sync import hand_in, hand_in_locked
 from league.cards.views.card import card_page
 from league.cards.views.offline import receipt
-from league.common.http import go_to, is_htmx, page_or_part
+from league.common.http import go_to, is_htmx, nothing_new, page_or_part
 from league.play.log import Submission
-from league.play.screen import Desk, scoring_screen, take_entry
+from league.play.pads.base import Pad
+from league.play.screen import Desk, answer_entry, scoring_screen, take_entry
 from scoring.match import StatedScore
 
 
-def _hand_in(request: HttpRequest, line: CardGame, entry: Submission) -> bool:
-    """Hand in a game's entry, and say whether it was held for a person."""
-    line.require_fingerprint(request.POST.get("fingerprint", line.fingerprint))
-    match, unsent = line.card.match, before_sending(request)
-    fate = hand_in(match, line, entry, before_sending=unsent, by=request.user)
-    return fate in (Fate.HELD, Fate.DROPPED)
-
-
-def _version(line: CardGame, may_hold: bool = True) -> str:
+def _version(line: CardGame) -> str:
     """What a game's screen polls with. It changes with that game's entries, held ones too."""
-    asides = asides_of(line.card, line) if may_hold else []
+    asides = asides_of(line.card, line) if line.card.flagged else []
     held = sum(aside.fate == Fate.HELD for aside in asides)
     return f"{line.game.head}-{held}"
 
 
-def _players(request: HttpRequest, line: CardGame) -> list[list[str]]:
-    read_players(line)
-    secrecy.mask(line.card, [line], request.user)
-    return line.names_by_seat()
+def _is_unchanged(match_id: int, number: int, version: str) -> bool:
+    return is_latest_entry(match_id, number, version.removesuffix("-0"))
 
 
 def _desk(request: HttpRequest, line: CardGame) -> Desk:
     card, number = line.card, line.number
     back = f"{card.get_absolute_url()}#game-{number}"
     place = [card.match.league.slug, card.match.season.slug]
-    players = _players(request, line)
+    read_players(line)
+    secrecy.mask(card, [line], request.user)
 
-    def record(submission: Submission) -> bool:
-        held = _hand_in(request, line, submission)
-        if line.unseen:  # the first entry reveals them
-            line.refresh_from_db(fields=["hidden"])
-            line.unseen = None
-            players[:] = _players(request, line)
-        return held
+    def record(entry: Submission) -> bool:
+        line.require_fingerprint(request.POST.get("fingerprint", line.fingerprint))
+        fate = hand_in_locked(line, entry, before_sending=before_sending(request), by=request.user)
+        return fate in (Fate.HELD, Fate.DROPPED)
 
     return Desk(
         line.game,
-        players,
+        line.names_by_seat(),
         record=record,
         page="cards/game.html",
         context=card_context(card)
@@ -87,25 +85,51 @@ def _desk(request: HttpRequest, line: CardGame) -> Desk:
     )
 
 
+def _take(request: HttpRequest, match_id: int, number: int) -> tuple[Card, Desk, Pad]:
+    """Save a game's entry. Gives the card and the desk as they then are, and the posted pad."""
+    if request.user.is_anonymous:  # refused without holding up those who may write
+        require_card_writer(request.user, match_or_404(match_id))
+    may_be_late = from_outbox(request) and before_sending(request)
+    with lock_line(match_id, number, request.user, may_be_late=may_be_late) as line:
+        desk = _desk(request, line)
+        pad = take_entry(request, desk)
+        if pad.errors:
+            transaction.set_rollback(True)
+    # What is in memory will do, unless it was rolled back or the entry has revealed the players.
+    if pad.errors or pad.outcome or line.hidden:
+        line = open_line(match_id, number, request.user)
+        desk = _desk(request, line)
+    return line.card, desk, pad
+
+
 @require_http_methods(["GET", "HEAD", "POST"])
+@unless_unchanged(_is_unchanged)
+def game(request: HttpRequest, match_id: int, number: int) -> HttpResponse:
+    view = _enter_game if request.method == "POST" else _show_game
+    return view(request, match_id, number=number)
+
+
 @card_view
-def game(request: HttpRequest, card: Card, number: int) -> HttpResponse:
+def _show_game(request: HttpRequest, card: Card, number: int) -> HttpResponse:
     line = line_or_404(card, number)
-    is_poll = request.method == "GET" and is_htmx(request)
-    if is_poll and request.GET.get("seen") == _version(line, may_hold=card.flagged):
-        return HttpResponse(status=HTTPStatus.NO_CONTENT)
-    desk = _desk(request, line)
+    if is_htmx(request) and request.GET.get("seen") == _version(line):
+        return nothing_new()
+    return scoring_screen(request, _desk(request, line))
+
+
+@answers_phones
+def _enter_game(request: HttpRequest, match_id: int, number: int) -> HttpResponse:
+    card, desk, pad = _take(request, match_id, number)
     if from_outbox(request):
-        return receipt(request, card, take_entry(request, desk).all_problems())
-    return scoring_screen(request, desk)
+        return receipt(request, card, pad.all_problems())
+    return answer_entry(request, desk, pad)
 
 
 @require_POST
-@card_view
-def game_result(request: HttpRequest, card: Card, number: int) -> HttpResponse:
+@answers_phones
+def game_result(request: HttpRequest, match_id: int, number: int) -> HttpResponse:
     """An entry made on the card itself, without opening the game."""
-    desk = _desk(request, line_or_404(card, number))
-    pad = take_entry(request, desk)
+    card, desk, pad = _take(request, match_id, number)
     if from_outbox(request):
         return receipt(request, card, pad.all_problems())
     if not pad.errors and not is_htmx(request):
