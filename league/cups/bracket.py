@@ -151,6 +151,17 @@ def play_out(
     return rounds
 
 
+def play_preliminaries(
+    entrants: Mapping[int, Place[E]], draw: Sequence[int], results: Results[E]
+) -> list[Pairing[E]]:
+    """The ties that latecomers play for a place. They are numbered after all the others."""
+    pairs = list(zip(draw[::2], draw[1::2], strict=True))
+    return [
+        _tie(number, entrants.get(home), entrants.get(away), 0, results)
+        for number, (home, away) in enumerate(pairs, len(entrants) - len(pairs))
+    ]
+
+
 def losers(rounds: Sequence[Sequence[Pairing[E]]]) -> dict[int, Place[E]]:
     """By the number of their tie: the entrants to a plate."""
     return {tie.number: tie.loser for pairings in rounds for tie in pairings if tie.number}

@@ -54,6 +54,7 @@ class Chart:
     knockout: Knockout
     columns: list[Column]
     groups: list[tuple[Group, list[Box]]]  # each with its matches
+    preliminaries: list[Box]
 
     @property
     def is_tree(self) -> bool:
@@ -81,15 +82,9 @@ def format_words(cup: Cup) -> dict[str, str]:
     return found
 
 
-def _figures(result: TieResult) -> tuple[int, int] | None:
-    """A night's winner is often given without the legs, and 1–0 would misstate a best of five."""
-    match = result.match
-    lacks_legs = match.rulebook.format.scored_in_legs and not (result.score and result.score.legs)
-    return None if lacks_legs and match.competition.one_night else result.figures
-
-
 def _numbered(knockout: Knockout) -> dict[int | None, Pairing[Entrant]]:
-    stages = (stage for stage in knockout.stages if not stage.round.is_second_leg)
+    every = knockout.early_stages + knockout.stages
+    stages = (stage for stage in every if not (stage.round.is_second_leg or stage.round.is_groups))
     return {tie.number: tie for stage in stages for tie in stage.pairings if tie.number}
 
 
@@ -116,7 +111,7 @@ def _chart(
 
     def box(pairing: Pairing[Entrant], result: TieResult | None) -> Box:
         places = [pairing.home, pairing.away] if pairing.number else [pairing.home]
-        figures = (result and _figures(result)) or (None, None)
+        figures = (result and result.figures) or (None, None)
         is_first_leg = result and not (result.is_decisive or result.tie.round.is_groups)
         winner = None if is_first_leg or not pairing.number else pairing.winner
         names = [
@@ -142,8 +137,8 @@ def _chart(
         for stage in knockout.stages
     ]
     matches = [
-        (pairing.home, box(pairing, stage.results[pairing.number]))
-        for stage in knockout.group_stages
+        (pairing.home, box(pairing, stage.results.get(pairing.number)))
+        for stage in knockout.early_stages
         for pairing in stage.pairings
     ]
     groups = [
@@ -151,4 +146,4 @@ def _chart(
         for group in knockout.groups
         for sides in [{line.entrant for line in group.lines}]
     ]
-    return Chart(knockout, columns, groups)
+    return Chart(knockout, columns, groups, [] if groups else [each for _, each in matches])

@@ -13,9 +13,9 @@ from league.access.actors import Actor
 from league.cards.models import Card, delete_games
 from league.common.errors import Refusal
 from league.cups import bracket
-from league.cups.formats import rulebook_for
+from league.cups.formats import group_rulebook, rulebook_for
 from league.cups.groups import LARGEST_GROUP, PLAY_OFF_KEY
-from league.cups.models import GROUP_STAGE, Cup, Round, Ticket, Tie
+from league.cups.models import BEFORE_THE_KNOCKOUT, Cup, Round, Ticket, Tie
 from league.cups.queries import Stage, TieResult, feeders, identity, stages_of, ties_with_cards
 from league.fixtures.models import Match, on_record
 from league.fixtures.rounds import round_robin
@@ -73,7 +73,9 @@ def play_offs_beside(entrant: Entrant) -> QuerySet[PlayOffPlace]:
 
 
 def rulebook_of(cup: Cup, stage: Stage) -> Rulebook | None:
-    pairings = 0 if stage.round.is_groups else len(stage.pairings)
+    if stage.round.is_groups:
+        return group_rulebook(cup)
+    pairings = len(stage.pairings) if stage.round.in_knockout else 0
     return rulebook_for(cup, final=stage.is_final, pairings=pairings)
 
 
@@ -206,7 +208,7 @@ def _lay_groups(cup: Cup, draw: Sequence[int]) -> None:
         )
     cup.group_rules = cup.season.rulebook_data
     cup.save(update_fields=["group_rules"])
-    entrants, rulebook = cup.competition.entrants.in_bulk(), rulebook_for(cup, final=False)
+    entrants, rulebook = cup.competition.entrants.in_bulk(), group_rulebook(cup)
     rounds: list[Round] = []
     for group in range(cup.groups):
         sides = [entrants[pk] for pk in draw[group :: cup.groups]]
@@ -221,7 +223,7 @@ def _lay_groups(cup: Cup, draw: Sequence[int]) -> None:
 
 def add_group_round(cup: Cup, part: int) -> Round:
     name = f"Group round {part + 1}"
-    return cup.competition.rounds.create(number=GROUP_STAGE, part=part, name=name, draw=[])
+    return cup.competition.rounds.create(number=BEFORE_THE_KNOCKOUT, part=part, name=name, draw=[])
 
 
 def lay_plate(cup: Cup) -> None:
@@ -277,7 +279,7 @@ def draw_round(
 
 def stage_of(cup: Cup, cup_round: Round) -> Stage:
     for stage in stages_of(cup):
-        if stage.round == cup_round and not (cup_round.is_groups or cup_round.is_second_leg):
+        if stage.round == cup_round and cup_round.in_knockout and not cup_round.is_second_leg:
             return stage
     raise Refusal("That round is no longer in this cup.")
 

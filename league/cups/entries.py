@@ -26,9 +26,9 @@ from league.cups.draws import (
     require_unplayed,
     round_names,
 )
-from league.cups.formats import rulebook_for
+from league.cups.formats import group_rulebook
 from league.cups.groups import LARGEST_GROUP
-from league.cups.models import GROUP_STAGE, Cup, Round, TablePlaces, Ticket, Tie
+from league.cups.models import BEFORE_THE_KNOCKOUT, Cup, Round, TablePlaces, Ticket, Tie
 from league.cups.queries import entrants_of
 from league.fixtures.models import Match
 from league.fixtures.operations import keep_past_pubs
@@ -89,7 +89,7 @@ def tell_namesakes_apart(season: Season) -> None:
 
 
 def enter(cup: Cup, entrants: Sequence[Entrant], busy: Collection[int] = ()) -> None:
-    """Save new entrants, under `lock_cup`. None of them takes the bye of a `busy` entrant."""
+    """Save new entrants, under `lock_cup`. A latecomer is not drawn against a `busy` entrant."""
     Entrant.objects.bulk_create(entrants)
     if cup.kind != Cup.Kind.TEAMS:
         tell_namesakes_apart(cup.season)
@@ -97,7 +97,7 @@ def enter(cup: Cup, entrants: Sequence[Entrant], busy: Collection[int] = ()) -> 
         if cup.groups:
             _join_a_group(cup, late)
         else:
-            take_a_bye(cup, late, busy)
+            _join_the_knockout(cup, late, busy)
 
 
 def _remove(cup: Cup, entrants: Sequence[Entrant]) -> None:
@@ -191,7 +191,7 @@ def teams_placed(places: TablePlaces) -> tuple[list[Team], list[Team]]:
     return teams, level
 
 
-# Joining a cup after its draw: in the smallest group, or by playing a side that had a bye.
+# Joining a cup after its draw: in the smallest group, or against a side that has yet to play.
 
 
 def _join_a_group(cup: Cup, late: Entrant) -> None:
@@ -202,13 +202,13 @@ def _join_a_group(cup: Cup, late: Entrant) -> None:
     if len(smallest) >= LARGEST_GROUP:
         raise Refusal(f"There is no room for {late}: a group has {LARGEST_GROUP} sides at most.")
     ties = Tie.objects.filter(round__competition=cup.competition)
-    if begun := ties.filter(BEGUN).exclude(round__number=GROUP_STAGE).first():
+    if begun := ties.filter(BEGUN).exclude(round__number=BEFORE_THE_KNOCKOUT).first():
         raise Refusal(f"It is too late for {late} to enter: {begun} has begun.")
     number = max(ticket.number for ticket in tickets) + 1
     Ticket.objects.create(entrant=late, number=number, group=members.index(smallest))
     play_offs_beside(late).delete()
 
-    rounds = list(cup.competition.rounds.filter(number=GROUP_STAGE))
+    rounds = list(cup.competition.rounds.filter(number=BEFORE_THE_KNOCKOUT))
     stored = ties.filter(round__in=rounds).values_list("round__part", "match__home", "match__away")
     booked = {(part, side) for part, *sides in stored for side in sides}
     pairs = [(late, other) if n % 2 else (other, late) for n, other in enumerate(smallest)]
@@ -218,33 +218,51 @@ def _join_a_group(cup: Cup, late: Entrant) -> None:
         booked |= {(part, home.pk), (part, away.pk)}
         if part == len(rounds):
             rounds.append(add_group_round(cup, part))
-        add_tie(rounds[part], home, away, rulebook_for(cup, final=False))
+        add_tie(rounds[part], home, away, group_rulebook(cup))
 
 
-def take_a_bye(cup: Cup, late: Entrant, busy: Collection[int] = ()) -> None:
-    """Draw a late entrant against a side that had a bye. `lock_cup` then makes their tie."""
-    first, *later = cup.competition.rounds.filter(part=0)
-    old = first.draw or []
-    byes = [line[0] for line in bracket.pair_off(old) if len(line) == 1]
-    played = Tie.objects.filter(BEGUN, round__competition=cup.competition)
-    waiting = Ticket.objects.filter(entrant__competition=cup.competition, number__in=byes).exclude(
-        Q(entrant__in=played.values("match__home"))
-        | Q(entrant__in=played.values("match__away"))
-        | Q(entrant__in=busy)
-    )
-    if not waiting:
+def _join_the_knockout(cup: Cup, late: Entrant, busy: Collection[int]) -> None:
+    """Against a side with a bye or, at a night, any that is free. `lock_cup` then makes the tie."""
+    rounds = cup.competition.rounds.filter(part=0)
+    first, *later = rounds.exclude(number=BEFORE_THE_KNOCKOUT)
+    tickets = Ticket.objects.filter(entrant__competition=cup.competition)
+    begun = Tie.objects.filter(BEGUN, round__competition__in=cup.competitions)
+    played = {pk for sides in begun.values_list("match__home", "match__away") for pk in sides}
+    preliminary = rounds.filter(number=BEFORE_THE_KNOCKOUT).first()
+    paired = preliminary.draw if preliminary else []
+    free = [
+        ticket.number
+        for ticket in tickets.order_by("number")
+        if ticket.entrant_id not in {*played, *busy} and ticket.number not in paired
+    ]
+    byes = [line[0] for line in bracket.pair_off(first.draw) if len(line) == 1 and line[0] in free]
+    number = max(ticket.number for ticket in tickets) + 1
+    Ticket.objects.create(entrant=late, number=number)
+    if byes and not (cup.is_a_night and cup.plate and begun.filter(round__competition=cup.plate)):
+        _take_a_bye(cup, first, later[0], SystemRandom().choice(byes), number)
+    elif not cup.is_a_night:
         raise Refusal(
             f"There is no bye left for {late} to take. If nothing has been played, undo the draw."
         )
-    ticket = Ticket.objects.create(entrant=late, number=max(old) + 1)
-    opponent = SystemRandom().choice(waiting).number
-    first.draw, moved = bracket.with_late_entry(old, opponent, ticket.number)
+    elif free:
+        draw = {"draw": [*paired, SystemRandom().choice(free), number], "name": "Preliminary round"}
+        cup.competition.rounds.update_or_create(number=BEFORE_THE_KNOCKOUT, defaults=draw)
+    else:
+        raise Refusal(
+            f"There is nobody left for {late} to play: everyone has played, or has been called. "
+            "To make room, put back a first tie that has not begun, and sign them in again."
+        )
+
+
+def _take_a_bye(cup: Cup, first: Round, second: Round, opponent: int, late: int) -> None:
+    """The sides are given by their tickets' numbers."""
+    first.draw, moved = bracket.with_late_entry(first.draw, opponent, late)
     first.save(update_fields=["draw"])
     for part, name in enumerate(round_names(cup, 1, len(first.draw))):
         cup.competition.rounds.filter(number=1, part=part).update(name=name)
-    if later[0].draw:
-        later[0].draw = [moved[position] for position in later[0].draw]
-        later[0].save(update_fields=["draw"])
+    if second.draw:
+        second.draw = [moved[position] for position in second.draw]
+        second.save(update_fields=["draw"])
     if cup.plate:
         _lay_plate_again(cup)
 

@@ -70,6 +70,16 @@ def rulebook_for(cup: Cup, *, final: bool, pairings: int = 0) -> Rulebook | None
     return Rulebook(card, (Table("cup", "Cup", tuple(part.key for part in card.sections)),))
 
 
+def group_rulebook(cup: Cup) -> Rulebook | None:
+    """The same for a group match, whose card asks for legs if the league's main table uses them."""
+    own = rulebook_for(cup, final=False)
+    if own is None or cup.kind != Cup.Kind.TEAMS:
+        return own
+    league = cup.ranked_by
+    scheme, tie_breaks = league.parts(league.main_table)[0].scheme, league.main_table.tie_breaks
+    return replace(own, tables=(replace(own.tables[0], scheme=scheme, tie_breaks=tie_breaks),))
+
+
 def describe(card: MatchFormat) -> str:
     if not card.games:
         return "A match score only"

@@ -1,21 +1,22 @@
 """A cup's groups: each one's table, under the league's tie-breaks, and who goes through."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, takewhile
 from string import ascii_uppercase
 
 from league.cards.scoreline import Part, Scoreline, worth
 from league.fixtures.models import Match
 from league.seasons.models import Entrant
 from league.seasons.points import PointsScheme
-from league.seasons.ranking import Meeting, rank, records
+from league.seasons.ranking import Meeting, Place, Played, rank, records
 from league.seasons.rulebook import Rulebook
-from league.seasons.tie_breaks import Record
+from league.seasons.tie_breaks import TIE_BREAKS, Record
 
 MOST_GROUPS = len(ascii_uppercase)
 LARGEST_GROUP = 12
 PLAY_OFF_KEY = "group"  # in place of a table's key, on a `PlayOffPlace`
+NEED_NO_SCORES = ("wins", "away-wins", "head-to-head", "play-off")  # tie-breaks
 
 
 def group_name(number: int) -> str:
@@ -36,6 +37,7 @@ class Group:
     lines: list[Line]
     qualifiers: int
     is_played: bool
+    in_doubt: list[Match]  # those whose legs were not given, and could split level sides
 
     @property
     def name(self) -> str:
@@ -49,6 +51,11 @@ class Group:
             if self.is_played and position <= self.qualifiers and len(sides) > 1:
                 return sides
         return []
+
+    @property
+    def legs_wanted(self) -> list[Match]:
+        """The matches whose legs could settle those places with no play-off."""
+        return [match for match in self.in_doubt if set(match.sides) & set(self.level)]
 
     @property
     def had_play_off(self) -> bool:
@@ -75,7 +82,8 @@ def rank_group(
         for match, scoreline in matches
         if scoreline
     ]
-    places = rank(records(by_id, played), played, rulebook.main_table.tie_breaks)
+    unknown = [match for match, scoreline in matches if scoreline and not _has_legs(scoreline)]
+    places, in_doubt = _rank(by_id, played, rulebook.main_table.tie_breaks, unknown)
     lines: list[Line] = []
     for _, sharing in groupby(places, lambda place: place.position):
         level = list(sharing)
@@ -92,7 +100,35 @@ def rank_group(
                 lines.append(Line(position, by_id[place.team], record, why))
                 why = ""
             why = "a play-off"
-    return Group(number, lines, qualifiers, len(played) == len(matches))
+    return Group(number, lines, qualifiers, len(played) == len(matches), in_doubt)
+
+
+def _has_legs(scoreline: Scoreline) -> bool:
+    return all(score.legs for score in scoreline.sections.values())
+
+
+def _rank(
+    sides: Iterable[int], played: list[Played], tie_breaks: Sequence[str], unknown: list[Match]
+) -> tuple[list[Place], list[Match]]:
+    """Sides stay level at a tie-break that needs legs which one of their matches does not have.
+
+    It also gives those of the `unknown` matches whose legs some tie-break needs.
+    """
+    in_legs = any(match.rulebook.format.scored_in_legs for match in unknown)
+
+    def is_known(name: str) -> bool:
+        return name in NEED_NO_SCORES if in_legs else not TIE_BREAKS[name].counts_legs
+
+    totals, known = records(sides, played), list(takewhile(is_known, tie_breaks))
+    places = rank(totals, played, tie_breaks)
+    if not unknown or len(known) == len(tie_breaks):
+        return places, []
+    unsure, sure = {pk for m in unknown for pk in (m.home_id, m.away_id)}, []
+    for position, sharing in groupby(rank(totals, played, known), lambda place: place.position):
+        level = list(sharing)
+        is_in_doubt = any(place.team in unsure for place in level)
+        sure += level if is_in_doubt else places[position - 1 :][: len(level)]
+    return sure, unknown
 
 
 def _meeting(match: Match, scoreline: Scoreline, rulebook: Rulebook) -> Meeting:
@@ -107,4 +143,8 @@ def _meeting(match: Match, scoreline: Scoreline, rulebook: Rulebook) -> Meeting:
     home, away = met.home, met.away
     legs = None if home.legs is None or away.legs is None else (home.legs, away.legs)
     shown = match.rulebook.format.shown_score((home.games, away.games), legs)
-    return Meeting.of(home._replace(games=shown[0]), away._replace(games=shown[1]))
+    met = Meeting.of(home._replace(games=shown[0]), away._replace(games=shown[1]))
+    if legs is None and match.rulebook.format.scored_in_legs:  # a win, by no known score
+        blank = {"games_for": 0, "games_against": 0}
+        return Meeting(home, away, *(each._replace(**blank) for each in met[2:]))
+    return met

@@ -8,9 +8,10 @@ from league.cards.models import Side
 from league.clubs.models import Pub
 from league.fixtures.models import Match
 from league.seasons.models import Competition, Entrant, Season
+from league.seasons.rulebook import Rulebook
 
 HOW_LENGTH = 80
-GROUP_STAGE = 0  # the number that all its rounds share
+BEFORE_THE_KNOCKOUT = 0  # the number of every round of the groups, or of the preliminary round
 
 
 class Cup(models.Model):
@@ -80,6 +81,11 @@ class Cup(models.Model):
         return self.competition.one_night
 
     @property
+    def ranked_by(self) -> Rulebook:
+        """Whose main table gives its groups their points and tie-breaks."""
+        return Rulebook.from_data(self.group_rules or self.season.rulebook_data)
+
+    @property
     def entry_words(self) -> str:
         """Which places in a table put a team in it, if any do."""
         return str(getattr(self, "table_places", ""))
@@ -124,7 +130,11 @@ class Ticket(models.Model):
 
 
 class Round(models.Model):
-    """One night's ties. A second leg, or a later night of the groups, is a further `part`."""
+    """One night's ties. A second leg, or a later night of the groups, is a further `part`.
+
+    A preliminary round's draw lists tickets in pairs. The winner of each pair takes the place that
+    its first ticket has in the first round.
+    """
 
     competition = models.ForeignKey(Competition, models.CASCADE, related_name="rounds")
     number = models.PositiveSmallIntegerField()
@@ -150,11 +160,19 @@ class Round(models.Model):
 
     @property
     def is_groups(self) -> bool:
-        return self.number == GROUP_STAGE
+        return self.number == BEFORE_THE_KNOCKOUT and not self.draw
+
+    @property
+    def is_preliminary(self) -> bool:
+        return self.number == BEFORE_THE_KNOCKOUT and bool(self.draw)
+
+    @property
+    def in_knockout(self) -> bool:
+        return self.number != BEFORE_THE_KNOCKOUT
 
     @property
     def is_second_leg(self) -> bool:
-        return self.part > 0 and not self.is_groups
+        return self.part > 0 and self.in_knockout
 
 
 class Tie(models.Model):

@@ -206,7 +206,7 @@ def _in_order(cup: Cup) -> Iterator[tuple[Round, Round]]:
     for knockout in knockouts:
         rounds = [stage.round for stage in knockout.stages]
         yield from combinations(rounds, 2)
-        yield from product((stage.round for stage in knockout.group_stages), rounds)
+        yield from product((stage.round for stage in knockout.early_stages), rounds)
     if cup.plate and (plate := knockouts[1].stages):
         first = plate[0].round
         lines = bracket.pair_off(first.draw) if first.draw else []

@@ -15,10 +15,9 @@ from league.cards.scoreline import SectionScore, sent_scoreline
 from league.cups import bracket
 from league.cups.bracket import Awaited, Pairing, Place, Through
 from league.cups.groups import PLAY_OFF_KEY, Group, rank_group
-from league.cups.models import GROUP_STAGE, Cup, Round, Ticket, Tie
+from league.cups.models import BEFORE_THE_KNOCKOUT, Cup, Round, Ticket, Tie
 from league.fixtures.models import Match
 from league.seasons.models import Competition, Entrant, PlayOffPlace, Season
-from league.seasons.rulebook import Rulebook
 
 BY_SIDE = {Side.HOME.value: Through.HOME, Side.AWAY.value: Through.AWAY}
 OTHER_WAY: dict[Through | None, Through] = {Through.HOME: Through.AWAY, Through.AWAY: Through.HOME}
@@ -70,8 +69,14 @@ class TieResult:
 
     @property
     def figures(self) -> tuple[int, int] | None:
-        """The score to show: for a tie of one game, its legs."""
-        return None if self.absent else self.shown
+        """The score to show: for a tie of one game, its legs. 1–0 would misstate a best of five."""
+        is_unknown = self.lacks_legs and (self.match.competition.one_night or self.legs_can_count)
+        return None if self.absent or is_unknown else self.shown
+
+    @property
+    def legs_can_count(self) -> bool:
+        """Whether the margin can matter: in a group, or over two legs."""
+        return bool(self.first_leg) or not self.is_decisive
 
     @property
     def is_decisive(self) -> bool:
@@ -88,6 +93,17 @@ class TieResult:
         if not self.score:
             return None
         return self.match.rulebook.format.shown_score(self.score.games, self.score.legs)
+
+    @property
+    def lacks_legs(self) -> bool:
+        """Whether it is one game of several legs, and only its winner was given."""
+        return bool(
+            self.score and not self.score.legs and self.match.rulebook.format.scored_in_legs
+        )
+
+    @property
+    def aggregate_lacks_legs(self) -> bool:
+        return bool(self.first_leg and (self.lacks_legs or self.first_leg.lacks_legs))
 
     @property
     def aggregate(self) -> tuple[int, int] | None:
@@ -156,6 +172,10 @@ class TieResult:
             return f"{self.winner} {words}{f': {self.tie.how}' if self.tie.how else ''}"
         if self.aggregate and self.through is not Through.NEITHER:
             most, fewest = sorted(self.aggregate, reverse=True)
+            if self.aggregate_lacks_legs and not self.absent and not fewest:
+                return f"{self.winner} won both matches"
+            if self.aggregate_lacks_legs and self.is_level:
+                return "One win each: it needs the legs of both, or else a decider"
             if self.is_level:
                 return f"{most}–{fewest} on aggregate: it needs a decider"
             walkover = f"{self._why_awarded}. " if self.absent else ""
@@ -213,7 +233,7 @@ class Stage:
 
     @property
     def is_final(self) -> bool:
-        return len(self.pairings) == 1 and not self.round.is_groups
+        return len(self.pairings) == 1 and self.round.in_knockout
 
     @property
     def is_over(self) -> bool:
@@ -236,7 +256,7 @@ class Knockout:
 
     competition: Competition
     stages: list[Stage]
-    group_stages: list[Stage]
+    early_stages: list[Stage]  # the rounds of the groups, or a preliminary round
     groups: list[Group]
 
     @property
@@ -250,7 +270,7 @@ class Knockout:
     @property
     def current(self) -> Stage | None:
         """The first round that is still to be finished."""
-        return next((each for each in self.group_stages + self.stages if not each.is_over), None)
+        return next((each for each in self.early_stages + self.stages if not each.is_over), None)
 
 
 def _known(place: Place[Entrant]) -> Entrant | None:
@@ -271,7 +291,7 @@ def read_cup(cup: Cup) -> list[Knockout]:
 
 def stages_of(cup: Cup) -> Iterator[Stage]:
     return (
-        stage for knockout in read_cup(cup) for stage in knockout.group_stages + knockout.stages
+        stage for knockout in read_cup(cup) for stage in knockout.early_stages + knockout.stages
     )
 
 
@@ -295,22 +315,24 @@ def _read(cup: Cup, competition: Competition, hat: Hat, tickets: Iterable[Ticket
     every_round = list(competition.rounds.select_related("venue"))
     stored = [TieResult(tie) for tie in ties_with_cards().filter(round__competition=competition)]
     ties = {_key(each.tie.round, *each.match.sides): each for each in stored}
-    rounds = [each for each in every_round if not (each.is_groups or each.part)]
+    rounds = [each for each in every_round if each.in_knockout and not each.part]
+    preliminary = next((each for each in every_round if each.is_preliminary), None)
+    by_number = {each.number: each for each in every_round if not each.part}
     second_legs = {each.number: each for each in every_round if each.is_second_leg}
 
     def through(number: int, home: Entrant, away: Entrant) -> Through | None:
         if second_leg := second_legs.get(number):
             result = ties.get(_key(second_leg, away, home))
             return OTHER_WAY.get(result.through, result.through) if result else None
-        result = ties.get(_key(rounds[number - 1], home, away))
+        result = ties.get(_key(by_number[number], home, away))
         return result.through if result else None
 
     def stage(each: Round, hat: Hat, pairings: list[Pairing[Entrant]]) -> Stage:
         keys = {tie.number: _key(each, *tie.sides) for tie in pairings if tie.sides}
         return Stage(each, hat, pairings, {n: ties[key] for n, key in keys.items() if key in ties})
 
-    group_stages = [_group_stage(each, stored) for each in every_round if each.is_groups]
-    groups = _groups(cup, tickets, stored) if group_stages else []
+    early_stages = [_group_stage(each, stored) for each in every_round if each.is_groups]
+    groups = _groups(cup, tickets, stored) if early_stages else []
     if groups:
         hat = {
             place * len(groups) + group.number: group.through(place)
@@ -318,6 +340,10 @@ def _read(cup: Cup, competition: Competition, hat: Hat, tickets: Iterable[Ticket
             for group in groups
             for place in range(min(cup.qualifiers, len(group.lines)))
         }
+    if preliminary:
+        pairings = bracket.play_preliminaries(hat, preliminary.draw, through)
+        early_stages = [stage(preliminary, {}, pairings)]
+        hat = {**hat, **{k: p.winner for k, p in zip(preliminary.draw[::2], pairings, strict=True)}}
     if rounds and rounds[0].draw:  # an entrant deleted since the draw leaves an empty place
         hat = {key: hat.get(key) for key in rounds[0].draw}
     stages = []
@@ -329,7 +355,7 @@ def _read(cup: Cup, competition: Competition, hat: Hat, tickets: Iterable[Ticket
             turned = [replace(p, home=p.away, away=p.home) if p.number else p for p in pairings]
             stages.append(stage(second_leg, hat, turned))
         hat = {position: pairing.winner for position, pairing in enumerate(pairings)}
-    return Knockout(competition, stages, group_stages, groups)
+    return Knockout(competition, stages, early_stages, groups)
 
 
 def _key(cup_round: Round, home: Entrant, away: Entrant) -> tuple[int | None, ...]:
@@ -352,7 +378,7 @@ def _groups(cup: Cup, tickets: Iterable[Ticket], stored: Iterable[TieResult]) ->
         if each.tie.round.is_groups
     ]
     in_order, groups = sorted(tickets, key=attrgetter("number")), []
-    rulebook = Rulebook.from_data(cup.group_rules or cup.season.rulebook_data)
+    rulebook = cup.ranked_by
     for number in range(cup.groups):
         sides = [ticket.entrant for ticket in in_order if ticket.group == number]
         matches = [(match, scoreline) for match, scoreline in played if match.home in sides]
@@ -380,7 +406,7 @@ def cup_winners(season: Season) -> list[tuple[Competition, Entrant | None, Entra
     # Nobody has won while a knockout tie waits for its result, so that cup need not be read.
     waiting = Tie.objects.filter(
         round__competition__season=season, second_leg=None, match__card__sent_at=None
-    ).exclude(round__number=GROUP_STAGE)
+    ).exclude(round__number=BEFORE_THE_KNOCKOUT)
     unfinished = set(waiting.values_list("round__competition", flat=True).distinct())
     found: list[tuple[Competition, Entrant | None, Entrant | None]] = []
     for cup in cups_of(season):

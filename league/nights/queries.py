@@ -92,6 +92,10 @@ class NightTie:
         return self.line.game.winner if self.line and not self.result.absent else None
 
     @property
+    def game_won_by(self) -> Entrant | None:
+        return None if self.game_winner is None else self.match.sides[self.game_winner]
+
+    @property
     def legs(self) -> str:
         """Such as "2–1", if they are known and there was more than one to play."""
         game = self.line.game if self.line and self.game_winner is not None else None
@@ -184,6 +188,14 @@ class Evening:
         """The latest first."""
         over = (tie for tie in self.ties.values() if tie.call.finished)
         return sorted(over, key=lambda tie: -tie.call.finished)
+
+    @property
+    def legs_wanted(self) -> list[NightTie]:
+        """Results given with no legs, where those could settle who goes through."""
+        wanted = [match for group in self.open_groups for match in group.legs_wanted]
+        for result in (tie.result for tie in self.ties.values() if tie.result.needs_decider):
+            wanted += [leg.match for leg in (result.first_leg, result) if leg and leg.lacks_legs]
+        return [self.ties[match.pk] for match in wanted]
 
     @cached_property
     def entrants(self) -> list[Entrant]:

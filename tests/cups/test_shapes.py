@@ -106,9 +106,42 @@ def test_a_win_with_no_legs_is_not_outweighed_by_one_with_legs():
     second = on_boards(night)[0].pk
     tap(night, "legs", second, 1, 2, 0)  # the other player, who is at home now
     assert evening(night).ties[second].result.needs_decider
+    assert [tie.pk for tie in evening(night).legs_wanted] == [first]
     tap(night, "legs", first, 1, 2, 1)
     result = evening(night).ties[second].result
     assert (result.aggregate, result.winner) == ((3, 2), result.match.home)
+
+
+def test_a_group_win_with_no_legs_decides_no_place_until_they_are_given():
+    league = usual_night()
+    night = start_night(league, ["Ann Ash", "Eve Elm", "Fred Fir"], groups=1, legs=5)
+    draw(night, by=HOST)
+
+    def win(winner, loser, legs=None):
+        ties = evening(night).ties.values()
+        [tie] = [t for t in ties if {winner, loser} == {s.name[:3] for s in t.match.sides}]
+        side = int(tie.match.away.name.startswith(winner))
+        tap(night, "won", tie.pk, 1, side)
+        if legs:
+            tap(night, "legs", tie.pk, 1, *legs[:: 1 - 2 * side])
+
+    def table():
+        lines = read_cup(night.cup)[0].groups[0].lines
+        return {e.entrant.name[:3]: (e.position, e.record.difference) for e in lines}
+
+    # If Ann's win counted 1-0 she would be second, below Eve. At 3-0 she is top.
+    win("Ann", "Eve")
+    win("Eve", "Fre", (3, 1))
+    win("Fre", "Ann", (3, 2))
+    assert table() == {"Ann": (1, -1), "Eve": (1, 2), "Fre": (1, -1)}
+    assert on_boards(night) == [None, None]
+    organiser = Visitor(night.address("run-night"), signed_in(league.secretary))
+    assert "It needs the legs of" in organiser.text
+    [wanted] = evening(night).legs_wanted
+    assert "Ann Ash won" in organiser.text.partition("By how many legs?")[0][-60:]
+    tap(night, "legs", wanted.pk, 1, *(3, 0)[:: 1 - 2 * wanted.game_winner])
+    assert table() == {"Ann": (1, 2), "Fre": (2, -1), "Eve": (3, -1)}  # Fred won 4 legs, Eve 3
+    assert evening(night).legs_wanted == []
 
 
 def test_a_rounds_length_holds_until_a_later_round_has_its_own():

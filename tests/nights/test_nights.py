@@ -83,6 +83,8 @@ def test_a_result_calls_the_next_tie_and_its_undo_puts_everything_back():
     assert card_lists(league.league).tonight[0].match == league.match
     assert len(card_lists(league.league).tonight + card_lists(league.league).sent) == 1
     assert read_season(league.season).played == []
+    feed = Client().get(f"/leagues/{league.league.slug}/{league.season.slug}/fixtures.ics").text
+    assert feed.count("BEGIN:VEVENT") == 2  # the league's match, and the night as one event
     assert games_in_season(league.season) == []
     assert len(games_in_season(league.season, with_cups=True)) == 2 * 7  # for trophies that say so
     assert final.match.home.name in Visitor(f"/honours/{league.league.slug}/").text
@@ -118,9 +120,31 @@ def test_a_latecomer_takes_a_bye_but_not_from_someone_who_is_on_a_board():
     assert [tie.pk for tie in on_boards(night)] == [tie.pk for tie in on]
     [late] = evening(night).waiting
     assert (late.match.away.name, late.match.date) == ("Len Late", night.date)
-    with pytest.raises(Refusal, match="no bye left"):
+
+
+@pytest.mark.parametrize("settings", [{}, {"fresh_draw": True, "plate_rounds": 1}])
+def test_with_no_bye_a_latecomer_plays_someone_uncalled_for_their_place(settings):
+    league, night = drawn(EIGHT[:4], boards=1, final_legs=7, **settings)
+    [on], [uncalled] = on_boards(night), evening(night).waiting
+    for name in ("Len Late", "Lil Later"):
+        sign_in_by_name(night, name, by=HOST)
+    extra = evening(night).waiting
+    assert [tie.match.away.name for tie in extra] == ["Len Late", "Lil Later"]
+    assert {tie.match.home for tie in extra} == set(uncalled.match.sides)
+    assert {(tie.match.round_name, tie.match.date) for tie in extra} == {
+        ("Preliminary round", night.date)
+    }
+    assert f"{extra[0].match.home} or Len Late" in Visitor(night.get_absolute_url()).text
+    with pytest.raises(Refusal, match="nobody left for Tom Toolate to play"):
         sign_in_by_name(night, "Tom Toolate", by=HOST)
     assert not night.league.players.filter(name="Tom Toolate").exists()
+
+    assert on_boards(night)[0].pk == on.pk
+    ties = play_out(night, lambda tie: 1).ties.values()
+    main = [tie for tie in ties if tie.match.competition == night.cup.competition]
+    assert sorted(tie.line.game.best_of for tie in main) == [3, 3, 3, 3, 7]
+    assert {"Len Late", "Lil Later"} in [{side.name for side in tie.match.sides} for tie in main]
+    assert cup_winners(league.season)[0][1] == main[-1].match.away
 
 
 def test_the_odd_one_out_in_blind_pairs_plays_alone_until_a_latecomer_joins_them():
