@@ -12,6 +12,9 @@ import io
 import re
 from collections import Counter
 from contextlib import contextmanager
+from itertools import combinations
+
+from django.db import transaction
 
 from tests.simulator import model, site
 from tests.simulator.model import AWAY, HOME, SIDES, Match, Unknown
@@ -39,6 +42,10 @@ def check(world):
     listed = read_matches(world)
     if world.season.cups:
         adopt(world, lambda match: match.cup and not match.begun, listed, dates_too=False)
+    for tie in world.matches:
+        if tie.first_leg and tie.first_leg.has_result and not tie.has_result:
+            # It loses its night if the first leg was played later than that.
+            tie.date, tie.planned_for = Unknown(tie.date, None), Unknown()
     _check_matches(world, listed)
     _check_tables(world)
     _check_clashes(world)
@@ -77,6 +84,16 @@ def undone(world, *addresses):
     world.clashes = clashes
 
 
+@contextmanager
+def rolled_back(world):
+    """For trying something that the model does not follow."""
+    touched = list(world.touched)
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
+    world.touched = touched
+
+
 def _expect_same_text(what, shown, expected):
     if shown != expected:
         at = next((n for n, c in enumerate(shown) if c != expected[n : n + 1]), len(shown))
@@ -93,8 +110,10 @@ def _date(text):
 
 
 def read_matches(world):
+    """But for the nights' ties, which `steps.nights` compares."""
     listed = world.visitor.open(world.api("matches")).response.json()["matches"]
-    return {each["id"]: each for each in listed}
+    nights = [night.slug for night in world.season.nights]
+    return {each["id"]: each for each in listed if each["competition"]["slug"] not in nights}
 
 
 def adopt(world, may_change, listed=None, *, dates_too=True):
@@ -113,6 +132,12 @@ def adopt(world, may_change, listed=None, *, dates_too=True):
         slug = shown["competition"]["slug"]
         rules = cup.rules if cup else world.season.rules_of(slug)
         new = Match(id, slug, _sides(world, shown), rules, Unknown(), Unknown(), Unknown(), cup)
+        new.round = shown["round"] if cup else ""
+        if new.round.endswith("second leg"):
+            first = slug, new.round.replace("second", "first"), new.sides[::-1]
+            found = [m for m in matches.values() if (m.competition, m.round, m.sides) == first]
+            expect(found, f"{new} is a second leg, with no first")
+            new.first_leg = found[0]
         if may_change(new):
             matches[id] = new
 
@@ -218,10 +243,40 @@ def expect_no_new_clash(world):
         expect((date, need) in world.clashes, f"{matches} all need {need} on {date}, unwarned")
 
 
+def groups_of(world, cup):
+    """The matches of each group."""
+    ties, groups = [m for m in world.matches if m.cup is cup and m.in_group], {}
+    for tie in ties:
+        members = frozenset(side for m in ties if set(m.sides) & set(tie.sides) for side in m.sides)
+        groups.setdefault(members, []).append(tie)
+    expect_same(f"How many groups the {cup.name} has", len(groups), cup.groups)
+    all_play_all = Counter(frozenset(pair) for each in groups for pair in combinations(each, 2))
+    expect_same("The group matches", Counter(frozenset(m.sides) for m in ties), all_play_all)
+    return list(groups.values())
+
+
+def group_state(cup, matches):
+    """Who is through from this group, and who needs a play-off for the next place."""
+    through = []
+    if all(match.has_result for match in matches):
+        for level in model.group_places(cup, matches):
+            if len(through) < cup.qualifiers and level[1:]:
+                return through, level
+            through += level[: cup.qualifiers - len(through)]
+    return through, []
+
+
 def cup_state(world, cup, slug):
     """In a cup or its plate: who is out, and the ties that are not settled."""
-    ties = [match for match in world.matches if match.cup is cup and match.competition == slug]
-    return [side for tie in ties for side in tie.losers()], [t for t in ties if not t.losers()]
+    ties = [m for m in world.matches if m.cup is cup and m.competition == slug and m.decides]
+    out, waiting = [side for t in ties for side in t.losers()], [t for t in ties if not t.losers()]
+    for matches in groups_of(world, cup) if slug == cup.slug else ():
+        through, _ = group_state(cup, matches)
+        if len(through) < cup.qualifiers:
+            waiting += matches
+        else:
+            out += {side for match in matches for side in match.sides} - set(through)
+    return out, waiting
 
 
 def _check_cup(world, cup):
@@ -230,9 +285,14 @@ def _check_cup(world, cup):
     expect(waiting or len(left) < 2, f"{left} are still in the {cup.name}, with no tie to play")
     for slug in {match.competition for match in world.matches if match.cup is cup}:
         out, ties = cup_state(world, cup, slug)
-        sides = [side for tie in ties for side in tie.sides]
+        sides = [side for tie in ties if tie.decides for side in tie.sides]
         expect(len({*out, *sides}) == len(out) + len(sides), f"{slug} has {ties}; out: {out}")
         expect(slug == cup.slug or set(sides) <= set(knocked_out), f"The plate has {ties}")
+    through = [side for each in groups_of(world, cup) for side in group_state(cup, each)[0]]
+    for tie in (match for match in world.matches if match.cup is cup and match.decides):
+        expect(not cup.groups or set(tie.sides) <= set(through), f"{tie}, but {through} qualified")
+        has_two = cup.two_legs == "always" or (cup.two_legs and tie.round != "Final")
+        expect_same(f"The legs of {tie}, a {tie.round}", len(tie.legs), 1 + bool(has_two))
 
 
 def check_match_page(world, match):

@@ -4,6 +4,7 @@ import datetime as dt
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from itertools import takewhile
 from typing import NamedTuple
 
 HOME, AWAY, SECRETARY, MARKER = 0, 1, "secretary", "marker"
@@ -158,6 +159,30 @@ class Cup:
     slug: str
     rules: Rules
     sides: list
+    two_legs: str = ""
+    groups: int = 0
+    qualifiers: int = 2
+    group_rules: Rules | None = None  # the season's, at the draw
+    play_offs: list = field(default_factory=list)  # their winners, in order
+
+
+@dataclass(eq=False)
+class Night(Cup):
+    """Its ties are kept apart from the season's matches, as they are on the site."""
+
+    address: str = ""
+    organiser: object = None  # their phone
+    date: dt.date | None = None
+    kind: str = ""
+    is_drawn: bool = False
+    had_latecomer: bool = False
+    ties: list = field(default_factory=list)  # those that are over
+    last_loser: dict = field(default_factory=dict)  # by board
+
+    @property
+    def left(self):
+        out = [side for tie in self.ties for side in tie.losers()]
+        return [side for side in self.sides if side not in out]
 
 
 class Played(NamedTuple):
@@ -213,6 +238,8 @@ class Match:
     planned_for: object
     pub: object
     cup: Cup | None = None
+    round: str = ""
+    first_leg: "Match | None" = None
     own_pub: bool | None = False  # the secretary chose its pub. None: before its sides were swapped
     card: Card = field(default_factory=Card)
     used: bool = False  # something has been entered, if only to be taken out again
@@ -351,12 +378,34 @@ class Match:
         """As a list of results prints them."""
         return [(self.in_legs and score.legs) or score.games for score in self.scores().values()]
 
+    @property
+    def in_group(self):
+        return self.round.startswith("Group")
+
+    @property
+    def decides(self):
+        """Whether it is a tie that puts a side out, as a group match or a first leg does not."""
+        return bool(self.cup) and not self.in_group and not self.round.endswith("first leg")
+
+    @property
+    def legs(self):
+        return [self.first_leg, self] if self.first_leg else [self]
+
     def losers(self):
         """Those whom this tie has put out of its cup."""
-        if self.absent:
-            out = {"home": [HOME], "away": [AWAY], "both": [HOME, AWAY]}[self.absent]
-            return [self.sides[side] for side in out]
-        home, away = _sum([(0, 0), *(score.games for score in self.scores().values())])
+        if not self.decides or not all(leg.has_result for leg in self.legs):
+            return []
+        if all(leg.absent == "both" for leg in self.legs):
+            return list(self.sides)
+        if self.absent and not self.first_leg:
+            return [self.sides[SIDES.index(self.absent)]]
+        totals = Counter()
+        in_legs = all(score.legs for leg in self.legs for score in leg.scores().values())
+        for leg in self.legs:
+            games = [score.games for score in leg.scores().values()]
+            for score in leg.shown_scores() if in_legs else games:
+                totals.update(dict(zip(leg.sides, score, strict=True)))
+        home, away = (totals[side] for side in self.sides)
         winner = self.card.decided_for if home == away else int(away > home)
         return [] if winner is None else [self.sides[1 - winner]]
 
@@ -388,6 +437,7 @@ class Season:
     adjustments: list = field(default_factory=list)
     cups: list = field(default_factory=list)
     undrawn_cups: list = field(default_factory=list)  # whose sides are still entered
+    nights: list = field(default_factory=list)
     closed: bool = False
     own_rules: dict = field(default_factory=dict)  # by division. They have the season's keys
 
@@ -436,6 +486,31 @@ def table(season, teams, key, as_at=None):
             rows[team]["position"] = position
         position += len(group)
     return rows
+
+
+def group_places(cup, matches):
+    """The sides of a group that has been played, the best first. Those still level are together."""
+    # A team that has left the league, or changed division, plays on in a cup.
+    teams = {side: Team(side.name, "", "") for match in matches for side in match.sides}
+    ours = {m.id: replace(m, cup=None, sides=tuple(map(teams.get, m.sides))) for m in matches}
+    rules, key = cup.group_rules, cup.group_rules.main_table
+
+    def positions(tie_breaks):
+        tables = rules.tables | {key: replace(rules.tables[key], tie_breaks=tie_breaks)}
+        season = Season("", "", replace(rules, tables=tables), matches=ours)
+        rows = table(season, list(teams.values()), key)
+        return {side: rows[team]["position"] for side, team in teams.items()}
+
+    # Legs split nobody while those of one of their matches are not known.
+    tie_breaks = rules.tables[key].tie_breaks
+    before_legs = positions(tuple(takewhile(lambda name: name != "legs", tie_breaks)))
+    unknown = [m for m in matches if not all(score.legs for score in m.scores().values())]
+    in_doubt = {before_legs[side] for match in unknown for side in match.sides}
+    places = {}
+    for side, position in positions(tie_breaks).items():
+        place = before_legs[side] if before_legs[side] in in_doubt else position
+        places.setdefault((place, [*cup.play_offs, side].index(side)), []).append(side)
+    return [places[place] for place in sorted(places)]
 
 
 MERIT = {

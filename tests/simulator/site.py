@@ -11,7 +11,9 @@ from django.core.cache import cache
 from django.core.management import CommandError, call_command
 from django.db import connection
 
+from league.access.actors import HOST
 from league.seasons.presets import PRESETS
+from league.transfer.league_file import load_league
 
 PRESET_RULES, SINGLES_RULES = (
     {key: preset.rulebook.to_data() for key, preset in PRESETS.items() if preset.played_by == kind}
@@ -51,6 +53,11 @@ def founders_link():
     out = io.StringIO()
     call_command("invite", "--new-league", stdout=out, stderr=io.StringIO())
     return out.getvalue().strip()
+
+
+def load_copy(file):
+    """Gives the slug of a new league made from this league file."""
+    return load_league(io.BytesIO(file), "Copy", by=HOST).slug
 
 
 def wrong_totals():

@@ -1,11 +1,15 @@
-"""Cups for teams, singles and pairs. The card steps play their ties too."""
+"""Cups of every shape, for teams, singles and pairs. The card steps play their ties too."""
 
+import copy
 import datetime as dt
+import re
 from collections import Counter
 
-from tests.simulator import checks
+from django.utils.text import slugify
+
+from tests.simulator import checks, site
 from tests.simulator.model import AWAY, HOME, SECRETARY, Cup, Entry, Game, Rules, Score, Section
-from tests.simulator.phone import expect
+from tests.simulator.phone import expect, expect_same, words
 from tests.simulator.steps.cards import (
     fill_in_scores,
     finish_and_send,
@@ -18,19 +22,20 @@ from tests.simulator.steps.people import namesakes
 from tests.simulator.world import NotNow, step
 
 GAMES = {"501": ("darts", {}), "Fives and threes to 61": ("fives-and-threes", {})}
+MAIN = re.compile(r"<main.*</main>", re.S)
 
 
-def start_cup(world, kind, rules, sides, settings):
-    name = f"{kind.title()} Cup"
-    plate = world.pick([0, 1]) if len(sides) in (4, 6) else 0
-    fill = {"name": name, "fresh_draw": world.pick([0, 1]), "plate_rounds": plate} | settings
-    world.note(f"{sides} {fill}")
-    world.office(f"new-cup/{kind}/").tap("Next", fill | {"plate_name": f"{name} Plate"})
-    return Cup(name, f"{kind}-cup", rules, sides)
+def start_cup(world, kind, cup, game="", legs=""):
+    plate = world.pick([0, 1]) if len(cup.sides) in (4, 6) and not cup.groups else 0
+    fill = {name: getattr(cup, name) for name in ("name", "two_legs", "groups", "qualifiers")}
+    fill |= {"format": game, "legs": legs, "fresh_draw": world.pick([0, 1]), "plate_rounds": plate}
+    world.note(f"{cup.sides} {fill}")
+    world.office(f"new-cup/{kind}/").tap("Next", fill | {"plate_name": f"{cup.name} Plate"})
+    return cup
 
 
-def require_no_cup(world, kind):
-    if any(cup.slug == f"{kind}-cup" for cup in world.season.cups):
+def require_no_cup(world, name):
+    if any(cup.name == name for cup in world.season.cups):
         raise NotNow
 
 
@@ -44,6 +49,7 @@ def tick_entrants(world, sides, key):
 def draw(world, cup):
     secretary = world.office(f"cups/{cup.slug}/")
     secretary.tap("Make the draw")
+    cup.group_rules, cup.play_offs = copy.deepcopy(world.season.rules), []
     world.season.cups.append(cup)
     if world.chance(0.7):
         date_the_rounds(world, cup)
@@ -59,7 +65,7 @@ def date_the_rounds(world, cup):
 
 
 def start_players_cup(world, kind, size):
-    require_no_cup(world, kind)
+    require_no_cup(world, name := f"{kind.title()} Cup")
     able = [p for p in world.players if p.team in world.playing and not namesakes(world, p)]
     count = world.rng.randint(3, 6 if size == 1 else 4)
     if len(able) < count * size:
@@ -70,14 +76,55 @@ def start_players_cup(world, kind, size):
     game = Game("match", *GAMES[title], players=size, legs=legs)
     section = Section("Darts" if game.name == "darts" else "Doms")
     rules = Rules({"match": section}, [(1, game)], {})
-    return start_cup(world, kind, rules, sides, {"format": title, "legs": legs})
+    two_legs = world.pick(["", "", "until-final", "always"])
+    return start_cup(world, kind, Cup(name, slugify(name), rules, sides, two_legs), title, legs)
+
+
+def start_teams_cup(world, name, fewest, most, **shape):
+    require_no_cup(world, name)
+    if len(sides := world.shuffled(world.playing)[:most]) < fewest:
+        raise NotNow
+    cup = start_cup(world, "teams", Cup(name, slugify(name), world.season.rules, sides, **shape))
+    tick_entrants(world, {team.name for team in sides}, lambda id, label: label)
+    draw(world, cup)
 
 
 @step()
 def start_a_team_cup(world):
-    require_no_cup(world, "teams")
-    cup = start_cup(world, "teams", world.season.rules, world.shuffled(world.playing)[:6], {})
-    tick_entrants(world, {team.name for team in cup.sides}, lambda id, label: label)
+    start_teams_cup(world, "Teams Cup", 2, 6)
+
+
+@step()
+def start_a_cup_of_groups(world):
+    size, groups, qualifiers = world.pick([(3, 1, 2), (4, 2, 1), (5, 2, 1), (5, 2, 2)])
+    start_teams_cup(world, "Shield", size, size, groups=groups, qualifiers=qualifiers)
+
+
+@step()
+def start_a_cup_over_two_legs(world):
+    two_legs = world.pick(["until-final", "always"])
+    start_teams_cup(world, "Vase", 2, world.pick([2, 3, 4]), two_legs=two_legs)
+
+
+@step()
+def take_a_cups_teams_from_the_table(world):
+    require_no_cup(world, "Spoon")
+    from_bottom, wanted = world.pick([0, 1]), []
+    count = 2 if len(checks.divisions(world)) == 1 else world.pick([1, 2])
+    for division in checks.divisions(world):
+        key = world.season.rules_of(division).main_table
+        rows = checks.expected_table(world, division, key, world.today)
+        still_in = {team: row["position"] for team, row in rows.items() if not team.withdrawn}
+        places = sorted(still_in.values(), reverse=from_bottom)[:count]
+        wanted += [team for team, position in still_in.items() if position in places]
+    cup = start_cup(world, "teams", Cup("Spoon", "spoon", world.season.rules, wanted))
+    secretary = world.secretary
+    secretary.follow("Take them from a table")
+    secretary.tap("Save", {"from_bottom": from_bottom, "count": count, "date": world.today})
+    form = secretary.follow("Who is in it").button("Save the list").form
+    ticked = {labels[id] for box, labels in form.choices.items() for id in form.boxes[box]}
+    what = f"The {count} at the {['top', 'bottom'][from_bottom]}"
+    expect_same(what, ticked, {team.name for team in wanted})
     draw(world, cup)
 
 
@@ -103,16 +150,36 @@ def play_a_cup_tie(world):
     finish_and_send(world, tie, by)
 
 
+@step(4, after="start_a_cup_of_groups")
+def play_on_in_groups_or_over_two_legs(world):
+    """Every match that is ready, and then any play-off."""
+
+    def ready(cup):
+        return [match for match in world.matches if match.cup is cup and not match.has_result]
+
+    def level(cup):
+        return [checks.group_state(cup, each)[1] for each in checks.groups_of(world, cup)]
+
+    shaped = (cup for cup in world.season.cups if cup.groups or cup.two_legs)
+    cup = world.pick(cup for cup in shaped if ready(cup) or any(level(cup)))
+    for tie in ready(cup)[:4]:
+        world.note(tie)
+        finish_and_send(world, tie, SECRETARY, tapping=False)
+    while sides := next(filter(None, level(cup)), None):
+        cup.play_offs.append(winner := world.pick(sides))
+        world.office(f"cups/{cup.slug}/").tap(f"{winner.name} won the play-off")
+
+
 @step(3, after="start_a_team_cup")
 def decide_a_level_tie(world):
     """If none is level yet, one ends so."""
 
     def is_level(tie):
-        return tie.cup and tie.has_result and not tie.losers()
+        return tie.decides and all(leg.has_result for leg in tie.legs) and not tie.losers()
 
     def can_end_level(tie):
         games = Counter(game.section for game in tie.games.values())
-        return tie.cup and not tie.begun and min(games.values()) > 1
+        return tie.decides and not tie.first_leg and not tie.begun and min(games.values()) > 1
 
     if any(map(is_level, world.matches)):
         tie = world.pick_match(is_level, cups=True)
@@ -132,7 +199,7 @@ def turn_a_ties_result_round(world):
 
     def suits(tie):
         typed = tie.card.typed and not tie.card.played and not tie.absent
-        return tie.cup and typed and tie.losers() and tie.card.decided_for is None
+        return typed and tie.losers() and tie.card.decided_for is None and not tie.cup.two_legs
 
     tie = world.pick_match(suits, cups=True)
     later = [
@@ -180,3 +247,18 @@ def draw_a_cup_again(world):
     checks.check(world)
     world.season.undrawn_cups.remove(cup)
     draw(world, cup)
+
+
+@step(0.5, after="start_a_cup_of_groups")
+def carry_the_cups_in_a_league_file(world):
+    """In a league made from the file, each cup and night stands as it does here."""
+    cups = [*world.season.cups, *world.season.nights]
+    world.pick(cups)
+    file = world.secretary.open(f"/office/{world.league}/take-away/league.zip").response.getvalue()
+
+    def shown(league):
+        pages = (f"/leagues/{league}/{world.season.slug}/cups/{cup.slug}/" for cup in cups)
+        return [words(MAIN.search(world.visitor.open(page).html)[0]) for page in pages]
+
+    with checks.rolled_back(world):
+        expect_same("The cups in a copy", shown(site.load_copy(file)), shown(world.league))

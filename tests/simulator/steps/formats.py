@@ -30,7 +30,6 @@ from tests.simulator.steps.cards import (
 )
 from tests.simulator.steps.desk import edit_rules, invent_table, save_rules, type_in
 from tests.simulator.steps.fixtures import next_night, publish
-from tests.simulator.steps.nights import rolled_back
 from tests.simulator.world import FIRST_NAMES, FIRST_NIGHT, NotNow, step
 
 VENUE = "The Institute"
@@ -97,7 +96,7 @@ def play_off_a_handicap(world):
     fill = {"holder": team.division_name if by_division else team.name, "game": "Darts"}
     fill |= {"points": world.pick([20, 50]), "legs": game.straight_legs - 1}
     world.note(f"Game {number}, {fill}")
-    with rolled_back(world):
+    with checks.rolled_back(world):
         if world.chance(0.5):
             open_card(world, match, SECRETARY)  # a card that is laid out already gets it too
         secretary = world.office(f"rules/for/{match.cup.slug if match.cup else team.division}/")
@@ -118,7 +117,7 @@ def add_a_pairs_division(world):
     season, secretary, a_night = world.season, world.secretary, world.pick([1, 2])
     names = [f"{first} Pairson & {first} Mateson" for first in FIRST_NAMES[: world.pick([3, 4])]]
     pairs = {name: Single(name, VENUE, "pairs") for name in names}
-    with rolled_back(world):
+    with checks.rolled_back(world):
         world.office("teams/").tap("Add the division", {"name": "Pairs"})
         division_page(world, "pairs").tap("Save", {"played_by": "pairs"})
         secretary.tap("Add them", {"names": "\n".join(names)})

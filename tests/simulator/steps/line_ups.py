@@ -7,7 +7,6 @@ from tests.simulator.model import AWAY, HOME, SECRETARY, SIDES, Card
 from tests.simulator.phone import expect
 from tests.simulator.steps import cards, trophies
 from tests.simulator.steps.desk import edit_rules, save_rules
-from tests.simulator.steps.nights import rolled_back
 from tests.simulator.steps.people import namesakes, pick_player
 from tests.simulator.world import NotNow, step
 
@@ -90,7 +89,7 @@ def name_pairs_out_of_order(world):
         raise NotNow
     first, third = 1 + sum(n for n, _ in rules.runs[:index]), world.pick([(0, 2), (2, 0), (0, 3)])
     world.note(f"{squad[:4]}, and then {third}")
-    with rolled_back(world):
+    with checks.rolled_back(world):
         edit_rules(world, f"games/{index}/", {"count": 3})
         save_rules(world)
         set_limits(world, pairs_in_order=True)

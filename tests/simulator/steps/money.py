@@ -5,10 +5,9 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
-from tests.simulator.checks import always
+from tests.simulator.checks import always, rolled_back
 from tests.simulator.model import HOME, SIDES, Season
 from tests.simulator.phone import Phone, expect, expect_same, words
-from tests.simulator.steps.nights import rolled_back
 from tests.simulator.steps.people import namesakes, pick_player
 from tests.simulator.world import FIRST_NIGHT, NotNow, step
 

@@ -29,13 +29,14 @@ def id_of(page, name):
 
 
 def entries(world):
-    return [side for cup in world.season.cups for side in cup.sides if isinstance(side, Entry)]
+    cups = *world.season.cups, *world.season.nights
+    return [side for cup in cups for side in cup.sides if isinstance(side, Entry)]
 
 
 def cups_of(world, player):
     return {
         cup
-        for cup in world.season.cups
+        for cup in (*world.season.cups, *world.season.nights)
         if any(player in side.players for side in cup.sides if isinstance(side, Entry))
     }
 
@@ -50,6 +51,7 @@ def namesakes(world, player):
 def pick_player(world, suits=lambda player: True):
     """From a squad that can spare one. Those whose names are on cards are the likelier."""
     named = [player for match in world.matches for player in match.card.named.values()]
+    named += [p for night in world.season.nights for side in night.sides for p in side.players]
     named += [each.whose for each in world.mentions if each.whose] * 3
     player = world.pick(
         player

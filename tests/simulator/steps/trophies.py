@@ -52,7 +52,7 @@ def games_played(match):
 def leaders(season, trophy):
     """The ids of those who lead it."""
     totals = defaultdict(Counter)
-    for match in season.matches.values():
+    for match in (*season.matches.values(), *(t for night in season.nights for t in night.ties)):
         counts = trophy.with_cups if match.cup else trophy.division in (None, match.competition)
         for player, won, feats in games_played(match) if counts else ():
             visits = [feat.score for feat in feats if feat.kind == "visit"]
