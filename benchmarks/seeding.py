@@ -19,7 +19,7 @@ from PIL import Image
 from benchmarks.phones import BLOCK_GAME
 from league.about.operations import attach_document, save_officer, save_page, set_badge
 from league.access.actors import HOST
-from league.cards import lineups
+from league.cards import lineups, player_games
 from league.cards.confirmation import confirm_card
 from league.cards.models import Appearance, Card, CardGame, Score, Side, Signature
 from league.cards.operations import open_card
@@ -140,6 +140,7 @@ def copy_cards(originals):
         model.objects.bulk_create(new for *_, new in made)
         for match, row, new in made:
             keys[match][model, row.pk] = new.pk
+    player_games.store(match.pk for match in originals)
 
 
 def name_players(match):

@@ -25,13 +25,20 @@ MATCH_CHANGED = "match page, after a hand"
 PAGE_BUDGET = 100
 LEEWAY = 4 / 3  # plain code is worth a third more than its budget
 GROWTH = 1.5  # how much faster than a page's size its time may grow, which allows for noise
+NOISE = 2  # bare views, or about a millisecond. A page that takes only this much longer is level
+TEN_TIMES = 10
+
+# What these show is summed or picked from the whole season, however short the page. So each may
+# grow as the season does, and no faster.
+WHOLE_SEASON = """
+    trophies print-trophies money-balance-sheet money-fines close-season play-offs find"""
 
 PIPS, HANDS_A_GAME = 12, 16  # it ends at 96 all, in a game to 100
 WARM_UP = 4
 ROUNDS = {"usual": 28, "large": 6}
 PAGE_ROUNDS = {"usual": 3, "large": 1}
 REPEATS = 5  # of each quick request, in a round
-SLOW = 0.25  # seconds. A slower page is timed once, and at ten times the size only if named
+SLOW = 0.25  # seconds. A slower download is timed once at each size
 
 # Any other address that gives no page is reported, and fails the run.
 LEFT_OUT = {
@@ -46,6 +53,7 @@ LEFT_OUT = {
         table-game table-rules share-game play-again
         watch watch-rules watch-replay watch-move-log""",
 }
+is_file = re.compile(r"\.\w+$").search
 PARAMETER = re.compile(r"<(?:\w+:)?(\w+)>")
 
 
@@ -98,13 +106,13 @@ class Trial:
                     self.measure(name, watcher.look).expect(204)
                 self.measure(BARE, lambda: phone.get("/bare")).expect(200)
 
-    def every_page(self, only, too_slow):
+    def every_page(self, only):
         """Each page's first view after a result. Gives why any could not be measured."""
         left_out = {name for names in LEFT_OUT.values() for name in names.split()}
         pages, missing = {}, {}
         self.reporter.type_result()
         for name, route in self.site.routes():
-            if name in left_out | too_slow or (only and name not in only):
+            if name in left_out or (only and name not in only):
                 continue
             # A part with no sample is tried as 1, which shows if the address only takes a form.
             values = defaultdict(lambda: 1, self.samples["usual"] | self.samples.get(name, {}))
@@ -122,7 +130,9 @@ class Trial:
             else:
                 if status != 405:  # or it only takes a form
                     missing[name] = f"{path} gave {status}; see seeding.samples"
-        quick = {name: page for name, page in pages.items() if self.seconds[name][0] < SLOW}
+        # Whichever is first after a result looks the season up, so the order must never differ.
+        quick = {name: page for name, page in pages.items() if not is_file(page[1])}
+        quick |= {name: page for name, page in pages.items() if self.seconds[name][0] < SLOW}
         for _ in range(PAGE_ROUNDS[self.shape]):
             for phone in (self.reporter, *self.visitors):
                 phone.hang_up()  # the server may have, while it was idle
@@ -154,13 +164,13 @@ def report(one, ten, budgets):
         row = f"| {name} | {milliseconds:.2f} | {ratio:.1f} | {budget or ''} | {queries} |"
         if budget and ratio > budget * (LEEWAY if name in BUDGETS else 1):
             missed.append(f"{name}: {ratio:.0f} times the bare view")
-        if name not in ten.queries:
-            print(f"{row} use --only | | |")
+        if name not in ten.queries:  # `every_page` has said why
             continue
         growth = ten.ratio(name) / ratio
         shows = max(ten.size[name], 1) / max(one.size[name], 1)
         print(f"{row} × {growth:.1f} | × {shows:.1f} | {ten.queries[name]} |")
-        if growth > GROWTH * max(shows, 1):
+        allowed = TEN_TIMES if name in WHOLE_SEASON.split() else GROWTH * max(shows, 1)
+        if growth > allowed and ten.ratio(name) - ratio > NOISE:
             missed.append(f"{name}: takes {growth:.1f} times as long to show {shows:.1f}")
         if ten.queries[name] > one.queries[name]:
             missed.append(f"{name}: {one.queries[name]} queries become {ten.queries[name]}")
@@ -173,21 +183,19 @@ def main():
     parser.add_argument("--port", type=int, default=8320)
     parser.add_argument("--only", nargs="+", metavar="NAME", help="pages, as urls.py names them")
     asked = parser.parse_args()
-    trials, missing, too_slow = [], {}, set()
+    trials, missing = [], {}
     for shape in ("usual", "large"):
         with serving(shape, asked.port, workers=1) as site:
             trials.append(trial := Trial(site, shape))
             if not asked.only:
                 trial.match_night()
-            missing |= trial.every_page(asked.only, too_slow)
-        if not asked.only:
-            too_slow = {name for name in trial.pages if trial.milliseconds(name) > SLOW * 1000}
+            missing |= trial.every_page(asked.only)
     one, ten = trials
     print(f"{machine()}\n")
     night = {BARE: None, **BUDGETS, MATCH_POLL: None, GAME_POLL: None, MATCH_CHANGED: None}
     missed = [] if asked.only else report(one, ten, night)
     pages = sorted(one.pages, key=one.ratio, reverse=True)
-    is_file = re.compile(r"\.\w+$").search  # a download has no budget, but must grow in step
+    # A download has no budget, but must grow in step.
     missed += report(one, ten, {n: None if is_file(one.pages[n]) else PAGE_BUDGET for n in pages})
     missed += [f"{name}: not measured, as {why}" for name, why in missing.items()]
     if missed:

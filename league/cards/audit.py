@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from django.db import models
 
-from league.cards import totals
+from league.cards import player_games, totals
 from league.cards.models import Card
 from league.common.errors import Refusal
 from league.common.tokens import new_token
@@ -21,7 +21,18 @@ def card_faults(card: Card) -> list[str]:
     sections = totals.add_up(card.match.rulebook, lines, list(card.entries.all()))
     found += _differences(card, {"started": any(section.started for section in sections)})
     found += _compare("score for", card.scores.all(), totals.counting(card, sections), "section")
-    return found
+    return found or list(_player_faults(card))
+
+
+def _player_faults(card: Card) -> Iterator[str]:
+    """The players' figures follow from the other totals, so are worth checking only after them."""
+    stored = list(card.player_games.order_by("pk"))
+    wanted = list(player_games.work_out(card.games.all()))
+    if len(stored) != len(wanted):
+        yield f"the averages have {len(stored)} players’ games, but should have {len(wanted)}"
+        return
+    for row, columns in zip(stored, wanted, strict=True):
+        yield from (f"the averages: {fault}" for fault in _differences(row, columns))
 
 
 def table_game_faults(table: TableGame) -> list[str]:

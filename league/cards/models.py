@@ -22,6 +22,7 @@ from league.common.tokens import new_token
 from league.fixtures.models import Match
 from league.play.log import Conflict, LogEntry
 from league.play.models import Game
+from league.seasons.models import Entrant
 
 NOTE_LENGTH = 300
 MOST_SIGNATURES = 500  # by captains, on one card
@@ -67,6 +68,7 @@ class Card(models.Model):
     started = models.BooleanField(default=False)
     flagged = models.BooleanField(default=False, help_text="A person should look at it.")
     forfeited = models.BooleanField(default=False, help_text="Played, but lost as a walkover is.")
+    line_ups_passed = models.BooleanField(default=False, help_text="Sent, and broke no rule.")
 
     # Cleared, inside `lock_card`, by a change that cannot have altered those.
     needs_adding_up = True
@@ -365,6 +367,51 @@ class Score(models.Model):
 
     def __str__(self) -> str:
         return f"{self.home}–{self.away}"
+
+
+class PlayerGame(models.Model):
+    """What one player did in one game that counts, stored so that the database can add them up.
+
+    In pairs, a hand counts for both partners.
+    """
+
+    card = models.ForeignKey(Card, models.CASCADE, related_name="player_games")
+    entrant = models.ForeignKey(Entrant, models.CASCADE, related_name="+", db_index=False)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    partner = models.ForeignKey(Player, models.CASCADE, null=True, blank=True, related_name="+")
+    discipline = models.TextField()
+    size = models.PositiveSmallIntegerField(help_text="Players a side.")
+
+    won = models.PositiveIntegerField(default=0)
+    drawn = models.PositiveIntegerField(default=0)
+    legs = models.PositiveIntegerField(default=0, help_text="Won, and not given as a start.")
+
+    maximums = models.PositiveIntegerField(default=0)
+    ton_forties = models.PositiveIntegerField(default=0, help_text="Visits of 140 to 179.")
+    tons = models.PositiveIntegerField(default=0, help_text="Visits of 100 to 139.")
+    high_finishes = models.PositiveIntegerField(default=0, help_text="Of 100 or more.")
+    best_finish = models.PositiveIntegerField(default=0)
+    chalked_games = models.PositiveIntegerField(default=0, help_text="1 if the next two are known.")
+    scored = models.PositiveIntegerField(default=0)
+    darts = models.PositiveIntegerField(default=0)
+
+    games_with_hands = models.PositiveIntegerField(default=0, help_text="Likewise.")
+    chip_outs = models.PositiveIntegerField(default=0)
+    blocks_won = models.PositiveIntegerField(default=0)
+    pegged_games = models.PositiveIntegerField(default=0, help_text="1 if the rest are known.")
+    pegged_hands = models.PositiveIntegerField(default=0)
+    pegs = models.PositiveIntegerField(default=0)
+    eights = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["entrant", "discipline", "size", "player", "partner"], name="player_totals"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.player} in {self.card}"
 
 
 class Photo(models.Model):

@@ -13,7 +13,7 @@ from django.db import transaction
 from django.db.models import Count, Q, QuerySet
 
 from league.access.actors import Actor
-from league.cards import match_score, totals
+from league.cards import match_score, player_games, totals
 from league.cards.models import Card, CardEntry, CardGame, Score, delete_games
 from league.cards.operations import blank_lines
 from league.common.errors import Refusal
@@ -85,6 +85,7 @@ class RuleChange:
         for cards in _batches(list(scores)):
             Score.objects.filter(card__in=cards).delete()
         Score.objects.bulk_create(Score(card_id=pk, **row) for pk in scores for row in scores[pk])
+        player_games.store(scores)
         for flagged in (True, False):
             for cards in _batches(self.cards_to_flag(flagged)):
                 Card.objects.filter(pk__in=cards).update(flagged=flagged)

@@ -7,7 +7,7 @@ from typing import Any
 from django.conf import settings
 from django.utils.module_loading import import_string
 
-from league.cards import eligibility, match_score, night_played, queries, secrecy
+from league.cards import eligibility, match_score, night_played, player_games, queries, secrecy
 from league.cards.models import Absent, Card, CardEntry, CardGame, CardStatus, Score
 from league.common.errors import Refusal
 from league.common.tokens import new_token
@@ -223,6 +223,9 @@ def rebuild(card: Card, was_sent: bool = False) -> None:
     if card.sent_at and not is_walkover:
         secrecy.reveal(card, [line for total in totals for line in total.games])
     card.flagged = is_flagged(card, totals)
+    in_doubt = card.flagged or card.status == CardStatus.SETTLED  # or they have just been checked
+    has_line_ups = bool(card.sent_at) and any(total.games for total in totals)
+    card.line_ups_passed = has_line_ups and not (in_doubt and eligibility.warnings(card))
     public_change, new_result = started != card.started, False
     card.started = started
     card.token = new_token()  # the tables read a card again only when this changes
@@ -233,6 +236,8 @@ def rebuild(card: Card, was_sent: bool = False) -> None:
         Score.objects.bulk_create(Score(card=card, **score) for score in scores)
         Match.objects.filter(pk=card.pk).revise()  # calendars show a walkover
         new_result = True
+    if was_sent:
+        player_games.store([card.pk])
     if public_change or was_sent:  # the players' averages follow a sent card's detail
         card.match.league.renew_token()
     if new_result and card.match.competition.kind == Competition.Kind.CUP:

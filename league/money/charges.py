@@ -1,16 +1,16 @@
 """Works out which fees and fines a season's events call for. It only reads.
 
-Each comes as an unsaved `Line`, at today's price. A fine's note is its evidence.
+A season has hundreds of matches, so they and what is due are plain tuples, and not models.
 """
 
 import datetime as dt
 import zoneinfo
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
-from typing import Any
+from functools import cache, cached_property
+from typing import Any, NamedTuple
 
-from django.db.models import Min, Prefetch, QuerySet
+from django.db.models import Min, Q, QuerySet
 from django.utils.formats import date_format
 
 from league.cards.eligibility import breaches
@@ -27,69 +27,114 @@ from league.cards.models import (
     Signature,
     line_ups,
 )
-from league.clubs.models import NIGHT_ENDS
+from league.clubs.models import NIGHT_ENDS, Meeting, Player, Team
 from league.cups.models import Cup
 from league.fixtures.models import Match, in_carried_totals
-from league.money.models import NOTE_LENGTH, Attendance, Charge, Line
+from league.money.models import NOTE_LENGTH, Attendance, Charge, Line, cause_of
 from league.seasons.models import Competition, Entrant, Registration, Season
 from scoring.words import counted
 
 Kind = Charge.Kind
 
 
-class Events:
-    """What has happened in a season. Each part is read once, and only if a charge needs it."""
+class Due(NamedTuple):
+    """A fee or fine that an event calls for. A fine's note is its evidence."""
 
-    def __init__(self, season: Season, left_out: QuerySet[Match] | None = None) -> None:
-        self.season, self.league, self.left_out = season, season.league, left_out
-        self.charges = list(season.charges.select_related("competition"))
-        self.titles = {charge.pk: str(charge) for charge in self.charges}
+    charge: Charge
+    date: dt.date
+    note: str = ""
+    team: Team | None = None
+    player: Player | None = None
+    entrant: Entrant | None = None
+    match_id: int | None = None
+    meeting: Meeting | None = None
+    registration: Registration | None = None
+    competition: Competition | None = None
+    title: str = ""  # if it is not the charge's
 
-    def fees(self) -> list[Line]:
-        return [line for each in self.charges if not each.is_fine for line in self._under(each)]
-
-    def fines(self) -> list[Line]:
-        return [line for each in self.charges if each.is_fine for line in self._under(each)]
-
-    def _under(self, charge: Charge) -> Iterator[Line]:
-        for line in RULES[Kind(charge.kind)](self, charge):
-            if charge.applies_on(line.date):
-                if not charge.is_fine and line.date == self.first_day:
-                    line.date = self.opening_day
-                yield line
-
-    def line(self, charge: Charge, date: dt.date, note: str = "", **cause: Any) -> Line:
-        return Line(
-            league=self.league,
-            season=self.season,
-            kind=Line.Kind.FINE if charge.is_fine else Line.Kind.FEE,
-            automatic=not charge.is_fine,
-            charge=charge,
-            amount=charge.amount,
-            date=date,
-            note=note[:NOTE_LENGTH],
-            **{"title": self.titles[charge.pk], **cause},
+    @property
+    def cause(self) -> str:
+        return cause_of(
+            self.charge.pk,
+            self.competition.pk if self.competition else None,
+            self.entrant.pk if self.entrant else None,
+            self.match_id,
+            *[row.pk if row else None for row in (self.meeting, self.registration)],
+            *[row.pk if row else None for row in (self.team, self.player)],
         )
 
-    def side_line(self, charge: Charge, match: Match, side: int, note: str = "") -> Line:
-        entrant, date = match.sides[side], self.date_of(match)
-        cause = {"match": match, "entrant": entrant, **self.payer(entrant, match.competition)}
-        return self.line(charge, date, note, **cause)
+    def line(self) -> Line:
+        """Unsaved, and at today's price."""
+        charge = self.charge
+        return Line(
+            league=charge.season.league,
+            season=charge.season,
+            kind=Line.Kind.FINE if charge.is_fine else Line.Kind.FEE,
+            automatic=not charge.is_fine,
+            amount=charge.amount,
+            **self._asdict()
+            | {"note": self.note[:NOTE_LENGTH], "title": self.title or str(charge)},
+        )
 
-    def date_of(self, match: Match) -> dt.date:
+
+class Night(NamedTuple):
+    """A match, with how its card was sent."""
+
+    pk: int
+    competition: Competition
+    sides: tuple[Entrant, Entrant]
+    date: dt.date | None
+    planned_for: dt.date | None
+    struck_out: bool
+    sent_at: dt.datetime | None
+    sent_for: int | None
+    status: str | None
+    answer_by: dt.date | None
+
+
+class Events:
+    """What has happened in a season. Each part is read once, and only if a charge needs it.
+
+    With a `team`, it reads only enough to say what that team owes.
+    """
+
+    def __init__(self, season: Season, team: Team | None = None) -> None:
+        self.season, self.league, self.team = season, season.league, team
+        self.charges = list(season.charges.select_related("competition"))
+        self.zone = zoneinfo.ZoneInfo(season.time_zone)
+        self.written = cache(date_format)  # hundreds of fines name a few dates
+
+    def fees(self) -> list[Due]:
+        return [due for each in self.charges if not each.is_fine for due in self._under(each)]
+
+    def fines(self) -> list[Due]:
+        return [due for each in self.charges if each.is_fine for due in self._under(each)]
+
+    def _under(self, charge: Charge) -> Iterator[Due]:
+        for due in RULES[Kind(charge.kind)](self, charge):
+            if charge.applies_on(due.date):
+                is_from_the_start = due.date == self.first_day and not charge.is_fine
+                yield due._replace(date=self.opening_day) if is_from_the_start else due
+
+    def side_due(self, charge: Charge, match: Night, side: int, note: str = "") -> Due:
+        entrant = match.sides[side]
+        payer = self.payer(entrant, match.competition)
+        return Due(charge, self.date_of(match), note, entrant=entrant, match_id=match.pk, **payer)
+
+    def date_of(self, match: Night) -> dt.date:
         return match.date or match.planned_for or self.first_day
 
     def payer(self, entrant: Entrant, competition: Competition) -> dict[str, Any]:
         """A team pays for its players in a cup. In a singles or pairs division, they pay."""
-        if entrant.team:
-            return {"team": entrant.team}
+        if team := entrant.team:
+            return {"team": team}
         if competition.kind == Competition.Kind.CUP:
             for each in reversed(self.signings_of.get(entrant.player_id or 0, [])):
                 if not each.left_on:
                     return {"team": each.team}
         return {"player": entrant.player}
 
-    def in_force(self, kind: Kind, date: dt.date) -> list[Charge]:
+    def in_force(self, kind: str, date: dt.date) -> list[Charge]:
         return [each for each in self.charges if each.kind == kind and each.applies_on(date)]
 
     def covers(
@@ -98,11 +143,11 @@ class Events:
         """A charge for one competition takes the place of the general one of its kind."""
         if charge.competition_id:
             return charge.competition_id == competition.pk
-        others = self.in_force(Kind(charge.kind), date)
+        others = self.in_force(charge.kind, date)
         return usually and all(other.competition_id != competition.pk for other in others)
 
     def night_of(self, time: dt.datetime) -> dt.date:
-        local = time.astimezone(zoneinfo.ZoneInfo(self.season.time_zone))
+        local = time.astimezone(self.zone)
         return local.date() - dt.timedelta(days=local.time() < NIGHT_ENDS)
 
     @cached_property
@@ -121,9 +166,17 @@ class Events:
         return max(self.first_day, min(date for date in dates if date))
 
     @cached_property
-    def entrants(self) -> list[Entrant]:
+    def in_scope(self) -> QuerySet[Entrant]:
+        """Every entrant, or those for which the `team` pays or has paid."""
         entrants = Entrant.objects.filter(competition__season=self.season).order_by("pk")
-        return list(entrants.select_related("competition__cup", "team", "player", "partner"))
+        if not self.team:
+            return entrants
+        paid_for = self.team.lines.values("entrant")
+        return entrants.filter(Q(team=self.team) | Q(team=None) | Q(pk__in=paid_for))
+
+    @cached_property
+    def entrants(self) -> list[Entrant]:
+        return list(self.in_scope.select_related("competition__cup", "team", "player", "partner"))
 
     @cached_property
     def signings(self) -> list[Registration]:
@@ -141,18 +194,25 @@ class Events:
         return found
 
     @cached_property
-    def matches(self) -> list[Match]:
-        matches = Match.objects.filter(~in_carried_totals(), competition__season=self.season)
-        if self.left_out is not None:
-            matches = matches.exclude(pk__in=self.left_out.values("pk"))
-        sides = Entrant.objects.select_related("team", "player", "partner")
-        # Hundreds of matches share a few sides, which a join would build again for each.
-        found = matches.select_related("card").prefetch_related(
-            "competition", Prefetch("home", sides), Prefetch("away", sides)
+    def _matches(self) -> QuerySet[Match]:
+        matches = Match.objects.filter(competition__season=self.season)
+        if self.team:
+            return matches.filter(Q(home__in=self.in_scope) | Q(away__in=self.in_scope))
+        return matches
+
+    @cached_property
+    def matches(self) -> list[Night]:
+        of_card = ("card__sent_at", "card__sent_for", "card__status", "card__answer_by")
+        rows = self._matches.filter(~in_carried_totals()).values_list(
+            "pk", "home", "away", "date", "planned_for", "struck_out", *of_card
         )
-        for match in found:
-            match.competition.season = self.season
-        return list(found)
+        ids = {entrant for row in rows for entrant in row[1:3]}
+        entrants = Entrant.objects.select_related("competition", "team", "player", "partner")
+        sides = entrants.in_bulk(ids)
+        return [
+            Night(pk, sides[home].competition, (sides[home], sides[away]), *rest)
+            for pk, home, away, *rest in rows
+        ]
 
     @cached_property
     def absent(self) -> dict[int, str]:
@@ -160,7 +220,7 @@ class Events:
 
         A forfeit is scored as a walkover, but does not change who turned up.
         """
-        scores = Score.objects.filter(card__match__competition__season=self.season)
+        scores = Score.objects.filter(card__in=self._matches.values("pk"))
         found = dict(scores.order_by("absent").values_list("card", "absent"))
         logs = defaultdict(list)
         for entry in CardEntry.objects.filter(card__in=scores.exclude(absent="").values("card")):
@@ -171,7 +231,7 @@ class Events:
         return found
 
     @cached_property
-    def finable(self) -> list[Match]:
+    def finable(self) -> list[Night]:
         """Not a competition night's ties: nobody sends their cards, or is bound to come."""
         return [match for match in self.matches if not match.competition.one_night]
 
@@ -182,26 +242,27 @@ class Events:
         first = dict(signatures.order_by("-pk").values_list("card", "note"))
         return {card for card, note in first.items() if note == IMPORTED}
 
-    def played(self, matches: Iterable[Match]) -> Iterator[Match]:
+    def played(self, matches: Iterable[Night]) -> Iterator[Night]:
         """Even those that a withdrawal has since struck out of the table."""
         return (match for match in matches if self.absent.get(match.pk) == "")
 
 
-def _entries(events: Events, charge: Charge) -> Iterator[Line]:
+def _entries(events: Events, charge: Charge) -> Iterator[Due]:
     """The cause is the team and not its place, so a change of division costs nothing."""
     seen = set()
     for entrant in events.entrants:
         division = entrant.competition
         if events.covers(charge, division, division.kind == Competition.Kind.DIVISION):
-            cause = {"team": entrant.team} if entrant.team else {"player": entrant.player}
-            line = events.line(charge, events.first_day, **cause)
-            line.entrant = None if entrant.team else entrant
-            if line.cause not in seen:
-                seen.add(line.cause)
-                yield line
+            if entrant.team:
+                due = Due(charge, events.first_day, team=entrant.team)
+            else:
+                due = Due(charge, events.first_day, player=entrant.player, entrant=entrant)
+            if due.cause not in seen:
+                seen.add(due.cause)
+                yield due
 
 
-def _cup_entries(events: Events, charge: Charge) -> Iterator[Line]:
+def _cup_entries(events: Events, charge: Charge) -> Iterator[Due]:
     """A plate is no cup of its own, and singles and pairs usually pay at the door."""
     for entrant in events.entrants:
         competition = entrant.competition
@@ -210,8 +271,9 @@ def _cup_entries(events: Events, charge: Charge) -> Iterator[Line]:
             title = f"{charge.get_kind_display()}: {competition}"
             payer = events.payer(entrant, competition)
             # Known by the team where it can be, in case it is taken out and entered again.
+            cause: dict[str, Any]
             cause = {"competition": competition} if entrant.team else {"entrant": entrant}
-            yield events.line(charge, events.first_day, title=title, **cause, **payer)
+            yield Due(charge, events.first_day, title=title, **cause, **payer)
 
 
 def _moves(events: Events) -> Iterator[tuple[Registration, dt.date, bool]]:
@@ -233,70 +295,67 @@ def _joined(events: Events, signing: Registration) -> dt.date:
     return signing.signed_on or events.first_day
 
 
-def _signings(events: Events, charge: Charge) -> Iterator[Line]:
+def _signings(events: Events, charge: Charge) -> Iterator[Due]:
     """Where transfers have no price of their own, joining a new team is a signing."""
     seen = set()
     for signing, date, is_transfer in _moves(events):
         if not (is_transfer and events.in_force(Kind.TRANSFER, date)) and signing not in seen:
             seen.add(signing)
-            yield events.line(charge, date, registration=signing, team=signing.team)
+            yield Due(charge, date, registration=signing, team=signing.team)
 
 
-def _transfers(events: Events, charge: Charge) -> Iterator[Line]:
+def _transfers(events: Events, charge: Charge) -> Iterator[Due]:
     for signing, date, is_transfer in _moves(events):
         if is_transfer:
-            yield events.line(charge, date, registration=signing, team=signing.team)
+            yield Due(charge, date, registration=signing, team=signing.team)
 
 
-def _matches(events: Events, charge: Charge) -> Iterator[Line]:
+def _matches(events: Events, charge: Charge) -> Iterator[Due]:
     for match in events.played(events.matches):
         in_division = match.competition.kind == Competition.Kind.DIVISION
         if events.covers(charge, match.competition, in_division, events.date_of(match)):
-            yield from (events.side_line(charge, match, side) for side in Side)
+            yield from (events.side_due(charge, match, side) for side in Side)
 
 
-def _card(match: Match) -> Card:
-    return getattr(match, "card", None) or Card()
-
-
-def _late_cards(events: Events, charge: Charge) -> Iterator[Line]:
+def _late_cards(events: Events, charge: Charge) -> Iterator[Due]:
     """The home side answers for the card. Nobody knows when an imported one came."""
     tonight = events.league.night()
     for match in events.finable:
         if not match.date or events.absent.get(match.pk) or match.pk in events.imported:
             continue
-        card, due = _card(match), match.date + dt.timedelta(charge.days)
-        evidence = f"It was due by {date_format(due)}, and "
-        if card.sent_at and (came := events.night_of(card.sent_at)) > due:
-            how = "was sent" if card.sent_for is not None else "was entered or settled"
-            yield events.side_line(
-                charge, match, Side.HOME, f"{evidence}{how} on {date_format(came)}."
+        due = match.date + dt.timedelta(charge.days)
+        evidence = f"It was due by {events.written(due)}, and "
+        if match.sent_at and (came := events.night_of(match.sent_at)) > due:
+            how = "was sent" if match.sent_for is not None else "was entered or settled"
+            yield events.side_due(
+                charge, match, Side.HOME, f"{evidence}{how} on {events.written(came)}."
             )
         is_off = match.struck_out or any(side.has_withdrawn for side in match.sides)
-        if not card.sent_at and tonight > due and not is_off:
-            yield events.side_line(charge, match, Side.HOME, f"{evidence}has not come.")
+        if not match.sent_at and tonight > due and not is_off:
+            yield events.side_due(charge, match, Side.HOME, f"{evidence}has not come.")
 
 
-def _unsigned_cards(events: Events, charge: Charge) -> Iterator[Line]:
+def _unsigned_cards(events: Events, charge: Charge) -> Iterator[Due]:
     """The side that let its time to confirm run out, unless it keeps to paper."""
     today = events.league.today()
     for match in events.played(events.finable):
-        card = _card(match)
-        lapsed = card.status == CardStatus.PROVISIONAL != card.status_on(today)
-        if lapsed and card.sent_for is not None and card.answer_by:
-            side = 1 - card.sent_for
+        if match.status != CardStatus.PROVISIONAL or match.sent_for is None:
+            continue
+        status = Card(status=match.status, answer_by=match.answer_by).status_on(today)
+        if match.answer_by and status != match.status:
+            side = 1 - match.sent_for
             if not ((team := match.sides[side].team) and team.paper_only):
-                evidence = f"They had not confirmed the card by {date_format(card.answer_by)}."
-                yield events.side_line(charge, match, side, evidence)
+                evidence = f"They had not confirmed the card by {events.written(match.answer_by)}."
+                yield events.side_due(charge, match, side, evidence)
 
 
-def _walkovers(events: Events, charge: Charge) -> Iterator[Line]:
+def _walkovers(events: Events, charge: Charge) -> Iterator[Due]:
     """One given before the night is a cancellation. A league's only such fine covers both."""
     for match in events.finable:
-        absent, sent_at = events.absent.get(match.pk), _card(match).sent_at
+        absent, sent_at = events.absent.get(match.pk), match.sent_at
         if not absent or not sent_at:
             continue
-        given = sent_at.astimezone(zoneinfo.ZoneInfo(events.season.time_zone)).date()
+        given = sent_at.astimezone(events.zone).date()
         is_early = not match.date or given < match.date
         date = events.date_of(match)
         has_both = events.in_force(Kind.WALKOVER, date) and events.in_force(Kind.CANCELLED, date)
@@ -305,26 +364,31 @@ def _walkovers(events: Events, charge: Charge) -> Iterator[Line]:
         what = "They called it off" if is_early else "They did not turn up"
         evidence = f"{what}. The walkover was given on {date_format(given)}."
         for side, own in zip(Side, (Absent.HOME, Absent.AWAY), strict=True):
-            line, left = events.side_line(charge, match, side, evidence), match.sides[side]
-            had_left = left.expunged or (left.withdrawn_on and left.withdrawn_on <= line.date)
+            due, left = events.side_due(charge, match, side, evidence), match.sides[side]
+            had_left = left.expunged or (left.withdrawn_on and left.withdrawn_on <= due.date)
             if absent in (own, Absent.BOTH) and not had_left:
-                yield line
+                yield due
 
 
-def _ineligible_players(events: Events, charge: Charge) -> Iterator[Line]:
+def _ineligible_players(events: Events, charge: Charge) -> Iterator[Due]:
     """One fine for a side, however many of the league's limits its line-up breaks."""
+    in_doubt = Card.objects.filter(
+        match__competition__season=events.season, sent_at__isnull=False, line_ups_passed=False
+    )
     games = defaultdict(list)
-    lines = CardGame.objects.filter(card__match__competition__season=events.season)
-    for line in lines.select_related("game").prefetch_related(line_ups()):
+    lines = CardGame.objects.filter(card__in=in_doubt).select_related("game")
+    for line in lines.prefetch_related(line_ups()):
         games[line.card_id].append(line)
-    for match in events.played(events.finable):
-        found = breaches(match.card, games[match.pk], events.signings)
+    stored = Match.objects.with_names().select_related("card").in_bulk(games)
+    for match in events.played(each for each in events.finable if each.pk in stored):
+        stored[match.pk].competition.season = events.season
+        found = breaches(stored[match.pk].card, games[match.pk], events.signings)
         for side in Side:
             if evidence := " ".join(each.words for each in found if each.side == side):
-                yield events.side_line(charge, match, side, evidence)
+                yield events.side_due(charge, match, side, evidence)
 
 
-def _missed_meetings(events: Events, charge: Charge) -> Iterator[Line]:
+def _missed_meetings(events: Events, charge: Charge) -> Iterator[Due]:
     marks = events.season.attendances.exclude(mark=Attendance.Mark.PRESENT)
     apologies: Counter[int] = Counter()
     fined: Counter[int] = Counter()
@@ -338,12 +402,10 @@ def _missed_meetings(events: Events, charge: Charge) -> Iterator[Line]:
             evidence = f"They sent apologies, which excuse a team only {allowed} a season."
         fined[each.team_id] += 1
         if charge.most is None or fined[each.team_id] <= charge.most:
-            yield events.line(
-                charge, each.meeting.date, evidence, meeting=each.meeting, team=each.team
-            )
+            yield Due(charge, each.meeting.date, evidence, meeting=each.meeting, team=each.team)
 
 
-RULES: dict[Kind, Callable[[Events, Charge], Iterator[Line]]] = {
+RULES: dict[Kind, Callable[[Events, Charge], Iterator[Due]]] = {
     Kind.ENTRY: _entries,
     Kind.CUP: _cup_entries,
     Kind.SIGNING: _signings,

@@ -25,6 +25,15 @@ def payer_key(payer: Payer) -> str:
     return f"team-{payer.slug}" if isinstance(payer, Team) else f"player-{payer.pk}"
 
 
+CAUSE = ("charge", "competition", "entrant", "match", "meeting", "registration", "team", "player")
+
+
+def cause_of(*ids: int | None) -> str:
+    """From the ids of a line's `CAUSE`. An entrant or a signing stands in for the payer."""
+    _, _, entrant, _, _, registration, _, _ = ids
+    return "-".join([str(pk or 0) for pk in (ids[:-2] if entrant or registration else ids)])
+
+
 class Book(models.Model):
     """There once a league has started to keep its money here."""
 
@@ -202,10 +211,7 @@ class Line(models.Model):
     @property
     def cause(self) -> str:
         """The same for any two lines that one charge made for one event."""
-        payer = () if self.entrant_id or self.registration_id else (self.team_id, self.player_id)
-        event = (self.entrant_id, self.match_id, self.meeting_id, self.registration_id)
-        keys = (self.charge_id, self.competition_id, *event, *payer)
-        return "-".join(str(key or 0) for key in keys)
+        return cause_of(*(getattr(self, f"{name}_id") for name in CAUSE))
 
     @property
     def key(self) -> str:

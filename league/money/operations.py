@@ -90,8 +90,7 @@ def write_up(league: League) -> None:
     """Save the unwritten lines, which fixes their prices. The caller holds the league's lock."""
     if Book.objects.filter(league=league).exists():
         for season in queries.followed_seasons(league):
-            written = season.lines.select_related("reversal")
-            Line.objects.bulk_create(queries.unwritten(season, written))
+            Line.objects.bulk_create(queries.unwritten(season))
 
 
 # The list of charges.
@@ -228,8 +227,9 @@ def decide_fines(
 ) -> None:
     """Accept these proposed fines or, given a reason, waive them."""
     season = _begin(league, by)
-    fines = [line for line in queries.fines_to_decide(league).proposed if line.cause in causes]
-    if not fines or len(fines) < len(set(causes)):
+    proposed, wanted = queries.fines_to_decide(league).proposed, set(causes)
+    fines = [due.line() for cause, due in proposed.items() if cause in wanted]
+    if not fines or len(fines) < len(wanted):
         raise Refusal("That fine has been decided already, or no longer applies.")
     for fine in fines:
         fine.season = season

@@ -7,11 +7,11 @@ has gone. `operations.write_up` saves those same lines, so no balance moves when
 
 import datetime as dt
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.contrib.humanize.templatetags.humanize import ordinal
 from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
@@ -23,18 +23,30 @@ from league.cups.models import Cup
 from league.cups.queries import cup_winners
 from league.fixtures.models import PLAYERS, Match
 from league.money.amounts import share_prizes
-from league.money.charges import Events
-from league.money.models import TITLE_LENGTH, Book, Charge, Line, Payer, Prize, payer_key
+from league.money.charges import Due, Events
+from league.money.models import (
+    CAUSE,
+    TITLE_LENGTH,
+    Book,
+    Charge,
+    Line,
+    Payer,
+    Prize,
+    cause_of,
+    payer_key,
+)
 from league.nights.models import Arrival
 from league.seasons.decorators import current_season
 from league.seasons.models import Competition, Entrant, Season
 from league.tables.results import read_season
-from league.tables.standings import standings
+from league.tables.standings import contenders
 
 Kind = Line.Kind
 
+FINES_SHOWN = 40
 INCOME = (Kind.FEE, Kind.FINE, Kind.DOOR, Kind.INCOME)
 SPENDING = (Kind.PRIZE, Kind.CREDIT, Kind.SPENDING)
+HEADING = ("team", "player", "kind", "method", "title")  # lines alike in these are added up
 COPIED = (
     *("league", "season", "team", "player", "kind", "method", "title"),
     *("charge", "entrant", "match", "meeting", "registration", "competition"),
@@ -49,9 +61,34 @@ def with_names(lines: QuerySet[Line]) -> QuerySet[Line]:
     )
 
 
-def with_payers(lines: QuerySet[Line]) -> QuerySet[Line]:
-    # Hundreds of lines share a few teams, which a join would build again for each.
-    return lines.select_related("player__merged_into", "reversal").prefetch_related("team")
+def name_matches(lines: list[Line]) -> list[Line]:
+    """Give unsaved lines their matches, in one query."""
+    matches = Match.objects.with_league().in_bulk({line.match_id for line in lines} - {None})
+    for line in lines:
+        line.match = matches.get(line.match_id)
+    return lines
+
+
+class Written(NamedTuple):
+    """A saved line, as far as totals and the following of fees need it."""
+
+    pk: int
+    cause: str
+    heading: tuple[int | None, int | None, str, str, str]  # its `HEADING`
+    amount: int
+    is_fee: bool  # one that followed from what happened, and no reversal
+    reversed_automatically: bool | None  # None if it has not been reversed
+
+
+def read_lines(lines: QuerySet[Line]) -> list[Written]:
+    others = ("pk", "amount", "automatic", "reverses", "reversal__automatic")
+    rows = lines.values_list(*others, *CAUSE, *HEADING[2:])
+    return [
+        Written(
+            pk, cause_of(*rest[:-3]), tuple(rest[-5:]), amount, follows and not reverses, undone
+        )
+        for pk, amount, follows, reverses, undone, *rest in rows
+    ]
 
 
 def _in_order(lines: Iterable[Line]) -> list[Line]:
@@ -71,28 +108,31 @@ def reversal_of(line: Line, date: dt.date, note: str, *, automatic: bool = False
 
 
 def unwritten(
-    season: Season, written: Iterable[Line], left_out: QuerySet[Match] | None = None
+    season: Season, written: Sequence[Written] | None = None, team: Team | None = None
 ) -> list[Line]:
-    """The lines that bring a season's fees into step with what has happened.
+    """The lines that bring a season's fees, or one team's, into step with what has happened.
 
     A fee that comes back after a correction keeps its first price. One that a person reversed
     stays reversed.
     """
-    fees = [line for line in written if line.automatic and not line.reverses_id]
-    latest = {line.cause: line for line in fees}
-    due = {line.cause: line for line in Events(season, left_out).fees()}
+    fees = [
+        each
+        for each in (read_lines(season.lines.all()) if written is None else written)
+        if each.is_fee
+    ]
+    latest = {fee.cause: fee for fee in fees}
+    called_for = {due.cause: due for due in Events(season, team).fees()}
+    gone = [f.pk for f in fees if f.cause not in called_for and f.reversed_automatically is None]
     today, why = season.league.today(), "What it was for was changed or taken back."
     found = [
         reversal_of(line, today, why, automatic=True)
-        for line in fees
-        if line.cause not in due and not line.reversed_by
+        for _, line in sorted(with_names(season.lines.all()).in_bulk(gone).items() if gone else ())
     ]
-    for cause, line in due.items():
-        if earlier := latest.get(cause):
-            if not (earlier.reversed_by and earlier.reversed_by.automatic):
-                continue
-            line.amount = earlier.amount
-        found.append(line)
+    for cause, due in called_for.items():
+        earlier = latest.get(cause)
+        if (not earlier or earlier.reversed_automatically) and team in (None, due.team):
+            found.append(line := due.line())
+            line.amount = earlier.amount if earlier else line.amount
     return found
 
 
@@ -112,13 +152,13 @@ class Statement:
     book: Book
     payer: Payer
     brought_forward: int
-    lines: list[Line]
+    lines: list[Line]  # in a list of everyone's, like lines are added into one
 
     @property
     def key(self) -> str:
         return payer_key(self.payer)
 
-    @property
+    @cached_property
     def balance(self) -> int:
         return self.brought_forward + sum(line.owed for line in self.lines)
 
@@ -127,12 +167,6 @@ class Statement:
         """Newest first, each with the balance after it."""
         balances = accumulate((line.owed for line in self.lines), initial=self.brought_forward)
         return list(zip(self.lines, list(balances)[1:], strict=True))[::-1]
-
-    @property
-    def paid_today(self) -> int:
-        today = self.book.league.today()
-        paid = (line for line in self.lines if line.kind == Kind.PAYMENT and line.date == today)
-        return sum(line.amount for line in paid if line.can_be_reversed)
 
     @property
     def summary(self) -> str:
@@ -150,86 +184,111 @@ class Statement:
 class Accounts:
     """One season's part of the book, with all that earlier seasons carry into it."""
 
-    def __init__(
-        self, book: Book, season: Season, *, for_totals: bool = False, payer: Payer | None = None
-    ) -> None:
-        """`for_totals` leaves unread what each line was for, for a page that lists none.
-
-        With a `payer`, other teams' matches are left out, so only that statement is whole.
-        """
-        self.book, self.season, self._for_totals, self._payer = book, season, for_totals, payer
-        league, followed = book.league, list(followed_seasons(book.league))
-        self._is_followed = season in followed
-
-        before = Q(starts_on__lt=season.starts_on) | Q(starts_on=season.starts_on, pk__lt=season.pk)
-        earlier = list(league.seasons.filter(before))
-        totals = league.lines.filter(season__in=earlier).order_by()
-        totals_by = totals.values("team", "player", "kind", "method").annotate(total=Sum("amount"))
-        teams = league.teams.in_bulk()
-        players = Player.objects.filter(pk__in=totals.values("player")).in_bulk()
-        self.earlier = [
-            Line(
-                team=teams.get(row["team"]),
-                player=players.get(row["player"]),
-                kind=row["kind"],
-                method=row["method"],
-                amount=row["total"],
-            )
-            for row in totals_by
-        ]
-        for other in followed:
-            if other in earlier:
-                self.earlier += unwritten(other, with_payers(other.lines.all()))
+    def __init__(self, book: Book, season: Season) -> None:
+        self.book, self.season = book, season
 
     @cached_property
-    def lines(self) -> list[Line]:
-        """Written or not, in date order."""
-        written, others = self.season.lines.all(), Match.objects.none()
-        if isinstance(team := self._payer, Team):
-            of_teams = Match.objects.filter(competition__season=self.season).exclude(
-                home__team=None
+    def _followed(self) -> list[Season]:
+        return list(followed_seasons(self.book.league))
+
+    @cached_property
+    def _teams(self) -> dict[int, Team]:
+        return self.book.league.teams.in_bulk()
+
+    def _as_lines(self, totals: dict[Any, int]) -> list[Line]:
+        """An unsaved line for each `HEADING`'s total."""
+        ids = {player for _, player, *_ in totals if player}
+        players = Player.objects.select_related("merged_into").in_bulk(ids)
+        return [
+            Line(
+                team=team and self._teams[team],
+                player=players.get(player),
+                kind=kind,
+                method=method,
+                title=title,
+                amount=amount,
             )
-            others = of_teams.exclude(home__team=team).exclude(away__team=team)
-            written = written.filter(Q(team=team) | ~Q(match__in=others))
-        lines = list((with_payers if self._for_totals else with_names)(written))
-        if self._is_followed:
-            lines += unwritten(self.season, lines, others)
-        return _in_order(lines)
+            for (team, player, kind, method, title), amount in totals.items()
+        ]
+
+    @cached_property
+    def _earlier_seasons(self) -> list[Season]:
+        starts_on, pk = self.season.starts_on, self.season.pk
+        before = Q(starts_on__lt=starts_on) | Q(starts_on=starts_on, pk__lt=pk)
+        return list(self.book.league.seasons.filter(before))
+
+    @cached_property
+    def earlier(self) -> list[Line]:
+        """The totals of the seasons before."""
+        followed = [each for each in self._earlier_seasons if each in self._followed]
+        ended = [each for each in self._earlier_seasons if each not in followed]
+        sums = self.book.league.lines.filter(season__in=ended).order_by().values_list(*HEADING)
+        found = self._as_lines({row[:-1]: row[-1] for row in sums.annotate(Sum("amount"))})
+        return found + [line for season in followed for line in self._totals_of(season)]
+
+    @cached_property
+    def totals(self) -> list[Line]:
+        """The season's lines, with those that are written and alike added into one."""
+        return self._totals_of(self.season)
+
+    def _totals_of(self, season: Season) -> list[Line]:
+        # From one reading, or a fee that is written down meanwhile could be counted twice.
+        written, sums = read_lines(season.lines.all()), Counter[Any]()
+        for line in written:
+            sums[line.heading] += line.amount
+        new = unwritten(season, written) if season in self._followed else []
+        return [line for line in self._as_lines(sums) + new if line.amount]
+
+    def lines(self, team: Team | None = None) -> list[Line]:
+        """Written or not, in date order: every line of the season, or one team's."""
+        read = shown = self.season.lines.all()
+        if team:
+            shown, ours = shown.filter(team=team), Events(self.season, team).in_scope
+            read = read.filter(Q(team=team) | Q(entrant__in=ours) | Q(registration__team=team))
+        written = read_lines(read)
+        new = unwritten(self.season, written, team) if self.season in self._followed else []
+        as_read = shown.filter(pk__lte=written[-1].pk if written else 0)
+        lines = [*with_names(as_read), *name_matches(new)]
+        return _in_order(line for line in lines if not team or line.team_id == team.pk)
 
     @cached_property
     def cash_book(self) -> list[Line]:
         """The lines that move money. No fee does, so all of them are written."""
-        if "lines" in vars(self):  # a balance sheet's figures must come from one reading
-            return [line for line in self.lines if line.cash or line.bank]
         moving = self.season.lines.filter(kind__in=[*Line.RECEIVED, *Line.TO_BANK])
         return _in_order(with_names(moving))
 
     @cached_property
-    def statements(self) -> list[Statement]:
-        """By name: of every team that is playing, and anyone else with a line or a balance."""
+    def _forward(self) -> Counter[Payer]:
         forward: Counter[Payer] = Counter()
         for line in self.earlier:
             if line.payer:
                 forward[line.payer] += line.owed
+        return forward
+
+    @cached_property
+    def balances(self) -> dict[Payer, Statement]:
+        """By name: of every team that is playing, and anyone else with a line or a balance."""
         lines: dict[Payer, list[Line]] = defaultdict(list)
-        for line in self.lines:
+        for line in self.totals:
             if line.payer:
                 lines[line.payer].append(line)
         playing = self.book.league.teams.filter(entrants__competition__season=self.season)
-        payers = {*playing, *lines, *(payer for payer, owed in forward.items() if owed)}
-        return [
-            Statement(self.book, payer, forward[payer], lines[payer])
+        payers = {*playing.distinct(), *lines, *(each for each, n in self._forward.items() if n)}
+        return {
+            payer: Statement(self.book, payer, self._forward[payer], lines[payer])
             for payer in sorted(payers, key=lambda each: (name_key(each.name), payer_key(each)))
-        ]
+        }
 
     def statement(self, payer: Payer) -> Statement:
-        found = (each for each in self.statements if each.payer == payer)
-        return next(found, Statement(self.book, payer, 0, []))
+        """With every one of its lines."""
+        lines = self.lines(payer if isinstance(payer, Team) else None)
+        theirs = [line for line in lines if line.payer == payer]
+        return Statement(self.book, payer, self._forward[payer], theirs)
 
     def _headings(self, kinds: Iterable[Kind]) -> list[tuple[str, int]]:
         totals: Counter[str] = Counter()
         for kind in kinds:
-            for line in self.lines:
+            for line in self.totals:
                 if line.kind == kind:
                     totals[f"Fines: {line.title}" if kind == Kind.FINE else line.title] += (
                         line.amount
@@ -254,7 +313,7 @@ class Accounts:
 
     @property
     def brought_forward(self) -> int:
-        opening = sum(line.amount for line in self.lines if line.kind == Kind.OPENING)
+        opening = sum(line.amount for line in self.totals if line.kind == Kind.OPENING)
         return opening + sum(line.owed + line.received for line in self.earlier)
 
     @property
@@ -263,20 +322,25 @@ class Accounts:
         return self.brought_forward + self.total_income - self.total_spending
 
     @property
+    def _money_moved(self) -> list[Line]:
+        # A balance sheet's figures must all come from one reading.
+        return self.totals if "totals" in vars(self) else self.cash_book
+
+    @property
     def cash(self) -> int:
-        return sum(line.cash for line in (*self.earlier, *self.cash_book))
+        return sum(line.cash for line in (*self.earlier, *self._money_moved))
 
     @property
     def bank(self) -> int:
-        return sum(line.bank for line in (*self.earlier, *self.cash_book))
+        return sum(line.bank for line in (*self.earlier, *self._money_moved))
 
     @property
     def owed_to_league(self) -> int:
-        return sum(max(each.balance, 0) for each in self.statements)
+        return sum(max(each.balance, 0) for each in self.balances.values())
 
     @property
     def owed_by_league(self) -> int:
-        return sum(max(-each.balance, 0) for each in self.statements)
+        return sum(max(-each.balance, 0) for each in self.balances.values())
 
     @property
     def worth(self) -> int:
@@ -312,6 +376,12 @@ def find_payer(league: League, key: str) -> Payer | None:
     return league.teams.filter(slug=which).first() if kind == "team" else None
 
 
+def paid_today(league: League) -> dict[int | None, int]:
+    """By team, less any payment that has been reversed."""
+    paid = league.lines.filter(kind=Kind.PAYMENT, date=league.today(), reverses=None, reversal=None)
+    return dict(paid.order_by().values_list("team").annotate(Sum("amount")))
+
+
 def is_in_the_book(team: Team) -> bool:
     """Whether a person has written anything for it. Fees alone follow the team out."""
     return team.lines.filter(automatic=False).exists()
@@ -322,26 +392,32 @@ def is_in_the_book(team: Team) -> bool:
 
 @dataclass(frozen=True)
 class Fines:
-    proposed: list[Line]
+    proposed: dict[str, Due]  # by cause, oldest first
     unfounded: list[Line]  # accepted, but what they were for has since been corrected
 
     def __len__(self) -> int:
         return len(self.proposed) + len(self.unfounded)
 
+    @cached_property
+    def oldest(self) -> list[Line]:
+        """As many of those proposed as a page shows."""
+        return name_matches([due.line() for due in list(self.proposed.values())[:FINES_SHOWN]])
+
 
 def fines_to_decide(league: League) -> Fines:
     """Of this season and the last, whose final fines are often settled at the AGM."""
     seasons = list(league.seasons.all()[:2])
-    called_for = {line.cause: line for season in seasons for line in Events(season).fines()}
+    called_for = {due.cause: due for season in seasons for due in Events(season).fines()}
     lines = league.lines.filter(kind__in=[Kind.FINE, Kind.WAIVED], charge__season__in=seasons)
-    decided = list(with_names(lines.filter(reverses=None)))
     # Reversing a waiver reopens the question. Reversing a fine lets the team off.
-    closed = {line.cause for line in decided if line.kind == Kind.FINE or not line.reversed_by}
-    proposed = (line for cause, line in called_for.items() if line.amount and cause not in closed)
-    standing = (line for line in decided if line.kind == Kind.FINE and not line.reversed_by)
+    decided = read_lines(lines.filter(Q(kind=Kind.FINE) | Q(reversal=None), reverses=None))
+    closed = {line.cause for line in decided}
+    proposed = ((c, due) for c, due in called_for.items() if due.charge.amount and c not in closed)
+    gone = [line.pk for line in decided if line.cause not in called_for]
+    unfounded = lines.filter(pk__in=gone, kind=Kind.FINE, reversal=None)
     return Fines(
-        sorted(proposed, key=lambda line: line.date),
-        [line for line in standing if line.cause not in called_for],
+        dict(sorted(proposed, key=lambda each: each[1].date)),
+        list(with_names(unfounded)) if gone else [],
     )
 
 
@@ -369,7 +445,7 @@ def prize_lists(season: Season) -> list[PrizeList]:
     for prize in Prize.objects.filter(competition__season=season):
         amounts[prize.competition_id, prize.table].append(prize.amount)
     events, lists = Events(season), []
-    for competition, table, title, places in _placings(season):
+    for competition, table, title, places in _placings(season, set(amounts)):
         prizes = amounts[competition.pk, table]
         positions = [position for position, _ in places]
         winners = [
@@ -395,17 +471,15 @@ def prize_lists(season: Season) -> list[PrizeList]:
 
 
 def _placings(
-    season: Season,
+    season: Season, with_prizes: set[tuple[int, str]]
 ) -> Iterator[tuple[Competition, str, str, list[tuple[int, Entrant]]]]:
-    results = read_season(season)
-    for division in results.divisions:
+    """Every table and cup. Only those `with_prizes` have their places worked out."""
+    results = cache(lambda: read_season(season))
+    for division in season.divisions():
         tables = division.rulebook.tables
         for table in tables:
-            rows = standings(results, division, table).rows
-            begun = any(row.record.played for row in rows)
-            places = [
-                (r.position, r.entrant) for r in rows if begun and not r.entrant.has_withdrawn
-            ]
+            has_prizes = (division.pk, table.key) in with_prizes
+            places = contenders(results(), division, table) if has_prizes else []
             title = f"{division}, {table.name}" if len(tables) > 1 else division.name
             yield division, table.key, title, places
     for cup, *finalists in cup_winners(season):
@@ -448,7 +522,7 @@ def season_of(meeting: Meeting) -> Season:
 
 def unwritten_line(league: League, key: str) -> Line | None:
     for season in followed_seasons(league):
-        for line in unwritten(season, season.lines.select_related("reversal")):
+        for line in unwritten(season):
             if line.key == key:
                 return line
     return None

@@ -68,7 +68,7 @@ def _lines(book: Book, seasons: Sequence[Accounts]) -> Rows:
     )
     zone = zoneinfo.ZoneInfo(book.league.time_zone)
     for accounts in seasons:
-        for line in accounts.lines:
+        for line in accounts.lines():
             written = line.created_at.astimezone(zone).replace(tzinfo=None) if line.pk else None
             yield (
                 *(accounts.season.name, line.date, str(line.payer or "")),
@@ -81,7 +81,7 @@ def _lines(book: Book, seasons: Sequence[Accounts]) -> Rows:
 def _balances(seasons: Sequence[Accounts]) -> Rows:
     yield "Season", "Who", "Brought forward", "Owes"
     for accounts in seasons:
-        for each in accounts.statements:
+        for each in accounts.balances.values():
             amounts = map(_units, (each.brought_forward, each.balance))
             yield accounts.season.name, each.payer.name, *amounts
 

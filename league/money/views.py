@@ -1,5 +1,6 @@
 """The treasurer's pages, and a captain's statement."""
 
+import uuid
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
@@ -33,11 +34,11 @@ def _address(name: str, league: League, *args: object) -> str:
     return reverse(name, args=[league.slug, *args])
 
 
-def _accounts(request: HttpRequest, book: Book, **how: Any) -> Accounts:
+def _accounts(request: HttpRequest, book: Book) -> Accounts:
     """Of the season in the address, or else the current one."""
     league, slug = book.league, request.GET.get("season")
     season = get_object_or_404(league.seasons, slug=slug) if slug else current_season(league)
-    return Accounts(book, season, **how)
+    return Accounts(book, season)
 
 
 def _seasons(accounts: Accounts) -> dict[str, Any]:
@@ -50,13 +51,13 @@ def _seasons(accounts: Accounts) -> dict[str, Any]:
 def home(request: HttpRequest, book: Book) -> HttpResponse:
     """Who owes what, with the largest debt first."""
     league = book.league
-    accounts = Accounts(book, current_season(league), for_totals=True)
+    accounts = Accounts(book, current_season(league))
     return money_page(
         request,
         league,
         "home",
         accounts=accounts,
-        statements=sorted(accounts.statements, key=lambda each: -each.balance),
+        statements=sorted(accounts.balances.values(), key=lambda each: -each.balance),
         fines=len(queries.fines_to_decide(league)),
         has_charges=accounts.season.charges.exists(),
     )
@@ -187,7 +188,7 @@ def _payer(league: League, key: str) -> Payer:
 @book_view
 def statement(request: HttpRequest, book: Book, payer: str) -> HttpResponse:
     league, whose = book.league, _payer(book.league, payer)
-    accounts = _accounts(request, book, payer=whose)
+    accounts = _accounts(request, book)
     found = accounts.statement(whose)
     due = {"amount": None if "in" in request.GET else abs(found.balance) or None}
     payment = forms.PaymentForm(posted(request, "method"), initial=due)
@@ -223,7 +224,7 @@ def my_statement(request: HttpRequest) -> HttpResponse:
     if role is None or role.team is None or not hasattr(role.league, "book"):
         return redirect("my-home")
     league = role.league
-    accounts = _accounts(request, league.book, payer=role.team)
+    accounts = _accounts(request, league.book)
     context = {
         "league": league,
         "season": league.seasons.first(),
@@ -331,7 +332,7 @@ def register(request: HttpRequest, book: Book, meeting_id: int) -> HttpResponse:
         if "mark" in request.POST:
             operations.mark_register(meeting, {team: request.POST["mark"]}, by=by)
             return redirect(here)
-        form = forms.PaymentForm(request.POST, auto_id=f"{team.pk}-%s")
+        form = forms.PaymentForm(request.POST)
         if form.attempt(
             lambda: operations.record(
                 league, Line.Kind.PAYMENT, **form.cleaned_data, payer=team, by=by
@@ -341,12 +342,17 @@ def register(request: HttpRequest, book: Book, meeting_id: int) -> HttpResponse:
                 operations.mark_register(meeting, {team: Mark.PRESENT}, by=by)
             return redirect(here)
         refused[team] = form
-    accounts, rows = Accounts(book, current_season(league), for_totals=True), []
-    for each in teams:
-        found = accounts.statement(each)
-        due = {"amount": found.balance if found.balance > 0 else None}
-        blank = forms.PaymentForm(initial=due, auto_id=f"{each.pk}-%s")
-        rows.append((found, marks.get(each.pk), refused.get(each, blank)))
+    balances, paid = Accounts(book, current_season(league)).balances, queries.paid_today(league)
+    rows = [
+        {
+            "statement": balances.get(team) or Statement(book, team, 0, []),
+            "marked": marks.get(team.pk),
+            "paid": paid.get(team.pk, 0),
+            "token": uuid.uuid4(),
+            "refused": refused.get(team),
+        }
+        for team in teams
+    ]
     return money_page(
         request,
         league,
@@ -355,7 +361,7 @@ def register(request: HttpRequest, book: Book, meeting_id: int) -> HttpResponse:
         rows=rows,
         marks=Mark.choices,
         unmarked=len(teams) - len(marks),
-        taken=sum(each.paid_today for each, _, _ in rows),
+        taken=sum(paid.get(team.pk, 0) for team in teams),
         refused=next(iter(refused.values()), None),  # which gives the page its status
     )
 
@@ -367,9 +373,7 @@ def register(request: HttpRequest, book: Book, meeting_id: int) -> HttpResponse:
 @book_view
 def prizes(request: HttpRequest, book: Book) -> HttpResponse:
     league, by = book.league, request.user
-    season = current_season(league)
-    if slug := request.GET.get("season"):
-        season = get_object_or_404(league.seasons, slug=slug)
+    season = _accounts(request, book).season
     if "credit" in request.POST:
         operations.credit_prizes(season, request.POST["credit"], by=by)
         return saved(request, _address("money", league), "The prizes are credited to the winners.")
@@ -397,13 +401,13 @@ def prizes(request: HttpRequest, book: Book) -> HttpResponse:
 @require_safe
 @book_view
 def balance_sheet(request: HttpRequest, book: Book) -> HttpResponse:
-    accounts = _accounts(request, book, for_totals=True)
+    accounts = _accounts(request, book)
     return money_page(
         request,
         book.league,
         "balance_sheet",
         leads_to=_address("money", book.league),
-        unsettled=[each for each in accounts.statements if each.balance],
+        unsettled=[each for each in accounts.balances.values() if each.balance],
         **_seasons(accounts),
     )
 

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from league.access.actors import Actor
+from league.cards import player_games
 from league.cards.handicaps import restart_cards
 from league.cards.models import Appearance, CardGame, Naming
 from league.cards.operations import refresh_cards
@@ -277,8 +278,10 @@ def _follow_handicaps(*players: Player) -> None:
 def _move(
     giver: Player, taker: Player, games: QuerySet[CardGame], entrants: QuerySet[Entrant]
 ) -> None:
-    refresh_cards(games.values_list("card", flat=True))
+    cards = set(games.values_list("card", flat=True))
     Appearance.objects.filter(player=giver, card_game__in=games).update(player=taker)
+    refresh_cards(cards)
+    player_games.store(cards)
     entries = Entrant.objects.filter(pk__in=[entrant.pk for entrant in entrants])
     entries.filter(player=giver).update(player=taker)
     entries.filter(partner=giver).update(partner=taker)

@@ -2,123 +2,32 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from fractions import Fraction
+from dataclasses import dataclass
+from operator import attrgetter
 from typing import NamedTuple, TypeVar
 
 from django.db.models import Exists, OuterRef, Q
 
+from league.cards.player_games import EIGHT
 from league.clubs.models import Player
 from league.seasons.formats import TEAM_SIZES
 from league.seasons.models import Competition, Entrant, Registration, Season
 from league.tables.player_games import (
-    EIGHT,
+    Figures,
     Named,
-    PlayerGame,
-    games_in_season,
+    SeasonTallies,
+    Tally,
     games_played_by,
     merged_players,
+    total,
 )
 from scoring import Rules
-from scoring.chalkboard import three_dart_average
-from scoring.dartboard import MAXIMUM, TON
+from scoring.dartboard import TON
 
-TON_FORTY = 140
-
-SHOWN = 5
+SHOWN = 5  # in a list of leaders
+RECENT = 5  # games in a player's form
 
 K = TypeVar("K", bound=Hashable)
-RECENT = 5
-
-
-@dataclass
-class Figures:
-    """A player's totals over some games. In pairs, a hand counts for both partners."""
-
-    played: int = 0
-    won: int = 0
-    drawn: int = 0
-    legs: int = 0  # won
-    form: str = ""  # W, D and L, oldest first
-
-    maximums: int = 0
-    ton_forties: int = 0  # visits of 140 to 179
-    tons: int = 0  # visits of 100 to 139
-    finishes: list[int] = field(default_factory=list)
-    chalked_games: int = 0  # the games that the next two rest on
-    scored: int = 0
-    darts: int = 0
-
-    games_with_hands: int = 0  # the games that the next two rest on
-    chip_outs: int = 0
-    blocks_won: int = 0
-    pegged_games: int = 0  # the games that the next three rest on
-    pegged_hands: int = 0
-    pegs: int = 0
-    eights: int = 0
-
-    @property
-    def lost(self) -> int:
-        return self.played - self.won - self.drawn
-
-    @property
-    def per_cent(self) -> float:
-        return 100 * self.won / self.played if self.played else 0
-
-    def merit(self, by: str) -> tuple[float, Fraction, int]:
-        """A sort key, highest first, for one of `Season.AveragesBy`."""
-        first = {"won": self.won, "legs": self.legs, "average": self.average}.get(by, 0)
-        return first, Fraction(self.won, self.played or 1), self.won
-
-    @property
-    def average(self) -> float:
-        return self.three_darts or self.pegs_a_hand
-
-    @property
-    def best_finish(self) -> int:
-        return max(self.finishes, default=0)
-
-    @property
-    def high_finishes(self) -> int:
-        return sum(finish >= TON for finish in self.finishes)
-
-    @property
-    def three_darts(self) -> float:
-        return three_dart_average(self.scored, self.darts) or 0
-
-    @property
-    def pegs_a_hand(self) -> float:
-        return self.pegs / self.pegged_hands if self.pegged_hands else 0
-
-
-def figures(games: Sequence[PlayerGame]) -> Figures:
-    form = "".join([game.outcome for game in games])
-    feats = [feat for game in games for feat in game.feats]
-    visits = [score for kind, score in feats if kind == "visit"]
-    chalked = [game for game in games if game.darts]
-    hands = [game.hands for game in games if game.hands]
-    pegged = [game.hands for game in games if game.hands and game.rules.pegs_in_play]
-    return Figures(
-        played=len(games),
-        won=form.count("W"),
-        drawn=form.count("D"),
-        legs=sum(game.legs for game in games),
-        form=form,
-        maximums=visits.count(MAXIMUM),
-        ton_forties=sum(TON_FORTY <= score < MAXIMUM for score in visits),
-        tons=sum(TON <= score < TON_FORTY for score in visits),
-        finishes=[score for kind, score in feats if kind == "finish"],
-        chalked_games=len(chalked),
-        scored=sum(game.scored for game in chalked),
-        darts=sum(game.darts for game in chalked),
-        games_with_hands=len(hands),
-        chip_outs=sum(each.chip_outs for each in hands),
-        blocks_won=sum(each.blocks_won for each in hands),
-        pegged_games=len(pegged),
-        pegged_hands=sum(each.played for each in pegged),
-        pegs=sum(each.pegs for each in pegged),
-        eights=sum(each.eights for each in pegged),
-    )
 
 
 # Players and pairs in order of merit.
@@ -139,7 +48,7 @@ class Average:
 
 def averages(season: Season) -> list[Average]:
     """Every player's league figures, by discipline and then the best first."""
-    return in_order(games_in_season(season), entrants_of(season), season)
+    return in_order(SeasonTallies(season).players, entrants_of(season), season)
 
 
 def entrants_of(season: Season) -> dict[int, Entrant]:
@@ -148,50 +57,28 @@ def entrants_of(season: Season) -> dict[int, Entrant]:
 
 
 def by_division(
-    player_games: Iterable[PlayerGame], entrants: Mapping[int, Entrant]
-) -> dict[int, list[PlayerGame]]:
-    found = defaultdict(list)
-    for player_game in player_games:
-        found[entrants[player_game.entrant_id].competition_id].append(player_game)
-    return found
+    tallies: Iterable[Tally], entrants: Mapping[int, Entrant]
+) -> dict[int, list[Tally]]:
+    return _grouped(tallies, lambda tally: entrants[tally.entrant_id].competition_id)
 
 
 def in_order(
-    player_games: Iterable[PlayerGame],
-    entrants: Mapping[int, Entrant],
-    season: Season,
-    *,
-    as_pairs: bool = False,
+    tallies: Iterable[Tally], entrants: Mapping[int, Entrant], season: Season
 ) -> list[Average]:
-    """The players or pairs in these games, ranked in each discipline by the season's rule."""
-    games: dict[str, dict[tuple[Named, ...], list[PlayerGame]]] = defaultdict(
-        lambda: defaultdict(list)
-    )
-    for player_game in player_games:
-        if not as_pairs:
-            games[player_game.discipline][player_game.player,].append(player_game)
-        elif (
-            player_game.size == 2
-            and player_game.partners
-            and player_game.player < player_game.partners[0]
-        ):
-            games[player_game.discipline][player_game.player, *player_game.partners].append(
-                player_game
-            )
+    """These players or pairs, ranked in each discipline by the season's rule."""
+    disciplines = _grouped(tallies, attrgetter("discipline"))
     return [
         average
-        for discipline in sorted(games)
-        for average in _ranked(discipline, games[discipline], entrants, season)
+        for name in sorted(disciplines)
+        for average in _ranked(name, disciplines[name], entrants, season)
     ]
 
 
 def _ranked(
-    discipline: str,
-    games: Mapping[tuple[Named, ...], Sequence[PlayerGame]],
-    entrants: Mapping[int, Entrant],
-    season: Season,
+    discipline: str, tallies: Sequence[Tally], entrants: Mapping[int, Entrant], season: Season
 ) -> list[Average]:
-    totals = {players: figures(theirs) for players, theirs in games.items()}
+    games = _grouped(tallies, attrgetter("players"))
+    totals = {players: total(theirs) for players, theirs in games.items()}
     least, by = season.games_to_qualify, season.averages_by
     merit = {who: (f.played >= least, *f.merit(by)) for who, f in totals.items()}
     by_name = sorted(totals, key=lambda players: [(p.name.casefold(), p.id) for p in players])
@@ -285,12 +172,12 @@ def readings(figures: Figures) -> list[Reading]:
 def leaders(averages: Sequence[Average]) -> Iterator[tuple[str, list[tuple[Average, Reading]]]]:
     """The best few at each measure, with any who are level with the last of them."""
     for measure in FEATS:
-        eligible = [each for each in averages if each.position or not measure.is_rate]
-        read = [(each, measure.reading(each.figures)) for each in eligible]
-        best = sorted((pair for pair in read if pair[1].value), key=lambda pair: -pair[1].value)
-        if best:
-            least = best[:SHOWN][-1][1].value
-            yield measure.title, [pair for pair in best if pair[1].value >= least]
+        figure = attrgetter(f"figures.{measure.figure}")
+        eligible = (each for each in averages if each.position or not measure.is_rate)
+        if best := sorted(filter(figure, eligible), key=figure, reverse=True):
+            least = figure(best[:SHOWN][-1])
+            shown = (each for each in best if figure(each) >= least)
+            yield measure.title, [(each, measure.reading(each.figures)) for each in shown]
 
 
 # One player's record, across their teams and seasons.
@@ -316,31 +203,33 @@ class Career:
 def career(player: Player, season: Season) -> Career:
     merged = merged_players(player.league_id)
     selves = [player.pk, *(former for former, now in merged.items() if now.id == player.pk)]
-    player_games = games_played_by(selves, season)
-    by_entrant = _grouped(player_games, lambda player_game: player_game.entrant_id)
-    last_played = {player_game.entrant_id: order for order, player_game in enumerate(player_games)}
+    games = games_played_by(selves, season)
+    by_entrant = _grouped(games, attrgetter("entrant_id"))
+    last_played = {game.entrant_id: order for order, game in enumerate(games)}
     entrants = sorted(
         _teams(selves, by_entrant),
-        key=lambda e: (e.competition.season.starts_on, last_played.get(e.pk, len(player_games))),
+        key=lambda e: (e.competition.season.starts_on, last_played.get(e.pk, len(games))),
         reverse=True,
     )
-    disciplines = _grouped(player_games, lambda player_game: player_game.discipline)
-    in_pairs = (
-        player_game
-        for player_game in player_games
-        if player_game.size == 2 and player_game.partners
-    )
+    disciplines = _grouped(games, attrgetter("discipline"))
     pairs = _grouped(
-        in_pairs, lambda o: (merged.get(o.partners[0].id, o.partners[0]), o.discipline)
+        (game for game in games if len(game.players) == 2),
+        lambda game: (merged.get(game.players[1].id, game.players[1]), game.discipline),
     )
-    partners = [(*who, figures(games)) for who, games in pairs.items()]
+    partners = [(*who, total(together)) for who, together in pairs.items()]
     return Career(
         [Spell(e, _records(by_entrant[e.pk]), _readings(by_entrant[e.pk])) for e in entrants],
-        [(name, figures(disciplines[name]).form[-RECENT:]) for name in sorted(disciplines)],
-        _records(player_games),
-        _readings(player_games),
+        [(name, _form(disciplines[name])) for name in sorted(disciplines)],
+        _records(games),
+        _readings(games),
         sorted(partners, key=lambda each: (each[2].won, -each[2].played), reverse=True),
     )
+
+
+def _form(games: Sequence[Tally]) -> str:
+    """W, D and L, oldest first. A typed score does not give its games' order."""
+    latest = (game.figures for game in games[-RECENT:])
+    return "".join("L" * f.lost + "D" * f.drawn + "W" * f.won for f in latest)[-RECENT:]
 
 
 def _teams(selves: list[int], played_for: Iterable[int]) -> list[Entrant]:
@@ -356,23 +245,21 @@ def _teams(selves: list[int], played_for: Iterable[int]) -> list[Entrant]:
     return list(entrants.select_related("team", "player", "partner", "competition__season"))
 
 
-def _records(player_games: Iterable[PlayerGame]) -> list[tuple[str, Figures]]:
-    kinds = _grouped(player_games, lambda player_game: (player_game.discipline, player_game.size))
+def _records(tallies: Iterable[Tally]) -> list[tuple[str, Figures]]:
+    kinds = _grouped(tallies, attrgetter("discipline", "size"))
     return [
-        (f"{discipline} {TEAM_SIZES.get(size, f'{size} a side').lower()}", figures(games))
+        (f"{discipline} {TEAM_SIZES.get(size, f'{size} a side').lower()}", total(games))
         for (discipline, size), games in sorted(kinds.items(), key=lambda kind: kind[0])
     ]
 
 
-def _readings(player_games: Iterable[PlayerGame]) -> list[Reading]:
-    disciplines = _grouped(player_games, lambda player_game: player_game.discipline)
-    return [each for name in sorted(disciplines) for each in readings(figures(disciplines[name]))]
+def _readings(tallies: Iterable[Tally]) -> list[Reading]:
+    disciplines = _grouped(tallies, attrgetter("discipline"))
+    return [each for name in sorted(disciplines) for each in readings(total(disciplines[name]))]
 
 
-def _grouped(
-    player_games: Iterable[PlayerGame], key: Callable[[PlayerGame], K]
-) -> dict[K, list[PlayerGame]]:
-    groups: dict[K, list[PlayerGame]] = defaultdict(list)
-    for player_game in player_games:
-        groups[key(player_game)].append(player_game)
+def _grouped(tallies: Iterable[Tally], key: Callable[[Tally], K]) -> dict[K, list[Tally]]:
+    groups: dict[K, list[Tally]] = defaultdict(list)
+    for tally in tallies:
+        groups[key(tally)].append(tally)
     return groups

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
-from operator import attrgetter
+from operator import itemgetter
 
 from django.contrib.humanize.templatetags.humanize import ordinal
 from django.db.models import Q
@@ -14,11 +14,11 @@ from league.clubs.models import League, Player
 from league.cups.queries import cup_winners
 from league.seasons.models import Competition, Entrant, Season
 from league.seasons.namesakes import distinct_names
-from league.tables.averages import MEASURES, figures
+from league.tables.averages import MEASURES
 from league.tables.models import TITLE_LENGTH, Trophy, Winner
-from league.tables.player_games import Named, PlayerGame, games_in_season, merged_players
+from league.tables.player_games import Named, SeasonTallies, Tally, merged_players, total
 from league.tables.results import SeasonResults, read_season
-from league.tables.standings import standings
+from league.tables.standings import contenders
 from league.tables.trophies import Cabinet, Kind
 
 CHASERS = 4  # how many are listed behind a leader, with any who are level with the last
@@ -105,12 +105,9 @@ class Race:
     def table_places(self, division: Competition, key: str) -> Places:
         """Nobody wins a table that was not played, and a side that withdrew wins nothing."""
         tables = (table for table in division.rulebook.tables if table.key == key)
-        ranked = [row for table in tables for row in standings(self.results, division, table).rows]
-        rows = [row for row in ranked if not row.entrant.has_withdrawn]
-        if not any(row.record.played for row in rows):
-            return {}
-        levels = groupby(rows, lambda row: row.position)
-        return _places([_side(row.entrant) for row in level] for _, level in levels)
+        places = (place for table in tables for place in contenders(self.results, division, table))
+        levels = groupby(places, itemgetter(0))
+        return _places([_side(entrant) for _, entrant in level] for _, level in levels)
 
     @cached_property
     def _cups(self) -> dict[str, Places]:
@@ -124,42 +121,52 @@ class Race:
         measure = MEASURES[trophy.subject]
         if len(self.results.divisions) == 1:
             division = None  # it is the whole league's, so a cup's player needs no side to win it
-        games: dict[Named, list[PlayerGame]] = defaultdict(list)
-        for alike in self._games:
-            game = alike[0]
+        counted: dict[Named, list[Tally]] = defaultdict(list)
+        for tally in self._tallies_in[division.pk] if division else self._tallies:
             if (
-                trophy.discipline in ("", game.discipline.casefold())
-                and trophy.size in (None, game.size)
-                and (trophy.with_cups or not self._is_in_a_cup(game))
-                and (division is None or division.pk == self._division_of(game))
+                trophy.discipline in ("", tally.discipline.casefold())
+                and trophy.size in (None, tally.size)
+                and (trophy.with_cups or not self._is_in_a_cup(tally))
             ):
-                games[game.player] += alike
+                counted[tally.players[0]].append(tally)
         by_value = defaultdict(list)
-        for player in sorted(games, key=lambda player: (player.name.casefold(), player.id)):
-            total = figures(games[player])
-            reading = measure.reading(total)
-            if reading.value and measure.games(total) >= trophy.least_games:
-                last = max(games[player], key=attrgetter("when"))
-                side = self._sides.get(player) or self.entrants[last.entrant_id]
-                by_value[reading.value].append(Holder(side, player.name, player.id, reading.shown))
-        return _places(by_value[value] for value in sorted(by_value, reverse=True))
+        for player, theirs in counted.items():
+            figures = total(theirs)
+            value = getattr(figures, measure.figure)
+            if value and measure.games(figures) >= trophy.least_games:
+                by_value[value].append(player)
+
+        def holder(player: Named) -> Holder:
+            theirs = counted[player]
+            side = self._sides.get(player) or self.entrants[theirs[-1].entrant_id]
+            return Holder(side, player.name, player.id, measure.reading(total(theirs)).shown)
+
+        best = sorted(by_value, reverse=True)[: max(trophy.place, CHASERS) + 1]
+        levels = (
+            sorted(by_value[value], key=lambda p: (p.name.casefold(), p.id)) for value in best
+        )
+        return _places([holder(player) for player in level] for level in levels)
 
     @cached_property
-    def _games(self) -> list[list[PlayerGame]]:
-        """In groups that any trophy counts whole: one player's, of one kind, for one side."""
+    def _tallies(self) -> list[Tally]:
         with_cups = any(trophy.with_cups for trophy in self.cabinet.trophies)
-        groups = defaultdict(list)
-        for game in games_in_season(self.results.season, with_cups=with_cups):
-            groups[game.player, game.entrant_id, game.discipline, game.size].append(game)
-        return list(groups.values())
+        return SeasonTallies(self.results.season, with_cups=with_cups).players
 
-    def _is_in_a_cup(self, game: PlayerGame) -> bool:
-        return self.entrants[game.entrant_id].competition.kind == Competition.Kind.CUP
+    @cached_property
+    def _tallies_in(self) -> dict[int | None, list[Tally]]:
+        """By division."""
+        found = defaultdict(list)
+        for tally in self._tallies:
+            found[self._division_of(tally)].append(tally)
+        return found
 
-    def _division_of(self, game: PlayerGame) -> int | None:
+    def _is_in_a_cup(self, tally: Tally) -> bool:
+        return self.entrants[tally.entrant_id].competition.kind == Competition.Kind.CUP
+
+    def _division_of(self, tally: Tally) -> int | None:
         """A cup tie counts in the division of the player's own side."""
-        is_cup = self._is_in_a_cup(game)
-        side = self._sides.get(game.player) if is_cup else self.entrants[game.entrant_id]
+        is_cup = self._is_in_a_cup(tally)
+        side = self._sides.get(tally.players[0]) if is_cup else self.entrants[tally.entrant_id]
         return side.competition_id if side else None
 
     @cached_property
@@ -168,13 +175,17 @@ class Race:
         teams = {e.team_id: e for d in self.results.divisions for e in self.results.entrants_in(d)}
         signings = self.results.season.registrations.filter(left_on=None).order_by("-pk")
         signed = {p: teams[t] for p, t in signings.values_list("player", "team") if t in teams}
-        played: dict[Named, Counter[Entrant]] = defaultdict(Counter)
-        for alike in self._games:
-            game = alike[0]
-            in_league = 0 if self._is_in_a_cup(game) else len(alike)
-            played[game.player][self.entrants[game.entrant_id]] += in_league
-        sides = {player: side for player, n in played.items() for side, _ in (+n).most_common(1)}
-        return sides | {player: signed[player.id] for player in played if player.id in signed}
+        played: dict[Named, Counter[int]] = defaultdict(Counter)
+        for tally in self._tallies:
+            in_league = 0 if self._is_in_a_cup(tally) else tally.figures.played
+            played[tally.players[0]][tally.entrant_id] += in_league
+        sides = {player: signed[player.id] for player in played if player.id in signed}
+        return sides | {
+            player: self.entrants[side]
+            for player, games in played.items()
+            if player not in sides
+            for side, _ in (+games).most_common(1)
+        }
 
 
 def _side(entrant: Entrant) -> Holder:

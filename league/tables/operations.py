@@ -4,6 +4,7 @@ import datetime as dt
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import groupby, takewhile
+from operator import attrgetter
 
 from django.db import transaction
 
@@ -16,9 +17,9 @@ from league.seasons.models import Adjustment, Competition, Entrant, PlayOffPlace
 from league.seasons.operations import adjust_points, begin_change, begin_league_change, reread
 from league.seasons.rulebook import Table
 from league.seasons.tie_breaks import PLAY_OFF
+from league.tables.ledger import Ledger
 from league.tables.models import NOTICE_LENGTH, Notice
 from league.tables.results import SeasonResults, read_season
-from league.tables.standings import standings
 
 EVERY_TABLE = "*"
 
@@ -99,11 +100,11 @@ def level_teams(results: SeasonResults, key: str) -> Iterator[Level]:
     tables = ((each, table) for each, table in results.tables_called(key) if table.key == key)
     for division, table in tables:
         before = tuple(takewhile(lambda rule: rule != PLAY_OFF, table.tie_breaks))
-        rows = standings(results, division, replace(table, tie_breaks=before)).rows
-        for position, sharing in groupby(rows, lambda row: row.position):
+        ledger = Ledger(results, division, replace(table, tie_breaks=before))
+        for position, sharing in groupby(ledger.places(ledger.entries()), attrgetter("position")):
             first, *others = sharing
             if others and first.record.played:
-                teams = [row.entrant for row in (first, *others)]
+                teams = [ledger.teams[place.team] for place in (first, *others)]
                 yield Level(division, table, position, first.record.points, teams)
 
 

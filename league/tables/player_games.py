@@ -1,34 +1,23 @@
-"""Reads who played in each game that counts, and what they did in it."""
+"""Adds up what players did in the games that count. The database does the sums."""
 
 import datetime as dt
-import json
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from functools import lru_cache
-from typing import Any, NamedTuple
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from fractions import Fraction
+from functools import cache, cached_property
+from operator import attrgetter
+from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef, Q, QuerySet, TextField
-from django.db.models.functions import Cast
-from django.db.models.lookups import In
+from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet, Sum, Value
 
-from league.cards.models import Appearance, CardGame, Score
+from league.cards.models import CardGame, PlayerGame, Score
+from league.cards.player_games import fewest_legs
 from league.clubs.models import Player
 from league.fixtures.models import Match
-from league.play.models import Hand
-from league.play.score_sheet import big_scores, feat_name
 from league.seasons.formats import Games
 from league.seasons.models import Competition, Entrant, Season
 from league.seasons.namesakes import distinct_names
-from scoring import Feat, Rules, Start
-from scoring.dartboard import TON
-from scoring.pegboard import tile_worth
-
-EIGHT = 8
-STORED_RULES = Cast("game__rules", TextField())
-
-Thrower = tuple[int, int | None]  # side, and seat if known
-# Its game, ending, winner, who chipped out, and the side and points of each tile that pegged.
-StoredHand = tuple[int, str, int | None, int | None, list[list[int]]]
+from league.seasons.rulebook import Rulebook
+from scoring.chalkboard import three_dart_average
 
 
 class Named(NamedTuple):
@@ -36,69 +25,213 @@ class Named(NamedTuple):
     name: str
 
 
-class Hands(NamedTuple):
-    """One side's totals over the finished hands of one game."""
+class Figures(NamedTuple):
+    """A player's totals over some games. All but `played` are columns of `PlayerGame`."""
 
-    played: int
-    chip_outs: int
-    blocks_won: int
-    pegs: int
-    eights: int
-
-
-class PlayerGame(NamedTuple):
-    """One player's part in one game."""
-
-    player: Named
-    partners: tuple[Named, ...]
-    match_id: int
-    entrant_id: int
-    size: int  # players a side
-    rules: Rules
-    discipline: str  # capitalised
-    when: tuple[dt.date, dt.date, int]  # the season's start, the match's night, and its id
-    outcome: str  # W, D or L
-    legs: int  # won, and not given as a start
-    feats: Sequence[tuple[str, int]] = ()  # kind and score
-    scored: int = 0  # by these darts, where the game was chalked
+    played: int = 0
+    won: int = 0
+    drawn: int = 0
+    legs: int = 0
+    maximums: int = 0
+    ton_forties: int = 0
+    tons: int = 0
+    high_finishes: int = 0
+    chalked_games: int = 0
+    scored: int = 0
     darts: int = 0
-    hands: Hands | None = None  # where they were recorded
+    games_with_hands: int = 0
+    chip_outs: int = 0
+    blocks_won: int = 0
+    pegged_games: int = 0
+    pegged_hands: int = 0
+    pegs: int = 0
+    eights: int = 0
+    best_finish: int = 0  # last, as it alone is not a sum
+
+    @property
+    def lost(self) -> int:
+        return self.played - self.won - self.drawn
+
+    @property
+    def per_cent(self) -> float:
+        return 100 * self.won / self.played if self.played else 0
+
+    def merit(self, by: str) -> tuple[float, Fraction, int]:
+        """A sort key, highest first, for one of `Season.AveragesBy`."""
+        first = {"won": self.won, "legs": self.legs, "average": self.average}.get(by, 0)
+        return first, Fraction(self.won, self.played or 1), self.won
+
+    @property
+    def average(self) -> float:
+        return self.three_darts or self.pegs_a_hand
+
+    @property
+    def three_darts(self) -> float:
+        return three_dart_average(self.scored, self.darts) or 0
+
+    @property
+    def pegs_a_hand(self) -> float:
+        return self.pegs / self.pegged_hands if self.pegged_hands else 0
 
 
-def games_in_season(season: Season, *, with_cups: bool = False) -> list[PlayerGame]:
-    """Every player's part in each of the season's games that count, in date order."""
-    every = Match.objects.not_struck_out() if with_cups else _league_matches()
-    return _read_games(every.filter(competition__season=season), season)
+SUMMED = Figures._fields[1:-1]
 
 
-def disciplines_played(season: Season) -> dict[str, list[str]]:
-    """Each discipline on the season's league cards, with the stored rules of its games."""
-    lines = _counting(_league_matches().filter(competition__season=season)).order_by()
-    found = defaultdict(list)
-    for stored in lines.values_list(STORED_RULES, flat=True).distinct():
-        found[_rules(stored).discipline.capitalize()].append(stored)
-    return found
+class Tally(NamedTuple):
+    """The figures of one player, or one pair, in games of one kind for one side."""
+
+    players: tuple[Named, ...]
+    entrant_id: int
+    discipline: str  # capitalised
+    size: int  # players a side
+    last: tuple[dt.date, int]  # the latest game's night and match
+    figures: Figures
 
 
-def games_of(discipline: str, stored_rules: Sequence[str], season: Season) -> list[PlayerGame]:
-    """`games_in_season` for one of the `disciplines_played`, without reading the others."""
-    matches = _league_matches().filter(competition__season=season)
-    games = _read_games(matches, season, Q(In(STORED_RULES, stored_rules)))
-    return [game for game in games if game.discipline == discipline]
+def total(tallies: Sequence[Tally]) -> Figures:
+    if len(tallies) < 2:
+        return tallies[0].figures if tallies else Figures()
+    *summed, finishes = zip(*(each.figures for each in tallies), strict=True)
+    return Figures._make((*map(sum, summed), max(finishes)))
 
 
-def games_played_by(ids: Collection[int], latest: Season) -> list[PlayerGame]:
-    """These players' league games.
+class Unnamed(NamedTuple):
+    """A `Tally` as it is read, before its players have their names."""
 
-    In every season. Partners of one name are told apart by their teams in the `latest`.
+    player: int
+    partner: int | None
+    entrant_id: int
+    discipline: str
+    size: int
+    night: dt.date | None
+    match: int
+    figures: Figures
+
+    def named(self, names: dict[int, Named], undated: dt.date, *, as_pair: bool = False) -> Tally:
+        players = (self.player, self.partner) if as_pair and self.partner else (self.player,)
+        return Tally(
+            tuple([names[pk] for pk in players]),
+            self.entrant_id,
+            self.discipline.capitalize(),
+            self.size,
+            (self.night or undated, self.match),
+            self.figures,
+        )
+
+
+class SeasonTallies:
+    """A season's games, in every discipline or in one. Each part is read when first asked for."""
+
+    def __init__(self, season: Season, discipline: str = "", *, with_cups: bool = False) -> None:
+        self.season, self._discipline = season, discipline.casefold()
+        competitions = season.competitions.all() if with_cups else season.divisions()
+        self._matches = Match.objects.filter(competition__in=competitions).not_struck_out()
+        struck_out = Q(struck_out=True) | Q(home__expunged=True) | Q(away__expunged=True)
+        # By entrant, so that the rows come from their index already grouped.
+        self._rows = PlayerGame.objects.filter(
+            entrant__in=Entrant.objects.filter(competition__in=competitions),
+            **{"discipline": self._discipline} if discipline else {},
+        ).exclude(
+            card__in=Match.objects.filter(struck_out, competition__season=season).values("pk")
+        )
+
+    @cached_property
+    def players(self) -> list[Tally]:
+        """In order of their latest game."""
+        return self._named(self._players)
+
+    @cached_property
+    def pairs(self) -> list[Tally]:
+        rows = self._rows.filter(partner__gt=F("player"))
+        typed = [each for each in self._typed if (each.partner or 0) > each.player]
+        return self._named([*_added_up(rows, as_pairs=True), *typed], as_pair=True)
+
+    def has_any(self, size: int | None = None, *, as_pairs: bool = False) -> bool:
+        """Whether there is anyone in these averages, without working them out."""
+        size = 2 if as_pairs else size
+        rows = self._rows.filter(size=size) if size else self._rows
+        rows = rows.exclude(partner=None) if as_pairs else rows
+        return rows.exists() or any(size in (None, each.size) for each in self._typed)
+
+    def disciplines(self) -> set[str]:
+        played = self._rows.values_list("discipline", flat=True).distinct()
+        return {discipline.capitalize() for discipline in played}
+
+    def matches_named(self) -> int:
+        """How many matches the figures rest on."""
+        return len({*self._rows.values_list("card", flat=True).distinct()} | self._typed_matches)
+
+    def matches_scored(self) -> int:
+        """How many matches were played, whether or not their cards name anyone."""
+        return self._matches.filter(card__scores__absent="").values("pk").distinct().count()
+
+    @cached_property
+    def _players(self) -> list[Unnamed]:
+        return [*_added_up(self._rows), *self._typed]
+
+    @cached_property
+    def _typed(self) -> list[Unnamed]:
+        typed = _typed_games(self._matches)
+        return [each for each in typed if self._discipline in ("", each.discipline)]
+
+    @property
+    def _typed_matches(self) -> set[int]:
+        return {each.match for each in self._typed}
+
+    @cached_property
+    def _names(self) -> dict[int, Named]:
+        return _names({each.player for each in self._players}, self.season)
+
+    def _named(self, read: Iterable[Unnamed], *, as_pair: bool = False) -> list[Tally]:
+        tallies = (each.named(self._names, self.season.starts_on, as_pair=as_pair) for each in read)
+        return sorted(tallies, key=attrgetter("last"))
+
+
+def _added_up(rows: QuerySet[PlayerGame], *, as_pairs: bool = False) -> Iterator[Unnamed]:
+    who = ("entrant", "player", "discipline", "size", *["partner"] * as_pairs)
+    sums = (Count("*"), *map(Sum, SUMMED), Max("best_finish"))
+    columns = dict(zip(Figures._fields, sums, strict=True))
+    grouped = rows.values(*who).annotate(
+        **{f"all_{name}": column for name, column in columns.items()},
+        night=Max("card__match__date"),
+        latest=Max("card"),
+    )
+    for row in grouped.values_list(
+        *("player", "partner" if as_pairs else Value(0), "entrant", "discipline", "size"),
+        *("night", "latest", *(f"all_{name}" for name in columns)),
+    ):
+        yield _unnamed(row)
+
+
+def _unnamed(row: Sequence[object]) -> Unnamed:
+    before_figures = len(Unnamed._fields) - 1
+    return Unnamed._make((*row[:before_figures], Figures._make(row[before_figures:])))
+
+
+def games_played_by(ids: Collection[int], latest: Season) -> list[Tally]:
+    """These players' league games in every season, oldest first, each with any partner.
+
+    Partners of one name are told apart by their teams in the `latest` season.
     """
-    seats = Appearance.objects.filter(player__in=ids)
+    matches = Match.objects.not_struck_out().filter(competition__kind=Competition.Kind.DIVISION)
+    counts = Exists(matches.filter(pk=OuterRef("card")))
+    rows = PlayerGame.objects.filter(counts, player__in=ids).order_by("pk")
+    columns = ("player", "partner", "entrant", "discipline", "size", "card__match__date", "card")
+    games = [*map(_unnamed, rows.values_list(*columns, Value(1), *Figures._fields[1:]))]
     own = Entrant.objects.filter(Q(player__in=ids) | Q(partner__in=ids))
-    theirs = Q(pk__in=seats.values("card_game__card")) | Q(home__in=own) | Q(away__in=own)
-    # Asked of each game in turn. Given two lists of ids, SQLite tries every pair of them.
-    is_in = Q(Exists(seats.filter(card_game=OuterRef("pk"))))
-    games = _read_games(_league_matches().filter(theirs), latest, is_in)
-    return [game for game in games if game.player.id in ids]
+    typed = _typed_games(matches.filter(Q(home__in=own) | Q(away__in=own)))
+    games += (each for each in typed if each.player in ids)
+
+    names = _names({pk for game in games for pk in (game.player, game.partner) if pk}, latest)
+    sides = Entrant.objects.filter(pk__in={game.entrant_id for game in games})
+    began = dict(sides.values_list("pk", "competition__season__starts_on"))
+    tallies = (game.named(names, began[game.entrant_id], as_pair=True) for game in games)
+    return sorted(tallies, key=lambda tally: (began[tally.entrant_id], tally.last))
+
+
+def _names(ids: Collection[int], season: Season) -> dict[int, Named]:
+    players = Player.objects.filter(pk__in=ids).only("name")
+    return {pk: Named(pk, name) for pk, name in distinct_names(players, season).items()}
 
 
 def merged_players(league_id: int, *, renamed_too: bool = True) -> dict[int, Named]:
@@ -112,187 +245,40 @@ def merged_players(league_id: int, *, renamed_too: bool = True) -> dict[int, Nam
     return {old: became[old] for old, *_, merge in rows if merge or renamed_too}
 
 
-def has_player_games(season: Season, size: int | None = None, *, as_pairs: bool = False) -> bool:
-    """Whether the season's averages have anyone in them, without working them out."""
-    matches = _league_matches().filter(competition__season=season)
-    for score in _typed_scores(matches):
-        seats_a_side = 1 + bool(score.card.match.home.partner_id)
-        if _runs_of(score) and seats_a_side == (2 if as_pairs else size or seats_a_side):
-            return True
-    lines = _counting(matches)
-    seats = Appearance.objects.filter(card_game=OuterRef("pk"))
-    if as_pairs:
-        partner = Appearance.objects.filter(card_game=OuterRef("card_game"), side=OuterRef("side"))
-        size, seats = 2, seats.filter(Exists(partner.filter(seat__gt=OuterRef("seat"))))
-    return (lines.filter(seats=size) if size else lines).filter(Exists(seats)).exists()
+def _typed_games(matches: QuerySet[Match]) -> Iterator[Unnamed]:
+    """Between two players or two pairs, a typed match score is enough to say who won which games.
 
-
-def matches_scored(season: Season) -> int:
-    """How many league matches were played, whether or not their cards name anyone."""
-    played = _league_matches().filter(competition__season=season, card__scores__absent="")
-    return played.distinct().count()
-
-
-def _league_matches() -> QuerySet[Match]:
-    return Match.objects.not_struck_out().filter(competition__kind=Competition.Kind.DIVISION)
-
-
-def _counting(matches: QuerySet[Match]) -> QuerySet[CardGame]:
-    """These matches' games, but for walkovers, conceded or void games, and any not yet sent."""
-    scored = Score.objects.filter(card=OuterRef("card"), section=OuterRef("section"), absent="")
-    played = Q(game__finished=True, game__unplayed=False)
-    return CardGame.objects.filter(played, Exists(scored), card__in=matches.values("pk"))
-
-
-def _read_games(
-    matches: QuerySet[Match], season: Season, only: Q | None = None
-) -> list[PlayerGame]:
-    lines = _counting(matches).filter(only or Q())
-    seats = Appearance.objects.filter(card_game__in=lines)
-    taken = list(seats.values_list("card_game", "side", "seat", "player"))
-    typed = list(_typed_scores(matches))
-    sides = [side for score in typed for side in score.card.match.sides]
-    ids = {pk for side in sides for pk in (side.player_id, side.partner_id) if pk}
-    players = Player.objects.filter(pk__in=ids | {player for *_, player in taken})
-    everyone = {pk: Named(pk, name) for pk, name in distinct_names(players, season).items()}
-    seated: dict[tuple[int, int], dict[int, Named]] = defaultdict(dict)
-    for line, side, seat, player in taken:
-        seated[line, side][seat] = everyone[player]
-    games = [*_carded_games(lines, seated)]
-    games += (game for score in typed for game in _typed_games(score, everyone))
-    return sorted(games, key=lambda game: game.when)
-
-
-def _carded_games(
-    lines: QuerySet[CardGame], seated: Mapping[tuple[int, int], Mapping[int, Named]]
-) -> Iterator[PlayerGame]:
-    hands: dict[int, list[StoredHand]] = defaultdict(list)
-    finished = Hand.objects.filter(leg__game__in=lines.values("game")).exclude(ending="unfinished")
-    columns = ("leg__game", "ending", "winner", "chipped_out", "pegs")
-    for hand in finished.order_by().values_list(*columns):
-        hands[hand[0]].append(hand)
-
-    rows = lines.order_by("card", "number").values_list(
-        *("card__match__competition__season__starts_on", "card__match__date", "card"),
-        *("pk", "seats", "card__match__home", "card__match__away"),
-        *("game", STORED_RULES, "game__winner", "game__feats", "game__darts"),
-        *("game__legs_won", "game__best_of", "game__start"),
-    )
-    for starts, night, match, line, size, home, away, *more in rows:
-        game, stored, winner, feats, chalked, legs_won, best_of, start = more
-        rules, when = _rules(stored), (starts, night or starts, match)
-        discipline = rules.discipline.capitalize()
-        given = Start.from_data(start).legs if start else ()
-        big: dict[Thrower, list[tuple[str, int]]] = {}
-        for feat in feats:
-            big.setdefault(thrower(feat, size), []).append((feat["kind"], feat["score"]))
-        thrown: dict[Thrower, tuple[int, int]] = {}
-        for each in chalked:
-            scored, darts = thrown.get(who := thrower(each, size), (0, 0))
-            thrown[who] = scored + each["scored"], darts + each["darts"]
-        for side, entrant in enumerate((home, away)):
-            ours = seated.get((line, side), {})
-            legs = legs_won[side] if legs_won else _fewest_legs(best_of) * (winner == side)
-            legs = max(legs - (given[side] if given else 0), 0)
-            outcome = "D" if winner is None else "W" if winner == side else "L"
-            totals = _add_hands(hands[game], side, rules) if game in hands else None
-            shared = (match, entrant, size, rules, discipline, when, outcome, legs)
-            for seat, named in ours.items():
-                partners = tuple([other for other in ours.values() if other != named])
-                scored, darts = thrown.get((side, seat), (0, 0))
-                own = big.get((side, seat), ())
-                yield PlayerGame(named, partners, *shared, own, scored, darts, totals)
-
-
-def _add_hands(hands: Sequence[StoredHand], side: int, rules: Rules) -> Hands:
-    chip_outs = blocks_won = pegs = eights = 0
-    for _, ending, winner, chipped_out, pegged in hands:
-        chip_outs += chipped_out == side
-        blocks_won += ending == "blocked" and winner == side
-        if ours := [points for by, points in pegged if by == side]:
-            pegs += sum(ours)
-            if EIGHT in rules.peg_values:
-                eights += ours.count(EIGHT)
-                if chipped_out == side:  # a side's last tile is stored with its chip point
-                    eights += ours[-1] == tile_worth(rules, EIGHT, out=True) != EIGHT
-    return Hands(len(hands), chip_outs, blocks_won, pegs, eights)
-
-
-@lru_cache(maxsize=64)
-def _rules(stored: str) -> Rules:
-    return Rules.of(**json.loads(stored))
-
-
-def _fewest_legs(best_of: int) -> int:
-    """What the winner of a game must have won, where its legs were not recorded."""
-    return best_of // 2 + 1
-
-
-# Between two players or two pairs, a typed match score is enough to say who won which games.
-
-
-def _typed_scores(matches: QuerySet[Match]) -> QuerySet[Score]:
-    """The scores of such matches' sections in which no game has a result of its own."""
+    These are the sections of such matches in which no game has a result of its own.
+    """
     entered = CardGame.objects.filter(
         card=OuterRef("card"), section=OuterRef("section"), game__finished=True
     )
     of_players = matches.filter(home__team=None).values("pk")
-    scores = Score.objects.filter(~Exists(entered), card__in=of_players, absent="")
-    return scores.select_related(
-        "card__match__competition__season", "card__match__home", "card__match__away"
+    scores = Score.objects.filter(~Exists(entered), card__in=of_players, absent="").order_by("pk")
+    sided = [f"{side}{part}" for side in ("home", "away") for part in ("", "__player", "__partner")]
+    about = ("pk", "date", "competition", "rulebook_data", *sided)
+    rows = list(
+        scores.values_list("section", "home", "away", "legs", *(f"card__match__{n}" for n in about))
     )
+    ids = {row[6] for row in rows}
+    competitions = Competition.objects.select_related("season").in_bulk(ids)
+    usual = cache(lambda competition: competitions[competition].rulebook)
+    for section, home, away, legs, match, night, competition, own_rules, *sides in rows:
+        rulebook = Rulebook.from_data(own_rules) if own_rules else usual(competition)
+        if not (run := _one_kind_of_game(rulebook, section)):
+            continue
+        won = home // run.worth, away // run.worth
+        for side, (entrant, *ours) in enumerate((sides[:3], sides[3:]) if any(won) else ()):
+            figures = Figures(
+                sum(won), won[side], legs=legs[side] if legs else won[side] * fewest_legs(run.legs)
+            )
+            kind = run.rules.discipline, 1 + bool(ours[1])
+            for player, partner in (ours, ours[::-1]):
+                if player:
+                    yield Unnamed(player, partner, entrant, *kind, night, match, figures)
 
 
-def _runs_of(score: Score) -> Sequence[Games]:
-    """The section's runs of games, if each point of its score is one game of one discipline."""
-    runs = [run for run in score.card.match.rulebook.format.games if run.section == score.section]
-    alike = len({(run.rules.discipline, run.worth) for run in runs}) == 1
-    return runs if alike else []
-
-
-def _typed_games(score: Score, everyone: Mapping[int, Named]) -> Iterator[PlayerGame]:
-    if not (runs := _runs_of(score)):
-        return
-    match, run = score.card.match, runs[0]
-    won, starts = (score.home // run.worth, score.away // run.worth), match.season.starts_on
-    for side, entrant in enumerate(match.sides):
-        ours = [everyone[pk] for pk in (entrant.player_id, entrant.partner_id) if pk]
-        legs = score.legs[side] if score.legs else won[side] * _fewest_legs(run.legs)
-        for number, outcome in enumerate("L" * won[1 - side] + "W" * won[side]):
-            for named in ours:
-                yield PlayerGame(
-                    player=named,
-                    partners=tuple(other for other in ours if other != named),
-                    match_id=match.pk,
-                    entrant_id=entrant.pk,
-                    size=len(ours),
-                    rules=run.rules,
-                    discipline=run.rules.discipline.capitalize(),
-                    when=(starts, match.date or starts, match.pk),
-                    outcome=outcome,
-                    legs=0 if number else legs,  # they are known only as a total
-                )
-
-
-# A game's big visits and finishes, with who threw them.
-
-
-def thrower(feat: Mapping[str, Any], players_a_side: int) -> Thrower:
-    """A feat's side and seat. With no seat given it is the player's only in singles."""
-    return feat["side"], 0 if players_a_side == 1 else feat["player"]
-
-
-def feats_in(line: CardGame) -> list[tuple[str, list[str]]]:
-    """A game's big scores by thrower, or by team where the card does not say who threw."""
-    names: dict[Thrower, str]
-    names = {(seat.side, seat.seat): seat.label for seat in line.seated}
-    thrown: dict[Thrower, list[str]] = defaultdict(list)
-    # Every chalked leg has a finish, but one that was typed in was thought worth noting.
-    least = TON if line.game.darts else 0
-    big = big_scores((Feat(**feat) for feat in line.game.feats), least, least)
-    for feat in sorted(big, key=lambda feat: (feat.side, feat.kind == "finish")):
-        thrown[thrower(vars(feat), line.seats)].append(feat_name(feat.kind, feat.score))
-    return [
-        (names.get((side, seat), line.game.sides[side]), feats)
-        for (side, seat), feats in thrown.items()
-    ]
+def _one_kind_of_game(rulebook: Rulebook, section: str) -> Games | None:
+    """The section's games, if each point of its score is one game of one discipline."""
+    runs = [run for run in rulebook.format.games if run.section == section]
+    return runs[0] if len({(run.rules.discipline, run.worth) for run in runs}) == 1 else None

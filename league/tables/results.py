@@ -302,9 +302,8 @@ def read_season(
     if only:
         ours = Q(competition__in=season.competitions.filter(only))
     # In this order, what a row points to is there, whatever is added between the reads.
-    in_season = Match.objects.filter(ours)
-    matches = list(in_season.values_list(*MATCH_COLUMNS))
-    entered = Entrant.objects.filter(ours)
+    matches = list(Match.objects.filter(ours).values_list(*MATCH_COLUMNS))
+    entered = Entrant.objects.filter(ours).order_by()
     entrants = entered.select_related("team__pub", "final_pub", "player", "partner").in_bulk()
     competitions = Competition.objects.filter(season=season).in_bulk()
     if division:
@@ -313,8 +312,9 @@ def read_season(
         competition.season = season
     for entrant in entrants.values():
         entrant.competition = competitions[entrant.competition_id]
-    pubs = Pub.with_copies.filter(pk__in=in_season.values("venue")).in_bulk()
-    players_pubs = _players_pubs(season, [e for e in entrants.values() if not e.team_id])
+    venue_at = MATCH_COLUMNS.index("venue")
+    pubs = Pub.with_copies.in_bulk({row[venue_at] for row in matches if row[venue_at]})
+    players_pubs = _players_pubs(season, entrants.values())
     rulebooks = {pk: competition.rulebook for pk, competition in competitions.items()}
     with_feats = any(t.scheme.per_feat for each in rulebooks.values() for t in each.tables)
     cards = stored_cards(season, {row[0]: row[-1] for row in matches}, with_feats)
@@ -359,9 +359,9 @@ def read_season(
         sorted(entrants.values(), key=lambda entrant: entrant.name.casefold()),
         fixtures,
         struck_out,
-        _by_entrant(Adjustment, entrants),
-        _by_entrant(CarriedForward, entrants),
-        _by_entrant(PlayOffPlace, entrants),
+        _by_entrant(Adjustment, season),
+        _by_entrant(CarriedForward, season),
+        _by_entrant(PlayOffPlace, season),
     )
 
 
@@ -381,9 +381,12 @@ def tell_apart(players: Sequence[Player], season: Season) -> None:
         player.name = names[player.pk]
 
 
-def _players_pubs(season: Season, entrants: Sequence[Entrant]) -> dict[int, Pub | None]:
+def _players_pubs(season: Season, entrants: Iterable[Entrant]) -> dict[int, Pub | None]:
     """Where each player or pair is at home: what `Match.pub` finds, but in one query."""
-    players = {entrant.pk: (entrant.player_id, entrant.partner_id) for entrant in entrants}
+    # A competition night is all at one pub, which is its ties' venue.
+    with_a_home = (e for e in entrants if not (e.team_id or e.competition.one_night))
+    if not (players := {e.pk: (e.player_id, e.partner_id) for e in with_a_home}):
+        return {}
     signings = season.registrations.filter(left_on=None, player__in=chain(*players.values()))
     by_player = defaultdict(list)
     for signing in signings.select_related("team__pub").order_by("pk"):
@@ -395,8 +398,8 @@ def _players_pubs(season: Season, entrants: Sequence[Entrant]) -> dict[int, Pub 
     }
 
 
-def _by_entrant(model: type[Row], entrants: Iterable[int]) -> dict[int, list[Row]]:
+def _by_entrant(model: type[Row], season: Season) -> dict[int, list[Row]]:
     found: dict[int, list[Row]] = defaultdict(list)
-    for row in model._default_manager.filter(entrant__in=list(entrants)):
+    for row in model._default_manager.filter(entrant__competition__season=season.pk):
         found[row.entrant_id].append(row)
     return found

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from django.utils.formats import date_format
 
 from league.cards.models import Appearance, CardGame
+from league.cards.player_games import thrower
 from league.clubs.models import Player
 from league.play.score_sheet import big_scores, feat_name
 from league.seasons.models import Season
 from league.seasons.namesakes import distinct_names
 from league.tables import fixture_lists
 from league.tables.fixture_lists import Day, Diary
-from league.tables.player_games import thrower
 from league.tables.prospects import CHAMPIONS
 from league.tables.results import Fixture, SeasonResults, tie_winners
 from league.tables.standings import Standings, standings

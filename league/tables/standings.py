@@ -88,6 +88,16 @@ def standings(
     return Standings(division, table, tables, rows, explained, ledger.promoted, ledger.relegated)
 
 
+def contenders(
+    results: SeasonResults, division: Competition, table: Table
+) -> list[tuple[int, Entrant]]:
+    """The position of each side that can win something. None can until a match is played."""
+    ledger = Ledger(results, division, table)
+    places = [each for each in ledger.places(ledger.entries()) if each.team in ledger.contenders]
+    begun = any(place.record.played for place in places)
+    return [(place.position, ledger.teams[place.team]) for place in places if begun]
+
+
 def positions_on(division: Competition, table: str, date: dt.date) -> list[tuple[int, Entrant]]:
     """Each team's position at the end of that day, for a cup that takes teams from a table."""
     ledger = Ledger(read_season(division.season), division, division.rulebook.table(table))

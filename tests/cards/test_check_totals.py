@@ -18,6 +18,7 @@ CARD = "Test League, 2026-27, Red Lion A v Crown B:\n"
 @pytest.fixture
 def played(night):
     """Red Lion A win the darts 3-2, with a 180. They lose the block 0-105, and the doms 1-3."""
+    night.line(1).appearances.create(side=0, seat=0, player=night.players["Ann Ash"])
     night.enter(1, Visit(1, 0, 180))
     night.enter(6, HandResult(1, 1, (60,)), HandResult(1, 1, (45,)))
     night.enter(7, Peg(1, 0, 4))
@@ -80,6 +81,12 @@ DAMAGE = {
     "score for doms is missing": lambda n: Score.objects.filter(section="doms").delete(),
     "score for pool is stored, but should not be": (
         lambda n: n.card.scores.create(section="pool", home=1, away=0)
+    ),
+    "the averages: maximums is 0, but should be 1": lambda n: n.card.player_games.update(
+        maximums=0
+    ),
+    "the averages have 0 players’ games, but should have 1": (
+        lambda n: n.card.player_games.all().delete()
     ),
     "started is False, but should be True": lambda n: Card.objects.update(started=False),
 }

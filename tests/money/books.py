@@ -30,15 +30,17 @@ class Treasury:
 
     def accounts(self):
         accounts = Accounts(self.book, self.league.seasons.first())
-        for whole in accounts.statements:  # a statement's own page reads less, to the same end
-            alone = Accounts(self.book, accounts.season, payer=whole.payer).statement(whole.payer)
-            assert [line.key for line in alone.lines] == [line.key for line in whole.lines]
+        every = accounts.lines()
+        for payer, whole in accounts.balances.items():  # a statement reads less, to the same end
+            alone = accounts.statement(payer)
+            assert [line.key for line in alone.lines] == [e.key for e in every if e.payer == payer]
+            assert alone.balance == whole.balance
         assert accounts.carried_forward == accounts.worth, "The book does not balance."
         return accounts
 
     def owed(self):
-        return {s.payer.name: s.balance for s in self.accounts().statements if s.balance}
+        return {s.payer.name: s.balance for s in self.accounts().balances.values() if s.balance}
 
     def proposed(self):
-        fines = fines_to_decide(self.league).proposed
+        fines = fines_to_decide(self.league).oldest
         return sorted((fine.payer.name, fine.title, fine.amount) for fine in fines)

@@ -75,7 +75,7 @@ def test_a_divisions_own_price_from_a_date_leaves_earlier_matches_as_charged(mon
 
 def test_an_entry_fee_is_dated_on_the_first_match_night_and_never_ahead(money, night):
     def dates():
-        return {line.date for each in money.accounts().statements for line in each.lines}
+        return {line.date for line in money.accounts().lines()}
 
     today, week = night.league.today(), dt.timedelta(days=7)
     night.league.seasons.update(starts_on=today - 20 * week)
@@ -209,6 +209,7 @@ def test_reading_the_book_never_writes_and_a_result_never_reads_it(money, night)
 
     night.result("Swan", "Crown B", **SCORE)
     money.pay("Swan", 100)
+    night.result("Crown B", "Swan", **SCORE)  # so that both readings have unwritten fees to name
     before = reading()
     with CaptureQueriesContext(connection) as queries:
         night.result("Swan", "Plough", **SCORE)

@@ -54,6 +54,7 @@ def test_a_merge_knows_every_row_that_points_at_a_player():
     }
     moved = {"Appearance.player", "Registration.player", "Entrant.player", "Entrant.partner"}
     moved |= {"Naming.player", "Naming.replaced"}
+    moved |= {"PlayerGame.player", "PlayerGame.partner"}
     moved |= {"Handicap.player", "Arrival.player"}
     moved |= {"Answer.player", "Pick.player", "Line.player", "Winner.player"}  # by `merged_into`
     about_merges = {"Player.merged_into", "Merge.kept", "Merge.duplicate"}

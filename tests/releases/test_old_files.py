@@ -16,6 +16,7 @@ from league.demo.models import Demo
 from league.fixtures.models import Proposal
 from league.play.score_sheet import ScoreSheet
 from league.scorer.models import TableGame
+from league.tables.averages import averages
 from scoring import read_log
 from tests.builders import words
 from tests.releases.remake import LINK_SECRET, SECRET_KEY, SESSION_KEY
@@ -54,6 +55,8 @@ def assert_the_league_is_whole(command):
     card = Photo.objects.get().card
     replayed = [ScoreSheet(line.game, ()).score for line in CardGame.objects.filter(card=card)]
     assert [game.winner for game in replayed] == [0, 0, 0, 1, 1, 0, 1, 0, 0]
+    [ann] = averages(card.match.season)  # the only player who was named: 180, 180, 141
+    assert (ann.name, ann.figures.maximums, ann.figures.best_finish) == ("Ann Ash", 2, 141)
     assert Image.open(io.BytesIO(card.photos.get().jpeg)).size == (8, 8)
     assert "Every total is right." in command("check_totals")[0]
 

@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.text import slugify
 
 from league.access.actors import HOST
+from league.cards import player_games
 from league.cards.models import Absent, Appearance, Card, CardGame, CardStatus, Score
 from league.cards.operations import record_result, record_walkover
 from league.clubs.models import Player
@@ -142,6 +143,7 @@ def add_divisions(season, count, teams=4, sent=True):
             for side, entrant in enumerate(line.card.match.sides)
             for seat in range(line.seats)
         )
+        player_games.store(each.pk for each in cards)
     league.renew_token()
 
 

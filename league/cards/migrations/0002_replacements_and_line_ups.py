@@ -11,6 +11,7 @@ class Migration(migrations.Migration):
         ('cards', '0001_initial'),
         ('clubs', '0001_initial'),
         ('fixtures', '0001_initial'),
+        ('seasons', '0001_initial'),
     ]
 
     operations = [
@@ -123,5 +124,43 @@ class Migration(migrations.Migration):
             model_name='signature',
             name='before',
             field=models.JSONField(blank=True, help_text='The confirmed card, if changed.', null=True),
+        ),
+        migrations.AddField(
+            model_name='card',
+            name='line_ups_passed',
+            field=models.BooleanField(default=False, help_text='Sent, and broke no rule.'),
+        ),
+        migrations.CreateModel(
+            name='PlayerGame',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('discipline', models.TextField()),
+                ('size', models.PositiveSmallIntegerField(help_text='Players a side.')),
+                ('won', models.PositiveIntegerField(default=0)),
+                ('drawn', models.PositiveIntegerField(default=0)),
+                ('legs', models.PositiveIntegerField(default=0, help_text='Won, and not given as a start.')),
+                ('maximums', models.PositiveIntegerField(default=0)),
+                ('ton_forties', models.PositiveIntegerField(default=0, help_text='Visits of 140 to 179.')),
+                ('tons', models.PositiveIntegerField(default=0, help_text='Visits of 100 to 139.')),
+                ('high_finishes', models.PositiveIntegerField(default=0, help_text='Of 100 or more.')),
+                ('best_finish', models.PositiveIntegerField(default=0)),
+                ('chalked_games', models.PositiveIntegerField(default=0, help_text='1 if the next two are known.')),
+                ('scored', models.PositiveIntegerField(default=0)),
+                ('darts', models.PositiveIntegerField(default=0)),
+                ('games_with_hands', models.PositiveIntegerField(default=0, help_text='Likewise.')),
+                ('chip_outs', models.PositiveIntegerField(default=0)),
+                ('blocks_won', models.PositiveIntegerField(default=0)),
+                ('pegged_games', models.PositiveIntegerField(default=0, help_text='1 if the rest are known.')),
+                ('pegged_hands', models.PositiveIntegerField(default=0)),
+                ('pegs', models.PositiveIntegerField(default=0)),
+                ('eights', models.PositiveIntegerField(default=0)),
+                ('card', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='player_games', to='cards.card')),
+                ('entrant', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='seasons.entrant')),
+                ('partner', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='clubs.player')),
+                ('player', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='clubs.player')),
+            ],
+            options={
+                'indexes': [models.Index(fields=['entrant', 'discipline', 'size', 'player', 'partner'], name='player_totals')],
+            },
         ),
     ]

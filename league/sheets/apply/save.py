@@ -11,7 +11,7 @@ from django.db.models import CASCADE, ForeignObjectRel, Model, Q
 from django.utils import timezone
 
 from league.access.actors import Actor, account_of
-from league.cards import match_score, signatures
+from league.cards import match_score, player_games, signatures
 from league.cards.bulk import record_results
 from league.cards.models import (
     IMPORTED,
@@ -190,6 +190,7 @@ def _add_games(changes: Sequence[CardChange], by: Actor) -> None:
     # The signature is for the games too, so it must not be older than they are.
     cards = [change.match.pk for change in changes if change.lines]
     Signature.objects.filter(card__in=cards).update(created_at=timezone.now())
+    player_games.store(cards)
 
 
 def _seats(line: CardGame, players: Sequence[Sequence[int]]) -> list[Appearance]:

@@ -13,6 +13,7 @@ from django.db.models import F, ForeignKey, ForeignObjectRel, Model, Q, QuerySet
 from django.utils import timezone
 
 from league.access.actors import Actor
+from league.cards import player_games
 from league.cards.models import Card, CardGame, delete_games
 from league.cards.operations import lock_card
 from league.clubs.models import Player, Pub, Team
@@ -165,6 +166,7 @@ def _bring_back(deleted: list[dict[str, Any]]) -> set[int]:
     )
     Game.objects.filter(pk__in=list(spare)).delete()
     back = {one.object.pk for model in (Match, Card) for one in rows.get(model, ())}
+    player_games.store(back)  # the journal may be older than these rows
     for ids in batches(sorted(back)):
         # Calendars must see it as later than the match that took its place with the sides swapped.
         Match.objects.filter(pk__in=ids).update(revision=F("revision") + REVISIONS_SKIPPED)

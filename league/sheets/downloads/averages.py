@@ -1,10 +1,10 @@
 """The averages as rows, ranked within each division as the pages rank them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from league.tables.averages import by_division, in_order
 from league.tables.exports import Cell
-from league.tables.player_games import PlayerGame
+from league.tables.player_games import SeasonTallies
 from league.tables.results import SeasonResults
 
 FIGURES = {
@@ -23,7 +23,7 @@ FIGURES = {
 
 
 def average_rows(
-    player_games: Callable[[], Sequence[PlayerGame]],
+    tallies: SeasonTallies,
     results: SeasonResults,
     *,
     size: int | None = None,
@@ -31,10 +31,11 @@ def average_rows(
 ) -> Iterator[Sequence[Cell]]:
     """A figure that nobody has, such as 180s in a dominoes league, has no column."""
     entrants = {entrant.pk: entrant for entrant in results.entrants}
-    counted = by_division((each for each in player_games() if size in (None, each.size)), entrants)
+    read = tallies.pairs if as_pairs else tallies.players
+    counted = by_division((each for each in read if size in (None, each.size)), entrants)
     ranked = []
     for division in results.divisions:
-        ranked += in_order(counted[division.pk], entrants, results.season, as_pairs=as_pairs)
+        ranked += in_order(counted[division.pk], entrants, results.season)
 
     extras = {h: f for h, f in FIGURES.items() if any(getattr(a.figures, f) for a in ranked)}
     who = ["position", "pair" if as_pairs else "player", "team", "division", "discipline"]

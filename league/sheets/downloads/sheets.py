@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from itertools import islice
 from typing import TypeAlias
 
@@ -12,7 +12,7 @@ from league.seasons.rulebook import sections_in, tables_in
 from league.sheets.bonuses import BONUS, bonuses
 from league.sheets.downloads.averages import average_rows
 from league.tables.exports import COLUMNS, Cell, table_rows
-from league.tables.player_games import games_in_season, has_player_games
+from league.tables.player_games import SeasonTallies
 from league.tables.results import Fixture, SeasonResults, tie_winners
 from league.tables.standings import standings
 
@@ -33,11 +33,11 @@ class Sheet:
 
 
 def sheets_of(season: Season) -> list[Sheet]:
-    player_games = cache(partial(games_in_season, season))
+    tallies = SeasonTallies(season)
 
     def averages(slug: str, name: str, size: int | None = None, as_pairs: bool = False) -> Sheet:
-        rows = partial(average_rows, player_games, size=size, as_pairs=as_pairs)
-        return Sheet(slug, name, rows, partial(has_player_games, season, size, as_pairs=as_pairs))
+        rows = partial(average_rows, tallies, size=size, as_pairs=as_pairs)
+        return Sheet(slug, name, rows, partial(tallies.has_any, size, as_pairs=as_pairs))
 
     return [
         *(

@@ -1,5 +1,6 @@
 """A match, and its games down to their moves."""
 
+from collections import defaultdict
 from functools import partial
 from typing import Any
 
@@ -9,14 +10,16 @@ from django.views.decorators.http import require_safe
 
 from league.cards import secrecy
 from league.cards.card_sheet import CardSheet
-from league.cards.models import Card
+from league.cards.models import Card, CardGame
 from league.cards.permissions import may_write_card
+from league.cards.player_games import Thrower, thrower
 from league.cards.queries import card_of, line_or_404, match_or_404, tell_apart
 from league.fixtures.models import Match
 from league.play.replay import download, replay_context, step_asked
-from league.play.score_sheet import ScoreSheet
+from league.play.score_sheet import ScoreSheet, big_scores, feat_name
 from league.tables.pages import Context, season_and_card_token, season_page
-from league.tables.player_games import feats_in
+from scoring import Feat
+from scoring.dartboard import TON
 
 
 def _match(league: str, season: str, match_id: int) -> Match:
@@ -49,7 +52,7 @@ def match(request: HttpRequest, league: str, season: str, match_id: int) -> Http
             "match": found,
             "sheet": sheet,
             "sections": [
-                (total, [(row, feats_in(row.line)) for row in rows])
+                (total, [(row, _feats_in(row.line)) for row in rows])
                 for total, rows in sheet.sections
             ],
             "absent": next((total.absent for total in sheet.totals if total.absent), ""),
@@ -59,6 +62,21 @@ def match(request: HttpRequest, league: str, season: str, match_id: int) -> Http
         }
 
     return season_page(request, "tables/match.html", its_season, context, token, may_write)
+
+
+def _feats_in(line: CardGame) -> list[tuple[str, list[str]]]:
+    """A game's big scores by thrower, or by team where the card does not say who threw."""
+    names: dict[Thrower, str] = {(seat.side, seat.seat): seat.label for seat in line.seated}
+    thrown: dict[Thrower, list[str]] = defaultdict(list)
+    # Every chalked leg has a finish, but one that was typed in was thought worth noting.
+    least = TON if line.game.darts else 0
+    big = big_scores((Feat(**feat) for feat in line.game.feats), least, least)
+    for feat in sorted(big, key=lambda feat: (feat.side, feat.kind == "finish")):
+        thrown[thrower(vars(feat), line.seats)].append(feat_name(feat.kind, feat.score))
+    return [
+        (names.get((side, seat), line.game.sides[side]), feats)
+        for (side, seat), feats in thrown.items()
+    ]
 
 
 def _game_context(match: Match, number: int) -> Context:

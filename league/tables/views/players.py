@@ -23,12 +23,7 @@ from league.tables.averages import (
 )
 from league.tables.fixture_lists import Day, Diary
 from league.tables.pages import Context, current_season, find_season, season_page
-from league.tables.player_games import (
-    PlayerGame,
-    disciplines_played,
-    games_of,
-    matches_scored,
-)
+from league.tables.player_games import SeasonTallies, Tally, total
 from league.tables.results import read_season
 
 SIZES = {"singles": 1, "pairs": 2}
@@ -41,47 +36,47 @@ def averages(request: HttpRequest, league: str, season: str) -> HttpResponse:
     games = next((size for size in SIZES if size == request.GET.get("games")), "")
 
     def context() -> Context:
-        entrants, played = entrants_of(found), disciplines_played(found)
+        entrants, played = entrants_of(found), SeasonTallies(found).disciplines()
         runs = [run for rulebook in found.rulebooks() for run in rulebook.format.games]
         on_the_card = [run.rules.discipline.capitalize() for run in runs]
         # A game that has since left the card keeps its averages.
         disciplines = sorted({*on_the_card, *played})
         discipline = asked if asked in disciplines else next(iter(on_the_card + disciplines), "")
-        everything = games_of(discipline, played[discipline], found)
-        player_games = [each for each in everything if not games or each.size == SIZES[games]]
-        divisions, theirs = [], by_division(player_games, entrants)
+        read = SeasonTallies(found, discipline)
+        tallies = [each for each in read.players if not games or each.size == SIZES[games]]
+        divisions, theirs = [], by_division(tallies, entrants)
         for division in found.divisions():
             ranked = in_order(theirs[division.pk], entrants, found)
             qualified = [average for average in ranked if average.position]
             divisions.append((division, qualified, ranked[len(qualified) :]))
         # With one division, its own order is everyone's.
-        everyone = ranked if len(divisions) == 1 else in_order(player_games, entrants, found)
-        pairs = in_order(player_games, entrants, found, as_pairs=True)
-        sizes = {each.size for each in everything}
+        everyone = ranked if len(divisions) == 1 else in_order(tallies, entrants, found)
+        sizes = {each.size for each in read.players}
+        has_pairs = SIZES["pairs"] in sizes and games != "singles"
+        pairs = in_order(read.pairs, entrants, found) if has_pairs else []
         return {
             "disciplines": disciplines,
             "discipline": discipline,
             "games": games,
-            "ranked_by": _ranked_by(found, player_games),
+            "ranked_by": _ranked_by(found, tallies),
             "sizes": [name for name, size in SIZES.items() if size in sizes and len(sizes) > 1],
             "divisions": [each for each in divisions if each[1] or each[2]],
             "leaders": list(leaders(everyone)),
             "pairs": [pair for pair in pairs if pair.position and pair.position <= SHOWN],
-            "named": len({each.match_id for each in everything}),
-            "scored": matches_scored(found),
+            "named": read.matches_named(),
+            "scored": read.matches_scored(),
             "live_query": urlencode({"discipline": asked.lower(), "games": games}) + "&",
         }
 
     return season_page(request, "tables/averages.html", found, context, asked, games)
 
 
-def _ranked_by(season: Season, games: Sequence[PlayerGame]) -> Measure:
+def _ranked_by(season: Season, tallies: Sequence[Tally]) -> Measure:
     """The measure that heads the averages: the share won, if no game gives an average."""
     if season.averages_by != season.AveragesBy.AVERAGE:
         return MEASURES[season.averages_by]
-    if any(game.darts for game in games):
-        return MEASURES["average"]
-    return MEASURES["pegs" if any(g.hands and g.rules.pegs_in_play for g in games) else "share"]
+    everyone = total(tallies)
+    return MEASURES["average" if everyone.darts else "pegs" if everyone.pegged_games else "share"]
 
 
 @require_safe
