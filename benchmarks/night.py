@@ -4,6 +4,7 @@ python -m benchmarks.night [--disturbed] [--phones N]
 """
 
 import argparse
+import gc
 import os
 import re
 import resource
@@ -123,9 +124,11 @@ def run_night(site, asked):
         phone.hang_up()  # as its first poll with nothing new would have done
     uploads = [stall_upload(site, card) for card in islice(cycle(cards), asked.stalled)]
     polls, saves, errors, refused, disturbances, rng = [], [], [], [], {}, Random(1)
+    ready = threading.Event()
 
     def keep_asking(ask, every, phase, times, failures):
         """Timed from when it was due, so that a slow answer cannot hide those behind it."""
+        ready.wait()
         due = start + phase * every()
         while due < start + asked.seconds:
             time.sleep(max(due - time.perf_counter(), 0))
@@ -137,6 +140,7 @@ def run_night(site, asked):
             due += every()
 
     def disturb(action):
+        ready.wait()
         time.sleep(start + asked.seconds / 4 - time.perf_counter())
         try:
             action(site)
@@ -155,10 +159,13 @@ def run_night(site, asked):
             for action in (download, import_a_division, change_the_rules) * asked.disturbed
         ),
     ]
-    cpu, stolen, start = site.cpu_seconds(), stolen_seconds(), time.perf_counter() + 2
     threads = [threading.Thread(target=job, daemon=True) for job in jobs]
     for thread in threads:
         thread.start()
+    gc.freeze()  # or a collection in this process would be timed as a slow answer
+    cpu, own, stolen = site.cpu_seconds(), time.process_time(), stolen_seconds()
+    start = time.perf_counter() + 2  # time for every thread to wake, and go back to sleep
+    ready.set()
     peak = site.megabytes()
     for thread in threads:
         while thread.is_alive():
@@ -166,6 +173,7 @@ def run_night(site, asked):
             peak = max(peak, site.megabytes()) if thread.is_alive() else peak
     lasted = time.perf_counter() - start
     cpu = (site.cpu_seconds() - cpu) / lasted
+    own = (time.process_time() - own) / lasted
     stolen = (stolen_seconds() - stolen) / lasted / os.cpu_count()
     for phone in (*phones, *uploads):
         phone.hang_up()
@@ -184,12 +192,13 @@ def run_night(site, asked):
         "Slowest": f"{max(times):.0f}",
         "MB": f"{peak:.0f}",
         "CPU": f"{cpu:.0%}",
+        "Phones' CPU": f"{own:.0%}",
         "Stolen": f"{stolen:.0%}",
     }
     for row in (figures, ["--:"] * len(figures), figures.values()):
         print("|", " | ".join(map(str, row)), "|")
     quick = sum(phone.every == phones[0].every for phone in phones)
-    print(f"\n{quick:,} of the phones polled every {phones[0].every} s.")
+    print(f"\n{quick:,} of the phones polled every {phones[0].every} s. It lasted {lasted:.0f} s.")
     for name, seconds in disturbances.items():
         print(f"{name.replace('_', ' ').capitalize()}: {seconds:.1f} s")
     for error in (refused + errors)[:5]:

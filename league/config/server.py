@@ -6,11 +6,11 @@ import select
 import socket
 import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from ipaddress import IPv4Address, IPv4Network
 from pathlib import Path
 from typing import Any
-from wsgiref.types import WSGIApplication
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 import ifaddr
 from django.conf import settings
@@ -84,9 +84,28 @@ def load_site() -> WSGIApplication:
 def run_waitress(application: WSGIApplication, sockets: Sequence[socket.socket]) -> None:
     """Answer until KeyboardInterrupt, and then finish the answers that are under way."""
     usual_stack = threading.stack_size(WAITING_STACK)
-    server = create_server(application, sockets=list(sockets), **waitress_options())
+    server = create_server(
+        hanging_up_on_polls(application), sockets=list(sockets), **waitress_options()
+    )
     threading.stack_size(usual_stack)
     server.run()
+
+
+def hanging_up_on_polls(application: WSGIApplication) -> WSGIApplication:
+    """Close a poll's connection once it is answered, as waitress does after a 204.
+
+    Waitress looks at every open connection several times for each request, so 700 idle phones made
+    each answer five times as costly. WSGI's way to have it hang up is to give no length.
+    """
+
+    def answer(request: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
+        def start_without_length(status: str, headers: list[tuple[str, str]], *more: Any) -> Any:
+            return start(status, [each for each in headers if each[0] != "Content-Length"], *more)
+
+        is_poll = request["REQUEST_METHOD"] == "GET" and "seen=" in request["QUERY_STRING"]
+        return application(request, start_without_length if is_poll else start)
+
+    return answer
 
 
 def waitress_options() -> dict[str, Any]:

@@ -52,6 +52,9 @@ def test_serve_starts_from_nothing_and_prints_working_links(environment):
 
         poll = html.unescape(re.search(r'[^"]*seen=\w+', server.ask("/").text)[0])
         assert server.ask(poll, HX_Request="true").status == 204
+        with socket.create_connection(("127.0.0.1", server.port), timeout=30) as phone:
+            phone.sendall(b"GET /?seen=old HTTP/1.1\r\nHost: pub\r\nHX-Request: true\r\n\r\n")
+            assert b'id="live"' in phone.makefile("rb").read()  # to the end: it has hung up
         table = re.search(r"/leagues/[\w-]+/", server.ask("/").text)[0]
         season = re.search(r"(/leagues/[\w-]+/[\w-]+/)fixtures/", server.ask(table).text)[1]
         assert "BEGIN:VEVENT" in server.ask(f"{season}fixtures.ics").text
