@@ -3,11 +3,15 @@ import errno
 import gc
 import io
 import os
+import shutil
 from types import SimpleNamespace
 
 import pytest
+from django.contrib.contenttypes.management import create_contenttypes
 from django.core.management import call_command
+from django.db import connection
 from django.db.backends.utils import CursorWrapper
+from django.db.models.signals import post_migrate
 
 from league.access.actors import HOST
 from league.fixtures.drafts import publish_fixtures
@@ -17,6 +21,7 @@ from league.seasons.presets import PRESETS
 from tests.browser import chromium, webkit
 from tests.builders import Night, signed_in, usual_night
 from tests.office.helpers import Office
+from tests.remembering import migrated_database
 from tests.variables import take_missing
 
 
@@ -71,6 +76,18 @@ def pytest_terminal_summary(terminalreporter):
     for advice in (chromium.ADVICE, webkit.ADVICE):
         if any(advice in str(report.longrepr) for report in skipped):
             terminalreporter.write_line(advice, yellow=True)
+
+
+@pytest.fixture(scope="session")
+def django_db_keepdb(django_db_keepdb, django_db_modify_db_settings):
+    """On SQLite the tests start from a copy of a migrated file, as migrating takes seconds."""
+    # Chipout reads neither, and Django would make them all again after each test that commits.
+    post_migrate.disconnect(create_contenttypes)
+    post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
+    if connection.vendor != "sqlite":
+        return django_db_keepdb
+    shutil.copy(migrated_database(), connection.settings_dict["TEST"]["NAME"])
+    return True
 
 
 @pytest.fixture

@@ -1,13 +1,38 @@
-"""Leagues that many tests start from, built once by the real operations and then copied."""
+"""What many tests start from, made once in the real way and then copied: tables, and leagues."""
 
+import hashlib
 import pickle
+import shutil
+import tempfile
 from functools import wraps
+from pathlib import Path
 
+import django
 from django.core.cache import cache
 from django.db import connection, transaction
 from django.utils import timezone
 
+from league.common.locks import lock_file
+from tests.config.processes import fresh_environment, run
+
+PROJECT = Path(__file__).parent.parent
+KEPT = PROJECT / ".pytest_cache" / "databases"
 DJANGOS_OWN = {"auth_permission", "django_content_type", "django_migrations"}
+
+
+def migrated_database():
+    """An empty SQLite file, to be copied. It is kept between runs, until a migration changes."""
+    migrations = sorted(PROJECT.glob("league/*/migrations/*.py"))
+    sources = [(file.parts[-3:], file.read_bytes()) for file in migrations]
+    name = hashlib.sha256(repr([django.VERSION, sources]).encode()).hexdigest()
+    KEPT.mkdir(parents=True, exist_ok=True)
+    with lock_file(KEPT / "lock"):
+        if not (KEPT / name).exists():
+            with tempfile.TemporaryDirectory(dir=KEPT) as folder:
+                migrating = run(fresh_environment(folder), "migrate", "--skip-checks")
+                assert migrating.returncode == 0, migrating.stderr
+                shutil.move(Path(folder) / "chipout.sqlite3", KEPT / name)
+    return KEPT / name
 
 
 def remembered(build):

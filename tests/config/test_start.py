@@ -1,6 +1,7 @@
 import html
 import os
 import re
+import shutil
 import signal
 import socket
 import sqlite3
@@ -17,6 +18,7 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 
 from tests.config.processes import MANAGE, Server, fail, fresh_environment, run, serving
+from tests.remembering import migrated_database
 from tests.transfer.backups.conftest import on_sqlite, overwrite_root_page
 
 PUBLIC = {"CHIPOUT_URL": "https://league.example.org"}
@@ -30,6 +32,13 @@ def data(tmp_path):
 @pytest.fixture
 def environment(data):
     return fresh_environment(data)
+
+
+@pytest.fixture
+def migrated(data):
+    """For a test that is not about the first start."""
+    data.mkdir()
+    shutil.copy(migrated_database(), data / "chipout.sqlite3")
 
 
 def test_serve_starts_from_nothing_and_prints_working_links(environment):
@@ -105,6 +114,7 @@ def soon(condition):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere there is one process")
+@pytest.mark.usefixtures("migrated")
 def test_dead_workers_are_replaced_and_none_outlives_a_killed_server(environment):
     with serving(Server(environment, "--workers", "3")) as [server]:
         assert soon(lambda: len(server.children()) == 3 + 2)  # and the back rooms
@@ -119,6 +129,7 @@ def test_dead_workers_are_replaced_and_none_outlives_a_killed_server(environment
     socket.create_server(("127.0.0.1", server.port)).close()
 
 
+@pytest.mark.usefixtures("migrated")
 def test_a_database_found_damaged_at_the_start_is_read_but_not_saved_to(environment, data):
     link = urlsplit(run(environment, "invite", "--new-league").stdout.strip()).path
     run(environment, "backup", data.parent / "friday")
@@ -134,6 +145,7 @@ def test_a_database_found_damaged_at_the_start_is_read_but_not_saved_to(environm
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot delete an open file")
+@pytest.mark.usefixtures("migrated")
 def test_a_public_site_is_secure_logs_no_link_and_notices_a_lost_database(environment, data):
     environment |= PUBLIC
     assert "no issues" in run(environment, "check", "--deploy", "--fail-level", "WARNING").stdout
