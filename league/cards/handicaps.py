@@ -73,8 +73,13 @@ def _average(starts: Iterable[Given]) -> Given:
 def follow_line_ups(card: Card) -> None:
     """Give a locked card's unplayed games the starts of the players who are now named in them."""
     if any(each.player_id for each in card.match.competition.starts):
-        lines = card.games.select_related("game").prefetch_related(line_ups())
-        _restart((card.match, line) for line in lines)
+        restart_card(card)
+
+
+def restart_card(card: Card) -> None:
+    """Give a locked card's unplayed games the starts that they are due now."""
+    lines = card.games.select_related("game").prefetch_related(line_ups())
+    _restart((card.match, line) for line in lines)
 
 
 def _restart(lines: Iterable[tuple[Match, CardGame]]) -> None:

@@ -14,7 +14,7 @@ from django.utils import timezone
 from league.access.actors import Actor, account_of
 from league.access.models import Account
 from league.cards import lineups, match_score, replacements, secrecy, signatures
-from league.cards.handicaps import set_start
+from league.cards.handicaps import restart_card, set_start
 from league.cards.lineups import Place
 from league.cards.logs import Version, log_of, says, words_of
 from league.cards.models import Card, CardGame, CardStatus, Fate, Rewrite, Side, Signature, line_ups
@@ -208,6 +208,8 @@ def _put_back(match: Match, before: dt.datetime, replacing: str | None, by: Acto
     with lock_card(match, by, restoring=signed) as card:
         card.replacements.filter(rewrite__began_at__gte=before).delete()
         _put(card, contents, Rewrite.Kind.PUT_BACK, replacing, by)
+        if card.rewrites.filter(kind=Rewrite.Kind.MOVED_IN, began_at__gte=before).exists():
+            restart_card(card)  # the games that were moved in brought their own starts
 
 
 def _signed_at(card: Card, before: dt.datetime, by: Actor) -> dict[str, Any] | None:

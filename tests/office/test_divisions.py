@@ -9,7 +9,7 @@ from io import StringIO
 import pytest
 from django.core.management import call_command
 
-from league.cards.history import move_card
+from league.cards.history import move_card, put_back
 from league.cards.lineups import Place, name_players
 from league.cards.operations import open_card, record_game_entries, record_result
 from league.common.errors import Refusal
@@ -291,6 +291,20 @@ def test_a_team_or_a_player_starts_ahead_on_every_card_that_is_not_begun():
     ]
     league.go("rules/for/division-1/handicaps/").tap("Remove Bell’s start at Darts")
     assert Handicap.objects.count() == 2
+
+
+def test_undoing_a_moved_card_leaves_no_start_behind():
+    league = NewLeague("Darts")
+    league.add_games(1, "501")
+    league.open()
+    match, other = league.match(), league.match("Anchor", "Crown")
+    secretary = league.go("rules/for/division-1/handicaps/")
+    secretary.tap("Save the start", holder=f"team-{match.away.team_id}", points=100)
+    league.score(match, HOME)
+    move_card(match, other, by=league.by)
+    assert starts(other, league) == [((0, 100), ())]
+    put_back(match, open_card(match, by=league.by).rewrites.get().began_at, by=league.by)
+    assert (starts(match, league), starts(other, league)) == ([((0, 100), ())], [((), ())])
 
 
 def test_a_cup_has_its_own_card_and_gives_a_lower_division_a_start():
