@@ -149,7 +149,7 @@ def _cup(world, shown):
 
 def _sides(world, shown):
     cup = _cup(world, shown)
-    known = {side.name: side for side in (cup.sides if cup else world.teams)}
+    known = {side.name: side for side in (cup.sides if cup else world.entrants)}
     names = [shown["home"]["name"], shown["away"]["name"]]
     expect(set(names) <= known.keys(), f"A match has sides {names}, not among {list(known)}")
     return tuple(map(known.get, names))
@@ -180,11 +180,11 @@ def _check_matches(world, listed):
 
 
 def divisions(world):
-    return sorted({team.division for team in world.teams})
+    return sorted({team.division for team in world.entrants})
 
 
 def expected_table(world, division, key, as_at=None):
-    teams = [team for team in world.teams if team.division == division]
+    teams = [team for team in world.entrants if team.division == division]
     return model.table(world.season, teams, key, as_at)
 
 
@@ -384,7 +384,7 @@ def _check_drawn_table(world, address, key, shown_divisions, as_at=None):
     for row in re.findall(r"<tr[^>]*>\s*<td.*?</tr>", page.html, re.S):
         place, name, played = map(words, re.findall(r"<t[dh][^>]*>(.*?)</t[dh]>", row, re.S)[:3])
         points = words(re.findall(r'(?:class="points"|<strong)[^>]*>(.*?)</td>', row, re.S)[0])
-        team = next((team for team in world.teams if name.startswith(team.name)), name)
+        team = next((team for team in world.entrants if name.startswith(team.name)), name)
         shown[team] = [int(re.match(r"-?\d+", cell)[0]) for cell in (place, played, points)]
     expected = {
         team: [row["position"], row["played"], row["points"]]
@@ -432,8 +432,8 @@ def printed_fixtures(world):
     league = [match for match in world.matches if not match.cup and not is_called_off(match)]
     for heading, lines in re.findall(r"<section[^>]*>\s*<h2>(.*?)</h2>(.*?)</sec", page.html, re.S):
         night, text = re.search(DAY, heading), words(lines)
-        for home in world.teams:
-            for away in world.teams:
+        for home in world.entrants:
+            for away in world.entrants:
                 title = f"{home.name} v {away.name}"
                 shown[title, night and night[0]] += text.count(title)
     expected = Counter((match.title, match.date and day(match.date)) for match in league)
@@ -500,11 +500,19 @@ def downloaded_matches(world):
 
 @view
 def averages(world):
-    shown = {}
+    """A player has a row for each division and game, and namesakes cannot be told apart."""
+    counts = ("played", "won", "180s", "eights", "games_chalked")
+    shown, expected = Counter(), Counter()
     for row in download(world, "averages"):
-        figures = {name: int(row.get(name) or 0) for name in ("played", "won", "180s")}
-        shown.setdefault(row["player"].partition(" (")[0], Counter()).update(figures)
-    expect_same("The averages", shown, model.averages(world.season))
+        name = row["player"].partition(" (")[0]
+        shown.update({(name, count): int(row.get(count) or 0) for count in counts})
+        shown[name, "average"] += round(100 * float(row.get("three_dart_average") or 0))
+    for division in divisions(world):
+        matches = [m for m in world.matches if m.competition == division]
+        for player, total in model.figures(matches).items():
+            expected.update({(player.name, count): total[count] for count in counts})
+            expected[player.name, "average"] += round(100 * round(float(total["average"]), 2))
+    expect_same("What differs in the averages", shown - expected, expected - shown)
 
 
 def _own_night(matches, nearest):

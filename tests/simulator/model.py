@@ -33,6 +33,19 @@ class Game(NamedTuple):
     legs: int = 1
     all_legs: bool = False
     worth: int = 1
+    most_each: int | None = None
+    ahead: tuple = (0, 0)  # each side's start in points or pegs
+    given: tuple = (0, 0)  # and in legs
+
+    @property
+    def discipline(self):
+        return {"darts": "darts", "other": self.options.get("name")}.get(self.name, "doms")
+
+    def with_starts(self, home, away):
+        """Each is points and legs. Equal points cancel, and only the lead in legs counts."""
+        ahead, lead = (home[0], away[0]), home[1] - away[1]
+        given = tuple(min(max(each, 0), self.legs // 2) for each in (lead, -lead))
+        return self._replace(ahead=(0, 0) if home[0] == away[0] else ahead, given=given)
 
     @property
     def straight_legs(self):
@@ -71,7 +84,8 @@ class Rules:
         }
         runs = []
         for run in data["format"]["games"]:
-            shape = {name: run[name] for name in ("players", "legs", "all_legs", "worth")}
+            sizes = ("players", "legs", "all_legs", "worth", "most_each")
+            shape = {name: run[name] for name in sizes}
             game = Game(run["section"], run["rules"]["game"], run["rules"]["options"], **shape)
             runs.append((run["count"], game))
         tables = {
@@ -114,6 +128,7 @@ class Team:
     joined_on: dt.date | None = None  # for a late team
     withdrawn: str = ""  # the treatment
     withdrawn_on: dt.date | None = None
+    starts: dict = field(default_factory=dict)  # by cup or division, and game: points and legs
 
     @property
     def teams(self):
@@ -129,10 +144,18 @@ class Team:
 
 @dataclass(eq=False, repr=False)
 class Single(Team):
-    """A player in a singles league, with their handicap."""
+    """A player in a singles league."""
 
-    points: int = 0
-    legs: int = 0
+    @property
+    def players(self):
+        return [self]
+
+
+@dataclass(eq=False, repr=False)
+class Pair(Team):
+    """Two players in a pairs division. They are in no squad, so they have no captain."""
+
+    players: list = field(default_factory=list)
 
 
 @dataclass(eq=False)
@@ -212,6 +235,8 @@ class Card:
     played: dict = field(default_factory=dict)  # by the game's number
     named: dict = field(default_factory=dict)  # by game, side and seat
     feats: tuple = ()
+    visits: tuple = ()  # every one that was chalked, as a `Feat`
+    eights: tuple = ()  # the game and side of each
     typed: dict = field(default_factory=dict)  # by section
     absent: str = ""
     forfeited: bool = False  # it was played, and then awarded
@@ -263,8 +288,15 @@ class Match:
 
     @property
     def games(self):
-        """By number."""
-        return dict(enumerate(self.kept_games or self.rules.games, 1))
+        """By number, with the sides' handicaps."""
+        games, where = self.kept_games or self.rules.games, self.cup or self.competition
+        starts = [getattr(side, "starts", {}) for side in self.sides]
+        if any(starts):
+            games = [
+                game.with_starts(*(each.get((where, game.name), (0, 0)) for each in starts))
+                for game in games
+            ]
+        return dict(enumerate(games, 1))
 
     @property
     def of_teams(self):
@@ -440,6 +472,12 @@ class Season:
     nights: list = field(default_factory=list)
     closed: bool = False
     own_rules: dict = field(default_factory=dict)  # by division. They have the season's keys
+    moves: dict = field(default_factory=dict)  # by player: each of their teams, and from when
+
+    def move(self, player, team, today):
+        """To no team, if they have left. The first in their list has no date."""
+        self.moves.setdefault(player, [(player.team, None)]).append((team, today))
+        player.team = team
 
     def rules_of(self, division):
         return self.own_rules.get(division, self.rules)
@@ -577,23 +615,67 @@ def _totals(rules, key, teams, results):
     return rows
 
 
-def averages(season):
-    """Each player's games played and won, and 180s, in the league matches that count."""
-    figures = {}
-    for match in season.matches.values():
-        if match.cup or not match.stands or not match.has_result or match.absent:
+def figures(matches):
+    """By player, their totals in those of these matches that count."""
+    totals = {}
+    for match in matches:
+        if match.stands and match.has_result and not match.absent:
+            for player, got in (*_carded_figures(match), *_typed_figures(match)):
+                total = totals.setdefault(player, Counter())
+                total["finish"] = max(total["finish"], got.pop("finish", 0))
+                total.update(got)
+    for total in totals.values():
+        total["share"] = Fraction(total["won"], total["played"])
+        total["average"] = Fraction(total["scored"], total["visits"] or 1)
+    return totals
+
+
+def _carded_figures(match):
+    card, games, named = match.card, match.games, match.card.named
+    if not match.of_teams:
+        named = {
+            (number, side, seat): player
+            for number, game in games.items()
+            for side in (HOME, AWAY)
+            for seat, player in enumerate(match.sides[side].players[: game.players or 0])
+        }
+    for place, player in named.items():
+        number, side, _ = place
+        if not (played := card.played.get(number)) or played.unplayed:
             continue
-        if not match.of_teams and not match.card.played:  # a typed score says who won at singles
-            [score] = match.scores().values()
-            for side, player in enumerate(match.sides):
-                got = {"played": 1, "won": score.games[side]}
-                figures.setdefault(player.name, Counter()).update(got)
-        for (number, side, seat), player in match.card.named.items():
-            if (game := match.card.played.get(number)) and not game.unplayed:
-                maximums = match.card.feats.count(Feat(number, side, seat, "visit", 180))
-                got = {"played": 1, "won": int(game.winner == side), "180s": maximums}
-                figures.setdefault(player.name, Counter()).update(got)
-    return figures
+        won, game = int(played.winner == side), games[number]
+        legs = played.legs[side] if played.legs else won * (game.legs // 2 + 1)
+        feats = [feat for feat in card.feats if feat[:3] == place]
+        big = [feat.score for feat in feats if feat.kind == "visit"]
+        visits = [visit.score for visit in card.visits if visit[:3] == place]
+        got = {
+            "played": 1,
+            "won": won,
+            "legs": max(legs - game.given[side], 0),
+            "180s": big.count(180),
+            "140s": sum(140 <= score < 180 for score in big),
+            "100s": sum(100 <= score < 140 for score in big),
+            "finish": max((feat.score for feat in feats if feat.kind == "finish"), default=0),
+            "games_chalked": int(bool(visits)),
+            "visits": len(visits),
+            "scored": sum(visits),
+            "eights": card.eights.count((number, side)),
+        }
+        yield player, got
+
+
+def _typed_figures(match):
+    """Between players, a section's score says who won its games, if those are all alike."""
+    entered = {match.games[number].section for number in match.card.played}
+    for key, score in () if match.of_teams else match.scores().items():
+        games = [game for game in match.rules.games if game.section == key]
+        if key in entered or len({(game.discipline, game.worth) for game in games}) != 1:
+            continue
+        won = [each // games[0].worth for each in score.games]
+        for side in (HOME, AWAY) if any(won) else ():
+            legs = score.legs[side] if score.legs else won[side] * (games[0].legs // 2 + 1)
+            for player in match.sides[side].players:
+                yield player, {"played": sum(won), "won": won[side], "legs": legs}
 
 
 def clashes(season, boards):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from tests.simulator import site
-from tests.simulator.model import SECRETARY
+from tests.simulator.model import SECRETARY, Pair
 from tests.simulator.phone import Phone
 
 STEPS = {}
@@ -65,7 +65,7 @@ class World:
 
         self.league, self.season = "", None  # the league's slug, and the model of its season
         self.teams, self.players, self.boards = [], [], {}
-        self.mentions = []
+        self.pairs, self.mentions = [], []
         self.past = {}  # what the pages of closed seasons showed, by address
         self.events = {}  # what calendars showed, by UID
         self.clashes = set()
@@ -150,6 +150,11 @@ class World:
         return self.secretary if who == SECRETARY else self.captain(match.sides[who].teams[0])
 
     @property
+    def entrants(self):
+        """All who are in a division."""
+        return self.teams + self.pairs
+
+    @property
     def playing(self):
         return [team for team in self.teams if not team.withdrawn]
 
@@ -159,11 +164,12 @@ class World:
         return [match for match in self.season.matches.values() if match.stands]
 
     def pick_match(self, suits, *, cups=False):
-        """One that people would still act on: of two teams that have not withdrawn, or a tie."""
+        """One of two teams that have not withdrawn or, with `cups`, a tie or a match of pairs."""
         match = self.pick(
             match
             for match in self.matches
-            if (cups if match.cup else not any(team.withdrawn for team in match.sides))
+            if (cups or not (match.cup or isinstance(match.sides[0], Pair)))
+            if match.cup or not any(team.withdrawn for team in match.sides)
             if suits(match)
         )
         self.touch(match)

@@ -6,8 +6,19 @@ import re
 from PIL import Image
 
 from tests.simulator import checks
-from tests.simulator.model import AWAY, HOME, MARKER, SECRETARY, SIDES, Feat, Mention, Played, Score
-from tests.simulator.phone import expect
+from tests.simulator.model import (
+    AWAY,
+    HOME,
+    MARKER,
+    SECRETARY,
+    SIDES,
+    Feat,
+    Mention,
+    Pair,
+    Played,
+    Score,
+)
+from tests.simulator.phone import expect, expect_same
 from tests.simulator.world import NotNow, step
 
 
@@ -23,7 +34,7 @@ def is_due(world, match):
 
 def has_two_captains(match):
     home, away = (set(side.teams) for side in match.sides)
-    return None not in home | away and not home & away
+    return not (None in home | away or home & away or isinstance(match.sides[HOME], Pair))
 
 
 def open_games(match, suits=lambda game: True):
@@ -37,12 +48,16 @@ def pick_due(world, with_game=None):
         return is_due(world, match) and (not with_game or open_games(match, with_game))
 
     match = world.pick_match(suits, cups=True)
-    return match, world.pick([HOME, HOME, AWAY] if has_two_captains(match) else [SECRETARY])
+    return match, pick_filler(world, match)
+
+
+def pick_filler(world, match):
+    return world.pick([HOME, HOME, AWAY] if has_two_captains(match) else [SECRETARY])
 
 
 def invent(world, game, by, winner=None, *, with_legs=True):
     winner = world.pick([HOME, AWAY]) if winner is None else winner
-    lost = world.rng.randint(0, game.legs // 2)
+    lost = world.rng.randint(game.given[1 - winner], game.legs // 2)
     legs = (game.legs - lost if game.all_legs else game.straight_legs, lost)
     return Played(winner, legs[:: 1 - 2 * winner] if with_legs or game.legs == 1 else None, by)
 
@@ -150,13 +165,17 @@ def name_player(world, match, by, place, player):
 def play_one_game(world, suits, play):
     """One game is scored on its own screen, and the rest of the card more briefly."""
     match, by = pick_due(world, suits)
-    number = world.pick(open_games(match, suits))
+    play_game(world, match, by, world.pick(open_games(match, suits)), play)
+
+
+def play_game(world, match, by, number, play):
+    """`play` scores a leg or more, and says whether it won one."""
     game, result = match.games[number], invent(world, match.games[number], by)
-    world.note(f"Game {number}, {game.name} {game.options}")
-    if world.chance(0.6):
+    world.note(f"Game {number}, {game}")
+    if world.chance(0.8):
         name_players(world, match, by, number)
     phone = open_card(world, match, by, f"games/{number}/")
-    if not play(phone, match, number, result) or game.legs > 1:
+    if not play(world, phone, match, number, result) or game.legs > 1:
         phone.open(f"/cards/{match.id}/games/{number}/?pad=result")
         phone.tap(result="{}-{}".format(*result.legs) if game.legs > 1 else result.winner)
     record(match, number, result)
@@ -177,10 +196,10 @@ def type_the_match_score(world):
 
 @step()
 def score_leg_by_leg(world):
-    def play(phone, match, number, result):
+    def play(world, phone, match, number, result):
         phone.open(f"/cards/{match.id}/games/{number}/?pad=leg")
-        loser = 1 - result.winner
-        for side in [loser] * result.legs[loser] + [result.winner] * result.legs[result.winner]:
+        given, sides = match.games[number].given, (1 - result.winner, result.winner)
+        for side in [each for each in sides for _ in range(given[each], result.legs[each])]:
             if not phone.page.offers(pad="leg"):
                 phone.open(f"/cards/{match.id}/games/{number}/?pad=leg")
             phone.tap_in_place(pad="leg", winner=side)
@@ -198,41 +217,56 @@ def throw(phone, side, seat, score):
     phone.tap_in_place("Save", fill | {"score": score}, pad="visit")
 
 
-def chalk_a_leg(world, phone, game, winner, start=0):
-    """The winner scores exactly what their `start` leaves. Gives each visit's seat and score."""
-    finish, seats = world.pick([40, 101, 121]), game.players or 1
-    scores, left = [100], int(game.options.get("start", 501)) - start - finish - 100
-    while left:
-        scores.append(180 if left >= 180 else min(left, 100))
-        left -= scores[-1]
-    first = world.pick(range(seats))
-    visits = [((first + turn) % seats, score) for turn, score in enumerate([*scores, finish])]
+def expect_board(phone, side, ours, theirs):
+    """The two scores on a game's own screen."""
+    board = phone.page.html.partition('class="scoreboard')[2].partition("</div>")[0]
+    shown = [int(score) for score in re.findall(r"<strong>\s*(\d+)", board)]
+    expect_same("The scoreboard", shown, [ours, theirs][:: 1 - 2 * side])
+
+
+def chalk_a_leg(world, phone, match, number, result, near_the_end=None):
+    """The winner scores exactly what their start leaves, while the loser scores 26s.
+
+    `near_the_end` is given the score that would finish, and gives one to be thrown first.
+    """
+    game, winner, loser = match.games[number], result.winner, 1 - result.winner
+    left = [int(game.options.get("start", 501)) - ahead for ahead in game.ahead]
+    seats, visits = game.players or 1, []
+    turns = [world.pick(range(seats)) for _ in SIDES]
+
+    def visit(side, score):
+        seat, turns[side] = turns[side] % seats, turns[side] + 1
+        throw(phone, side, seat, score)
+        visits.append(Feat(number, side, seat, "visit", score))
+        left[side] -= score
+
+    finish = min(world.pick([40, 101, 121]), left[winner] - 100)
     phone.follow("Chalk it")
-    for turn, (seat, score) in enumerate(visits):
-        if turn or game.options.get("first") == SIDES[1 - winner]:
-            throw(phone, 1 - winner, 0, 26)
-        if turn == len(scores) and game.options.get("bust") == "no":
-            phone.attempt(phone.page.button("Save", pad="visit"), {"score": 140}, once=True)
-            expect("went too far" in phone.page.text, f"140 was taken, with {finish} left")
-        throw(phone, winner, seat, score)
-    return visits
+    while left[winner]:
+        if visits or game.options.get("first") == SIDES[loser]:
+            visit(loser, 26)
+        if spare := left[winner] - finish:
+            big = [score for score in (180, 180, 140) if score <= spare and visits[1:]]
+            visit(winner, world.pick(big or [min(spare, 100)]))
+        elif near_the_end:
+            visit(winner, near_the_end(finish))
+            finish, near_the_end = left[winner], None
+        else:
+            expect_board(phone, winner, left[winner], left[loser])
+            visit(winner, finish)
+    match.card.visits += tuple(visits)
+    match.card.feats += (*visits, visits[-1]._replace(kind="finish"))
+    return True
 
 
 @step()
 def chalk_visits(world):
-    def play(phone, match, number, result):
-        visits = chalk_a_leg(world, phone, match.games[number], result.winner)
-        feats = [(seat, "visit", score) for seat, score in visits]
-        feats.append((visits[-1][0], "finish", visits[-1][1]))
-        match.card.feats += tuple(Feat(number, result.winner, *each) for each in feats)
-        return True
-
-    play_one_game(world, lambda game: game.name == "darts", play)
+    play_one_game(world, lambda game: game.name == "darts", chalk_a_leg)
 
 
 @step()
 def count_hands(world):
-    def play(phone, match, number, result):
+    def play(world, phone, match, number, result):
         options = match.games[number].options
         target = int(options.get("target", 100))
         for _ in range(target if options.get("score") == "hands" else -(-target // 34)):
@@ -251,22 +285,34 @@ def is_pegged(game):
     return game.name == "fives-and-threes" and "count" not in game.options
 
 
+def peg(phone, match, number, side, points, **switches):
+    """For a tile whose score counts."""
+    phone.tap_in_place(fill=switches, peg=f"{side}:{points}")
+    match.card.eights += ((number, side),) * (points == 8)
+
+
+def peg_a_hand(world, phone, match, number, result):
+    """The rest of the leg is typed as its final score."""
+    game, winner, loser = match.games[number], result.winner, 1 - result.winner
+    theirs = world.pick([2, 8])
+    peg(phone, match, number, winner, 8)
+    peg(phone, match, number, loser, theirs)
+    expect_board(phone, winner, game.ahead[winner] + 8, game.ahead[loser] + theirs)
+    peg(phone, match, number, winner, world.pick([4, 8]), last_tile=True)
+    phone.follow("final score")
+    target = int(game.options.get("target", 61))
+    phone.tap("Save", {f"score_{winner}": target, f"score_{loser}": 30})
+    return True
+
+
 @step()
 def peg_a_leg(world):
-    def play(phone, match, number, result):
-        for side, points in ((result.winner, 8), (1 - result.winner, 2), (result.winner, 4)):
-            phone.tap_in_place(peg=f"{side}:{points}")
-        target = int(match.games[number].options.get("target", 61))
-        phone.follow("final score")
-        phone.tap("Save", {f"score_{result.winner}": target, f"score_{1 - result.winner}": 30})
-        return True
-
-    play_one_game(world, is_pegged, play)
+    play_one_game(world, is_pegged, peg_a_hand)
 
 
 @step()
 def referee_some_moves(world):
-    def play(phone, match, number, result):
+    def play(world, phone, match, number, result):
         phone.follow("tile by tile")
         for _ in range(3):
             tiles = [b for b in phone.page.offers(pad="move") if re.search(r"\d-\d", str(b.sends))]
@@ -497,6 +543,16 @@ def move_a_card_and_undo_that(world):
         phone.tap(to=target.id)
         open_card(world, match, match.card.sent_by).tap("Undo", at="/history/")
     target.used, target.request = True, None
+    if any(side.starts for side in (*match.sides, *target.sides)):
+        expect_starts(world, target)
+
+
+def expect_starts(world, match):
+    card = open_card(world, match, SECRETARY).page.text
+    said = [f"Start for {side}:" in card for side in match.sides]
+    games = match.games.values()
+    due = [any(game.ahead[side] or game.given[side] for game in games) for side in (HOME, AWAY)]
+    expect_same(f"Who has a start in {match}", said, due)
 
 
 def pick_sent(world, status, suits=lambda match: True):

@@ -110,8 +110,9 @@ def start_a_cup_over_two_legs(world):
 def take_a_cups_teams_from_the_table(world):
     require_no_cup(world, "Spoon")
     from_bottom, wanted = world.pick([0, 1]), []
-    count = 2 if len(checks.divisions(world)) == 1 else world.pick([1, 2])
-    for division in checks.divisions(world):
+    divisions = sorted({team.division for team in world.teams})
+    count = 2 if len(divisions) == 1 else world.pick([1, 2])
+    for division in divisions:
         key = world.season.rules_of(division).main_table
         rows = checks.expected_table(world, division, key, world.today)
         still_in = {team: row["position"] for team, row in rows.items() if not team.withdrawn}

@@ -384,12 +384,17 @@ def change_the_walkover_score(world):
 
 @step()
 def change_the_number_of_games(world):
-    """A card that is begun keeps the games that it had."""
     rules = world.season.rules
     index, (count, game) = world.pick(enumerate(rules.runs))
     fewer = count > 2 and not rules.sections[game.section].walkover and world.chance(0.5)
-    old, rules.runs[index] = rules.games, (count + (-1 if fewer else 1), game)
-    edit_rules(world, f"games/{index}/", {"count": rules.runs[index][0]})
+    set_the_number_of_games(world, index, count + (-1 if fewer else 1))
+
+
+def set_the_number_of_games(world, index, count):
+    """A card that is begun keeps the games that it had."""
+    rules = world.season.rules
+    old, rules.runs[index] = rules.games, (count, rules.runs[index][1])
+    edit_rules(world, f"games/{index}/", {"count": count})
     save_rules(world)
     for match in world.season.matches.values():
         if match.rules is rules and match.begun:

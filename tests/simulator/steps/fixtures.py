@@ -21,7 +21,7 @@ def publish(world):
     checks.adopt(world, lambda match: not match.cup and not match.begun)
     checks.expect_no_new_clash(world)
     met = Counter(frozenset(m.sides) for m in world.season.matches.values() if not m.cup)
-    for pair in combinations(world.playing, 2):
+    for pair in combinations(world.playing + world.pairs, 2):
         rounds = world.season.rounds * (pair[0].division == pair[1].division)
         expect_same(f"The meetings of {pair}", met[frozenset(pair)], rounds)
 

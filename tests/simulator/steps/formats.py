@@ -1,38 +1,33 @@
-"""A division's own card, points and night, and a singles league with handicaps."""
+"""A division's own card, points and night; handicaps; and singles and pairs divisions."""
 
 import copy
-import datetime as dt
 from collections import Counter
-from dataclasses import replace
-from itertools import combinations
 
 from tests.simulator import checks, site
 from tests.simulator.model import (
     AWAY,
     HOME,
     SECRETARY,
-    Card,
-    Match,
+    Feat,
+    Pair,
     Played,
+    Player,
     Rules,
     Season,
     Single,
-    table,
 )
 from tests.simulator.phone import expect, expect_same
-from tests.simulator.steps.cards import (
-    chalk_a_leg,
-    finish_and_send,
-    open_card,
-    open_games,
-    record,
-    send,
-)
+from tests.simulator.steps import cards
+from tests.simulator.steps.cards import open_card, record, send
 from tests.simulator.steps.desk import edit_rules, invent_table, save_rules, type_in
 from tests.simulator.steps.fixtures import next_night, publish
+from tests.simulator.steps.people import id_of
+from tests.simulator.steps.trophies import trophies_of
 from tests.simulator.world import FIRST_NAMES, FIRST_NIGHT, NotNow, step
 
 VENUE = "The Institute"
+# By game: its title, and the starts that may be given in it.
+HANDICAPS = {"darts": ("Darts", [20, 50]), "fives-and-threes": ("Fives and threes", [3, 5])}
 
 
 def division_page(world, division):
@@ -78,70 +73,94 @@ def give_a_division_its_own_night(world):
             expect(match.date.weekday() == weekday or not at_home, f"{match} is on {match.date}")
 
 
-@step(2)
-def play_off_a_handicap(world):
-    """A team's start, or in a cup its division's, leaves it one short leg of darts to win."""
+def takes_a_start(game):
+    return game.name == "darts" or cards.is_pegged(game)
 
-    def darts(match):
-        return open_games(match, lambda game: game.name == "darts" and not game.all_legs)
+
+def give_a_start(world, match):
+    """To one side or, in a cup, its division. None of their cards there may have been used."""
+    where, side = match.cup or match.competition, world.pick([HOME, AWAY])
+    game, team = world.pick(filter(takes_a_start, match.games.values())), match.sides[side]
+    holder, teams = team.name, [team]
+    if match.cup and team.division != match.sides[1 - side].division:
+        holder = team.division_name
+        teams = [each for each in world.teams if each.division == team.division]
+    theirs = [m for m in world.season.matches.values() if set(m.sides) & set(teams)]
+    if any(m.used for m in theirs if where in (m.cup, m.competition)) or any(
+        (where, game.name) in each.starts for each in teams
+    ):
+        raise NotNow
+    title, points = HANDICAPS[game.name]
+    start = world.pick(points), world.rng.randint(0, game.legs // 2)
+    world.note(f"{holder}: {start} at {title}")
+    if world.chance(0.3):
+        open_card(world, match, SECRETARY)  # a card that is laid out already gets it too
+    secretary = world.office(f"rules/for/{getattr(where, 'slug', where)}/handicaps/")
+    button = secretary.page.button("Save the start")
+    fill = {"holder": holder, "game": title, "points": start[0], "legs": start[1]}
+    secretary.press(button, {box: fill[box] for box in fill if box in button.form.boxes})
+    for each in teams:
+        each.starts[where, game.name] = start
+
+
+def play_with_a_start(world, in_a_cup):
+    def has_one(game):
+        return any(game.ahead + game.given)
 
     def suits(match):
-        return match.of_teams and not match.used and darts(match)
+        is_open = cards.is_due(world, match) and cards.open_games(match, takes_a_start)
+        is_ready = not match.used or cards.open_games(match, has_one)
+        return match.of_teams and bool(match.cup) == in_a_cup and is_open and is_ready
 
-    in_cups = [match for match in world.matches if match.cup and suits(match)]
-    match = world.pick_match(lambda m: m in in_cups if in_cups else suits(m), cups=True)
-    number, winner = world.pick(darts(match)), world.pick([HOME, AWAY])
-    game, team, rival = match.games[number], match.sides[winner], match.sides[1 - winner]
-    by_division = match.cup and team.division != rival.division
-    fill = {"holder": team.division_name if by_division else team.name, "game": "Darts"}
-    fill |= {"points": world.pick([20, 50]), "legs": game.straight_legs - 1}
-    world.note(f"Game {number}, {fill}")
-    with checks.rolled_back(world):
-        if world.chance(0.5):
-            open_card(world, match, SECRETARY)  # a card that is laid out already gets it too
-        secretary = world.office(f"rules/for/{match.cup.slug if match.cup else team.division}/")
-        button = secretary.open(f"{secretary.page.address}handicaps/").button("Save the start")
-        secretary.press(button, {box: fill[box] for box in fill if box in button.form.boxes})
-        card = open_card(world, match, SECRETARY).page.text
-        said = [f"Start for {side}:" in card for side in (team, rival)]
-        expect_same(f"Which of {team} and {rival} have a start", said, [True, False])
-        open_card(world, match, SECRETARY, f"games/{number}/")
-        chalk_a_leg(world, secretary, game, winner, fill["points"])
-        won = Card(played={number: Played(winner, None)})
-        checks.check_match_page(world, replace(match, card=won))
+    match = world.pick_match(suits, cups=True)
+    if not cards.open_games(match, has_one):
+        give_a_start(world, match)
+    cards.expect_starts(world, match)
+    for number in world.shuffled(cards.open_games(match, has_one))[:1]:
+        play = cards.chalk_a_leg if match.games[number].name == "darts" else cards.peg_a_hand
+        cards.play_game(world, match, cards.pick_filler(world, match), number, play)
+
+
+@step(2)
+def play_off_a_handicap(world):
+    play_with_a_start(world, in_a_cup=False)
+
+
+@step(3, after="start_a_team_cup")
+def play_off_a_handicap_in_a_cup(world):
+    play_with_a_start(world, in_a_cup=True)
 
 
 @step()
 def add_a_pairs_division(world):
     """It has the league's card, and plays in turn at a pub of its own."""
-    season, secretary, a_night = world.season, world.secretary, world.pick([1, 2])
-    names = [f"{first} Pairson & {first} Mateson" for first in FIRST_NAMES[: world.pick([3, 4])]]
-    pairs = {name: Single(name, VENUE, "pairs") for name in names}
-    with checks.rolled_back(world):
-        world.office("teams/").tap("Add the division", {"name": "Pairs"})
-        division_page(world, "pairs").tap("Save", {"played_by": "pairs"})
-        secretary.tap("Add them", {"names": "\n".join(names)})
-        secretary.tap("Save", {"new_pub": VENUE, "matches_a_night": a_night})
-        world.office("fixtures/dates/").tap("Preview the fixtures", {"start": next_night(world)})
-        secretary.tap("Publish the fixtures")
-        ours = Season("", "", season.rules)
-        for id, shown in checks.read_matches(world).items():
-            if shown["competition"]["slug"] == "pairs":
-                sides = pairs[shown["home"]["name"]], pairs[shown["away"]["name"]]
-                date = dt.date.fromisoformat(shown["date"])
-                ours.matches[id] = Match(id, "pairs", sides, ours.rules, date, None, VENUE)
-                expect_same("Where pairs play", shown["venue"]["name"], VENUE)
-        matches = list(ours.matches.values())
-        all_play_all = dict.fromkeys(map(frozenset, combinations(pairs.values(), 2)), season.rounds)
-        expect_same("The meetings", Counter(frozenset(m.sides) for m in matches), all_play_all)
-        turns = Counter((match.date, side) for match in matches for side in match.sides)
-        expect(max(turns.values()) <= a_night, f"More than {a_night} a night: {turns}")
-        for match in world.rng.sample(matches, 2):
-            finish_and_send(world, match, SECRETARY, tapping=False)
-        tables = world.visitor.open(world.api("standings")).response.json()["standings"]
-        shown = {t["table"]["key"]: t["rows"] for t in tables if t["division"]["slug"] == "pairs"}
-        for key in ours.rules.tables:
-            checks.expect_rows(f"The pairs' {key}", shown[key], table(ours, [*pairs.values()], key))
+    # A trophy from when there was one division would now be given in each.
+    if world.pairs or (trophies_of(world) and not checks.divisions(world)[1:]):
+        raise NotNow
+    secretary, a_night = world.secretary, world.pick([1, 2])
+    names = [(f"{first} Pairson", f"{first} Mateson") for first in FIRST_NAMES[:3]]
+    world.office("teams/").tap("Add the division", {"name": "Pairs"})
+    division_page(world, "pairs").tap("Save", {"played_by": "pairs"})
+    secretary.tap("Add them", {"names": "\n".join(map(" & ".join, names))})
+    for pair in names:
+        players = [Player(name, None, id_of(secretary.page, name)) for name in pair]
+        world.pairs.append(Pair(" & ".join(pair), VENUE, "pairs", players=players))
+    secretary.tap("Save", {"new_pub": VENUE, "matches_a_night": a_night})
+    world.office("fixtures/dates/").tap("Preview the fixtures", {"start": next_night(world)})
+    publish(world)
+    matches = [match for match in world.matches if match.competition == "pairs"]
+    expect_same("Where pairs play", {match.pub for match in matches}, {VENUE})
+    turns = Counter((match.date, side) for match in matches for side in match.sides)
+    expect(max(turns.values()) <= a_night, f"More than {a_night} a night: {turns}")
+
+
+@step(3, after="add_a_pairs_division")
+def play_in_the_pairs_division(world):
+    """It may be played early."""
+    match = world.pick_match(lambda m: m.competition == "pairs" and not m.has_result, cups=True)
+    world.clash_chosen = True
+    cards.finish_and_send(world, match, SECRETARY)
+    checks.averages(world)
 
 
 # A singles league. Its season has these steps and no others.
@@ -165,8 +184,9 @@ def set_up_a_singles_league(world, preset):
     edit_rules(world, "games/0/", house | first)
     save_rules(world)
     for player in world.rng.sample(world.teams, 3):
-        player.points, player.legs = world.pick([0, 10, 25]), world.pick([0, 1])
-        fill = {"holder": player.name, "points": player.points, "legs": player.legs}
+        points, legs = world.pick([0, 10, 25]), world.pick([0, 1])
+        player.starts["division-1", game.name] = points, legs
+        fill = {"holder": player.name, "points": points, "legs": legs}
         world.office("rules/for/division-1/handicaps/").tap("Save the start", fill)
         world.note(fill)
 
@@ -179,17 +199,11 @@ def set_up_a_singles_league(world, preset):
     expect_same("The most matches that anyone has in a night", max(turns.values()), a_night)
 
 
-def starts_of(match):
-    """Each side's points and legs. Equal points cancel, and only the difference in legs counts."""
-    home, away = match.sides
-    points = (0, 0) if home.points == away.points else (home.points, away.points)
-    return points, (max(home.legs - away.legs, 0), max(away.legs - home.legs, 0))
-
-
 def play_a_singles_match(world):
     """The winner takes every leg, scoring exactly what their start leaves them to get."""
     match = world.pick_match(lambda match: not match.begun and match.date <= world.today)
-    game, (points, legs), winner = match.games[1], starts_of(match), world.pick([HOME, AWAY])
+    game, winner = match.games[1], world.pick([HOME, AWAY])
+    points, legs = game.ahead, game.given
     if world.chance(0.4) and not any(legs):
         return type_in(world, [match])
     card = open_card(world, match, SECRETARY).page.text
@@ -204,17 +218,20 @@ def play_a_singles_match(world):
         play_leg(world, phone, match, winner, game.options["target"] - points[winner])
     won = [game.straight_legs if side == winner else legs[side] for side in (HOME, AWAY)]
     record(match, 1, Played(winner, tuple(won), SECRETARY))
-    match.card.named = {(1, side, 0): player for side, player in enumerate(match.sides)}
     return send(world, match, SECRETARY)
 
 
 def _chalk_a_leg(world, phone, match, winner, needed):
+    def visit(side, score):
+        phone.tap_in_place("Save", {"score": score}, pad="visit")
+        match.card.visits += (Feat(1, side, 0, "visit", score),)
+
     phone.open(f"/cards/{match.id}/games/1/?pad=visit")
     hundreds, rest = divmod(needed - 40, 100)
     for turn, score in enumerate([*[100] * hundreds, rest, 40]):
         if turn or world.first_side != winner:
-            phone.tap_in_place("Save", {"score": 26}, pad="visit")
-        phone.tap_in_place("Save", {"score": score}, pad="visit")
+            visit(1 - winner, 26)
+        visit(winner, score)
 
 
 def _peg_a_leg(world, phone, match, winner, needed):
@@ -222,7 +239,7 @@ def _peg_a_leg(world, phone, match, winner, needed):
     phone.open(f"/cards/{match.id}/games/1/?pad=peg")
     eights, rest = divmod(needed - 1, 8)
     for pegs in [*[8] * eights, *[4] * (rest // 4), *[1] * (rest % 4)]:
-        phone.tap_in_place(peg=f"{winner}:{pegs}")
+        cards.peg(phone, match, 1, winner, pegs)
     phone.tap_in_place(fill={"down": True}, peg=f"{winner}:1")
     phone.tap_in_place(peg=f"{winner}:1")
 

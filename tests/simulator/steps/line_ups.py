@@ -1,18 +1,55 @@
 """Rules on who may play, breaches of them, and forfeits."""
 
-from dataclasses import replace
-
 from tests.simulator import checks
-from tests.simulator.model import AWAY, HOME, SECRETARY, SIDES, Card
+from tests.simulator.model import AWAY, HOME, SECRETARY, SIDES
 from tests.simulator.phone import expect
 from tests.simulator.steps import cards, trophies
-from tests.simulator.steps.desk import edit_rules, save_rules
+from tests.simulator.steps.desk import set_the_number_of_games
 from tests.simulator.steps.people import namesakes, pick_player
 from tests.simulator.world import NotNow, step
 
+PAIRS_IN_ORDER = [{0, 1}, {2, 3}, {0, 2}, {1, 3}, {0, 3}, {1, 2}]
+
+
+def limits_of(world):
+    """They carry over, so they belong to no one season."""
+    return vars(world).setdefault("limits", {})
+
 
 def set_limits(world, **fill):
-    world.office("settings/limits/").tap("Save", fill)
+    if not fill.items() <= limits_of(world).items():
+        world.office("settings/limits/").tap("Save", fill)
+        limits_of(world).update(fill)
+
+
+def is_in_breach(world, match, side):
+    """Whether a side's line-up breaks a limit, or None where the model cannot tell."""
+    limits, games, named = limits_of(world), match.games, {}
+    for (number, of, _), player in sorted(match.card.named.items()):
+        if of == side:
+            named.setdefault(number, []).append(player)
+    everyone = [player for players in named.values() for player in players]
+    at_doms = {p for n in named for p in named[n] if games[n].discipline == "doms"}
+    elsewhere = {p for n in named for p in named[n] if games[n].discipline != "doms"}
+    answers = [bool(limits.get("limited_game") and at_doms & elsewhere)]
+    for section in match.rules.sections if limits.get("pairs_in_order") else ():
+        pairs = [n for n, game in games.items() if (game.section, game.players) == (section, 2)]
+        answers.append(are_out_of_order([named.get(number, []) for number in pairs]))
+    plays_twice = len(set(everyone)) < len(everyone)
+    if plays_twice and any(game.most_each for game in games.values()):
+        answers.append(None)
+    if any(player.former_teams for player in everyone):
+        answers.append(None)
+    return any(answers) or (None if None in answers else False)
+
+
+def are_out_of_order(pairs):
+    names = list(dict.fromkeys(player for pair in pairs for player in pair))
+    if any(len(pair) < 2 for pair in pairs) or len(names) == 2 * len(pairs):
+        return False
+    if len(names) != 4 or len(pairs) > len(PAIRS_IN_ORDER):
+        return None
+    return [set(map(names.index, pair)) for pair in pairs] != PAIRS_IN_ORDER[: len(pairs)]
 
 
 def free_games(match, suits=lambda game: True):
@@ -25,9 +62,8 @@ def expect_warning(world, match, side, warning):
     expect(warning in text, f'The captain is not told "{warning}": {text}')
 
 
-@step()
-def forfeit_a_game_for_playing_both(world):
-    """Nobody may play both darts and doms, and somebody does."""
+def play_at_both(world):
+    """Nobody may play both darts and doms, and somebody does. Gives the match, side and game."""
 
     def games(match):
         darts = free_games(match, lambda game: game.name == "darts")
@@ -44,6 +80,12 @@ def forfeit_a_game_for_playing_both(world):
         cards.name_player(world, match, side, (number, side, 0), player)
     expect_warning(world, match, side, f"at both darts and doms: {player}")
     cards.finish_and_send(world, match, side, tapping=True)
+    return match, side, doms
+
+
+@step()
+def forfeit_a_game_for_playing_both(world):
+    match, side, doms = play_at_both(world)
     page = world.office().page
     button = page.button(f"Forfeit game {doms}", at=f"/cards/{match.id}/forfeit/")
     result, game = match.card.played[doms], match.games[doms]
@@ -52,7 +94,8 @@ def forfeit_a_game_for_playing_both(world):
     if is_at_stake:
         cards.record(match, doms, cards.conceded(game, 1 - side, SECRETARY))
         match.send(SECRETARY, world.today)
-    set_limits(world, limited_game="", most_shared="")
+    if world.chance(0.5):
+        set_limits(world, limited_game="", most_shared="")
     checks.averages(world)
     trophies.trophies(world)
 
@@ -84,23 +127,24 @@ def name_pairs_out_of_order(world):
         for index, (count, game) in enumerate(rules.runs)
         if game.players == 2 and runs.count(game.section) == 1 and count <= 3
     )
-    match = world.pick_match(lambda match: match.rules is rules and not match.used)
+    match = world.pick_match(
+        lambda m: m.rules is rules and not m.used and cards.is_due(world, m) and not m.kept_games
+    )
     if len(squad := world.shuffled(world.squad(match.sides[side]))) < 4:
         raise NotNow
     first, third = 1 + sum(n for n, _ in rules.runs[:index]), world.pick([(0, 2), (2, 0), (0, 3)])
     world.note(f"{squad[:4]}, and then {third}")
-    with checks.rolled_back(world):
-        edit_rules(world, f"games/{index}/", {"count": 3})
-        save_rules(world)
-        set_limits(world, pairs_in_order=True)
-        trial = replace(match, card=Card())
-        for number, pair in enumerate([(0, 1), (2, 3), third], first):
-            for seat, name in enumerate(pair):
-                cards.name_player(world, trial, SECRETARY, (number, side, seat), squad[name])
-        text = cards.open_card(world, match, SECRETARY, f"players/{SIDES[side]}/").page.text
-        warning = f"The order of the names pairs {squad[0]} and {squad[2]} in game {first + 2}."
-        is_right = warning in text if 3 in third else "The order of the names pairs" not in text
-        expect(is_right, f"Pairs in order: {text}")
+    if rules.runs[index][0] < 3:
+        set_the_number_of_games(world, index, 3)
+    set_limits(world, pairs_in_order=True)
+    for number, pair in enumerate([(0, 1), (2, 3), third], first):
+        for seat, name in enumerate(pair):
+            cards.name_player(world, match, side, (number, side, seat), squad[name])
+    text = cards.open_card(world, match, side, f"players/{SIDES[side]}/").page.text
+    warning = f"The order of the names pairs {squad[0]} and {squad[2]} in game {first + 2}."
+    is_right = warning in text if 3 in third else "The order of the names pairs" not in text
+    expect(is_right, f"Pairs in order: {text}")
+    cards.finish_and_send(world, match, side)
 
 
 @step()

@@ -5,13 +5,23 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
-from tests.simulator.checks import always, rolled_back
-from tests.simulator.model import HOME, SIDES, Season
-from tests.simulator.phone import Phone, expect, expect_same, words
-from tests.simulator.steps.people import namesakes, pick_player
-from tests.simulator.world import FIRST_NIGHT, NotNow, step
+from tests.simulator.checks import always, day
+from tests.simulator.model import HOME, SIDES, Pair, Season
+from tests.simulator.phone import Phone, expect_same, words
+from tests.simulator.steps.line_ups import is_in_breach, play_at_both
+from tests.simulator.steps.people import transfer_a_player
+from tests.simulator.world import NotNow, step
 
 FEES = {"entry": "Entering the league", "cup": "Entering a cup", "match": "Match played"}
+PLAYER_FEES = {"signing": 150, "transfer": 400}
+FINES = {
+    "Walkover": ("walkover", 777),
+    "Cancellation": ("cancelled", 2000),
+    "Late card": ("late", 200),
+    "Unsigned card": ("unsigned", 210),
+    "Ineligible player": ("ineligible", 1000),
+    "Missed meeting": ("meeting", 300),
+}
 
 
 @dataclass
@@ -23,6 +33,9 @@ class Book:
     fees: Counter = field(default_factory=Counter)  # this season's, by team, at the last check
     rest: Counter = field(default_factory=Counter)  # earlier seasons, fines and payments
     cash: int = 0
+    fines: dict = field(default_factory=dict)  # the terms of those on the list, by title
+    decided: set = field(default_factory=set)  # each one's title, match or date, and team
+    marks: dict = field(default_factory=dict)  # of this season's meetings, by date and team
 
 
 def typed(pence):
@@ -48,13 +61,39 @@ def open_book(world, path=""):
 def chargeable(world):
     """Each thing that has a fee, as its kind, its team and what tells it from the others."""
     season = world.season
-    for team in world.teams:
+    for team in world.entrants:
         yield "entry", team, None
     for cup in (*season.cups, *season.undrawn_cups):
         yield from (("cup", side, cup) for side in cup.sides if side in world.teams)
     for match in season.matches.values():
         if match.has_result and not match.is_walkover and not match.cup:
             yield from (("match", team, match) for team in match.sides)
+
+
+def payer(side):
+    """The first-named of a pair pays."""
+    return side.players[0].name if isinstance(side, Pair) else side.name
+
+
+def fees_for_players(world):
+    """By team: what it owes for signings and transfers, and the sums that it may owe besides.
+
+    The manual does not say what is due for a merged player, or one who keeps going back.
+    """
+    due, doubts, prices = Counter(), {}, world.book.prices
+    for player in world.players if "signing" in prices else ():
+        moves = world.season.moves.get(player, [(player.team, None)])
+        teams, dates = zip(*moves, strict=True)
+        if dates.count(None) > 1 or (len(moves) > 3 and len(set(teams)) < len(teams)):
+            for team in teams:
+                sums = doubts.get(team, {0})
+                doubts[team] = {each + fee for each in sums for fee in (0, *PLAYER_FEES.values())}
+            continue
+        due[at := teams[0]] += prices["signing"]
+        for (team, date), next_date in zip(moves[1:], (*dates[2:], None), strict=False):
+            if date != next_date and team is not at:  # to move again that day was a slip
+                due[at := team] += prices["transfer"]
+    return due, doubts
 
 
 def fix_prices(world):
@@ -66,7 +105,7 @@ def balance_sheet(world):
     """What each team is said to owe, and all the sheet's rows."""
     html = open_book(world, "balance-sheet/").page.html
     rows = {words(th): td for th, td in re.findall(r'"row">(.*?)</th><td>(.*?)</td>', html)}
-    shown = dict.fromkeys((team.name for team in world.teams), 0)
+    shown = dict.fromkeys(map(payer, world.entrants), 0)
     for name in shown.keys() & rows.keys():
         amount = pence(re.search(r"£\S+", rows[name])[0])
         shown[name] = amount if "Owes" in rows[name] else -amount
@@ -79,13 +118,15 @@ def check_the_book(world):
         return
     if book.season is not world.season:
         book.rest.update(book.fees)
-        book.season, book.fixed = world.season, {}
-    book.fees = Counter()
+        book.season, book.fixed, book.marks = world.season, {}, {}
+    book.fees, doubts = fees_for_players(world)
     for fee in chargeable(world):
         book.fees[fee[1]] += book.fixed.get(fee, book.prices[fee[0]])
-    owed = {team.name: book.fees[team] + book.rest[team] for team in world.teams}
-
     shown, rows = balance_sheet(world)
+    for team in filter(None, doubts):
+        if (more := shown[team.name] - book.fees[team] - book.rest[team]) in doubts[team]:
+            book.fees[team] += more
+    owed = {payer(side): book.fees[side] + book.rest[side] for side in world.entrants}
     expect_same("Who owes what", shown, owed)
     worth = book.cash + sum(owed.values())
     totals = [pence(rows[title]) for title in ("Cash in hand", "Carried forward", "Total")]
@@ -101,8 +142,12 @@ def start_the_book(world):
     treasurer = world.let_in("Treasurer", secretary.page, "Sign in")
     treasurer.tap("Start the book")
     world.book = Book(treasurer, world.season, {kind: world.rng.randint(1, 2000) for kind in FEES})
-    for kind, price in (world.book.prices | {"walkover": 777}).items():
-        open_book(world, f"charges/new/{kind}/").tap("Save", {"amount": typed(price)})
+    for kind, price in world.book.prices.items():
+        list_charge(world, kind, price)
+
+
+def list_charge(world, kind, price, **terms):
+    open_book(world, f"charges/new/{kind}/").tap("Save", terms | {"amount": typed(price)})
 
 
 @step(after="start_the_book")
@@ -139,85 +184,123 @@ def take_a_payment(world):
 
 
 @step(2, after="start_the_book")
-def decide_the_fines(world):
-    """Only a side that did not turn up is ever proposed for one."""
-    treasurer = open_book(world, "fines/")
-    proposed = re.findall(r'<p class="row"><strong>(.*?)</strong>', treasurer.page.html)
-    teams = {team.name: team for team in world.teams}
-    absent = {
-        team
-        for match in world.season.matches.values()
-        for side, entrant in zip(SIDES, match.sides, strict=True)
-        if match.absent in (side, "both")
-        for team in entrant.teams
-    }
-    if not proposed or world.past or words(proposed[0]) not in teams:
-        return
-    team = teams[words(proposed[0])]
-    expect(team in absent or world.season.cups, f"{team} turned up, but a fine is proposed")
-    if world.chance(0.5):
-        treasurer.press(treasurer.page.offers("Waive")[0], {"reason": "Snow"})
-    else:
-        treasurer.tap("Accept")
-        world.book.rest[team] += 777
+def charge_for_a_transfer(world):
+    """Once they are on the list, every signing and transfer of the season is charged."""
+    prices = book_of(world).prices
+    transfer_a_player(world)
+    if "signing" not in prices:
+        for kind, price in PLAYER_FEES.items():
+            list_charge(world, kind, price)
+        prices |= PLAYER_FEES
 
 
-def fines_earned(match, days, today):
-    """Each kind of fine that a league match has earned, with its team."""
-    card, due = match.card, match.date and match.date + dt.timedelta(days)
+# Fines.
+
+
+def list_fine(world, title, **terms):
+    if title not in world.book.fines:
+        world.note(f"{title} {terms}")
+        list_charge(world, *FINES[title], **terms)
+        world.book.fines[title] = terms
+
+
+def match_fines(world, match):
+    """The title and side of each that a league match has earned, and whether that is certain."""
+    card, listed, today = match.card, world.book.fines, world.today
     if match.absent:
+        titles = ["Walkover", "Cancellation"]
         if not match.date or card.came_on < match.date:
-            gone = zip(SIDES, match.sides, strict=True)
-            yield from (("Cancellation", t) for side, t in gone if match.absent in (side, "both"))
+            titles.reverse()
+        title = next((each for each in titles if each in listed), None)  # one alone covers both
+        gone = zip(SIDES, match.sides, strict=True)
+        yield from ((title, team, True) for side, team in gone if match.absent in (side, "both"))
         return
-    if due and (card.came_on or today) > due:
-        yield "Late card", match.sides[HOME]
+    days = dt.timedelta(listed.get("Late card", {}).get("days", 0))
+    if match.date and (card.came_on or today) > match.date + days:
+        yield "Late card", match.sides[HOME], True
     if card.status == "provisional" and today > card.answer_by:
-        yield "Unsigned card", match.sides[1 - card.sent_by]
+        yield "Unsigned card", match.sides[1 - card.sent_by], True
+    for side, team in enumerate(match.sides if match.has_result else ()):
+        if (in_breach := is_in_breach(world, match, side)) is not False:
+            yield "Ineligible player", team, in_breach
 
 
-@step(2, after="start_the_book")
-def try_out_other_fines(world):
-    """They are proposed for the season so far."""
-    book_of(world)
-    days = world.pick([0, 2, 7])
+def meeting_fines(book):
+    apologies = Counter()
+    for (date, team), mark in book.marks.items():
+        apologies[team] += mark == "apologies"
+        is_excused = apologies[team] <= book.fines["Missed meeting"]["apologies"]
+        if mark == "absent" or (mark == "apologies" and not is_excused):
+            yield "Missed meeting", day(date), team
+
+
+def proposed_fines(world, page):
+    """The title, the match's id or the meeting's date, and the team, if it is one."""
+    payers = {payer(side): side for side in world.entrants}
+    for who, said in re.findall(r'"row"><strong>([^<]*)</strong>.*\s*<p>(.*)</p>', page.html):
+        title = next(title for title in FINES if words(said).startswith(title))
+        match = re.search(r"/matches/(\d+)/", said)
+        cause = int(match[1]) if match else re.search(r"\w{3} \d+ \w{3}", words(said))[0]
+        yield title, cause, payers.get(words(who))
+
+
+def review_the_fines(world):
+    """Those proposed are the ones earned and not yet decided. Then one or two are decided."""
+    book, treasurer = world.book, open_book(world, "fines/")
     league = {
         match.id: match
         for match in world.matches
         if not (match.cup or match.imported or any(team.withdrawn for team in match.sides))
     }
-    with rolled_back(world):
-        for kind, fill in (("late", {"days": days}), ("unsigned", {}), ("cancelled", {})):
-            open_book(world, f"charges/new/{kind}/").tap("Save", fill | {"amount": "1"})
-        html = open_book(world, "fines/").page.html
-    slips = re.findall(
-        r'"row"><strong>([^<]*)</strong>.*\s*<p>([^,]*), <a href="[^"]*/(\d+)/"', html
-    )
-    shown = [(int(id), kind, words(team)) for team, kind, id in slips if kind != "Walkover"]
-    earned = [
-        (id, kind, team.name)
-        for id, match in league.items()
-        for kind, team in fines_earned(match, days, world.today)
-    ]
-    what = f"The fines, with {days} days for a card"
-    expect_same(what, sorted(each for each in shown if each[0] in league), sorted(earned))
+    earned = dict.fromkeys(meeting_fines(book), True)
+    for id, match in league.items():
+        found = match_fines(world, match)
+        earned |= {(title, id, team): sure for title, team, sure in found if title in book.fines}
+    page, causes = treasurer.page, {*league, *(day(date) for date, _ in book.marks)}
+    proposed = list(proposed_fines(world, page))
+    shown, waiting = {fine for fine in proposed if fine[1] in causes}, earned.keys() - book.decided
+    expect_same("Fines that were not earned, or are decided already", shown - waiting, set())
+    if "These are the oldest" not in page.text:
+        expect_same("Fines that are not proposed", {f for f in waiting - shown if earned[f]}, set())
+    for fine in world.shuffled(fine for fine in proposed if fine in shown)[:2]:
+        title, _, team = fine
+        world.note(fine)
+        if world.chance(0.3):
+            treasurer.press(page.offers("Waive")[proposed.index(fine)], {"reason": "Snow"})
+        else:
+            treasurer.press(page.offers("Accept")[proposed.index(fine)])
+            book.rest[team] += FINES[title][1]
+        book.decided.add(fine)
+
+
+@step(3, after="start_the_book")
+def decide_the_fines(world):
+    """A fine that is added to the list is proposed for the season so far."""
+    book_of(world)
+    for title in world.rng.sample([title for title in FINES if title != "Missed meeting"], 3):
+        list_fine(world, title, **{"days": world.pick([0, 2, 7])} if title == "Late card" else {})
+    review_the_fines(world)
 
 
 @step(after="start_the_book")
-def try_out_fees_for_players(world):
-    """A signing is charged to their team, and a transfer to the new one alone."""
+def fine_an_ineligible_player(world):
     book_of(world)
-    if world.past or world.today <= FIRST_NIGHT:  # a move as a season starts is no transfer
+    play_at_both(world)
+    list_fine(world, "Ineligible player")
+    review_the_fines(world)
+
+
+@step(2, after="start_the_book")
+def take_a_meetings_register(world):
+    book = book_of(world)
+    if any(date == world.today for date, _ in book.marks):
         raise NotNow
-    player = pick_player(world, lambda each: not each.former_teams and not namesakes(world, each))
-    new = world.pick(team for team in world.playing if team is not player.team)
-    signing = world.pick(world.playing)
-    with rolled_back(world):
-        for kind, price in (("signing", 150), ("transfer", 400)):
-            open_book(world, f"charges/new/{kind}/").tap("Save", {"amount": typed(price)})
-        owed = Counter(balance_sheet(world)[0])
-        world.office(f"teams/{signing.slug}/squad/").tap("Add to the squad", {"names": "Newcomer"})
-        world.office(f"players/{player.id}/").tap("Transfer", {"team": new.name})
-        owed[signing.name] += 150
-        owed[new.name] += 400
-        expect_same("Who owes what", balance_sheet(world)[0], dict(owed))
+    list_fine(world, "Missed meeting", apologies=world.pick([0, 1]))
+    treasurer = open_book(world, "meetings/")
+    treasurer.tap("Take the register", {"date": world.today})
+    page = treasurer.page
+    order = list(map(words, re.findall(r'slip-of-money"[^>]*aria-label="([^"]*)"', page.html)))
+    for team in world.playing[:2]:
+        mark = book.marks[world.today, team] = world.pick(["present", "apologies", "absent"])
+        treasurer.press(page.offers(mark=mark)[order.index(team.name)])
+    review_the_fines(world)

@@ -114,7 +114,7 @@ def transfer_a_player(world):
     taken = [player.team, *(other.team for other in namesakes(world, player))]
     old, new = player.team, world.pick(team for team in world.playing if team not in taken)
     world.office(f"players/{player.id}/").tap("Transfer", {"team": new.name})
-    player.team = new
+    world.season.move(player, new, world.today)
     player.former_teams.add(old)
     forget_pubs_of_ties(world, player)
     checks.check_team_page(world, world.pick([old, new]))
@@ -157,6 +157,9 @@ def merge_two_players(world):
     for entry in entries(world):
         entry.players = [kept if player is twin else player for player in entry.players]
     world.mentions = [m._replace(whose=kept) if m.whose is twin else m for m in world.mentions]
+    moves = world.season.moves
+    if twin.team is not kept.team or twin in moves or kept in moves:
+        moves[kept] = [*moves.pop(twin, [(twin.team, None)]), *moves.get(kept, [(kept.team, None)])]
     kept.former_names += [twin.name, *twin.former_names]
     kept.former_teams |= {twin.team, *twin.former_teams}
     world.players.remove(twin)
@@ -215,7 +218,8 @@ def erase_a_player(world):
             expect(name in text, f"Erasing {player} took another {name} from {address}")
     world.mentions = [each for each in world.mentions if each.name not in names]
     heading = re.search(r"<h1>(.*?)<", world.office(f"players/{player.id}/").page.html, re.S)
-    player.name, player.former_names, player.team = words(heading[1]), [], None
+    player.name, player.former_names = words(heading[1]), []
+    world.season.move(player, None, world.today)
     expect(player.name.startswith("Former player"), f"An erased player is called {player}")
     forget_pubs_of_ties(world, player)
     checks.check_team_page(world, team)

@@ -11,7 +11,7 @@ from tests.simulator.model import SIDES, Game, Rules, Season, Section, Table, Te
 from tests.simulator.phone import expect, words
 from tests.simulator.steps.desk import edit_rules, invent_table, overdue, save_rules, type_in
 from tests.simulator.steps.fixtures import next_night, publish
-from tests.simulator.steps.formats import set_up_a_singles_league
+from tests.simulator.steps.formats import give_a_start, set_up_a_singles_league, takes_a_start
 from tests.simulator.steps.people import add_squad
 from tests.simulator.world import FIRST_NIGHT, WEEK
 
@@ -65,6 +65,8 @@ def set_up_a_league(world):
     secretary.attempt(secretary.page.button("Show my code"), once=True)
     for team in world.teams:
         add_squad(world, team)
+    if world.chance(0.3) and any(map(takes_a_start, world.season.rules.games)):
+        give_a_start(world, world.pick(world.matches))
 
 
 def invent_rules(world, rules):

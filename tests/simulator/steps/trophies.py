@@ -1,16 +1,14 @@
 """The secretary's trophies, with a model of who leads them."""
 
 import re
-from collections import Counter, defaultdict
-from fractions import Fraction
 from typing import NamedTuple
 
-from tests.simulator import checks
-from tests.simulator.model import AWAY, HOME
+from tests.simulator import checks, model
 from tests.simulator.phone import expect, expect_same
 from tests.simulator.world import NotNow, step
 
 TITLES = ["Arkle", "Brunel", "Caxton", "Drake", "Elgar", "Faraday"]  # made up
+FIGURES = ("won", "legs", "share", "average", "180s", "140s", "100s", "finish", "eights")
 
 
 class Trophy(NamedTuple):
@@ -26,43 +24,15 @@ def trophies_of(world):
     return vars(world).setdefault("trophies", [])
 
 
-def games_played(match):
-    """For each player in each game that counts: whether they won it, and their feats."""
-    card = match.card
-    if not match.stands or not match.has_result or match.absent:
-        return
-    named = card.named
-    if not match.of_teams:
-        named = {
-            (number, side, seat): player
-            for number in match.games
-            for side in (HOME, AWAY)
-            for seat, player in enumerate(match.sides[side].players)
-        }
-        if not card.played:  # between players, the match score says who won
-            for score in match.scores().values():
-                for side in (HOME, AWAY):
-                    results = [True] * score.games[side] + [False] * score.games[1 - side]
-                    yield from ((p, won, []) for won in results for p in match.sides[side].players)
-    for place, player in named.items():
-        if (game := card.played.get(place[0])) and not game.unplayed:
-            yield player, game.winner == place[1], [f for f in card.feats if f[:3] == place]
-
-
 def leaders(season, trophy):
-    """The ids of those who lead it."""
-    totals = defaultdict(Counter)
-    for match in (*season.matches.values(), *(t for night in season.nights for t in night.ties)):
-        counts = trophy.with_cups if match.cup else trophy.division in (None, match.competition)
-        for player, won, feats in games_played(match) if counts else ():
-            visits = [feat.score for feat in feats if feat.kind == "visit"]
-            finishes = [feat.score for feat in feats if feat.kind == "finish"]
-            total = totals[player.id]
-            total.update({"played": 1, "won": int(won), "180s": visits.count(180)})
-            total["100s"] += sum(100 <= score < 140 for score in visits)
-            total["finish"] = max([total["finish"], *finishes])
-            total["share"] = Fraction(total["won"], total["played"])
-    figures = {id: t[trophy.figure] for id, t in totals.items() if t["played"] >= trophy.least}
+    """The ids of those who lead it. Only chalked games qualify a player for an average."""
+    totals = model.figures(
+        match
+        for match in (*season.matches.values(), *(t for night in season.nights for t in night.ties))
+        if (trophy.with_cups if match.cup else trophy.division in (None, match.competition))
+    )
+    games = "games_chalked" if trophy.figure == "average" else "played"
+    figures = {p.id: t[trophy.figure] for p, t in totals.items() if t[games] >= trophy.least}
     best = max(figures.values(), default=0)
     return {id for id, figure in figures.items() if best and figure == best}
 
@@ -91,11 +61,12 @@ def add_a_trophy(world):
     name = world.pick(f"{t} Salver" for t in TITLES if t not in str(trophies_of(world)))
     secretary = world.office("trophies/edit/?kind=player")
     form = secretary.page.button("Save the trophy").form
-    known = ("won", "share", "180s", "100s", "finish")
-    figure = world.pick(each for each in known if each in form.choices["subject"])
+    offered = [each for each in FIGURES if each in form.choices["subject"]]
+    totals = model.figures(world.matches).values()
+    figure = world.pick(offered + [each for each in offered if any(t[each] for t in totals)] * 3)
     division = world.pick([None, *checks.divisions(world)]) if "where" in form.boxes else None
     trophy = Trophy(
-        name, figure, world.pick([0, 1, 2]), not division and world.chance(0.5), division
+        name, figure, world.pick([0, 0, 1, 2]), not division and world.chance(0.5), division
     )
     fill = {"name": name, "subject": figure, "least_games": trophy.least}
     fill |= {"with_cups": trophy.with_cups, "where": division or "*", "discipline": ""}
