@@ -15,7 +15,7 @@ from league.clubs.models import Pub, Team
 from league.clubs.permissions import may_act_for, require_secretary
 from league.common.errors import Refusal
 from league.cups.operations import require_after_earlier_ties
-from league.fixtures.clashes import move_warnings, warn
+from league.fixtures.clashes import move_warnings, new_date_warnings, warn
 from league.fixtures.models import Match, Proposal
 from league.fixtures.operations import (
     change_venue,
@@ -41,7 +41,7 @@ def change_date(match: Match, date: dt.date | None, *, anyway: bool = False, by:
     require_after_earlier_ties(match, date)
     move_match(match, date, by=by)
     Proposal.objects.filter(match=match).delete()
-    warnings = move_warnings(match, date)
+    warnings = new_date_warnings(match, date)
     if date and date < match.league.night() and not card_is_sent(match):
         warnings.append(f"{day_and_year(date)} has already gone.")
     played = Score.objects.filter(card=match.pk, absent="")
@@ -206,5 +206,5 @@ def _check(match: Match, date: dt.date | None) -> None:
     if date and date > night + FURTHEST:
         raise Refusal(f"{day_and_year(date)} is more than a year away. Check the year.")
     require_after_earlier_ties(match, date)
-    if warnings := move_warnings(match, date):
+    if warnings := new_date_warnings(match, date):
         raise Refusal(" ".join([*warnings, "Choose another date, or ask the secretary."]))

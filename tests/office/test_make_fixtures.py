@@ -1,5 +1,6 @@
 import csv
 import datetime as dt
+import re
 from collections import Counter
 
 import pytest
@@ -64,8 +65,13 @@ def test_a_night_in_the_diary_is_left_free_unless_it_has_matches_already(make):
     assert sorted(weeks)[:3] == [0, 2, 3]
     assert err.count("is left free for a date in the diary") == 1
 
-    league.meetings.create(title="Meeting", date=start + dt.timedelta(14))
-    assert make("--start", str(start))[0] == out
+    league.meetings.create(title="The AGM", date=start + dt.timedelta(14))
+    again, err = make("--start", str(start))
+    assert again == out
+    assert re.findall(r"(.*) is in the diary on .*, when there are matches", err) == [
+        "Meeting",
+        "The AGM",
+    ]
 
 
 def test_running_it_again_after_results_changes_no_match(make, command, tmp_path):

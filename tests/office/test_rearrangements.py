@@ -306,3 +306,15 @@ def test_a_stored_request_is_kept_unless_it_had_lapsed(transactional_db):
         old.objects.create(match_id=match.pk, team_id=match.home.team_id, revision=0)
     call_command("migrate", verbosity=0)
     assert [each.match for each in Proposal.objects.current()] == [night.match]
+
+
+def test_a_date_in_the_diary_is_not_suggested_agreed_or_chosen_unwarned(published):
+    due, date = published.match.date, free_dates(published.match)[0]
+    published.league.meetings.create(title="The AGM", date=date)
+    assert date not in free_dates(published.match)
+    for account in (published.home_captain, published.secretary):
+        answered = words(act(published, account, "date", date=date))
+        assert f"The AGM is in the diary on {day(date)}." in answered
+    assert (published.match.date, Proposal.objects.exists()) == (due, False)
+    act(published, published.secretary, "date", date=date, anyway="")
+    assert published.match.date == date

@@ -7,6 +7,7 @@ from itertools import combinations
 from tests.simulator import checks
 from tests.simulator.model import AWAY, HOME, SECRETARY, Team, Unknown
 from tests.simulator.phone import expect, expect_same
+from tests.simulator.steps.about import diary_of
 from tests.simulator.steps.people import add_squad
 from tests.simulator.world import FIRST_NIGHT, step
 
@@ -115,6 +116,8 @@ def answer_a_request_for_a_date(world):
         checks.expect_no_new_clash(world)
     else:
         rivals = [other for other in world.matches if other.date == date]
+        rivals += [entry for entry in diary_of(world).values() if entry.date == date]
+        rivals += [night for night in world.season.nights if night.date == date]
         expect(rivals, f"{date} was refused, though nothing is on: {phone.page.problems}")
 
 
@@ -154,8 +157,6 @@ def close_a_pub_and_remake_the_fixtures(world):
     publish(world)
     there = [m for m in world.matches if (m.pub, m.date) == (pub, date) and m.own_pub is False]
     there = [m for m in there if m not in was_left_alone and not any(t.withdrawn for t in m.sides)]
-    # A division's own night may come before the first night remade, and is then left as it is.
-    there = [m for m in there if str(m.date) >= str(next_night(world))]
     expect(not there, f"{there} is at {pub} on {date}, when it is closed")
     world.office("fixtures/closures/").tap("Remove")
 
