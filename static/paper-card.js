@@ -2,7 +2,7 @@
 // It knows no rules: the server lists what each box can be given, and adds the card up.
 
 const NEW = "+";
-const LETTERS = 3; // always as many, so that a card can be typed without looking at the screen
+const LETTERS = 3; // the fewest that make a name: with two, the keys can often be read two ways
 
 const form = document.getElementById("paper");
 const { squads, results } = JSON.parse(document.getElementById("completions")?.textContent ?? "{}");
@@ -11,11 +11,9 @@ const list = Object.assign(document.createElement("ul"), { id: "names", classNam
 
 let offered = [];
 let picked = -1;
-// The box that was just moved on to, and the rest of what was completed before it. Someone who
-// types a name in full, or presses Tab from habit, must not put the card out of step.
-let arrival = null;
-// A result taken from a letter that may only have gone on with the name: the H of Cath.
-let doubt = null;
+// The keys typed since the cursor was last moved by hand, which may have filled several boxes.
+// They are all read again after each key: only what follows tells "cath a eve" from "cat h ann".
+let run = null;
 
 const wordsOf = (text) =>
   text
@@ -35,17 +33,30 @@ function startWords(typed, words) {
   );
 }
 
-// The names that a box could mean, as `paper_forms.find_names` reads it.
+// The names that a text could mean, as `paper_forms.find_names` reads it.
+function starting(text, names) {
+  const typed = wordsOf(text);
+  return typed.length ? names.filter((name) => startWords(typed, wordsOf(name))) : [];
+}
+
+// A side's squad, and the new players in its other boxes.
+function squadOf(box) {
+  const names = [...squads[box.dataset.side]];
+  for (const other of boxes.filter((each) => each.dataset.side === box.dataset.side)) {
+    const text = other.value.trim();
+    const isSigning = isNew(text) || (wordsOf(text).length > 1 && !starting(text, names).length);
+    if (other !== box && isSigning && !names.includes(text)) names.push(text);
+  }
+  return names;
+}
+
 function namesFor(box) {
-  const typed = wordsOf(box.value);
-  if (!typed.length || isNew(box.value)) return [];
-  const signed = boxes
-    .filter((other) => other.dataset.side === box.dataset.side && isNew(other.value))
-    .map((other) => other.value.trim());
-  const names = [...new Set([...squads[box.dataset.side], ...signed])];
-  const found = names.filter((name) => startWords(typed, wordsOf(name)));
+  if (isNew(box.value)) return [];
+  const names = squadOf(box);
+  const found = starting(box.value, names);
   const initials = (name) => wordsOf(name).reduce((letters, word) => letters + word[0], "");
-  return found.length ? found : names.filter((name) => initials(name) === typed.join(" "));
+  const typed = wordsOf(box.value).join(" ");
+  return found.length ? found : names.filter((name) => initials(name) === typed);
 }
 
 function nameFor(box) {
@@ -54,20 +65,90 @@ function nameFor(box) {
   return [found, whole].find((names) => names.length === 1)?.[0];
 }
 
-const keysFor = (box) =>
-  Object.keys(results[box.dataset.results] ?? {}).filter((keys) =>
-    keys.startsWith(box.value.toLowerCase()),
-  );
+// Each reader gives what some keys come to, UNFINISHED, or nothing if its box cannot take them.
+const UNFINISHED = Symbol();
 
-function resultFor(box) {
-  const [keys, ...longer] = keysFor(box);
-  return keys === box.value.toLowerCase() && !longer.length && results[box.dataset.results][keys];
+const nameReader = (names) => (keys) => {
+  if (isNew(keys)) return UNFINISHED;
+  const found = /^\p{L}/u.test(keys) ? starting(keys, names) : [];
+  if (!found.length) return null;
+  const isEnough = found.length === 1 && keys.length >= LETTERS && !keys.endsWith(" ");
+  return isEnough ? found[0] : UNFINISHED;
+};
+
+const resultReader = (known) => (keys) => {
+  const typed = keys.toLowerCase();
+  const longer = (ways) => ways.some((way) => way !== typed && way.startsWith(typed));
+  if (longer(Object.keys(known))) return UNFINISHED;
+  if (Object.keys(known).includes(typed)) return known[typed];
+  const words = Object.values(known);
+  const word = words.find((each) => each.toLowerCase() === typed);
+  return word ?? (longer(words.map((each) => each.toLowerCase())) ? UNFINISHED : null);
+};
+
+const totalReader = (keys) => (/^[0-9]/.test(keys) ? UNFINISHED : null);
+
+// Every way to share the keys among the boxes, those with the longest names first.
+function* readings(keys, [reader, ...others]) {
+  if (!keys) yield [];
+  if (!keys || !reader) return;
+  let most = 0;
+  while (most < keys.length && keys[most] !== "\t" && reader(keys.slice(0, most + 1))) most++;
+  for (let length = most; length > 0; length--) {
+    const [typed, rest] = [keys.slice(0, length), keys.slice(length)];
+    const text = reader(typed);
+    if (text === UNFINISHED) {
+      if (!rest) yield [{ typed }];
+    } else {
+      const hasTab = rest[0] === "\t";
+      for (const after of readings(hasTab ? rest.slice(1) : rest, others))
+        yield [{ typed: hasTab ? `${typed}\t` : typed, text }, ...after];
+    }
+  }
 }
 
-function isRunOn(box) {
-  const typed = box.value.toLowerCase();
-  if (arrival?.box !== box || !typed || !arrival.rest.startsWith(typed)) return false;
-  return typed.includes(" ") || !(isName(box) ? namesFor(box) : keysFor(box)).length;
+// The likeliest reading of the keys, as a part for each box. Only the last can be unfinished.
+function read(keys, readers, before) {
+  const found = [...readings(keys, readers)];
+  const best = found.find((parts) => parts.every((part) => part.text)) ?? found[0];
+  if (best) return best;
+  // They name nobody. A capital may have begun a stranger's name: Shaun is not "sh a un".
+  const done = before.filter((part) => part.text);
+  const rest = (count) => keys.slice(keysOf(done.slice(0, count)).length);
+  const isOneName = (at) => /^\p{Lu}[^\t\p{Lu}]+$/u.test(rest(at)) && done[at].typed.length > 1;
+  const from = [2, 1].map((back) => done.length - back).find((at) => at >= 0 && isOneName(at));
+  return [...done.slice(0, from), { typed: rest(from) }];
+}
+
+const keysOf = (parts) => parts.map((part) => part.typed).join("");
+
+function readerOf(box) {
+  if (isName(box)) return nameReader(squadOf(box));
+  return box.dataset.results ? resultReader(results[box.dataset.results]) : totalReader;
+}
+
+// A run has the boxes from this one on, what each held, and the one that the cursor is in.
+function runFrom(box) {
+  const rest = boxes.slice(boxes.indexOf(box));
+  const was = rest.map((each) => (each === box ? "" : each.value));
+  return { boxes: rest, was, readers: rest.map(readerOf), parts: [], box };
+}
+
+function show(parts) {
+  const last = parts[parts.length - 1];
+  const used = Math.max(parts.length, run.parts.length + 1);
+  const [shown, { was }] = [run.boxes.slice(0, used), run];
+  const box = run.boxes[last.text ? parts.length : parts.length - 1];
+  Object.assign(run, { parts, box, hasMoved: Boolean(last.text) });
+  for (const [at, each] of shown.entries()) {
+    const value = parts[at] ? (parts[at].text ?? parts[at].typed) : was[at];
+    if (each.value !== value) fill(each, value);
+  }
+  close();
+  if (!box) return;
+  if (last.text) return goTo(box);
+  box.focus();
+  if (isName(box)) offer(box, namesFor(box));
 }
 
 function fill(box, text) {
@@ -82,14 +163,13 @@ function goTo(box) {
 }
 
 function complete(box, text) {
-  const [whole, typed] = [text.toLowerCase(), box.value.toLowerCase()];
-  const rest = whole.includes(typed) ? whole.slice(whole.indexOf(typed) + typed.length) : "";
+  run = null;
   fill(box, text);
   close();
   const next = boxes[boxes.indexOf(box) + 1];
   if (!next) return;
   goTo(next);
-  arrival = { box: next, rest, was: next.value };
+  run = { ...runFrom(next), hasMoved: true };
 }
 
 function close() {
@@ -129,65 +209,26 @@ function pick(box, step) {
 function onInput({ target: box, inputType }) {
   form.toggleAttribute("data-unsaved", true);
   if (!boxes.includes(box)) return;
-  if (doubt && isMisread(box)) return retype(box);
-  if (isRunOn(box)) {
-    arrival.runOn = box.value;
-    if (box.value.toLowerCase() === arrival.rest) restore(box);
-    return close();
+  if (inputType?.startsWith("delete")) {
+    run = null;
+    if (isName(box)) offer(box, namesFor(box));
+  } else if (box.value && (run?.box === box || isName(box) || box.dataset.results)) {
+    if (run?.box !== box) run = runFrom(box);
+    const done = run.parts.filter((part) => part.text);
+    show(read(keysOf(done) + box.value, run.readers, run.parts));
   }
-  if (arrival?.runOn && box.value.startsWith(arrival.runOn)) {
-    box.value = box.value.slice(arrival.runOn.length);
-    Object.assign(arrival, { rest: "", runOn: "" });
-  }
-  const isAdding = !inputType?.startsWith("delete");
-  if (isName(box)) {
-    const names = namesFor(box);
-    if (isAdding && names.length === 1 && box.value.length >= LETTERS) complete(box, names[0]);
-    else offer(box, names);
-  } else if (isAdding && resultFor(box)) {
-    const typed = box.value.toLowerCase();
-    const mayRunOn = arrival?.box === box && arrival.rest.startsWith(typed);
-    doubt = mayRunOn ? { box, rest: arrival.rest.slice(typed.length), was: arrival.was } : null;
-    complete(box, resultFor(box));
-  }
-}
-
-// What follows a doubtful result is no name, but is the real result or more of the first name.
-function isMisread(box) {
-  if (boxes[boxes.indexOf(doubt.box) + 1] !== box || !isName(box)) return false;
-  const first = box.value[0]?.toLowerCase();
-  const keys = [doubt.rest, ...Object.keys(results[doubt.box.dataset.results] ?? {})];
-  return !namesFor(box).length && keys.some((each) => each && each[0] === first);
-}
-
-function retype(box) {
-  const typed = box.value;
-  box.value = arrival?.was ?? "";
-  doubt.box.value = doubt.was;
-  goTo(doubt.box);
-  [arrival, doubt] = [doubt, null];
-  for (const key of typed) {
-    const target = document.activeElement;
-    target.setRangeText(key, target.selectionStart, target.selectionEnd, "end");
-    onInput({ target });
-  }
-}
-
-function restore(box) {
-  box.value = arrival.was;
-  Object.assign(arrival, { rest: "", runOn: "" });
-  box.select();
 }
 
 function onKey(event) {
   const { target: box, key } = event;
   if (!boxes.includes(box)) return;
   const isTab = key === "Tab" && !event.shiftKey;
-  if ((isTab || key === "Enter") && isRunOn(box)) restore(box);
   if ((isTab || key === "Enter") && picked >= 0) {
     complete(box, offered[picked]);
-  } else if (isTab && arrival?.box === box && box.value === arrival.was) {
-    arrival = null;
+  } else if (isTab && run?.box === box && run.hasMoved) {
+    // The cursor has moved on already, so this Tab is from habit.
+    run.hasMoved = false;
+    if (run.parts.length) run.parts[run.parts.length - 1].typed += "\t";
   } else if (isTab && offered.length > 1 && !nameFor(box)) {
     pick(box, 1); // it could be either, so ask
   } else if (["ArrowDown", "ArrowUp"].includes(key) && offered.length) {
@@ -204,10 +245,10 @@ function onKey(event) {
 
 function onLeave({ target: box }) {
   if (!boxes.includes(box)) return;
-  if (isRunOn(box)) box.value = arrival.was;
+  if (run?.box && run.box !== box) return; // the run itself has moved the cursor
+  run = null;
   const name = isName(box) && nameFor(box);
   if (name && name !== box.value) fill(box, name);
-  arrival = null;
   close();
 }
 
@@ -215,8 +256,8 @@ function onLeave({ target: box }) {
 function onCheck({ detail }) {
   const box = document.activeElement;
   if (!boxes.includes(box)) return;
-  if (isRunOn(box)) detail.parameters[box.name] = arrival.was;
-  else if (offered.length || keysFor(box).length) detail.parameters[box.name] = "";
+  const isUnfinished = box.dataset.results && readerOf(box)(box.value) === UNFINISHED;
+  if (offered.length || isUnfinished) detail.parameters[box.name] = "";
 }
 
 if (form) {

@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, replace
@@ -80,6 +80,7 @@ class Paper:
     seen: str  # the `signatures.version` of the card that the page showed
     layout: str  # and its `layout_of`
     accepted: str = ""  # the `token` of the doubts that the secretary has read
+    strangers: Collection[str] = ()  # new players who were not marked as new, so may be slips
 
 
 class InDoubt(log.Conflict):
@@ -451,6 +452,9 @@ def _doubts(draft: Draft) -> Iterator[str]:
     if paper.night:
         is_due = match.date is None or match.date <= match.league.today()
         yield from night_doubts(match, paper.night, is_given=is_due)
+    for side in Side:
+        if names := [name for name in _new_names(draft, side) if name in paper.strangers]:
+            yield f"New to {match.sides[side]}: {listed(names)}. Saving signs them."
     new = [(side, name) for side in Side for name in _new_names(draft, side)]
     signings = match.season.registrations.filter(left_on=None).select_related("player", "team")
     for side, name in new:

@@ -262,6 +262,9 @@ class PaperCardForm(OperationForm):
     def has_legs(self) -> bool:
         return any(line.game.best_of > 1 for line in self.stored.lines)
 
+    def has_draws(self) -> bool:
+        return any("d" in short_results(_level_terms(line)) for line in self.stored.lines)
+
     def total_boxes(self) -> list[forms.BoundField]:
         return [box for box in self if isinstance(box.field, ScoreField)]
 
@@ -307,7 +310,7 @@ class PaperCardForm(OperationForm):
 
     def clean(self) -> None:
         lines = self.stored.lines
-        self._read_new_players()
+        strangers = self._read_new_players()
         games = {
             line.number: PaperGame(self._read_players(line), self._read_result(line))
             for line in lines
@@ -323,7 +326,10 @@ class PaperCardForm(OperationForm):
             {number: replace(game, feats=feats[number]) for number, game in games.items()},
             self._read_totals(),
             data.get("night"),
-            *(data.get(name, "") for name in ("seen", "layout", "accepted")),
+            seen=data.get("seen", ""),
+            layout=data.get("layout", ""),
+            accepted=data.get("accepted", ""),
+            strangers=strangers,
         )
         self.draft = Draft(self.stored, paper)
         for number, fault in self.draft.game_faults.items():
@@ -349,22 +355,37 @@ class PaperCardForm(OperationForm):
                     elif has_score and line.game.legs_won is None:
                         self.add_error(box, "Legs earn points in this league, so type them.")
 
-    def _read_new_players(self) -> None:
-        """They come first, so that any other box can name them in a few letters."""
-        for line in self.stored.lines:
-            for box, (side, _) in self._seats(line).items():
-                with self._reading(box) as typed:
-                    if not typed.startswith(NEW) or typed in self.squads[side]:
-                        continue
-                    name, squad = checked_name(typed[1:], "new player"), self.squads[side]
-                    same = [who for who in squad.values() if name_key(str(who)) == name_key(name)]
-                    if not same:
-                        squad[NEW + name] = name
-                    elif not isinstance(same[0], str):
-                        raise Refusal(
-                            f"{self.match.sides[side]} already has a player called {name}. "
-                            f"Take off the {NEW}, or add an initial."
-                        )
+    def _read_new_players(self) -> list[str]:
+        """Add them to the squads first, so that any other box can name them in a few letters.
+
+        A full name that is nobody's is a new player's too, even with no +. Returns those names.
+        """
+        boxes = [
+            (box, at[0]) for line in self.stored.lines for box, at in self._seats(line).items()
+        ]
+        for box, side in boxes:
+            with self._reading(box) as typed:
+                if typed.startswith(NEW) and typed not in self.squads[side]:
+                    self._add_player(side, typed[1:])
+        strangers = []
+        for box, side in boxes:
+            with self._reading(box) as typed:
+                is_full_name = len(name_words(typed)) > 1 and not typed.startswith(NEW)
+                if is_full_name and not find_names(typed, list(self.squads[side])):
+                    strangers.append(self._add_player(side, typed))
+        return strangers
+
+    def _add_player(self, side: int, typed: str) -> str:
+        name, squad = checked_name(typed, "new player"), self.squads[side]
+        same = [who for who in squad.values() if name_key(str(who)) == name_key(name)]
+        if not same:
+            squad[NEW + name] = name
+        elif not isinstance(same[0], str):
+            raise Refusal(
+                f"{self.match.sides[side]} already has a player called {name}. "
+                f"Take off the {NEW}, or add an initial."
+            )
+        return name
 
     def _read_players(self, line: CardGame) -> dict[Seat, Named]:
         players: dict[Seat, Named] = {
@@ -378,7 +399,7 @@ class PaperCardForm(OperationForm):
                     continue
                 nobody = (
                     f"{self.match.sides[side]} has no “{typed}”. "
-                    f"To sign a new player, type {NEW} and their full name."
+                    f"For a new player, type their full name, or {NEW}{typed.lstrip(NEW)}."
                 )
                 who = self.squads[side][_one_name(typed, list(self.squads[side]), nobody)]
                 if who in players.values():

@@ -114,11 +114,32 @@ def test_habits_namesakes_and_a_new_player_keep_a_weighted_card_in_step(phone):
 
 
 def test_a_name_that_goes_on_with_an_h_is_not_taken_for_a_home_win(phone):
-    night = Night(one_table("Doms", Games("match", 4, Rules.of("block"))))
+    night = Night(one_table("Doms", Games("match", 7, Rules.of("block"))))
+    sign_player(night.season, night.match.away.team, "Alan Alder", by=HOST)
     typist = Typist(phone, night)
-    typist.types("cathaeve" + "Cath Cedar\ta\tfre" + "cath\tagai" + "cathhal" + "\n")
+    typist.types("cathaeve" + "Cath Cedar\ta\tfre" + "cath\tagai" + "cathhal")
+    typist.types("cath\ta\tala" + "cathala" + "cathaala" + "\n")
     typist.desk.sees("Saved Red Lion A v Crown B")
-    assert (scores(), line_ups()[1::2]) == ([(1, 3)], AWAY)
+    assert (scores(), line_ups()[1::2]) == ([(2, 5)], [*AWAY, *["Alan Alder"] * 3])
+
+
+def test_a_letter_and_tab_make_nine_singles_46_keys_and_a_stranger_is_nobody_else(phone):
+    night = Night(one_table("Doms", Games("match", 9, Rules.of("fives-and-threes"))))
+    typist, games = Typist(phone, night), games_of("hahhaahah", [1] * 9)
+    typist.types("Anna Bell\taEvelyn Fay\t" + "bel\thfay")
+    boxes = typist.page.locator(".paper-game input").all()[:6]
+    assert [box.input_value() for box in boxes] == [
+        *("Anna Bell", "Away", "Evelyn Fay", "Anna Bell", "Home", "Evelyn Fay")
+    ]
+    for box in boxes:
+        box.fill("")
+    boxes[0].focus()
+    typist.keys = 0
+    for [home], result, [away] in games:
+        typist.types(f"{home[0]}\t{result}{away[0]}\t".lower())
+    typist.types("\n")
+    typist.desk.sees("Saved Red Lion A v Crown B")
+    assert (typist.keys, scores(), line_ups()) == (46, [(5, 4)], names_in(games))
 
 
 def test_a_card_is_typed_from_a_few_letters_with_no_javascript(phone):

@@ -146,6 +146,26 @@ def test_each_fault_is_beside_its_box_and_nothing_is_saved(night, desk):
     assert not Player.objects.filter(name="New Man").exists()
 
 
+def test_the_other_captain_is_shown_the_way_to_the_photo_before_confirming(night):
+    send_photo(night, night.home_captain)
+    page = words(signed_in(night.away_captain).get(f"/cards/{night.match.pk}/"))
+    assert "See the photo of the card" in page
+
+
+def test_full_names_that_are_nobodys_are_signed_after_one_question(night, desk):
+    names = {"home-1-0": "Kit Kale", "home-2-0": "Lou Leek", "away-1-0": "Zoe Zed"}
+    screen = Screen(desk, night.match)
+    screen.save(WHOLE | names | {"home-5-0": "kit", "home-5-1": "lou l", "away-2-0": "+Yan Yew"})
+    assert screen.answer.context["form"].in_doubt.doubts == [
+        "New to Red Lion A: Kit Kale and Lou Leek. Saving signs them.",
+        "New to Crown B: Zoe Zed. Saving signs them.",
+    ]
+    assert not Player.objects.filter(name="Kit Kale").exists()
+    screen.accept()
+    assert named(5) == [(0, "Kit Kale"), (0, "Lou Leek")]
+    assert Player.objects.get(name="Kit Kale").registrations.get().team.name == "Red Lion A"
+
+
 def test_a_refusal_at_the_last_step_leaves_nothing_behind(night, desk, monkeypatch):
     def refuse(*_):
         raise paper_cards.Refusal("The next round has been played.")
