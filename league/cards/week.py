@@ -1,4 +1,4 @@
-"""The secretary's week of paper cards: a form for each match, saved together or not at all."""
+"""The secretary's week of match scores: a form for each match, saved together or not at all."""
 
 import datetime as dt
 from collections.abc import Iterator, Mapping, Sequence
@@ -26,7 +26,7 @@ from league.fixtures.values import day_and_year
 from league.play.log import Conflict
 from league.seasons.rulebook import Rulebook
 from scoring import EntryError
-from scoring.match import Pair, StatedScore, check_stated, score_match
+from scoring.match import Pair, StatedScore, score_match
 
 # Who was absent, or a score for each section. No scores means no result.
 Result: TypeAlias = Absent | Mapping[str, StatedScore]
@@ -227,6 +227,7 @@ class MatchRow(forms.Form):
         # Boxes that were typed in are kept, even if a captain has signed the card since.
         self.locked = is_signed(self.card) and not self.is_bound
         card = self.rulebook.format
+        self.lines = lines
         self.games = {s.key: carded_games(self.rulebook, lines, s.key) for s in card.sections}
         self.in_legs = card.scored_in_legs and len(lines) <= 1
         for section in card.sections:
@@ -314,15 +315,11 @@ class MatchRow(forms.Form):
         if score is None:
             self.add_error(box, "Type this score too.")
             return
-        legs_box = key + LEGS if key + LEGS in self.fields else box
         try:
-            check_stated(self.games[key], StatedScore(score.games))
-            box = legs_box
-            check_stated(self.games[key], score)
-        except EntryError as error:
-            self.add_error(box, str(error))
-        if score.legs is None and key + LEGS in self.fields and self.rulebook.needs_legs(key):
-            self.add_error(legs_box, "Legs earn points in this league, so type them too.")
+            totals.check_result(self.rulebook, self.lines, {key: score}, is_final=True)
+        except Refusal as refusal:
+            label = self.fields[box].label  # the page puts it before each fault
+            self.add_error(box, str(refusal).removeprefix(f"{label}: "))
 
     def refuse(self, refusal: Refusal) -> None:
         """Show it. Where it says what is in doubt, a second save is made knowing that."""

@@ -1,5 +1,7 @@
 """What is waiting for the secretary, and reminders to captains whose cards are late."""
 
+import datetime as dt
+from collections import Counter
 from dataclasses import dataclass
 
 from django.conf import settings
@@ -29,6 +31,8 @@ from league.fixtures.queries import has_fixtures
 from league.office.season_end import ready_to_close
 from league.seasons.models import Entrant, Registration, Season
 from league.seasons.operations import reread
+
+A_PILE = 3  # this many missing cards from one night are one job: typing them in
 
 
 @dataclass(frozen=True)
@@ -61,8 +65,16 @@ class ToDo:
     ready_to_close: bool
 
     @property
+    def piles(self) -> dict[dt.date | None, int]:
+        """The nights with several cards missing, and how many."""
+        nights = Counter(card.match.date for card in self.overdue)
+        return {night: cards for night, cards in nights.items() if cards >= A_PILE}
+
+    @property
     def count(self) -> int:
-        matches = [*self.overdue, *self.postponed, *self.proposals, *self.clashes]
+        piles = self.piles
+        alone = [card for card in self.overdue if card.match.date not in piles]
+        matches = [*piles, *alone, *self.postponed, *self.proposals, *self.clashes]
         ties = [*self.abandoned_ties, *self.level_ties]
         others = (
             *(self.links_in_doubt, self.unfinished_set_up, self.late_teams, self.photos),

@@ -3,7 +3,7 @@
 import datetime as dt
 import re
 import zoneinfo
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cache
 from itertools import takewhile
 from typing import Any, NamedTuple
@@ -246,7 +246,8 @@ class ConfirmingForm(OperationForm):
         max_value=60,
     )
 
-    def __init__(self, league: League, data: Mapping[str, Any] | None) -> None:
+    def __init__(self, league: League, data: Data, suggested: Collection[Team] = ()) -> None:
+        """The `suggested` teams are ticked too."""
         super().__init__(data, initial={"days": league.days_to_confirm})
         teams = {str(team.pk): team for team in league.teams.all()}
         # Not a ModelMultipleChoiceField, which hands a number of any size to the database.
@@ -255,7 +256,7 @@ class ConfirmingForm(OperationForm):
             coerce=teams.__getitem__,
             label="Teams that use only paper",
             help_text="Their opponents are asked to let them sign on their phone.",
-            initial=[pk for pk, team in teams.items() if team.paper_only],
+            initial=[pk for pk, team in teams.items() if team.paper_only or team in suggested],
             required=False,
             widget=forms.CheckboxSelectMultiple,
         )

@@ -103,6 +103,9 @@ class Season(models.Model):
         still_in = Q(withdrawn_on=None, expunged=False)
         return Entrant.objects.filter(still_in, competition__in=self.divisions())
 
+    def teams_with_no_pub(self) -> models.QuerySet[Team]:
+        return self.league.teams.filter(entrants__in=self.playing(), pub=None)
+
     def withdrawn(self) -> models.QuerySet["Entrant"]:
         gone = Q(withdrawn_on__isnull=False) | Q(expunged=True)
         return Entrant.objects.filter(gone, competition__in=self.divisions())

@@ -189,7 +189,7 @@ def run_cup(secretary):
     secretary.tap("Print a blank card")
     assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(prefer_css_page_size=True))) == 1
 
-    go(secretary, "Type in cards")
+    go(secretary, "Type in scores")
     for days_ago, scores in zip((4, 3), CUP_ROUNDS, strict=True):  # when nobody had a match
         night = timezone.localdate() - dt.timedelta(days=days_ago)
         for tie, (darts, doms) in scores.items():
@@ -226,7 +226,7 @@ def test_a_whole_season(phone):
     secretary.tap("Sign in")
 
     every_pair = [set(pair) for teams in DIVISIONS.values() for pair in combinations(teams, 2)]
-    go(secretary, "Type in cards")
+    go(secretary, "Type in scores")
     type_cards(secretary, [p for p in every_pair if p not in [POSTPONED, MISSED, *LEFT_UNPLAYED]])
     postpone_and_play_later(secretary)
     give_walkover(secretary)

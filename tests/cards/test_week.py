@@ -216,7 +216,7 @@ def test_legs_are_asked_for_where_they_earn_points(db):
     table = replace(rulebook.tables[0], scheme=PointsScheme(win=0, draw=0, per_leg=1))
     night = Night(replace(rulebook, tables=(table,)))
     desk = signed_in(night.secretary)
-    assert "Darts legs: Legs earn points" in words(save(desk, {night.match: {"match": "4-3"}}))
+    assert "Darts: Legs earn points" in words(save(desk, {night.match: {"match": "4-3"}}))
     save(desk, {night.match: {"match": "4-3", "match_legs": "9-8"}})
     assert [night.table()[team][-1] for team in ("Red Lion A", "Crown B")] == [9, 8]
 
@@ -251,7 +251,7 @@ def test_a_closed_season_takes_no_scores(night, desk):
 def test_every_format_names_its_matches_and_saves_their_scores(db, preset):
     night = Night(PRESETS[preset].rulebook)
     desk, card = signed_in(night.secretary), night.season.rulebook.format
-    heading = f"{date_format(night.match.date)} Red Lion A v Crown B Division 1"
+    heading = f"{date_format(night.match.date)} Red Lion A v Crown B"
     assert heading in words(desk.get(WEEK))
     whitewash = {part.key: card.played_for(part.key) for part in card.sections}
     save(desk, {night.match: {key: f"{games}-0" for key, games in whitewash.items()}})
@@ -268,7 +268,7 @@ def test_a_section_may_have_any_name(db, key):
         r'<small>(?:Darts|Other)</small><input [^>]*name="m\d+-([^"]+)', desk.get(WEEK).text
     )
     page = save(desk, {night.match: dict(zip(names, ["3-2", "1-4"], strict=True))})
-    assert "Red Lion A v Crown B Division 1 ✓ Saved" in words(page)
+    assert "Red Lion A v Crown B ✓ Saved" in words(page)
     assert scores(night.match) == [(3, 2), (1, 4)]
 
 

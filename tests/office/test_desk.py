@@ -8,7 +8,7 @@ def test_the_secretary_sees_what_is_overdue(night):
     night.add_match("Swan", "Plough", night.league.today() - dt.timedelta(7))
     page = words(signed_in(night.secretary).get("/me/", follow=True))
     assert "Tonight Red Lion A v Crown B" in page
-    assert "Cards overdue Swan v Plough" in page
+    assert "Cards not in yet Swan v Plough" in page
 
 
 def test_a_real_league_cannot_be_deleted_as_the_demo(night):

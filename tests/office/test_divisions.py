@@ -118,14 +118,14 @@ def test_a_ladies_section_has_its_own_card_points_and_night_as_at_hdddcl(tmp_pat
     # New points for the ladies leave the men alone, and the other way round.
     league.go("rules/for/ladies/")
     league.change("Darts table", per_game=1)
-    secretary.tap("See the effect")
+    secretary.tap("Check and save")
     assert [each.standings.division for each in secretary.response.context["effects"].tables] == [
         ladies
     ] * 2
     secretary.tap("Save the rules")
     league.go("rules/")
     league.change("Darts table", win=3)
-    secretary.tap("See the effect")
+    secretary.tap("Check and save")
     secretary.tap("Save the rules")
     assert league.table("darts") == [("Bell", 5, 3), ("Crown", 2, 0)]
     assert league.table("darts", 1) == [

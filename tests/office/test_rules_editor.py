@@ -39,7 +39,7 @@ def test_new_points_are_previewed_and_count_only_once_saved(night):
     secretary = editor(night)
     secretary.tap("Darts table")
     secretary.tap("Done", win=0, per_game=1)
-    secretary.tap("See the effect")
+    secretary.tap("Check and save")
     assert "1 ▲ Red Lion A 2nd on 4 12 2 ▼ Swan 1st on 6 9" in secretary.text
     assert "Division 1 Doms" not in secretary.text
     assert saved_rules() == night.season.rulebook
@@ -57,7 +57,7 @@ def test_rules_that_would_lose_a_result_are_explained_and_can_be_discarded(night
     secretary.tap("walkover of Doms")
     secretary.tap("Remove it")
     assert "Doms" not in secretary.text
-    secretary.tap("See the effect")
+    secretary.tap("Check and save")
     assert "Swan v Plough does not fit the new rules" in secretary.text
     assert "Save the rules" not in secretary.text
     secretary.tap("Format and points")

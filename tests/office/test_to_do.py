@@ -41,6 +41,40 @@ def test_a_quiet_week_is_a_clean_slate(night, desk):
     assert "A clean slate" in words(desk.get(DESK))
 
 
+def test_a_nights_pile_of_paper_cards_is_one_job(night, desk, late):
+    Team.objects.update(paper_only=True)
+    night.add_match("Crown B", "Red Lion A", late.date)
+    assert "2 things to do" in words(desk.get(DESK))
+    night.add_match("Plough", "Swan", late.date)
+    assert "1 thing to do Cards not in yet 3 cards from" in words(desk.get(DESK))
+
+
+def test_captains_who_keep_to_paper_come_off_the_slate_in_two_taps(night, desk):
+    signed_in(night.home_captain)
+    address = f"{DESK}confirming/?paper"
+    assert address in desk.get(DESK).text
+    ticked = desk.get(address).context["form"]["paper_only"].value()
+    page = desk.post(address, {"days": 3, "paper_only": ticked}, follow=True)
+    assert "On the slate" in words(page)
+    assert "not signed in" not in words(page)
+    assert [team.name for team in Team.objects.filter(paper_only=False)] == ["Red Lion A"]
+
+
+def test_teams_with_no_pub_are_given_theirs_from_one_list(night, desk):
+    Team.objects.filter(name__in=["Red Lion A", "Swan"]).update(pub=None)
+    Team.objects.filter(name="Swan").update(name="Rose, Shamrock & Thistle 'B'")
+    assert "have no pub" in words(desk.get(f"{DESK}pubs/"))
+    address = f"{DESK}set-up/teams/?pubs"
+    typed = {"teams": desk.get(address).context["form"]["teams"].value()}
+    page = desk.post(
+        address, typed | {"agreed": desk.post(address, typed).context["digest"]}, follow=True
+    )
+    assert "no pub" not in words(page)
+    assert Team.objects.get(name__startswith="Rose").pub.name == "Rose, Shamrock & Thistle"
+    assert Team.objects.get(name="Red Lion A").pub.name.endswith("Red Lion")
+    assert Team.objects.count() == 4
+
+
 def test_every_link_on_the_desk_opens(night, desk, late):
     register_player(night.season, late.home.team, "Joe Juniper", approved=False)
     main = desk.get(DESK).text.partition("<main")[2].partition("</main")[0]
@@ -69,7 +103,7 @@ def test_a_postponed_match_wants_a_date_and_is_not_overdue(night, desk, late):
     move_match(late, None, by=HOST)
     page = words(desk.get(DESK))
     assert "Postponed, with no new date Swan v Plough" in page
-    assert "Cards overdue" not in page
+    assert "Cards not in yet" not in page
 
 
 def test_a_new_player_is_approved_in_one_tap(night, desk):

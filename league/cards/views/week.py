@@ -1,4 +1,4 @@
-"""The secretary's pages for typing a week of paper cards and giving walkovers."""
+"""The secretary's pages for typing a week of match scores and giving walkovers."""
 
 import datetime as dt
 import re
@@ -190,6 +190,7 @@ def week_of_cards(request: HttpRequest, season: Season) -> HttpResponse:
         monday=monday,
         sheet=sheet,
         rows=[Slip.of(row) for row in rows],
+        is_mixed=len({match.competition_id for match in matches}) > 1,
         homeless=homeless,
         saved=saved if status == HTTPStatus.OK else [],
         faults=sum(bool(row.errors) for row in rows),

@@ -1,6 +1,7 @@
 """The secretary's desk, the list of every card, and the desk's own buttons."""
 
 from dataclasses import replace
+from itertools import groupby
 
 from django.core.paginator import Paginator
 from django.db.models import F, Prefetch, Q, prefetch_related_objects
@@ -33,16 +34,21 @@ def _nudge(request: HttpRequest, match: Match, team: Team) -> Nudge:
 @season_view
 def office(request: HttpRequest, season: Season) -> HttpResponse:
     todo = to_do(season, request.user)
-    shown = todo.overdue[-MOST_OVERDUE:]
+    shown, piles = todo.overdue[-MOST_OVERDUE:], todo.piles
     reminders = Prefetch("reminders", Reminder.objects.select_related("team"))
     prefetch_related_objects([card.match for card in shown], reminders)
+    nights = []
+    for night, cards in groupby(shown, lambda card: card.match.date):
+        late = [(c, [_nudge(request, c.match, team) for team in c.match.teams]) for c in cards]
+        is_chased = any(card.match.reminders.all() for card, _ in late)
+        nights.append({"date": night, "pile": piles.get(night), "late": late, "chased": is_chased})
     return office_page(
         request,
         season.league,
         "office/desk/home.html",
         todo=todo,
         download_is_due=is_download_due(season.league),
-        overdue=[(c, [_nudge(request, c.match, team) for team in c.match.teams]) for c in shown],
+        nights=nights,
         older=todo.overdue[:-MOST_OVERDUE],
     )
 

@@ -7,6 +7,7 @@ from django.urls import reverse
 
 from league.clubs.decorators import form_page, office_page, saved, secretary_view
 from league.clubs.models import League
+from league.clubs.queries import not_signed_in
 from league.office import setup
 from league.office.forms import ConfirmingForm, LeagueForm, LimitsForm
 from league.office.setup import set_confirming
@@ -49,7 +50,10 @@ def limits(request: HttpRequest, season: Season) -> HttpResponse:
 @form_page
 @secretary_view
 def confirming(request: HttpRequest, league: League) -> HttpResponse:
-    form = ConfirmingForm(league, request.POST or None)
+    """The desk adds `?paper`, to tick the teams whose captains have not signed in."""
+    from_desk = "paper" in request.GET
+    form = ConfirmingForm(league, request.POST or None, not_signed_in(league) if from_desk else ())
     if form.attempt(lambda: set_confirming(league, **form.cleaned_data, by=request.user)):
-        return _saved(request, league)
+        back = "office" if from_desk else "league-settings"
+        return saved(request, reverse(back, args=[league.slug]))
     return office_page(request, league, "office/setup/confirming.html", form=form)

@@ -1,5 +1,8 @@
 """The set-up's steps: the league's name, its format, its teams and the recovery code."""
 
+import csv
+import io
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -15,7 +18,7 @@ from league.access.actors import account_of
 from league.access.models import RecoveryCode
 from league.access.operations import secret_for_form
 from league.access.sessions import sign_phone_in
-from league.clubs.decorators import form_page, office_page
+from league.clubs.decorators import form_page, office_page, saved
 from league.clubs.models import League
 from league.clubs.operations import password_holder
 from league.clubs.permissions import may_start_league
@@ -23,6 +26,7 @@ from league.clubs.queries import is_setting_up, may_start_from_demo, only_the_de
 from league.common.http import public_address
 from league.common.names import name_key
 from league.common.tokens import digest
+from league.fixtures.queries import has_fixtures
 from league.office import setup
 from league.office.forms import NewCodeForm, StartLeagueForm, TeamsForm
 from league.office.setup import make_recovery_code
@@ -72,13 +76,16 @@ def resume(request: HttpRequest, season: Season) -> HttpResponse:
 def paste_teams(request: HttpRequest, season: Season) -> HttpResponse:
     if (first := season.divisions().first()) and first.of_players and is_setting_up(season.league):
         return redirect("edit-division", season.league.slug, first.pk)
-    form = TeamsForm(request.POST or None)
+    guessing = "pubs" in request.GET
+    form = TeamsForm(request.POST or None, initial={"teams": _guesses(season)} if guessing else {})
     rows: list[TeamRow] = []
     if form.attempt(lambda: read_teams(form.cleaned_data["teams"])):
         rows = form.outcome
         # A list that was edited after it was shown is shown again.
         agreed = request.POST.get("agreed") == digest(rows)
         if agreed and form.attempt(lambda: add_teams(season, rows, by=request.user)):
+            if guessing and has_fixtures(season):
+                return saved(request, reverse("pubs", args=[season.league.slug]))
             return redirect("set-up", season.league.slug)
     divisions: dict[str, list[TeamRow]] = defaultdict(list)
     for row in rows:
@@ -88,12 +95,22 @@ def paste_teams(request: HttpRequest, season: Season) -> HttpResponse:
         season.league,
         "office/setup/teams.html",
         form=form,
+        guessing=guessing,
         count=len(rows),
         divisions=dict(divisions),
         digest=digest(rows),
         crowded=_crowded_pubs(rows),
         entered=Entrant.objects.filter(competition__in=season.divisions()).count(),
     )
+
+
+def _guesses(season: Season) -> str:
+    """A line for each team with no pub, as imported teams have. Fountain A's is the Fountain."""
+    lines = io.StringIO()
+    for team in season.teams_with_no_pub():
+        pub = re.sub(r" ['‘“\"(]?[A-F]['’”\")]?$", "", team.name)
+        csv.writer(lines, lineterminator="\n").writerow([team.name, pub])
+    return lines.getvalue()
 
 
 def _crowded_pubs(rows: Sequence[TeamRow]) -> list[str]:

@@ -22,10 +22,10 @@ def type_in(world, matches):
     button, fill, typed = secretary.page.button("Save the scores"), {}, {}
     for match in matches:
         boxes = score_boxes(button, match)
-        expect(boxes or match is not matches[0], f"Type in cards has no row for {match}")
+        expect(boxes or match is not matches[0], f"Type in scores has no row for {match}")
         if not boxes:
             continue
-        expect(match.title in secretary.page.text, f"Type in cards does not name {match}")
+        expect(match.title in secretary.page.text, f"Type in scores does not name {match}")
         typed[match] = {}
         for key, score in invent_scores(world, match).items():
             fill[boxes.pop(0)] = "{}-{}".format(*(score.legs if match.in_legs else score.games))
