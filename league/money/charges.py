@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
-from django.db.models import Min, Q, QuerySet
+from django.db.models import Exists, Min, OuterRef, Prefetch, Q, QuerySet, Subquery
 from django.utils.formats import date_format
 
 from league.cards.eligibility import breaches
@@ -59,8 +59,10 @@ class Due(NamedTuple):
             self.competition.pk if self.competition else None,
             self.entrant.pk if self.entrant else None,
             self.match_id,
-            *[row.pk if row else None for row in (self.meeting, self.registration)],
-            *[row.pk if row else None for row in (self.team, self.player)],
+            self.meeting.pk if self.meeting else None,
+            self.registration.pk if self.registration else None,
+            self.team.pk if self.team else None,
+            self.player.pk if self.player else None,
         )
 
     def line(self) -> Line:
@@ -77,7 +79,7 @@ class Due(NamedTuple):
         )
 
 
-class Night(NamedTuple):
+class MatchRow(NamedTuple):
     """A match, with how its card was sent."""
 
     pk: int
@@ -90,6 +92,7 @@ class Night(NamedTuple):
     sent_for: int | None
     status: str | None
     answer_by: dt.date | None
+    scored_absent: str | None  # as its scores have it, or None with no result
 
 
 class Events:
@@ -111,17 +114,15 @@ class Events:
         return [due for each in self.charges if each.is_fine for due in self._under(each)]
 
     def _under(self, charge: Charge) -> Iterator[Due]:
-        for due in RULES[Kind(charge.kind)](self, charge):
-            if charge.applies_on(due.date):
-                is_from_the_start = due.date == self.first_day and not charge.is_fine
-                yield due._replace(date=self.opening_day) if is_from_the_start else due
+        dues = RULES[Kind(charge.kind)](self, charge)
+        return (due for due in dues if charge.applies_on(due.date))
 
-    def side_due(self, charge: Charge, match: Night, side: int, note: str = "") -> Due:
+    def side_due(self, charge: Charge, match: MatchRow, side: int, note: str = "") -> Due:
         entrant = match.sides[side]
         payer = self.payer(entrant, match.competition)
         return Due(charge, self.date_of(match), note, entrant=entrant, match_id=match.pk, **payer)
 
-    def date_of(self, match: Night) -> dt.date:
+    def date_of(self, match: MatchRow) -> dt.date:
         return match.date or match.planned_for or self.first_day
 
     def payer(self, entrant: Entrant, competition: Competition) -> dict[str, Any]:
@@ -171,12 +172,20 @@ class Events:
         entrants = Entrant.objects.filter(competition__season=self.season).order_by("pk")
         if not self.team:
             return entrants
-        paid_for = self.team.lines.values("entrant")
-        return entrants.filter(Q(team=self.team) | Q(team=None) | Q(pk__in=paid_for))
+        # Singles and pairs in a cup pay only under a charge that names it.
+        of_players = Q(team=None, competition__in=[each.competition_id for each in self.charges])
+        paid_for = Q(pk__in=self.team.lines.values("entrant"))
+        return entrants.filter(Q(team=self.team) | of_players | paid_for)
+
+    def _read(self, entrants: QuerySet[Entrant]) -> dict[int, Entrant]:
+        # Prefetched, as a join would build the same few competitions again for each.
+        named = entrants.select_related("team", "player", "partner")
+        competitions = Competition.objects.select_related("cup").order_by()
+        return named.prefetch_related(Prefetch("competition", competitions)).in_bulk()
 
     @cached_property
-    def entrants(self) -> list[Entrant]:
-        return list(self.in_scope.select_related("competition__cup", "team", "player", "partner"))
+    def entrants(self) -> dict[int, Entrant]:
+        return self._read(self.in_scope)
 
     @cached_property
     def signings(self) -> list[Registration]:
@@ -194,23 +203,21 @@ class Events:
         return found
 
     @cached_property
-    def _matches(self) -> QuerySet[Match]:
-        matches = Match.objects.filter(competition__season=self.season)
+    def matches(self) -> list[MatchRow]:
+        matches = Match.objects.filter(~in_carried_totals(), competition__season=self.season)
         if self.team:
-            return matches.filter(Q(home__in=self.in_scope) | Q(away__in=self.in_scope))
-        return matches
-
-    @cached_property
-    def matches(self) -> list[Night]:
-        of_card = ("card__sent_at", "card__sent_for", "card__status", "card__answer_by")
-        rows = self._matches.filter(~in_carried_totals()).values_list(
-            "pk", "home", "away", "date", "planned_for", "struck_out", *of_card
+            matches = matches.filter(Q(home__in=self.entrants) | Q(away__in=self.entrants))
+        scores = Score.objects.filter(card=OuterRef("pk")).order_by("-absent")
+        rows = matches.values_list(
+            *("pk", "home", "away", "date", "planned_for", "struck_out"),
+            *("card__sent_at", "card__sent_for", "card__status", "card__answer_by"),
+            Subquery(scores.values("absent")[:1]),
         )
-        ids = {entrant for row in rows for entrant in row[1:3]}
-        entrants = Entrant.objects.select_related("competition", "team", "player", "partner")
-        sides = entrants.in_bulk(ids)
+        sides = self.entrants
+        if others := {entrant for row in rows for entrant in row[1:3]} - sides.keys():
+            sides = sides | self._read(Entrant.objects.filter(pk__in=others))
         return [
-            Night(pk, sides[home].competition, (sides[home], sides[away]), *rest)
+            MatchRow(pk, sides[home].competition, (sides[home], sides[away]), *rest)
             for pk, home, away, *rest in rows
         ]
 
@@ -220,10 +227,9 @@ class Events:
 
         A forfeit is scored as a walkover, but does not change who turned up.
         """
-        scores = Score.objects.filter(card__in=self._matches.values("pk"))
-        found = dict(scores.order_by("absent").values_list("card", "absent"))
+        found = {m.pk: m.scored_absent for m in self.matches if m.scored_absent is not None}
         logs = defaultdict(list)
-        for entry in CardEntry.objects.filter(card__in=scores.exclude(absent="").values("card")):
+        for entry in CardEntry.objects.filter(card__in=[pk for pk in found if found[pk]]):
             logs[entry.card_id].append(entry)
         for card, entries in logs.items():
             stated = [each for each in says(entries) if not each.get("forfeit")]
@@ -231,18 +237,20 @@ class Events:
         return found
 
     @cached_property
-    def finable(self) -> list[Night]:
+    def finable(self) -> list[MatchRow]:
         """Not a competition night's ties: nobody sends their cards, or is bound to come."""
         return [match for match in self.matches if not match.competition.one_night]
 
     @cached_property
     def imported(self) -> set[int]:
         """The matches whose result first came from a spreadsheet."""
-        signatures = Signature.objects.filter(card__match__competition__season=self.season)
-        first = dict(signatures.order_by("-pk").values_list("card", "note"))
-        return {card for card, note in first.items() if note == IMPORTED}
+        earlier = Signature.objects.filter(card=OuterRef("card"), pk__lt=OuterRef("pk"))
+        first = Signature.objects.filter(
+            ~Exists(earlier), note=IMPORTED, card__match__competition__season=self.season
+        )
+        return set(first.order_by().values_list("card", flat=True))
 
-    def played(self, matches: Iterable[Night]) -> Iterator[Night]:
+    def played(self, matches: Iterable[MatchRow]) -> Iterator[MatchRow]:
         """Even those that a withdrawal has since struck out of the table."""
         return (match for match in matches if self.absent.get(match.pk) == "")
 
@@ -250,7 +258,7 @@ class Events:
 def _entries(events: Events, charge: Charge) -> Iterator[Due]:
     """The cause is the team and not its place, so a change of division costs nothing."""
     seen = set()
-    for entrant in events.entrants:
+    for entrant in events.entrants.values():
         division = entrant.competition
         if events.covers(charge, division, division.kind == Competition.Kind.DIVISION):
             if entrant.team:
@@ -264,7 +272,7 @@ def _entries(events: Events, charge: Charge) -> Iterator[Due]:
 
 def _cup_entries(events: Events, charge: Charge) -> Iterator[Due]:
     """A plate is no cup of its own, and singles and pairs usually pay at the door."""
-    for entrant in events.entrants:
+    for entrant in events.entrants.values():
         competition = entrant.competition
         cup = getattr(competition, "cup", None)
         if cup and events.covers(charge, competition, cup.kind == Cup.Kind.TEAMS):
@@ -311,10 +319,15 @@ def _transfers(events: Events, charge: Charge) -> Iterator[Due]:
 
 
 def _matches(events: Events, charge: Charge) -> Iterator[Due]:
+    @cache
+    def is_charged(competition: Competition, date: dt.date) -> bool:
+        in_division = competition.kind == Competition.Kind.DIVISION
+        return events.covers(charge, competition, in_division, date)
+
     for match in events.played(events.matches):
-        in_division = match.competition.kind == Competition.Kind.DIVISION
-        if events.covers(charge, match.competition, in_division, events.date_of(match)):
-            yield from (events.side_due(charge, match, side) for side in Side)
+        if is_charged(match.competition, events.date_of(match)):
+            yield events.side_due(charge, match, Side.HOME)
+            yield events.side_due(charge, match, Side.AWAY)
 
 
 def _late_cards(events: Events, charge: Charge) -> Iterator[Due]:

@@ -16,6 +16,7 @@ from league.common.names import checked_name, clean_text, name_key, tidy
 from league.common.tokens import digest
 from league.money import queries
 from league.money.amounts import checked_amount
+from league.money.charges import Events
 from league.money.models import (
     HOW_TO_PAY_LENGTH,
     NOTE_LENGTH,
@@ -89,8 +90,8 @@ def set_up_book(league: League, currency: str, how_to_pay: str = "", *, by: Acto
 def write_up(league: League) -> None:
     """Save the unwritten lines, which fixes their prices. The caller holds the league's lock."""
     if Book.objects.filter(league=league).exists():
-        for season in queries.followed_seasons(league):
-            Line.objects.bulk_create(queries.unwritten(season))
+        for season in queries.followed_seasons(list(league.seasons.all())):
+            Line.objects.bulk_create(queries.unwritten(Events(season)))
 
 
 # The list of charges.

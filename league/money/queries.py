@@ -14,7 +14,7 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 from django.contrib.humanize.templatetags.humanize import ordinal
-from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
+from django.db.models import Q, QuerySet, Sum
 
 from league.clubs.models import League, Meeting, Player, Team
 from league.clubs.queries import current_self
@@ -28,7 +28,6 @@ from league.money.models import (
     CAUSE,
     TITLE_LENGTH,
     Book,
-    Charge,
     Line,
     Payer,
     Prize,
@@ -107,42 +106,34 @@ def reversal_of(line: Line, date: dt.date, note: str, *, automatic: bool = False
     return reversal
 
 
-def unwritten(
-    season: Season, written: Sequence[Written] | None = None, team: Team | None = None
-) -> list[Line]:
+def unwritten(events: Events, written: Sequence[Written] | None = None) -> list[Line]:
     """The lines that bring a season's fees, or one team's, into step with what has happened.
 
     A fee that comes back after a correction keeps its first price. One that a person reversed
     stays reversed.
     """
-    fees = [
-        each
-        for each in (read_lines(season.lines.all()) if written is None else written)
-        if each.is_fee
-    ]
+    season = events.season
+    if written is None:
+        written = read_lines(season.lines.all())
+    fees = [line for line in written if line.is_fee]
     latest = {fee.cause: fee for fee in fees}
-    called_for = {due.cause: due for due in Events(season, team).fees()}
+    called_for = {due.cause: due for due in events.fees()}
     gone = [f.pk for f in fees if f.cause not in called_for and f.reversed_automatically is None]
     today, why = season.league.today(), "What it was for was changed or taken back."
-    found = [
-        reversal_of(line, today, why, automatic=True)
-        for _, line in sorted(with_names(season.lines.all()).in_bulk(gone).items() if gone else ())
-    ]
+    standing = with_names(season.lines.filter(pk__in=gone)) if gone else ()
+    found = [reversal_of(line, today, why, automatic=True) for line in standing]
     for cause, due in called_for.items():
         earlier = latest.get(cause)
-        if (not earlier or earlier.reversed_automatically) and team in (None, due.team):
+        if (not earlier or earlier.reversed_automatically) and events.team in (None, due.team):
             found.append(line := due.line())
             line.amount = earlier.amount if earlier else line.amount
+            line.date = events.opening_day if line.date == events.first_day else line.date
     return found
 
 
-def followed_seasons(league: League) -> QuerySet[Season]:
-    """Those whose fees can still change. The rest were written up as they ended."""
-    current = league.seasons.first()
-    charges = Charge.objects.filter(season=OuterRef("pk"))
-    fees = Line.objects.filter(season=OuterRef("pk"), automatic=True)
-    still_open = Q(closed_on=None) & (Q(Exists(charges)) | Q(Exists(fees)))
-    return league.seasons.filter(still_open | Q(pk=current.pk if current else None))
+def followed_seasons(seasons: Sequence[Season]) -> list[Season]:
+    """Of a league's seasons, those whose fees can still change. The rest were written up."""
+    return [season for season in seasons if season == seasons[0] or not season.closed_on]
 
 
 @dataclass(frozen=True)
@@ -186,10 +177,12 @@ class Accounts:
 
     def __init__(self, book: Book, season: Season) -> None:
         self.book, self.season = book, season
+        self.seasons = list(book.league.seasons.all())  # the latest first
+        self._followed = followed_seasons(self.seasons)
 
     @cached_property
-    def _followed(self) -> list[Season]:
-        return list(followed_seasons(self.book.league))
+    def events(self) -> Events:
+        return Events(self.season)
 
     @cached_property
     def _teams(self) -> dict[int, Team]:
@@ -212,41 +205,37 @@ class Accounts:
         ]
 
     @cached_property
-    def _earlier_seasons(self) -> list[Season]:
-        starts_on, pk = self.season.starts_on, self.season.pk
-        before = Q(starts_on__lt=starts_on) | Q(starts_on=starts_on, pk__lt=pk)
-        return list(self.book.league.seasons.filter(before))
-
-    @cached_property
     def earlier(self) -> list[Line]:
         """The totals of the seasons before."""
-        followed = [each for each in self._earlier_seasons if each in self._followed]
-        ended = [each for each in self._earlier_seasons if each not in followed]
-        sums = self.book.league.lines.filter(season__in=ended).order_by().values_list(*HEADING)
-        found = self._as_lines({row[:-1]: row[-1] for row in sums.annotate(Sum("amount"))})
-        return found + [line for season in followed for line in self._totals_of(season)]
+        before = self.seasons[self.seasons.index(self.season) + 1 :]
+        found = [line for s in before if s in self._followed for line in self._totals_of(Events(s))]
+        if ended := [season for season in before if season not in self._followed]:
+            sums = Line.objects.filter(season__in=ended).order_by().values_list(*HEADING)
+            found += self._as_lines({row[:-1]: row[-1] for row in sums.annotate(Sum("amount"))})
+        return found
 
     @cached_property
     def totals(self) -> list[Line]:
         """The season's lines, with those that are written and alike added into one."""
-        return self._totals_of(self.season)
+        return self._totals_of(self.events)
 
-    def _totals_of(self, season: Season) -> list[Line]:
+    def _totals_of(self, events: Events) -> list[Line]:
         # From one reading, or a fee that is written down meanwhile could be counted twice.
-        written, sums = read_lines(season.lines.all()), Counter[Any]()
+        written, sums = read_lines(events.season.lines.all()), Counter[Any]()
         for line in written:
             sums[line.heading] += line.amount
-        new = unwritten(season, written) if season in self._followed else []
+        new = unwritten(events, written) if events.season in self._followed else []
         return [line for line in self._as_lines(sums) + new if line.amount]
 
     def lines(self, team: Team | None = None) -> list[Line]:
         """Written or not, in date order: every line of the season, or one team's."""
         read = shown = self.season.lines.all()
+        events = Events(self.season, team)
         if team:
-            shown, ours = shown.filter(team=team), Events(self.season, team).in_scope
+            shown, ours = shown.filter(team=team), events.entrants
             read = read.filter(Q(team=team) | Q(entrant__in=ours) | Q(registration__team=team))
         written = read_lines(read)
-        new = unwritten(self.season, written, team) if self.season in self._followed else []
+        new = unwritten(events, written) if self.season in self._followed else []
         as_read = shown.filter(pk__lte=written[-1].pk if written else 0)
         lines = [*with_names(as_read), *name_matches(new)]
         return _in_order(line for line in lines if not team or line.team_id == team.pk)
@@ -404,10 +393,14 @@ class Fines:
         return name_matches([due.line() for due in list(self.proposed.values())[:FINES_SHOWN]])
 
 
-def fines_to_decide(league: League) -> Fines:
-    """Of this season and the last, whose final fines are often settled at the AGM."""
-    seasons = list(league.seasons.all()[:2])
-    called_for = {due.cause: due for season in seasons for due in Events(season).fines()}
+def fines_to_decide(league: League, *read: Events) -> Fines:
+    """Of this season and the last, whose final fines are often settled at the AGM.
+
+    Give a season's events if they have been `read` already.
+    """
+    seasons, known = list(league.seasons.all()[:2]), {events.season: events for events in read}
+    fines = (due for season in seasons for due in (known.get(season) or Events(season)).fines())
+    called_for = {due.cause: due for due in fines}
     lines = league.lines.filter(kind__in=[Kind.FINE, Kind.WAIVED], charge__season__in=seasons)
     # Reversing a waiver reopens the question. Reversing a fine lets the team off.
     decided = read_lines(lines.filter(Q(kind=Kind.FINE) | Q(reversal=None), reverses=None))
@@ -521,8 +514,8 @@ def season_of(meeting: Meeting) -> Season:
 
 
 def unwritten_line(league: League, key: str) -> Line | None:
-    for season in followed_seasons(league):
-        for line in unwritten(season):
+    for season in followed_seasons(list(league.seasons.all())):
+        for line in unwritten(Events(season)):
             if line.key == key:
                 return line
     return None

@@ -26,6 +26,7 @@ from league.money.decorators import book_view, money_page, treasurer_view
 from league.money.models import Attendance, Book, Charge, Line, Payer, payer_key
 from league.money.queries import Accounts, Statement
 from league.seasons.decorators import current_season
+from league.seasons.models import Season
 
 Mark = Attendance.Mark
 
@@ -34,15 +35,18 @@ def _address(name: str, league: League, *args: object) -> str:
     return reverse(name, args=[league.slug, *args])
 
 
+def _season(request: HttpRequest, league: League) -> Season:
+    """The one in the address, or else the current one."""
+    slug = request.GET.get("season")
+    return get_object_or_404(league.seasons, slug=slug) if slug else current_season(league)
+
+
 def _accounts(request: HttpRequest, book: Book) -> Accounts:
-    """Of the season in the address, or else the current one."""
-    league, slug = book.league, request.GET.get("season")
-    season = get_object_or_404(league.seasons, slug=slug) if slug else current_season(league)
-    return Accounts(book, season)
+    return Accounts(book, _season(request, book.league))
 
 
 def _seasons(accounts: Accounts) -> dict[str, Any]:
-    seasons = list(accounts.book.league.seasons.all())
+    seasons = accounts.seasons
     return {"accounts": accounts, "seasons": seasons, "is_current": accounts.season == seasons[0]}
 
 
@@ -58,8 +62,8 @@ def home(request: HttpRequest, book: Book) -> HttpResponse:
         "home",
         accounts=accounts,
         statements=sorted(accounts.balances.values(), key=lambda each: -each.balance),
-        fines=len(queries.fines_to_decide(league)),
-        has_charges=accounts.season.charges.exists(),
+        fines=len(queries.fines_to_decide(league, accounts.events)),
+        has_charges=bool(accounts.events.charges),
     )
 
 
@@ -373,7 +377,7 @@ def register(request: HttpRequest, book: Book, meeting_id: int) -> HttpResponse:
 @book_view
 def prizes(request: HttpRequest, book: Book) -> HttpResponse:
     league, by = book.league, request.user
-    season = _accounts(request, book).season
+    season = _season(request, league)
     if "credit" in request.POST:
         operations.credit_prizes(season, request.POST["credit"], by=by)
         return saved(request, _address("money", league), "The prizes are credited to the winners.")

@@ -1,6 +1,6 @@
 """Who leads or has won each trophy, and fixing the winners when a season closes."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -71,6 +71,7 @@ class Race:
         self.results = results
         self.cabinet = Cabinet(results.season, results.competitions)
         self.entrants = {entrant.pk: entrant for entrant in results.entrants}
+        self._in_league = {e.pk: e for d in results.divisions for e in results.entrants_in(d)}
 
     def honours(self, *kinds: str) -> list[Honour]:
         """Of these kinds, or of all. The tables' come division by division."""
@@ -126,7 +127,7 @@ class Race:
             if (
                 trophy.discipline in ("", tally.discipline.casefold())
                 and trophy.size in (None, tally.size)
-                and (trophy.with_cups or not self._is_in_a_cup(tally))
+                and (trophy.with_cups or tally.entrant_id in self._in_league)
             ):
                 counted[tally.players[0]].append(tally)
         by_value = defaultdict(list)
@@ -138,7 +139,7 @@ class Race:
 
         def holder(player: Named) -> Holder:
             theirs = counted[player]
-            side = self._sides.get(player) or self.entrants[theirs[-1].entrant_id]
+            side = self._side_of(player) or self.entrants[theirs[-1].entrant_id]
             return Holder(side, player.name, player.id, measure.reading(total(theirs)).shown)
 
         best = sorted(by_value, reverse=True)[: max(trophy.place, CHASERS) + 1]
@@ -160,32 +161,31 @@ class Race:
             found[self._division_of(tally)].append(tally)
         return found
 
-    def _is_in_a_cup(self, tally: Tally) -> bool:
-        return self.entrants[tally.entrant_id].competition.kind == Competition.Kind.CUP
-
     def _division_of(self, tally: Tally) -> int | None:
         """A cup tie counts in the division of the player's own side."""
-        is_cup = self._is_in_a_cup(tally)
-        side = self._sides.get(tally.players[0]) if is_cup else self.entrants[tally.entrant_id]
+        side = self._in_league.get(tally.entrant_id) or self._side_of(tally.players[0])
         return side.competition_id if side else None
 
+    def _side_of(self, player: Named) -> Entrant | None:
+        """A player's side in the league: their team, or else the one they played most for."""
+        games = self._league_games.get(player, {})
+        most = max(games, key=games.__getitem__, default=0)
+        return self._signed.get(player.id) or self._in_league.get(most)
+
     @cached_property
-    def _sides(self) -> dict[Named, Entrant]:
-        """Each player's side in the league: their team, or else the one they played most for."""
-        teams = {e.team_id: e for d in self.results.divisions for e in self.results.entrants_in(d)}
+    def _signed(self) -> dict[int, Entrant]:
+        teams = {entrant.team_id: entrant for entrant in self._in_league.values()}
         signings = self.results.season.registrations.filter(left_on=None).order_by("-pk")
-        signed = {p: teams[t] for p, t in signings.values_list("player", "team") if t in teams}
-        played: dict[Named, Counter[int]] = defaultdict(Counter)
+        return {p: teams[t] for p, t in signings.values_list("player", "team") if t in teams}
+
+    @cached_property
+    def _league_games(self) -> dict[Named, dict[int, int]]:
+        """How many each player has played for each side."""
+        games: dict[Named, dict[int, int]] = defaultdict(lambda: defaultdict(int))
         for tally in self._tallies:
-            in_league = 0 if self._is_in_a_cup(tally) else tally.figures.played
-            played[tally.players[0]][tally.entrant_id] += in_league
-        sides = {player: signed[player.id] for player in played if player.id in signed}
-        return sides | {
-            player: self.entrants[side]
-            for player, games in played.items()
-            if player not in sides
-            for side, _ in (+games).most_common(1)
-        }
+            if tally.entrant_id in self._in_league:
+                games[tally.players[0]][tally.entrant_id] += tally.figures.played
+        return games
 
 
 def _side(entrant: Entrant) -> Holder:

@@ -1,13 +1,13 @@
 """Adds up what players did in the games that count. The database does the sums."""
 
 import datetime as dt
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache, cached_property
-from operator import attrgetter
 from typing import NamedTuple
 
-from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet, Sum, Value
+from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet, Sum
 
 from league.cards.models import CardGame, PlayerGame, Score
 from league.cards.player_games import fewest_legs
@@ -84,7 +84,6 @@ class Tally(NamedTuple):
     entrant_id: int
     discipline: str  # capitalised
     size: int  # players a side
-    last: tuple[dt.date, int]  # the latest game's night and match
     figures: Figures
 
 
@@ -95,7 +94,7 @@ def total(tallies: Sequence[Tally]) -> Figures:
     return Figures._make((*map(sum, summed), max(finishes)))
 
 
-class Unnamed(NamedTuple):
+class Row(NamedTuple):
     """A `Tally` as it is read, before its players have their names."""
 
     player: int
@@ -103,20 +102,14 @@ class Unnamed(NamedTuple):
     entrant_id: int
     discipline: str
     size: int
-    night: dt.date | None
-    match: int
     figures: Figures
+    night: dt.date | None = None  # these two are known only if it is from one match
+    match: int = 0
 
-    def named(self, names: dict[int, Named], undated: dt.date, *, as_pair: bool = False) -> Tally:
-        players = (self.player, self.partner) if as_pair and self.partner else (self.player,)
-        return Tally(
-            tuple([names[pk] for pk in players]),
-            self.entrant_id,
-            self.discipline.capitalize(),
-            self.size,
-            (self.night or undated, self.match),
-            self.figures,
-        )
+    def named(self, names: dict[int, Named], *, as_pair: bool) -> Tally:
+        partner = (names[self.partner],) if as_pair and self.partner else ()
+        kind = self.discipline.capitalize(), self.size
+        return Tally((names[self.player], *partner), self.entrant_id, *kind, self.figures)
 
 
 class SeasonTallies:
@@ -126,19 +119,21 @@ class SeasonTallies:
         self.season, self._discipline = season, discipline.casefold()
         competitions = season.competitions.all() if with_cups else season.divisions()
         self._matches = Match.objects.filter(competition__in=competitions).not_struck_out()
-        struck_out = Q(struck_out=True) | Q(home__expunged=True) | Q(away__expunged=True)
-        # By entrant, so that the rows come from their index already grouped.
-        self._rows = PlayerGame.objects.filter(
-            entrant__in=Entrant.objects.filter(competition__in=competitions),
-            **{"discipline": self._discipline} if discipline else {},
-        ).exclude(
-            card__in=Match.objects.filter(struck_out, competition__season=season).values("pk")
+        struck_out = Match.objects.filter(
+            Q(struck_out=True) | Q(home__expunged=True) | Q(away__expunged=True),
+            competition__season=season,
         )
+        # By entrant, so that the rows come from their index already grouped.
+        rows = PlayerGame.objects.filter(
+            entrant__in=Entrant.objects.filter(competition__in=competitions)
+        )
+        rows = rows.filter(discipline=self._discipline) if discipline else rows
+        self._rows = rows.exclude(card__in=struck_out.values("pk"))
 
     @cached_property
     def players(self) -> list[Tally]:
-        """In order of their latest game."""
-        return self._named(self._players)
+        """Of a player who has had several sides, the latest side's come last."""
+        return self._named(self._players, as_pair=False)
 
     @cached_property
     def pairs(self) -> list[Tally]:
@@ -153,59 +148,56 @@ class SeasonTallies:
         rows = rows.exclude(partner=None) if as_pairs else rows
         return rows.exists() or any(size in (None, each.size) for each in self._typed)
 
-    def disciplines(self) -> set[str]:
-        played = self._rows.values_list("discipline", flat=True).distinct()
-        return {discipline.capitalize() for discipline in played}
+    def disciplines_besides(self, known: Collection[str]) -> set[str]:
+        others = self._rows.exclude(discipline__in=[name.casefold() for name in known])
+        return {
+            name.capitalize() for name in others.values_list("discipline", flat=True).distinct()
+        }
 
     def matches_named(self) -> int:
         """How many matches the figures rest on."""
-        return len({*self._rows.values_list("card", flat=True).distinct()} | self._typed_matches)
+        carded = self._rows.values_list("card", flat=True).distinct()
+        return len({*carded, *(each.match for each in self._typed)})
 
     def matches_scored(self) -> int:
         """How many matches were played, whether or not their cards name anyone."""
         return self._matches.filter(card__scores__absent="").values("pk").distinct().count()
 
     @cached_property
-    def _players(self) -> list[Unnamed]:
+    def _players(self) -> list[Row]:
         return [*_added_up(self._rows), *self._typed]
 
     @cached_property
-    def _typed(self) -> list[Unnamed]:
+    def _typed(self) -> list[Row]:
         typed = _typed_games(self._matches)
         return [each for each in typed if self._discipline in ("", each.discipline)]
-
-    @property
-    def _typed_matches(self) -> set[int]:
-        return {each.match for each in self._typed}
 
     @cached_property
     def _names(self) -> dict[int, Named]:
         return _names({each.player for each in self._players}, self.season)
 
-    def _named(self, read: Iterable[Unnamed], *, as_pair: bool = False) -> list[Tally]:
-        tallies = (each.named(self._names, self.season.starts_on, as_pair=as_pair) for each in read)
-        return sorted(tallies, key=attrgetter("last"))
+    @cached_property
+    def _last_played(self) -> dict[tuple[int, int], tuple[dt.date, int]]:
+        """The latest night and match, by player and side, of those who have had several sides."""
+        sides = Counter(player for player, _ in {(r.player, r.entrant_id) for r in self._players})
+        movers = self._rows.filter(player__in=[player for player in sides if sides[player] > 1])
+        games = [*movers.values_list("player", "entrant", "card__match__date", "card")]
+        games += ((row.player, row.entrant_id, row.night, row.match) for row in self._typed)
+        dated = ((night or self.season.starts_on, match, *who) for *who, night, match in games)
+        return {(player, side): (night, match) for night, match, player, side in sorted(dated)}
+
+    def _named(self, rows: Iterable[Row], *, as_pair: bool) -> list[Tally]:
+        last, only = self._last_played, (dt.date.min, 0)
+        in_order = sorted(rows, key=lambda row: last.get((row.player, row.entrant_id), only))
+        return [row.named(self._names, as_pair=as_pair) for row in in_order]
 
 
-def _added_up(rows: QuerySet[PlayerGame], *, as_pairs: bool = False) -> Iterator[Unnamed]:
-    who = ("entrant", "player", "discipline", "size", *["partner"] * as_pairs)
-    sums = (Count("*"), *map(Sum, SUMMED), Max("best_finish"))
-    columns = dict(zip(Figures._fields, sums, strict=True))
-    grouped = rows.values(*who).annotate(
-        **{f"all_{name}": column for name, column in columns.items()},
-        night=Max("card__match__date"),
-        latest=Max("card"),
-    )
-    for row in grouped.values_list(
-        *("player", "partner" if as_pairs else Value(0), "entrant", "discipline", "size"),
-        *("night", "latest", *(f"all_{name}" for name in columns)),
-    ):
-        yield _unnamed(row)
-
-
-def _unnamed(row: Sequence[object]) -> Unnamed:
-    before_figures = len(Unnamed._fields) - 1
-    return Unnamed._make((*row[:before_figures], Figures._make(row[before_figures:])))
+def _added_up(rows: QuerySet[PlayerGame], *, as_pairs: bool = False) -> Iterator[Row]:
+    who = ("entrant", "discipline", "size", "player", *["partner"] * as_pairs)
+    sums = (Count("pk"), *map(Sum, SUMMED), Max("best_finish"))
+    for entrant, discipline, size, player, *rest in rows.values_list(*who).annotate(*sums):
+        partner = rest.pop(0) if as_pairs else None
+        yield Row(player, partner, entrant, discipline, size, Figures._make(rest))
 
 
 def games_played_by(ids: Collection[int], latest: Season) -> list[Tally]:
@@ -217,7 +209,12 @@ def games_played_by(ids: Collection[int], latest: Season) -> list[Tally]:
     counts = Exists(matches.filter(pk=OuterRef("card")))
     rows = PlayerGame.objects.filter(counts, player__in=ids).order_by("pk")
     columns = ("player", "partner", "entrant", "discipline", "size", "card__match__date", "card")
-    games = [*map(_unnamed, rows.values_list(*columns, Value(1), *Figures._fields[1:]))]
+    games = [
+        Row(player, partner, entrant, discipline, size, Figures(1, *figures), night, match)
+        for player, partner, entrant, discipline, size, night, match, *figures in rows.values_list(
+            *columns, *Figures._fields[1:]
+        )
+    ]
     own = Entrant.objects.filter(Q(player__in=ids) | Q(partner__in=ids))
     typed = _typed_games(matches.filter(Q(home__in=own) | Q(away__in=own)))
     games += (each for each in typed if each.player in ids)
@@ -225,8 +222,8 @@ def games_played_by(ids: Collection[int], latest: Season) -> list[Tally]:
     names = _names({pk for game in games for pk in (game.player, game.partner) if pk}, latest)
     sides = Entrant.objects.filter(pk__in={game.entrant_id for game in games})
     began = dict(sides.values_list("pk", "competition__season__starts_on"))
-    tallies = (game.named(names, began[game.entrant_id], as_pair=True) for game in games)
-    return sorted(tallies, key=lambda tally: (began[tally.entrant_id], tally.last))
+    games.sort(key=lambda g: (began[g.entrant_id], g.night or began[g.entrant_id], g.match))
+    return [game.named(names, as_pair=True) for game in games]
 
 
 def _names(ids: Collection[int], season: Season) -> dict[int, Named]:
@@ -245,7 +242,7 @@ def merged_players(league_id: int, *, renamed_too: bool = True) -> dict[int, Nam
     return {old: became[old] for old, *_, merge in rows if merge or renamed_too}
 
 
-def _typed_games(matches: QuerySet[Match]) -> Iterator[Unnamed]:
+def _typed_games(matches: QuerySet[Match]) -> Iterator[Row]:
     """Between two players or two pairs, a typed match score is enough to say who won which games.
 
     These are the sections of such matches in which no game has a result of its own.
@@ -275,7 +272,7 @@ def _typed_games(matches: QuerySet[Match]) -> Iterator[Unnamed]:
             kind = run.rules.discipline, 1 + bool(ours[1])
             for player, partner in (ours, ours[::-1]):
                 if player:
-                    yield Unnamed(player, partner, entrant, *kind, night, match, figures)
+                    yield Row(player, partner, entrant, *kind, figures, night, match)
 
 
 def _one_kind_of_game(rulebook: Rulebook, section: str) -> Games | None:

@@ -6,11 +6,13 @@ from typing import NamedTuple, Self
 
 from django import template
 from django.http import HttpRequest
+from django.template.defaultfilters import floatformat
 
 from league.cards.scoreline import SectionScore
 from league.common.http import public_address
 from league.common.templatetags.pieces import address
 from league.seasons.tie_breaks import Record
+from league.tables.averages import Average, Measure
 from league.tables.results import Fixture
 from league.tables.standings import Row, Standings
 
@@ -54,6 +56,27 @@ def as_shown(row: Row, standings: Standings) -> ShownRow:
         down=max(-row.movement, 0),
         **{name: value for name, value in vars(row).items() if name in ShownRow._fields},
     )
+
+
+@register.filter
+def as_listed(average: Average, ranked_by: Measure) -> dict[str, str]:
+    """A row of the averages as text, which is several times quicker to render than its objects."""
+    figures, side = average.figures, average.entrant
+    if ranked_by.figure == "legs":
+        last = str(figures.legs)
+    elif ranked_by.in_any_game:
+        last = floatformat(figures.per_cent, 0)
+    else:
+        last = floatformat(figures.average, 1)
+    return {
+        "position": str(average.position or "–"),
+        "name": average.name,
+        "team": side.name if side.team_id else "",
+        "slug": side.team_slug,
+        "played": str(figures.played),
+        "won": str(figures.won),
+        "last": last,
+    }
 
 
 # A night's fixtures. Each line is a piece, as a result changes only one of them.

@@ -36,11 +36,11 @@ def averages(request: HttpRequest, league: str, season: str) -> HttpResponse:
     games = next((size for size in SIZES if size == request.GET.get("games")), "")
 
     def context() -> Context:
-        entrants, played = entrants_of(found), SeasonTallies(found).disciplines()
+        entrants = entrants_of(found)
         runs = [run for rulebook in found.rulebooks() for run in rulebook.format.games]
         on_the_card = [run.rules.discipline.capitalize() for run in runs]
         # A game that has since left the card keeps its averages.
-        disciplines = sorted({*on_the_card, *played})
+        disciplines = sorted({*on_the_card, *SeasonTallies(found).disciplines_besides(on_the_card)})
         discipline = asked if asked in disciplines else next(iter(on_the_card + disciplines), "")
         read = SeasonTallies(found, discipline)
         tallies = [each for each in read.players if not games or each.size == SIZES[games]]

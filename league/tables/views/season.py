@@ -73,6 +73,7 @@ def _table_page(
         coming = fixture_lists.next_fixtures(results.to_play, season.league.night())
         events = to_come(season)
         soon = [event for event in events if event.date <= season.league.today() + SOON]
+        has_nights = any(each.one_night for each in results.competitions)
         return tabs_of(results, asked) | {
             "divisions": tables,
             "has_teams": not all(division.of_players for division in results.divisions),
@@ -83,7 +84,9 @@ def _table_page(
             "in_play": any(fixture.in_play for fixture in coming),
             "by_division": len(results.divisions) > 1,
             "has_cups": any(e.competition.kind == Competition.Kind.CUP for e in results.entrants),
-            "nights": nights_of(season).filter(date__in=season.league.tonight()),
+            "nights": nights_of(season).filter(date__in=season.league.tonight())
+            if has_nights
+            else (),
             "current": current(),
             "notices": _notices_up(season.league),
             "live_query": f"table={asked}&" if asked else "",
