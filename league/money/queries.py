@@ -14,7 +14,7 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 from django.contrib.humanize.templatetags.humanize import ordinal
-from django.db.models import Q, QuerySet, Sum
+from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
 
 from league.clubs.models import League, Meeting, Player, Team
 from league.clubs.queries import current_self
@@ -28,6 +28,7 @@ from league.money.models import (
     CAUSE,
     TITLE_LENGTH,
     Book,
+    Charge,
     Line,
     Payer,
     Prize,
@@ -133,7 +134,13 @@ def unwritten(events: Events, written: Sequence[Written] | None = None) -> list[
 
 def followed_seasons(seasons: Sequence[Season]) -> list[Season]:
     """Of a league's seasons, those whose fees can still change. The rest were written up."""
-    return [season for season in seasons if season == seasons[0] or not season.closed_on]
+    still_open = [season.pk for season in seasons[1:] if not season.closed_on]
+    if not still_open:
+        return list(seasons[:1])
+    charges = Charge.objects.filter(season=OuterRef("pk"))
+    fees = Line.objects.filter(season=OuterRef("pk"), automatic=True)
+    charging = Season.objects.filter(Exists(charges) | Exists(fees), pk__in=still_open)
+    return [seasons[0], *charging.select_related("league")]
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,12 @@ from scoring.dartboard import TON
 SHOWN = 5  # in a list of leaders
 RECENT = 5  # games in a player's form
 
+RATES = {  # what each of these `Figures` is worked out from
+    "per_cent": ("won",),
+    "three_darts": ("scored", "darts", "chalked_games"),
+    "pegs_a_hand": ("pegs", "pegged_hands", "pegged_games"),
+}
+
 K = TypeVar("K", bound=Hashable)
 
 
@@ -104,6 +110,11 @@ class Measure:
     in_any_game: bool = False  # unlike 180s or eights. The averages' own columns show these
     unit: str = ""
     more: Callable[[Figures], str] = lambda figures: ""
+
+    @property
+    def columns(self) -> set[str]:
+        """The stored figures that its value, and its count of `games`, come from."""
+        return set(RATES.get(self.figure, [self.figure]))
 
     def games(self, figures: Figures) -> int:
         """How many games count towards a trophy's minimum."""

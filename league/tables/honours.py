@@ -150,8 +150,12 @@ class Race:
 
     @cached_property
     def _tallies(self) -> list[Tally]:
-        with_cups = any(trophy.with_cups for trophy in self.cabinet.trophies)
-        return SeasonTallies(self.results.season, with_cups=with_cups).players
+        trophies = [each for each in self.cabinet.trophies if each.kind == Kind.PLAYER]
+        return SeasonTallies(
+            self.results.season,
+            with_cups=any(trophy.with_cups for trophy in trophies),
+            columns={column for each in trophies for column in MEASURES[each.subject].columns},
+        ).players
 
     @cached_property
     def _tallies_in(self) -> dict[int | None, list[Tally]]:

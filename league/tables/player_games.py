@@ -3,7 +3,6 @@
 import datetime as dt
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from fractions import Fraction
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -56,10 +55,10 @@ class Figures(NamedTuple):
     def per_cent(self) -> float:
         return 100 * self.won / self.played if self.played else 0
 
-    def merit(self, by: str) -> tuple[float, Fraction, int]:
+    def merit(self, by: str) -> tuple[float, float, int]:
         """A sort key, highest first, for one of `Season.AveragesBy`."""
         first = {"won": self.won, "legs": self.legs, "average": self.average}.get(by, 0)
-        return first, Fraction(self.won, self.played or 1), self.won
+        return first, self.per_cent, self.won
 
     @property
     def average(self) -> float:
@@ -74,7 +73,8 @@ class Figures(NamedTuple):
         return self.pegs / self.pegged_hands if self.pegged_hands else 0
 
 
-SUMMED = Figures._fields[1:-1]
+COLUMNS = Figures._fields[1:]
+FOR_MERIT = ("won", "legs", "scored", "darts", "pegs", "pegged_hands")  # all that it reads
 
 
 class Tally(NamedTuple):
@@ -113,9 +113,20 @@ class Row(NamedTuple):
 
 
 class SeasonTallies:
-    """A season's games, in every discipline or in one. Each part is read when first asked for."""
+    """A season's games, in every discipline or in one. Each part is read when first asked for.
 
-    def __init__(self, season: Season, discipline: str = "", *, with_cups: bool = False) -> None:
+    Any figure that is not among the `columns` is left at nought, which saves adding it up.
+    """
+
+    def __init__(
+        self,
+        season: Season,
+        discipline: str = "",
+        *,
+        with_cups: bool = False,
+        columns: Collection[str] = COLUMNS,
+    ) -> None:
+        self._columns = columns
         self.season, self._discipline = season, discipline.casefold()
         competitions = season.competitions.all() if with_cups else season.divisions()
         self._matches = Match.objects.filter(competition__in=competitions).not_struck_out()
@@ -135,11 +146,10 @@ class SeasonTallies:
         """Of a player who has had several sides, the latest side's come last."""
         return self._named(self._players, as_pair=False)
 
-    @cached_property
-    def pairs(self) -> list[Tally]:
+    def pairs(self, columns: Collection[str] = COLUMNS) -> list[Tally]:
         rows = self._rows.filter(partner__gt=F("player"))
         typed = [each for each in self._typed if (each.partner or 0) > each.player]
-        return self._named([*_added_up(rows, as_pairs=True), *typed], as_pair=True)
+        return self._named([*_added_up(rows, columns, as_pairs=True), *typed], as_pair=True)
 
     def has_any(self, size: int | None = None, *, as_pairs: bool = False) -> bool:
         """Whether there is anyone in these averages, without working them out."""
@@ -155,8 +165,9 @@ class SeasonTallies:
         }
 
     def matches_named(self) -> int:
-        """How many matches the figures rest on."""
-        carded = self._rows.values_list("card", flat=True).distinct()
+        """How many matches this discipline's figures rest on."""
+        rows = PlayerGame.objects.filter(card=OuterRef("pk"), discipline=self._discipline)
+        carded = self._matches.filter(Exists(rows)).order_by().values_list("pk", flat=True)
         return len({*carded, *(each.match for each in self._typed)})
 
     def matches_scored(self) -> int:
@@ -165,7 +176,7 @@ class SeasonTallies:
 
     @cached_property
     def _players(self) -> list[Row]:
-        return [*_added_up(self._rows), *self._typed]
+        return [*_added_up(self._rows, self._columns), *self._typed]
 
     @cached_property
     def _typed(self) -> list[Row]:
@@ -192,12 +203,16 @@ class SeasonTallies:
         return [row.named(self._names, as_pair=as_pair) for row in in_order]
 
 
-def _added_up(rows: QuerySet[PlayerGame], *, as_pairs: bool = False) -> Iterator[Row]:
+def _added_up(
+    rows: QuerySet[PlayerGame], columns: Collection[str], *, as_pairs: bool = False
+) -> Iterator[Row]:
     who = ("entrant", "discipline", "size", "player", *["partner"] * as_pairs)
-    sums = (Count("pk"), *map(Sum, SUMMED), Max("best_finish"))
-    for entrant, discipline, size, player, *rest in rows.values_list(*who).annotate(*sums):
+    sums = (Max(name) if name == "best_finish" else Sum(name) for name in columns)
+    grouped = rows.values_list(*who).annotate(Count("pk"), *sums)
+    for entrant, discipline, size, player, *rest in grouped:
         partner = rest.pop(0) if as_pairs else None
-        yield Row(player, partner, entrant, discipline, size, Figures._make(rest))
+        figures = Figures(rest[0], **dict(zip(columns, rest[1:], strict=True)))
+        yield Row(player, partner, entrant, discipline, size, figures)
 
 
 def games_played_by(ids: Collection[int], latest: Season) -> list[Tally]:
@@ -212,7 +227,7 @@ def games_played_by(ids: Collection[int], latest: Season) -> list[Tally]:
     games = [
         Row(player, partner, entrant, discipline, size, Figures(1, *figures), night, match)
         for player, partner, entrant, discipline, size, night, match, *figures in rows.values_list(
-            *columns, *Figures._fields[1:]
+            *columns, *COLUMNS
         )
     ]
     own = Entrant.objects.filter(Q(player__in=ids) | Q(partner__in=ids))

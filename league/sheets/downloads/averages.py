@@ -31,7 +31,7 @@ def average_rows(
 ) -> Iterator[Sequence[Cell]]:
     """A figure that nobody has, such as 180s in a dominoes league, has no column."""
     entrants = {entrant.pk: entrant for entrant in results.entrants}
-    read = tallies.pairs if as_pairs else tallies.players
+    read = tallies.pairs() if as_pairs else tallies.players
     counted = by_division((each for each in read if size in (None, each.size)), entrants)
     ranked = []
     for division in results.divisions:

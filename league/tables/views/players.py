@@ -23,7 +23,7 @@ from league.tables.averages import (
 )
 from league.tables.fixture_lists import Day, Diary
 from league.tables.pages import Context, current_season, find_season, season_page
-from league.tables.player_games import SeasonTallies, Tally, total
+from league.tables.player_games import FOR_MERIT, SeasonTallies, Tally, total
 from league.tables.results import read_season
 
 SIZES = {"singles": 1, "pairs": 2}
@@ -53,7 +53,7 @@ def averages(request: HttpRequest, league: str, season: str) -> HttpResponse:
         everyone = ranked if len(divisions) == 1 else in_order(tallies, entrants, found)
         sizes = {each.size for each in read.players}
         has_pairs = SIZES["pairs"] in sizes and games != "singles"
-        pairs = in_order(read.pairs, entrants, found) if has_pairs else []
+        pairs = in_order(read.pairs(FOR_MERIT), entrants, found) if has_pairs else []
         return {
             "disciplines": disciplines,
             "discipline": discipline,
