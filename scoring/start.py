@@ -51,6 +51,19 @@ class Start:
             if value != usual[name]
         }
 
+    @property
+    def handicap_code(self) -> str:
+        """The points and legs as one word for a form, such as "0,50/0,1". Empty with neither."""
+        parts = (",".join(map(str, each)) for each in (self.points, self.legs))
+        return "/".join(parts) if self.points or self.legs else ""
+
+    def with_handicap_code(self, code: str) -> Self:
+        """Returns this start with the handicap of a `handicap_code`. Raises ValueError if bad."""
+        points, legs = (
+            tuple(map(int, each.split(","))) if each else () for each in (code or "/").split("/")
+        )
+        return replace(self, points=points, legs=legs)
+
     def scores(self, sides: int) -> tuple[int, ...]:
         """Returns each side's score when a leg begins."""
         return self.points or (0,) * sides

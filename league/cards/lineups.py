@@ -353,7 +353,7 @@ def _is_in(naming: Naming, places: Mapping[Place, Player]) -> bool:
     return naming.player_id == (there and there.pk)
 
 
-# Drawing a side's order of play at random, in leagues that do.
+# Drawing a side's order of play, and its pairs, in leagues that do.
 
 
 def lots(match: Match, side: int) -> dict[int, int]:
@@ -361,13 +361,50 @@ def lots(match: Match, side: int) -> dict[int, int]:
 
     It follows from the site's key, so every phone draws the same, with or without a signal.
     """
-    chance = random.Random(salted_hmac("order-of-play", f"{match.uid} {side}").digest())
-    numbers = count(1)
+    chance = _chance("order-of-play", match, side)
     drawn: dict[int, int] = {}
-    for size in _run_sizes(match):
-        games = list(islice(numbers, size))
+    for games in _runs(match):
         drawn |= zip(games, chance.sample(games, len(games)), strict=True)
     return drawn
+
+
+def partner_lots(match: Match, side: int, lines: Iterable[CardGame]) -> list[dict[Place, Place]]:
+    """Where a league draws its pairs: for each run of them, the place that each player goes to."""
+    if not match.season.opponents_draw:
+        return []
+    chance = _chance("pairs", match, side)
+    pairs = {line.number for line in lines if line.seats == 2}
+    runs = (
+        [Place(game, seat) for game in games if game in pairs for seat in (0, 1)]
+        for games in _runs(match)
+    )
+    return [dict(zip(run, chance.sample(run, len(run)), strict=True)) for run in runs if run]
+
+
+def _chance(purpose: str, match: Match, side: int) -> random.Random:
+    return random.Random(salted_hmac(purpose, f"{match.uid} {side}").digest())
+
+
+def _drawn_places(
+    match: Match, side: int, lines: Sequence[CardGame], named: Mapping[Place, Player | None]
+) -> dict[Place, Place]:
+    """Where each place's player goes.
+
+    Pairs in which somebody plays twice stay together, or they might be drawn with themselves.
+    """
+    games = lots(match, side)
+    places = {at: Place(games[at.game], at.seat) for at in named if at.game in games}
+    for run in partner_lots(match, side, lines):
+        players = [player for place in run if (player := named.get(place))]
+        if len(set(players)) == len(players):
+            places |= run
+    return places
+
+
+def _runs(match: Match) -> list[list[int]]:
+    """The numbers of the games in each run."""
+    numbers = count(1)
+    return [list(islice(numbers, size)) for size in _run_sizes(match)]
 
 
 def _run_sizes(match: Match) -> list[int]:
@@ -397,9 +434,8 @@ def draw_order(
     with lock_card(match, by, may_be_late=before_sending) as card:
         if not match.season.random_order:
             raise Refusal("This league does not draw the order of play.")
-        places = [
-            Place(line.number, seat) for line in card.games.all() for seat in range(line.seats)
-        ]
+        lines = list(card.games.all())
+        places = [Place(line.number, seat) for line in lines for seat in range(line.seats)]
         players = players_of(match, side)
         labels = labels_for(match, players)
         squad = {name_key(name): each for each in players for name in (each.name, labels[each.pk])}
@@ -411,10 +447,10 @@ def draw_order(
             else squad.get(name_key(name))
             for place, name in zip(places, seen, strict=False)
         }
-        drawn = lots(match, side)
-        if len(seen) != len(places) or any(place.game not in drawn for place in places):
+        drawn = _drawn_places(match, side, lines, shown)
+        if len(seen) != len(places) or any(place not in drawn for place in places):
             raise Refusal("The card's games have changed. Check the players, and draw again.")
-        after = {Place(drawn[game], seat): player for (game, seat), player in shown.items()}
+        after = {drawn[place]: player for place, player in shown.items()}
         if secret and UNSEEN not in seen:
             # Whether the phone's names are right is secret, so nothing may depend on it.
             for place, player in after.items():
@@ -432,8 +468,8 @@ def draw_order(
         if now == shown and (not card.started or _named_only_by(card, side, by)):
             with record_rewrite(card, Rewrite.Kind.DRAWN, by, side=side):
                 was_skipped = {
-                    Place(drawn[line.number], seat): [side, seat] in line.skipped
-                    for line in card.games.all()
+                    drawn[Place(line.number, seat)]: [side, seat] in line.skipped
+                    for line in lines
                     for seat in range(line.seats)
                 }
                 seat(card, side, after, by)

@@ -16,7 +16,7 @@ from django.utils.safestring import mark_safe
 from league.access.models import Account
 from league.cards.card_sheet import CardSheet
 from league.cards.forms import SIDES, MatchScoreForm, NewPlayerForm
-from league.cards.lineups import lots
+from league.cards.lineups import lots, partner_lots
 from league.cards.models import Card, Side
 from league.cards.offline_state import all_parts, selection_parts
 from league.cards.permissions import may_sign_card
@@ -98,6 +98,13 @@ def kit_for(sheet: CardSheet, viewer: Account | AnonymousUser) -> dict[str, Any]
         "inLegs": {f"{home}-{away}": asdict(score) for (home, away), score in in_legs.items()}
         or None,
         "lots": [lots(match, side) if match.season.random_order else {} for side in Side],
+        "partnerLots": [
+            [
+                {"{}:{}".format(*was): "{}:{}".format(*now) for was, now in run.items()}
+                for run in partner_lots(match, side, sheet.games)
+            ]
+            for side in Side
+        ],
         "screens": {
             name: render_to_string(f"cards/offline/{name}.html", context) for name in SCREENS
         },
@@ -121,6 +128,7 @@ def kind_of_game(terms: Terms) -> dict[str, Any]:
         "goesFirst": {leg: terms.first_words(leg) for leg in options["start"]["first"]},
         "startWords": terms.start_words,
         "handicap": terms.handicap_words,
+        "handicapCode": terms.start.handicap_code,
         "results": {value: event_to_data(key.result) for value, key in results.items()},
         "usual": usual.name,
         "pads": {

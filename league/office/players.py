@@ -115,7 +115,8 @@ def transfer_player(
 ) -> None:
     """Move a player into this squad, out of any other. It also brings back one who left.
 
-    One past the league's limit raises a `Clash`, unless the secretary allows it `anyway`.
+    One past the league's limit raises a `Clash`. Made `anyway`, it awaits approval like a signing
+    on the night, and is a breach on any card until it has that.
     """
     begin_change(season, by)
     records.require_current(season, player)
@@ -139,8 +140,9 @@ def transfer_player(
     number = _count_transfer(season, player, team, on, anyway)
     keep_ties_pubs(player)
     others.update(left_on=on)
-    counts = {"transfer": number} if number else {}
-    back = {"left_on": None, "approved": True, **counts}
+    is_allowed = season.most_transfers is None or number <= season.most_transfers
+    counts = {"approved": is_allowed} | ({"transfer": number} if number else {})
+    back = {"left_on": None, **counts}
     registrations.update_or_create(
         season=season,
         player=player,
@@ -167,7 +169,8 @@ def _count_transfer(season: Season, player: Player, team: Team, on: dt.date, any
     made, most = max(each.transfer for each in signings), season.most_transfers
     if most is not None and made >= most:
         had = f"{player} has had {counted(made, 'transfer')} this season. " if made else ""
-        warn([f"{had}The league allows {most or 'no transfers'}."], anyway)
+        then = "If you go ahead, each card that names them is flagged until you approve the move."
+        warn([f"{had}The league allows {most or 'no transfers'}.", then], anyway)
     return made + 1
 
 

@@ -37,6 +37,16 @@ function readGame(kit, game, stored, waiting) {
   return { ...game, ...log, kind, previewed, canUndo, score: previewGame(kind.options, events) };
 }
 
+// As the server draws: pairs in which somebody plays twice stay together.
+function drawnPlace(kit, side, seats) {
+  const hasNobodyTwice = (run) => {
+    const names = Object.keys(run).flatMap((place) => seats[place] || []);
+    return new Set(names).size === names.length;
+  };
+  const partners = Object.assign({}, ...(kit.partnerLots?.[side] ?? []).filter(hasNobodyTwice));
+  return (place) => partners[place] ?? place.replace(/\d+/, (game) => kit.lots[side][game]);
+}
+
 // `marks` stand for names: Skipped, or Named where the other side's line-up is still secret.
 function readLineUp(kit, side, stored, waiting, { picked = [], shortcuts = [] } = {}) {
   let { toDraw } = stored;
@@ -47,8 +57,9 @@ function readLineUp(kit, side, stored, waiting, { picked = [], shortcuts = [] } 
   for (const entry of waiting.filter(({ problem }) => !problem)) {
     const get = (name) => outbox.field(entry, name);
     if (get("pad") === "draw") {
-      const moved = ([place, name]) => [place.replace(/\d+/, (game) => kit.lots[side][game]), name];
-      const drawn = (places) => Object.fromEntries(Object.entries(places).map(moved));
+      const moved = drawnPlace(kit, side, seats);
+      const drawn = (places) =>
+        Object.fromEntries(Object.entries(places).map(([place, name]) => [moved(place), name]));
       if (toDraw) [seats, marks] = [drawn(seats), drawn(marks)];
       toDraw = false;
     } else if (get("pad") === "fill") {

@@ -89,6 +89,7 @@ export function enter(form, key) {
   fields.set("id", outbox.newId());
   fields.set("follows", log.head ?? "");
   if (game) fields.set("fingerprint", game.fingerprint);
+  if (game?.kind.handicapCode) fields.set("handicap", game.kind.handicapCode);
   if (!card.sent) fields.set("unsent", "True");
   if (mending) outbox.mend(mending, fields);
   else if (fields.get("pad") === "undo" && log.latest?.problem)

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import re
+import uuid
 from types import SimpleNamespace
 
 import pytest
@@ -13,18 +14,28 @@ from league.cards import playing_order, signatures
 from league.cards.confirmation import confirm_card
 from league.cards.eligibility import breaches, not_qualified, warnings
 from league.cards.forfeits import forfeit, last_forfeit, undo_forfeit
-from league.cards.lineups import Place, name_players, players_of, seated
+from league.cards.lineups import (
+    Choice,
+    Place,
+    name_player,
+    name_players,
+    partner_lots,
+    players_of,
+    seated,
+)
 from league.cards.match_score import to_payload
 from league.cards.models import Card
 from league.cards.operations import open_card, send_card, state_and_send
 from league.clubs.models import Team
 from league.common.errors import Refusal
 from league.fixtures.models import Match
+from league.office.players import release_player
 from league.office.setup import change_limits
 from league.seasons.formats import Games, MatchFormat, Section
 from league.seasons.line_up_words import line_up_rules
 from league.seasons.models import Season
 from league.seasons.operations import register_player, sign_player
+from league.seasons.presets import PRESETS
 from league.seasons.rulebook import Rulebook, Table
 from scoring import GameResult, Rules
 from scoring.match import StatedScore
@@ -183,10 +194,50 @@ def test_a_transfer_past_the_limit_needs_allowing_and_one_taken_back_does_not_co
     assert "Ivy Ings has had 1 transfer this season. The league allows 1." in secretary.text
     secretary.tap("Change it anyway")
     name(night, "Ivy Ings")
+    breach = "Ivy Ings has had 2 transfers this season. The league allows 1."
+    assert breach in captain_sees(night)
     home_win(night)
+    secretary = at(night, "office")
+    assert breach in secretary.text
+    secretary.tap("Approve")
     assert (night.table("darts")["Red Lion A"][1], night.card.flagged) == (1, False)
     assert_carries_over(night)
     assert ivy.registrations.filter(season__closed_on=None).get().transfer == 0
+
+
+@pytest.mark.parametrize(
+    ("limits", "said", "new", "breach"),
+    [
+        (
+            {"signing_closes": "2020-01-01"},
+            "last day to sign",
+            "Zoe",
+            "after the league’s deadline",
+        ),
+        ({"squad_limit": 4}, "4 players at most", "Zoe", "past the league’s 4 players"),
+        ({"signing_days_ahead": 2}, "2 days before", "Zoe", "did not sign on 2 days before"),
+        ({}, "one team at a time", "Ivy Ings", "Plough also have a Ivy Ings"),
+    ],
+)
+def test_a_signing_that_breaks_a_limit_warns_the_captain_first_and_then_the_secretary(
+    night, limits, said, new, breach
+):
+    set_up(night, said, **limits)
+    name_player(night.match, Choice(0, Place(1, 0), new), by=night.home_captain)
+    assert breach in captain_sees(night)
+    home_win(night)
+    assert breach in at(night, "office").text
+    release_player(night.season.registrations.last(), by=night.secretary)
+    assert f"{new}’s signing was turned down." in at(night, "office").text
+
+
+def test_a_player_in_too_many_games_warns_the_captain_first_and_then_the_secretary(db):
+    night = Night(PRESETS["fives-close-loss"].rulebook)
+    name(night, ANN, ANN)
+    breach = "Ann Ash is in 2 singles games. The league allows 1."
+    assert breach in captain_sees(night)
+    home_win(night)
+    assert breach in at(night, "office").text
 
 
 def test_a_pubs_teams_lend_each_other_players_up_to_the_limit(night):
@@ -202,7 +253,9 @@ def test_a_pubs_teams_lend_each_other_players_up_to_the_limit(night):
     assert warnings(night.card) == []
     name(night, "Ivy Ings", "Jo Jay")
     seat(night.add_match("Swan", "Plough"), 1, 1, night.players["Ivy Ings"])
+    assert "have borrowed Ivy Ings and Jo Jay" in captain_sees(night)
     home_win(night)
+    assert "have borrowed Ivy Ings and Jo Jay" in at(night, "office").text
     assert [(each.words, each.games) for each in breaches(night.card)] == [
         ("Red Lion A have borrowed Ivy Ings and Jo Jay. The league allows 1.", (2,)),
         ("Ivy Ings is on loan, but is on another card that night.", (1,)),
@@ -223,21 +276,44 @@ def test_pairs_that_do_not_follow_the_order_of_the_names_are_a_breach(db):
     assert_carries_over(night)
 
 
+def draw_pairs(night, side, names):
+    """The other captain draws a side that its own has named. Gives the pairs, in order."""
+    own, other = (night.home_captain, night.away_captain)[:: 1 - 2 * side]
+    open_card(night.match, by=own)
+    squad = players_of(night.match, side)
+    places = {Place(1 + n // 2, n % 2): squad[int(name)] for n, name in enumerate(names)}
+    name_players(night.match, side, places, by=own)
+    address = reverse("card-players", args=[night.match.pk, ("home", "away")[side]])
+    phone = Visitor(address, signed_in(other))
+    phone.tap("Draw the pairs at random")
+    assert "Draw the pairs at random" not in phone.text
+    drawn = {place: squad.index(each) for place, each in seated(night.card, side).items()}
+    return ["{}{}".format(*sorted(drawn[game, seat] for seat in (0, 1))) for game in (1, 2, 3)]
+
+
 def test_each_captain_draws_the_other_sides_pairs(db):
     night = pairs_night(3)
     set_up(night, "Each captain draws the other side’s pairs.", opponents_draw="on")
-    for side, captain in enumerate((night.away_captain, night.home_captain)):
+    for side, entrant in enumerate(night.match.sides):
         for extra in "AB":
-            sign_player(night.season, night.match.sides[side].team, f"{extra} Sub{side}", by=HOST)
-        squad = players_of(night.match, side)
-        open_card(night.match, by=captain)
-        places = {Place(1 + n // 2, n % 2): player for n, player in enumerate(squad)}
-        name_players(night.match, side, places, by=captain)
-        address = reverse("card-players", args=[night.match.pk, ("home", "away")[side]])
-        phone = Visitor(address, signed_in(captain))
-        phone.tap("Draw the order at random")
-        assert "Draw the order at random" not in phone.text
-        assert set(seated(night.card, side).values()) == set(squad)
+            sign_player(night.season, entrant.team, f"{extra} Sub{side}", by=HOST)
+    # Six players can make fifteen pairs, and over many matches each comes up.
+    lines, partners = list(open_card(night.match, by=HOST).games.all()), set()
+    for _ in range(200):
+        night.match.uid = uuid.uuid4()
+        [lots] = partner_lots(night.match, 0, lines)
+        pairs = {frozenset(at for at in lots if lots[at].game == game) for game in (1, 2, 3)}
+        partners |= pairs
+        if all(len({place.game for place in pair}) == 2 for pair in pairs):
+            Match.objects.update(uid=night.match.uid)  # a draw that parts every pair as named
+    assert len(partners) == 15
+    night.match.refresh_from_db()
+
+    home = draw_pairs(night, 0, "012345")
+    assert sorted("".join(home)) == list("012345")
+    assert not {"01", "23", "45"} & set(home)
+    # Five players: one plays twice, and must not be drawn with himself.
+    assert sorted(draw_pairs(night, 1, "012340")) == ["01", "04", "23"]
     home_win(night, 3)
     assert (night.table()["Red Lion A"][4:6], night.card.flagged) == ((3, 0), False)
     assert_carries_over(night)
@@ -265,6 +341,7 @@ def test_a_knockout_is_open_only_to_those_who_have_qualified(night, rule, said, 
     tie = ann.home_matches.create(competition=ann.competition, away=lou, date=today)
     [breach] = breaches(open_card(tie, by=HOST))
     assert (breach.side, breach.words.endswith("so is not qualified for Singles.")) == (1, True)
+    assert breach.words in words(signed_in(night.home_captain).get(f"/cards/{tie.pk}/"))
     assert_carries_over(night)
 
 

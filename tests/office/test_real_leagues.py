@@ -6,7 +6,7 @@ from io import StringIO
 import pytest
 from django.core.management import call_command
 
-from league.cards.lineups import Place, draw_order, name_players, seated
+from league.cards.lineups import Place, name_players, partner_lots, seated
 from league.cards.operations import open_card, record_walkover
 from league.cups.draws import make_draw
 from league.cups.entries import set_entrants
@@ -233,7 +233,7 @@ def test_other_games_make_a_cup_and_an_added_one_has_columns_in_its_name(client)
         assert f",{score},,Final,{tie.away}," in cups
 
 
-def test_the_order_of_the_pairs_is_drawn_as_at_guisborough():
+def test_each_captain_draws_the_other_sides_three_pairs_as_at_guisborough():
     league = NewLeague("Doms")
     league.add_games(3, "Fives and threes to 121", players=2)
     league.open()
@@ -241,16 +241,15 @@ def test_the_order_of_the_pairs_is_drawn_as_at_guisborough():
     match = league.match()
     six = [sign_player(league.season, match.away.team, name, by=league.by) for name in "UVWXYZ"]
     card = open_card(match, by=league.by)
-    places = [Place(game, seat) for game in (1, 2, 3) for seat in (0, 1)]
-    name_players(match, 1, dict(zip(places, six, strict=True)), by=league.by)
+    named = dict(
+        zip([Place(game, seat) for game in (1, 2, 3) for seat in (0, 1)], six, strict=True)
+    )
+    name_players(match, 1, named, by=league.by)
     league.secretary.open(f"/cards/{match.pk}/players/away/")
-    assert "The captain of Anchor draws these pairs." in league.secretary.text
-    assert "partners stay together" in league.secretary.text
-    draw_order(match, 1, list("UVWXYZ"), by=league.by)
-    drawn = seated(card, 1)
-    pairs = {drawn[Place(game, 0)].name + drawn[Place(game, 1)].name for game in (1, 2, 3)}
-    assert pairs == {"UV", "WX", "YZ"}
-    assert card.rewrites.get().kind == "drawn"
+    assert "The captain of Anchor draws who partners whom" in league.secretary.text
+    league.secretary.tap("Draw the pairs at random")
+    [lots] = partner_lots(match, 1, card.games.all())
+    assert seated(card, 1) == {lots[place]: player for place, player in named.items()}
     league.score(match, HOME, AWAY, AWAY)
     assert league.table() == [("Bell", 2, 2), ("Anchor", 1, 0)]
 

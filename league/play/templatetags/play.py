@@ -12,7 +12,7 @@ from django.utils.safestring import SafeString
 from league.play import geometry
 from league.play.geometry import mosaic, runs, snakes
 from league.play.score_sheet import ScoreSheet, SheetLine
-from scoring import Chalkboard, Chalked, HandResult, Picture, Round, Spread, Tile
+from scoring import Chalkboard, Chalked, HandResult, Picture, Round, Spread, Start, Tile
 
 register = template.Library()
 T = TypeVar("T")
@@ -22,7 +22,7 @@ NO_SPREAD = Spread()
 @register.inclusion_tag("play/entry_fields.html", takes_context=True)
 def entry_fields(context: template.Context, pad: str, follows: uuid.UUID | None) -> dict[str, Any]:
     """Writes a pad's hidden fields, with a new id so that posting it twice saves it once."""
-    fixing = context.get("fixing")
+    fixing, line = context.get("fixing"), context.get("line")
     hidden = {
         "pad": pad,
         "id": uuid.uuid4(),
@@ -30,7 +30,8 @@ def entry_fields(context: template.Context, pad: str, follows: uuid.UUID | None)
         "leg": context.get("leg"),
         "fix": fixing and fixing.id,
         "unsent": context.get("unsent"),
-        "fingerprint": getattr(context.get("line"), "fingerprint", None),
+        "fingerprint": line and line.fingerprint,
+        "handicap": line and Start.from_data(line.game.start).handicap_code,
     }
     return {"hidden": hidden, "csrf_token": context.get("csrf_token")}
 

@@ -5,7 +5,7 @@ from tests.simulator.model import AWAY, HOME, SECRETARY, SIDES
 from tests.simulator.phone import expect
 from tests.simulator.steps import cards, trophies
 from tests.simulator.steps.desk import set_the_number_of_games
-from tests.simulator.steps.people import namesakes, pick_player
+from tests.simulator.steps.people import namesakes, note_transfer, pick_player
 from tests.simulator.world import NotNow, step
 
 PAIRS_IN_ORDER = [{0, 1}, {2, 3}, {0, 2}, {1, 3}, {0, 3}, {1, 2}]
@@ -168,6 +168,18 @@ def borrow_a_player(world):
     checks.averages(world)
 
 
+def go_ahead_with_a_transfer(world, player, team, match):
+    """Their new captain is warned on naming them, until the secretary approves."""
+    if not free_games(match) or any(side.withdrawn for side in match.sides):
+        return
+    world.secretary.tap("Change it anyway")
+    note_transfer(world, player, team)
+    side = match.sides.index(team)
+    cards.name_player(world, match, side, (free_games(match)[0], side, 0), player)
+    expect_warning(world, match, side, "this season. The league allows none.")
+    world.office(f"teams/{team.slug}/squad/").tap(f"Approve {player}")
+
+
 @step(0.5)
 def be_warned_off_a_transfer(world):
     player = pick_player(world)
@@ -179,6 +191,8 @@ def be_warned_off_a_transfer(world):
     secretary = world.office(f"players/{player.id}/")
     secretary.attempt(secretary.page.button("Transfer"), {"team": team.name})
     expect("allows no transfers" in secretary.page.text, f"No warning: {secretary.page.text}")
+    if fresh := [m for m in world.matches if team in m.sides and not (m.cup or m.begun)]:
+        go_ahead_with_a_transfer(world, player, team, world.pick(fresh))
     set_limits(world, most_transfers="")
     checks.check_team_page(world, player.team)
 

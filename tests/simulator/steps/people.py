@@ -108,15 +108,19 @@ def sign_a_player_on_the_night(world):
     secretary.tap(f"Approve {player}")
 
 
+def note_transfer(world, player, team):
+    player.former_teams.add(player.team)
+    world.season.move(player, team, world.today)
+    forget_pubs_of_ties(world, player)
+
+
 @step()
 def transfer_a_player(world):
     player = pick_player(world)
     taken = [player.team, *(other.team for other in namesakes(world, player))]
     old, new = player.team, world.pick(team for team in world.playing if team not in taken)
     world.office(f"players/{player.id}/").tap("Transfer", {"team": new.name})
-    world.season.move(player, new, world.today)
-    player.former_teams.add(old)
-    forget_pubs_of_ties(world, player)
+    note_transfer(world, player, new)
     checks.check_team_page(world, world.pick([old, new]))
     checks.averages(world)
 
