@@ -1,4 +1,6 @@
+import datetime as dt
 import gzip
+import re
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -6,8 +8,11 @@ from functools import partial
 
 import pytest
 from django.core.cache import cache
+from django.utils import timezone
 
 from league.common.versions import build_once
+from scoring import GameResult
+from tests.builders import HTMX, signed_in
 
 
 def test_a_page_is_the_same_with_or_without_compression(night, client):
@@ -20,6 +25,40 @@ def test_a_page_is_the_same_with_or_without_compression(night, client):
     assert "Red Lion A" in plain.text
     assert "Accept-Encoding" in plain["Vary"]
     assert client.get(address, headers={"If-None-Match": packed["ETag"]}).status_code == 304
+
+
+@pytest.mark.parametrize("page", ["season", "match"])
+def test_a_repeated_poll_has_the_same_answer_only_until_its_page_changes(
+    night, client, monkeypatch, page
+):
+    now = timezone.now()
+    monkeypatch.setattr(timezone, "now", lambda: now)
+
+    def poll(address, by=client):
+        answer = by.get(address, headers={**HTMX, "Accept-Encoding": "gzip"})
+        body = answer.content and gzip.decompress(answer.content).decode()
+        return answer.status_code, dict(answer.headers), body, answer.wsgi_request.resolver_match
+
+    def next_poll(body):
+        return re.search(r'hx-get="([^"]*seen=[^"]*)"', body)[1]
+
+    address = next_poll(client.get(getattr(night, page).get_absolute_url()).text)
+    for status in (204, 200):
+        *first, view = poll(address)
+        assert (first[0], bool(view)) == (status, True)
+        assert poll(address) == (*first, None)  # it never reached a view
+        if status == 204:
+            night.enter(1, GameResult(0))
+
+    address = next_poll(first[2])
+    assert poll(address)[0] == 204
+    client.cookies = signed_in(night.home_captain).cookies
+    assert poll(address)[0] == 200
+    client.cookies.clear()
+    night.enter(2, GameResult(0))
+    assert poll(address)[0] == {"season": 204, "match": 200}[page]
+    now += dt.timedelta(days=1)
+    assert poll(address)[0] == 200
 
 
 @pytest.fixture

@@ -17,7 +17,7 @@ from league.cards.queries import card_of, line_or_404, match_or_404, tell_apart
 from league.fixtures.models import Match
 from league.play.replay import download, replay_context, step_asked
 from league.play.score_sheet import ScoreSheet, big_scores, feat_name
-from league.tables.pages import Context, season_and_card_token, season_page
+from league.tables.pages import Context, repeatable, season_and_card_token, season_page
 from scoring import Feat
 from scoring.dartboard import TON
 
@@ -61,7 +61,8 @@ def match(request: HttpRequest, league: str, season: str, match_id: int) -> Http
             "card_status": card.status_on(found.league.today()),
         }
 
-    return season_page(request, "tables/match.html", its_season, context, token, may_write)
+    page = season_page(request, "tables/match.html", its_season, context, token, may_write)
+    return repeatable(page, its_season, match_id, token)
 
 
 def _feats_in(line: CardGame) -> list[tuple[str, list[str]]]:

@@ -26,6 +26,7 @@ from league.tables.pages import (
     Context,
     current_season,
     find_season,
+    repeatable,
     season_page,
     table_asked,
     tabs_of,
@@ -94,7 +95,8 @@ def _table_page(
 
     for_host = season.league.is_demo and is_at_server(request)
     asked = table_asked(request, season)
-    return season_page(request, "tables/table.html", season, context, asked, for_host)
+    page = season_page(request, "tables/table.html", season, context, asked, for_host)
+    return page if season.league.is_demo else repeatable(page, season)
 
 
 def _points_words(rulebook: Rulebook, table: Table) -> str:
