@@ -6,6 +6,8 @@ import * as storage from "./storage.js";
 import { here } from "./urls.js";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
+// Cards that can wait come one at a time, leaving a weak signal to the page and its taps.
+const BETWEEN_KITS_MS = 10000;
 
 const missing = new Set(); // addresses that the site no longer has
 
@@ -71,9 +73,11 @@ export async function restock(address) {
   if (!wanted) return;
   const inUse = kits().filter(({ id }) => Date.now() - storage.read(`opened:${id}`) < DAY_MS);
   forget([...wanted, ...inUse].map(({ id }) => id));
-  for (const { id, version } of wanted) {
+  for (const { id, version, soon } of wanted) {
     // The card that is open fetches its own.
-    if (id !== here()?.card && kitOf(id)?.version !== version) await fetchKit(id);
+    if (id === here()?.card || kitOf(id)?.version === version) continue;
+    if (!soon) await new Promise((resolve) => setTimeout(resolve, BETWEEN_KITS_MS));
+    await fetchKit(id);
   }
 }
 

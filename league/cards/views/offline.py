@@ -33,13 +33,18 @@ def no_signal(request: HttpRequest) -> HttpResponse:
 @never_cache
 @login_required(redirect_field_name=None)
 def cards_to_store(request: HttpRequest) -> HttpResponse:
-    cards = []
+    """The cards that this phone should keep, the most needed first. Some it needs `soon`."""
+    soon, later = [], []
     if (role := role_of(request.user)) and role.team:
         lists = card_lists(role.league, role.team)
-        cards = [*lists.tonight, *lists.overdue[-2:], *lists.coming][:MOST_STORED]
+        soon = [*lists.tonight, *lists.coming[:1]]
+        later = [*lists.overdue[-2:], *lists.coming[1:]]
     if match := match_being_marked(request.user):
-        cards.append(card_of(match))
-    wanted = [{"id": card.pk, "version": kit_version(card, request.user)} for card in cards]
+        soon.insert(0, card_of(match))
+    wanted = [
+        {"id": card.pk, "version": kit_version(card, request.user), "soon": card in soon}
+        for card in [*soon, *later][:MOST_STORED]
+    ]
     return JsonResponse({"cards": wanted})
 
 
