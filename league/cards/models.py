@@ -60,7 +60,7 @@ class Card(models.Model):
     sent_by = models.ForeignKey(Account, models.SET_NULL, null=True, blank=True, related_name="+")
     sent_for = models.PositiveSmallIntegerField(choices=Side, null=True, blank=True)
     status = models.CharField(max_length=12, choices=CardStatus, blank=True)
-    answer_by = models.DateField(null=True, blank=True)
+    answer_by = models.DateField(null=True, blank=True)  # see `replacements.pause_deadline`
     played_on = models.DateField(null=True, blank=True, help_text="If not the match's own date.")
     moved_from = models.JSONField(null=True, blank=True, help_text="The match's dates till then.")
 

@@ -123,6 +123,7 @@ def change_card(
         signatures.restore(card, restoring, note, by)
     elif card.sent_at and sent_version and sent_version != signatures.version(card):
         signatures.after_change(card, by, said)
+    replacements.pause_deadline(card)
     if card.needs_adding_up:
         totals.rebuild(card, was_sent)
     else:

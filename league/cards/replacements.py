@@ -4,6 +4,7 @@ An entry is the word of the party that made it: a side, the secretary, or one ma
 whose word a change would replace, so that it can wait for a second tap, and then tells the sides.
 """
 
+import datetime as dt
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ from typing import Any, NamedTuple
 
 from league.access.actors import Actor, account_of
 from league.cards import logs, match_score, queries, secrecy, signatures, totals
-from league.cards.models import Aside, Card, CardGame, Fate, Replacement, Rewrite, Side
+from league.cards.models import Aside, Card, CardGame, CardStatus, Fate, Replacement, Rewrite, Side
 from league.common.errors import sentence
 from league.fixtures.models import Match
 from league.play import log
@@ -293,6 +294,32 @@ def acknowledge(card: Card, side: int, up_to: int, game: int | None = None) -> N
     """Clear a side's notices on a locked card: all of them, or one `game`'s."""
     shown = card.replacements.filter(side=side, pk__lte=up_to)
     (shown.filter(line__number=game) if game else shown).delete()
+
+
+def pause_deadline(card: Card) -> None:
+    """Silence must not confirm a change that the silent side has never seen.
+
+    So a locked, provisional card has no deadline until that side has acknowledged its notices.
+    """
+    if card.status != CardStatus.PROVISIONAL or card.sent_for is None:
+        return
+    league = card.match.league
+    if card.status_on(league.today()) == CardStatus.CONFIRMED:
+        return
+    if unseen_by(card, 1 - card.sent_for):
+        card.answer_by = None
+    elif card.answer_by is None:
+        card.answer_by = league.today() + dt.timedelta(league.days_to_confirm)
+
+
+def left_unseen(card: Card) -> list[Notice]:
+    """The changes that have kept a card from being confirmed for longer than the league allows."""
+    is_paused = card.status == CardStatus.PROVISIONAL and card.answer_by is None
+    if not is_paused or card.sent_at is None or card.sent_for is None:
+        return []
+    league = card.match.league
+    waited = league.today() - card.sent_at.astimezone(league.now().tzinfo).date()
+    return unseen_by(card, 1 - card.sent_for) if waited.days > league.days_to_confirm else []
 
 
 def require_seen(card: Card, side: int | None, up_to: int | None, verb: str) -> None:

@@ -16,6 +16,7 @@ from league.cards.card_sheet import CardSheet
 from league.cards.models import Card, CardStatus
 from league.cards.paper_cards import photos_waiting
 from league.cards.queries import card_lists
+from league.cards.replacements import left_unseen
 from league.cards.signatures import last_word, version
 from league.clubs.links import links_to_check
 from league.clubs.models import Team
@@ -43,6 +44,7 @@ class Query:
     reasons: list[str]
     breaches: list[eligibility.Breach]  # that the secretary has not ruled on
     seen: str  # the card's version, for their buttons
+    has_unseen_changes: bool
 
 
 @dataclass(frozen=True)
@@ -87,8 +89,10 @@ def to_do(season: Season, secretary: Actor) -> ToDo:
     league, fixtures_made = season.league, has_fixtures(season)
     postponed = Q(date=None, planned_for__isnull=False)
     due = Q(card__sent_at=None) & (Q(date__lt=league.night()) | postponed)
-    cards = card_lists(league, only=due | Q(card__flagged=True) | Q(date__in=league.tonight()))
+    in_doubt = Q(card__flagged=True) | Q(card__status=CardStatus.PROVISIONAL, card__answer_by=None)
+    cards = card_lists(league, only=due | in_doubt | Q(date__in=league.tonight()))
     flagged = [*cards.flagged, *(card for card in cards.tonight if card.flagged)]
+    flagged += filter(left_unseen, cards.sent)
     proposals = Proposal.objects.current().filter(match__competition__season=season, declined=False)
     signings = season.registrations.filter(approved=False, left_on=None)
     return ToDo(
@@ -125,9 +129,13 @@ def _query(card: Card) -> Query:
         claim = f"say {theirs}" if differs else "dispute it"
         note = f": “{dispute.note}”" if dispute.note else "."
         reasons.insert(0, f"The card says {sheet.scores_seen}. {side} {claim}{note}")
+    if unseen := left_unseen(card):
+        silent = card.match.sides[1 - (card.sent_for or 0)]
+        reasons.append(f"{silent} have not confirmed it, nor seen what they were told:")
+        reasons += [notice.words for notice in unseen]
     is_open = card.sent_at and card.status != CardStatus.SETTLED
     breaches = eligibility.breaches(card, sheet.games) if is_open else []
-    return Query(card, reasons, breaches, version(card) if breaches else "")
+    return Query(card, reasons, breaches, version(card) if breaches else "", bool(unseen))
 
 
 # Asking a captain for a late card.

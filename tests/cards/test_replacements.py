@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from league.access.actors import HOST
 from league.cards import match_score
-from league.cards.confirmation import dispute_card
+from league.cards.confirmation import acknowledge_changes, dispute_card
 from league.cards.disagreements import choose, disagreements
 from league.cards.history import clear_card, history_of, put_back
 from league.cards.lineups import Choice, Place, name_player
@@ -120,24 +120,50 @@ def test_a_side_mends_its_own_entry_in_one_tap_from_any_of_its_links(night, numb
     assert told(night, night.away_captain) == []
 
 
-def test_a_change_is_still_shown_and_can_be_disputed_after_silence_has_confirmed_it(
-    night, monkeypatch
-):
-    home, away = night.home_captain, night.away_captain
+@pytest.fixture
+def on_day(night, monkeypatch):
+    """Red Lion A have overruled Crown B's game 1 and sent the card. Gives its status on a day."""
+    home, away, sent_at = night.home_captain, night.away_captain, timezone.now()
     tap(night, away, 1, GameResult(1))
     tap(night, home, 1, GameResult(0))
     pick(night, home, theirs=True)
     for number in range(2, 10):
         tap(night, home, number, GameResult(0))
+    monkeypatch.setattr(timezone, "now", lambda: sent_at)
     send_card(night.match, by=home)
-    next_week = timezone.now() + dt.timedelta(days=7)
-    monkeypatch.setattr(timezone, "now", lambda: next_week)
-    assert night.card.status_on(night.league.today()) == "confirmed"
-    page = words(signed_in(away).get(night.card.get_absolute_url()))
-    assert "Red Lion A changed game 1. Was: Crown B won the game." in page
-    assert "Dispute it" in page
-    dispute_card(night.match, {"darts": StatedScore((4, 1))}, "", by=away)
-    assert night.card.status_on(night.league.today()) == "disputed"
+    first = night.league.now().replace(hour=12)
+
+    def status(day):
+        monkeypatch.setattr(timezone, "now", lambda: first + dt.timedelta(day))
+        return night.card.status_on(night.league.today())
+
+    return status
+
+
+def test_silence_confirms_a_change_only_three_days_after_its_side_has_seen_it(night, on_day):
+    page = words(signed_in(night.home_captain).get(night.card.get_absolute_url()))
+    assert "Crown B have yet to see what was changed" in page
+    assert on_day(7) == "provisional"
+    [notice] = unseen(night.card, night.away_captain)
+    acknowledge_changes(night.match, notice.id, by=night.away_captain)
+    assert [on_day(10), on_day(11)] == ["provisional", "confirmed"]
+
+
+def test_a_change_that_stays_unseen_goes_to_the_secretary_who_can_let_it_stand(night, on_day):
+    secretary, desk = signed_in(night.secretary), f"/office/{night.league.slug}/"
+    change = "Red Lion A changed game 1. Was: Crown B won the game."
+    on_day(3)
+    assert change not in words(secretary.get(desk))
+    on_day(4)
+    assert change in words(secretary.get(desk))
+    secretary.post(f"{night.card.get_absolute_url()}forfeit/", {"stand": "changed"})
+    assert on_day(4) == "settled"
+    assert change not in words(secretary.get(desk))
+    page = words(signed_in(night.away_captain).get(night.card.get_absolute_url()))
+    assert change in page
+    assert "The result stands, as it was changed." in page
+    dispute_card(night.match, {"darts": StatedScore((4, 1))}, "", by=night.away_captain)
+    assert on_day(5) == "disputed"
 
 
 def test_two_sides_peg_one_game_and_each_undoes_its_own(night):

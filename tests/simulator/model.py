@@ -268,6 +268,7 @@ class Match:
     own_pub: bool | None = False  # the secretary chose its pub. None: before its sides were swapped
     card: Card = field(default_factory=Card)
     used: bool = False  # something has been entered, if only to be taken out again
+    contested: bool = False  # someone has chosen between two phones' entries
     imported: bool = False  # a sheet has given it a result at some time
     kept_games: list | None = None  # from before a change of rules
     request: object = None  # who has asked for which date

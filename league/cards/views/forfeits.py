@@ -19,6 +19,7 @@ from league.clubs.permissions import require_secretary
 from league.common.forms import OperationForm
 
 LET_STAND = "The result stands, in spite of the line-up."
+AS_CHANGED = "The result stands, as it was changed."
 
 
 class ForfeitForm(OperationForm):
@@ -63,7 +64,8 @@ def _page(request: HttpRequest, card: Card) -> HttpResponse:
         forfeits.undo_forfeit(match, chosen(request.POST, "undo"), by=by)
         return redirect(request.path)
     if "stand" in request.POST:
-        settle_card(match, LET_STAND, by=by)
+        reason = AS_CHANGED if request.POST["stand"] == "changed" else LET_STAND
+        settle_card(match, reason, by=by)
         return redirect("office", match.league.slug)
     sheet = CardSheet(card)
     found = breaches(card, sheet.games)

@@ -1,5 +1,6 @@
 """Filling in a card at every depth, with several phones, and what follows once it is sent."""
 
+import datetime as dt
 import io
 import re
 
@@ -8,6 +9,7 @@ from PIL import Image
 from tests.simulator import checks
 from tests.simulator.model import (
     AWAY,
+    DAYS_TO_CONFIRM,
     HOME,
     MARKER,
     SECRETARY,
@@ -397,6 +399,18 @@ def settle_disagreement(world, match, who, take):
     phone = open_card(world, match, who)
     expect(phone.page.offers(take=take), "An acknowledged entry is neither on the card nor held")
     phone.tap(take=take)
+    match.contested = True
+
+
+@checks.always
+def silence_confirms_no_unseen_change(world):
+    """While the answering side's card asks them to acknowledge a change, they have no deadline."""
+    for match in dict.fromkeys(each for each in world.touched if each.contested):
+        if match in world.matches and match.status(world.today) == "provisional":
+            if open_card(world, match, 1 - match.card.sent_by).page.offers(at="/seen/"):
+                match.card.answer_by = dt.date.max
+            elif match.card.answer_by == dt.date.max:
+                match.card.answer_by = world.today + DAYS_TO_CONFIRM
 
 
 def complete_legs(world, match, number, by):
@@ -441,6 +455,34 @@ def replace_the_other_sides_entry(world):
     expect(phone.page.offers(at="/seen/"), f"Game {number} was replaced, and its side is not told")
     if world.chance(0.5):
         phone.tap(at="/seen/")
+
+
+@step()
+def send_a_change_unseen(world):
+    match, first, number = pick_shared_card(world)
+    second, game = 1 - first, match.games[number]
+    tap_games(world, match, world.phone_of(match, first), first, [number])
+    other = 1 - match.card.played[number].winner
+    open_card(world, match, second, f"games/{number}/?pad=unplayed").tap(result=f"to-{other}")
+    settle_disagreement(world, match, second, "theirs")
+    record(match, number, conceded(game, other, second))
+    finish_and_send(world, match, second)
+    match.card.answer_by = dt.date.max
+
+
+@step(3, after="send_a_change_unseen")
+def look_at_an_unseen_change(world):
+    """Its side acknowledges it or, once they have had their time, the secretary lets it stand."""
+    match = pick_sent(world, ("provisional",), lambda match: match.card.answer_by == dt.date.max)
+    slate = world.office().page
+    stand = slate.offers("Let the result stand", at=f"/cards/{match.id}/forfeit/")
+    if match.stands and world.today > match.card.came_on + DAYS_TO_CONFIRM:
+        expect(stand, "A change that its side has never seen is not on the secretary's slate")
+    if stand and world.chance(0.5):
+        world.secretary.press(stand[0])
+        match.send(SECRETARY, world.today)
+    else:
+        open_card(world, match, 1 - match.card.sent_by).tap(at="/seen/")
 
 
 @step()
