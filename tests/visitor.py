@@ -5,7 +5,7 @@ from urllib.parse import urljoin
 
 from django.test import Client
 
-from league.office.setup import first_secretary_link
+from league.clubs.operations import first_secretary_link
 from tests.builders import words
 
 

@@ -1,4 +1,4 @@
-"""The addresses of a captain's pages, and of the secretary's typing of paper cards."""
+"""The addresses of a captain's pages, and of the secretary's pages for cards."""
 
 from django.urls import include, path
 
@@ -12,6 +12,7 @@ from league.cards.views import (
     offline,
     paper_cards,
     scores,
+    secretary,
     week,
 )
 
@@ -49,7 +50,9 @@ office_pages = [
     path("week/", week.week_of_cards, name="week-of-cards"),
     path("paper/", paper_cards.queue, name="paper-cards"),
     path("paper/<int:match_id>/", paper_cards.paper_card, name="paper-card"),
-    path("walkovers/", week.walkovers, name="walkovers"),
+    path("walkovers/", secretary.walkovers, name="walkovers"),
+    path("cards/", secretary.every_card, name="every-card"),
+    path("settings/limits/", secretary.limits, name="season-limits"),
 ]
 
 urlpatterns = [

@@ -17,7 +17,7 @@ from league.cards.queries import card_of
 from league.cards.scoreline import sent_scoreline
 from league.cards.totals import carded_games
 from league.cards.typed_scores import UNSAID, read_score, written
-from league.clubs.permissions import require_secretary
+from league.clubs.permissions import lock_as_secretary
 from league.common.errors import Refusal, sentence
 from league.fixtures.clashes import move_warnings
 from league.fixtures.forms import DayField
@@ -62,8 +62,7 @@ class WeekRefused(Refusal):
 @transaction.atomic
 def record_week(rows: Sequence[Typed], *, by: Actor) -> None:
     for league in {row.match.league for row in rows}:
-        league.lock()
-        require_secretary(by, league)
+        lock_as_secretary(by, league)
     faults = {}
     for row in rows:
         try:

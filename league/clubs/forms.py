@@ -1,6 +1,7 @@
-"""The forms for captains' and secretaries' links, and for a secretary's password."""
+"""The forms for a pub, a captain's number, confirming cards, links and passwords."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Collection, Iterable, Mapping
 from copy import copy
 from typing import Any
 
@@ -10,8 +11,9 @@ from django.core.exceptions import ValidationError
 from django.http import QueryDict
 
 from league.access.models import USERNAME_LENGTH, Account, plain_username
-from league.clubs.models import LINK_NAME_LENGTH, Role
-from league.common.forms import OperationForm
+from league.clubs.models import LINK_NAME_LENGTH, PHONE_LENGTH, League, Pub, Role, Team
+from league.clubs.operations import MOST_BOARDS
+from league.common.forms import CountField, OperationForm
 from league.common.names import NAME_LENGTH
 
 
@@ -94,3 +96,62 @@ class PasswordForm(SetPasswordForm, OperationForm):  # type: ignore[type-arg]
             raise ValidationError(taken)
         setattr(self.user, field, typed)
         return typed
+
+
+class ConfirmingForm(OperationForm):
+    days = CountField(
+        label="Days to confirm or dispute a card",
+        help_text="After that, saying nothing confirms it. Cards already sent keep their date.",
+        max_value=60,
+    )
+
+    def __init__(
+        self, league: League, data: Mapping[str, Any] | None, suggested: Collection[Team] = ()
+    ) -> None:
+        """The `suggested` teams are ticked too."""
+        super().__init__(data, initial={"days": league.days_to_confirm})
+        teams = {str(team.pk): team for team in league.teams.all()}
+        # Not a ModelMultipleChoiceField, which hands a number of any size to the database.
+        self.fields["paper_only"] = forms.TypedMultipleChoiceField(
+            choices=[(pk, team.name) for pk, team in teams.items()],
+            coerce=teams.__getitem__,
+            label="Teams that use only paper",
+            help_text="Their opponents are asked to let them sign on their phone.",
+            initial=[pk for pk, team in teams.items() if team.paper_only or team in suggested],
+            required=False,
+            widget=forms.CheckboxSelectMultiple,
+        )
+
+
+class ContactForm(OperationForm):
+    contact_name = forms.CharField(
+        label="Captain’s name (optional)", max_length=NAME_LENGTH, required=False
+    )
+    contact_phone = forms.CharField(
+        label="Captain’s mobile (optional)",
+        help_text="The secretary sees it. With a name above, so do the other teams’ captains.",
+        max_length=PHONE_LENGTH,
+        required=False,
+        widget=forms.TelInput({"autocomplete": "off"}),
+    )
+
+    def clean_contact_phone(self) -> str:
+        phone: str = self.cleaned_data["contact_phone"]
+        digits = re.sub("[^0-9]", "", phone)
+        if phone and not (re.fullmatch(r"\+?[0-9 ().-]+", phone) and 7 <= len(digits) <= 15):
+            raise forms.ValidationError("Type one number, like 07700 900123.")
+        return phone
+
+
+class PubForm(NameForm, forms.ModelForm):  # type: ignore[type-arg]
+    boards = CountField(
+        help_text="How many matches it can hold on one night.",
+        min_value=1,
+        max_value=MOST_BOARDS,
+    )
+
+    class Meta:
+        model = Pub
+        fields = ["name", "address", "boards"]
+        labels = {"address": "Address (optional)"}
+        help_texts = {"address": "Shown to visiting teams."}

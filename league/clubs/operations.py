@@ -1,5 +1,6 @@
-"""Creates leagues, pubs and teams, appoints people, and sets a secretary's password."""
+"""Creates leagues, pubs and teams, appoints people, and changes passwords and simple settings."""
 
+from collections.abc import Collection
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
@@ -8,7 +9,7 @@ from django.utils import timezone
 
 from league.access.actors import Actor, account_of
 from league.access.models import Account, plain_username
-from league.access.operations import new_account
+from league.access.operations import new_account, new_link
 from league.access.throttle import forget_attempts
 from league.clubs.models import ADDRESS_LENGTH, League, Pub, Role, Team
 from league.clubs.permissions import (
@@ -17,9 +18,11 @@ from league.clubs.permissions import (
     require_own,
     require_secretary,
 )
+from league.clubs.queries import has_real_league
 from league.common.errors import Refusal
 from league.common.names import checked_name, free_slug, tidy, unused_name
 
+FIRST_SECRETARY = "the first secretary"
 MOST_BOARDS = 20
 
 
@@ -102,3 +105,29 @@ def set_password(league: League, username: str, email: str, password: str, *, by
         account.refresh_from_db()
         raise Refusal("Someone else signs in with that name or e-mail address.") from error
     forget_attempts(account)
+
+
+@transaction.atomic
+def first_secretary_link(site: str) -> str | None:
+    """A link that signs in a new installation's first secretary.
+
+    It goes in the server's log, so it must not work for ever.
+    """
+    if has_real_league():
+        return None
+    return new_link(first_secretary(), site, single_use=True)
+
+
+def first_secretary() -> Account:
+    """One account however often the server starts, so all its links start one league at most."""
+    waiting = Account.objects.filter(name=FIRST_SECRETARY, may_start_league=True).first()
+    return waiting or new_account(FIRST_SECRETARY, may_start_league=True)
+
+
+@transaction.atomic
+def set_confirming(league: League, days: int, paper_only: Collection[Team], *, by: Actor) -> None:
+    lock_as_secretary(by, league)
+    league.days_to_confirm = days
+    league.save(update_fields=["days_to_confirm"])
+    league.teams.update(paper_only=False)
+    league.teams.filter(pk__in=[team.pk for team in paper_only]).update(paper_only=True)

@@ -1,4 +1,4 @@
-"""The addresses of the pages for links, secretaries and passwords."""
+"""The addresses of the pages for links, secretaries, passwords and confirming cards."""
 
 from django.urls import include, path
 
@@ -11,6 +11,7 @@ office_pages = [
     path("teams/<slug:team>/link/", views.new_link, name="captain-link"),
     path("secretaries/", views.secretaries, name="secretaries"),
     path("secretaries/<int:role_id>/", views.secretary, name="edit-secretary"),
+    path("confirming/", views.confirming, name="confirming"),
     path("password/", views.password, name="set-password"),
 ]
 

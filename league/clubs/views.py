@@ -1,4 +1,4 @@
-"""The secretary's pages for captains' links, other secretaries and their own password."""
+"""The secretary's pages for links, other secretaries, their password and confirming cards."""
 
 from typing import Any
 
@@ -21,10 +21,16 @@ from league.clubs.decorators import (
     saved,
     secretary_view,
 )
-from league.clubs.forms import KeepOrRevokeForm, LinkForm, PasswordForm, SecretaryForm
+from league.clubs.forms import (
+    ConfirmingForm,
+    KeepOrRevokeForm,
+    LinkForm,
+    PasswordForm,
+    SecretaryForm,
+)
 from league.clubs.links import Invitation, already_made, invite_captain, next_link_name, revoke_link
 from league.clubs.models import League, Role
-from league.clubs.operations import password_holder, set_password
+from league.clubs.operations import password_holder, set_confirming, set_password
 from league.clubs.queries import not_signed_in
 from league.common.http import qr_code
 
@@ -187,3 +193,15 @@ def password(request: HttpRequest, league: League) -> HttpResponse:
             "Keep your link too: it gets you back in if you forget the password.",
         )
     return office_page(request, league, "clubs/password.html", form=form)
+
+
+@form_page
+@secretary_view
+def confirming(request: HttpRequest, league: League) -> HttpResponse:
+    """The desk adds `?paper`, to tick the teams whose captains have not signed in."""
+    from_desk = "paper" in request.GET
+    form = ConfirmingForm(league, request.POST or None, not_signed_in(league) if from_desk else ())
+    if form.attempt(lambda: set_confirming(league, **form.cleaned_data, by=request.user)):
+        back = "office" if from_desk else "league-settings"
+        return saved(request, reverse(back, args=[league.slug]))
+    return office_page(request, league, "clubs/confirming.html", form=form)

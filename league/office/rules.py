@@ -13,7 +13,7 @@ from league.access.actors import Actor
 from league.cards.models import Card
 from league.cards.rule_changes import RuleChange
 from league.clubs.models import SetUp
-from league.clubs.permissions import require_secretary
+from league.clubs.permissions import lock_as_secretary, require_secretary
 from league.cups.formats import rulebook_for
 from league.cups.models import Cup
 from league.cups.operations import set_card
@@ -61,8 +61,7 @@ def keep_draft(
     season: Season, rulebook: Rulebook, competition: Competition | None = None, *, by: Actor
 ) -> None:
     """Store the draft, or delete it if it is the same as the saved rules."""
-    season.league.lock()
-    require_secretary(by, season.league)
+    lock_as_secretary(by, season.league)
     if cup_of(competition):
         rulebook = _card_only(rulebook.format)
     if rulebook == saved_rules(season, competition):

@@ -1,21 +1,18 @@
-"""Starts a league, steps through its set-up, and changes its settings."""
+"""Starts a league, steps through its set-up, and changes its name and match night."""
 
 import datetime as dt
-from collections.abc import Collection
 from typing import Any
 
 from django.db import transaction
 
 from league.access.actors import HOST, Actor, account_of
 from league.access.models import Account, RecoveryCode
-from league.access.operations import code_from, new_account, new_link, new_recovery_code
-from league.cards import secrecy
+from league.access.operations import code_from, new_recovery_code
 from league.cards.models import Card, delete_games
-from league.cards.operations import recheck_flagged_cards
-from league.clubs.models import League, SetUp, Team
+from league.clubs.models import League, SetUp
 from league.clubs.operations import create_league, password_holder
 from league.clubs.permissions import lock_as_secretary
-from league.clubs.queries import has_real_league, is_setting_up, only_the_demo
+from league.clubs.queries import is_setting_up, only_the_demo
 from league.common.errors import Refusal
 from league.common.names import unused_name
 from league.common.tokens import hash_secret
@@ -25,25 +22,7 @@ from league.seasons.models import Competition, Entrant, Season
 from league.seasons.operations import add_division, begin_change, create_season
 from league.seasons.presets import PRESETS
 
-FIRST_SECRETARY = "the first secretary"
 SUMMER = 5  # from May, a league that is being set up is for the coming winter
-
-
-@transaction.atomic
-def first_secretary_link(site: str) -> str | None:
-    """A link that signs in a new installation's first secretary.
-
-    For a new installation. It goes in the server's log, so it must not work for ever.
-    """
-    if has_real_league():
-        return None
-    return new_link(first_secretary(), site, single_use=True)
-
-
-def first_secretary() -> Account:
-    """One account however often the server starts, so all its links start one league at most."""
-    waiting = Account.objects.filter(name=FIRST_SECRETARY, may_start_league=True).first()
-    return waiting or new_account(FIRST_SECRETARY, may_start_league=True)
 
 
 def likely_season(today: dt.date) -> str:
@@ -140,9 +119,6 @@ def make_recovery_code(
     return new_recovery_code(account, secret)
 
 
-# Changing a league's details and its season's limits.
-
-
 @transaction.atomic
 def change_league(current: Season, name: str, season: str, *, by: Actor, **details: Any) -> None:
     """Change the league's details. Its addresses stay, so links already sent still work."""
@@ -163,25 +139,7 @@ def change_league(current: Season, name: str, season: str, *, by: Actor, **detai
     league.renew_token()
 
 
-@transaction.atomic
-def change_limits(season: Season, *, by: Actor, **limits: Any) -> None:
-    begin_change(season, by)
-    _update(season, **limits)
-    if "unseen_line_ups" in limits:
-        secrecy.follow_rules(season)
-    recheck_flagged_cards(season, by=by)
-
-
 def _update(row: League | Season | Competition, **values: Any) -> None:
     for field, value in values.items():
         setattr(row, field, value)
     row.save(update_fields=list(values))
-
-
-@transaction.atomic
-def set_confirming(league: League, days: int, paper_only: Collection[Team], *, by: Actor) -> None:
-    lock_as_secretary(by, league)
-    league.days_to_confirm = days
-    league.save(update_fields=["days_to_confirm"])
-    league.teams.update(paper_only=False)
-    league.teams.filter(pk__in=[team.pk for team in paper_only]).update(paper_only=True)

@@ -10,7 +10,7 @@ from itertools import combinations
 
 from django.utils import timezone
 
-from league.office.setup import first_secretary_link
+from league.clubs.operations import first_secretary_link
 
 PUBS = ["Anchor", "Bell", "Crown", "Dolphin", "Eagle", "Fox", "Globe"]
 DIVISIONS = {"Premier": [f"{pub} A" for pub in PUBS], "First": [f"{pub} B" for pub in PUBS]}

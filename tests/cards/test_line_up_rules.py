@@ -14,6 +14,7 @@ from league.cards import playing_order, signatures
 from league.cards.confirmation import confirm_card
 from league.cards.eligibility import breaches, not_qualified, warnings
 from league.cards.forfeits import forfeit, last_forfeit, undo_forfeit
+from league.cards.limits import change_limits
 from league.cards.lineups import (
     Choice,
     Place,
@@ -30,7 +31,6 @@ from league.clubs.models import Team
 from league.common.errors import Refusal
 from league.fixtures.models import Match
 from league.office.players import release_player
-from league.office.setup import change_limits
 from league.seasons.formats import Games, MatchFormat, Section
 from league.seasons.line_up_words import line_up_rules
 from league.seasons.models import Season

@@ -17,13 +17,13 @@ from league.cards.card_sheet import CardSheet
 from league.cards.disagreements import choose, disagreements
 from league.cards.handicaps import set_handicap
 from league.cards.history import clear_card, put_back
+from league.cards.limits import change_limits
 from league.cards.lineups import Choice, Place, draw_order, name_player, name_players, seated
 from league.cards.markers import become_marker, make_marker_code
 from league.cards.models import Absent, Fate, Naming, Side
 from league.cards.operations import record_walkover, send_card
 from league.cards.replacements import unseen
 from league.cards.sync import hand_in
-from league.office.setup import change_limits
 from league.play.log import UNDO, Submission
 from league.seasons.models import Handicap
 from league.sheets.downloads.sheets import sheets_of

@@ -5,10 +5,10 @@ import datetime as dt
 from league.access.actors import HOST
 from league.cards import signatures
 from league.cards.forfeits import forfeit
+from league.cards.limits import change_limits
 from league.cards.operations import record_result
 from league.nights.door import draw
 from league.office.players import transfer_player
-from league.office.setup import change_limits
 from scoring.match import StatedScore
 from tests.nights.evenings import on_boards, start_night, tap
 from tests.office.helpers import roll_over, seat

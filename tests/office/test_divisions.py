@@ -10,6 +10,7 @@ import pytest
 from django.core.management import call_command
 
 from league.cards.history import move_card, put_back
+from league.cards.limits import change_limits
 from league.cards.lineups import Place, name_players
 from league.cards.operations import open_card, record_game_entries, record_result
 from league.common.errors import Refusal
@@ -19,7 +20,6 @@ from league.cups.operations import Settings, create_cup
 from league.fixtures.clashes import coming_clashes, move_warnings
 from league.fixtures.models import Match
 from league.office.season_end import close_season
-from league.office.setup import change_limits
 from league.play.log import Submission
 from league.seasons.models import Competition, Entrant, Handicap
 from league.seasons.operations import sign_player

@@ -2,6 +2,7 @@ import pytest
 
 from league.access.actors import HOST
 from league.cards.handicaps import set_handicap
+from league.cards.limits import change_limits
 from league.cards.models import Appearance, Naming
 from league.cards.operations import open_card
 from league.clubs.models import Player
@@ -14,7 +15,6 @@ from league.nights.queries import Door
 from league.office.duplicates import likely_duplicates, merge_players, undo_merge
 from league.office.players import rename_player, transfer_player
 from league.office.season_end import delete_season, reopen_season, start_next_season
-from league.office.setup import change_limits
 from league.seasons.models import Entrant, Handicap, Registration
 from league.seasons.operations import register_player
 from tests.builders import words

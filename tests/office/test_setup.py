@@ -4,9 +4,10 @@ import pytest
 from django.test import Client
 
 from league.clubs.models import League, Team
+from league.clubs.operations import first_secretary_link
 from league.config import server
 from league.demo.models import Demo
-from league.office.setup import first_secretary_link, likely_season
+from league.office.setup import likely_season
 from league.seasons.presets import PRESETS
 from tests.builders import signed_in
 from tests.visitor import Visitor, founder

@@ -13,17 +13,11 @@ from league.cards.models import Card, Score
 from league.cards.operations import record_card_entry, record_result
 from league.clubs.operations import add_team
 from league.fixtures.drafts import publish_fixtures
+from league.fixtures.halves import Meeting, Pairing, Timetable, in_unfinished_halves
 from league.fixtures.models import Match
 from league.fixtures.values import Plan
 from league.office.models import Treatment
-from league.office.withdrawals import (
-    Meeting,
-    Pairing,
-    Timetable,
-    in_unfinished_halves,
-    reinstate_team,
-    withdraw_team,
-)
+from league.office.withdrawals import reinstate_team, withdraw_team
 from league.play.log import Submission
 from league.seasons.models import Entrant
 from league.seasons.operations import enter_team

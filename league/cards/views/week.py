@@ -1,4 +1,4 @@
-"""The secretary's pages for typing a week of match scores and giving walkovers."""
+"""The secretary's page for typing a week of match scores."""
 
 import datetime as dt
 import re
@@ -13,10 +13,8 @@ from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.utils.html import format_html
-from django.views.decorators.http import require_safe
 
-from league.cards.queries import card_of, lines_by_match
-from league.cards.scoreline import sent_scoreline
+from league.cards.queries import lines_by_match
 from league.cards.week import MatchRow, Slip, WeekRefused, record_week
 from league.clubs.decorators import office_page
 from league.fixtures.models import Match, MatchQuerySet, no_result
@@ -24,7 +22,6 @@ from league.seasons.decorators import season_view
 from league.seasons.models import Season
 
 WEEK = dt.timedelta(weeks=1)
-MOST_LATER = 100
 MOST_FIELDS = 900  # Django turns away a form with a thousand
 
 
@@ -195,20 +192,4 @@ def week_of_cards(request: HttpRequest, season: Season) -> HttpResponse:
         saved=saved if status == HTTPStatus.OK else [],
         faults=sum(bool(row.errors) for row in rows),
         **nearest,
-    )
-
-
-@require_safe
-@season_view
-def walkovers(request: HttpRequest, season: Season) -> HttpResponse:
-    matches = _matches(season).not_struck_out()
-    soon = Q(date__lte=season.league.today() + WEEK) | Q(date=None)
-    given = matches.filter(card__scores__absent__gt="", card__forfeited=False).distinct()
-    return office_page(
-        request,
-        season.league,
-        "cards/walkovers.html",
-        due=matches.filter(no_result() & soon),
-        later=matches.filter(no_result()).exclude(soon)[:MOST_LATER],
-        given=[(match, sent_scoreline(card_of(match)).absent) for match in given],
     )

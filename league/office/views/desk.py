@@ -1,16 +1,13 @@
-"""The secretary's desk, the list of every card, and the desk's own buttons."""
+"""The secretary's desk and its buttons."""
 
-from dataclasses import replace
 from itertools import groupby
 
-from django.core.paginator import Paginator
-from django.db.models import F, Prefetch, Q, prefetch_related_objects
+from django.db.models import Prefetch, prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from league.cards.queries import card_lists
 from league.clubs.decorators import locks_for_itself, office_page
 from league.clubs.models import Team
 from league.common.http import public_address
@@ -23,7 +20,6 @@ from league.seasons.models import Season
 from league.transfer.league_file import is_download_due
 
 MOST_OVERDUE = 12
-SENT_A_PAGE = 100
 
 
 def _nudge(request: HttpRequest, match: Match, team: Team) -> Nudge:
@@ -50,31 +46,6 @@ def office(request: HttpRequest, season: Season) -> HttpResponse:
         download_is_due=is_download_due(season.league),
         nights=nights,
         older=todo.overdue[:-MOST_OVERDUE],
-    )
-
-
-@require_safe
-@season_view
-def every_card(request: HttpRequest, season: Season) -> HttpResponse:
-    """Every card that is to come or needs something, and one page of the rest, latest first."""
-    league = season.league
-    unflagged = Match.objects.not_struck_out().filter(
-        competition__season=season,
-        competition__one_night=False,
-        card__sent_at__isnull=False,
-        card__flagged=False,
-    )
-    filed = unflagged.exclude(date__in=league.tonight()).values_list("pk", flat=True)
-    latest_first = filed.order_by(F("date").desc(nulls_first=True), "-pk")
-    sent = Paginator(latest_first, SENT_A_PAGE).get_page(request.GET.get("page"))
-    cards = card_lists(league, only=~Q(pk__in=filed) | Q(pk__in=list(sent)))
-    return office_page(
-        request,
-        league,
-        "office/desk/cards.html",
-        cards=replace(cards, sent=[]) if sent.has_other_pages() else cards,
-        sent=sent,
-        page_of_cards=cards.sent,
     )
 
 

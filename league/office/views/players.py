@@ -15,7 +15,7 @@ from league.common.forms import OperationForm
 from league.common.names import is_found_by
 from league.office import duplicates, records
 from league.office.duplicates import likely_duplicates, tell_apart
-from league.office.forms import EraseForm, NamesForm, RenameForm, TransferForm
+from league.office.forms.players import EraseForm, NamesForm, RenameForm, TransferForm
 from league.office.players import (
     add_players,
     approve_player,

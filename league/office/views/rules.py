@@ -16,7 +16,7 @@ from league.clubs.queries import is_setting_up
 from league.common.errors import Refusal
 from league.cups.models import Cup
 from league.office import rules, setup
-from league.office.forms import OWN_CARD, PresetForm
+from league.office.forms.setup import OWN_CARD, PresetForm
 from league.seasons import rulebook_edits, rulebook_words
 from league.seasons.decorators import season_view
 from league.seasons.formats import Games

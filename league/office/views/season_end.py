@@ -9,7 +9,7 @@ from django.urls import reverse
 from league.clubs.decorators import form_page, office_page, posted, saved, secretary_view
 from league.clubs.models import League
 from league.common.forms import OperationForm
-from league.office.forms import NextSeasonForm
+from league.office.forms.season_end import NextSeasonForm
 from league.office.season_end import (
     can_take_back,
     close_season,

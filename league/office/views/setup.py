@@ -1,4 +1,4 @@
-"""The set-up's steps: the league's name, its format, its teams and the recovery code."""
+"""The set-up's steps, from the league's name to the recovery code, and the league's settings."""
 
 import csv
 import io
@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from django.conf import settings
 from django.core.exceptions import PermissionDenied
+from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -20,7 +21,7 @@ from league.access.operations import secret_for_form
 from league.access.sessions import sign_phone_in
 from league.clubs.decorators import form_page, office_page, saved
 from league.clubs.models import League
-from league.clubs.operations import password_holder
+from league.clubs.operations import first_secretary, password_holder
 from league.clubs.permissions import may_start_league
 from league.clubs.queries import is_setting_up, may_start_from_demo, only_the_demo
 from league.common.http import public_address
@@ -28,7 +29,7 @@ from league.common.names import name_key
 from league.common.tokens import digest
 from league.fixtures.queries import has_fixtures
 from league.office import setup
-from league.office.forms import NewCodeForm, StartLeagueForm, TeamsForm
+from league.office.forms.setup import LeagueForm, NewCodeForm, StartLeagueForm, TeamsForm
 from league.office.setup import make_recovery_code
 from league.seasons.decorators import season_view
 from league.seasons.models import Entrant, Season
@@ -49,7 +50,7 @@ def start(request: HttpRequest) -> HttpResponse:
 
     def begin() -> League:
         # Never the demo's own account, which anybody can sign in to.
-        founder = invited or setup.first_secretary()
+        founder = invited or first_secretary()
         league = setup.start_league(**form.cleaned_data, by=founder)
         sign_phone_in(request, founder)
         return league
@@ -156,3 +157,19 @@ def recovery_code(request: HttpRequest, season: Season) -> HttpResponse:
         old=old,
         last_step=last_step,
     )
+
+
+@season_view
+def league_settings(request: HttpRequest, season: Season) -> HttpResponse:
+    divisions = season.divisions().annotate(teams=Count("entrants")).order_by("pk")
+    return office_page(request, season.league, "office/setup/settings.html", divisions=divisions)
+
+
+@season_view
+def league_details(request: HttpRequest, season: Season) -> HttpResponse:
+    form = LeagueForm(request.POST or None, season)
+    if form.attempt(lambda: setup.change_league(season, **form.cleaned_data, by=request.user)):
+        if "carry-on" in request.POST:
+            return redirect("set-up", season.league.slug)
+        return saved(request, reverse("league-settings", args=[season.league.slug]))
+    return office_page(request, season.league, "office/setup/details.html", form=form)

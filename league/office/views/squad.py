@@ -14,12 +14,13 @@ from django.views.decorators.cache import never_cache
 
 from league.cards import availability
 from league.clubs.decorators import chosen, form_page, save_once
+from league.clubs.forms import ContactForm
 from league.clubs.models import Team
 from league.clubs.permissions import role_of
 from league.common.forms import OperationForm
 from league.common.http import public_address
 from league.office import squad
-from league.office.forms import ContactForm, PlayerNameForm
+from league.office.forms.players import PlayerNameForm
 from league.seasons.models import Registration, Season
 
 UNDO_LASTS = dt.timedelta(minutes=30)

@@ -9,17 +9,17 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 
 from league.clubs.decorators import chosen, form_page, office_page, posted, saved, secretary_view
-from league.clubs.forms import NameForm
+from league.clubs.forms import NameForm, PubForm
 from league.clubs.models import League
 from league.clubs.queries import is_setting_up
 from league.common.forms import OperationForm
 from league.office import teams as operations
-from league.office.forms import (
+from league.office.divisions import change_division, delete_division, enter_players, remove_players
+from league.office.forms.teams import (
     DivisionForm,
     EditPubForm,
     EditTeamForm,
     EntriesForm,
-    PubForm,
     TeamForm,
 )
 from league.office.pubs import change_pub, create_pub, delete_pub, has_past, why_pub_stays
@@ -102,9 +102,7 @@ def edit_division(request: HttpRequest, season: Season, division_id: int) -> Htt
         details = {
             name: form.cleaned_data[name] for name in ("name", "promoted", "relegated", "meetings")
         }
-        operations.change_division(
-            found, **details, arrangements=form.arrangements(), by=request.user
-        )
+        change_division(found, **details, arrangements=form.arrangements(), by=request.user)
 
     if form.attempt(save):
         has_more_to_do = found.of_players or _is_off_its_night(found)
@@ -112,14 +110,14 @@ def edit_division(request: HttpRequest, season: Season, division_id: int) -> Htt
     found.refresh_from_db()  # as it was, if a change was refused
     entries = EntriesForm(found, posted(request, "enter"))
     if entries.attempt(
-        lambda: operations.enter_players(found, entries.cleaned_data["names"], by=request.user)
+        lambda: enter_players(found, entries.cleaned_data["names"], by=request.user)
     ):
         return saved(request, request.path)
     if "remove" in request.POST:
-        operations.remove_players(found, chosen(request.POST, "remove"), by=request.user)
+        remove_players(found, chosen(request.POST, "remove"), by=request.user)
         return saved(request, request.path)
     deleting = OperationForm(posted(request, "delete"))
-    if deleting.attempt(lambda: operations.delete_division(found, by=request.user)):
+    if deleting.attempt(lambda: delete_division(found, by=request.user)):
         return saved(request, listing, "Deleted.")
     players = found.entrants.filter(team=None).select_related("player", "partner")
     return office_page(

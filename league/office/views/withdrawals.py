@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 from league.clubs.decorators import locks_for_itself, office_page, save_once
 from league.cups.queries import abandoned_ties
 from league.fixtures.forms import LinesForm
-from league.office.forms import WithdrawalForm
+from league.office.forms.teams import WithdrawalForm
 from league.office.withdrawals import Outcome, outcome_of, reinstate_team, withdraw_team
 from league.seasons.decorators import season_view
 from league.seasons.models import Entrant, Season

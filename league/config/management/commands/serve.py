@@ -10,6 +10,7 @@ from django.core.management import CommandParser, call_command
 from django.db import connection
 
 from league.access.operations import new_link
+from league.clubs.operations import first_secretary_link
 from league.clubs.queries import demo_league, has_real_league
 from league.common.commands import ChipoutCommand, setting_up
 from league.common.errors import Refusal
@@ -17,7 +18,6 @@ from league.common.outages import known_damage
 from league.config import server, workers
 from league.demo.seed import build_demo
 from league.demo.tonight import ROLES, demo_account
-from league.office.setup import first_secretary_link
 from league.scorer.operations import delete_idle_games
 from league.transfer.sqlite import check_live
 

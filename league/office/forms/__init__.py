@@ -1,0 +1,1 @@
+"""The office's forms, in a file for each group of pages."""
