@@ -165,17 +165,18 @@ def other_pads(sheet: ScoreSheet, shown: Pad | None) -> list[tuple[str, str]]:
         return [(quick.name, "Score it without the moves")]
     if isinstance(shown, VisitPad):
         return [(quick.name, quick.offer)]
-    deeper = VisitPad if score.chalkboard else MovePad if score.offer else None
+    deeper = VisitPad if score.chalkboard else MovePad if score.takes_moves else None
     return [(deeper.name, deeper.offer)] if deeper else []
 
 
 def asides(sheet: ScoreSheet, shown: Pad | None) -> list[tuple[str, str]]:
     """Returns the names and words of the pads to list under "More"."""
-    can_take_back = bool(sheet.score.offer and sheet.score.offer.take_back)
 
     def is_offered(kind: type[Pad]) -> bool:
         if kind is MisplayPad:
-            return isinstance(shown, MovePad) or (isinstance(shown, LeftPad) and can_take_back)
+            if isinstance(shown, LeftPad):
+                return bool(sheet.score.offer and sheet.score.offer.take_back)
+            return isinstance(shown, MovePad)
         if kind is LegWinnerPad:
             return shown is not None and sheet.terms.legs > 1 and quick_pad(sheet) is not kind
         if kind is UnplayedPad:

@@ -1,15 +1,12 @@
 """Finds the season that a public page or file asks for, and serves it by version."""
 
 from collections.abc import Callable, Iterable, Iterator
-from http import HTTPStatus
 from typing import Any, NamedTuple
 
-from django.conf import settings
 from django.core.cache import cache
 from django.db import connection
 from django.db.models import BigIntegerField
 from django.http import Http404, HttpRequest, HttpResponse
-from django.utils import timezone
 
 from league.common.versions import KEEP_SECONDS, live_file, live_page, version_of
 from league.seasons.models import Season
@@ -19,7 +16,6 @@ from league.tables.standings import Standings, standings
 
 Context = dict[str, Any]
 Tokens = tuple[str, str | None]  # a league's, and one of its cards'
-MOST_REPEATED = 1000
 DEFAULTS = {"by_division": False, "of_team": False, "tab_query": ""}  # for the shared templates
 
 # Every open page asks this every few seconds, and the ORM would take longer than the database.
@@ -98,55 +94,13 @@ def season_page(
     return live_page(request, template, versions, lambda: common | context())
 
 
-# On a match night, most requests are the same few polls of a table or a match.
-
-
 def repeatable(
     response: HttpResponse, season: Season, match_id: int = 0, card_token: str | None = None
 ) -> HttpResponse:
-    """Mark a page that depends only on its address, the date, and these tokens."""
-    league = season.league
-    vars(response)["made_from"] = (league.slug, match_id), (league.token, card_token)
+    """Mark, for `middleware.repeat_polls`, a page that only the date and these tokens change."""
+    slug, tokens = season.league.slug, (season.league.token, card_token)
+    vars(response)["still_holds"] = lambda: _tokens(slug, match_id) == tokens
     return response
-
-
-def repeat_polls(
-    get_response: Callable[[HttpRequest], HttpResponse],
-) -> Callable[[HttpRequest], HttpResponse]:
-    """Middleware: give a visitor's poll the answer that the same one had, if its tokens still hold.
-
-    It comes first, so that a repeat costs one query and skips the other middleware and the view.
-    """
-    answers: dict[object, HttpResponse] = {}
-
-    def middleware(request: HttpRequest) -> HttpResponse:
-        if not _is_visitors_poll(request):
-            return get_response(request)
-        # A league's day and night both end on the minute.
-        minute = timezone.now().replace(second=0, microsecond=0)
-        key = minute, request.META.get("HTTP_HOST"), request.path, request.META["QUERY_STRING"]
-        if last := answers.get(key):
-            subject, tokens = vars(last)["made_from"]
-            if _tokens(*subject) == tokens:
-                return HttpResponse(last.content, status=last.status_code, headers=last.headers)
-        response = get_response(request)
-        if "made_from" in vars(response) and response.status_code != HTTPStatus.NOT_MODIFIED:
-            if len(answers) >= MOST_REPEATED:
-                answers.clear()
-            answers[key] = response
-        return response
-
-    return middleware
-
-
-def _is_visitors_poll(request: HttpRequest) -> bool:
-    asked = request.META
-    return (
-        request.method == "GET"
-        and asked.get("HTTP_HX_REQUEST") == "true"
-        and "gzip" in asked.get("HTTP_ACCEPT_ENCODING", "")
-        and settings.SESSION_COOKIE_NAME not in asked.get("HTTP_COOKIE", "")
-    )
 
 
 # Serves a season's feeds, pictures and downloads, and reads which part of it was asked for.

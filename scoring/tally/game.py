@@ -34,6 +34,7 @@ class GameScore:
     due: int = 0  # the side whose turn is likely next, or whose turn it is to start at darts
     by_moves: bool = False  # the latest play was entered as moves
     unplayed: bool = False  # conceded or, with no winner, void
+    takes_moves: bool = False  # it has an `offer`
     _offer: Callable[[], Offer | None] | None = field(default=None, repr=False, compare=False)
 
     @property
@@ -138,6 +139,7 @@ class _Tally:
             due=self.due,
             by_moves=self.by_moves,
             unplayed=self.result is not None and self.result.unplayed and not decided,
+            takes_moves=isinstance(in_play, LegPlay) and in_play.takes_moves,
             _offer=in_play.offer if isinstance(in_play, LegPlay) else None,
         )
 

@@ -73,8 +73,14 @@ class LegPlay:
 
     def offer(self) -> Offer | None:
         """Returns the moves that can be tapped, or None in a hand begun by quick entry."""
-        leg = self._ready_for_moves() if self.rules.scorekeeping.taps_moves else None
+        leg = self._ready_for_moves() if self.takes_moves else None
         return offer(self.number, self.refereed, leg) if leg else None
+
+    @property
+    def takes_moves(self) -> bool:
+        """Whether there is an `offer`, without the work of making it."""
+        mid_hand = self.quick.in_a_hand and not self.is_refereed
+        return self.rules.scorekeeping.taps_moves and not mid_hand
 
     @property
     def is_refereed(self) -> bool:
