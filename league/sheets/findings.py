@@ -4,14 +4,14 @@ A fault or an open question stops the import. A warning does not. Every reading 
 mend, such as what a column means, is a question too: one whose answer is assumed.
 """
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, NamedTuple, Self
 
 from league.common.errors import Refusal
+from league.common.tokens import digest
 from scoring.words import counted, listed
 
 MOST_SHOWN = 100
@@ -21,7 +21,7 @@ LEAVE = "leave"  # the answer that leaves something out
 
 def code_of(key: str) -> str:
     """A question's short name, for a form's field and for `--answer`."""
-    return hashlib.sha256(key.encode()).hexdigest()[:8]
+    return digest(key)[:8]
 
 
 @dataclass(frozen=True)
@@ -61,6 +61,9 @@ class Choices:
     def from_data(cls, data: Mapping[str, Any]) -> Self:
         return cls(**{one.name: data[one.name] for one in fields(cls) if one.name in data})
 
+    def after(self, remembered: Mapping[str, str]) -> Self:
+        return replace(self, lasting={**remembered, **self.lasting})
+
     def given(self, key: str) -> str | None:
         if self.by_code and (answer := self.by_code.get(code_of(key))):
             return answer
@@ -92,6 +95,10 @@ class Misfit(Refusal):
     """The sheet and the season's rules disagree, and either may be the one to change."""
 
 
+class Unanswered(Exception):
+    """A row can go no further until a question about it is answered."""
+
+
 @dataclass
 class Findings:
     """Gathered rather than raised, so that one run names every bad row."""
@@ -100,7 +107,7 @@ class Findings:
     source: str = ""
     sheet: str = ""
     faults: list[Finding] = field(default_factory=list)
-    misfits: list[Finding] = field(default_factory=list)  # some of the faults
+    misfits: list[Misfit] = field(default_factory=list)  # some of the faults
     warnings: list[Finding] = field(default_factory=list)
     left_out: list[Finding] = field(default_factory=list)  # whatever is not worth a warning
     asked: dict[str, Asked] = field(default_factory=dict)
@@ -137,14 +144,25 @@ class Findings:
             self.asked[question.key] = Asked(self._place(line, ""), question, answer)
         return answer
 
+    def settle(self, line: int, question: Question) -> str:
+        """Like `ask`, but with no answer it leaves the `at` block that it is in."""
+        if (answer := self.ask(line, question)) is None:
+            raise Unanswered
+        return answer
+
     @contextmanager
     def at(self, line: int) -> Iterator[None]:
         """Note a refusal as a fault of this line, and carry on after the block."""
         try:
-            yield
+            with suppress(Unanswered):
+                yield
         except Refusal as refusal:
             self.fault(line, str(refusal))
-            self.misfits += self.faults[-1:] * isinstance(refusal, Misfit)
+            self.misfits += [refusal] if isinstance(refusal, Misfit) else []
+
+    @property
+    def is_blocked(self) -> bool:
+        return bool(self.faults) or any(one.answer is None for one in self.asked.values())
 
     def obstacles(self) -> list[Finding]:
         waiting = [one for one in self.asked.values() if one.answer is None]

@@ -3,8 +3,7 @@
 import datetime as dt
 from collections import defaultdict
 from copy import deepcopy
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from django import forms
 from django.http import QueryDict
@@ -14,7 +13,7 @@ from league.common.forms import OperationForm
 from league.common.names import NAME_LENGTH, tidy
 from league.fixtures.forms import DayField
 from league.sheets.findings import LEAVE, Asked, Choices, where
-from league.sheets.operations import Preview
+from league.sheets.match.planner import Planner
 from league.sheets.parse.blocks import ROLES, Block, Fate, row_question
 from league.sheets.parse.files import MOST_BYTES, File, Sheet
 from league.sheets.parse.headings import Kind
@@ -59,22 +58,19 @@ class UploadForm(OperationForm):
         return File(PASTED, self.cleaned_data["pasted"].encode(errors="replace"))
 
 
-class BlockFields:
-    def __init__(self, block: Block) -> None:
-        self.block = block
-        self.settings: list[forms.BoundField] = []  # what it holds, its table, game and division
-        self.columns: list[forms.BoundField] = []
-        self.meanings: list[tuple[str, str]] = []  # each column's heading, and what it was read as
-        self.is_unread = block.kind != Kind.NOTHING and not (block.matches or block.entries)
+class BlockView(NamedTuple):
+    block: Block
+    settings: list[forms.BoundField]  # what it holds, and its table, game and division
+    columns: list[forms.BoundField]
+    meanings: list[tuple[str, str]]  # each column's heading, and what it was read as
 
 
-@dataclass(frozen=True)
-class SheetView:
+class SheetView(NamedTuple):
     sheet: Sheet
     letters: list[str]
     rows: list[tuple[int, list[Cell], bool]]  # each with its line, and whether it is at fault
     rows_not_shown: int
-    blocks: list[BlockFields]
+    blocks: list[BlockView]
     line: forms.BoundField
     role: forms.BoundField
 
@@ -82,27 +78,24 @@ class SheetView:
 class PreviewForm(OperationForm):
     """Every question about a file, open or not. Only the answers that were changed are kept."""
 
-    def __init__(self, preview: Preview, data: QueryDict | None = None) -> None:
+    def __init__(self, preview: Planner, data: QueryDict | None = None) -> None:
         super().__init__(data)
-        self.preview, self.is_amended = preview, False
+        self.reading, self.findings, self.is_amended = preview.reading, preview.plan.findings, False
         self.asked: dict[str, Asked] = {}  # by field
-        every = sorted(preview.plan.findings.asked.values(), key=lambda one: one.place)
-        self.open = [self._ask(one) for one in [a for a in every if a.answer is None][:MOST_ASKED]]
-        settled = [one for one in every if one.answer is not None]
-        loose = [one for one in settled if one.question.block is None]
-        self.answered = [self._ask(one) for one in loose[: 2 * MOST_ASKED]]
-        by_block = defaultdict(list)
-        for one in settled:
-            by_block[one.question.block].append(one)
-        self.sheets = [self._sheet(at, by_block) for at in range(len(preview.reading.sheets))]
-        blocks = preview.reading.blocks
-        if any(one.kind == Kind.TOTALS and "up to" not in one.columns for one in blocks):
+        self.settled: dict[int | None, list[Asked]] = defaultdict(list)  # by block
+        waiting: list[Asked] = []
+        for one in sorted(self.findings.asked.values(), key=lambda one: one.place):
+            (waiting if one.answer is None else self.settled[one.question.block]).append(one)
+        self.open = list(map(self._ask, waiting[:MOST_ASKED]))
+        self.answered = list(map(self._ask, self.settled[None][: 2 * MOST_ASKED]))
+        self.sheets = [self._sheet(*each) for each in enumerate(self.reading.sheets)]
+        if any(b.kind == Kind.TOTALS and "up to" not in b.columns for b in self.reading.blocks):
             yesterday = preview.plan.season.league.today() - dt.timedelta(days=1)
             self.fields["up_to"] = DayField(
                 required=False,
                 label="The totals count matches up to",
                 help_text="Later results are added to them.",
-                initial=preview.choices.up_to or yesterday,
+                initial=self.findings.choices.up_to or yesterday,
             )
 
     def _ask(self, asked: Asked, help_text: str = "") -> forms.BoundField:
@@ -124,13 +117,11 @@ class PreviewForm(OperationForm):
         self.asked[name] = asked
         return self[name]
 
-    def _sheet(self, number: int, by_block: dict[int | None, list[Asked]]) -> SheetView:
-        reading, findings = self.preview.reading, self.preview.plan.findings
-        sheet = reading.sheets[number]
-        bad = {one.line for one in findings.obstacles() if one.sheet == sheet.name}
-        bad -= {one.place.line for one in findings.asked.values() if one.question.block is not None}
+    def _sheet(self, number: int, sheet: Sheet) -> SheetView:
+        bad = {one.line for one in self.findings.obstacles() if one.sheet == sheet.name}
+        bad -= {a.place.line for a in self.findings.asked.values() if a.question.block is not None}
         rows: list[tuple[int, list[Cell], bool]] = []
-        for line, cells in reading.marked(sheet):
+        for line, cells in self.reading.marked(sheet):
             fates = {cell.fate for cell in cells}
             is_plain = Fate.USED in fates and Fate.PARTLY not in fates and line not in bad
             if len(rows) < (FIRST_ROWS_SHOWN if is_plain else MOST_ROWS_SHOWN):
@@ -138,27 +129,17 @@ class PreviewForm(OperationForm):
         width = max((at + 1 for row in rows for at, c in enumerate(row[1]) if c.text), default=0)
         for _, cells, _ in rows:
             cells[:] = (cells + [Cell("", "")] * width)[:width]
-        self.fields[f"line-{number}"] = forms.IntegerField(label="Line", required=False)
-        self.fields[f"role-{number}"] = forms.ChoiceField(
-            label="What it is", choices=ROLES, required=False
-        )
-        return SheetView(
-            sheet,
-            [get_column_letter(at + 1) for at in range(width)],
-            rows,
-            len(sheet.rows) - len(rows),
-            [
-                self._block(one, by_block[one.number])
-                for one in reading.blocks
-                if one.sheet is sheet
-            ],
-            self[f"line-{number}"],
-            self[f"role-{number}"],
-        )
+        which, role = f"line-{number}", f"role-{number}"
+        self.fields[which] = forms.IntegerField(label="Line", required=False)
+        self.fields[role] = forms.ChoiceField(label="What it is", choices=ROLES, required=False)
+        letters = [get_column_letter(at + 1) for at in range(width)]
+        blocks = [self._block(one) for one in self.reading.blocks if one.sheet is sheet]
+        mending = self[which], self[role]
+        return SheetView(sheet, letters, rows, len(sheet.rows) - len(rows), blocks, *mending)
 
-    def _block(self, block: Block, asked: list[Asked]) -> BlockFields:
-        shown, kind = BlockFields(block), block.kind_question().key
-        for one in sorted(asked, key=lambda one: one.question.key != kind):
+    def _block(self, block: Block) -> BlockView:
+        shown, kind = BlockView(block, [], [], []), block.kind_question().key
+        for one in sorted(self.settled[block.number], key=lambda one: one.question.key != kind):
             question, has_room = one.question, len(self.fields) < MOST_FIELDS
             if question.column is not None:
                 shown.meanings.append((question.text, question.options[one.answer or LEAVE]))
@@ -180,7 +161,7 @@ class PreviewForm(OperationForm):
 
     def chosen(self) -> Choices:
         """The choices so far, with these answers."""
-        choices, data = deepcopy(self.preview.choices), self.cleaned_data
+        choices, data = deepcopy(self.findings.choices), self.cleaned_data
         changed = {
             name: asked.question
             for name, asked in self.asked.items()
@@ -201,7 +182,7 @@ class PreviewForm(OperationForm):
         for view in self.sheets:
             if row := view.sheet.lines.get(data[view.line.name]):
                 choices.answer(row_question(view.sheet, row), data[view.role.name])
-        self.is_amended = choices != self.preview.choices
+        self.is_amended = choices != self.findings.choices
         if "up_to" in self.changed_data and data["up_to"]:
             choices.up_to = data["up_to"].isoformat()
         return choices

@@ -1,12 +1,16 @@
+from collections import defaultdict
+from typing import NamedTuple
+
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
-from django.db.models import Exists, OuterRef, Subquery
+from django.db.models import Exists, OuterRef, Q, Subquery
 from django.urls import reverse
 
-from league.cards.models import IMPORTED, Card, CardEntry, CardGame, Signature
+from league.cards.models import IMPORTED, Card, CardEntry, CardGame, Photo, Signature
 from league.fixtures.models import Match
 from league.play.models import Entry
 from league.seasons.models import Season
+from league.sheets.parse.files import File
 
 FILE_NAME_LENGTH = 100
 # The secretary's signature carries `IMPORTED` or one of these, and a card's history shows it.
@@ -39,6 +43,10 @@ class Import(models.Model):
         return reverse("import-preview", args=[self.season.league.slug, self.pk])
 
     @property
+    def file(self) -> File:
+        return File(self.name, bytes(self.data))
+
+    @property
     def is_latest(self) -> bool:
         """A later import may rest on this one, so they are undone in turn."""
         return in_force(self.season).values_list("pk", flat=True).first() == self.pk
@@ -47,6 +55,11 @@ class Import(models.Model):
 def in_force(season: Season) -> models.QuerySet[Import]:
     """The imports that were saved and not undone, latest first."""
     return season.imports.filter(saved_at__isnull=False, undone_at=None)
+
+
+def remembered(season: Season) -> dict[str, str]:
+    """The lasting answers, as they were at the last import."""
+    return in_force(season).values_list("choices__lasting", flat=True).first() or {}
 
 
 def matches_imported(season: Season) -> tuple[list[set[int]], set[int]]:
@@ -59,16 +72,46 @@ def matches_imported(season: Season) -> tuple[list[set[int]], set[int]]:
     return lists, added
 
 
-def imported_cards(season: Season) -> models.QuerySet[Card]:
-    """Those on which an import had the last word: nobody has signed or written since."""
-    last = Signature.objects.filter(card=OuterRef("pk")).order_by("-pk")
-    since = {"created_at__gt": OuterRef("signed_at")}
-    lines = CardGame.objects.filter(card=OuterRef(OuterRef("pk"))).values("game")
-    return (
-        Card.objects.filter(match__competition__season=season)
-        .alias(note=Subquery(last.values("note")[:1]), side=Subquery(last.values("side")[:1]))
-        .annotate(signed_at=Subquery(last.values("created_at")[:1]))
-        .filter(note__in=(IMPORTED, BACK_TO_IMPORTED), side__isnull=True)
-        .exclude(Exists(CardEntry.objects.filter(card=OuterRef("pk"), **since)))
-        .exclude(Exists(Entry.objects.filter(game__in=lines, **since)))
+class CardFacts(NamedTuple):
+    """What an import needs to know of a stored card, to tell whether it may change it."""
+
+    exists: bool = False
+    imported: bool = False  # an import had the last word on it
+    is_started: bool = False
+    is_sent: bool = False
+    has_lines: bool = False
+    has_games: bool = False  # some of its lines are filled in
+    has_photo: bool = False
+    is_signed: bool = False  # by a person, at some time
+
+    @property
+    def by_hand(self) -> bool:
+        return self.is_started and not self.imported
+
+    @property
+    def is_disposable(self) -> bool:
+        return not (self.by_hand or self.has_photo or self.is_signed)
+
+
+def card_facts(season: Season) -> defaultdict[int, CardFacts]:
+    """By match."""
+    own = {"card": OuterRef("pk")}
+    lines, signed = CardGame.objects.filter(**own), Signature.objects.filter(**own)
+    last, since = signed.order_by("-pk"), {"created_at__gt": OuterRef("signed_at")}
+    games = CardGame.objects.filter(card=OuterRef(OuterRef("pk"))).values("game")
+    cards = Card.objects.filter(match__competition__season=season).alias(
+        note=Subquery(last.values("note")[:1]), side=Subquery(last.values("side")[:1])
     )
+    facts = cards.annotate(signed_at=Subquery(last.values("created_at")[:1])).values_list(
+        "pk",
+        Q(note__in=(IMPORTED, BACK_TO_IMPORTED), side__isnull=True)
+        & ~Exists(CardEntry.objects.filter(**own, **since))
+        & ~Exists(Entry.objects.filter(game__in=games, **since)),
+        "started",
+        "sent_at",
+        Exists(lines),
+        Exists(lines.exclude(game__depth="")),
+        Exists(Photo.objects.filter(**own)),
+        Exists(signed.exclude(note__in=IMPORT_NOTES)),
+    )
+    return defaultdict(CardFacts, {pk: CardFacts(True, *map(bool, rest)) for pk, *rest in facts})

@@ -8,9 +8,10 @@ from django.db import transaction
 from league.access.actors import Actor
 from league.seasons.models import Season
 from league.seasons.operations import begin_change
-from league.sheets.apply.save import save_plan
+from league.sheets.apply import save_plan
 from league.sheets.findings import Choices, Findings
 from league.sheets.match.plan import Plan
+from league.sheets.match.roster import Roster
 from league.sheets.parse.blocks import cut
 from league.sheets.parse.cells import DateReader
 from league.sheets.parse.columns import identify
@@ -48,8 +49,9 @@ def add_teams(season: Season, rows: Sequence[TeamRow], *, by: Actor) -> None:
     """Make whatever pubs, teams, divisions and entrants are missing. A repeat changes nothing."""
     begin_change(season, by)
     plan = Plan(season, Findings(source=SOURCE))
+    roster = Roster(plan)
     for row in rows:
         with plan.findings.at(row.line):
-            plan.add_team(row, next((division.name for division in plan.divisions.values()), ""))
+            roster.add_team(row, next(map(str, roster.divisions.values()), ""))
     plan.findings.require_none()
     save_plan(plan, by=by)

@@ -22,7 +22,7 @@ from league.fixtures.models import Match, no_result
 from league.seasons.decorators import season_view
 from league.seasons.models import Entrant, Season
 from league.sheets import operations
-from league.sheets.apply.undo import undo_import
+from league.sheets.findings import Choices, gathered
 from league.sheets.forms import PreviewForm, UploadForm
 from league.sheets.models import Import
 from league.sheets.parse.files import read_sheets
@@ -37,9 +37,9 @@ def upload(request: HttpRequest, season: Season) -> HttpResponse:
     form = UploadForm(posted(request), request.FILES or None, initial={"expects": expects})
 
     def keep() -> HttpResponseBase:
-        file, kind = form.chosen_file(), form.cleaned_data["expects"]
+        file, choices = form.chosen_file(), Choices(form.cleaned_data["expects"])
         read_sheets(file)  # one that cannot be opened is not kept
-        waiting = partial(operations.upload, season, file, kind, by=request.user)
+        waiting = partial(operations.upload, season, file, choices, by=request.user)
         return save_once(request, season.league, lambda: redirect(waiting()))
 
     if form.attempt(keep):
@@ -54,8 +54,7 @@ def upload(request: HttpRequest, season: Season) -> HttpResponse:
 @secretary_view
 @locks_for_itself
 def preview(request: HttpRequest, league: League, import_id: int) -> HttpResponse:
-    imports = Import.objects.select_related("season__league")
-    upload = get_object_or_404(imports, season__league=league, pk=import_id)
+    upload = get_object_or_404(Import, season__league=league, pk=import_id)
     if upload.saved_at:
         return _saved(request, upload)
     try:
@@ -68,7 +67,7 @@ def preview(request: HttpRequest, league: League, import_id: int) -> HttpRespons
         choices = form.chosen()
         operations.choose(upload, choices, by=request.user)
         if "version" in request.POST and not form.is_amended:
-            same = choices.up_to == shown.choices.up_to
+            same = choices.up_to == shown.plan.findings.choices.up_to
             ready = shown if same else operations.preview(upload, by=request.user)
             operations.save_import(upload, ready, request.POST["version"], by=request.user)
 
@@ -76,7 +75,9 @@ def preview(request: HttpRequest, league: League, import_id: int) -> HttpRespons
         return redirect(upload)
     if form.status == HTTPStatus.CONFLICT:  # show how things stand now
         shown = operations.preview(upload, by=request.user)
-    return _page(request, upload, "sheets/preview.html", form=form, preview=shown)
+    found = vars(shown.plan.findings)
+    said = {kind: gathered(found[kind]) for kind in ("faults", "warnings", "left_out")}
+    return _page(request, upload, "sheets/preview.html", form=form, preview=shown, **said)
 
 
 @require_POST
@@ -84,7 +85,7 @@ def preview(request: HttpRequest, league: League, import_id: int) -> HttpRespons
 def undo(request: HttpRequest, league: League, import_id: int) -> HttpResponse:
     saved = get_object_or_404(Import, season__league=league, pk=import_id)
     try:
-        undo_import(saved, by=request.user)
+        operations.undo_import(saved, by=request.user)
     except Refusal as refusal:
         return _saved(request, saved, refusal)
     return redirect(saved)
@@ -93,11 +94,12 @@ def undo(request: HttpRequest, league: League, import_id: int) -> HttpResponse:
 @require_POST
 @secretary_view
 def again(request: HttpRequest, league: League, import_id: int) -> HttpResponse:
-    undone = get_object_or_404(Import, season__league=league, pk=import_id)
+    old = get_object_or_404(Import, season__league=league, pk=import_id)
+    choices = Choices.from_data(old.choices)
     try:
-        return redirect(operations.upload_again(undone, by=request.user))
+        return redirect(operations.upload(old.season, old.file, choices, by=request.user))
     except Refusal as refusal:
-        return _saved(request, undone, refusal)
+        return _saved(request, old, refusal)
 
 
 @require_safe

@@ -138,7 +138,7 @@ def table_of(matches):
 
 def table_imported(data):
     with transaction.atomic():
-        plan = import_file(Job(File("a", data), "Vale", "2025-26"), by=HOST)
+        plan = import_file(Job(File("a", data), "Vale", "2025-26"), by=HOST).plan
         results = read_season(plan.season)
         [division] = results.divisions
         rows = standings(results, division, plan.season.rulebook.main_table).rows

@@ -42,8 +42,7 @@ def test_nor_a_correction_made_on_the_card(night, secretary):
 
 def test_a_full_card_that_was_not_sent_is_pointed_out(night, secretary):
     night.winners(*WINNERS)
-    _, warnings = secretary.imports(tonight("3-2", "1-3"))
-    assert "will not count until its card is sent" in warnings
+    assert "or is not sent" in secretary.is_refused(tonight("3-2", "1-3"))
 
 
 def test_a_card_that_was_only_opened_takes_the_result(night, secretary):
@@ -62,4 +61,4 @@ def test_only_the_secretary_imports(night):
     job = Job(results, "test-league", "2026-27")
     with pytest.raises(PermissionDenied):
         import_file(job, by=night.home_captain)
-    assert import_file(job, by=night.secretary).added == {"result": 1}
+    assert import_file(job, by=night.secretary).plan.added == {"result": 1}

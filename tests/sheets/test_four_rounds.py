@@ -6,8 +6,10 @@ from random import Random
 
 import pytest
 
+from league.fixtures.models import Match
 from league.sheets.findings import Findings
-from league.sheets.match.meetings import Meeting, identify, list_matches
+from league.sheets.match.meetings import Assignment, list_matches
+from league.sheets.match.plan import Meeting
 from league.sheets.parse.rows import MatchRow
 from scoring.match import StatedScore
 
@@ -36,20 +38,20 @@ def test_any_run_of_partial_files(dated, fixtures_first):
         for line, (date, row) in enumerate(zip(due, rows, strict=True)):
             row.line = line
             if fixtures_first:
-                known[row.pairing].append(
-                    Meeting(len(known[row.pairing]) + 1, date if dated else None)
-                )
+                match = Match(meeting=len(known[row.pairing]) + 1, date=date if dated else None)
+                known[row.pairing].append(Meeting(match))
         for _ in range(4):
             start = rng.choice([0, rng.randrange(0, 24, 2)])
             listed = rows[start : rng.randrange(start + 2, 26, 2)]
             findings = Findings()
-            found = list(identify(list_matches(listed, findings), known, findings))
+            found = Assignment(list_matches(listed, findings), known, findings).pairs()
             if findings.obstacles() or findings.warnings:
                 continue
             for row, meeting in found:
                 meetings = known[row.pairing]
-                number = meeting.number if meeting else len(meetings) + 1
-                meetings[number - 1 : number] = [Meeting(number, row.date, row.scores)]
+                number = meeting.match.meeting if meeting else len(meetings) + 1
+                match = Match(meeting=number, date=row.date)
+                meetings[number - 1 : number] = [Meeting(match, scores=row.scores)]
             brought |= {row.line for row in listed}
             quiet_imports += 1
             held = [

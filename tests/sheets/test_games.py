@@ -58,7 +58,7 @@ def test_a_corrected_game_corrects_the_match(night, secretary):
     out, _ = secretary.imports(CARD.replace("Eve Elm,,2-1", "Eve Elm,,0-2"))
     assert "Corrected game 1" in out
     assert night.table("darts")["Crown B"] == (1, 1, 0, 0, 3, 2, 2)
-    assert "the games on its card" in secretary.is_refused(
+    assert "does not fit its games" in secretary.is_refused(
         "home,away,darts\nRed Lion A,Crown B,5-0"
     )
 

@@ -127,6 +127,11 @@ def test_a_card_must_fit_the_results_already_there(secretary):
     assert "does not fit the new rules" in secretary.is_refused(RESULTS, "--card=doms-pairs")
 
 
+def test_a_card_cannot_take_away_a_game_that_has_results(secretary):
+    secretary.imports(DARTS_AND_DOMS)
+    assert "Darts" in secretary.is_refused(sheet(",Oak,Yew,5-4"), "--card=fives-close-loss")
+
+
 def test_a_sheet_must_have_the_seasons_scores(secretary):
     secretary.imports(DARTS_AND_DOMS)
     message = secretary.is_refused(RESULTS)
@@ -146,7 +151,7 @@ def test_a_doms_sheet_does_not_overwrite_a_darts_season(secretary):
         ("--per-game=99999999999999999999", "up to 1000"),
         ("--tie-breaks=luck", '"luck" is not a tie-break'),
         ("--withdrawn=Plugh", 'did you mean "Plough"?'),
-        ("--card=darts-and-doms", "does not fit a season with one score a match"),
+        ("--card=darts-and-doms", "one score a match, but the season has scores for darts"),
         ("--division= ", "needs a name"),
         (f"--league={'x' * 81}", "80 characters"),
         ("--adjustments=no-such-file.csv", "cannot be read"),

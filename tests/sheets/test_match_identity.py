@@ -88,9 +88,9 @@ def test_the_meeting_column_settles_it(under_way, meeting, matches):
 def test_a_skipped_meeting_is_still_to_be_played(under_way):
     message = under_way.is_refused(sheet("12/01/2027,Swan,Bell,5-4,30", header=NUMBERED))
     assert "the next with Swan at home is 2" in message
-    _, warnings = under_way.imports(sheet("12/01/2027,Swan,Bell,5-4,3", header=NUMBERED))
+    out, _ = under_way.imports(sheet("12/01/2027,Swan,Bell,5-4,3", header=NUMBERED))
     assert under_way.matches() == [*SO_FAR, "Swan v Bell", "Swan v Bell 12/01 5-4"]
-    assert "as yet unplayed" in warnings
+    assert out == "Added 1 result, 1 fixture.\n"
 
 
 def test_a_sheet_that_has_dropped_its_first_week_does_not_overwrite_it(under_way):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from league.sheets.match.names import Mention, near_misses
+from league.sheets.match.names import Mention, Names
 from tests.sheets.sheets import read
 
 DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
@@ -49,7 +49,7 @@ def test_real_teams_are_not_near_misses_even_in_the_first_week(results):
     rows, findings = read(results.read_bytes())
     assert findings.faults == findings.warnings == []
     first_week = [Mention(row.line, (row.home, row.away), row.date) for row in rows[:12]]
-    assert list(near_misses(first_week, [])) == []
+    assert all(Names(first_week, [], {}).meant(findings).values())
 
 
 def test_the_grid(command):

@@ -1,12 +1,15 @@
 import pytest
 
 from league.clubs.models import Team
-from league.sheets.match.names import Mention, Spelling, near_misses
+from league.sheets.findings import Findings
+from league.sheets.match.names import Mention, Names, Spelling
 from tests.sheets.sheets import sheet
 
 
 def misses(name, known):
-    return list(near_misses([Mention(2, [name, "Visitors"])], [known]))
+    findings = Findings()
+    Names([Mention(2, [name, "Visitors"])], [known], {}).meant(findings)
+    return [asked.question.text for asked in findings.asked.values()]
 
 
 @pytest.mark.parametrize(
@@ -27,7 +30,7 @@ def misses(name, known):
     ],
 )
 def test_a_near_miss(name, known):
-    assert misses(name, known) == [(name, [known])]
+    assert misses(name, known) == [f'"{name}" is very like "{known}".']
 
 
 @pytest.mark.parametrize(

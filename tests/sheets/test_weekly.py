@@ -19,7 +19,7 @@ from league.play.log import Conflict, Submission
 from league.seasons.formats import MatchFormat, Section
 from league.seasons.rulebook import Rulebook, Table
 from league.sheets import operations
-from league.sheets.apply.undo import undo_import
+from league.sheets.findings import Choices
 from league.sheets.models import Import
 from league.sheets.parse.files import File
 from scoring.match import StatedScore
@@ -38,7 +38,7 @@ def weekly(secretary):
 
 
 def undo():
-    undo_import(Import.objects.filter(undone_at=None).first(), by=HOST)
+    operations.undo_import(Import.objects.filter(undone_at=None).first(), by=HOST)
 
 
 @pytest.mark.parametrize(
@@ -130,7 +130,8 @@ def test_a_card_with_games_comes_back_whole(night, secretary, league_data):
     secretary.imports(content, secretary.answer(content, "no longer has", "remove"))
     assert secretary.matches() == ["Red Lion A v Swan 06/10 3-2 1-3"]
     undo()
-    assert (league_data(), games()) == (before, played)
+    assert [model for model, rows in league_data().items() if rows != before[model]] == []
+    assert games() == played
 
 
 def test_a_workbook_of_fixtures_and_results_follows_the_results(secretary):
@@ -177,7 +178,8 @@ def test_a_captains_card_is_never_turned_round(night, secretary):
     assert (
         "the other way round" in secretary.imports(sheet(row.format("2-3"), header=TWO_SCORES))[1]
     )
-    assert "cannot turn" in secretary.is_refused(sheet(row.format("5-0"), header=TWO_SCORES))
+    refusal = secretary.is_refused(sheet(row.format("5-0"), header=TWO_SCORES))
+    assert "Red Lion A v Crown B is 0-5 and 1-3 here, but its card says 3-2 and 1-3" in refusal
     assert Match.objects.count() == 1
 
 
@@ -216,7 +218,7 @@ def test_a_preview_and_a_dry_run_only_read(desk, secretary):
 
 def test_a_card_begun_after_the_plan_was_made_is_not_overwritten(night):
     file = File("a.csv", b"home,away,darts,doms\nRed Lion A,Crown B,3-2,1-3")
-    upload = operations.upload(night.season, file, by=HOST)
+    upload = operations.upload(night.season, file, Choices(), by=HOST)
     shown = operations.preview(upload, by=HOST)
     night.winners(1)
     with pytest.raises(Conflict, match="something has changed"):

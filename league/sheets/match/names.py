@@ -1,9 +1,8 @@
-"""Which team a name means, so that a slip never becomes a new one."""
+"""Which team a name means, so that a slip or a short form never becomes a new one."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple, Self, TypeAlias
 
 from league.common.names import APOSTROPHES, name_key, name_words
@@ -13,10 +12,8 @@ from league.sheets.parse.rows import team_key
 from scoring.words import listed, quoted
 
 NEW = "new"  # the answer for a name that only looks like another
-MOST_COMPARED = 200  # unknown names, each of which is set against every team
-Form: TypeAlias = tuple[str, tuple[str, ...] | None]
-
 ONE_LIST = object()
+MOST_COMPARED = 200  # unknown names, each of which is set against every team
 MOST_OFFERED = 6
 PADDING = {"the", "and", "inn", "fc", "afc"}
 LONGEST_MARK = 2
@@ -24,6 +21,9 @@ SHORT_WORD = 4  # one letter makes another pub of a name this short: the Bell, t
 WORDS = re.compile(r"\d+|[^\W\d_]+")
 REMARK = re.compile(r" ?\(| - |(?<= [A-Z\d]) ")  # Crown (cup), Red Lion A conceded
 JOINED_MARK = re.compile(r"(?<=[a-z])(?=[A-Z]$)")
+
+Form: TypeAlias = tuple[str, tuple[str, ...] | None]  # a stem, and its marks or None for any
+Due: TypeAlias = Mapping[str, set[tuple[str, object]]]  # by team, its opponents' keys and dates
 
 
 class Mention(NamedTuple):
@@ -34,12 +34,11 @@ class Mention(NamedTuple):
     occasion: object = None  # the date of a match
 
 
-@dataclass(frozen=True)
-class Spelling:
+class Spelling(NamedTuple):
     """`The Red Lion 'A'` is the stem `redlion` with the mark `a`. Marks tell teams apart."""
 
     name: str
-    words: tuple[str, ...]
+    words: list[str]
     stem: str
     marks: tuple[str, ...]
 
@@ -47,9 +46,8 @@ class Spelling:
     def of(cls, name: str) -> Self:
         spaced = JOINED_MARK.sub(" ", APOSTROPHES.sub("", name).replace("'", ""))
         words = [w for w in WORDS.findall(" ".join(name_words(spaced))) if w not in PADDING]
-        marks = [word for word in words if word.isdecimal() or len(word) <= LONGEST_MARK]
-        stem = "".join(word for word in words if word not in marks)
-        return cls(name, tuple(words), stem, tuple(marks))
+        marks = tuple(word for word in words if word.isdecimal() or len(word) <= LONGEST_MARK)
+        return cls(name, words, "".join(word for word in words if word not in marks), marks)
 
     def is_short_for(self, full: Self) -> bool:
         """`Legion`, `Brit Lgn` and `RBL` are all short for Royal British Legion."""
@@ -64,9 +62,6 @@ class Spelling:
         stems = [self.stem, *(self.stem[:cut] + self.stem[cut + 1 :] for cut in cuts)]
         return [(stem, self.marks) for stem in stems]
 
-    def filed_under(self) -> list[Form]:
-        return [*self.slips(), (self.stem, None)] if self.marks else self.slips()
-
     def looked_for_under(self) -> list[Form]:
         """Its slips, its stem with a mark left off or put on, and itself less a remark."""
         starts = (Spelling.of(self.name[: cut.start()]) for cut in REMARK.finditer(self.name))
@@ -75,131 +70,85 @@ class Spelling:
 
 
 def _shortens(word: str, whole: str) -> bool:
-    if word.isdecimal():
-        return word == whole
     letters = iter(whole)
-    return word[0] == whole[0] and all(letter in letters for letter in word)
+    is_in_order = word[0] == whole[0] and all(letter in letters for letter in word)
+    return word == whole if word.isdecimal() else is_in_order
 
 
-def near_misses(
-    mentions: Sequence[Mention], known: Iterable[str]
-) -> Iterator[tuple[str, list[str]]]:
-    """Each new name that is close to known or commoner ones, with those names."""
-    keys = {name: team_key(name) for one in mentions for name in one.names}
-    spellings = {key: name for name, key in reversed(keys.items())}
-    uses = Counter(keys[name] for one in mentions for name in one.names)
-    opponents = {frozenset(keys[name] for name in one.names) for one in mentions}
-    nights = defaultdict(set)
-    for one in mentions:
-        for name in one.names if one.occasion else ():
-            nights[keys[name]].add(one.occasion)
+class Names:
+    """The names on some rows, set against those that are known and against one another."""
 
-    def proved_different(one: Spelling, other: Spelling) -> bool:
-        keys = team_key(one.name), team_key(other.name)
-        if ONE_LIST in nights[keys[0]] and ONE_LIST in nights[keys[1]]:
-            return True
-        if (one.stem, one.marks) == (other.stem, other.marks):
-            return False
-        mistyped = one.marks == other.marks and abs(len(one.stem) - len(other.stem)) <= 1
-        both_plausible = not mistyped or len(one.stem) <= SHORT_WORD
-        same_night = not nights[keys[0]].isdisjoint(nights[keys[1]])
-        return frozenset(keys) in opponents or (both_plausible and same_night)
+    def __init__(self, mentions: Sequence[Mention], known: Collection[str], due: Due) -> None:
+        """Short forms and nicknames are looked for only among the teams in `due`."""
+        self.known, self.due, self.expected = known, due, list(map(Spelling.of, due))
+        self.index: dict[Form, list[Spelling]] = defaultdict(list)
+        self.rows: dict[str, list[Mention]] = defaultdict(list)
+        self.nights: dict[str, set[object]] = defaultdict(set)
+        for one in mentions:
+            for key in map(team_key, one.names):
+                self.rows[key].append(one)
+                self.nights[key].add(one.occasion or one.line)
+        self.uses = Counter(name for one in mentions for name in one.names)
+        for name in known:
+            self._file(Spelling.of(name))
 
-    index: dict[Form, list[Spelling]] = defaultdict(list)
+    def meant(self, findings: Findings) -> dict[str, str]:
+        """Ask about each doubtful name. Gives the name that each key means, or "" if in doubt."""
+        meant = {team_key(name): name for name in self.known}
+        for name, _ in self.uses.most_common():  # so that the rarer of two is the slip
+            if (key := team_key(name)) in meant:
+                continue
+            question = self._question(Spelling.of(name), len(meant) - len(self.known))
+            answer = (findings.ask(self.rows[key][0].line, question) or "") if question else NEW
+            other = answer.removeprefix("=")
+            meant[key] = name if answer == NEW else meant.get(team_key(other), other)
+        return meant
 
-    def accept(spelling: Spelling) -> None:
-        for form in spelling.filed_under():
-            index[form].append(spelling)
+    def _file(self, one: Spelling) -> None:
+        for form in [*one.slips(), (one.stem, None)] if one.marks else one.slips():
+            self.index[form].append(one)
 
-    for name in known:
-        accept(Spelling.of(name))
-        uses.pop(team_key(name), None)
-    for key, _ in uses.most_common():
-        new = Spelling.of(spellings[key])
-        alike = (other for form in new.looked_for_under() for other in index.get(form, ()))
-        meant = (other.name for other in alike if not proved_different(new, other))
-        if names := list(dict.fromkeys(meant)):
-            yield new.name, names[:MOST_OFFERED]
-        else:
-            accept(new)
+    def _shared(self, one: Spelling, other: Spelling) -> set[object]:
+        return self.nights[team_key(one.name)] & self.nights[team_key(other.name)]
 
+    def _near_misses(self, new: Spelling, met: set[str]) -> Iterator[str]:
+        """The names that are very like it, unless the rows show them to be another team."""
+        for other in (other for form in new.looked_for_under() for other in self.index[form]):
+            shared = self._shared(new, other)
+            is_same = (new.stem, new.marks) == (other.stem, other.marks)
+            is_slip = new.marks == other.marks and abs(len(new.stem) - len(other.stem)) <= 1
+            # A team may be on two rows of a night, for two games, and mistyped on one of them.
+            both_played = shared and not (is_slip and len(new.stem) > SHORT_WORD)
+            are_two = both_played or team_key(other.name) in met
+            if ONE_LIST not in shared and (is_same or not are_two):
+                yield other.name
 
-class Guess(NamedTuple):
-    by_letters: list[str]  # the teams that the name is short for
-    by_fixtures: list[str]  # those that its opponents were due to play on those nights
-
-
-def guesses(
-    mentions: Sequence[Mention],
-    teams: Collection[str],
-    opponent_due: Mapping[tuple[str, object], str],
-) -> Iterator[tuple[str, Guess]]:
-    """For each unknown name. `opponent_due` is by a team's name key and the date."""
-    spellings = {team_key(team): Spelling.of(team) for team in teams}
-    rows: defaultdict[str, list[Mention]] = defaultdict(list)
-    written: dict[str, str] = {}
-    for mention in mentions:
-        for name in mention.names:
-            rows[team_key(name)].append(mention)
-            written.setdefault(team_key(name), name)
-
-    def occasions(key: str) -> set[object]:
-        return {mention.occasion or mention.line for mention in rows.get(key, ())}
-
-    for key in [key for key in rows if key not in spellings][:MOST_COMPARED]:
-        short, ours = Spelling.of(written[key]), occasions(key)
-        # A team that is named in full on the same night, or in the same list, is another team.
-        free = [full for team, full in spellings.items() if ours.isdisjoint(occasions(team))]
-        nights = ((team_key(name), one.occasion) for one in rows[key] for name in one.names)
-        due = set(map(opponent_due.get, nights))
-        guess = Guess(
-            [full.name for full in free if short.is_short_for(full)][:MOST_OFFERED],
-            [full.name for full in free if full.name in due][:MOST_OFFERED],
+    def _question(self, new: Spelling, unknown_so_far: int) -> Question | None:
+        rows = self.rows[team_key(new.name)]
+        ties = {(team_key(name), row.occasion) for row in rows for name in row.names}
+        alike = list(dict.fromkeys(self._near_misses(new, {key for key, _ in ties})))[:MOST_OFFERED]
+        if not alike:
+            self._file(new)
+        expected = self.expected if unknown_so_far < MOST_COMPARED else ()
+        free = [full for full in expected if not self._shared(new, full)]
+        by_letters = dict.fromkeys([*alike, *(one.name for one in free if new.is_short_for(one))])
+        by_fixtures = dict.fromkeys(one.name for one in free if self.due[one.name] & ties)
+        teams = list(by_letters | by_fixtures)[: 2 * MOST_OFFERED]
+        if not (teams or is_number(new.name)):
+            return None
+        best = [*(by_letters.keys() & by_fixtures or by_letters)]
+        doubt = (
+            f"could be {listed(teams, 'or')}" if teams else "is a number, where a team should be"
         )
-        if any(guess):
-            yield written[key], guess
+        doubt = f"is very like {listed(map(quoted, alike))}" if alike else doubt
+        return Question(
+            team_question(new.name),
+            f"{quoted(new.name)} {doubt}.",
+            {f"={team}": f"It is {team}" for team in teams} | {NEW: "It is a new team"},
+            f'Correct the spelling or, if it really is another team, add --new-team "{new.name}".',
+            likeliest=f"={best[0]}" if len(best) == 1 and best[0] in self.known else None,
+        )
 
 
 def team_question(name: str) -> str:
     return f"team:{name_key(name)}"
-
-
-def spelling(
-    mentions: Sequence[Mention],
-    known: Sequence[str],
-    guessed: Mapping[str, Guess],
-    findings: Findings,
-) -> Callable[[str], str]:
-    """Ask about each doubtful name. The function gives the name meant, or none while in doubt."""
-    first_line = {team_key(name): one.line for one in reversed(mentions) for name in one.names}
-    uses = Counter(name for one in mentions for name in one.names)
-    meant = {team_key(name): name for name, _ in reversed(uses.most_common())}
-    alike = dict(near_misses(mentions, known))
-    numbers = {name for name in meant.values() if is_number(name)} - set(known)
-    for name in sorted({*alike, *guessed, *numbers}):
-        question = _question(name, alike.get(name, []), guessed.get(name, Guess([], [])), known)
-        answer = findings.ask(first_line[team_key(name)], question) or ""
-        if answer != NEW:
-            meant[team_key(name)] = answer.removeprefix("=")
-
-    def spelt(name: str) -> str:
-        # A slip for a name that is itself short for a team means that team.
-        first = meant.get(team_key(name), name)
-        return meant.get(team_key(first), first)
-
-    return spelt
-
-
-def _question(name: str, alike: list[str], guess: Guess, known: Sequence[str]) -> Question:
-    by_letters = list(dict.fromkeys([*alike, *guess.by_letters]))
-    teams = list(dict.fromkeys([*by_letters, *guess.by_fixtures]))
-    best = [team for team in by_letters if team in guess.by_fixtures] or by_letters
-    doubt = f"could be {listed(teams, 'or')}" if teams else "is a number, where a team should be"
-    doubt = f"is very like {listed(map(quoted, alike))}" if alike else doubt
-    return Question(
-        team_question(name),
-        f"{quoted(name)} {doubt}.",
-        {f"={team}": f"It is {team}" for team in teams} | {NEW: "It is a new team"},
-        f'Correct the spelling or, if it really is another team, add --new-team "{name}".',
-        likeliest=f"={best[0]}" if len(best) == 1 and best[0] in known else None,
-    )

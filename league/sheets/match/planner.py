@@ -1,105 +1,88 @@
 """Makes the plan for a file that has been read.
 
-plan         the plan itself, with the teams, pubs and divisions that it would add
-names        which team a name means, and `players` which player
-meetings     which match a row is about
-results      what the rows would do to matches and cards, and `games` to a card's games
-totals       what they would put straight into the tables
-comparisons  how the secretary's own table differs
+plan         the plan itself: the season as it would be, and what to write
+roster       its divisions, teams and pubs. `names` says which team is meant, and `players` who
+results      what the rows do to matches and cards. `meetings` says which match each is about
+games        what they do to a card's games
+removals     what an earlier file had and this one has not
+totals       what goes straight into the tables, and how the secretary's own differ
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
-from league.common.names import name_key
 from league.seasons.models import Season
-from league.seasons.rulebook import Table, sections_in
-from league.sheets.match.comparisons import compare
-from league.sheets.match.games import GamePlanner
 from league.sheets.match.plan import Plan
-from league.sheets.match.players import Squads
 from league.sheets.match.results import MatchPlanner
+from league.sheets.match.roster import Roster
 from league.sheets.match.totals import TablePlanner
+from league.sheets.models import remembered
 from league.sheets.parse.blocks import Block
-from league.sheets.parse.headings import OF_MATCHES, Kind, Vocabulary
+from league.sheets.parse.headings import OF_MATCHES, Kind
 from league.sheets.parse.reading import Reading
-from league.sheets.parse.rows import TeamRow
 from league.tables.standings import Standings, standings
 
 MOST_TABLES_SHOWN = 12
 
 
 class Planner:
-    """Plans for all that can be. Nothing may be saved while `plan.findings` has obstacles."""
+    """Plans for all that can be. Nothing may be saved while `plan.findings.is_blocked`."""
 
     def __init__(self, season: Season, reading: Reading, withdrawn: Sequence[str] = ()) -> None:
         season.require_open()
-        self.reading, self.plan = reading, Plan(season, reading.findings.copy())
-        self.words, self.squads = Vocabulary(sections_in(self.plan.rulebooks)), Squads(self.plan)
-        self.tables = TablePlanner(self.plan, self.words, reading.blocks)
-        self.compared: dict[Table, dict[str, TeamRow]] = defaultdict(dict)
-        self._take({Kind.TEAMS: self._teams, Kind.SQUADS: self._squads})
-        self._matches()
-        self._take({Kind.TOTALS: self.tables.carry_forward, Kind.ADJUSTMENTS: self.tables.adjust})
-        self._take({Kind.PLAY_OFFS: self.tables.place, Kind.TABLE: self._table_to_compare})
-        if not self.plan.findings.obstacles():
-            self._finish(withdrawn)
+        self.reading, self.withdrawn = reading, withdrawn
+        self.plan = plan = Plan(season, reading.findings.copy())
+        roster = Roster(plan)
+        tables = TablePlanner(roster, reading.blocks)
+        for block in self._blocks(Kind.TEAMS):
+            for row in roster.respelt(block.entries, are_distinct=True):
+                with plan.findings.at(row.line):
+                    roster.add_team(row, block.division)
+        for block in self._blocks(Kind.SQUADS):
+            roster.add_squads(roster.respelt(block.entries), block.division)
+        self._matches(MatchPlanner(roster))
+        for block in self._blocks(Kind.TOTALS):
+            tables.carry_forward(block)
+        for block in self._blocks(Kind.ADJUSTMENTS):
+            tables.adjust(block)
+        for block in self._blocks(Kind.PLAY_OFFS):
+            tables.place(block)
+        for entrant in () if plan.findings.is_blocked else map(roster.entrant, withdrawn):
+            if plan.change(entrant, expunged=True):
+                plan.changes.append(f"Struck out the results of {entrant}.")
+        tables.warn_of_overlaps()
+        self.comparisons = tables.compare(self._blocks(Kind.TABLE))
 
-    def _blocks(self, *kinds: Kind) -> list[Block]:
-        blocks = (block for block in self.reading.blocks if block.entries or block.matches)
-        return [block for block in blocks if block.kind in kinds]
+    @property
+    def has_new_answers(self) -> bool:
+        return self.plan.findings.choices.lasting != remembered(self.plan.season)
 
-    def _take(self, steps: Mapping[Kind, Callable[[Block], None]]) -> None:
-        for kind, step in steps.items():
-            for block in self._blocks(kind):
-                self.plan.turn_to(block)
-                step(block)
+    def _blocks(self, *kinds: Kind) -> Iterator[Block]:
+        """Those that have rows. While each is in hand, what is found is said of its sheet."""
+        for block in self.reading.blocks:
+            if block.kind in kinds and (block.entries or block.matches):
+                self._turn_to(block)
+                yield block
 
-    def _teams(self, block: Block) -> None:
-        for row in self.plan.respelt(block.entries, are_distinct=True):
-            with self.plan.findings.at(row.line):
-                self.plan.add_team(row, block.division)
+    def _turn_to(self, block: Block) -> None:
+        self.plan.findings = self.plan.findings.on(block.sheet.source, block.sheet.name)
 
-    def _squads(self, block: Block) -> None:
-        plan, rows, listed = self.plan, self.plan.respelt(block.entries), defaultdict(list)
-        for row in rows:
-            listed[name_key(row.team)].append(name_key(row.player))
-        for row in rows:
-            with plan.findings.at(row.line):
-                team = plan.team_of(*plan.place([row.team], row.division, block.division))
-                signed = len(plan.new_players)
-                self.squads.player(team, row.player, row.line, listed[name_key(row.team)])
-                plan.unchanged += signed == len(plan.new_players)
-
-    def _matches(self) -> None:
+    def _matches(self, matches: MatchPlanner) -> None:
         """A fixture list goes before the results that fill it in, and those before their cards."""
         lists = defaultdict(list)
         for block in self._blocks(*OF_MATCHES):
             turn = block.kind == Kind.CARDS, any(row.is_played for row in block.matches)
             lists[turn, self.reading.sheets.index(block.sheet)].append(block)
-        if lists:
-            matches = MatchPlanner(self.plan, self.words, GamePlanner(self.plan, self.squads))
-            for _, blocks in sorted(lists.items()):
-                matches.add(blocks)
-            matches.finish()
-
-    def _table_to_compare(self, block: Block) -> None:
-        for table, row in self.tables.rows_of(block):
-            self.compared[table][name_key(row.team)] = row
-
-    def _finish(self, withdrawn: Sequence[str]) -> None:
-        plan = self.plan
-        for entrant in map(plan.entrant, withdrawn):
-            if plan.change(entrant, expunged=True):
-                plan.changes.append(f"Struck out the results of {entrant}.")
-        for block in self._blocks(Kind.TOTALS)[:1]:
-            self.tables.warn_of_overlaps(block)
-        plan.comparisons = [compare(plan.outcome(), *one) for one in self.compared.items()]
+        for _, blocks in sorted(lists.items()):
+            self._turn_to(blocks[0])
+            matches.add(blocks)
+        matches.finish()
 
     def standings(self) -> list[Standings]:
         """The main tables as they would be, if the plan moves them."""
-        plan, direct = self.plan, self._blocks(Kind.TOTALS, Kind.ADJUSTMENTS, Kind.PLAY_OFFS)
-        if not (plan.cards or plan.dropped_cards or plan.dropped_matches or (plan and direct)):
+        plan, direct = self.plan, (Kind.TOTALS, Kind.ADJUSTMENTS, Kind.PLAY_OFFS)
+        has_points = plan and any(block.kind in direct for block in self.reading.blocks)
+        if not (plan.changes_results or plan.dropped_matches or has_points):
             return []
         results = plan.outcome()
         return [standings(results, *one) for one in results.tables_called(None)[:MOST_TABLES_SHOWN]]

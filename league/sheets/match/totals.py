@@ -1,52 +1,76 @@
-"""Plans what goes straight into a table: totals carried forward, adjustments and play-offs."""
+"""The secretary's own table, carried forward or compared, and adjustments and play-offs."""
 
 import datetime as dt
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from league.common.errors import Refusal
 from league.common.names import name_key
-from league.seasons.models import Adjustment, CarriedForward, PlayOffPlace
-from league.seasons.rulebook import Table, tables_in
+from league.fixtures.values import day_and_year
+from league.seasons.models import Adjustment, CarriedForward, Entrant, PlayOffPlace
+from league.seasons.rulebook import Table, sections_in, tables_in
 from league.seasons.tie_breaks import PLAY_OFF
-from league.sheets.bonuses import BONUS, bonuses
 from league.sheets.findings import LEAVE, Question
-from league.sheets.match.plan import Plan
+from league.sheets.match.roster import Roster
 from league.sheets.parse.blocks import Block, Fate
 from league.sheets.parse.cells import wording
 from league.sheets.parse.headings import TABLES, Kind, Vocabulary, phrases
 from league.sheets.parse.rows import TeamRow, team_key
-from scoring.words import quoted
+from league.tables.results import SeasonResults
+from league.tables.standings import Row, standings
+from scoring.words import counted, quoted
 
 EVERY_TABLE = "all"
+BONUS = "Bonus points for high scores and finishes"
+HINTS = (  # the first that applies explains the rest
+    ({"played"}, "A result is missing from one of the two, or is counted twice."),
+    ({"won", "drawn", "lost", "for", "against"}, "A score differs: check this team’s results."),
+    ({"points"}, "The results agree, so look for a deduction, or at the points in the rules."),
+    ({"position"}, "The figures agree, so look at the teams nearby, or at the tie-breaks."),
+)
+
+
+class Comparison(NamedTuple):
+    title: str
+    teams: int
+    differences: list[tuple[str, str, str]]  # a team, their figures beside ours, and a hint
+
+    @property
+    def verdict(self) -> str:
+        if not self.differences:
+            return "Yours is the same, for every team."
+        return f"Yours differs for {len(self.differences)} of {counted(self.teams, 'team')}."
 
 
 class TablePlanner:
-    def __init__(self, plan: Plan, words: Vocabulary, blocks: Sequence[Block]) -> None:
-        self.plan, self.words, self.rulebook = plan, words, plan.season.rulebook
-        self.tables = tables_in(plan.rulebooks)
+    def __init__(self, roster: Roster, blocks: Sequence[Block]) -> None:
+        self.plan, self.roster, self.tables = roster.plan, roster, tables_in(roster.rulebooks)
+        self.words = Vocabulary(sections_in(roster.rulebooks))
         self.blocks = [block for block in blocks if block.kind in TABLES and block.entries]
-        self.lines: dict[tuple[object, str, str], int] = {}  # by kind of block, table and team
+        self.lines: dict[tuple[object, str, object], int] = {}  # by kind of block, table and team
 
     # The secretary's own table
 
-    def rows_of(self, block: Block) -> Iterator[tuple[Table, TeamRow]]:
-        """Each row that is not in doubt, with the table that it is for."""
-        findings = self.plan.findings
+    def rows_of(self, block: Block) -> Iterator[tuple[Table, TeamRow, Entrant | None]]:
+        """Each row that is not in doubt, with its table and, if the season has it, its entrant."""
         usual = None if all(row.table for row in block.entries) else self._table_of(block)
         rows = [row for row in block.entries if row.table or usual]
-        for row in self.plan.respelt(rows, are_distinct=True):
-            with findings.at(row.line):
+        for row in self.roster.respelt(rows, are_distinct=True):
+            with self.plan.findings.at(row.line):
                 table = self._named_table(row.table) if row.table else usual
-                table = table or self.rulebook.table(row.table)
-                entrant = self.plan.entrants.get(team_key(row.team))
+                table = table or self.plan.season.rulebook.table(row.table)
+                if block.kind == Kind.TOTALS:
+                    self.roster.place(row.line, [row.team], row.division, block.division)
+                entrant = self.roster.find(row.team, row.division or block.division)
                 if entrant and entrant.competition.rulebook_data:
                     has_one = len(entrant.competition.rulebook.tables) == 1 and not row.table
                     table = entrant.competition.table(None if has_one else table.key)
-                if (key := (block.kind, table.key, team_key(row.team))) in self.lines:
+                if (key := (block.kind, table.key, entrant or row.team)) in self.lines:
                     raise Refusal(f"{row.team} is also on line {self.lines[key]}. Delete one.")
                 self.lines[key] = row.line
-                yield table, row
+                yield table, row, entrant
 
     def _named_table(self, title: str, game: str = "") -> Table | None:
         tables, words = self.tables, phrases(title)
@@ -67,9 +91,10 @@ class TablePlanner:
         games = {one.game for one in self.blocks} - {""}
         is_other_game = not table and block.game and not (is_generic and len(games) == 1)
         if not (table or is_other_game) and (len(tables) == 1 or block.kind == Kind.TABLE):
-            table = self.rulebook.main_table
+            table = self.plan.season.rulebook.main_table
         assumed = table.key if table else None
-        if any((block.kind, assumed, team_key(team)) in self.lines for team in block.teams):
+        taken = {team_key(str(team)) for *of, team in self.lines if of == [block.kind, assumed]}
+        if taken.intersection(map(team_key, block.teams)):
             assumed = None  # another block is that table already
         if is_other_game and (block.kind == Kind.TABLE or any(map(self._title_table, self.blocks))):
             assumed = LEAVE
@@ -94,45 +119,61 @@ class TablePlanner:
         plan, findings = self.plan, self.plan.findings
         chosen = dt.date.fromisoformat(findings.choices.up_to) if findings.choices.up_to else None
         yesterday = plan.season.league.today() - dt.timedelta(days=1)
-        for table, row in self.rows_of(block):
+        for table, row, entrant in self.rows_of(block):
             with findings.at(row.line):
-                figures = _figures(row)
-                if _is_too_many(table, figures):
-                    text = f"{row.team} has more points than the rules give for those results."
-                    findings.warn(row.line, text)
-                [entrant] = plan.place([row.team], row.division, block.division)
-                held = plan.stored.carried_forward[entrant.pk]
-                old = next((one for one in held if one.table == table.key), None)
-                same = old and all(getattr(old, name) == figures[name] for name in figures)
-                up_to = row.date or chosen or (old.up_to if old and same else yesterday)
-                if old is None:
-                    new = CarriedForward(entrant=entrant, table=table.key, up_to=up_to, **figures)
-                    held.append(plan.add(new, "carried-forward total"))
-                elif plan.change(old, up_to=up_to, **figures):
-                    plan.changes.append(f"Changed what {entrant} carries forward in {table.name}.")
-                else:
-                    plan.unchanged += 1
+                new = CarriedForward(entrant=entrant, table=table.key)
+                figures, held = _figures(row), plan.stored.carried_forward[new.entrant_id]
+                same = (one for one in held if figures.items() <= vars(one).items())
+                kept = next((one.up_to for one in same if one.table == table.key), yesterday)
+                up_to = row.date or chosen or kept
+                self._put(held, new, "carried-forward total", up_to=up_to, **figures)
 
-    def warn_of_overlaps(self, block: Block) -> None:
-        """Once everything else is planned: whatever the totals may count already."""
-        results, findings = self.plan.outcome(), self.plan.turn_to(block)
-        played = [fixture for fixture in results.played if not fixture.is_cup]
-        ends = ((f.date, one.up_to) for f in played for one in results.carried_forward[f.home_id])
-        if any(fixture.date is None for fixture in played):
-            findings.warn(0, "Results with no date count on top of these totals.")
-        if any(date and up_to and date <= up_to for date, up_to in ends):
-            findings.warn(0, "These totals take the place of the results up to their date.")
-        if any(results.adjustments.values()) and "up to" not in block.columns:
-            findings.warn(0, "Points given or taken away count on top of these totals.")
+    def _put(self, held: list[Any], new: Any, noun: str, **values: object) -> None:
+        """An entrant has one such row in each table: change that, or else add the new one."""
+        if old := next((one for one in held if one.table == new.table), None):
+            words = f"Changed the {noun} of {new.entrant}."
+            self.plan.unchanged += not self.plan.change(old, words, **values)
+        else:
+            vars(new).update(values)
+            held.append(self.plan.add(new, noun))
+
+    def warn_of_overlaps(self) -> None:
+        """Once everything else is planned: whatever totals carried forward may count already."""
+        stored, warn = self.plan.stored, self.plan.findings.warn
+        totals = [block for block in self.blocks if block.kind == Kind.TOTALS]
+        played = (one for one in self.plan.every_meeting() if one.scores and (totals or one.result))
+        carried = stored.carried_forward
+        ends = {(one.date, row.up_to) for one in played for row in carried[one.match.home_id]}
+        if any(date is None for date, _ in ends):
+            warn(0, "Results with no date count on top of the totals carried forward.")
+        for up_to in {up_to for date, up_to in ends if date and up_to and date <= up_to}:
+            why = "the totals carried forward stand for them"
+            warn(0, f"Results up to {day_and_year(up_to)} do not move the table, as {why}.")
+        if any(stored.adjustments.values()) and any("up to" not in one.columns for one in totals):
+            warn(0, "Points given or taken away count on top of these totals.")
+
+    def compare(self, blocks: Iterable[Block]) -> list[Comparison]:
+        """Set their tables against ours, less any results that are later than the file's last."""
+        theirs: dict[Table, dict[object, TeamRow]] = defaultdict(dict)
+        for table, row, entrant in (each for block in blocks for each in self.rows_of(block)):
+            theirs[table][entrant or row.team] = row
+        if not theirs or self.plan.findings.is_blocked:
+            return []
+        results, meetings = self.plan.outcome(), self.plan.every_meeting()
+        last = max((one.date for one in meetings if one.given and one.date), default=dt.date.max)
+        results = replace(
+            results, fixtures=[f for f in results.fixtures if (f.date or last) <= last]
+        )
+        return [_compared(results, *each) for each in theirs.items()]
 
     # Adjustments and play-offs
 
     def adjust(self, block: Block) -> None:
         """Give the season the adjustments that it does not have already."""
         plan, findings, wanted = self.plan, self.plan.findings, defaultdict(list)
-        for row in plan.respelt(block.entries):
+        for row in self.roster.respelt(block.entries):
             with findings.at(row.line):
-                entrant, key = plan.entrant(row.team), row.table.casefold()
+                entrant, key = self.roster.entrant(row.team, row.division), row.table.casefold()
                 every = [table for table in entrant.competition.rulebook.tables if table.sections]
                 for table in every if key == EVERY_TABLE else [entrant.competition.table(key)]:
                     wanted[entrant, table.key].append(row)
@@ -147,17 +188,13 @@ class TablePlanner:
                 elif not (row.reason == BONUS and (entrant, key) in earned):  # on its own cards
                     new.append(row)
             for row in (row for row in new if not self._is_an_edit(row, unlisted)):
-                details = {"points": row.points, "reason": row.reason, "date": row.date}
-                held.append(
-                    plan.add(Adjustment(entrant=entrant, table=key, **details), "adjustment")
-                )
+                said = {"table": key, "points": row.points, "reason": row.reason, "date": row.date}
+                held.append(plan.add(Adjustment(entrant=entrant, **said), "adjustment"))
 
     def _is_an_edit(self, row: TeamRow, unlisted: list[Adjustment]) -> bool:
         """A row that was reworded, or given other points or another date, must not count twice."""
         plan, reason = self.plan, name_key(row.reason)
-        alike = (
-            one for one in unlisted if one.points == row.points or name_key(one.reason) == reason
-        )
+        alike = (o for o in unlisted if o.points == row.points or name_key(o.reason) == reason)
         if (old := next(alike, None)) is None:
             return False
         question = Question(
@@ -169,40 +206,37 @@ class TablePlanner:
         )
         if (answer := plan.findings.ask(row.line, question)) == "same":
             unlisted.remove(old)
-            plan.change(old, points=row.points, reason=row.reason, date=row.date or old.date)
-            plan.changes.append(f"Corrected an adjustment of {row.team} to {row.points:+}.")
+            words = f"Corrected an adjustment of {row.team} to {row.points:+}."
+            plan.change(old, words, points=row.points, reason=row.reason, date=row.date or old.date)
         return answer != "another"
 
     def place(self, block: Block) -> None:
         plan, findings = self.plan, self.plan.findings
         for row in block.entries:
             with findings.at(row.line):
-                entrant = plan.entrant(row.team)
+                entrant = self.roster.entrant(row.team, row.division)
                 table = entrant.competition.table(row.table)
                 held = plan.stored.play_off_places[entrant.pk]
-                old = next((one for one in held if one.table == table.key), None)
-                if old is None:
-                    new = PlayOffPlace(entrant=entrant, table=table.key, place=row.place)
-                    held.append(plan.add(new, "play-off place"))
-                elif plan.change(old, place=row.place):
-                    plan.changes.append(f"Changed the play-off place of {entrant}.")
+                new = PlayOffPlace(entrant=entrant, table=table.key)
+                self._put(held, new, "play-off place", place=row.place)
                 if PLAY_OFF not in table.tie_breaks:
-                    text = "It will count once a play-off is one of the tie-breaks."
-                    findings.warn(row.line, text)
+                    findings.warn(row.line, "It will count once a play-off is a tie-break.")
+
+
+def bonuses(results: SeasonResults) -> Iterator[tuple[Entrant, str, int]]:
+    """Points for 180s and high finishes, by table. Results lack them, so they travel apart."""
+    for division in results.divisions:
+        for table in (t for t in division.rulebook.tables if t.sections and t.scheme.per_feat):
+            plain = replace(table, scheme=replace(table.scheme, per_feat=0))
+            without = {row.entrant: row.record for row in standings(results, division, plain).rows}
+            for row in standings(results, division, table).rows:
+                if points := row.record.points - without[row.entrant].points:
+                    yield row.entrant, table.key, points
 
 
 def _is_same(row: TeamRow, old: Adjustment) -> bool:
     same_day = row.date in (None, old.date)
     return same_day and (row.points, name_key(row.reason)) == (old.points, name_key(old.reason))
-
-
-def _is_too_many(table: Table, figures: dict[str, int]) -> bool:
-    """Whether its points are more than the rules give, where the figures are enough to tell."""
-    scheme = table.scheme
-    if not table.sections or scheme.per_game or scheme.per_leg or scheme.per_feat:
-        return False
-    most = scheme.win * figures["won"] + scheme.draw * figures["drawn"]
-    return figures["points"] > most + (scheme.loss + scheme.close_loss) * figures["lost"]
 
 
 def _figures(row: TeamRow) -> dict[str, int]:
@@ -220,3 +254,30 @@ def _figures(row: TeamRow) -> dict[str, int]:
         )
     games = {"games_for": given.get("for", 0), "games_against": given.get("against", 0)}
     return outcomes | games | {"points": given["points"]}
+
+
+def _compared(results: SeasonResults, table: Table, theirs: dict[object, TeamRow]) -> Comparison:
+    """`theirs` is by entrant, or by name for an unknown team. Other divisions are passed over."""
+    divisions = dict.fromkeys(team.competition for team in theirs if isinstance(team, Entrant))
+    ours = (row for one in divisions for row in standings(results, one, table).rows)
+    found = [_difference(row, theirs.get(row.entrant)) for row in ours]
+    unknown = "Only in your table.", "Import its results, or change its name."
+    found += [(team, *unknown) for team in theirs if isinstance(team, str)]
+    return Comparison(f"{table.name} table", len(found), list(filter(None, found)))
+
+
+def _difference(ours: Row, theirs: TeamRow | None) -> tuple[str, str, str] | None:
+    name, record = ours.entrant.name, ours.record
+    if theirs is None:
+        return name, "Not in your table.", "Has it withdrawn?"
+    figures = {key: getattr(record, key) for key in ("played", "won", "drawn", "lost", "points")}
+    figures |= {"for": record.games_for, "against": record.games_against}
+    if not ours.shared:  # their table may list level teams in any order
+        figures["position"] = ours.position
+    differing = {
+        key: f"{key.capitalize()}: {number} in yours, {figures[key]} here."
+        for key, number in theirs.figures.items()
+        if figures.get(key, number) != number
+    }
+    hints = (hint for keys, hint in HINTS if keys & differing.keys())
+    return (name, " ".join(differing.values()), next(hints)) if differing else None

@@ -97,6 +97,7 @@ class TeamRow:
     table: str = ""
     date: dt.date | None = None  # of a withdrawal or an adjustment, or the last that totals count
     number: int | None = None  # in a printed fixture list
+    played_by: str = ""  # of its division: teams, singles or pairs
     venue: str = ""
     boards: int = 1
     address: str = ""

@@ -12,7 +12,6 @@ from league.sheets.management.arguments import day, read_file, text
 from league.sheets.match.names import NEW, team_question
 from league.sheets.operations import Job, import_file
 from league.sheets.parse.headings import Kind
-from league.sheets.rulebooks import RuleChanges
 
 STATUS_WIDTH = 50
 
@@ -29,18 +28,10 @@ class Command(ChipoutCommand):
         add("--points", type=_points, metavar="W,D,L", help="a new season has 2,1,0")
         add("--per-game", type=int, metavar="N", help="points for each game won")
         add("--close-loss", type=int, metavar="N", help="points for losing by one game")
-        add(
-            "--tie-breaks",
-            type=_tie_breaks,
-            metavar="RULE,...",
-            help=f"from {', '.join(TIE_BREAKS)}; a new season has {','.join(DEFAULT_TIE_BREAKS)}",
-        )
-        add(
-            "--card",
-            choices=list(PRESETS),
-            metavar="PRESET",
-            help=f"a preset's games, points and tie-breaks: {', '.join(PRESETS)}",
-        )
+        ties = f"from {', '.join(TIE_BREAKS)}; a new season has {','.join(DEFAULT_TIE_BREAKS)}"
+        add("--tie-breaks", type=_tie_breaks, metavar="RULE,...", help=ties)
+        cards = f"a preset's games, points and tie-breaks: {', '.join(PRESETS)}"
+        add("--card", choices=list(PRESETS), metavar="PRESET", help=cards)
         teams: dict[str, Any] = {"action": "append", "default": [], "type": text, "metavar": "TEAM"}
         add("--withdrawn", **teams, help="strike out this team's results; may be repeated")
         add("--new-team", **teams, help="this name only looks like a slip")
@@ -48,14 +39,8 @@ class Command(ChipoutCommand):
         kinds = [kind.value for kind in Kind if kind != Kind.NOTHING]
         add("--holds", choices=kinds, help="what a file of one sheet holds, if it does not say")
         add("--up-to", type=day, metavar="DATE", help="the last night that totals cover")
-        add(
-            "--answer",
-            action="append",
-            default=[],
-            type=_answer,
-            metavar="CODE=ANSWER",
-            help="answer a question that an error gave the code of; may be repeated",
-        )
+        reply = "answer a question that an error gave the code of; may be repeated"
+        add("--answer", action="append", type=_answer, metavar="CODE=ANSWER", help=reply)
         add("--dry-run", action="store_true", help="say what would change, and save nothing")
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -66,30 +51,32 @@ class Command(ChipoutCommand):
             kinds={"": options["holds"]} if options["holds"] else {},
             lasting={team_question(name): NEW for name in options["new_team"]},
             up_to=str(options["up_to"] or ""),
-            by_code=dict(options["answer"]),
+            by_code=dict(options["answer"] or ()),
         )
         job = Job(
             read_file(options["file"]),
             options["league"],
             options["season"],
             options["division"],
-            RuleChanges(points | (options["points"] or {}), options["tie_breaks"], options["card"]),
             choices,
             None if adjustments is None else read_file(adjustments),
             options["withdrawn"],
+            options["card"] and PRESETS[options["card"]].rulebook,
+            points | (options["points"] or {}),
+            options["tie_breaks"],
         )
         try:
             self._show("Reading…")
-            plan = import_file(job, self._progress, dry_run=options["dry_run"], by=HOST)
+            done = import_file(job, self._progress, dry_run=options["dry_run"], by=HOST)
         finally:
             self._show("")
-        for warning in sorted(set(plan.findings.warnings)):
+        for warning in sorted(set(done.plan.findings.warnings)):
             self.stderr.write(f"Warning: {warning}", self.style.WARNING)
-        for line in plan.summary():
+        for line in done.plan.summary():
             self.stdout.write(line)
-        for place, what in gathered(plan.findings.left_out):
+        for place, what in gathered(done.plan.findings.left_out):
             self.stdout.write(f"Left out: {what} ({place}).")
-        for comparison in plan.comparisons:
+        for comparison in done.comparisons:
             self.stdout.write(f"{comparison.title}: {comparison.verdict}")
             for difference in comparison.differences:
                 self.stdout.write("  {}: {} {}".format(*difference))
@@ -110,9 +97,8 @@ def _points(given: str) -> dict[str, int]:
     try:
         return dict(zip(("win", "draw", "loss"), map(int, given.split(",")), strict=True))
     except ValueError:
-        raise ArgumentTypeError(
-            f'"{given}" is not the points for a win, a draw and a loss, like 2,1,0'
-        ) from None
+        wanted = "the points for a win, a draw and a loss, like 2,1,0"
+        raise ArgumentTypeError(f'"{given}" is not {wanted}') from None
 
 
 def _tie_breaks(given: str) -> tuple[str, ...]:

@@ -1,1 +1,0 @@
-"""The third stage: saving a plan, and undoing it."""
