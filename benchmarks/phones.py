@@ -89,7 +89,9 @@ class Phone:
 
     def send(self, data):
         if self.socket is None:
-            self.socket = socket.create_connection(("127.0.0.1", self.port), PATIENCE)
+            self.socket = socket.socket()  # `create_connection` would look the address up each time
+            self.socket.settimeout(PATIENCE)
+            self.socket.connect(("127.0.0.1", self.port))
         self.socket.sendall(data)
 
     def ask(self, request):

@@ -145,7 +145,7 @@ class CardSheet:
         self.entries = queries.score_entries(card)
         self.head = log.head(self.entries)
         self.totals = totals.add_up(self.match.rulebook, self.games, self.entries)
-        sent, legs = card.sent_at is not None, queries.legs_of(card)
+        sent, legs = card.sent_at is not None, queries.legs_of(opened)
         self.rows = {
             line.number: GameRow(
                 line,

@@ -138,10 +138,10 @@ def lines_with_players(card: Card) -> list[CardGame]:
     return list(lines.values())
 
 
-def legs_of(card: Card) -> dict[int, list[Leg]]:
-    """The card's legs, by game."""
+def legs_of(lines: Iterable[CardGame]) -> dict[int, list[Leg]]:
+    """These games' legs, by game."""
     legs = defaultdict(list)
-    for leg in Leg.objects.filter(game__in=CardGame.objects.filter(card=card.pk).values("game")):
+    for leg in Leg.objects.filter(game__in=[line.game_id for line in lines]):
         legs[leg.game_id].append(leg)
     return legs
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from scoring import Laid, Picture, Spread
 
@@ -43,6 +44,7 @@ class Track:
     peg: str
 
 
+@lru_cache(maxsize=512)
 def track(score: int, target: int) -> Track:
     """Returns a side's holes, in fives as on a crib board. The odd hole of 61 or 121 comes last."""
     roomy = target <= FEW_HOLES

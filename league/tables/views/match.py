@@ -43,7 +43,10 @@ def match(request: HttpRequest, league: str, season: str, match_id: int) -> Http
     )
 
     def context() -> Context:
-        matches = Match.objects.with_names().select_related("card")
+        # Drawn after every hand, so it joins only what a match between teams shows.
+        matches = Match.objects.select_related(
+            "card", "competition", "home__team__pub", "away__team"
+        )
         found = get_object_or_404(matches, pk=match_id, competition__season=its_season)
         found.competition.season = its_season
         card = card_of(found)
