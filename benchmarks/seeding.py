@@ -20,6 +20,7 @@ from benchmarks.phones import BLOCK_GAME
 from league.about.operations import attach_document, save_officer, save_page, set_badge
 from league.access.actors import HOST
 from league.cards import lineups, player_games
+from league.cards.availability import squad_link
 from league.cards.confirmation import confirm_card
 from league.cards.models import Appearance, Card, CardGame, Score, Side, Signature
 from league.cards.operations import open_card
@@ -277,6 +278,7 @@ def samples():
         "money-line": {"key": Line.objects.latest("pk").key},
         **{name: {"number": 1} for name in ("night-score", "board-score")},
         **{name: {"kind": night.kind} for name in ("new-night", "pub-night")},
+        "can-play": {"secret": squad_link(team, by=HOST).split("/")[-2]},
         "find": {"query": "?q=ann"},
         "merge-players": {"query": f"?with={other}"},
         "cup-tie": {"match_id": cup.competition.matches.first().pk},

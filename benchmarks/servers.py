@@ -35,9 +35,10 @@ def manage(folder, *arguments, **options):
 
 
 def seeded(shape):
-    """Made once, and again when the schema changes or on another day, as its dates are today's."""
+    """Made once, and again when the schema or the seeding changes, and each day for its dates."""
     migrations = sorted(ROOT.glob("league/*/migrations/0*.py"))
     schema = "".join(path.read_text().partition("\n")[2] for path in migrations)
+    schema += (ROOT / "benchmarks" / "seeding.py").read_text()
     edition = f"{time.strftime('%F')}-{hashlib.sha256(schema.encode()).hexdigest()[:8]}"
     folder = SEEDS / edition / shape
     if not (folder / "cards.json").exists():

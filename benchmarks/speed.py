@@ -31,7 +31,8 @@ TEN_TIMES = 10
 # What these show is summed or picked from the whole season, however short the page. So each may
 # grow as the season does, and no faster.
 WHOLE_SEASON = """
-    trophies print-trophies money-balance-sheet money-fines close-season play-offs find"""
+    trophies print-trophies money-balance-sheet close-season season-end play-offs check-rules
+    cups office-cups find erase-player"""
 
 PIPS, HANDS_A_GAME = 12, 16  # it ends at 96 all, in a game to 100
 WARM_UP = 4
@@ -73,13 +74,15 @@ class Trial:
             Phone(site.port, cards[0]["captains"][0]),
             Phone(site.port, typed["secretary"]),
         ]
-        self.seconds, self.queries, self.size = defaultdict(list), {}, {}
+        self.seconds, self.counts, self.size = defaultdict(list), defaultdict(list), {}
+        self.slow = None
 
     def measure(self, name, ask):
         before = self.site.cpu_seconds()
         answer = ask()
         self.seconds[name].append(self.site.cpu_seconds() - before)
-        self.queries[name], self.size[name] = answer.queries, len(answer.content)
+        self.size[name] = len(answer.content)
+        self.counts[name].append(answer.queries)
         return answer
 
     def match_night(self):
@@ -88,6 +91,7 @@ class Trial:
         for number in range(WARM_UP + ROUNDS[self.shape]):
             if number == WARM_UP:
                 self.seconds.clear()
+                self.counts.clear()
             if number % HANDS_A_GAME == 0:
                 card = self.cards[number // HANDS_A_GAME]
                 scorer, table = Captain(port, card), Watcher(port, self.table)
@@ -106,8 +110,11 @@ class Trial:
                     self.measure(name, watcher.look).expect(204)
                 self.measure(BARE, lambda: phone.get("/bare")).expect(200)
 
-    def every_page(self, only):
-        """Each page's first view after a result. Gives why any could not be measured."""
+    def every_page(self, only, slow=None):
+        """Each page's first view after a result. Gives why any could not be measured.
+
+        The downloads that were `slow` at the usual size are timed once.
+        """
         left_out = {name for names in LEFT_OUT.values() for name in names.split()}
         pages, missing = {}, {}
         self.reporter.type_result()
@@ -125,14 +132,16 @@ class Trial:
                 if status == 200:
                     pages[name] = visitor, path
                     missing.pop(name, None)  # its other address gave no page
-                    self.seconds[name] = self.seconds[name][-1:]
+                    del self.seconds[name][:-1], self.counts[name][:-1]  # those turned away
                     break
             else:
                 if status != 405:  # or it only takes a form
                     missing[name] = f"{path} gave {status}; see seeding.samples"
-        # Whichever is first after a result looks the season up, so the order must never differ.
-        quick = {name: page for name, page in pages.items() if not is_file(page[1])}
-        quick |= {name: page for name, page in pages.items() if self.seconds[name][0] < SLOW}
+        if slow is None:
+            slow = {
+                n for n, (_, path) in pages.items() if is_file(path) and self.seconds[n][0] > SLOW
+            }
+        self.slow, quick = slow, {name: page for name, page in pages.items() if name not in slow}
         for _ in range(PAGE_ROUNDS[self.shape]):
             for phone in (self.reporter, *self.visitors):
                 phone.hang_up()  # the server may have, while it was idle
@@ -145,6 +154,10 @@ class Trial:
 
     def milliseconds(self, name):
         return median_low(self.seconds[name]) * 1000  # so a first use of a template is left out
+
+    def queries(self, name):
+        """The usual number. Now and then a view has one more, to look up the season."""
+        return median_low(self.counts[name])
 
     def ratio(self, name):
         return self.milliseconds(name) / self.milliseconds(BARE)
@@ -160,20 +173,20 @@ def report(one, ten, budgets):
     print("|---|--:|--:|--:|--:|--:|--:|--:|")
     missed = []
     for name, budget in budgets.items():
-        milliseconds, ratio, queries = one.milliseconds(name), one.ratio(name), one.queries[name]
+        milliseconds, ratio, queries = one.milliseconds(name), one.ratio(name), one.queries(name)
         row = f"| {name} | {milliseconds:.2f} | {ratio:.1f} | {budget or ''} | {queries} |"
         if budget and ratio > budget * (LEEWAY if name in BUDGETS else 1):
             missed.append(f"{name}: {ratio:.0f} times the bare view")
-        if name not in ten.queries:  # `every_page` has said why
+        if name not in ten.size:  # `every_page` has said why
             continue
         growth = ten.ratio(name) / ratio
         shows = max(ten.size[name], 1) / max(one.size[name], 1)
-        print(f"{row} × {growth:.1f} | × {shows:.1f} | {ten.queries[name]} |")
+        print(f"{row} × {growth:.1f} | × {shows:.1f} | {ten.queries(name)} |")
         allowed = TEN_TIMES if name in WHOLE_SEASON.split() else GROWTH * max(shows, 1)
         if growth > allowed and ten.ratio(name) - ratio > NOISE:
             missed.append(f"{name}: takes {growth:.1f} times as long to show {shows:.1f}")
-        if ten.queries[name] > one.queries[name]:
-            missed.append(f"{name}: {one.queries[name]} queries become {ten.queries[name]}")
+        if ten.queries(name) > one.queries(name):
+            missed.append(f"{name}: {one.queries(name)} queries become {ten.queries(name)}")
     print()
     return missed
 
@@ -189,7 +202,7 @@ def main():
             trials.append(trial := Trial(site, shape))
             if not asked.only:
                 trial.match_night()
-            missing |= trial.every_page(asked.only)
+            missing |= trial.every_page(asked.only, trials[0].slow)
     one, ten = trials
     print(f"{machine()}\n")
     night = {BARE: None, **BUDGETS, MATCH_POLL: None, GAME_POLL: None, MATCH_CHANGED: None}

@@ -98,7 +98,7 @@ def barred(match: Match, team: Team, players: Sequence[Player]) -> dict[int, lis
     for line, player in zip(games, players, strict=True):
         line.seated = [Appearance(side=side, seat=0, player=player)]
     line_up = LineUp(match, side, games)
-    signings = list(match.season.registrations.select_related("player", "team").order_by("pk"))
+    signings = _signings(match, players)
     faults = [*_knockout_faults(match, [line_up]), *_signing_faults(line_up, team, signings)]
     if match.season.one_team_each:
         faults += _other_teams(line_up, team, signings)

@@ -84,9 +84,10 @@ def _game_entries(card: Card) -> Iterator[Change]:
     for line in card.games.select_related("game").prefetch_related(
         line_ups(), Prefetch("game__entries", Entry.objects.select_related("author"))
     ):
-        sheet = ScoreSheet(line.game, line.names_by_seat())
+        sheet = ScoreSheet(line.game, line.names_by_seat(), list(line.game.entries.all()))
+        address = line.get_absolute_url()
         for entry, words in sheet.history():
-            page = f"{line.get_absolute_url()}?fix={entry.id}" if entry.id in sheet.lines else None
+            page = f"{address}?fix={entry.id}" if entry.id in sheet.lines else None
             yield Change(entry.created_at, entry.author, f"{line}: {words}.", page)
 
 

@@ -119,18 +119,19 @@ def photos_waiting(season: Season) -> int:
     return _matches(season).filter(_photo_waits()).count()
 
 
-def queue(season: Season) -> list[Match]:
+def queue(season: Season) -> MatchQuerySet:
     """The cards to type in: those with a photo, then the other missing ones, oldest first."""
     missing = no_result() & Q(Q(date__lte=season.league.night()) | _has_photo())
     waiting = _matches(season).filter(missing | _photo_waits()).select_related("card")
     ordered = waiting.annotate(has_photo=_has_photo())
-    return list(ordered.order_by("-has_photo", F("date").asc(nulls_last=True), "pk"))
+    return ordered.order_by("-has_photo", F("date").asc(nulls_last=True), "pk")
 
 
-def next_after(match: Match, waiting: Sequence[Match]) -> Match | None:
-    """The next in the queue, going round to those that were skipped."""
-    at = waiting.index(match) + 1 if match in waiting else 0
-    return next((each for each in (*waiting[at:], *waiting[:at]) if each != match), None)
+def queued_after(match: Match) -> list[int]:
+    """The ids of the others in the queue, from the next and round to those that were skipped."""
+    waiting = list(queue(match.season).values_list("pk", flat=True))
+    at = waiting.index(match.pk) + 1 if match.pk in waiting else 0
+    return [pk for pk in (*waiting[at:], *waiting[:at]) if pk != match.pk]
 
 
 def typed_in(season: Season) -> MatchQuerySet:

@@ -15,6 +15,8 @@ from league.cards.models import Answer, Appearance, Card, CardGame, Pick, Side
 from league.cards.operations import lock_card
 from league.clubs.models import Player
 from league.fixtures.models import Match
+from league.fixtures.queries import matches_of
+from league.seasons.models import Entrant
 
 
 def pick_players(match: Match, side: int, players: Sequence[Player], *, by: Actor) -> None:
@@ -70,11 +72,12 @@ class Selection:
         Those who have since left, or who have said no to tonight, are left out.
         """
         match, team = self.match, self.match.sides[self.side].team
+        entrants = Entrant.objects.filter(team=team, competition__season=match.season)
         at_home = Q(side=Side.HOME, card_game__card__match__home__team=team)
         away = Q(side=Side.AWAY, card_game__card__match__away__team=team)
         seats = Appearance.objects.filter(
             at_home | away,
-            card_game__card__match__competition__season=match.season,
+            card_game__card__in=matches_of(entrants).values("pk"),
             card_game__card__sent_at__isnull=False,
             card_game__hidden=False,
         ).exclude(card_game__card=match.pk)

@@ -18,6 +18,14 @@ class Renderer(TemplatesSetting):
 
     form_template_name = "common/form.html"
     field_template_name = "common/field.html"
+    QUICKER = {
+        "django/forms/widgets/text.html": "common/input.html",
+        "django/forms/widgets/hidden.html": "common/input.html",
+        "django/forms/widgets/select.html": "common/select.html",
+    }
+
+    def get_template(self, template_name: str) -> Any:
+        return super().get_template(self.QUICKER.get(template_name, template_name))
 
 
 class CountField(forms.IntegerField):

@@ -388,7 +388,9 @@ def _groups(cup: Cup, tickets: Iterable[Ticket], stored: Iterable[TieResult]) ->
 
 def abandoned_ties(season: Season) -> list[Match]:
     """Those still to play in which a team has withdrawn from the league."""
-    gone = season.withdrawn().values("team")
+    gone = list(season.withdrawn().exclude(team=None).values_list("team", flat=True))
+    if not gone:
+        return []
     waiting = Match.objects.filter(tie__round__competition__season=season, card__sent_at=None)
     return list(waiting.filter(Q(home__team__in=gone) | Q(away__team__in=gone)).with_names())
 

@@ -13,6 +13,7 @@ from league.clubs.permissions import lock_as_captain
 from league.common.errors import Refusal
 from league.common.names import alike, checked_name, name_key
 from league.fixtures.models import Match
+from league.fixtures.queries import matches_of
 from league.office import players
 from league.seasons.models import Registration, Season
 from league.seasons.operations import register_player
@@ -31,7 +32,9 @@ def members(season: Season, team: Team, next_match: Match | None) -> list[Member
     seats = Appearance.objects.filter(
         Q(side=Side.HOME, card_game__card__match__home__team=team)
         | Q(side=Side.AWAY, card_game__card__match__away__team=team),
-        card_game__card__match__competition__season=season,
+        card_game__card__in=matches_of(team.entrants.filter(competition__season=season)).values(
+            "pk"
+        ),
         card_game__game__finished=True,
         card_game__game__unplayed=False,
     )

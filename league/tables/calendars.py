@@ -3,7 +3,6 @@
 import datetime as dt
 from zoneinfo import ZoneInfo
 
-from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 from icalendar import Calendar, Event, Timezone, TimezoneStandard
@@ -29,7 +28,7 @@ def calendar(season: Season, team: Team | None, site: str) -> bytes:
     feed.add("refresh-interval", LOOK_AGAIN_AFTER, {"VALUE": "DURATION"})
     matches = Match.objects.filter(competition__season=season)
     stored = (matches.of_team(team) if team else matches).only("uid", "revision").in_bulk()
-    for match in read_season(season, only=Q(entrants__team=team) if team else None).listed:
+    for match in read_season(season, team=team.slug if team else "").listed:
         wanted = team is None or team in (match.home.team, match.away.team)
         # Nobody knows when a result with no date was played: only that it was not as planned.
         date = match.date if match.played and not match.is_walkover else match.night

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
+from operator import itemgetter
 
 from league.fixtures.byes import Pairing, byes
 from league.seasons.diary import Event
@@ -124,8 +125,9 @@ def week_before(played: Iterable[Fixture]) -> dt.date | None:
 
 def latest_results(played: Sequence[Fixture]) -> list[Fixture]:
     """The latest week's results, with any rearranged matches played since."""
-    if before := week_before(played):
-        return [fixture for date, fixture in _latest_first(played) if date > before]
+    if dated := _latest_first(played):
+        before = _nearest_match_night(dated) - SAME_WEEK
+        return [fixture for date, fixture in dated if date > before]
     return [fixture for fixture in played if not fixture.dated_ahead][-UNDATED_SHOWN:]
 
 
@@ -137,7 +139,8 @@ def next_fixtures(to_play: Sequence[Fixture], night: dt.date) -> list[Fixture]:
 
 
 def _latest_first(played: Iterable[Fixture]) -> list[tuple[dt.date, Fixture]]:
-    return [(f.night, f) for f in newest_first(played) if f.night and not f.dated_ahead]
+    dated = [(night, f) for f in played if (night := f.night) and not f.dated_ahead]
+    return sorted(dated, key=itemgetter(0), reverse=True)
 
 
 def _nearest_match_night(dated: Sequence[tuple[dt.date, Fixture]]) -> dt.date:
@@ -147,9 +150,10 @@ def _nearest_match_night(dated: Sequence[tuple[dt.date, Fixture]]) -> dt.date:
     """
     nearest = dated[0][0]
     usual = next((date for date, f in dated if not (f.moved or f.is_cup)), nearest)
+    if abs(usual - nearest) < SAME_WEEK:
+        return usual
     sizes = [sum(abs(date - night) < SAME_WEEK for date, _ in dated) for night in (nearest, usual)]
-    is_own_week = abs(usual - nearest) >= SAME_WEEK and sizes[0] >= max(sizes[1], 2)
-    return nearest if is_own_week else usual
+    return nearest if sizes[0] >= max(sizes[1], 2) else usual
 
 
 def newest_first(fixtures: Iterable[Fixture]) -> list[Fixture]:

@@ -293,19 +293,31 @@ def read_season(
     division: Competition | None = None,
     *,
     only: Q | None = None,
+    team: str = "",
 ) -> SeasonResults:
     """For a preview, `scores` (by match) and `division` stand in for the stored ones.
 
     A page about part of the season reads the matches and entrants of `only` some competitions.
+    One about the `team` with this slug reads its division, and of a cup only its own ties.
     """
-    ours = Q(competition__season=season)
+    if team:
+        only = Q(entrants__team__slug=team)
+    ours = Q(competition__season=season.pk)
     if only:
         ours = Q(competition__in=season.competitions.filter(only))
+    in_season, entered = Match.objects.filter(ours), Entrant.objects.filter(ours)
+    in_division = Q(competition__kind=Competition.Kind.DIVISION)
+    if team:
+        in_season = in_season.filter(
+            in_division | Q(home__team__slug=team) | Q(away__team__slug=team)
+        )
     # In this order, what a row points to is there, whatever is added between the reads.
-    matches = list(Match.objects.filter(ours).values_list(*MATCH_COLUMNS))
-    entered = Entrant.objects.filter(ours).order_by()
+    matches = list(in_season.values_list(*MATCH_COLUMNS))
+    if team:
+        sides = {side for _, _, home, away, *_ in matches for side in (home, away)}
+        entered = entered.filter(in_division | Q(team__slug=team) | Q(pk__in=sides))
     entrants = entered.select_related("team__pub", "final_pub", "player", "partner").in_bulk()
-    competitions = Competition.objects.filter(season=season).in_bulk()
+    competitions = Competition.objects.filter(season=season.pk).in_bulk()
     if division:
         competitions[division.pk] = division
     for competition in competitions.values():

@@ -82,7 +82,7 @@ def validate_league(league: League) -> None:
         lines = CardGame.objects.filter(card__match__in=matches).select_related("game")
         for line in lines.prefetch_related("game__entries").iterator(200):
             with _trying(f"{line} of a card in {season}"):
-                ScoreSheet(line.game, ())
+                ScoreSheet(line.game, (), list(line.game.entries.all()))
 
 
 @contextmanager

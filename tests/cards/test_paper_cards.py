@@ -244,7 +244,7 @@ def test_a_photo_and_score_count_at_once_and_wait_in_the_queue_until_typed_in(ni
     assert send_photo(night, night.home_captain, photo="").status_code == 302
     assert (night.card.status, scores()) == ("provisional", {"darts": (3, 2), "doms": (1, 2)})
     assert "1 card sent as a photo" in words(desk.get("/office/test-league/"))
-    assert paper_cards.queue(night.season) == [night.match]
+    assert list(paper_cards.queue(night.season)) == [night.match]
 
     screen = Screen(desk, night.match)
     assert (screen.boxes["total-darts"], screen.boxes["total-doms"]) == ("3-2", "1-2")

@@ -75,14 +75,14 @@ def _form(request: HttpRequest, league: League, match_id: int) -> PaperCardForm:
 def _save(request: HttpRequest, league: League, match_id: int) -> HttpResponse:
     form = _form(request, league, match_id)
     match = form.match
-    following = paper_cards.next_after(match, paper_cards.queue(match.season))
+    following = paper_cards.queued_after(match)
     if not form.attempt(
         lambda: paper_cards.save_paper_card(match, form.draft.paper, by=request.user)
     ):
         return _page(request, form)
     _say_saved(request, open_card(match, by=request.user))
     if following:
-        return redirect("paper-card", league.slug, following.pk)
+        return redirect("paper-card", league.slug, following[0])
     return redirect("paper-cards", league.slug)
 
 
@@ -105,7 +105,7 @@ def _say_saved(request: HttpRequest, card: Card) -> None:
 
 def _page(request: HttpRequest, form: PaperCardForm) -> HttpResponse:
     match, card = form.match, form.stored.card
-    waiting = paper_cards.queue(match.season)
+    others = paper_cards.queued_after(match)
     form.place_cursor()
     context: dict[str, Any] = card_context(card) | {
         "form": form,
@@ -113,8 +113,8 @@ def _page(request: HttpRequest, form: PaperCardForm) -> HttpResponse:
         if form.is_bound
         else paper_cards.Draft(form.stored, form.stored.paper()),
         "photos": list(card.photos.defer("jpeg")),
-        "following": paper_cards.next_after(match, waiting),
-        "others": sum(each != match for each in waiting),
+        "following": others[0] if others else None,
+        "others": len(others),
     }
     return render(request, "cards/paper_card.html", context, status=form.status)
 

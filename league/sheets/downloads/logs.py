@@ -27,6 +27,7 @@ def zipped_logs(season: Season) -> bytes:
         for line in lines.prefetch_related(line_ups(), "game__entries").iterator(GAMES_AT_ONCE):
             match = line.card.match
             folder = slugify(f"{match.date or ''} {line.game} {match.pk}")
-            for leg, record in ScoreSheet(line.game, line.names_by_seat()).score.records.items():
+            sheet = ScoreSheet(line.game, line.names_by_seat(), list(line.game.entries.all()))
+            for leg, record in sheet.score.records.items():
                 archive.writestr(f"{folder}/game-{line.number}-leg-{leg}.dom", write_log(record))
     return file.getvalue()

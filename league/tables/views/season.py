@@ -4,7 +4,7 @@ import datetime as dt
 from collections.abc import Callable
 from typing import TypeVar
 
-from django.db.models import Exists, OuterRef, QuerySet, Subquery
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -12,7 +12,6 @@ from django.views.decorators.http import require_safe
 from league.access.origins import is_at_server
 from league.clubs.models import League, Player, Team
 from league.common.names import NAME_LENGTH, is_found_by
-from league.nights.queries import nights_of
 from league.seasons import rulebook_words
 from league.seasons.diary import to_come
 from league.seasons.line_up_words import line_up_rules
@@ -64,7 +63,7 @@ def _table_page(
     request: HttpRequest, season: Season, current: Callable[[], Season]
 ) -> HttpResponse:
     def context() -> Context:
-        results = read_season(season)
+        results = read_season(season, only=Q(one_night=False))
         tables = [
             standings(results, division, division.rulebook.table_or_main(asked))
             for division in results.divisions
@@ -74,7 +73,7 @@ def _table_page(
         coming = fixture_lists.next_fixtures(results.to_play, season.league.night())
         events = to_come(season)
         soon = [event for event in events if event.date <= season.league.today() + SOON]
-        has_nights = any(each.one_night for each in results.competitions)
+        tonight = season.league.tonight()
         return tabs_of(results, asked) | {
             "divisions": tables,
             "has_teams": not all(division.of_players for division in results.divisions),
@@ -84,10 +83,9 @@ def _table_page(
             "has_about": bool(events) or _has_pages(season.league),
             "in_play": any(fixture.in_play for fixture in coming),
             "by_division": len(results.divisions) > 1,
-            "has_cups": any(e.competition.kind == Competition.Kind.CUP for e in results.entrants),
-            "nights": nights_of(season).filter(date__in=season.league.tonight())
-            if has_nights
-            else (),
+            "has_cups": any(each.one_night for each in results.competitions)
+            or any(each.competition.kind == Competition.Kind.CUP for each in results.entrants),
+            "nights": [event for event in events if event.address and event.date in tonight],
             "current": current(),
             "notices": _notices_up(season.league),
             "live_query": f"table={asked}&" if asked else "",

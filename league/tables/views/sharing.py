@@ -2,6 +2,7 @@
 
 from urllib.parse import urlencode
 
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.clickjacking import xframe_options_exempt
@@ -72,7 +73,9 @@ def table_picture(request: HttpRequest, league: str, season: str) -> HttpRespons
     asked = tables_asked(request, found)
 
     def draw() -> bytes:
-        results = read_season(found)
+        with_it = (each for each in found.divisions() if each.rulebook.find_table(asked.table))
+        slug = asked.division or next((division.slug for division in with_it), "")
+        results = read_season(found, only=Q(slug=slug))
         shown = next(asked.standings(results), None)
         return draw_table(
             shown, found.league.name, words.dateline(results), found.league.badge_png()

@@ -1,6 +1,5 @@
 """A team's page, and how its points add up."""
 
-from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
@@ -37,7 +36,7 @@ def permanent(request: HttpRequest, league: str, team: str) -> HttpResponse:
 
 def _team_page(request: HttpRequest, season: Season, slug: str) -> HttpResponse:
     def context() -> Context:
-        results = read_season(season, only=Q(entrants__team__slug=slug))
+        results = read_season(season, team=slug)
         night = season.league.night()
         entrant, *_ = ours = _entries(results, slug)
         assert entrant.team, "it was found by its team"
@@ -89,7 +88,7 @@ def points(request: HttpRequest, league: str, season: str, team: str) -> HttpRes
     asked = table_asked(request, found)
 
     def context() -> Context:
-        results = read_season(found, only=Q(entrants__team__slug=team))
+        results = read_season(found, team=team)
         entrant = _entries(results, team)[0]
         if entrant.competition not in results.divisions:
             raise Http404
