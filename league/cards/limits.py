@@ -1,11 +1,10 @@
 """A season's limits on signings and line-ups: their form, and saving them."""
 
-from itertools import takewhile
+from copy import copy
 from typing import Any
 
 from django import forms
-from django.db import transaction
-from django.forms import model_to_dict
+from django.db import models, transaction
 
 from league.access.actors import Actor
 from league.cards import secrecy
@@ -15,97 +14,87 @@ from league.fixtures.forms import DayField
 from league.seasons.models import Season
 from league.seasons.operations import LARGEST_SQUAD, begin_change
 
+USUAL = {
+    "signing_closes": "Last day to sign a player",
+    "signing_days_ahead": "Days between signing and playing",
+    "squad_limit": "Most players in a squad",
+    "one_team_each": "A player may play for only one team",
+    "random_order": "Captains can draw their order of play by lot",
+    "unseen_line_ups": "Each side’s line-up is hidden from the other until both are in",
+    "games_to_qualify": "Games needed to be ranked in the averages",
+    "averages_by": "Rank the averages by",
+}
+RARER = {
+    "most_transfers": "Most transfers for one player in a season",
+    "most_borrowed": "Players a team may borrow for a match",
+    "pairs_in_order": "Pairs follow the order of the names: 1+2, 3+4, then 1+3, 2+4",
+    "opponents_draw": "Each captain draws the other side’s pairs",
+    "knockouts_open_to": "A knockout is open to",
+    "matches_to_qualify": "League matches that count as having played",
+    "limited_game": "Limit who plays",
+    "shared_with": "As well as",
+    "most_shared": "Most players who may play both",
+    "fewest_own": "Fewest who play only the limited game",
+}
+HELP = {
+    "signing_closes": "Leave it empty to allow signings all season.",
+    "signing_days_ahead": "0 lets a player sign on the night.",
+    "most_borrowed": "From its pub’s other teams. 0 if they cannot lend.",
+    "limited_game": "For a rule such as “only two of the darts players may also play doms”.",
+    **dict.fromkeys(
+        ("squad_limit", "most_transfers", "most_shared"), "Leave it empty for no limit."
+    ),
+}
+SPANS = {
+    "signing_days_ahead": (0, 60),
+    "squad_limit": (1, LARGEST_SQUAD),
+    "games_to_qualify": (0, 200),
+    "most_transfers": (0, 20),
+    "matches_to_qualify": (1, 60),
+    **dict.fromkeys(("most_borrowed", "most_shared", "fewest_own"), (0, LARGEST_SQUAD)),
+}
 
-class LimitsForm(OperationForm):
-    signing_closes = DayField(
-        label="Last day to sign a player",
-        help_text="Leave it empty to allow signings all season.",
-        required=False,
-    )
-    signing_days_ahead = CountField(
-        label="Days between signing and playing",
-        help_text="0 lets a player sign on the night.",
-        max_value=60,
-    )
-    squad_limit = CountField(
-        label="Most players in a squad",
-        help_text="Leave it empty for no limit.",
-        min_value=1,
-        max_value=LARGEST_SQUAD,
-        required=False,
-    )
-    one_team_each = forms.BooleanField(label="A player may play for only one team", required=False)
-    random_order = forms.BooleanField(
-        label="Captains can draw their order of play by lot", required=False
-    )
-    unseen_line_ups = forms.BooleanField(
-        label="Each side’s line-up is hidden from the other until both are in", required=False
-    )
-    games_to_qualify = CountField(label="Games needed to be ranked in the averages", max_value=200)
-    averages_by = forms.ChoiceField(
-        label="Rank the averages by", choices=Season.AveragesBy, required=False
+
+def _box(field: "models.Field[Any, Any]", **options: Any) -> forms.Field | None:
+    """Any may be left empty, which gives the usual answer."""
+    options |= {"required": False, "help_text": HELP.get(field.name, "")}
+    if field.name in SPANS:
+        least, most = SPANS[field.name]
+        return CountField(min_value=least, max_value=most, **options)
+    return (
+        DayField(**options) if isinstance(field, models.DateField) else field.formfield(**options)
     )
 
-    # The rest are behind "More".
-    most_transfers = CountField(
-        label="Most transfers for one player in a season",
-        help_text="Leave it empty for no limit.",
-        max_value=20,
-        required=False,
-    )
-    most_borrowed = CountField(
-        label="Players a team may borrow for a match",
-        help_text="From its pub’s other teams. 0 if they cannot lend.",
-        max_value=LARGEST_SQUAD,
-        required=False,
-    )
-    pairs_in_order = forms.BooleanField(
-        label="Pairs follow the order of the names: 1+2, 3+4, then 1+3, 2+4", required=False
-    )
-    opponents_draw = forms.BooleanField(
-        label="Each captain draws the other side’s pairs", required=False
-    )
-    knockouts_open_to = forms.ChoiceField(
-        label="A knockout is open to", choices=Season.KnockoutsOpenTo, required=False
-    )
-    matches_to_qualify = CountField(
-        label="League matches that count as having played",
-        min_value=1,
-        max_value=60,
-        required=False,
-    )
-    limited_game = forms.ChoiceField(
-        label="Limit who plays",
-        help_text="For a rule such as “only two of the darts players may also play doms”.",
-        required=False,
-    )
-    shared_with = forms.ChoiceField(label="As well as", required=False)
-    most_shared = CountField(
-        label="Most players who may play both",
-        help_text="Leave it empty for no limit.",
-        max_value=LARGEST_SQUAD,
-        required=False,
-    )
-    fewest_own = CountField(
-        label="Fewest who play only the limited game", max_value=LARGEST_SQUAD, required=False
-    )
+
+class LimitsForm(OperationForm, forms.ModelForm):  # type: ignore[type-arg]
+    class Meta:
+        model = Season
+        fields = [*USUAL, *RARER]
+        labels = USUAL | RARER
+        formfield_callback = _box
 
     def __init__(self, season: Season, data: Any) -> None:
-        super().__init__(data, initial=model_to_dict(season))
+        # A copy, since checking the answers writes them to it, and only `change_limits` may.
+        super().__init__(data, instance=copy(season))
         runs = [run for rulebook in season.rulebooks() for run in rulebook.format.games]
         played = [*(run.rules.discipline for run in runs), season.limited_game, season.shared_with]
         games = [(game, game.capitalize()) for game in dict.fromkeys(filter(None, played))]
         for name, neither in (("limited_game", "No limit"), ("shared_with", "Any other game")):
-            self.fields[name].choices = [("", neither), *games]  # type: ignore[attr-defined]
+            self.fields[name] = forms.ChoiceField(
+                choices=[("", neither), *games],
+                required=False,
+                label=RARER[name],
+                help_text=HELP.get(name, ""),
+            )
         if len(games) < 2:
             for name in ("limited_game", "shared_with", "most_shared", "fewest_own"):
                 del self.fields[name]
 
     def usual(self) -> list[forms.BoundField]:
-        return list(takewhile(lambda field: field.name != "most_transfers", self))
+        return [field for field in self if field.name in USUAL]
 
     def rarer(self) -> list[forms.BoundField]:
-        return list(self)[len(self.usual()) :]
+        return [field for field in self if field.name in RARER]
 
     def uses_rarer(self) -> bool:
         """Whether "More" has anything that was set, or anything to put right."""
