@@ -142,8 +142,8 @@ class RunForm(DraftForm):
             if index is None or rules != run.rules:
                 rules = rulebook_edits.played_like(rules, alike)
             self.fields["everywhere"] = forms.BooleanField(
-                label=f"Make the same change in the card’s other games of {rules.title.lower()}",
-                help_text="They keep their own target and deal.",
+                label=f"Change the card’s other games of {rules.title.lower()} too, "
+                "but not their target or deal",
                 initial=True,
                 required=False,
             )

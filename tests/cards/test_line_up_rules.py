@@ -383,3 +383,19 @@ def test_a_forfeit_changes_a_typed_score_and_spares_a_game_that_was_lost_anyway(
             undo_forfeit(night.match, step.pk, by=night.secretary)
         assert night.table("darts")["Red Lion A"][4:6] == score
     assert night.card.status == "provisional"
+
+
+def test_line_ups_are_written_down_unseen_and_then_shown_together(db):
+    night = pairs_night(1)
+    set_up(night, "Pairs")  # which turns the rule off
+    at(night, "season-limits").tap("Save", unseen_line_ups="on")
+    assert "written down unseen" in words(Client().get(f"{night.season.get_absolute_url()}rules/"))
+    name(night, (ANN, BOB))
+    public = night.match.get_absolute_url()
+    assert ANN not in words(Client().get(public))
+    away = {Place(1, seat): each for seat, each in enumerate(players_of(night.match, 1)[:2])}
+    name_players(night.match, 1, away, by=night.away_captain)
+    assert not night.line(1).hidden
+    home_win(night, 1)
+    assert ANN in words(Client().get(public))
+    assert night.table()["Red Lion A"][4:6] == (1, 0)
