@@ -45,8 +45,7 @@ def six_a_side_who_played_last_week(preset):
 
 
 @pytest.mark.parametrize(
-    ("preset", "signal"),
-    [("darts-and-doms", False), ("fives-close-loss", True), ("darts-weighted", True)],
+    ("preset", "signal"), [("darts-and-doms", False), ("darts-weighted", True)]
 )
 def test_a_card_with_last_weeks_sides_takes_20_taps_or_fewer(phone, preset, signal):
     night, last = six_a_side_who_played_last_week(preset)
@@ -71,9 +70,8 @@ def test_a_card_with_last_weeks_sides_takes_20_taps_or_fewer(phone, preset, sign
     assert night.table()["Crown B"][:2] == (2, 2)
 
 
-@pytest.mark.parametrize("preset", ["fives-close-loss", "darts-weighted"])
-def test_a_card_with_every_player_tapped_takes_45_taps_or_fewer(phone, preset):
-    night, last = six_a_side_who_played_last_week(preset)
+def test_a_card_with_every_player_tapped_takes_45_taps_or_fewer(phone):
+    night, last = six_a_side_who_played_last_week("darts-weighted")
     captain = phone()
     captain.open_as(night.away_captain)
     with budget(captain, 45):

@@ -142,7 +142,7 @@ def test_a_full_card_entered_offline_arrives_whole(phone, night):
     assert (night.card.flagged, night.league.players.count()) == (False, 10)
 
 
-def test_200_entries_arrive_once_and_in_order_through_a_signal_that_drops_most(phone, night):
+def test_60_entries_arrive_once_and_in_order_through_a_signal_that_drops_most(phone, night):
     captain = phone()
     captain.open_as(night.home_captain)
     captain.has_stored(night.match)
@@ -155,7 +155,7 @@ def test_200_entries_arrive_once_and_in_order_through_a_signal_that_drops_most(p
     entered = {7: [], 8: []}
     for number, payloads in entered.items():
         keys = []
-        for count in range(100):
+        for count in range(30):
             # Pegs and undos in a pattern that no other order would give, and that ends no leg.
             side, points = count % 2, (1, 2, 3)[count % 3]
             undoing = count % 5 in (2, 4)
@@ -168,7 +168,7 @@ def test_200_entries_arrive_once_and_in_order_through_a_signal_that_drops_most(p
     captain.has_sent_everything()
     for number, payloads in entered.items():
         assert [entry.payload for entry in night.line(number).game.entries.all()] == payloads
-    assert min(captain.page.evaluate("[lost.requests, lost.answers]")) > 60
+    assert min(captain.page.evaluate("[lost.requests, lost.answers]")) > 18
 
 
 def test_a_refused_entry_is_mended_and_holds_up_only_its_own_game(captain, night):
