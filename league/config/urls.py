@@ -20,7 +20,6 @@ urlpatterns = [
     path("", include("league.nights.urls")),
     path("", include("league.money.urls")),
     path("", include("league.sheets.urls")),
-    path("", include("league.sheets.downloads.urls")),
     path("", include("league.transfer.urls")),
     path("", include("league.office.urls")),
     path("", include("league.demo.urls")),

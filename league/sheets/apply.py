@@ -172,11 +172,12 @@ def _add_games(meetings: Sequence[Meeting], by: Actor) -> None:
     for met in meetings:
         for line in met.lines:
             line.card_id = met.match.pk
-            if game := met.games.get(line.number):
+            if line.number in met.games:
+                result, players = met.games[line.number]
                 line.game.head = head = uuid.uuid4()
-                said = {"number": 1, "author": account_of(by), "payload": game.result}
+                said = {"number": 1, "author": account_of(by), "payload": result}
                 entries.append(Entry(id=head, game=line.game, **said))
-                seats += _seats(line, game.player_ids)
+                seats += _seats(line, players)
     Game.objects.bulk_create([line.game for line in lines], BATCH)
     CardGame.objects.bulk_create(lines, BATCH)
     Entry.objects.bulk_create(entries, BATCH)
@@ -187,15 +188,15 @@ def _add_games(meetings: Sequence[Meeting], by: Actor) -> None:
     player_games.store(cards)
 
 
-def _seats(line: CardGame, players: Sequence[Sequence[int]]) -> list[Appearance]:
+def _seats(line: CardGame, players: Sequence[Sequence[Player]]) -> list[Appearance]:
     return [
-        Appearance(card_game=line, side=side, seat=seat, player_id=player)
+        Appearance(card_game=line, side=side, seat=seat, player=player)
         for side, named in enumerate(players)
         for seat, player in enumerate(named)
     ]
 
 
-def _reseat(line: CardGame, players: Sequence[Sequence[int]]) -> None:
+def _reseat(line: CardGame, players: Sequence[Sequence[Player]]) -> None:
     line.appearances.all().delete()
     Appearance.objects.bulk_create(_seats(line, players))
 
@@ -217,12 +218,12 @@ def _rewrite(met: Meeting, by: Actor) -> dict[str, Any]:
         if payload and before["stated"]:
             _write(card, None, payload, by)
         for line in card.games.filter(number__in=met.games).select_related("game"):
-            game, seated = met.games[line.number], list(line.appearances.all())
-            _reseat(line, game.player_ids)
+            (result, players), seated = met.games[line.number], list(line.appearances.all())
+            _reseat(line, players)
             payloads = log.current_payloads(line.game.entries.all())
-            if entered := game.result not in payloads.values():
+            if entered := result not in payloads.values():
                 last = next(reversed(payloads), None)
-                _write(card, line, log.correction(last, game.result) if last else game.result, by)
+                _write(card, line, log.correction(last, result) if last else result, by)
             was = [[one.player_id for one in seated if one.side == side] for side in (0, 1)]
             games.append([line.number, entered, was])
         if card.sent_at is None:
@@ -264,12 +265,12 @@ def _put_back(before: Mapping[str, Any], by: Actor) -> None:
         if before["stated"]:
             _write(card, None, log.UNDO, by)
         lines = {line.number: line for line in card.games.select_related("game")}
-        known = set(match.league.players.values_list("pk", flat=True))
+        known = match.league.players.in_bulk()
         for number, entered, players in before["games"]:
             if line := lines.get(number):  # the rules may have changed since, and so may the squads
                 if entered:
                     _write(card, line, log.UNDO, by)
-                _reseat(line, [[pk for pk in side if pk in known] for side in players])
+                _reseat(line, [[known[pk] for pk in side if pk in known] for side in players])
 
 
 def _change_back(step: dict[str, Any]) -> None:

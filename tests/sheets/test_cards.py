@@ -62,3 +62,9 @@ def test_only_the_secretary_imports(night):
     with pytest.raises(PermissionDenied):
         import_file(job, by=night.home_captain)
     assert import_file(job, by=night.secretary).plan.added == {"result": 1}
+
+
+def test_legs_that_only_repeat_the_games_are_not_said(secretary):
+    secretary.imports(sheet("06/10/2026,Swan,Bell,6-3"), "--card=fives-close-loss")
+    out, _ = secretary.imports(sheet("06/10/2026,Swan,Bell,3-6"))
+    assert out == "Corrected Swan v Bell from 6-3 to 3-6.\n"

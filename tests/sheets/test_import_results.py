@@ -192,7 +192,7 @@ class TestDivisions:
 
     def test_new_teams_need_to_be_given_one(self, secretary):
         newcomers = sheet("13/10/2026,Star,Anchor,9-0")
-        assert "Neither Star nor Anchor is in a division" in secretary.is_refused(newcomers)
+        assert "line 2: Say which division this row is for" in secretary.is_refused(newcomers)
         secretary.imports(newcomers, "--division=Premier")
         assert secretary.points("--division=premier") == [("Star", 2), ("Anchor", 0)]
 

@@ -14,7 +14,7 @@ from league.fixtures.models import Match
 from league.play.log import Payload
 from league.play.totals import game_columns, tally
 from league.seasons.models import Entrant
-from league.sheets.match.plan import GameLine, Meeting
+from league.sheets.match.plan import Meeting
 from league.sheets.match.roster import Roster
 from league.sheets.parse.headings import vocabulary_of
 from league.sheets.parse.rows import GameRow, MatchRow
@@ -105,7 +105,7 @@ class GamePlanner:
                 continue
             else:
                 self.plan.changes.append(f"Corrected game {line.number} of {match}.")
-            met.games[line.number] = GameLine(result, players)
+            met.games[line.number] = result, players
         return bool(met.games)
 
     def _seated(self, entrant: Entrant, game: GameRow, side: int) -> list[Player]:

@@ -1,4 +1,4 @@
-"""Which of a division's matches each row is about. Nothing here touches the database.
+"""Which of a division's matches each row is about, and which matches have lost their row.
 
 A row names two teams, but they may meet more than once at the same pub. A wrong guess would
 overwrite one result or count another twice, so only the same number, the same date or a whole
@@ -6,23 +6,28 @@ season listed again is trusted. A likely reading gets a warning, and any other a
 """
 
 import datetime as dt
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
+from league.common.tokens import digest
+from league.fixtures.values import day_and_year
 from league.sheets.findings import Findings, Question, Unanswered
-from league.sheets.match.plan import Meeting, Meetings
+from league.sheets.match.plan import Meeting, Meetings, Plan
+from league.sheets.models import matches_imported
 from league.sheets.parse.rows import MatchRow, Pairing, Scores
 from scoring.match import StatedScore
+from scoring.words import listed
 
 Listings: TypeAlias = dict[Pairing, list[MatchRow]]
 Assigned: TypeAlias = tuple[MatchRow, Meeting | None]  # None for a new match
 
 NUMBER_THEM = 'give them different dates, or number them 1 and 2 in a column headed "meeting"'
+MOST_ASKED_SINGLY = 8  # rows that have gone; any more are one question
 LONGEST_SEASON = dt.timedelta(days=300)
 
 
@@ -46,9 +51,11 @@ def combined(old: Scores, new: Scores) -> dict[str, StatedScore]:
 
 def shown(scores: Scores) -> str:
     """Such as `3-2 (legs 7-5) and 1-3`. Legs that only repeat the games are left out."""
-    pairs = (dict.fromkeys([score.games, score.legs or score.games]) for score in scores.values())
-    said = (["{}-{}".format(*pair) for pair in each] for each in pairs)
-    return " and ".join(f"{games} (legs {legs[0]})" if legs else games for games, *legs in said)
+    parts = []
+    for score in scores.values():
+        games, legs = ("{}-{}".format(*pair) for pair in (score.games, score.legs or score.games))
+        parts.append(games if legs == games else f"{games} (legs {legs})")
+    return " and ".join(parts)
 
 
 def conflict(row: MatchRow, first: MatchRow, sheet: str = "") -> str:
@@ -61,17 +68,11 @@ def conflict(row: MatchRow, first: MatchRow, sheet: str = "") -> str:
     return ""
 
 
-class ReturnMatches:
-    """When two teams met the other way round. They do so between two meetings at one pub."""
-
-    def __init__(self, matches: Iterable[MatchRow | Meeting]) -> None:
-        self.dates = sorted(map(_in_order, matches))
-
-    def between(self, one: dt.date | None, other: dt.date | None) -> bool:
-        if one is None or other is None:
-            return False
-        first_after = bisect_right(self.dates, min(one, other))
-        return first_after < len(self.dates) and self.dates[first_after] < max(one, other)
+def _has_return(returns: Sequence[dt.date], one: dt.date | None, other: dt.date | None) -> bool:
+    """Whether the teams met the other way round between two dates, as between two rounds."""
+    if one is None or other is None:
+        return False
+    return bisect_right(returns, min(one, other)) < bisect_left(returns, max(one, other))
 
 
 def list_matches(rows: Sequence[MatchRow], findings: Findings) -> Listings:
@@ -82,12 +83,10 @@ def list_matches(rows: Sequence[MatchRow], findings: Findings) -> Listings:
     listings = {pairing: _merge_repeats(same, findings) for pairing, same in by_pairing.items()}
     several_rounds = _shows_another_round(listings)
     for pairing, matches in listings.items():
-        returns = ReturnMatches(by_pairing.get(pairing[::-1], ()))
+        returns = sorted(map(_in_order, by_pairing.get(pairing[::-1], ())))
         for row, later in pairwise(list(matches)):
-            also, crossed = (
-                f"{later} is also on line {row.line}",
-                returns.between(row.date, later.date),
-            )
+            also = f"{later} is also on line {row.line}"
+            crossed = _has_return(returns, row.date, later.date)
             if row.postponed and not (row.meeting or crossed):
                 matches.remove(row)  # a sheet often keeps that row, and adds one for the new date
             elif row.meeting or later.meeting:
@@ -217,28 +216,26 @@ class Assignment:
         if not played:
             return waiting
         back = row.pairing[::-1]
-        returns = ReturnMatches([*self.known.get(back, ()), *self.listings.get(back, ())])
-        another_round = all(returns.between(row.date, met.date) for met in played)
+        returns = sorted(map(_in_order, [*self.known.get(back, ()), *self.listings.get(back, ())]))
+        another_round = all(_has_return(returns, row.date, met.date) for met in played)
         is_nearer = waiting and _gap(row, waiting) < _gap(row, played[0])
         if not row.scores:
             return waiting if is_nearer or another_round else played[0]
 
         same = next((met for met in played if agree(row.scores, met.scores)), None)
-        likely, listed = same or played[0], self.is_whole_season and self._is_imported(played[0])
-        crossed = returns.between(row.date, likely.date)
+        likely = same or played[0]
+        relisted = self.is_whole_season and self._is_imported(played[0])
+        crossed = _has_return(returns, row.date, likely.date)
         overdue = waiting and waiting.date and row.date and waiting.date <= row.date
+        is_this_season = _gap(row, likely) <= LONGEST_SEASON
         if not (row.date and likely.date):
-            if same or listed or (len(self.known[row.pairing]) == 1 and not returns.dates):
+            if same or relisted or (len(self.known[row.pairing]) == 1 and not returns):
                 return self._taken(row, likely, f"the match recorded as {shown(likely.scores)}")
-        elif not listed and waiting and (is_nearer or (overdue and not same)):
+        elif not relisted and waiting and (is_nearer or (overdue and not same)):
             return self._taken(row, waiting, f"the fixture of {waiting.date:%d/%m/%Y}")
-        elif (same or not crossed) if listed else (same and not (crossed or overdue)):
+        elif (same or not crossed) if relisted else (same and not (crossed or overdue)):
             return self._taken(row, likely, f"the match of {likely.date:%d/%m/%Y}, moved")
-        elif (
-            another_round
-            and not (listed or same or waiting)
-            and _gap(row, likely) <= LONGEST_SEASON
-        ):
+        elif another_round and is_this_season and not (relisted or same or waiting):
             return self._taken(row, None, "a further meeting, since it follows their return")
         return self._asked(row, likely, waiting)
 
@@ -268,3 +265,68 @@ def _in_order(match: MatchRow | Meeting) -> dt.date:
 
 def _gap(row: MatchRow, met: Meeting) -> dt.timedelta:
     return abs(row.date - met.date) if row.date and met.date else dt.timedelta.max
+
+
+# What an earlier import gave the season, and this file no longer has
+
+
+class Gone(NamedTuple):
+    met: Meeting
+    scores: set[str]  # the sections whose scores have gone
+    with_match: bool  # an import added the match, and it has no row now
+
+    def __str__(self) -> str:
+        match, lost = self.met.match, {key: self.met.scores[key] for key in sorted(self.scores)}
+        what = f"the score of {match}" if self.met.row else str(match)
+        when = f" of {day_and_year(match.date)}" if match.date else ""
+        return f"{what}{when} ({shown(lost)})" if lost else f"{what}{when}"
+
+
+def removals(plan: Plan) -> Iterator[Gone]:
+    """Those that the secretary has agreed to."""
+    gone = list(_gone(plan))
+    for group in [[one] for one in gone] if len(gone) <= MOST_ASKED_SINGLY else [gone]:
+        row, names, it = group[0].met.row, list(map(str, group)), "them" if group[1:] else "it"
+        some = [*names[:3], f"{len(names) - 3:,} more"] if names[3:] else names
+        question = Question(
+            f"gone:{digest(names)}",
+            f"This file no longer has {listed(some)}, imported earlier.",
+            {"remove": f"Remove {it}", "keep": f"Keep {it}"},
+            f"Put {it} back in the file.",
+        )
+        if plan.findings.ask(row.line if row else 0, question) == "remove":
+            yield from group
+
+
+def _gone(plan: Plan) -> Iterator[Gone]:
+    earlier, made = matches_imported(plan.season)
+    here = [one for one in plan.every_meeting() if one.row]
+    # A file with at least half of an earlier one's matches is that sheet again.
+    ids = {match.pk for match in (*(one.match for one in here), *plan.dropped_matches)}
+    ours = {pk for some in earlier if len(some & ids) * 2 >= len(some) for pk in some}
+    sections = {key for one in here for key in one.given}
+    divisions = {one.match.competition_id for one in here}
+    new = [one for one in here if one.match.pk < 0]
+    new_nights, returns = _nights(new), {one.match.sides[::-1] for one in new}
+    nights = new_nights | _nights(one for one in here if one.result)
+    for one in plan.every_meeting():
+        match, card, lost = one.match, one.card, (one.scores.keys() & sections) - one.given.keys()
+        is_missed = match.pk in ours and match.competition_id in divisions
+        own = _nights([one])
+        clashes = not one.row and own & nights
+        gone = Gone(one, lost, match.pk in made and not one.row)
+        if lost and (clashes or (is_missed and card.imported)) and not (one.row and one.row.games):
+            if card.is_disposable and (lost == one.scores.keys() or not card.has_games):
+                yield gone
+            else:
+                plan.findings.warn(0, f"This file lacks {gone}. It counts until its card changes.")
+        # A sheet of results need not list a fixture, so only a new one can replace it.
+        is_replaced = own & new_nights or (not match.date and match.sides in returns)
+        if is_replaced and is_missed and gone.with_match and card.is_disposable and not one.scores:
+            yield gone
+
+
+def _nights(some: Iterable[Meeting]) -> set[tuple[int, dt.date]]:
+    """Each side with its date, in divisions where a side plays once a night."""
+    matches = (one.match for one in some if one.match.competition.matches_a_night == 1)
+    return {(side, one.date) for one in matches if one.date for side in (one.home_id, one.away_id)}

@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from django.db.models import Model
 
@@ -29,17 +29,7 @@ from scoring.match import StatedScore
 from scoring.words import counted
 
 M = TypeVar("M", bound=Model)
-
-
-class GameLine(NamedTuple):
-    """What one line of a card is to say."""
-
-    result: Payload
-    players: list[list[Player]]  # by side
-
-    @property
-    def player_ids(self) -> list[list[int]]:
-        return [[player.pk for player in side] for side in self.players]
+GameLine: TypeAlias = tuple[Payload, list[list[Player]]]  # a result, and the players by side
 
 
 @dataclass(slots=True, eq=False)

@@ -1,10 +1,9 @@
 """Makes the plan for a file that has been read.
 
 plan         the plan itself: the season as it would be, and what to write
-roster       its divisions, teams and pubs. `names` says which team is meant, and `players` who
+roster       its divisions, teams and pubs. `names` says which team or player is meant
 results      what the rows do to matches and cards. `meetings` says which match each is about
 games        what they do to a card's games
-removals     what an earlier file had and this one has not
 totals       what goes straight into the tables, and how the secretary's own differ
 """
 

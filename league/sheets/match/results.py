@@ -18,14 +18,14 @@ from league.seasons.models import Competition
 from league.seasons.presets import WHOLE_MATCH
 from league.seasons.rulebook import sections_in
 from league.sheets.findings import Findings, Misfit, Question
+from league.sheets.match import meetings
 from league.sheets.match.games import GamePlanner
-from league.sheets.match.meetings import Assignment, agree, combined, conflict, list_matches, shown
+from league.sheets.match.meetings import Assignment, agree, combined, conflict, shown
 from league.sheets.match.names import Mention
 from league.sheets.match.plan import Meeting
-from league.sheets.match.removals import removals
 from league.sheets.match.roster import Roster, pub_key
 from league.sheets.parse.blocks import Block
-from league.sheets.parse.headings import Kind, scored_games, vocabulary_of
+from league.sheets.parse.headings import Kind, vocabulary_of
 from league.sheets.parse.rows import MatchRow, Scores
 from league.tables.results import NO_SCORES
 from scoring import ScoringError
@@ -43,7 +43,6 @@ class MatchPlanner:
         self.plan, self.roster, self.games = roster.plan, roster, GamePlanner(roster)
         self.today = self.plan.season.league.today()
         self.results: dict[object, Result] = {}
-        self.is_one_game = False  # the list in hand gives only one game's scores
 
     def add(self, blocks: Sequence[Block]) -> None:
         """Plan for some blocks of one sheet, as one list for each division."""
@@ -53,10 +52,7 @@ class MatchPlanner:
                 if blocks[0].kind == Kind.CARDS and not division.rulebook.format.games:
                     raise Misfit(f"{division} has no games on its card. Set them in its rules.")
                 turned = self._right_way_round(list(self._on_card(rows, division)), division)
-                listings[division] = list_matches(list(turned), findings)
-        headed = {game for block in blocks for game in scored_games(block.columns)}
-        given = {game for block in blocks for row in block.matches for game in row.scores}
-        self.is_one_game = len(headed) == len(given) == 1
+                listings[division] = meetings.list_matches(list(turned), findings)
         # With its bad rows left out, a whole season's sheet would raise doubts that it settles.
         doubts = Findings() if findings.is_blocked else findings
         steps = []
@@ -73,7 +69,10 @@ class MatchPlanner:
         plan = self.plan
         unplayed = (one.match for one in plan.every_meeting() if not one.scores)
         plan.added.update("fixture" for match in unplayed if match.pk < 0 and not match.revision)
-        for gone in () if plan.findings.is_blocked else removals(plan):
+        if part := [one for one in plan.every_meeting() if one.result and not one.result.is_whole]:
+            more = f", as do {len(part) - 1:,} more" if part[1:] else ""
+            plan.findings.warn(0, f"{part[0].match} has only part of its score{more}. It counts.")
+        for gone in () if plan.findings.is_blocked else meetings.removals(plan):
             met = gone.met
             plan.changes.append(f"Removed {gone}.")
             if rest := {key: score for key, score in met.scores.items() if key not in gone.scores}:
@@ -304,13 +303,8 @@ class MatchPlanner:
         if not (is_new or has_new_games):
             return False
         if not scores:
-            raise Refusal(
-                f"{row} has only some of its games, and no score yet. List them all, or import "
-                "its result first."
-            )
-        result = self._state(met, scores, absent, is_new=is_new)
-        if is_new and not (result.is_whole or self.is_one_game):
-            plan.findings.warn(row.line, f"{row} has only part of its score. That part counts.")
+            raise Refusal(f"{row} lacks some games. List them all, or import its result first.")
+        self._state(met, scores, absent, is_new=is_new)
         if is_new and old.keys() & row.scores:
             new = shown(scores) + ", a walkover" * bool(absent)
             plan.changes.append(f"Corrected {met.match} from {shown(old)} to {new}.")
@@ -318,7 +312,7 @@ class MatchPlanner:
             plan.added["result"] += 1
         return True
 
-    def _state(self, met: Meeting, scores: Scores, absent: str, *, is_new: bool = True) -> Result:
+    def _state(self, met: Meeting, scores: Scores, absent: str, *, is_new: bool = True) -> None:
         """Give the meeting this result, which must fit its card, its handicaps and its games."""
         match = met.match
         met.result = result = self._result(scores, absent, match.competition)
@@ -331,7 +325,6 @@ class MatchPlanner:
                 raise Refusal(f"{match} does not fit its games. {clashes[0].partition('. ')[0]}.")
         met.is_restated |= is_new
         met.set_scoreline(scoreline_of(result.counting))
-        return result
 
 
 def _scores_named(sections: Sequence[str]) -> str:

@@ -10,9 +10,8 @@ from league.common.errors import Refusal
 from league.common.names import checked_name, find, free_slug, name_key
 from league.seasons.models import Competition, Entrant
 from league.seasons.operations import FIRST_DIVISION
-from league.sheets.match.names import ONE_LIST, Due, Mention, Names
+from league.sheets.match.names import ONE_LIST, Due, Mention, Names, Squads
 from league.sheets.match.plan import Plan
-from league.sheets.match.players import Squads
 from league.sheets.parse.headings import division_key
 from league.sheets.parse.rows import TeamRow, team_key
 from scoring.words import listed, quoted, suggestion
@@ -72,16 +71,15 @@ class Roster:
     def find(self, name: str, division: str = "") -> Entrant | None:
         """The entrant with this name. `division` settles it for a player who is in several."""
         entries = self.entrants.get(team_key(name), {})
-        return entries[self._only(list(entries), [name], division)] if entries else None
+        return entries[self._only(list(entries), division)] if entries else None
 
     def entrant(self, name: str, division: str = "") -> Entrant:
         """The entrant with this name or slug, which must be in the season already."""
         by_slug = (one for one in self._entered() if one.team and one.team.slug == name)
         if entrant := self.find(name, division) or next(by_slug, None):
             return entrant
-        hint = f": {suggestion(name, map(str, self._entered()))}" if self.entrants else ""
-        end = "" if hint.endswith("?") else "."
-        raise Refusal(f"{self.plan.season} has no team called {quoted(name)}{hint}{end}")
+        hint = f" ({suggestion(name, map(str, self._entered()))})" if self.entrants else ""
+        raise Refusal(f"{self.plan.season} has no team called {quoted(name)}{hint}.")
 
     def division(self, name: str, played_by: str = PlayedBy.TEAMS) -> Competition:
         key, others = division_key(name), self.plan.stored.competitions
@@ -105,20 +103,16 @@ class Roster:
             division = self.division(named or usual or FIRST_DIVISION)
         elif theirs:
             shared = [one for one in theirs[0] if one in theirs[-1]]
-            division = self._only(shared or list(theirs[0]), names, usual)
+            division = self._only(shared or list(theirs[0]), usual)
         else:
-            division = self._only(list(self.divisions.values()), names, "")
+            division = self._only(list(self.divisions.values()), "")
         return [self._enter(name, division, line) for name in names]
 
-    def _only(self, some: list[Competition], names: Sequence[str], hint: str) -> Competition:
+    def _only(self, some: list[Competition], hint: str) -> Competition:
         hinted = self.divisions.get(division_key(hint)) if hint and some[1:] else None
         if len(some) == 1 or hinted in some:
             return hinted or some[0]
-        who = f"Neither {listed(names, 'nor')} is" if names[1:] else f"{names[0]} is not"
-        doubt = f"{who} in a division yet"
-        if any(team_key(name) in self.entrants for name in names):
-            doubt = f"This row could be for {listed(some, 'or')}"
-        raise Refusal(f'{doubt}. Say which, or add a column headed "division".')
+        raise Refusal('Say which division this row is for, or add a column headed "division".')
 
     def _enter(self, name: str, division: Competition, line: int) -> Entrant:
         entries = self.entrants.get(key := team_key(name), {})
@@ -126,10 +120,8 @@ class Roster:
             return entries[division]
         for other in entries.values():
             if other.team or not division.of_players:
-                raise Refusal(
-                    f"{other} is in {other.competition}, but this row is for {division}. "
-                    "Correct the team or the division."
-                )
+                fault = f"{other} is in {other.competition}, but this row is for {division}"
+                raise Refusal(f"{fault}. Correct the team or the division.")
         if division.of_players:
             return self._enter_players(name, division, line)
         if not (team := self.teams.get(key)):
@@ -167,19 +159,13 @@ class Roster:
         if row.date and not entrant.withdrawn_on:
             # A sheet does not say what should become of its matches.
             if any(entrant in one.match.sides for one in plan.every_meeting()):
-                raise Refusal(
-                    f"{entrant} has matches here. Withdraw it on the Withdrawals page, or empty "
-                    "this cell."
-                )
+                raise Refusal(f"{entrant} has matches here. Withdraw it on the Withdrawals page.")
             changed = plan.change(entrant, f"Marked {entrant} as withdrawn.", withdrawn_on=row.date)
         if row.venue and entrant.team:
             pub = self.pub(row.venue)
-            boards, address = (
-                row.boards if row.boards > 1 else pub.boards,
-                row.address or pub.address,
-            )
+            boards = row.boards if row.boards > 1 else pub.boards
             words = f"Changed the boards or the address of {pub}."
-            changed |= plan.change(pub, words, boards=boards, address=address)
+            changed |= plan.change(pub, words, boards=boards, address=row.address or pub.address)
             changed |= self.give_pub(entrant.team, pub)
         plan.unchanged += not changed
 
@@ -203,10 +189,8 @@ class Roster:
         return self.pubs[key]
 
     def give_pub(self, team: Team, pub: Pub) -> bool:
-        moved = f"Moved {team} from {team.pub} to {pub}."
-        return self.plan.change(
-            team, moved if team.pub else f"Gave {team} its pub, {pub}.", pub=pub
-        )
+        words = f"Moved {team} from {team.pub} to {pub}." if team.pub else f"{team} play at {pub}."
+        return self.plan.change(team, words, pub=pub)
 
 
 def pub_key(name: str) -> str:

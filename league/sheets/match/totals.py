@@ -34,14 +34,8 @@ HINTS = (  # the first that applies explains the rest
 
 class Comparison(NamedTuple):
     title: str
-    teams: int
+    verdict: str
     differences: list[tuple[str, str, str]]  # a team, their figures beside ours, and a hint
-
-    @property
-    def verdict(self) -> str:
-        if not self.differences:
-            return "Yours is the same, for every team."
-        return f"Yours differs for {len(self.differences)} of {counted(self.teams, 'team')}."
 
 
 class TablePlanner:
@@ -161,10 +155,8 @@ class TablePlanner:
             return []
         results, meetings = self.plan.outcome(), self.plan.every_meeting()
         last = max((one.date for one in meetings if one.given and one.date), default=dt.date.max)
-        results = replace(
-            results, fixtures=[f for f in results.fixtures if (f.date or last) <= last]
-        )
-        return [_compared(results, *each) for each in theirs.items()]
+        so_far = [one for one in results.fixtures if (one.date or last) <= last]
+        return [_compared(replace(results, fixtures=so_far), *each) for each in theirs.items()]
 
     # Adjustments and play-offs
 
@@ -263,7 +255,10 @@ def _compared(results: SeasonResults, table: Table, theirs: dict[object, TeamRow
     found = [_difference(row, theirs.get(row.entrant)) for row in ours]
     unknown = "Only in your table.", "Import its results, or change its name."
     found += [(team, *unknown) for team in theirs if isinstance(team, str)]
-    return Comparison(f"{table.name} table", len(found), list(filter(None, found)))
+    differences, verdict = list(filter(None, found)), "Yours is the same, for every team."
+    if differences:
+        verdict = f"Yours differs for {len(differences)} of {counted(len(found), 'team')}."
+    return Comparison(f"{table.name} table", verdict, differences)
 
 
 def _difference(ours: Row, theirs: TeamRow | None) -> tuple[str, str, str] | None:

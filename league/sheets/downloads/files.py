@@ -1,13 +1,17 @@
-"""Sheets as one Excel workbook, ready to read, sort and print."""
+"""Writes the files to take away: a CSV, an Excel workbook, and a zip of move logs."""
 
 import datetime as dt
 import io
 import re
+import zipfile
+from codecs import BOM_UTF8
 from collections.abc import Sequence
 from functools import cache
 from string import capwords
 from typing import Any
 
+from django.db.models import QuerySet
+from django.utils.text import slugify
 from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.styles import Alignment, Font, PatternFill
@@ -15,12 +19,16 @@ from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.properties import PageSetupProperties
 from openpyxl.worksheet.worksheet import Worksheet
 
+from league.cards.models import CardGame, line_ups
 from league.common.names import clean_text
-from league.sheets.downloads.sheets import Sheet
-from league.tables.exports import Cell
-from league.tables.results import SeasonResults
+from league.play.score_sheet import ScoreSheet
+from league.seasons.models import Season
+from league.sheets.downloads.sheets import Sheet, sheets_of
+from league.tables.exports import Cell, write_csv
+from league.tables.results import read_season
+from scoring import write_log
 
-CONTENT_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+GAMES_AT_ONCE = 50  # each may have hundreds of entries
 LONGEST_TITLE, WIDEST_COLUMN = 30, 50
 WIDE_PAGE = 90  # characters
 NUMBER_FORMATS = {dt.date: "ddd d mmm yyyy", float: "0.00"}
@@ -28,10 +36,35 @@ HEADING_FONT = Font(name="Calibri", size=11, bold=True, color="FFFFFFFF")
 HEADING_FILL = PatternFill("solid", fgColor="FF12402B")
 
 
-def workbook(sheets: Sequence[Sheet], results: SeasonResults) -> bytes:
+def csv(season: Season, sheet: Sheet) -> bytes:
+    """Without the byte-order mark, Excel would read accents as Windows-1252."""
+    return BOM_UTF8 + write_csv(sheet.rows(read_season(season))).encode()
+
+
+def logged_games(season: Season) -> QuerySet[CardGame]:
+    games = CardGame.objects.filter(card__match__competition__season=season, game__depth="move")
+    return games.order_by("card", "number")
+
+
+def zipped_logs(season: Season) -> bytes:
+    """A folder for each match, and a file that the referee can replay for each leg."""
+    lines = logged_games(season).select_related("game", "card__match")
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for line in lines.prefetch_related(line_ups(), "game__entries").iterator(GAMES_AT_ONCE):
+            match = line.card.match
+            folder = slugify(f"{match.date or ''} {line.game} {match.pk}")
+            sheet = ScoreSheet(line.game, line.names_by_seat(), list(line.game.entries.all()))
+            for leg, record in sheet.score.records.items():
+                archive.writestr(f"{folder}/game-{line.number}-leg-{leg}.dom", write_log(record))
+    return file.getvalue()
+
+
+def workbook(season: Season) -> bytes:
     """Sheets with nothing in them are left out, but for the first."""
     book = Workbook(write_only=True)  # each row goes to disk, so a large league needs little memory
-    for sheet in sheets:
+    results = read_season(season)
+    for sheet in sheets_of(season):
         headings, *rows = sheet.rows(results)
         if rows or not book.worksheets:
             page = book.create_sheet(_title(sheet.name))
