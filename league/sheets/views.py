@@ -54,7 +54,8 @@ def upload(request: HttpRequest, season: Season) -> HttpResponse:
 @secretary_view
 @locks_for_itself
 def preview(request: HttpRequest, league: League, import_id: int) -> HttpResponse:
-    upload = get_object_or_404(Import, season__league=league, pk=import_id)
+    imports = Import.objects.select_related("season__league")
+    upload = get_object_or_404(imports, season__league=league, pk=import_id)
     if upload.saved_at:
         return _saved(request, upload)
     try:

@@ -56,6 +56,7 @@ def test_a_table_beside_results_is_compared_and_not_counted(secretary):
 
 
 def test_a_table_is_compared_as_at_the_last_result_beside_it(secretary):
-    secretary.imports(RESULTS + "20/10/2026,Star,Swan,9-0")
+    secretary.imports(RESULTS)
+    secretary.imports(sheet("20/10/2026,Star,Swan,9-0"))
     table = "Team,P,W,Pts\nSwan,1,1,2\nBell,2,1,2\nStar,1,0,0"
     assert "Yours is the same" in secretary.imports(f"{RESULTS}\n{table}")[0]

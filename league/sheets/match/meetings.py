@@ -326,7 +326,5 @@ def _gone(plan: Plan) -> Iterator[Gone]:
             yield gone
 
 
-def _nights(some: Iterable[Meeting]) -> set[tuple[int, dt.date]]:
-    """Each side with its date, in divisions where a side plays once a night."""
-    matches = (one.match for one in some if one.match.competition.matches_a_night == 1)
-    return {(side, one.date) for one in matches if one.date for side in (one.home_id, one.away_id)}
+def _nights(some: Iterable[Meeting]) -> set[object]:
+    return {(side, m.date) for m in some if m.is_nights_only_match for side in m.match.sides}

@@ -59,6 +59,11 @@ class Meeting:
         return self.match.date or (None if self.scores else self.match.planned_for)
 
     @property
+    def is_nights_only_match(self) -> bool:
+        """Singles players may have several in a night."""
+        return self.match.date is not None and self.match.competition.matches_a_night == 1
+
+    @property
     def pairing(self) -> Pairing:
         return team_key(self.match.home.name), team_key(self.match.away.name)
 

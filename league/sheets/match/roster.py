@@ -63,7 +63,7 @@ class Roster:
         if not self.pubs and all(one.scores for one in meetings):
             return {}
         due: Due = {entrant.name: set() for entrant in self._entered()}
-        for match in (one.match for one in meetings if one.match.date):
+        for match in (one.match for one in meetings if one.is_nights_only_match):
             due[match.home.name].add((team_key(match.away.name), match.date))
             due[match.away.name].add((team_key(match.home.name), match.date))
         return due
