@@ -21,7 +21,7 @@ from league.cards.permissions import (
 )
 from league.cards.queries import card_of, match_or_404
 from league.common.errors import Refusal
-from league.common.http import go_to, is_htmx, nothing_new
+from league.common.http import acknowledge, from_outbox, go_to, is_htmx, nothing_new
 from league.fixtures.models import Match
 
 View = Callable[..., HttpResponse]
@@ -62,10 +62,7 @@ def answers_phones(view: View) -> View:
         except ObjectDoesNotExist:
             match_or_404(match_id)  # it may have gone since it was read
             raise
-        # Only this takes an entry out of a phone's outbox: a pub's wifi can answer 200 too.
-        if (entry := request.POST.get("id", "")).replace("-", "").isalnum() and entry.isascii():
-            response["Entry-Received"] = entry
-        return response
+        return acknowledge(request, response)
 
     return answering
 
@@ -110,10 +107,6 @@ def signer_view(view: View) -> View:
         return view(request, card, **kwargs)
 
     return guarded
-
-
-def from_outbox(request: HttpRequest) -> bool:
-    return request.method == "POST" and "From-Outbox" in request.headers
 
 
 def before_sending(request: HttpRequest) -> bool:

@@ -1,13 +1,13 @@
 """Responses that suit both htmx and plain browsers, public addresses, and QR codes."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from http import HTTPStatus
 from typing import Any
 from urllib.parse import urlsplit
 
 import segno
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils.cache import patch_vary_headers
 from django.utils.safestring import SafeString, mark_safe
@@ -42,6 +42,30 @@ def page_or_part(
     response = render(request, part if is_htmx(request) else page, context, status=status)
     patch_vary_headers(response, ["HX-Request"])
     return response
+
+
+# Entries that wait in a phone's outbox.
+
+
+def from_outbox(request: HttpRequest) -> bool:
+    return request.method == "POST" and "From-Outbox" in request.headers
+
+
+def acknowledge(request: HttpRequest, response: HttpResponse) -> HttpResponse:
+    """Name the entry that was posted, so that the phone can forget it.
+
+    A status alone would not do: a pub's wifi can answer 200 too.
+    """
+    if (entry := request.POST.get("id", "")).replace("-", "").isalnum() and entry.isascii():
+        response["Entry-Received"] = entry
+    return response
+
+
+def page_receipt(request: HttpRequest, page: HttpResponse, problems: Iterable[str]) -> HttpResponse:
+    """Acknowledge an entry made on a page other than a card. The outbox gets the page as JSON."""
+    if from_outbox(request):
+        page = JsonResponse({"problem": " ".join(problems), "html": page.text})
+    return acknowledge(request, page)
 
 
 # Addresses to hand to someone else.

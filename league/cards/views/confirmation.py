@@ -13,7 +13,6 @@ from league.cards.confirmation import acknowledge_changes, confirm_card, settle_
 from league.cards.decorators import (
     card_context,
     card_view,
-    from_outbox,
     overruling_context,
     signer_view,
 )
@@ -24,7 +23,7 @@ from league.cards.operations import record_walkover, send_card, take_back_walkov
 from league.cards.views.card import card_page
 from league.cards.views.offline import receipt
 from league.common.forms import OperationForm
-from league.common.http import is_htmx
+from league.common.http import from_outbox, is_htmx
 
 
 def _answer(

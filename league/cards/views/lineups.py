@@ -12,7 +12,7 @@ from django_htmx.http import replace_url
 
 from league.cards import lineups
 from league.cards.card_sheet import CardSheet
-from league.cards.decorators import before_sending, card_context, card_view, from_outbox
+from league.cards.decorators import before_sending, card_context, card_view
 from league.cards.forms import FillForm, NewPlayerForm, PickPlayerForm, PicksForm, PlaceForm
 from league.cards.lineups import Place, Slot, draw_order, is_to_draw
 from league.cards.models import Card, Fate, Side
@@ -21,7 +21,7 @@ from league.cards.picks import Selection, drop_player, pick_players
 from league.cards.queries import reread
 from league.cards.views.offline import receipt
 from league.common.forms import OperationForm
-from league.common.http import is_htmx, page_or_part
+from league.common.http import from_outbox, is_htmx, page_or_part
 
 
 def _side(name: str) -> Side:

@@ -14,7 +14,6 @@ from league.cards.decorators import (
     before_sending,
     card_context,
     card_view,
-    from_outbox,
     signer_view,
     unless_unchanged,
 )
@@ -34,7 +33,7 @@ from league.cards.signatures import open_disputes, side_of, why_locked
 from league.cards.sync import hand_in, hand_in_locked
 from league.cards.views.card import card_page
 from league.cards.views.offline import receipt
-from league.common.http import go_to, is_htmx, nothing_new, page_or_part
+from league.common.http import from_outbox, go_to, is_htmx, nothing_new, page_or_part
 from league.play.log import Submission
 from league.play.pads.base import Pad
 from league.play.screen import Desk, answer_entry, scoring_screen, take_entry
