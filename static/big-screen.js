@@ -1,7 +1,9 @@
-// Nobody can scroll a television, so long names make the type smaller until everything fits.
+// Nobody can scroll a television. Its slides take turns, and long names make the type smaller
+// until everything fits.
 
 const SMALLEST = 0.6;
 const STEP = 0.04;
+const SLIDE_MS = 10000;
 
 function fit() {
   const page = document.documentElement;
@@ -11,4 +13,19 @@ function fit() {
   }
 }
 
-for (const type of ["load", "resize", "htmx:afterSwap"]) addEventListener(type, fit);
+// By the clock, so that news does not send it back to the first.
+function turn() {
+  const slides = [...document.querySelectorAll(".slide")];
+  const due = slides[Math.floor(Date.now() / SLIDE_MS) % slides.length];
+  for (const slide of slides) slide.classList.toggle("waiting", slide !== due);
+  document.documentElement.classList.add("turning");
+}
+
+function show() {
+  turn();
+  fit();
+}
+
+for (const type of ["resize", "htmx:afterSwap"]) addEventListener(type, show);
+setInterval(turn, SLIDE_MS / 10);
+show();

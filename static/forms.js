@@ -1,4 +1,4 @@
-// No form is lost without a word. A card's entries have an outbox (offline/). Any other that was
+// No form is lost without a word. Scores have an outbox (offline/). Any other form that was
 // not saved stays on the screen as it was typed, until it is sent again or given up.
 
 import { showNotice } from "./notices.js";
@@ -73,7 +73,7 @@ function mustWait(event) {
   if (!key || key.closest("[role=alert]")) return false;
   // Sending waits for every game on the card.
   const watched = scope.matches(".send") ? document : scope;
-  const unsaved = watched.querySelector("[data-unsaved]");
+  const unsaved = watched.querySelector("[data-unsaved], [data-in-outbox]");
   unsaved?.scrollIntoView({ block: "nearest" });
   const busy = scope.matches(".htmx-request") || watched.querySelector(".game.htmx-request");
   if (busy && key !== lastKey()) missed.push({ scope: scope.id, name: nameOf(key) });

@@ -113,13 +113,13 @@ class NameForm(OperationForm):
 
 
 class TapForm(OperationForm):
-    """Every button on the organiser's pages. `page` is new each time that one is drawn."""
+    """Any of the organiser's buttons. `id` is new for each page, or each tap in the outbox."""
 
-    page = forms.UUIDField(widget=forms.HiddenInput)
+    id = forms.UUIDField(widget=forms.HiddenInput)
     tap = forms.CharField(max_length=60, widget=forms.HiddenInput)
     name = forms.CharField(label="Name", max_length=NAME_LENGTH, required=False)
 
     def tap_id(self) -> uuid.UUID:
         """The same for a double tap, or for a tap that is sent again after a lost answer."""
         data = self.cleaned_data
-        return uuid.uuid5(data["page"], f"{data['tap']} {data['name']}")
+        return uuid.uuid5(data["id"], f"{data['tap']} {data['name']}")

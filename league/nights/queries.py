@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from django.contrib.humanize.templatetags.humanize import ordinal
@@ -14,7 +14,7 @@ from league.cards.queries import lines_by_match
 from league.clubs.models import Player, Team
 from league.common.names import name_key
 from league.cups.bracket import Awaited
-from league.cups.chart import Box, Chart, charts
+from league.cups.chart import Chart, charts
 from league.cups.groups import Group
 from league.cups.queries import TieResult, entrants_of, ties_with_cards
 from league.fixtures.models import Match
@@ -23,9 +23,6 @@ from league.nights.models import Arrival, Call, Night
 from league.seasons.models import Entrant, Season
 from league.seasons.namesakes import distinct_names
 from scoring.words import dashed
-
-ROUNDS_AS_A_TREE = 4  # as many as the TV can show whole
-UP_NEXT_ON_TV = 4
 
 
 def nights() -> QuerySet[Night]:
@@ -69,6 +66,12 @@ class NightTie:
     @property
     def game(self) -> int:
         return self.line.number if self.line else 1
+
+    @property
+    def ends_at_a_tap(self) -> bool:
+        """Whether naming the winner of `game` will finish it, and so free its board."""
+        games = len(self.lines) or len(self.match.rulebook.format.card)
+        return self.result.needs_decider or (self.game == games and not self.result.first_leg)
 
     @property
     def sides(self) -> list[tuple[Entrant, int | None]]:
@@ -175,9 +178,10 @@ class Evening:
     def waiting(self) -> list[NightTie]:
         return [self.ties[turn.tie] for turn in queue.waiting(self.turns)]
 
-    @property
-    def up_next(self) -> list[NightTie]:
-        return self.waiting[:UP_NEXT_ON_TV]
+    @cached_property
+    def standing_by(self) -> set[int]:
+        """The ties that could go on any board, for a phone with no signal to call in turn."""
+        return {turn.tie for turn in queue.ready(self.turns)}
 
     @property
     def held(self) -> list[NightTie]:
@@ -262,44 +266,6 @@ class Evening:
         """All the groups, until every one is settled."""
         groups = self.charts[0].knockout.groups if self.charts else []
         return groups if any(group.level or not group.is_played for group in groups) else []
-
-    @cached_property
-    def closing_rounds(self) -> Chart | None:
-        """The cup's last few rounds, once those before them are over."""
-        if not self.charts:
-            return None
-        chart = self.charts[0]
-        earlier = [column.stage for column in chart.columns[:-ROUNDS_AS_A_TREE]]
-        if self.open_groups or not all(stage.is_over for stage in earlier):
-            return None
-        return replace(chart, columns=chart.columns[-ROUNDS_AS_A_TREE:], groups=[])
-
-    @cached_property
-    def still_to_play(self) -> list[tuple[str, list[Box]]]:
-        """By round, the ties with someone in them that the TV shows nowhere else."""
-        called = [board.tie for board in self.boards if board.tie] + self.up_next
-        elsewhere, found = {tie.match for tie in called}, []
-        for chart in self.charts[bool(self.closing_rounds) :]:
-            for column in chart.columns:
-                stage = column.stage
-                boxes = [
-                    box
-                    for tie, box in zip(stage.pairings, column.boxes, strict=True)
-                    if tie.number and isinstance(tie.winner, Awaited)
-                    if any(name.known for name in box.names) and box.match not in elsewhere
-                ]
-                if boxes and not stage.round.is_second_leg:
-                    is_plate = chart is not self.charts[0]
-                    found.append((f"{'Plate: ' * is_plate}{stage.round.name}", boxes))
-        return found
-
-    @property
-    def is_crowded(self) -> bool:
-        """Whether the TV needs smaller type, as it does past 64 sides."""
-        if self.open_groups:
-            return len(self.entrants) > 32
-        shown = sum(len(boxes) + 1 for _, boxes in self.still_to_play)
-        return shown > (8 if self.closing_rounds else 36)
 
 
 # The list at the door.

@@ -1,6 +1,6 @@
 """The board queue: which tie is called next, to which board, and who chalks it. Plain values."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
 NEXT, HELD = "next", "held"  # what the organiser can ask for a tie
@@ -47,15 +47,19 @@ def waiting(turns: Collection[Turn]) -> list[Turn]:
     return sorted((t for t in unplayed if t.wish != HELD and t.after in over), key=place)
 
 
-def calls(turns: Collection[Turn], boards: Iterable[int]) -> dict[int, int]:
-    """By tie, the free board that it should go to now. Nobody is called to two at once."""
-    free = sorted(set(boards) - {turn.board for turn in turns if turn.is_on})
-    playing, called = busy(turns), {}
+def ready(turns: Collection[Turn]) -> Iterator[Turn]:
+    """The waiting ties that could all start now, in order. Nobody is in two at once."""
+    playing = busy(turns)
     for turn in waiting(turns):
-        if free and not turn.players & playing:
-            called[turn.tie] = free.pop(0)
+        if not turn.players & playing:
             playing |= turn.players
-    return called
+            yield turn
+
+
+def calls(turns: Collection[Turn], boards: Iterable[int]) -> dict[int, int]:
+    """By tie, the free board that it should go to now."""
+    free = sorted(set(boards) - {turn.board for turn in turns if turn.is_on})
+    return {turn.tie: board for board, turn in zip(free, ready(turns), strict=False)}
 
 
 def chalkers(turns: Collection[Turn]) -> dict[int, Turn]:

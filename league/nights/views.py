@@ -7,24 +7,30 @@ from http import HTTPStatus
 from typing import Any
 
 from django.conf import settings
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.template.loader import render_to_string
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from league.access.actors import HOST
 from league.access.origins import source_of
-from league.cards.decorators import from_outbox
 from league.cards.models import CardGame
 from league.cards.operations import open_card
 from league.cards.queries import line_or_404, read_players
-from league.clubs.decorators import form_page, office_page, posted
+from league.clubs.decorators import form_page, office_page, posted, saved
 from league.clubs.models import League
 from league.common.errors import Refusal
 from league.common.forms import OperationForm
-from league.common.http import is_htmx, page_or_part, public_address, qr_code
+from league.common.http import (
+    from_outbox,
+    is_htmx,
+    nothing_new,
+    page_or_part,
+    page_receipt,
+    public_address,
+    qr_code,
+)
 from league.common.versions import live_page, version_of
 from league.cups.chart import format_words
 from league.cups.queries import read_cup
@@ -51,6 +57,7 @@ from league.nights.queries import (
     nights_of,
     read_ties,
 )
+from league.nights.slides import slides
 from league.play.log import Submission
 from league.play.screen import Desk, scoring_screen
 from league.seasons.decorators import season_view
@@ -221,17 +228,12 @@ def _tap_page(
         night.league.refresh_from_db(fields=["token"])
     version = version_of(*_stamp(night))
     if is_htmx(request) and request.GET.get("seen") == version:
-        return HttpResponse(status=HTTPStatus.NO_CONTENT)
+        return nothing_new()
     values = _about(night) | context()
-    values |= {"form": form, "page": uuid.uuid4(), "version": version, "in_play": True}
+    values |= {"form": form, "page_id": uuid.uuid4(), "version": version, "in_play": True}
     values["owns"] = owns(by, night)
-    if from_outbox(request):
-        html = render_to_string(f"{template}#live", values, request)
-        problem = " ".join(form.all_problems())
-        return JsonResponse(
-            {"received": request.POST.get("page"), "problem": problem, "html": html}
-        )
-    return page_or_part(request, template, f"{template}#live", values, form.status)
+    page = page_or_part(request, template, f"{template}#live", values, form.status)
+    return page_receipt(request, page, form.all_problems())
 
 
 @organiser_view
@@ -314,7 +316,7 @@ def _scoring(
     except Refusal as refusal:  # the season has closed
         raise Http404 from refusal
     if is_htmx(request) and request.GET.get("seen") == str(line.game.head):
-        return HttpResponse(status=HTTPStatus.NO_CONTENT)
+        return nothing_new()
     about = {"match": tie.match, "back_url": back[0], "owners_part": "scorer/game.html#poll"}
     desk = Desk(
         line.game,
@@ -414,8 +416,9 @@ def public(request: HttpRequest, night: Night) -> HttpResponse:
 @night_view
 def tv(request: HttpRequest, night: Night) -> HttpResponse:
     def context() -> Context:
+        values = _public(request, night)
         code = qr_code(public_address(request, night.get_absolute_url()))
-        return _public(request, night) | {"code": code}
+        return values | {"code": code, "slides": slides(values["evening"])}
 
     return live_page(request, "nights/tv.html", _stamp(night), context)
 
@@ -426,11 +429,11 @@ def tv(request: HttpRequest, night: Night) -> HttpResponse:
 def join(request: HttpRequest, night: Night) -> HttpResponse:
     form = NameForm(night, posted(request))
     if form.attempt(lambda: put_name_down(night, **form.cleaned_data)):
-        return redirect(f"{request.path}?done")
+        words = "The organiser has your name. You are in once it shows on the list."
+        return saved(request, request.path, words)
     signed = set(night.season.registrations.filter(left_on=None).values_list("player", flat=True))
     context = _about(night) | {
         "form": form,
-        "done": "done" in request.GET and not form.is_bound,
         "takes_names": is_taking_names(night),
         "players": sorted({each.name for each in known_players(night) if each.pk in signed}),
     }

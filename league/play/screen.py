@@ -12,7 +12,7 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django_htmx.http import replace_url
 
-from league.common.http import is_htmx, page_or_part
+from league.common.http import is_htmx, page_or_part, page_receipt
 from league.play import pads
 from league.play.log import Submission
 from league.play.models import Game
@@ -58,7 +58,8 @@ def scoring_screen(request: HttpRequest, desk: Desk) -> HttpResponse:
     """Saves any posted entry, and returns the screen with the pad for what comes next."""
     if request.method != "POST":
         return _show(request, desk, request.GET)
-    return answer_entry(request, desk, take_entry(request, desk))
+    pad = take_entry(request, desk)
+    return page_receipt(request, answer_entry(request, desk, pad), pad.all_problems())
 
 
 def answer_entry(request: HttpRequest, desk: Desk, posted: Pad) -> HttpResponse:

@@ -1,139 +1,161 @@
-// The organiser's taps on a competition night. Each is stored on the phone first, and they are
-// sent in order until the site acknowledges them, so a weak signal or a reload loses none.
+// The organiser's door and boards. Each tap goes into the outbox. With no signal the page lists the
+// taps that are waiting, and gives each board that they free the next tie that the site had ready.
 
 import { element, makeNotice } from "../notices.js";
 import { causeOf, parse } from "../pages.js";
-import { ask, csrfToken, isOurPage } from "../requests.js";
 import { keyPressedIn } from "../taps.js";
-import { askToKeep, erase, readAll, write } from "./storage.js";
+import * as outbox from "./outbox.js";
+import { whenSteady } from "./steady.js";
+import { flushNow, news } from "./sync.js";
 
-const RETRY_MS = 4000;
-const PATIENCE_MS = 12000;
-const CLICK_FOLLOWS_MS = 100;
-const LONGEST_PRESS_MS = 10000;
+const SLOW_MS = 1500;
 
 const shelf = document.getElementById("taps");
-const prefix = `night:${shelf.dataset.night}:`;
 const finder = document.querySelector("[data-finds]");
 
-let isSending = false;
-let trouble = ""; // why the oldest tap has not gone
-let press = null; // settles when the finger that is down has made its tap
+let latest = null; // the site's newest #live, until it is drawn
+let receipts = 0;
+let drawn = ""; // what the outbox held when it was last drawn
 
-const waiting = () => readAll(prefix).sort((one, other) => one.number - other.number);
+const all = (selector) => [...document.querySelectorAll(selector)];
+const tapOf = (entry) => outbox.field(entry, "tap");
+const waiting = () => outbox.ofPage().filter(({ saved }) => !saved);
 
-// Plain HTTP has no crypto.randomUUID.
-function newId() {
-  const bytes = crypto.getRandomValues(new Uint8Array(16));
-  return [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("");
-}
+// Taps
 
-function keep(form, key) {
-  const fields = new FormData(form);
-  const [name, before] = [(fields.get("name") ?? "").trim(), waiting()];
+function keep(key) {
+  const fields = new FormData(key.form ?? undefined);
+  const [name, before] = [(fields.get("name") ?? "").trim(), waiting().map(tapOf)];
   let tap = key.name ? key.value : fields.get("tap");
-  if (before.length && !name && before[before.length - 1].tap === tap) return;
+  if (!name && before[before.length - 1] === tap) return;
   // The other name in a tie whose winner is still waiting here is a change of mind.
   const sameTie = tap.startsWith("won:") && tap.slice(0, -1);
-  if (sameTie && before.some((each) => each.tap.startsWith(sameTie)))
+  if (sameTie && before.some((each) => each.startsWith(sameTie)))
     tap = tap.replace("won", "correct");
   const label = key.dataset.words ?? key.getAttribute("aria-label") ?? key.textContent.trim();
-  const entry = {
-    id: newId(),
-    number: Math.max(0, ...before.map((each) => each.number)) + 1,
-    words: name ? `Add ${name}` : label,
-    onward: key.dataset.then,
-    tap,
-    name,
-  };
-  askToKeep();
-  write(prefix + entry.id, entry);
-}
-
-async function sendAll() {
-  if (isSending) return;
-  isSending = true;
-  for (let [entry] = waiting(); entry; [entry] = waiting()) {
-    trouble = await send(entry);
-    show();
-    if (trouble) break;
+  const about = { words: name ? `Add ${name}` : label, onward: key.dataset.then };
+  const sent = new URLSearchParams({ id: outbox.newId(), tap, name });
+  outbox.addFromPage(sent, { ...about, frees: key.dataset.frees });
+  key.classList.add("on-its-way");
+  if (finder?.value) {
+    finder.value = "";
+    whenSteady(draw);
   }
-  isSending = false;
+  setTimeout(update, SLOW_MS);
+  flushNow();
 }
 
-// Gives the reason if the site did not acknowledge it. A pub's wifi can answer 200 too.
-async function send({ id, tap, name, words, onward }) {
-  const answer = await ask(location.pathname, {
-    method: "POST",
-    headers: { "From-Outbox": "1" },
-    body: new URLSearchParams({ page: id, tap, name, csrfmiddlewaretoken: csrfToken() }),
-    within: PATIENCE_MS,
-  });
-  const isJson = answer?.response.headers.get("Content-Type") === "application/json";
-  const receipt = isJson && JSON.parse(answer.text);
-  if (receipt?.received !== id)
-    return causeOf(answer && isOurPage(answer.text) ? answer.response.status : 0);
-  erase(prefix + id);
-  if (receipt.problem) shelf.append(makeNotice(`${words}. ${receipt.problem}`, { OK: () => {} }));
-  else if (onward && !waiting().length) location.assign(onward);
-  await press; // a button that is replaced under a finger is never clicked
-  redraw(receipt.html);
-  return "";
-}
+// Drawing
 
-function redraw(html) {
-  const live = document.importNode(parse(html).getElementById("live"), true);
-  const focused = document.activeElement?.closest("#live [name=tap]")?.value;
-  document.getElementById("live").replaceWith(live);
-  [...live.querySelectorAll("[name=tap]")]
-    .find((key) => key.value === focused)
-    ?.focus({ preventScroll: true });
-  window.htmx.process(live);
-  live.dispatchEvent(new CustomEvent("redrawn", { bubbles: true }));
-}
-
-// Marks the buttons whose taps are on their way and, if they are stuck, lists them.
-function show() {
+// The waiting taps, once the first has been waiting long enough to be worth showing.
+function stuck() {
   const entries = waiting();
-  const taps = new Set(entries.map((each) => each.tap));
-  for (const key of document.querySelectorAll("#live [name=tap]"))
-    key.classList.toggle("on-its-way", taps.has(key.value));
-  // The bar still shows an earlier result, which is not the one that its Undo would be meant for.
-  for (const key of document.querySelectorAll(".running > .latest-tap button"))
-    key.disabled = entries.length > 0;
-  find();
-  const listing = entries.length && trouble ? trouble + entries.map((each) => each.id) : "";
-  const shown = document.getElementById("waiting");
-  if (shown?.dataset.listing === listing) return;
-  shown?.remove();
-  if (listing) shelf.prepend(waitingList(entries, listing));
+  return entries.length && Date.now() - entries[0].order >= SLOW_MS - 100 ? entries : [];
 }
 
-function waitingList(entries, listing) {
-  const list = element("details", { id: "waiting", className: "notice" });
-  list.dataset.listing = listing;
-  const summary = `${entries.length} kept on this phone, as ${trouble}. Carry on.`;
-  list.append(element("summary", { textContent: summary }));
-  for (const { id, words } of entries) {
-    const row = element("p", { className: "row", textContent: words });
-    const cancel = element("button", { className: "button small", textContent: "Cancel" });
-    cancel.addEventListener("click", () => {
-      erase(prefix + id);
-      show();
-    });
-    row.append(cancel);
-    list.append(row);
+const summary = () => JSON.stringify([stuck(), outbox.ofPage().filter(({ saved }) => saved)]);
+
+function update() {
+  if (latest || summary() !== drawn) whenSteady(draw);
+}
+
+function draw() {
+  const focused = document.activeElement;
+  if (latest) replaceLive();
+  drawn = summary();
+  const taps = waiting().map(tapOf);
+  for (const key of all("[name=tap], .on-its-way"))
+    key.classList.toggle("on-its-way", taps.includes(key.value));
+  // The bar shows an earlier result, which is not the one that its Undo would be meant for.
+  for (const bar of all(".running > .latest-tap")) bar.hidden = stuck().length > 0;
+  moveBoardsOn(stuck());
+  listTaps();
+  find();
+  const isTwin = (key) => (focused.id ? key.id === focused.id : key.value === focused.value);
+  if (!focused.isConnected) all("#live [name=tap]").find(isTwin)?.focus({ preventScroll: true });
+  document.getElementById("live").dispatchEvent(new CustomEvent("redrawn", { bubbles: true }));
+}
+
+function replaceLive() {
+  const live = document.importNode(parse(latest).getElementById("live"), true);
+  for (const { id } of all("#live details[id][open]"))
+    live.querySelector(`#${id}`)?.setAttribute("open", "");
+  document.getElementById("last-seen")?.remove();
+  document.getElementById("live").replaceWith(live);
+  window.htmx.process(live);
+  latest = null;
+}
+
+// The site has said which taps free a board, and which ties are ready for one, in order.
+function moveBoardsOn(entries) {
+  for (const form of all(".called")) form.remove();
+  for (const board of all(".moved-on")) board.classList.remove("moved-on");
+  const boards = new Map(all("[data-on]").map((form) => [form.dataset.on, form]));
+  const ready = new Map(all("[data-stands-by]").map((row) => [row.dataset.standsBy, row]));
+  for (const row of ready.values()) row.hidden = false;
+  const take = (tie) => {
+    ready.get(tie)?.setAttribute("hidden", "");
+    ready.delete(tie);
+  };
+  for (const entry of entries) {
+    const form = boards.get(entry.frees);
+    boards.delete(entry.frees);
+    take(entry.frees);
+    if (!form) continue;
+    const [[tie, row] = []] = "closing" in form.dataset ? [] : ready;
+    showCall(form.closest(".game"), entry, row);
+    if (row) boards.set(tie, form);
+    take(tie);
   }
-  return list;
+}
+
+function showCall(board, entry, row) {
+  const call = element("form", { className: "called" });
+  call.dataset.taps = "";
+  const next = row ? "On next:" : "The next tie here is called when there is a signal.";
+  call.append(rowFor(entry, "Undo"), element("p", { className: "quiet", textContent: next }));
+  if (row) call.append(row.querySelector(".sides").cloneNode(true));
+  board.querySelector(".called")?.remove();
+  board.classList.add("moved-on");
+  board.append(call);
+}
+
+function forget(entry) {
+  outbox.remove(entry);
+  whenSteady(draw);
+}
+
+function rowFor(entry, textContent) {
+  const row = element("p", { className: "row", textContent: entry.words });
+  const onclick = () => forget(entry);
+  const key = { type: "button", className: "button small", value: entry.id, textContent, onclick };
+  row.append(element("button", key));
+  return row;
+}
+
+function listTaps() {
+  const [entries, open] = [stuck(), document.getElementById("kept")?.open];
+  for (const old of shelf.querySelectorAll("#kept, .refused")) old.remove();
+  for (const entry of outbox.ofPage().filter(({ problem }) => problem)) {
+    const notice = makeNotice(`${entry.words}. ${entry.problem}`, { OK: () => forget(entry) });
+    notice.classList.add("refused");
+    shelf.append(notice);
+  }
+  if (!entries.length) return;
+  const list = element("details", { id: "kept", className: "notice", open });
+  const cause = causeOf(entries[0].status ?? 0);
+  const textContent = `${entries.length} kept on this phone, as ${cause}.`;
+  list.append(element("summary", { textContent }), ...entries.map((each) => rowFor(each, "Undo")));
+  shelf.prepend(list);
 }
 
 // At the door, typing narrows the squads to the names that match.
 function find() {
   if (!finder) return;
   const typed = finder.value.trim().toLowerCase();
-  for (const key of document.querySelectorAll("[data-name]"))
+  for (const key of all("[data-name]"))
     key.hidden = !key.dataset.name.toLowerCase().includes(typed);
-  for (const squad of document.querySelectorAll(".door section"))
+  for (const squad of all(".door section"))
     squad.hidden = !squad.querySelector("[data-name]:not([hidden])");
 }
 
@@ -141,29 +163,35 @@ document.addEventListener("submit", (event) => {
   const form = event.target;
   if (!form.matches("[data-taps]")) return;
   event.preventDefault();
-  keep(form, keyPressedIn(form) ?? form.querySelector("button"));
-  if (finder) finder.value = "";
-  show();
-  sendAll();
+  const key = keyPressedIn(form);
+  keep(key?.isConnected ? key : form.querySelector("button"));
 });
 
-document.addEventListener("pointerdown", () => {
-  press = new Promise((done) => {
-    for (const lifted of ["pointerup", "pointercancel"])
-      document.addEventListener(lifted, () => setTimeout(done, CLICK_FOLLOWS_MS), { once: true });
-    setTimeout(done, LONGEST_PRESS_MS);
-  });
+// A second tap on a button whose first has just been answered is not another.
+document.addEventListener("meant", ({ detail: key }) => key.matches(".on-its-way") || keep(key));
+
+news.addEventListener("receipt", ({ detail: { url, html, problem, onward } }) => {
+  receipts += 1;
+  if (url === location.pathname && html) latest = html;
+  if (url === location.pathname && onward && !problem && !waiting().length) location.assign(onward);
 });
 
-// News from another phone must not close a list that is being chosen from.
+document.addEventListener("htmx:beforeSend", ({ detail }) => {
+  detail.requestConfig.receipts = receipts;
+});
+
+// A poll is drawn like a receipt, unless it is older than one or would close a list of choices.
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
-  if (isSending || document.activeElement?.matches("#live select")) detail.shouldSwap = false;
+  const isNews = detail.shouldSwap && detail.serverResponse.includes('id="live"');
+  const isOld = detail.requestConfig.receipts !== receipts;
+  detail.shouldSwap = false;
+  if (!isNews || isOld || document.activeElement.matches("#live select")) return;
+  latest = detail.serverResponse;
+  update();
 });
 
+news.addEventListener("change", update);
+addEventListener("storage", update);
 finder?.addEventListener("input", find);
-document.addEventListener("htmx:afterSwap", show);
-document.addEventListener("visibilitychange", sendAll);
-addEventListener("online", sendAll);
-setInterval(sendAll, RETRY_MS);
-show();
-sendAll();
+setTimeout(update, SLOW_MS);
+draw();

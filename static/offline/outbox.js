@@ -4,6 +4,9 @@
 //   { id, order, card, part, url, fields: [[name, value], ...], saved, problem, maker }
 //
 // An entry is its maker's: while someone else is signed in it is set aside, neither shown nor sent.
+//
+// One made on a page that is no card, such as a night's, has no `card` or `maker`. It has its
+// page's `title` and its own `words`. Once `saved`, it is kept only until any `problem` is read.
 
 import * as storage from "./storage.js";
 import { placeOf } from "./urls.js";
@@ -48,13 +51,25 @@ export function newId() {
   return hex.replace(/(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
 }
 
-export function add(address, fields) {
-  const { card, part, url } = placeOf(address);
+function store(fields, about) {
   const order = Math.max(Date.now(), ...everyones().map((entry) => entry.order + 1));
-  const [id, maker] = [fields.get("id"), account()];
-  const entry = { id, order, card, part, url, fields: [...fields], maker };
+  const entry = { id: fields.get("id"), order, fields: [...fields], ...about };
   storage.write(PREFIX + entry.id, entry);
   return entry;
+}
+
+export function add(address, fields) {
+  const { card, part, url } = placeOf(address);
+  return store(fields, { card, part, url, maker: account() });
+}
+
+// Pages that name the same part share one line of entries.
+export const partOfPage = () => document.querySelector("[data-keep-page]")?.dataset.keepPage;
+export const ofPage = () => all().filter(({ card, part }) => !card && part === partOfPage());
+
+export function addFromPage(fields, about) {
+  const [title] = document.title.split(" · ");
+  return store(fields, { part: partOfPage(), url: location.pathname, title, ...about });
 }
 
 export function update(entry, changes) {

@@ -3,7 +3,7 @@
 // in order, and a card's Send last of all.
 
 import { element } from "../notices.js";
-import { ask, csrfToken } from "../requests.js";
+import { ask, csrfToken, isOurPage } from "../requests.js";
 import { catchUp, fetchKit, forget, kitOf, kits, restock } from "./card-cache.js";
 import * as outbox from "./outbox.js";
 import * as storage from "./storage.js";
@@ -15,6 +15,7 @@ const NEVER_ACCEPTED = {
   400: "It does not fit this card any more.",
   404: "That match or game is no longer on the site.",
 };
+const PAGE_GONE = "That was not saved: its page has gone, or its code has been replaced.";
 
 export const onTheirWay = new Set(); // the ids that htmx is sending
 export const isSignedOut = (card) => Boolean(storage.read(`signed-out:${card}`));
@@ -47,12 +48,32 @@ function isPastCaring(entry, state) {
 async function send(entry) {
   storage.askToKeep();
   const maker = entry.maker && { "Entry-Maker": entry.maker.id };
+  const asPage = !entry.card && { "HX-Request": "true" };
   const answer = await ask(entry.url, {
     method: "POST",
     body: new URLSearchParams(entry.fields),
-    headers: { "From-Outbox": "true", "X-CSRFToken": csrfToken(), ...maker },
+    headers: { "From-Outbox": "true", "X-CSRFToken": csrfToken(), ...maker, ...asPage },
   });
   if (!answer) return "no signal";
+  return entry.card ? noteCardsAnswer(entry, answer) : notePagesAnswer(entry, answer);
+}
+
+// A refusal holds up no later entry. The page that made it, if open, hears of it in "receipt".
+function notePagesAnswer(entry, { response, text }) {
+  const isReceipt = response.headers.get("Entry-Received") === entry.id;
+  const isOurs = !isReceipt && isOurPage(text);
+  if (!isReceipt && !(isOurs && NEVER_ACCEPTED[response.status])) {
+    outbox.update(entry, { status: isOurs ? response.status : 0 });
+    return "not now";
+  }
+  const { problem, html } = isReceipt ? JSON.parse(text) : { problem: PAGE_GONE };
+  if (problem) outbox.update(entry, { problem, saved: true });
+  else outbox.remove(entry);
+  news.dispatchEvent(new CustomEvent("receipt", { detail: { ...entry, problem, html } }));
+  return "answered";
+}
+
+function noteCardsAnswer(entry, answer) {
   const { status, headers } = answer.response;
   if (status === 403) storage.write(`signed-out:${entry.card}`, true);
   else storage.erase(`signed-out:${entry.card}`);
@@ -159,9 +180,33 @@ function byCard(entries, describe) {
   return [...cards].flatMap((card) => describe(card, entriesOf(card)));
 }
 
+function pagesWaiting(entries) {
+  const waiting = entries.filter(({ saved }) => !saved);
+  const lines = [...new Map(waiting.map((entry) => [entry.part, entry])).values()];
+  const stillHere = ({ part, title, url }) => {
+    const count = waiting.filter((entry) => entry.part === part).length;
+    const words = paragraph(`Entries for ${title} are still on this phone (${count}). `);
+    words.append(element("a", { href: url, textContent: "Open that page" }));
+    return words;
+  };
+  const refused = (entry) => [
+    paragraph(`${entry.title}: “${entry.words}”. ${entry.problem}`),
+    button("OK", () => {
+      outbox.remove(entry);
+      showWaiting();
+    }),
+  ];
+  return [...lines.map(stillHere), ...entries.filter(({ saved }) => saved).flatMap(refused)];
+}
+
 function showWaiting() {
-  const elsewhere = outbox.all().filter(({ card, saved }) => !saved && card !== here()?.card);
-  const parts = [...byCard(elsewhere, ownWaiting), ...byCard(outbox.setAside(), othersWaiting)];
+  const own = outbox.all();
+  const elsewhere = own.filter(({ card, saved }) => card && !saved && card !== here()?.card);
+  const parts = [
+    ...byCard(elsewhere, ownWaiting),
+    ...byCard(outbox.setAside(), othersWaiting),
+    ...pagesWaiting(own.filter(({ card, part }) => !card && part !== outbox.partOfPage())),
+  ];
   const notice = element("div", { id: "waiting", className: "notice bad" });
   notice.append(...parts);
   const old = document.getElementById("waiting");

@@ -24,9 +24,8 @@ class Phone:
         self.site = site
         self.scripts = options.get("java_script_enabled", True)
         options.setdefault("service_workers", "block")  # as on a pub's wifi, over plain HTTP
-        self.context = browser.new_context(
-            viewport={"width": 360, "height": 640}, is_mobile=True, has_touch=True, **options
-        )
+        small = {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touch": True}
+        self.context = browser.new_context(**small | options)
         self.context.set_default_timeout(PATIENCE * 1000)
         self.context.add_init_script(REPORT_VIOLATIONS)
         if clock:

@@ -1,15 +1,22 @@
-"""A whole competition night on one phone, through a patch of no signal."""
+"""A competition night: on one phone, with no signal, under quick fingers, and on the TV."""
 
 import re
+
+import pytest
 
 from league.access.actors import HOST
 from league.clubs.operations import add_team, appoint, create_league
 from league.cups.queries import cup_winners
+from league.nights.door import draw
 from league.nights.models import Night
 from league.nights.permissions import board_code
+from league.scorer.models import TableGame
 from league.seasons.operations import add_division, create_season, enter_team, sign_player
 from league.seasons.presets import PRESETS
-from tests.nights.evenings import evening
+from tests.browser.phone import UNTIL_INSTALLED
+from tests.builders import usual_night
+from tests.nights.evenings import evening, on_boards, start_night
+from tests.nights.evenings import tap as taps_elsewhere
 
 FIRST_NAMES = ["Alma", "Boris", "Cyril", "Dilys", "Edgar", "Freda", "Gwyn"]
 TEAMS = {"Anchor": "Ashby", "Mitre": "Birtle", "Talbot": "Firth"}
@@ -27,12 +34,12 @@ def league_of_21():
 
 
 def settles(phone):
-    waiting = "Object.keys(localStorage).some((key) => key.startsWith('night:'))"
-    phone.page.wait_for_function(f"() => !{waiting}", polling=20)
+    phone.has_sent_everything()
+    phone.page.locator(".on-its-way, #kept").first.wait_for(state="detached")
 
 
 def names_on(phone, board):
-    return phone.texts(f"#board-{board} > form .pick > span")
+    return phone.texts(f"#board-{board}  form .pick:visible > span")
 
 
 def test_23_players_on_3_boards_from_the_door_to_the_final_at_one_tap_each(phone):
@@ -90,60 +97,191 @@ def test_23_players_on_3_boards_from_the_door_to_the_final_at_one_tap_each(phone
     organiser.sees(f"{right} beat {wrong} 2–1", ".latest-tap")
     organiser.sees(f"Chalking: {wrong}", "#board-2")
 
-    # With no signal two results wait on the phone, and outlast its page.
-    organiser.lose_signal()
-    winners = [names_on(organiser, board)[0] for board in (1, 3)]
-    for name in winners:
-        tap(f"{name} won")
-    organiser.sees("2 kept on this phone, as there is no signal")
-    assert page.locator(".latest-tap").get_by_role("button", name="Undo").is_disabled()
-    page.close()
-    organiser.find_signal()
-    organiser.new_tab(night.address("run-night"))
-    page = organiser.page
-    settles(organiser)
-    assert [tie.result.winner.name for tie in evening(night).results[1::-1]] == winners
-
     # A result is corrected after the night has moved on.
     page.locator("#results summary", has_text=f"{right} beat").click()
     tap(f"No, {wrong} won")
     organiser.sees(f"{wrong} beat {right}", "#results")
 
-    # Players chalk from their board's code. A visit made with no signal goes when there is one.
-    player = phone()
-    player.open(night.address("night-board", board_code(night, 1)))
-    player.tap("Score this tie")
-    player.page.get_by_role("radio").first.check()
-    player.lose_signal()
-    player.page.locator(".score-60").click()
-    player.sees("did not get through")
-    player.find_signal()
-    player.sees("441")
-
     organiser.taps = 0
     while (keys := page.locator(".game > form .pick")).count():
-        on_boards = organiser.texts(".game > form .pick > span")
-        assert len(on_boards) == len(set(on_boards))
-        assert absent not in on_boards
-        assert right not in on_boards
+        playing = organiser.texts(".game > form .pick > span")
+        assert len(playing) == len(set(playing))
+        assert absent not in playing
+        assert right not in playing
         tap(keys.first.get_attribute("aria-label"), ".game > form")
         settles(organiser)
-    assert organiser.taps == 22 - 4
+    assert organiser.taps == 22 - 2
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     [(_, champion, _)] = cup_winners(season)
     organiser.sees(re.compile(f"won by\\s+{champion}"))
 
 
-def test_a_finger_that_is_down_when_an_answer_comes_still_signs_its_player_in(phone):
-    season = league_of_21()
-    organiser = phone()
-    organiser.open_as(appoint(season.league, None, by=HOST), "/office/quay-league/nights/")
+def names(count):
+    """Made up, and as long as most."""
+    surnames = ["Ashby", "Birtle", "Featherstone", "Hollingworth", "Ingram", "Ramsbottom"]
+    surnames += ["Gorse", "Dunnet", "Elwood", "Winterbottom"]
+    return [f"{first} {surname}" for surname in surnames for first in FIRST_NAMES][:count]
+
+
+def drawn_night(count, **settings):
+    league = usual_night()
+    night = start_night(league, names(count), **settings)
+    draw(night, by=HOST)
+    return league, night
+
+
+def is_kept_for_no_signal(phone, *paths):
+    phone.page.evaluate(UNTIL_INSTALLED)
+    stored = "async (path) => { while (!(await caches.match(path))) await new Promise(setTimeout) }"
+    for path in paths:
+        phone.page.evaluate(stored, path)
+
+
+def test_with_no_signal_the_organiser_reloads_and_carries_on_with_the_ties_up_next(phone):
+    league, night = drawn_night(8)
+    boards, door = night.address("run-night"), night.address("night-door")
+    organiser = phone(service_workers="allow")
+    organiser.open_as(league.secretary, boards)
+    is_kept_for_no_signal(organiser, boards, door)
+    (_, second), (third, fourth) = on_boards(night), evening(night).waiting
+
+    def wins(side):
+        organiser.page.get_by_role("button", name=f"{side} won", exact=True).press("Enter")
+
+    organiser.lose_signal()
+    wins(second.match.away)
+    organiser.sees("1 kept on this phone, as there is no signal")
+    organiser.page.reload()
+    organiser.sees(f"{second.match.away} won", "#board-2")
+    assert names_on(organiser, 2) == [side.name for side in third.match.sides]
+    wins(third.match.away)
+    organiser.sees(f"{third.match.away} won", "#board-2")
+    organiser.page.locator("#board-2").get_by_role("button", name="Undo").press("Enter")
+    wins(third.match.home)
+    organiser.sees(fourth.match.home.name, "#board-2")
+    organiser.page.screenshot(path="/tmp/nights-offline.png")
+
+    organiser.open(door)  # which this phone has never opened
+    organiser.page.get_by_label("Find a player").fill(third.match.home.name)
+    organiser.page.keyboard.press("Enter")
+    organiser.sees("3 kept on this phone")
+    organiser.page.close()
+    assert evening(night).results == []
+
+    organiser.find_signal()
+    organiser.new_tab(night.get_absolute_url())  # any page sends them, and tells of a refusal
+    organiser.sees(f"{third.match.home} is already in")
+    organiser.tap("OK")
+    organiser.has_sent_everything()
+    winners = [tie.result.winner for tie in evening(night).results]
+    assert winners == [third.match.home, second.match.away]
+    assert on_boards(night)[1].pk == fourth.pk
+
+
+@pytest.mark.parametrize("where", ["at a board", "at any table"])
+def test_a_visit_made_with_no_signal_outlasts_its_page_and_counts_once(phone, where):
+    player = phone(service_workers="allow")
+    if where == "at a board":
+        _, night = drawn_night(2)
+        player.open(night.address("night-board", board_code(night, 1)))
+        player.tap("Score this tie")
+        player.page.get_by_role("radio").first.check()
+        game = on_boards(night)[0].line.game
+    else:
+        player.open("/score/new/501/")
+        for seat, name in enumerate(names(2), 1):
+            player.page.get_by_label(f"Player {seat}").fill(name)
+        player.tap("Start")
+        game = TableGame.objects.get().game
+    path = player.page.url.removeprefix(player.site)
+    is_kept_for_no_signal(player, path)
+    player.lose_signal()
+    player.page.locator(".score-60").click()
+    player.sees("“60” is kept on this phone")
+    player.page.close()
+    player.new_tab(path)
+    player.sees("“60” is kept on this phone")
+    player.page.screenshot(path="/tmp/nights-player.png")
+    player.find_signal()
+    player.sees("441")
+    player.page.locator(".keypad.started .score-100").click()
+    player.sees("401")
+    player.has_sent_everything()
+    assert game.entries.count() == 2
+
+
+def test_no_redraw_loses_a_press_at_the_door(phone):
+    league = usual_night()
+    night, organiser = start_night(league, []), phone(clock=True)
+    organiser.open_as(league.secretary, night.address("night-door"))
     page = organiser.page
-    organiser.tap("Singles")
-    organiser.tap("Next: the door")
-    page.get_by_role("button", name="Boris Ashby", exact=True).hover()
+    first, second, third, fourth, fifth = (
+        page.locator(f"#player-{player.pk}") for player in list(league.players.values())[:5]
+    )
+
+    # The answer to one tap comes while the finger is down, lifted, and down again.
+    second.hover()
     page.mouse.down()
-    page.get_by_role("button", name="Alma Ashby", exact=True).evaluate("key => key.click()")
-    settles(organiser)
+    first.evaluate("key => key.click()")
+    organiser.has_sent_everything()
     page.mouse.up()
-    organiser.sees("2 in")
+    third.hover()
+    page.mouse.down()
+    organiser.has_sent_everything()
+    page.clock.run_for(500)
+    page.mouse.up()
+    organiser.sees("3 in")
+
+    # News from another phone comes between reaching a name and pressing Enter.
+    fourth.focus()
+    taps_elsewhere(night, "in", fifth.get_attribute("value").removeprefix("in:"))
+    organiser.waits_for_news()
+    organiser.sees("4 in")
+    page.keyboard.press("Enter")
+    organiser.sees("5 in")
+
+
+def test_a_finger_that_lands_as_a_board_changes_taps_the_tie_that_it_was_aimed_at(phone):
+    league, night = drawn_night(8)
+    organiser = phone(clock=True)
+    organiser.open_as(league.secretary, night.address("run-night"))
+    page, aimed_at, called = organiser.page, on_boards(night)[0], evening(night).waiting[0]
+    box = page.locator("#board-1 .pick").first.bounding_box()
+    page.clock.set_fixed_time(page.evaluate("Date.now()") / 1000 + 1)  # no time to react
+    taps_elsewhere(night, "hold", aimed_at.pk)
+    organiser.waits_for_news()
+    organiser.sees(called.match.home.name, "#board-1")
+    page.touchscreen.tap(box["x"] + 20, box["y"] + 20)
+    organiser.sees(f"{aimed_at.match.home} beat")
+    assert [tie.pk for tie in evening(night).results] == [aimed_at.pk]
+
+
+ON_THE_TV = """() => {
+  const shown = [...document.querySelectorAll(".slide .row > span, .on-now strong, aside li span")]
+    .filter((name) => name.checkVisibility({ visibilityProperty: true }));
+  const page = document.documentElement;
+  return {
+    names: shown.filter((name) => name.closest(".slide")).map((name) => name.textContent.trim()),
+    smallest: Math.min(...shown.map((name) => parseFloat(getComputedStyle(name).fontSize))),
+    fits: page.scrollHeight <= innerHeight && page.scrollWidth <= innerWidth,
+  };
+}"""
+
+
+def test_the_tv_shows_all_64_in_the_bracket_a_quarter_at_a_time_in_large_type(phone):
+    _, night = drawn_night(64, boards=4)
+    tv = phone(clock=True, viewport={"width": 1920, "height": 1080}, is_mobile=False)
+    for boards in (4, 8):
+        Night.objects.update(boards=boards)
+        taps_elsewhere(night, "board", 1, 1)
+        tv.open(night.address("night-tv"))
+        tv.page.clock.pause_at(tv.page.evaluate("Date.now()") / 1000 + 5)
+        seen = []
+        for _ in range(4):
+            tv.page.clock.run_for(10_000)
+            screen = tv.page.evaluate(ON_THE_TV)
+            tv.page.screenshot(path=f"/tmp/nights-tv{boards}.png")
+            assert screen["fits"]
+            assert screen["smallest"] >= 24  # on a 50-inch screen, capitals a centimetre high
+            seen += [name.removeprefix("v ") for name in screen["names"] if "decided" not in name]
+        assert sorted(seen) == sorted(names(64))

@@ -3,6 +3,7 @@
 import datetime as dt
 import re
 import uuid
+from itertools import pairwise
 from random import Random
 
 import pytest
@@ -23,6 +24,7 @@ from league.nights.door import draw, put_name_down, sign_in_by_name
 from league.nights.models import Night
 from league.nights.permissions import board_code
 from league.nights.queries import nights_of
+from league.nights.slides import slides
 from league.play.models import Game
 from league.tables.player_games import games_in_season
 from league.tables.results import read_season
@@ -174,6 +176,19 @@ def test_a_night_of_groups_and_two_legs_with_a_plate_is_played_to_its_end():
     assert shown(nights_of(copy).get()) == shown(night)
 
 
+@pytest.mark.parametrize("settings", [{}, {"two_legs": "always"}])
+def test_on_the_tv_each_tie_is_beside_the_two_that_feed_it_even_after_a_latecomer(settings):
+    _, night = drawn(EIGHT[:5], boards=1, **settings)
+    sign_in_by_name(night, "Len Late", by=HOST)
+    [slide] = slides(play_out(night))
+    rounds = [boxes for _, boxes in slide.rounds]
+    assert list(map(len, rounds)) == [4, 2, 1]
+    for earlier, later in pairwise(rounds):
+        through = [n.words for box in earlier for n in box.names if n.won or not box.number]
+        met = [{name.words for name in box.names} for box in later]
+        assert met == [set(through[at : at + 2]) for at in range(0, len(through), 2)]
+
+
 def test_the_door_flags_a_player_who_is_not_qualified_and_still_lets_them_in():
     league = usual_night()
     night, phone = start_night(league, ["Ann Ash", "Wally Walker"]), signed_in(league.secretary)
@@ -198,6 +213,7 @@ def test_the_organisers_link_runs_that_night_and_nothing_else():
     player = Visitor(shown_link(secretary.response))
     player.tap("Put my name down")
     player.tap("Send it to the organiser", name="eve elm", partner_name="Wally Walker")
+    assert "The organiser has your name" in player.text
     assert not league.league.players.filter(name="Wally Walker").exists()
 
     organiser = Visitor(link)
@@ -235,12 +251,14 @@ def test_the_organisers_link_runs_that_night_and_nothing_else():
 def test_a_tap_that_is_sent_again_after_its_undo_is_not_done_again():
     league, night = drawn(EIGHT[:2])
     phone, [tie, _] = signed_in(league.secretary), on_boards(night)
-    sent = {"page": uuid.uuid4().hex, "tap": f"won:{tie.pk}:1:0"}
+    sent = {"id": uuid.uuid4().hex, "tap": f"won:{tie.pk}:1:0"}
 
     def send(data):
-        return phone.post(night.address("night-door"), data, headers={"From-Outbox": "1"}).json()
+        answer = phone.post(night.address("night-door"), data, headers={"From-Outbox": "1"})
+        assert answer["Entry-Received"] == data["id"]
+        return answer.json()
 
-    assert send(sent)["received"] == sent["page"]
+    assert "2 in" in send(sent)["html"]
     tap(night, "undo", tie.pk)
     assert send(sent)["problem"] == ""
     assert evening(night).results == []
