@@ -159,7 +159,6 @@ def test_with_no_signal_the_organiser_reloads_and_carries_on_with_the_ties_up_ne
     organiser.page.locator("#board-2").get_by_role("button", name="Undo").press("Enter")
     wins(third.match.home)
     organiser.sees(fourth.match.home.name, "#board-2")
-    organiser.page.screenshot(path="/tmp/nights-offline.png")
 
     organiser.open(door)  # which this phone has never opened
     organiser.page.get_by_label("Find a player").fill(third.match.home.name)
@@ -201,7 +200,6 @@ def test_a_visit_made_with_no_signal_outlasts_its_page_and_counts_once(phone, wh
     player.page.close()
     player.new_tab(path)
     player.sees("“60” is kept on this phone")
-    player.page.screenshot(path="/tmp/nights-player.png")
     player.find_signal()
     player.sees("441")
     player.page.locator(".keypad.started .score-100").click()

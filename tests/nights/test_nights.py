@@ -26,7 +26,7 @@ from league.nights.permissions import board_code
 from league.nights.queries import nights_of
 from league.nights.slides import slides
 from league.play.models import Game
-from league.tables.player_games import games_in_season
+from league.tables.player_games import SeasonTallies, total
 from league.tables.results import read_season
 from league.transfer.erasure import erase_player
 from league.transfer.league_file import load_league
@@ -87,8 +87,8 @@ def test_a_result_calls_the_next_tie_and_its_undo_puts_everything_back():
     assert read_season(league.season).played == []
     feed = Client().get(f"/leagues/{league.league.slug}/{league.season.slug}/fixtures.ics").text
     assert feed.count("BEGIN:VEVENT") == 2  # the league's match, and the night as one event
-    assert games_in_season(league.season) == []
-    assert len(games_in_season(league.season, with_cups=True)) == 2 * 7  # for trophies that say so
+    assert SeasonTallies(league.season).players == []
+    assert total(SeasonTallies(league.season, with_cups=True).players).played == 2 * 7
     assert final.match.home.name in Visitor(f"/honours/{league.league.slug}/").text
 
 
