@@ -3,6 +3,7 @@
 
 const NEW = "+";
 const LETTERS = 3; // the fewest that make a name: with two, the keys can often be read two ways
+const ONE_NAME = /^\p{Lu}(?:[ '’-]\p{Lu}|[^\t\p{Lu}])+$/u; // with capitals only to start its words
 
 const form = document.getElementById("paper");
 const { squads, results } = JSON.parse(document.getElementById("completions")?.textContent ?? "{}");
@@ -115,7 +116,7 @@ function read(keys, readers, before) {
   // They name nobody. A capital may have begun a stranger's name: Shaun is not "sh a un".
   const done = before.filter((part) => part.text);
   const rest = (count) => keys.slice(keysOf(done.slice(0, count)).length);
-  const isOneName = (at) => /^\p{Lu}[^\t\p{Lu}]+$/u.test(rest(at)) && done[at].typed.length > 1;
+  const isOneName = (at) => ONE_NAME.test(rest(at)) && done[at].typed.length > 1;
   const from = [2, 1].map((back) => done.length - back).find((at) => at >= 0 && isOneName(at));
   return [...done.slice(0, from), { typed: rest(from) }];
 }

@@ -126,10 +126,10 @@ def test_a_name_that_goes_on_with_an_h_is_not_taken_for_a_home_win(phone):
 def test_a_letter_and_tab_make_nine_singles_46_keys_and_a_stranger_is_nobody_else(phone):
     night = Night(one_table("Doms", Games("match", 9, Rules.of("fives-and-threes"))))
     typist, games = Typist(phone, night), games_of("hahhaahah", [1] * 9)
-    typist.types("Anna Bell\taEvelyn Fay\t" + "bel\thfay")
+    typist.types("Anna Bell\taFreda Fay\t" + "bel\thfay")
     boxes = typist.page.locator(".paper-game input").all()[:6]
     assert [box.input_value() for box in boxes] == [
-        *("Anna Bell", "Away", "Evelyn Fay", "Anna Bell", "Home", "Evelyn Fay")
+        *("Anna Bell", "Away", "Freda Fay", "Anna Bell", "Home", "Freda Fay")
     ]
     for box in boxes:
         box.fill("")
