@@ -1,11 +1,14 @@
 """While a played result is sent, its match's date is the night on which it was played."""
 
 import datetime as dt
+from collections.abc import Iterator
 
 from league.cards.models import Card
 from league.common.errors import Refusal
+from league.fixtures.clashes import move_warnings
 from league.fixtures.models import Match
 from league.fixtures.operations import revise, set_date
+from league.fixtures.values import day_and_year
 
 MOST_EARLY = dt.timedelta(days=183)
 
@@ -58,3 +61,11 @@ def _earliest(match: Match) -> dt.date:
     start = match.season.starts_on
     due = min(match.planned_for or match.date or start, match.league.today())
     return min(start, due - MOST_EARLY)
+
+
+def night_doubts(match: Match, night: dt.date, *, is_given: bool) -> Iterator[str]:
+    """Reasons to think that the match was not played on this night."""
+    if night != match.date:
+        if match.date and not is_given:
+            yield f"This match is not due until {day_and_year(match.date)}."
+        yield from move_warnings(match, night)[:1]

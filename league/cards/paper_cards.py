@@ -29,7 +29,7 @@ from league.cards.models import (
     Side,
     Signature,
 )
-from league.cards.night_played import set_night
+from league.cards.night_played import night_doubts, set_night
 from league.cards.operations import (
     blank_lines,
     lay_out,
@@ -40,7 +40,6 @@ from league.cards.operations import (
 )
 from league.cards.permissions import require_card_signer
 from league.cards.sync import end_agreed, hand_in
-from league.cards.week import night_doubts
 from league.clubs.models import Player
 from league.clubs.permissions import require_secretary
 from league.common.errors import Refusal, sentence
@@ -95,7 +94,7 @@ class InDoubt(log.Conflict):
 
 
 def _matches(season: Season) -> MatchQuerySet:
-    """A competition night's ties have no paper cards."""
+    """The matches that can have a paper card, which a competition night's ties cannot."""
     matches = Match.objects.filter(competition__season=season, competition__one_night=False)
     return matches.not_struck_out().with_league()
 
@@ -194,7 +193,7 @@ class Stored:
             self.logs[entry.game_id].append(entry)
 
     def feats(self, line: CardGame) -> list[Feat]:
-        """Those that were stated. A chalked game's come from its visits."""
+        """The feats typed for this game, without those worked out from chalked visits."""
         found = map(_feat_in, says(self.logs[line.game_id]))
         return [_credited(feat, players_in(line)) for feat in found if feat]
 
@@ -472,7 +471,7 @@ def _new_names(draft: Draft, side: int) -> list[str]:
 
 
 def _write(draft: Draft, by: Actor) -> dict[tuple[int, int, int], Naming]:
-    """Returns the changes to the line-ups, by side, game and seat."""
+    """Save the draft's players and logs. Returns the line-up changes by side, game and seat."""
     card, author = draft.stored.card, account_of(by)
     places = [_signed_on(draft, side) for side in Side]
     # Someone who has played for both teams cannot be on both sides of a game, even for a moment.

@@ -1,7 +1,7 @@
 """The secretary's week of match scores: a form for each match, saved together or not at all."""
 
 import datetime as dt
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
@@ -11,7 +11,7 @@ from django.db import transaction
 from league.access.actors import Actor
 from league.cards import match_score, totals
 from league.cards.models import Absent, Card, CardGame
-from league.cards.night_played import likely_night
+from league.cards.night_played import likely_night, night_doubts
 from league.cards.operations import record_result, record_walkover, take_back_result
 from league.cards.queries import card_of
 from league.cards.scoreline import sent_scoreline
@@ -19,10 +19,8 @@ from league.cards.totals import carded_games
 from league.cards.typed_scores import UNSAID, read_score, written
 from league.clubs.permissions import lock_as_secretary
 from league.common.errors import Refusal, sentence
-from league.fixtures.clashes import move_warnings
 from league.fixtures.forms import DayField
 from league.fixtures.models import Match
-from league.fixtures.values import day_and_year
 from league.play.log import Conflict
 from league.seasons.rulebook import Rulebook
 from scoring import EntryError
@@ -113,14 +111,6 @@ def _record(row: Typed, by: Actor) -> None:
         # Every one: otherwise the score that the last one corrected would stand again.
         while match_score.latest(card.entries.all()):
             take_back_result(match, by=by)
-
-
-def night_doubts(match: Match, night: dt.date, *, is_given: bool) -> Iterator[str]:
-    """Reasons to think that the match was not played on this night."""
-    if night != match.date:
-        if match.date and not is_given:
-            yield f"This match is not due until {day_and_year(match.date)}."
-        yield from move_warnings(match, night)[:1]
 
 
 def _require_agreement(card: Card, result: Result) -> None:

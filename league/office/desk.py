@@ -37,7 +37,7 @@ A_PILE = 3  # this many missing cards from one night are one job: typing them in
 
 
 @dataclass(frozen=True)
-class Query:
+class Flagged:
     """A card that needs a look, and why."""
 
     card: Card
@@ -59,7 +59,7 @@ class ToDo:
     unfinished_set_up: bool
     late_teams: list[Entrant]
     links_in_doubt: int
-    queries: list[Query]
+    flagged: list[Flagged]
     clashes: list[tuple[Match, list[str]]]
     level_ties: list[Match]
     signings: list[Registration]
@@ -82,7 +82,7 @@ class ToDo:
             *(self.links_in_doubt, self.unfinished_set_up, self.late_teams, self.photos),
             *(self.not_signed_in, self.ready_to_close),
         )
-        return len([*matches, *ties, *self.queries, *self.signings]) + sum(map(bool, others))
+        return len([*matches, *ties, *self.flagged, *self.signings]) + sum(map(bool, others))
 
 
 def to_do(season: Season, secretary: Actor) -> ToDo:
@@ -106,7 +106,7 @@ def to_do(season: Season, secretary: Actor) -> ToDo:
         unfinished_set_up=is_setting_up(league) or not fixtures_made,
         late_teams=late_teams(season) if fixtures_made else [],
         links_in_doubt=links_to_check(league, secretary).count(),
-        queries=list(map(_query, flagged)),
+        flagged=list(map(_with_reasons, flagged)),
         clashes=coming_clashes(season),
         level_ties=level_ties(season),
         signings=list(signings.select_related("player", "team").order_by("pk")),
@@ -115,7 +115,7 @@ def to_do(season: Season, secretary: Actor) -> ToDo:
     )
 
 
-def _query(card: Card) -> Query:
+def _with_reasons(card: Card) -> Flagged:
     sheet = CardSheet(card)
     reasons = [*sheet.contradictions]
     if card.sent_at:
@@ -135,7 +135,7 @@ def _query(card: Card) -> Query:
         reasons += [notice.words for notice in unseen]
     is_open = card.sent_at and card.status != CardStatus.SETTLED
     breaches = eligibility.breaches(card, sheet.games) if is_open else []
-    return Query(card, reasons, breaches, version(card) if breaches else "", bool(unseen))
+    return Flagged(card, reasons, breaches, version(card) if breaches else "", bool(unseen))
 
 
 # Asking a captain for a late card.

@@ -1,4 +1,4 @@
-"""Where teams and players are on record, which decides what can be deleted."""
+"""Finds the results and history that stop a team or a player from being deleted."""
 
 from django.db.models import Q, QuerySet
 
@@ -29,6 +29,7 @@ def delete_entrants(entrants: QuerySet[Entrant]) -> None:
 
 
 def require_current(season: Season, *players: Player) -> None:
+    """Refuse a player who has been merged into another, or erased."""
     require_own(season.league, *players)
     for player in players:
         player.refresh_from_db()

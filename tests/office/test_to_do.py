@@ -47,6 +47,11 @@ def test_a_nights_pile_of_paper_cards_is_one_job(night, desk, late):
     assert "2 things to do" in words(desk.get(DESK))
     night.add_match("Plough", "Swan", late.date)
     assert "1 thing to do Cards not in yet 3 cards from" in words(desk.get(DESK))
+    for _ in range(11):
+        night.add_match("Plough", "Swan", late.date)
+    page = words(desk.get(DESK))
+    assert "14 cards from" in page
+    assert "from before those" not in page
 
 
 def test_captains_who_keep_to_paper_come_off_the_slate_in_two_taps(night, desk):

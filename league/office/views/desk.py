@@ -38,6 +38,7 @@ def office(request: HttpRequest, season: Season) -> HttpResponse:
         late = [(c, [_nudge(request, c.match, team) for team in c.match.teams]) for c in cards]
         is_chased = any(card.match.reminders.all() for card, _ in late)
         nights.append({"date": night, "pile": piles.get(night), "late": late, "chased": is_chased})
+    in_piles = piles.keys() & {card.match.date for card in shown}
     return office_page(
         request,
         season.league,
@@ -45,7 +46,7 @@ def office(request: HttpRequest, season: Season) -> HttpResponse:
         todo=todo,
         download_is_due=is_download_due(season.league),
         nights=nights,
-        older=todo.overdue[:-MOST_OVERDUE],
+        older=[card for card in todo.overdue[:-MOST_OVERDUE] if card.match.date not in in_piles],
     )
 
 

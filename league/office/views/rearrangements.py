@@ -160,7 +160,7 @@ def _context(request: HttpRequest, match: Match) -> dict[str, Any]:
 
 @season_view
 def closures(request: HttpRequest, season: Season) -> HttpResponse:
-    """Its address keeps any plan that was being previewed, to go back to."""
+    """List, add and remove pubs' closures. The query string holds any fixtures in preview."""
     league = season.league
     ours = Closure.objects.filter(pub__league=league).select_related("pub")
     reopened = ReopenedForm(league, request.GET)

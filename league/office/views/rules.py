@@ -106,7 +106,7 @@ def editor_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse
 
 @editor_view
 def overview(request: HttpRequest, editor: Editor) -> HttpResponse:
-    """It can throw the draft away, or make a division's draft the league's rules again."""
+    """Show the draft. A POST discards it, or sets a division's to the league's rules."""
     form = DraftForm(editor.draft, request.POST or None)
     wanted = editor.season.rulebook if "as-league" in request.POST else editor.saved
     if form.attempt(lambda: editor.keep(request, wanted)):
