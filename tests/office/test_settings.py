@@ -45,4 +45,7 @@ def test_divisions_are_added_and_changed_from_the_settings(secretary):
     secretary.tap("Division 1")
     secretary.tap("Save", name="Premier", relegated=2)
     secretary.open(settings)
-    assert "Premier 4 teams. Say how often they meet. 0 up, 2 down. Change Division 2 0 teams" in secretary.text
+    assert (
+        "Premier 4 teams. Say how often they meet. 0 up, 2 down. Change Division 2 0 teams"
+        in secretary.text
+    )
