@@ -110,8 +110,9 @@ class ChargeForm(OperationForm):
         self.fields["competition"] = forms.ModelChoiceField(
             choices, label="For", empty_label=self.ANY_COMPETITION.get(kind), required=False
         )
+        has_a_choice = len(choices) > 1 or (kind == Charge.Kind.CUP and bool(choices))
         wanted = {
-            "competition": kind in self.ANY_COMPETITION and not charge.pk,
+            "competition": kind in self.ANY_COMPETITION and has_a_choice and not charge.pk,
             "days": kind == Charge.Kind.LATE,
             "apologies": kind == Charge.Kind.MEETING,
             "most": kind == Charge.Kind.MEETING,

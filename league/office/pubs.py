@@ -100,7 +100,9 @@ def _open(league: League) -> MatchQuerySet:
 
 def _held_at(pub: Pub, matches: MatchQuerySet) -> list[Match]:
     likely = matches.filter(venue=pub) | matches.filter(venue=None).hosted_by(pub.teams.all())
-    return [match for match in likely.with_names() if match.pub == pub]
+    hosts = Entrant.objects.filter(Q(team__pub=pub) | Q(team=None))
+    near = Match.objects.filter(Q(venue=pub) | Q(home__in=hosts))  # found by their indexes
+    return [match for match in likely.filter(pk__in=near).with_names() if match.pub == pub]
 
 
 def _leave_copy(pub: Pub, *, with_past: bool) -> None:

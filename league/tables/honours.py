@@ -8,7 +8,6 @@ from itertools import groupby
 from operator import itemgetter
 
 from django.contrib.humanize.templatetags.humanize import ordinal
-from django.db.models import Q
 
 from league.clubs.models import League, Player
 from league.cups.queries import cup_winners
@@ -231,7 +230,7 @@ def honours_board(league: League) -> list[tuple[Season, list[Honour]]]:
         if season.closed_on:
             board.append((season, honours_of(season)))
         elif any(winner for _, winner, _ in cup_winners(season)):
-            results = read_season(season, only=Q(kind=Competition.Kind.CUP))
+            results = read_season(season, only=lambda each: each.kind == Competition.Kind.CUP)
             if cups := won(Race(results).honours(Kind.CUP)):
                 board.append((season, cups))
     return board

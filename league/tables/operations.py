@@ -27,7 +27,7 @@ NO_LONGER_LEVEL = "The table has changed, and those are no longer the teams that
 
 
 def tables_meant(division: Competition, key: str) -> list[Table]:
-    """The keys of the tables that an adjustment goes in.
+    """The tables that an adjustment goes in.
 
     A table that adds others up takes their adjustments too, so "every" leaves it out.
     """

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet, Sum
 
+from league.cards.handicaps import Starts
 from league.cards.models import CardGame, PlayerGame, Score
 from league.cards.player_games import fewest_legs
 from league.clubs.models import Player
@@ -138,8 +139,8 @@ class SeasonTallies:
         rows = PlayerGame.objects.filter(
             entrant__in=Entrant.objects.filter(competition__in=competitions)
         )
-        rows = rows.filter(discipline=self._discipline) if discipline else rows
-        self._rows = rows.exclude(card__in=struck_out.values("pk"))
+        self._every_row = rows.filter(discipline=self._discipline) if discipline else rows
+        self._rows = self._every_row.exclude(card__in=struck_out.values("pk"))
 
     @cached_property
     def players(self) -> list[Tally]:
@@ -154,7 +155,8 @@ class SeasonTallies:
     def has_any(self, size: int | None = None, *, as_pairs: bool = False) -> bool:
         """Whether there is anyone in these averages, without working them out."""
         size = 2 if as_pairs else size
-        rows = self._rows.filter(size=size) if size else self._rows
+        rows = self._every_row.filter(Exists(self._matches.filter(pk=OuterRef("card"))))
+        rows = rows.filter(size=size) if size else rows
         rows = rows.exclude(partner=None) if as_pairs else rows
         return rows.exists() or any(size in (None, each.size) for each in self._typed)
 
@@ -267,27 +269,41 @@ def _typed_games(matches: QuerySet[Match]) -> Iterator[Row]:
     )
     of_players = matches.filter(home__team=None).values("pk")
     scores = Score.objects.filter(~Exists(entered), card__in=of_players, absent="").order_by("pk")
-    sided = [f"{side}{part}" for side in ("home", "away") for part in ("", "__player", "__partner")]
-    about = ("pk", "date", "competition", "rulebook_data", *sided)
+    about = ("card", "card__match__date", "card__match__home", "card__match__away")
     rows = list(
-        scores.values_list("section", "home", "away", "legs", *(f"card__match__{n}" for n in about))
+        scores.values_list("section", "home", "away", "legs", "card__match__rulebook_data", *about)
     )
-    ids = {row[6] for row in rows}
+    entrants = Entrant.objects.in_bulk({side for row in rows for side in row[-2:]})
+    ids = {entrant.competition_id for entrant in entrants.values()}
     competitions = Competition.objects.select_related("season").in_bulk(ids)
-    usual = cache(lambda competition: competitions[competition].rulebook)
-    for section, home, away, legs, match, night, competition, own_rules, *sides in rows:
-        rulebook = Rulebook.from_data(own_rules) if own_rules else usual(competition)
-        if not (run := _one_kind_of_game(rulebook, section)):
+    for entrant in entrants.values():
+        entrant.competition = competitions[entrant.competition_id]
+    usual = cache(lambda competition: competition.rulebook)
+    for section, home, away, legs, own_rules, pk, night, *sides in rows:
+        hosts, visitors = (entrants[side] for side in sides)
+        rulebook = Rulebook.from_data(own_rules) if own_rules else usual(hosts.competition)
+        if not (home or away) or not (run := _one_kind_of_game(rulebook, section)):
             continue
-        won = home // run.worth, away // run.worth
-        for side, (entrant, *ours) in enumerate((sides[:3], sides[3:]) if any(won) else ()):
-            figures = Figures(
-                sum(won), won[side], legs=legs[side] if legs else won[side] * fewest_legs(run.legs)
-            )
-            kind = run.rules.discipline, 1 + bool(ours[1])
+        won, given = (home // run.worth, away // run.worth), _legs_given(hosts, visitors, run)
+        for side, entrant in enumerate((hosts, visitors)):
+            if legs:
+                earned = legs[side] - given[side] * sum(won)
+            else:
+                earned = (fewest_legs(run.legs) - given[side]) * won[side]
+            figures = Figures(sum(won), won[side], legs=max(earned, 0))
+            ours = entrant.player_id, entrant.partner_id
+            kind = run.rules.discipline, 1 + bool(entrant.partner_id)
             for player, partner in (ours, ours[::-1]):
                 if player:
-                    yield Row(player, partner, entrant, *kind, figures, night, match)
+                    yield Row(player, partner, entrant.pk, *kind, figures, night, pk)
+
+
+def _legs_given(home: Entrant, away: Entrant, run: Games) -> Sequence[int]:
+    """Each side's start in each of these games."""
+    if not any(handicap.legs for handicap in home.competition.starts):
+        return 0, 0
+    starts = Starts(Match(competition=home.competition, home=home, away=away))
+    return starts.for_game(run.terms(("Home", "Away"))).legs or (0, 0)
 
 
 def _one_kind_of_game(rulebook: Rulebook, section: str) -> Games | None:

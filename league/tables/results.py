@@ -3,7 +3,7 @@
 import datetime as dt
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import chain
@@ -292,36 +292,35 @@ def read_season(
     scores: Mapping[int, Sequence[Mapping[str, Any]]] | None = None,
     division: Competition | None = None,
     *,
-    only: Q | None = None,
+    only: Callable[[Competition], bool] = lambda competition: True,
     team: str = "",
 ) -> SeasonResults:
-    """For a preview, `scores` (by match) and `division` stand in for the stored ones.
+    """Read a season, or part of it.
+
+    For a preview, `scores` (by match) and `division` stand in for the stored ones.
 
     A page about part of the season reads the matches and entrants of `only` some competitions.
     One about the `team` with this slug reads its division, and of a cup only its own ties.
     """
-    if team:
-        only = Q(entrants__team__slug=team)
-    ours = Q(competition__season=season.pk)
-    if only:
-        ours = Q(competition__in=season.competitions.filter(only))
-    in_season, entered = Match.objects.filter(ours), Entrant.objects.filter(ours)
-    in_division = Q(competition__kind=Competition.Kind.DIVISION)
-    if team:
-        in_season = in_season.filter(
-            in_division | Q(home__team__slug=team) | Q(away__team__slug=team)
-        )
-    # In this order, what a row points to is there, whatever is added between the reads.
-    matches = list(in_season.values_list(*MATCH_COLUMNS))
-    if team:
-        sides = {side for _, _, home, away, *_ in matches for side in (home, away)}
-        entered = entered.filter(in_division | Q(team__slug=team) | Q(pk__in=sides))
-    entrants = entered.select_related("team__pub", "final_pub", "player", "partner").in_bulk()
     competitions = Competition.objects.filter(season=season.pk).in_bulk()
     if division:
         competitions[division.pk] = division
     for competition in competitions.values():
         competition.season = season
+    wanted = [pk for pk, competition in competitions.items() if only(competition)]
+    if team:
+        theirs = Entrant.objects.filter(competition__in=wanted, team__slug=team)
+        own = dict(theirs.values_list("pk", "competition"))
+        wanted = [pk for pk in own.values() if competitions[pk].kind == Competition.Kind.DIVISION]
+    of_matches = of_entrants = Q(competition__in=wanted)
+    if team:
+        of_matches |= Q(home__in=own) | Q(away__in=own)
+    # In this order, what a row points to is there, whatever is added between the reads.
+    matches = list(Match.objects.filter(of_matches).values_list(*MATCH_COLUMNS))
+    if team:
+        of_entrants |= Q(pk__in={*own, *(side for row in matches for side in row[2:4])})
+    named = Entrant.objects.select_related("team__pub", "final_pub", "player", "partner")
+    entrants = named.filter(of_entrants).in_bulk()
     for entrant in entrants.values():
         entrant.competition = competitions[entrant.competition_id]
     venue_at = MATCH_COLUMNS.index("venue")

@@ -28,13 +28,14 @@ from league.office.season_end import close_season, delete_season, start_next_sea
 from league.office.setup import delete_demo
 from league.office.teams import delete_team
 from league.office.withdrawals import withdraw_team
-from league.seasons.operations import add_division, enter_team
+from league.seasons.operations import add_division, create_season, enter_team
 from league.transfer.erasure import erase_player
 from league.transfer.league_file import download_league, load_league
 from league.transfer.revocations import carry_over, read_access
 from scoring.match import StatedScore
 from tests.builders import Night, shown_link, signed_in, words
 from tests.nights.evenings import start_night
+from tests.office.helpers import seat
 from tests.simulator.site import rows_holding
 from tests.visitor import Visitor
 
@@ -245,6 +246,32 @@ def test_balances_and_prices_carry_on_and_deleting_a_season_keeps_its_payments(m
     delete_season(season, by=HOST)
     assert money.owed() == {"Swan": -500, "Crown B": -1000, "Red Lion A": 1000}
     assert money.accounts().cash == 4500
+
+
+def test_an_earlier_season_that_is_still_open_carries_its_unwritten_fees(money, night):
+    money.charge("match", 300)
+    start = night.season.starts_on + dt.timedelta(days=1)
+    create_season(night.league, "Next", night.season.rulebook, starts_on=start, by=HOST)
+    night.result("Swan", "Plough", **SCORE)
+    assert money.owed() == {"Swan": 300, "Plough": 300}
+
+
+def test_fines_are_shown_forty_at_a_time_and_can_all_be_decided_at_once(money, night):
+    money.charge("late", 100, days=2)
+    for weeks in range(1, 42):
+        night.add_match("Swan", "Plough", night.league.today() - dt.timedelta(weeks=weeks))
+    treasurer = money.visit("fines/")
+    assert "These are the oldest 40 of 41." in treasurer.text
+    treasurer.tap("Accept them all")
+    assert money.owed() == {"Swan": 4100}
+
+
+def test_line_ups_that_broke_no_rule_are_not_checked_again_for_fines(money, night, monkeypatch):
+    money.charge("ineligible", 500)
+    seat(night.match, 0, 1, night.players["Ann Ash"])
+    record_result(night.match, {key: StatedScore(games) for key, games in SCORE.items()}, by=HOST)
+    monkeypatch.delattr("league.money.charges.breaches")
+    assert money.proposed() == []
 
 
 def test_withdrawing_or_deleting_a_team_or_a_cup_loses_no_money(money, night):

@@ -120,7 +120,7 @@ def test_the_page_says_what_a_figure_rests_on(card, client):
     page = words(client.get(PLAYERS))
     assert "1 Ann Ash Red Lion A 3 3 100" in page
     assert "Three-dart average Ann Ash Red Lion A · from 1 of 3 games 167.0" in page
-    assert "These rest on the 1 of 2 matches whose cards name the players." in page
+    assert "Only 1 of the 2 cards names its players." in page
 
 
 def test_singles_and_pairs_are_shown_apart_with_the_best_partnerships(card, client):

@@ -7,6 +7,7 @@ from django.test import Client
 from django.urls import reverse
 
 from league.access.actors import HOST
+from league.cards.handicaps import set_handicap
 from league.cards.operations import open_card, record_result, send_card
 from league.fixtures.operations import add_match
 from league.nights.door import draw
@@ -14,7 +15,7 @@ from league.office.duplicates import merge_players, undo_merge
 from league.office.players import rename_player
 from league.office.season_end import close_season, reopen_season
 from league.seasons.formats import Games, MatchFormat, Section
-from league.seasons.models import Competition, Season
+from league.seasons.models import Competition, Handicap, Season
 from league.seasons.operations import add_division, sign_player
 from league.seasons.rulebook import Rulebook, Table
 from league.tables.honours import honours_of
@@ -247,6 +248,11 @@ def test_a_singles_league_of_crib_has_averages_and_trophies_from_typed_scores(db
     assert "Singles Ann Ash Runner-up: Eve Elm" in page
     assert "Most legs won, Singles Ann Ash Red Lion A 6 Runner-up: Eve Elm (5) Then: Ivy" in page
     assert "Ann Ash 2 2 100" in public(night, "averages", discipline="crib")
+    # With a start of one leg in each of her two matches, Ann won four of her six.
+    start = Handicap(competition=singles, player=ann.player, legs=1)
+    start.game = CRIB.format.games[0].rules.title
+    set_handicap(start, CRIB.format, by=HOST)
+    assert "Most legs won, Singles Eve Elm Crown B 5 Runner-up: Ann Ash (4)" in public(night)
     add_match(eve, ann, night.league.today(), by=HOST)
     career = Client().get(reverse("player", args=[night.league.slug, ann.player_id]))
     assert "Crib singles won 2 of 2" in words(career)

@@ -26,8 +26,13 @@ MOST_FIELDS = 900  # Django turns away a form with a thousand
 
 
 def _matches(season: Season) -> MatchQuerySet:
-    matches = Match.objects.filter(competition__season=season).with_league().select_related("card")
-    return matches.prefetch_related("card__scores", "card__signatures")
+    """A competition night's ties are scored on its own pages."""
+    matches = Match.objects.filter(competition__season=season, competition__one_night=False)
+    return (
+        matches.with_league()
+        .select_related("card")
+        .prefetch_related("card__scores", "card__signatures")
+    )
 
 
 def _monday(season: Season, asked: str) -> dt.date:
@@ -88,7 +93,7 @@ def _sheet(season: Season, pile: list[int], first: Sequence[int]) -> Sheet:
     """It begins at a match and not at a row's number, since saving takes some out of the pile."""
     start = next((pile.index(pk) for pk in first if pk in pile), 0)
     ids = pile[start : start + MOST_FIELDS // _fields_for(sections=1)]
-    found = _matches(season).in_bulk(ids)
+    found = _matches(season).order_by().in_bulk(ids)
     matches = [found[pk] for pk in ids if pk in found]
     sections = max((len(match.rulebook.format.sections) for match in matches), default=1)
     return Sheet(pile, start, matches[: MOST_FIELDS // _fields_for(sections)])
@@ -149,7 +154,8 @@ def week_of_cards(request: HttpRequest, season: Season) -> HttpResponse:
     sheet = _sheet(season, _pile(season, monday, saved), first)
     matches = [*sheet.matches]
     # A match that has been moved since the page was opened keeps its row, and what is typed in it.
-    matches += _matches(season).filter(pk__in=set(posted) - {match.pk for match in matches})
+    if moved := set(posted) - {match.pk for match in matches}:
+        matches += _matches(season).filter(pk__in=moved)
     lines = lines_by_match(matches)
     rows = [MatchRow(m, lines[m.pk], request.POST if m.pk in posted else None) for m in matches]
 

@@ -2,20 +2,26 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import islice
 from typing import NamedTuple, TypeAlias
 
 from django.utils.text import slugify
 
 from league.fixtures.models import Match
-from league.seasons.models import Adjustment, Entrant, Season
+from league.seasons.models import (
+    Adjustment,
+    CarriedForward,
+    Competition,
+    Entrant,
+    PlayOffPlace,
+    Season,
+)
 from league.seasons.presets import WHOLE_MATCH
 from league.seasons.rulebook import sections_in, tables_in
 from league.sheets.match.totals import BONUS, bonuses
 from league.tables.averages import by_division, in_order
 from league.tables.exports import COLUMNS, Cell, table_rows
 from league.tables.player_games import SeasonTallies
-from league.tables.results import Fixture, SeasonResults, tie_winners
+from league.tables.results import Fixture, SeasonResults, read_season, tie_winners
 from league.tables.standings import standings
 from scoring.games.other import OTHER
 
@@ -40,16 +46,24 @@ class Sheet(NamedTuple):
     slug: str
     name: str
     rows: Callable[[SeasonResults], Rows]
-    quick_check: Callable[[], bool] | None = None  # where even the first row is costly
-
-    def has_rows(self, results: SeasonResults) -> bool:
-        if self.quick_check:
-            return self.quick_check()
-        return any(islice(self.rows(results), 1, 2))
+    has_rows: Callable[[], bool]  # asked of the database, as even a first row reads the season
 
 
 def sheets_of(season: Season) -> list[Sheet]:
     tallies = SeasonTallies(season)
+    sides = Entrant.objects.filter(competition__in=season.divisions(), expunged=False)
+    matches = Match.objects.filter(competition__season=season).not_struck_out()
+    in_league = matches.filter(competition__kind=Competition.Kind.DIVISION)
+
+    def has_table(key: str) -> bool:
+        divisions = [each for each in season.divisions() if each.rulebook.find_table(key)]
+        return sides.filter(competition__in=divisions).exists()
+
+    def has_adjustments() -> bool:
+        if sides.filter(adjustments__isnull=False).exists():
+            return True
+        tables = (table for rulebook in season.rulebooks() for table in rulebook.tables)
+        return any(table.scheme.per_feat for table in tables) and any(bonuses(read_season(season)))
 
     def averages(slug: str, name: str, size: int | None = None, as_pairs: bool = False) -> Sheet:
         rows = partial(_averages, tallies, size, as_pairs)
@@ -57,20 +71,35 @@ def sheets_of(season: Season) -> list[Sheet]:
 
     return [
         *(
-            Sheet(f"{table.key}-table", f"{table.name} table", partial(_table, table.key))
-            for table in tables_in(season.rulebooks())
+            Sheet(
+                f"{t.key}-table",
+                f"{t.name} table",
+                partial(_table, t.key),
+                partial(has_table, t.key),
+            )
+            for t in tables_in(season.rulebooks())
         ),
-        Sheet("results", "Results", _results),
-        Sheet("fixtures", "Fixtures", _fixtures),
+        Sheet("results", "Results", _results, in_league.filter(card__scores__isnull=False).exists),
+        Sheet("fixtures", "Fixtures", _fixtures, in_league.exists),
         averages("averages", "Player averages"),
         averages("singles", "Singles averages", size=1),
         averages("pairs", "Pairs averages", size=2),
         averages("partnerships", "Partnership averages", as_pairs=True),
-        Sheet("teams", "Teams", _teams),
-        Sheet("adjustments", "Adjustments", _adjustments),
-        Sheet("carried-forward", "Carried forward", _carried_forward),
-        Sheet("play-offs", "Play-offs", _play_offs),
-        Sheet("cups", "Cups", _cups),
+        Sheet("teams", "Teams", _teams, sides.exists),
+        Sheet("adjustments", "Adjustments", _adjustments, has_adjustments),
+        Sheet(
+            "carried-forward",
+            "Carried forward",
+            _carried_forward,
+            CarriedForward.objects.filter(entrant__in=sides).exists,
+        ),
+        Sheet(
+            "play-offs",
+            "Play-offs",
+            _play_offs,
+            PlayOffPlace.objects.filter(entrant__in=sides).exists,
+        ),
+        Sheet("cups", "Cups", _cups, matches.filter(competition__kind=Competition.Kind.CUP).exists),
     ]
 
 

@@ -10,7 +10,6 @@ from league.seasons.models import Season
 from league.sheets.downloads import files
 from league.sheets.downloads.sheets import sheets_of
 from league.tables.pages import Context, find_season, season_file, season_page
-from league.tables.results import read_season
 
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 TYPES = {".csv": "text/csv; charset=utf-8", ".xlsx": XLSX, ".zip": "application/zip"}
@@ -22,8 +21,7 @@ def downloads(request: HttpRequest, league: str, season: str) -> HttpResponse:
     has_logs = files.logged_games(found).exists()
 
     def context() -> Context:
-        results = read_season(found)
-        filled = [sheet for sheet in sheets_of(found) if sheet.has_rows(results)]
+        filled = [sheet for sheet in sheets_of(found) if sheet.has_rows()]
         return {"sheets": filled, "has_logs": has_logs}
 
     return season_page(request, "sheets/downloads.html", found, context, has_logs)

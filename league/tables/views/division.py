@@ -3,7 +3,6 @@
 import datetime as dt
 from collections.abc import Callable
 
-from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
@@ -37,7 +36,7 @@ def _page(
     asked = table_asked(request, season)
 
     def context() -> Context:
-        results = read_season(season, only=Q(slug=slug))
+        results = read_season(season, only=lambda each: each.slug == slug)
         division = next((each for each in results.divisions if each.slug == slug), None)
         if division is None:
             raise Http404

@@ -4,7 +4,7 @@ import datetime as dt
 from collections.abc import Callable
 from typing import TypeVar
 
-from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -63,7 +63,7 @@ def _table_page(
     request: HttpRequest, season: Season, current: Callable[[], Season]
 ) -> HttpResponse:
     def context() -> Context:
-        results = read_season(season, only=Q(one_night=False))
+        results = read_season(season, only=lambda each: not each.one_night)
         tables = [
             standings(results, division, division.rulebook.table_or_main(asked))
             for division in results.divisions

@@ -2,7 +2,6 @@
 
 from urllib.parse import urlencode
 
-from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.clickjacking import xframe_options_exempt
@@ -75,7 +74,7 @@ def table_picture(request: HttpRequest, league: str, season: str) -> HttpRespons
     def draw() -> bytes:
         with_it = (each for each in found.divisions() if each.rulebook.find_table(asked.table))
         slug = asked.division or next((division.slug for division in with_it), "")
-        results = read_season(found, only=Q(slug=slug))
+        results = read_season(found, only=lambda each: each.slug == slug)
         shown = next(asked.standings(results), None)
         return draw_table(
             shown, found.league.name, words.dateline(results), found.league.badge_png()
