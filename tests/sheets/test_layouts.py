@@ -144,6 +144,11 @@ def test_a_bad_grid(content, message):
     assert message in read(content)[1].obstacles()[0].text
 
 
+def test_a_seasons_name_over_a_lined_up_grid_is_not_one_of_its_scores():
+    grid = "Swan   xxx  6-3\nBell        xxx  5-4\nStar   2-7       xxx"
+    assert understood(f"Vale League 2026-27\n\n{grid}") == understood(grid)
+
+
 @pytest.mark.parametrize(
     ("row", "meant"),
     [

@@ -35,6 +35,7 @@ GROUPS = [
         ("Us,Them,Home,Away\n6,3,Swan,Bell\n2,7,Oak,Yew", 1, '"Us" seems to hold numbers'),
         (sheet(GOOD + ",Walkover to Bell", header=ONE_SCORE + ",notes"), 2, "row with a score"),
         ("Home,Away,Us,Them\nSwan,Bell,6,3", 1, '"Us" seems to hold numbers'),
+        ("Home Team,Away Team,H,A,H,A\nSwan,Bell,4,3,1,4", 1, '"H" seems to hold numbers'),
         ("Home,Away,Darts,Bones\nSwan,Bell,6-3,2-2", 1, '"Bones" seems to hold scores'),
         ("Due,Home,Away,Score\n" + GOOD, 1, '"Due" seems to hold dates'),
         ("Swan 6 Bell 3\nSwan three, Oak 6; Yew 0, Bell 9", 2, "looks like a result"),

@@ -200,7 +200,6 @@ def test_a_note_is_left_out_with_a_warning():
         (sheet("06/10/2026,Swan,Plough,,6-3"), "seems to hold scores"),
         ("Date,Home,Away,Us,Them\n2026-10-06,Swan,Plough,6,3", "seems to hold numbers"),
         ("home,away,home_score\nSwan,Plough,6", "seems to hold numbers"),
-        ("Home Team,Away Team,H,A,H,A\nSwan,Plough,4,3,1,4", "seems to hold numbers"),
     ],
 )
 def test_a_file_in_which_no_row_can_be_read(content, message):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from enum import Enum, auto
 from functools import lru_cache
+from itertools import chain
 from typing import Self
 
 from league.cards import typed_scores
@@ -53,7 +54,7 @@ def shape(cell: str) -> Shape:
     form = _date_form(cell)
     if form and (form["year"] or form["month"] in MONTHS):  # and so it cannot be a score, like 6-3
         return Shape.DATE
-    is_score = typed_scores.SCORE.fullmatch(text) and not re.search(r"\d ?[ /] ?\d", text)
+    is_score = typed_scores.SCORE.fullmatch(text) and not re.search(r"\d ?[ /] ?\d|\d{4}", text)
     return Shape.SCORE if is_score else Shape.WORDS
 
 
@@ -95,17 +96,13 @@ def wording(cell: str) -> str:
 
 
 def whole_number(cell: str) -> int | None:
-    """`6`, or the `6.0` that a spreadsheet makes of it. None for anything else."""
+    """`6`, the `6.0` that a spreadsheet makes of it, or `(2)` for -2. None for anything else."""
+    if minus := ACCOUNTANTS_MINUS.fullmatch(cell):
+        cell = f"-{minus[1] or minus[2]}"
     if not is_number(cell):
         return None
     number = Decimal(plain(cell).replace(",", "."))
     return int(number) if number == int(number) else None
-
-
-def signed_number(cell: str) -> int | None:
-    """A whole number whose minus may also be written `(2)` or `2-`."""
-    minus = ACCOUNTANTS_MINUS.fullmatch(cell)
-    return whole_number(f"-{minus[1] or minus[2]}" if minus else cell)
 
 
 def read_name(cell: str, kind: str) -> str:
@@ -126,11 +123,7 @@ def read_team(cell: str, role: str = "team") -> str:
 # Dates
 
 _MONTHS = "january february march april may june july august september october november december"
-MONTHS = {
-    name[:length]: number
-    for number, name in enumerate(_MONTHS.split(), 1)
-    for length in range(3, len(name) + 1)
-}
+MONTHS = {name[:cut]: at for at, name in enumerate(_MONTHS.split(), 1) for cut in range(3, 10)}
 WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 WEEKDAY = re.compile(r"\b(mon|tue|wed|thu|fri|sat|sun)(?:s|nes|rs?|ur)?(?:day)?\b", re.IGNORECASE)
 YEARS = range(1850, 2200)
@@ -194,39 +187,34 @@ class DateReader:
         """`above` is the date before it in the sheet."""
         if serial := SERIAL.fullmatch(text):
             return SERIAL_ZERO + dt.timedelta(days=int(serial[1]))
-        form = _date_form(text)
-        if form is None:
-            raise Refusal(f"{quoted(text)} is not a date. Write it like 06/10/2026.")
+        if (form := _date_form(text)) is None:
+            raise _bad_date(text, "is not a date")
         day, month = int(form["day"]), MONTHS.get(form["month"]) or int(form["month"])
         if self.month_first and form.re is EITHER_ORDER:
             day, month = month, day
+        if not (years := self._years(month, form["year"])) or years[0] not in YEARS:
+            raise _bad_date(text, f"is in the year {years[0]}" if years else "has no year")
         try:
-            dates = [dt.date(year, month, day) for year in self._years(form["year"], month, text)]
+            dates = [dt.date(year, month, day) for year in years]
         except ValueError:
-            raise Refusal(
-                f"{quoted(text)} would be day {day} of month {month}, and there is no such date. "
-                "Write every date like 06/10/2026, with the day first."
-            ) from None
-        if len(dates) == 1:
-            return dates[0]
-        by_weekday = [date for date in dates if date.weekday() == weekday_in(text)]
-        by_order = [date for date in dates if above and abs(date - above) <= NEXT_ROW]
-        return (by_weekday or by_order or dates)[0]
+            raise _bad_date(text, f"is day {day} of month {month}: there is no such date") from None
+        by_weekday = (date for date in dates if dates[1:] and date.weekday() == weekday_in(text))
+        by_order = (date for date in dates if above and abs(date - above) <= NEXT_ROW)
+        return next(chain(by_weekday, by_order, dates))
 
     def is_in_season(self, date: dt.date) -> bool:
-        return self.first_year is None or date.year in self._years(None, date.month, "")
+        return self.first_year is None or date.year in self._years(date.month)
 
-    def _years(self, written: str | None, month: int, text: str) -> list[int]:
+    def _years(self, month: int, written: str | None = None) -> list[int]:
         """The likeliest first. A winter season may start early or run on, so summer has two."""
-        if written is None:
-            if self.first_year is None:
-                raise Refusal(f"{quoted(text)} has no year. Write it like 06/10/2026.")
-            later = month < self.first_month
-            either = self.first_month == FIRST_MONTH_OF_WINTER and 6 <= month <= 8
-            return [self.first_year + later, *[self.first_year + (not later)] * either]
-        year = int(written)
-        if len(written) == 2:
-            year += 2000 if year < 69 else 1900  # as POSIX has it
-        if year not in YEARS:
-            raise Refusal(f"{quoted(text)} is in the year {year}. Write it like 06/10/2026.")
-        return [year]
+        if written:  # two digits are read as POSIX has it
+            return [int(written) + (0 if written[2:] else 2000 if written < "69" else 1900)]
+        if self.first_year is None:
+            return []
+        later = month < self.first_month
+        either = self.first_month == FIRST_MONTH_OF_WINTER and 6 <= month <= 8
+        return [self.first_year + later, *[self.first_year + (not later)] * either]
+
+
+def _bad_date(text: str, fault: str) -> Refusal:
+    return Refusal(f"{quoted(text)} {fault}. Write it like 06/10/2026, with the day first.")

@@ -1,354 +1,257 @@
 """Settles what each block holds, and what its columns mean.
 
-Each reading made here is later asked as a question with an assumed answer, so the secretary can
-change it.
+Headings that are missing or out of step are put right from the cells, and then all are read alike.
+The secretary's word comes last.
 """
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
-from itertools import takewhile
+from itertools import product
 
-from league.common.errors import Refusal
-from league.common.names import name_key
 from league.seasons.presets import WHOLE_MATCH
 from league.sheets.findings import LEAVE
-from league.sheets.parse import layouts
-from league.sheets.parse.blocks import (
-    DIVISION,
-    MOST_TITLES,
-    SAMPLE_ROWS,
-    Block,
-    Fate,
-    is_wordy,
-    timeless,
-)
-from league.sheets.parse.cells import (
-    TWO_YEARS,
-    Shape,
-    is_date,
-    is_figure,
-    is_number,
-    is_versus,
-    shape,
-    signed_number,
-    wording,
-)
-from league.sheets.parse.files import Row
-from league.sheets.parse.headings import (
-    CUP,
-    DIVISION_NAME,
-    FIGURES,
-    NOT_THE_LEAGUE,
-    OF_MATCHES,
-    OF_PLAYERS,
-    REQUIRED,
-    STATUS_WORD,
-    TABLES,
-    UNNEEDED,
-    Columns,
-    Kind,
-    Vocabulary,
-    division_key,
-    list_columns,
-    place,
-    placed,
-    scored_games,
-)
-from league.sheets.parse.layouts import DATA, NOTE
-from league.sheets.parse.rows import Context, TeamRow
+from league.sheets.parse import cells, headings, keys, layouts
+from league.sheets.parse.blocks import NOTE, SAMPLE_ROWS, Block, Fate, is_wordy, timeless
+from league.sheets.parse.cells import Shape, is_date, is_number, is_versus, shape, wording
+from league.sheets.parse.files import Role, Row
+from league.sheets.parse.headings import CUP, DIVISION_NAME, TABLES, Kind, Title, place
+from league.sheets.parse.rows import Context, TeamRow, team_key
 from scoring.words import listed
 
-KINDS_BY_NAME = {
-    **dict.fromkeys(("team", "teams", "teamname", "key"), Kind.TEAMS),
-    **dict.fromkeys(("squads", "players"), Kind.SQUADS),
-}
+KINDS_BY_NAME = dict.fromkeys(("team", "teams", "teamname", "key"), Kind.TEAMS)
+KINDS_BY_NAME |= dict.fromkeys(("squads", "players"), Kind.SQUADS)
+USUAL_ORDER = {Kind.SQUADS: ("Team", "Player"), Kind.ADJUSTMENTS: ("Team", "Points", "Reason")}
 NAMED_BY_TAB = "it is named for a cup, for averages or for another season"
+FIGURES = {Shape.NUMBER, Shape.SCORE}
 NOTES = re.compile(r"note|remark|comment|info|status", re.IGNORECASE)
-NO_TEAMS = (
-    "It has no header that names the teams. Use Date, Home, Away and Score, or Darts and Doms."
-)
+NO_TEAMS = "It has no header that names the teams. Use Date, Home, Away, and Score or each game."
 
 
 def identify(blocks: Sequence[Block], context: Context, is_alone: bool) -> None:
-    """Settle the kind and the columns of one sheet's blocks. `is_alone` if the file has no more."""
-    words, seen, division = context.words, Counter[str](), ""
+    """Settle one sheet's blocks. `is_alone` if the file has just the one."""
+    seen, division = Counter[tuple[str, Kind | None]](), ""
     for block in blocks:
-        titles = " ".join(row.text for row in block.titles[-MOST_TITLES:])
-        named = DIVISION_NAME.search(titles)
-        given = next((row.text for row in block.titles if row.role == DIVISION), "")
-        games = sorted(words.games_in(f"{block.sheet.source} {titles}"))
-        name = ":".join([wording(timeless(block.sheet.name)), *games, named[0] if named else ""])
+        tab, titles = block.sheet.name, " ".join(row.text for row in block.titles[-3:])
+        games = sorted(block.words.games_in(f"{block.sheet.source} {titles}"))
+        name = ":".join([wording(timeless(tab)), *games, headings.division_in(titles)])
+        seen[name, block.kind] += 1
+        block.key = f"{name}:{seen[name, block.kind]}"
         with block.findings.at(block.line):
-            if block.kind is None:
-                _find_layout(block, context, is_alone)
-        seen[f"{name}:{block.kind}"] += 1
-        block.key = f"{name}:{seen[f'{name}:{block.kind}']}"
-        _settle_kind(block, context, is_alone)
+            _settle_kind(block, context, is_alone)
+            _settle_columns(block)
+        is_list = block.kind not in headings.OF_MATCHES
+        rows = block.rows if is_list else (*block.titles, *block.rows)
+        block.said = {row: title for row in rows if (title := _title(block, row, is_list))}
+        block.game = (is_list and block.words.game_in(block.title)) or block.words.game_in(tab)
         # A title's division holds for the lists below it. Matches take theirs row by row.
-        division = given or (named[0] if named else division)
-        in_tab = DIVISION_NAME.search(block.sheet.name)
-        is_list = block.kind not in OF_MATCHES
-        block.division = (division if is_list else "") or (in_tab[0] if in_tab else "")
-        if block.kind != Kind.NOTHING:
-            _settle_columns(block, words)
-        for row in block.rows if block.kind == Kind.RESULTS else ():
-            if len(row.filled) == 1 and DIVISION_NAME.fullmatch(row.text):
-                division = row.text
+        given = next((row.text for row in block.titles if row.role == Role.DIVISION), "")
+        division = given or headings.division_in(titles) or division
+        block.division = (division if is_list else "") or headings.division_in(tab)
+        for title in () if is_list else block.said.values():
+            division = title.division or division
 
 
-def check_columns(block: Block) -> None:
-    """Refuse a block that lacks the columns that its kind needs."""
-    columns, is_results = block.columns, block.kind == Kind.RESULTS
-    if block.kind == Kind.TEAMS and not block.rows and not columns:
-        raise Refusal("It lists no teams.")
-    if missing := [name for name in REQUIRED[block.kind or Kind.NOTHING] if name not in columns]:
-        raise Refusal(NO_TEAMS if is_results else f"It has no column for the {listed(missing)}.")
-    sided = {name.partition(" ")[2] for name in columns if name.startswith(("home ", "away "))}
-    if is_results and any(len(place(columns, subject)) != 2 for subject in sided):
-        raise Refusal("A score needs one column for both sides, or one for each side.")
+def _title(block: Block, row: Row, is_list: bool) -> Title | None:
+    if row.role == Role.DIVISION or (is_list and DIVISION_NAME.fullmatch(row.text.rstrip(":"))):
+        return Title(division=row.text.rstrip(":"))
+    if is_list or row.role or row.fate or len(row.filled) > 3:
+        return Title(other=True) if row.role == Role.LABEL else None
+    title = block.words.read_title(row.text)
+    return None if title and title.loose and len(row.filled) > 2 else title
+
+
+def suffice(block: Block) -> bool:
+    """It is a fault to lack a column that the block's kind needs, or one side's score."""
+    needed = [*headings.REQUIRED.get(block.kind or Kind.NOTHING, ())]
+    sided = (headings.subject_of(name) for name in block.columns if name[:5] in ("home ", "away "))
+    needed += [f"{side} {name}" for name in sided for side in headings.SIDES if name != "partner"]
+    if missing := [name for name in dict.fromkeys(needed) if name not in block.columns]:
+        has_none = "home team" in missing and block.kind == Kind.RESULTS
+        text = NO_TEAMS if has_none else f"It has no column for the {listed(missing)}."
+        block.findings.fault(block.line if block.number else 0, text)
+    return not missing
 
 
 # What a block holds
 
 
+def _settle_kind(block: Block, context: Context, is_alone: bool) -> None:
+    choices, tab = block.findings.choices, block.sheet.name
+    told = choices.given(block.kind_question().key) or choices.kinds.get(tab)
+    if told in Kind.values:
+        block.read_as(Kind(told))
+    elif block.kind == Kind.ADJUSTMENTS and "reason" not in block.columns:
+        is_deduction = any(re.search("[-−(]", c) for c in block.values(block.columns["points"]))
+        block.read_as(Kind.ADJUSTMENTS if is_deduction else Kind.TABLE)
+    elif block.kind == Kind.TEAMS and len(block.columns) == 1 and "team" not in tab.casefold():
+        is_other = tab or not all(map(is_wordy, block.rows))  # as fines or phone numbers may be
+        block.read_as(block.kind if not is_other else Kind.RESULTS if is_alone else Kind.NOTHING)
+    if block.kind != Kind.NOTHING and not block.columns:
+        _find_layout(block, context, is_alone)
+    if told not in Kind.values and (why := _why_left_out(block, context, is_alone)):
+        block.kind, block.why_left_out = Kind.NOTHING, why
+
+
+def _why_left_out(block: Block, context: Context, is_alone: bool) -> str:
+    tab, game = block.sheet.name, block.words.game_in(block.name)
+    years = {named[1] for name in (tab, context.season) if (named := cells.TWO_YEARS.search(name))}
+    if (len(years) > 1 and not is_date(tab)) or CUP.search(tab) or "averages" in wording(tab):
+        return NAMED_BY_TAB
+    if block.kind in TABLES and not is_alone and CUP.search(block.title):
+        return "it is named for a cup"
+    if block.kind == Kind.NOTHING and game and not block.words.section(game):
+        return "it is for another game"
+    said = filter(headings.OF_PLAYERS.fullmatch, (block.title, *block.headings))
+    of_players = any(block.kind == Kind.NOTHING or "player" not in wording(text) for text in said)
+    return "it is about players" if of_players and block.kind in (Kind.NOTHING, Kind.SQUADS) else ""
+
+
 def _find_layout(block: Block, context: Context, is_alone: bool) -> None:
-    """For a block with no header that was understood."""
-    first, expected = block.rows[0].text if block.rows else "", block.findings.choices.expects
-    hint = KINDS_BY_NAME.get(wording(block.sheet.name)) or KINDS_BY_NAME.get(wording(first))
-    hint = hint or (Kind(expected) if expected and is_alone else None)
-    if not block.headings:
-        rows, key = _written_out(block.rows, context.words)
-        matches = sum(row.role == DATA for row in rows)
-        if matches and (hint in (None, Kind.RESULTS) or key or matches * 2 >= len(block.rows)):
-            block.kind, block.source, block.rows = Kind.RESULTS, block.rows, rows
-            block.headings, block.team_key = layouts.headings_of(rows), key
-            block.columns = context.words.result_columns(block.headings)
-            return
-        _find_strange_header(block)
-    sample = block.rows[:SAMPLE_ROWS]
+    """For a block with no header that was understood. It may have been told its kind."""
+    told, expects, sample = block.kind, block.findings.choices.expects, block.rows[:SAMPLE_ROWS]
+    names = (wording(name) for name in (block.sheet.name, *(row.text for row in sample[:1])))
+    hint = told or next(filter(None, map(KINDS_BY_NAME.get, names)), None)
+    hint = hint or (Kind(expects) if expects and is_alone else None)
+    block.kind, may_be_matches = Kind.NOTHING, hint in (None, Kind.RESULTS)
+    rows, key = ([], []) if block.headings or told not in (None, Kind.RESULTS) else _prose(block)
+    matches = sum(row.role == Role.DATA for row in rows)
     plain = list(filter(None, map(layouts.plain_match, sample)))
     are_most = len(plain) * 2 >= sum(len(row.filled) > 1 for row in sample)
-    if hint in (None, Kind.RESULTS) and plain and (is_alone or are_most):
-        block.kind = Kind.RESULTS
-        fullest = max(list(filter(scored_games, plain)) or plain, key=len)
-        block.columns = {} if block.headings else fullest
-    elif not block.headings and layouts.from_squad_lists(block.rows, context.teams):
-        block.kind = Kind.SQUADS
+    squads = [] if block.headings else layouts.from_squad_lists(block.rows, context.teams)
+    if matches and (may_be_matches or key or matches * 2 >= len(block.rows)):
+        block.rows, block.team_key, usual = rows, key, enumerate(layouts.HEADINGS)
+        block.read_as(Kind.RESULTS, [name if block.values(at) else "" for at, name in usual])
+    elif may_be_matches and plain and (is_alone or are_most):
+        fullest = max(plain, key=lambda one: ("Score" in one, sum(map(bool, one))))
+        block.read_as(Kind.RESULTS, block.headings or fullest)
+    elif squads and told in (None, Kind.SQUADS):
+        block.rows = squads
+        block.read_as(Kind.SQUADS, USUAL_ORDER[Kind.SQUADS])
+    elif hint == Kind.TEAMS:
+        _find_teams(block)
     else:
-        block.kind = hint or (Kind.RESULTS if is_alone else Kind.NOTHING)
+        kind = hint or (Kind.RESULTS if is_alone else Kind.NOTHING)
+        block.read_as(kind, block.headings or USUAL_ORDER.get(kind, ()))
 
 
-def _written_out(rows: list[Row], words: Vocabulary) -> tuple[list[Row], list[TeamRow]]:
-    if made := layouts.from_grids(rows):
-        return made, []
-    if any(layouts.BY_NUMBER.search(row.text) for row in rows):
-        rest, key = layouts.split_key(rows, ())
-        made = layouts.from_prose(rest, words)
-        if any(row.cell(1).isdecimal() for row in made):
-            return made, key
-    return layouts.from_prose(rows, words), []
+def _prose(block: Block) -> tuple[list[Row], list[TeamRow]]:
+    rest, key = keys.split_key(block.rows, ())
+    rows = layouts.from_prose(rest, block.words) if key else []
+    if any(row.cell(1).isdecimal() for row in rows):  # or else what seemed a key is none
+        return rows, key
+    return layouts.from_bare_grid(block.rows) or layouts.from_prose(block.rows, block.words), []
 
 
-def _find_strange_header(block: Block) -> None:
-    """Headings that were not understood: words alone, just above the first row with figures."""
-    full = [row for row in block.rows[:SAMPLE_ROWS] if len(row.filled) > 1]
-    words = list(takewhile(is_wordy, full))
-    if len(words) == 1 < len(full) and len(words[0].filled) > 2:
-        header, at = words[0], block.rows.index(words[0])
-        if not layouts.plain_match(header):
-            header.fate, block.header_rows, block.headings = Fate.HEADING, [header], header.cells
-            block.titles, block.rows = block.titles + block.rows[:at], block.rows[at + 1 :]
-
-
-def _settle_kind(block: Block, context: Context, is_alone: bool) -> None:
-    found, tab, choices = block.kind or Kind.NOTHING, block.sheet.name, block.findings.choices
-    kind, extra = found, len(list(filter(None, block.headings))) - len(block.columns)
-    if kind == Kind.ADJUSTMENTS and "reason" not in block.columns:
-        points = map(signed_number, block.values(block.columns.get("points", 1)))
-        kind = kind if any((number or 0) < 0 for number in points) else Kind.TABLE
-    if kind == Kind.TEAMS and block.headings and len(block.columns) == 1 and extra:
-        # Fines, phone numbers and strange tables are also listed by team.
-        has_figures = any(is_figure(cell) for row in block.rows for cell in row.cells)
-        is_other = "team" not in tab.casefold() and (tab or has_figures)
-        kind = (Kind.RESULTS if is_alone else Kind.NOTHING) if is_other else kind
-    years = {named[1] for name in (tab, context.season) if (named := TWO_YEARS.search(name))}
-    games = context.words.games_in(block.title or tab)
-    said = [text for text in (block.title, *block.headings) if OF_PLAYERS.fullmatch(text)]
-    of_players = any(kind == Kind.NOTHING or "player" not in wording(text) for text in said)
-    if (len(years) > 1 and not is_date(tab)) or CUP.search(tab) or "averages" in tab.casefold():
-        block.why_left_out = NAMED_BY_TAB
-    elif kind in TABLES and not is_alone and CUP.search(block.title):
-        block.why_left_out = "it is named for a cup"
-    elif kind == Kind.NOTHING and games and not any(map(context.words.section, games)):
-        block.why_left_out = "it is for another game"
-    elif kind in (Kind.NOTHING, Kind.SQUADS) and of_players:
-        block.why_left_out = "it is about players"
-    kind = Kind.NOTHING if block.why_left_out else kind
-    kind = Kind(choices.kinds.get(tab, kind))
-    block.kind = Kind(choices.given(block.kind_question().key) or kind)
-    if block.kind == found and (block.columns or found == Kind.NOTHING):
-        return
-    if block.source:
-        block.rows, block.source, block.headings = block.source, [], ()
-    if block.kind == Kind.RESULTS:
-        block.columns = context.words.result_columns(block.headings)
-    elif block.kind != Kind.NOTHING:
-        block.columns = list_columns(block.kind, block.headings) or _list_layout(block, context)
-
-
-def _list_layout(block: Block, context: Context) -> Columns:
-    """The usual order of a list that has no header."""
-    if block.kind == Kind.SQUADS:
-        if made := layouts.from_squad_lists(block.rows, context.teams):
-            block.source, block.rows, block.headings = block.rows, made, ("Team", "Player")
-        return {"team": 0, "player": 1}
-    if block.kind == Kind.ADJUSTMENTS and not block.headings:
-        return {"team": 0, "points": 1, "reason": 2}
-    if block.kind != Kind.TEAMS:
-        return {}
+def _find_teams(block: Block) -> None:
+    """With no header, a list of teams has its columns in the usual order."""
     if block.header_rows and not block.header_rows[0].role:  # a first team with no numbers
-        block.header_rows[0].fate = ""
         block.rows = [*block.titles, *block.header_rows, *block.rows]
-        block.titles, block.header_rows, block.headings = [], [], ()
-    if block.rows and wording(block.rows[0].text) in KINDS_BY_NAME:
-        block.rows[0].fate = Fate.HEADING
-    columns: Columns = {}
-    widest = max(block.rows, key=lambda row: len(row.filled), default=Row(0, ()))
-    for column, cell in enumerate(widest.cells):
-        numbers = ("boards", "division") if columns else ("number",)
-        for meaning in numbers if is_number(cell.rstrip(".)")) else ("team", "pub", "division"):
-            if cell and columns.setdefault(meaning, column) == column:
-                break
-    return columns
+        block.header_rows[0].fate, block.titles, block.header_rows = "", [], []
+    for row in block.rows[:1]:
+        row.fate = Fate.HEADING if wording(row.text) in KINDS_BY_NAME else row.fate
+    names: list[str] = []
+    for cell in max(block.rows, key=lambda row: len(row.filled), default=Row(0, ("Team",))).cells:
+        numbers = ("Boards", "Division") if any(names) else ("Number",)
+        usual = numbers if is_number(cell.rstrip(".)")) else ("Team", "Pub", "Division")
+        names.append(next((name for name in usual if cell and name not in names), ""))
+    block.read_as(Kind.TEAMS, names)
 
 
 # What its columns mean
 
 
-def _settle_columns(block: Block, words: Vocabulary) -> None:
+def _settle_columns(block: Block) -> None:
     """Check the headings against what is under them, and then take the secretary's word."""
     if block.kind in TABLES and block.columns and "team" not in block.columns:
         first = min(at for meaning, at in block.columns.items() if meaning != "position")
         start = first - 1 if first and not block.heading(first - 1) else first
-        block.headings = (*block.headings[:start], "Team", *block.headings[first:])
-        block.columns = list_columns(Kind.TABLE, block.headings)
-    if block.headings and not block.source:
-        _line_up(block, words)
-    if block.kind == Kind.RESULTS and len(place(block.columns, "team")) == 2:
-        _find_scores(block)
-        _find_labels(block, words)
-    questions = [block.column_question(at, words) for at in range(block.width)]
-    for at, question in enumerate(questions):
+        block.read_as(block.kind, (*block.headings[:start], "Team", *block.headings[first:]))
+    if block.kind and block.header_rows and place(block.columns, "team"):
+        block.read_as(block.kind, _lined_up(block))
+    if block.kind == Kind.RESULTS and place(block.columns, "team"):
+        block.read_as(block.kind, _with_scores_headed(block))
+        _find_labels(block)
+    for at, question in list(enumerate(map(block.column_question, range(block.width)))):
         meaning = block.findings.choices.given(question.key) or ""
         if meaning in question.options and meaning != question.assumed:
             block.columns = {key: held for key, held in block.columns.items() if held != at}
-            block.notes = block.notes | {at} if meaning == NOTE else block.notes - {at}
-            block.columns |= {} if meaning in (LEAVE, NOTE) else {meaning: at}
+            if meaning != LEAVE:
+                block.columns[f"{NOTE} {at}" if meaning == NOTE else meaning] = at
     teams = place(block.columns, "team") if block.kind == Kind.RESULTS else ()
     by_number = (all(row.cell(at).isdecimal() for at in teams) for row in block.rows)
-    if teams and not block.source and any(by_number):
-        rows, key = layouts.split_key([*block.titles, *block.rows], block.columns.values())
-        if key:
-            block.source, block.titles, block.team_key = [*block.titles, *block.rows], [], key
-            block.rows = [row for row in rows if row.cells != block.headings]
+    if teams and any(by_number) and not block.team_key:
+        block.titles, above = keys.split_key(block.titles, ())
+        block.rows, beside = keys.split_key(block.rows, block.columns.values())
+        block.team_key = above + beside
 
 
-def _line_up(block: Block, words: Vocabulary) -> None:
+def _lined_up(block: Block) -> tuple[str, ...]:
     """A heading that spanned several columns, or one that is missing, puts the rest out of step."""
     rows = [row for row in block.rows[:SAMPLE_ROWS] if len(row.filled) > 2]
-    wanted = {"date": Shape.DATE, WHOLE_MATCH: Shape.SCORE} | dict.fromkeys(FIGURES, Shape.NUMBER)
-    teams = place(block.columns, "team")
+    teams, tries = place(block.columns, "team"), [(-1, 0, 0)]
 
-    def fit(at: int, sort: Shape) -> int:
+    def fit(at: int | None, sort: Shape) -> int:
         return sum(shape(row.cell(at)) == sort for row in rows)
 
-    def has_names(columns: Sequence[int]) -> bool:
-        return all(fit(at, Shape.WORDS) * 2 >= len(rows) for at in columns)
-
     by_number = len(teams) == 2 and all(fit(at, Shape.NUMBER) for at in teams)
-    if has_names(teams) or by_number:
-        return
-    tries = []
-    for gap in range(1, 4):
-        for start in range(max(teams) + 1):
-            moved = {key: at + gap * (at >= start) for key, at in block.columns.items()}
-            if has_names(place(moved, "team")) and max(moved.values()) < block.width:
-                score = sum(fit(at, wanted[key]) for key, at in moved.items() if key in wanted)
-                tries.append(((score, -gap, start), moved))
-    if tries:
-        (_, back, start), block.columns = max(tries, key=lambda one: one[0])
-        block.headings = (*block.headings[:start], *[""] * -back, *block.headings[start:])
+    for gap, start in product(range(4), range(max(teams) + 1)):
+        moved = {key: at + gap * (at >= start) for key, at in block.columns.items()}
+        has_names = all(fit(at, Shape.WORDS) * 2 >= len(rows) for at in place(moved, "team"))
+        if by_number or (has_names and not gap):
+            break
+        if has_names and max(moved.values()) < block.width:
+            fits = fit(moved.get("date"), Shape.DATE) + fit(moved.get(WHOLE_MATCH), Shape.SCORE)
+            tries.append((fits, -gap, start))
+    _, back, start = max(tries)
+    return (*block.headings[:start], *[""] * -back, *block.headings[start:])
 
 
-def _find_scores(block: Block) -> None:
-    """One heading may span a column for each side, and two columns of numbers may have none."""
-    columns, teams = block.columns, place(block.columns, "team")
-
-    def holds(at: int, sort: Shape) -> bool:
-        return sort in map(shape, block.values(at))
-
-    def give(game: str, pair: Sequence[int]) -> None:
-        columns.pop(game, None)
-        columns.update(placed(game, sorted(pair, reverse=teams[0] > teams[1])))
-
-    for game in columns.keys() & set(scored_games(columns)):
-        first = columns[game]
-        if holds(first, Shape.SCORE):
-            continue
-        beside = takewhile(lambda at: not block.heading(at), (first + 1, first + 2))
-        second = next((at for at in beside if holds(at, Shape.NUMBER)), None)
-        if second and holds(first, Shape.NUMBER):
-            give(game, (first, second))
-    spare = [at for at in range(min(teams), max(teams) + 3) if not block.heading(at)]
-    spare = [at for at in spare if at not in columns.values() and holds(at, Shape.NUMBER)]
-    if not has_score_columns(block) and len(spare) == 2:
-        give(WHOLE_MATCH, spare)
+def _with_scores_headed(block: Block) -> list[str]:
+    """One heading may span a column for each side, and scores beside the teams may have none."""
+    teams, games = place(block.columns, "team"), headings.scored_games(block.columns)
+    names = ["" if is_versus(name) else name for name in map(block.heading, range(block.width))]
+    held = [set(map(shape, block.values(at))) & FIGURES for at in range(block.width)]
+    near = [at for at in range(min(teams), block.width) if held[at] and not names[at]]
+    for at in (block.columns[game] for game in games if game in block.columns):
+        other = next((other for other in near if other > at), at)
+        if held[at] == held[other] == {Shape.NUMBER} and not any(names[at + 1 : other]):
+            names[other] = names[at]
+    near = [at for at in near if at < max(teams) + 3 and not games]
+    is_score = [held[at] for at in near] == [{Shape.NUMBER}] * 2
+    is_score |= len(near) == 1 and is_versus(block.heading(near[0]))
+    return ["Score" if is_score and at in near else name for at, name in enumerate(names)]
 
 
-def has_score_columns(block: Block) -> bool:
-    """A column headed `v` is one only if there are scores in it."""
-    at = block.columns.get(WHOLE_MATCH)
-    is_only_v = at is not None and is_versus(block.heading(at))
-    empty = is_only_v and not any(map(is_figure, block.values(at)))
-    return len(scored_games(block.columns)) > empty
-
-
-def _find_labels(block: Block, words: Vocabulary) -> None:
+def _find_labels(block: Block) -> None:
     """Tell from their words the columns that give a row's division, game, competition or status."""
-    columns, vague = block.columns, block.columns.pop("competition", None)
-    for at in range(block.width):
-        values = block.values(at) if at not in columns.values() else []
-        heading = block.heading(at)
-        if NOTES.search(heading) and at not in columns.values():
-            block.notes.add(at)
-        if not values or at in block.notes or Shape.WORDS not in map(shape, values):
-            if any(shape(value) == Shape.BLANK and value[0] in "Pp" for value in values):
-                block.notes.add(at)
-            continue
-        league = [value for value in values if not NOT_THE_LEAGUE.fullmatch(value)]
-        is_vague = at == vague or "competition" in words.result_columns(("h", "a", heading))
-        filled = sum(bool(row.cell(at)) for row in block.rows)
-        is_sparse = not heading or filled * 2 <= len(block.rows)
-        if any(map(words.game, values)) and (is_vague or all(map(words.game, league))):
+    columns, words = block.columns, block.words
+    columns.pop("competition", None)
+    for at in sorted(set(range(block.width)) - set(columns.values())):
+        values, heading = block.values(at), block.heading(at)
+        league = [value for value in values if not headings.is_cup(value)]
+        is_vague = "competition" in words.columns(Kind.RESULTS, [heading])
+        is_sparse = not heading or sum(bool(r.cell(at)) for r in block.rows) * 2 <= len(block.rows)
+        if NOTES.search(heading) or Shape.WORDS not in map(shape, values):
+            is_off = any(shape(value) == Shape.BLANK and value[0] in "Pp" for value in values)
+            columns |= {f"{NOTE} {at}": at} if is_off or NOTES.search(heading) else {}
+        elif any(map(words.game, values)) and (is_vague or all(map(words.game, league))):
             columns.setdefault("discipline", at)
-        elif "division" not in columns and _divides(block, at, league, is_vague):
+        elif "division" not in columns and league and _divides(block, at, league, is_vague):
             columns["division"] = at
-        elif UNNEEDED.search(heading):
+        elif headings.UNNEEDED.search(heading):
             continue
-        elif len(league) < len(values) and "competition" not in columns:
+        elif league != values and "competition" not in columns:
             columns["competition"] = at
-        elif any(map(STATUS_WORD.search, values)) or (is_sparse and not is_vague):
-            block.notes.add(at)
+        elif any(map(headings.STATUS.search, values)) or (is_sparse and not is_vague):
+            columns[f"{NOTE} {at}"] = at
 
 
 def _divides(block: Block, column: int, labels: Collection[str], is_vague: bool) -> bool:
     """Whether the labels are divisions: by their names, or as nearly every team has just one."""
-    if (by_name := all(map(DIVISION_NAME.fullmatch, labels))) or not is_vague:
-        return by_name and bool(labels)
     under = defaultdict(set)
-    for row in block.rows:
-        if row.cell(column) in labels and not row.fate:
-            for at in place(block.columns, "team"):
-                under[name_key(row.cell(at))].add(division_key(row.cell(column)))
-    return len(labels) > 1 and sum(len(found) > 1 for found in under.values()) * 4 < len(under)
+    for row, at in product(block.rows if is_vague else (), place(block.columns, "team")):
+        if row.cell(column) in labels:
+            under[team_key(row.cell(at))].add(headings.division_key(row.cell(column)))
+    are_apart = len(labels) > 1 and sum(len(found) > 1 for found in under.values()) * 4 < len(under)
+    return are_apart or all(map(DIVISION_NAME.fullmatch, labels))

@@ -5,21 +5,22 @@ import datetime as dt
 import io
 import re
 import zipfile
-from collections import Counter, defaultdict
+from bisect import bisect
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import cached_property
-from itertools import islice
-from typing import Self
+from itertools import islice, takewhile
 
 import xlrd
 from bs4 import UnicodeDammit
 from openpyxl.utils import column_index_from_string
-from python_calamine import CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
 from league.common.errors import Refusal
 from league.common.names import tidy
-from league.sheets.parse.cells import Shape, is_grid_cell, shape
+from league.sheets.parse.cells import Shape, is_date, is_grid_cell, shape
 
 MOST_BYTES = 10 * 1024 * 1024
 MOST_UNPACKED = 100 * 1024 * 1024
@@ -36,16 +37,26 @@ class File:
     data: bytes
 
 
+class Role(StrEnum):
+    """What a row is known to be before it is read. The secretary can say the first three."""
+
+    DATA = "data"
+    HEADER = "header"
+    DIVISION = "division"
+    LABEL = "label"  # words that lead a match, and are no title that is understood
+    ASIDE = "aside"  # the players' own scores, or a grid's totals
+
+
 @dataclass(slots=True, eq=False)
 class Row:
     line: int
     cells: tuple[str, ...]
-    role: str = ""  # what it is known to be before it is read: see `blocks.ROLES`
+    role: str = ""
     fate: str = ""  # what became of it: see `blocks.Fate`. It is left out until something takes it
+    source: "Row | None" = None  # the sheet's own row, if this one was made from it
 
-    @classmethod
-    def of(cls, line: int, cells: Iterable[str]) -> Self:
-        return cls(line, tuple(cell and tidy(cell) for cell in cells))
+    def part(self, *cells: str, role: str = "") -> "Row":
+        return Row(self.line, cells, role, source=self.source or self)
 
     def cell(self, column: int | None) -> str:
         """Empty for a column that the sheet, or this row, does not have."""
@@ -98,6 +109,7 @@ def read_sheets(file: File) -> list[Sheet]:
 # Workbooks
 
 ZIP_MARK, XLS_MARK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+COPY_OUT = "Copy the cells that you need into a new workbook."
 FILLED_CELL = re.compile(rb"""<(?:\w+:)?c [^<>]*?\br=["']([A-Z]{1,3})(\d{1,9})["'][^<>]*(?<!/)>""")
 ODS_TAG = re.compile(rb"<table:(?:covered-)?table(-row|-cell)?(\s[^<>]*|/?)>")
 ODS_REPEATED = re.compile(rb"""-repeated=["'](\d{1,18})""")
@@ -113,37 +125,24 @@ def _tabs(file: File) -> Iterator[tuple[str, Iterator[Row] | None]]:
         is_zip = file.data.startswith(ZIP_MARK)
         errors = {} if is_zip else _xls_errors(file)
         book = CalamineWorkbook.from_filelike(_repacked(file) if is_zip else io.BytesIO(file.data))
-        for number, tab in enumerate(book.sheets_metadata):
-            if tab.visible == SheetVisibleEnum.Visible:
-                sheet = book.get_sheet_by_name(tab.name)
-                _check_extent(file, sheet.total_height, sheet.total_width)
-                yield tab.name, _rows(_values(file, sheet), errors.get(number, {}))
-            else:
+        for tab in book.sheets_metadata:
+            if tab.visible != SheetVisibleEnum.Visible:
                 yield tab.name, None
+                continue
+            sheet = book.get_sheet_by_name(tab.name)
+            _check_extent(file, sheet.total_height, sheet.total_width)
+            values = sheet.to_python(skip_empty_area=False)
+            for line, at, error in errors.get(tab.name, ()):
+                values[line][at] = error
+            filled = (one for one in enumerate(values, 1) if any(value != "" for value in one[1]))
+            yield tab.name, (Row(line, tuple(map(_cell_text, row))) for line, row in filled)
     except (Refusal, GeneratorExit, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # a panic in calamine is not even an Exception
         raise Refusal(
-            f"{file.name} cannot be opened: it is damaged, has a password, or is not a "
-            "spreadsheet. Save it again as .xlsx or CSV, with no password."
+            f"{file.name} cannot be opened: it is damaged, has a password, or has a date that "
+            "cannot be, like ####. Mend that, and save it again as .xlsx or CSV with no password."
         ) from error
-
-
-def _values(file: File, sheet: CalamineSheet) -> Sequence[Sequence[object]]:
-    try:
-        return sheet.to_python(skip_empty_area=False)
-    except (OverflowError, ValueError) as error:
-        raise Refusal(
-            f'{file.name}, sheet "{tidy(sheet.name)}": A cell has a date or a time that cannot '
-            "be. Look for one that shows #### or a strange year, and type it again."
-        ) from error
-
-
-def _rows(values: Sequence[Sequence[object]], errors: dict[tuple[int, int], str]) -> Iterator[Row]:
-    for line, row in enumerate(values, 1):
-        cells = [errors.get((line, at), value) for at, value in enumerate(row)] if errors else row
-        if any(value != "" for value in cells):
-            yield Row.of(line, map(_cell_text, cells))
 
 
 def _cell_text(value: object) -> str:
@@ -156,7 +155,7 @@ def _cell_text(value: object) -> str:
             return f"{value.hour}:{value.minute:02}"
         case dt.timedelta():
             return "{}:{:02}".format(*divmod(round(value.total_seconds() / 60), 60))
-    return str(value)
+    return tidy(str(value)) if value != "" else ""
 
 
 def _repacked(file: File) -> io.BytesIO:
@@ -170,14 +169,11 @@ def _repacked(file: File) -> io.BytesIO:
         zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as copy,
     ):
         if sum(part.file_size for part in archive.infolist()) > MOST_UNPACKED:
-            raise Refusal(
-                f"{file.name} unpacks to more than {MOST_UNPACKED >> 20} MB. Copy the cells that "
-                "you need into a new workbook."
-            )
+            raise Refusal(f"{file.name} unpacks to more than {MOST_UNPACKED >> 20} MB. {COPY_OUT}")
         for part in archive.infolist():
             xml = archive.read(part)  # which also proves the size that it declares
             rows = columns = 0
-            for row, column in (_ods_cells if part.filename == "content.xml" else _xlsx_cells)(xml):
+            for row, column in _filled_cells(xml):
                 rows, columns = max(rows, row), max(columns, column)
                 _check_extent(file, rows, columns)
             xml = ODS_ERROR.sub(lambda tag: ODS_VALUE.sub(b"", tag[0]) + ODS_TEXT, xml)
@@ -186,45 +182,37 @@ def _repacked(file: File) -> io.BytesIO:
     return stream
 
 
-def _xlsx_cells(xml: bytes) -> Iterator[tuple[int, int]]:
-    """The row and column of each filled cell."""
+def _filled_cells(xml: bytes) -> Iterator[tuple[int, int]]:
+    """The row and column of each. In an .ods, one tag may stand for any number of either."""
     for cell in FILLED_CELL.finditer(xml):
         yield int(cell[2]), column_index_from_string(cell[1].decode())
-
-
-def _ods_cells(xml: bytes) -> Iterator[tuple[int, int]]:
-    """The same, where one tag may stand for any number of rows or cells."""
     row = column = 0
     for tag in ODS_TAG.finditer(xml):
         times = int(repeat[1]) if (repeat := ODS_REPEATED.search(tag[2])) else 1
-        if tag[1] == b"-cell":
-            column += times
-            if b"value" in tag[2]:
-                yield row, column
-        else:
+        if tag[1] != b"-cell":
             row, column = row + times if tag[1] else 0, 0
+        elif (column := column + times) and b"value" in tag[2]:
+            yield row, column
 
 
-def _xls_errors(file: File) -> dict[int, dict[tuple[int, int], str]]:
-    """The words of each error cell in an .xls: by tab, and then by line and column."""
-    errors: dict[int, dict[tuple[int, int], str]] = defaultdict(dict)
+def _xls_errors(file: File) -> dict[str, list[tuple[int, int, str]]]:
+    """The row, column and words of each error cell in an .xls, by its tab."""
+    errors: dict[str, list[tuple[int, int, str]]] = {}
     book = xlrd.open_workbook(file_contents=file.data, logfile=io.StringIO(), ragged_rows=True)
-    for number, sheet in enumerate(book.sheets()):
+    for sheet in book.sheets():
         _check_extent(file, sheet.nrows, sheet.ncols)
-        for line, cells in enumerate(sheet.get_rows(), 1):
-            for at, cell in enumerate(cells):
-                if cell.ctype == xlrd.XL_CELL_ERROR:
-                    errors[number][line, at] = xlrd.error_text_from_code[cell.value]
+        cells = (
+            (r, c, cell) for r, row in enumerate(sheet.get_rows()) for c, cell in enumerate(row)
+        )
+        bad = ((r, c, cell.value) for r, c, cell in cells if cell.ctype == xlrd.XL_CELL_ERROR)
+        errors[sheet.name] = [(r, c, xlrd.error_text_from_code[code]) for r, c, code in bad]
     return errors
 
 
 def _check_extent(file: File, rows: int, columns: int) -> None:
     """calamine sets memory aside for every cell up to the furthest, filled or not."""
     if rows * columns > MOST_CELLS:
-        raise Refusal(
-            f"{file.name} has a sheet that reaches to row {rows:,} and column {columns:,}. Delete "
-            "any stray cells out there, or copy the ones that you need into a new workbook."
-        )
+        raise Refusal(f"{file.name} reaches to row {rows:,} and column {columns:,}. {COPY_OUT}")
 
 
 # Text
@@ -243,11 +231,9 @@ NOT_ONE_NAME = re.compile(r"[,;|]|  | vs?\.? ")
 
 def _text_rows(file: File) -> Iterator[Row]:
     """The rows, each with the line on which it starts."""
-    if not file.data:
-        return iter(())
     unmarked = [name for name, start in UNMARKED.items() if start.match(file.data)]
     encodings = [*unmarked, "utf-8", "windows-1252"]
-    text = UnicodeDammit(file.data, user_encodings=encodings).unicode_markup or ""
+    text = UnicodeDammit(file.data or b" ", user_encodings=encodings).unicode_markup or ""
     start = text.rstrip("\x00")[:4000]
     if start.startswith("%PDF") or len(CONTROL.findall(start)) * 20 > len(start):
         raise Refusal(f"{file.name} is not text. Open it in a spreadsheet and save it as CSV.")
@@ -288,7 +274,7 @@ def _split(name: str, lines: Sequence[str], delimiter: str) -> Iterator[Row]:
             if any(part.count(delimiter) >= most and re.search(r"\d", part) for part in later):
                 raise csv.Error
             if any(map(str.strip, cells)):
-                yield Row.of(line, map(_as_typed, cells))
+                yield Row(line, tuple(cell and _as_typed(cell) for cell in cells))
             line = reader.line_num + 1
     except csv.Error as error:
         raise Refusal(
@@ -299,29 +285,21 @@ def _split(name: str, lines: Sequence[str], delimiter: str) -> Iterator[Row]:
 
 def _as_typed(cell: str) -> str:
     whole = WITH_POINT.fullmatch(cell)
-    return whole[1] if whole else FORMULA_GUARD.sub("", cell)
+    return whole[1] if whole else tidy(FORMULA_GUARD.sub("", cell))
 
 
 def _rejoined(rows: Iterable[Row]) -> Iterator[Row]:
-    """A table copied from a web page breaks its row wherever a cell has a second line."""
-    held, width = None, 0
+    """A table copied from a web page breaks its row where a time or a bracket has its own line."""
+    held, width = Row(0, ("",)), 0
     for row in rows:
-        if held and len(held.cells) + len(row.cells) - 1 <= width and _runs_on(held, row):
-            join = f"{held.cells[-1]} {row.cells[0]}"
-            held = Row(held.line, (*held.cells[:-1], join, *row.cells[1:]))
-            continue
-        if held:
+        (*before, end), (start, *after) = held.cells, row.cells
+        runs_on = is_date(end) if shape(start) == Shape.TIME else end and after and start[:1] == "("
+        if runs_on and before and len(before) + len(row.cells) <= width:
+            held.cells = (*before, f"{end} {start}", *after)
+        else:
             yield held
-        held, width = row, max(width, len(row.cells))
-    if held:
-        yield held
-
-
-def _runs_on(first: Row, second: Row) -> bool:
-    ends, starts = first.cells[-1], second.cells[0]
-    if shape(starts) == Shape.TIME:
-        return shape(ends) == Shape.DATE and len(first.cells) > 1
-    return bool(ends) and starts.startswith("(") and min(len(first.cells), len(second.cells)) > 1
+            held, width = row, max(width, len(row.cells))
+    yield held
 
 
 def _lined_up_grid(lines: Sequence[str]) -> list[str] | None:
@@ -330,20 +308,17 @@ def _lined_up_grid(lines: Sequence[str]) -> list[str] | None:
         return None
     cut = []
     for line in lines:
-        words, cells = list(re.finditer(r"\S+", line)), list[re.Match[str]]()
-        while words and is_grid_cell(words[-1][0]):
-            cells.insert(0, words.pop())
+        words = reversed(list(re.finditer(r"\S+", line)))
+        cells = list(takewhile(lambda word: is_grid_cell(word[0]), words))[::-1]
         cut.append((line[: cells[0].start() if cells else None].strip(), cells))
-    scored = [(name, cells) for name, cells in cut if cells and name]
-    if len(scored) < 2 or max(len(cells) for _, cells in scored) < 2:
+    scored = {name: cells for name, cells in cut if cells and name}
+    has_columns = len(scored) > 1 and any(cells[1:] for cells in scored.values())
+    if not has_columns or any(map(NOT_ONE_NAME.search, scored)):
         return None
-    if any(NOT_ONE_NAME.search(name) for name, _ in scored):
-        return None
-    taken = {at for _, cells in scored for cell in cells for at in range(*cell.span())}
-    starts = [at for at in sorted(taken) if at - 1 not in taken]
-    tabbed = []
+    taken = {at for cells in scored.values() for cell in cells for at in range(*cell.span())}
+    starts, tabbed = [at for at in sorted(taken) if at - 1 not in taken], []
     for name, cells in cut:
-        under = {sum(start <= cell.start() for start in starts): cell[0] for cell in cells}
+        under = {bisect(starts, cell.start()): cell[0] for cell in cells}
         placed = [under.get(column + 1, "") for column in range(len(starts))]
         row = placed if len(under) == len(cells) else [cell[0] for cell in cells]
         tabbed.append("\t".join([name, *row]) + "\n")

@@ -5,11 +5,10 @@ in one column, or in two: `home darts` and `away darts`.
 """
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 from django.db.models import TextChoices
 
@@ -18,8 +17,8 @@ from league.seasons.presets import WHOLE_MATCH
 from league.sheets.parse.cells import WEEKDAY, is_date, wording
 from league.sheets.parse.files import LONGEST_LINE
 
+T = TypeVar("T")
 Columns: TypeAlias = dict[str, int]  # where each meaning is, counting from 0
-Meaning: TypeAlias = tuple[str, str | None]  # a subject, and the side that it belongs to
 
 
 class Kind(TextChoices):
@@ -39,65 +38,51 @@ class Kind(TextChoices):
 OF_MATCHES = (Kind.RESULTS, Kind.CARDS)
 TABLES = (Kind.TABLE, Kind.TOTALS)
 
-# The games that pubs play. A season's own sections are added to them.
-GAMES = {
-    "darts": "darts dart",
-    "doms": "doms dom dominoes dominos domino",
-    "crib": "crib cribbage",
-    "pool": "pool",
-    "skittles": "skittles",
-    "snooker": "snooker",
-    "quiz": "quiz",
-    "gallon": "gallon",
-}
-HOME, AWAY = "home", "away"
-SIDES = {HOME: "home host hosts h 1", AWAY: "away visitor visitors visiting guest guests a 2"}
+# The games that pubs play, each with its other names. A season's own sections are added to them.
+GAMES = {"darts": "dart", "doms": "dom dominoes dominos domino", "crib": "cribbage"}
+GAMES |= dict.fromkeys(("pool", "skittles", "snooker", "quiz", "gallon"), "")
+SIDES = {"home": "home host hosts h 1", "away": "away visitor visitors visiting guest guests a 2"}
 
-# Each meaning has its usual headings. Where a sheet has two of them, the one listed first wins.
+
+def _joined(words: str, marks: str) -> str:
+    """Each word with each mark before it and after it, as in `homescore` and `scorehome`."""
+    return " ".join(f"{m}{word} {word}{m}" for word in words.split() for m in marks.split())
+
+
+# Each meaning has its usual headings, and the first of them that a sheet has wins. Meanings claim
+# their columns in order, so a bare Home is the team unless another column is: then it is the score.
 DATE = "dateplayed date matchdate fixturedate datetime dateandtime playedon night when day"
-TEAM = "team teamname teams side club name"
 DIVISION = "division div"
-ONE_SIDED = {
-    "date": DATE,
-    "week": "week weekno weeknumber wk round matchday matchweek",
-    "division": DIVISION,
-    "meeting": "meeting",
-    "discipline": "discipline sport",
-    "competition": "competition league comp section group event gametype game type",
-    "venue": "venue",
-    "absent": "absent noshow concededby",
-    "status": "status matchstatus fixturestatus state",
-}
-ONE_SCORE = (
-    "score finalscore matchscore teamscore scores ft fulltime games gameswon goals result results "
-    "res v vs"
-)
-ONE_WORD = {HOME: "fthg hg hs homematch", AWAY: "ftag ag as awaymatch"}
-
-
-def _each_way(sides: str) -> str:
-    nouns = ("", "games", "legs", "goals", "score", "frames")
-    return " ".join(noun + side for noun in nouns for side in sides.split())
-
-
+SCORE = "score finalscore matchscore teamscore scores ft fulltime games gameswon goals result"
+LEGS = f"{WHOLE_MATCH} legs"
+COUNTED, AGAINST = "games legs goals score frames", "against a agst ag"
+OF_A_MATCH = {
+    f"{side} team": f"{_joined('team teamname side club', of)} {of} {_joined('pub name', of)}"
+    for side, of in SIDES.items()
+} | {"date": DATE, "division": DIVISION, "meeting": "meeting"}
 FIGURES = {
     "position": "position pos place rank #",
     "played": "played p pl pld plyd mp gp matches gamesplayed matchesplayed",
     "won": "won w wins win matcheswon",
     "drawn": "drawn d draws draw drew matchesdrawn",
     "lost": "lost l losses loss matcheslost",
-    "for": f"{_each_way('for f')} gf gameswon lf legswon lw",
-    "against": f"{_each_way('against a agst ag')} ga gameslost la legslost ll",
+    "for": f"for f {_joined(COUNTED, 'for f')} gf gameswon lf legswon lw",
+    "against": f"{AGAINST} {_joined(COUNTED, AGAINST)} ga gameslost la legslost ll",
     "points": "points pts pt totalpoints totalpts leaguepoints total",
 }
-_TABLE = {"team": TEAM, **FIGURES, "division": DIVISION, "table": "table", "up to": "upto"}
+IN_A_TABLE = {"team": "team teamname teams side club name", "division": DIVISION, "table": "table"}
 HEADINGS: dict[Kind, dict[str, str]] = {
+    Kind.RESULTS: {  # a `Vocabulary` adds its scores
+        **OF_A_MATCH,
+        "week": "week weekno weeknumber wk round matchday matchweek",
+        "discipline": "discipline sport",
+        "competition": "competition league comp section group event gametype game type",
+        "venue": "venue",
+        "absent": "absent noshow concededby",
+        "status": "status matchstatus fixturestatus state",
+    },
     Kind.CARDS: {
-        "date": DATE,
-        "division": DIVISION,
-        "home team": "hometeam home team1",
-        "away team": "awayteam away visitor visitors team2",
-        "meeting": "meeting",
+        **OF_A_MATCH,
         "game number": "gamenumber gameno game no # order",
         "discipline": "discipline sport section gametype type",
         "home player": "homeplayer homeplayers homeplayer1 player1 player players",
@@ -109,9 +94,8 @@ HEADINGS: dict[Kind, dict[str, str]] = {
         "away legs": "awaylegs awayscore a",
         "legs": "legs score result",
     },
-    Kind.PLAY_OFFS: {"team": "team", "place": "playoffplace", "table": "table"},
-    Kind.TABLE: _TABLE,
-    Kind.TOTALS: _TABLE,
+    **dict.fromkeys(TABLES, IN_A_TABLE | FIGURES | {"up to": "upto"}),
+    Kind.PLAY_OFFS: IN_A_TABLE | {"place": "playoffplace"},
     Kind.SQUADS: {
         "team": "team teamname side club",
         "player": "player playername players fullname firstname forename first name",
@@ -119,10 +103,9 @@ HEADINGS: dict[Kind, dict[str, str]] = {
         "division": DIVISION,
     },
     Kind.ADJUSTMENTS: {
-        "team": TEAM,
+        **IN_A_TABLE,
         "points": "points pts adjustment pointsadjustment",
         "reason": "reason why note notes comment",
-        "table": "table",
         "date": "date on from",
     },
     Kind.TEAMS: {
@@ -133,20 +116,18 @@ HEADINGS: dict[Kind, dict[str, str]] = {
         "address": "address pubaddress venueaddress",
         "number": "number no num teamno teamnumber key #",
         "withdrawn": "withdrawnon",
+        "played by": "playedby",
     },
 }
-REQUIRED = {
-    Kind.RESULTS: ("home team", "away team"),
+REQUIRED = {  # a header, unless it is a table's, is of the first kind that it has these for
     Kind.CARDS: ("home team", "away team", "home player", "away player"),
+    Kind.RESULTS: ("home team", "away team"),
     Kind.PLAY_OFFS: ("team", "place"),
-    Kind.TABLE: ("team", "points"),
-    Kind.TOTALS: ("team", "points"),
     Kind.SQUADS: ("team", "player"),
     Kind.ADJUSTMENTS: ("team", "points"),
     Kind.TEAMS: ("team",),
-    Kind.NOTHING: (),
+    **dict.fromkeys(TABLES, ("team", "points")),
 }
-LIST_WORDS = {word for of in HEADINGS.values() for words in of.values() for word in words.split()}
 LABELS = {
     "absent": "Who did not turn up",
     "meeting": "Which meeting",
@@ -169,22 +150,21 @@ CONTENTS = re.compile(
     re.IGNORECASE,
 )
 CUP = re.compile(r"\b(?:cups?|plate|knock[- ]?outs?|k/?o|friendl(?:y|ies))\b", re.IGNORECASE)
-NOT_THE_LEAGUE = re.compile(
+is_cup = re.compile(  # or a friendly
     rf"(?:[\w'’]+ ){{0,2}}{CUP.pattern}"
     r"(?:\W+(?:match(?:es)?|ties?|games?|night|week|results?|fixtures|round|r?\d\w*|one|two|three"
     r"|first|second|third|prelim\w*|quarter|semi|finals?))*:?",
     re.IGNORECASE,
-)
+).fullmatch
 OF_PLAYERS = re.compile(
     r"(?:[\w'’]+ ){0,2}(?:highlights?|180'?s|maximums?|tons|scorers|check-?outs?|finish(?:es)?"
     r"|players?|averages|singles|pairs|individuals?|(?:high|highest|top|best|most)(?: \w+){1,2}):?",
     re.IGNORECASE,
 )
-STATUS = (  # the words that say what became of a match
-    r"(?i:r/a|re-?arr(?:anged)?|w/o|walk ?over|p-p|postponed|called off|(?-i:OFF)|void|abandoned"
-    r"|cancelled|scheduled|awarded|conceded|forfeit(?:ed)?|(?<=\()cup|friendly)"
+STATUS = re.compile(  # the words that say what became of a match
+    r"\b(?i:r/a|re-?arr(?:anged)?|w/o|walk ?over|p-p|postponed|called off|(?-i:OFF)|void|abandoned"
+    r"|cancelled|scheduled|awarded|conceded|forfeit(?:ed)?|(?<=\()cup|friendly)\b"
 )
-STATUS_WORD = re.compile(rf"\b{STATUS}\b")
 # Headings over columns that may look like scores, dates or notes, but are never needed.
 UNNEEDED = re.compile(
     r"(?:\b|_)(?:id|ref|no|num|number|time|start|kick.?off|ht(?:[ha]g)?|half.?time|boards?|season"
@@ -202,37 +182,28 @@ def division_key(name: str) -> str:
     return next((words[0] for words in map(str.split, ORDINALS) if word in words), word)
 
 
-def place(columns: Mapping[str, int], subject: str) -> tuple[int, ...]:
-    """The column that holds both sides of a subject, or home's and then away's."""
-    if subject in columns:
-        return (columns[subject],)
-    return tuple(columns[name] for side in SIDES if (name := f"{side} {subject}") in columns)
+def place(by_meaning: Mapping[str, T], subject: str) -> list[T]:
+    """The column, or the cell, that holds both sides of a subject. Or home's and then away's."""
+    if subject in by_meaning:
+        return [by_meaning[subject]]
+    return [by_meaning[name] for side in SIDES if (name := f"{side} {subject}") in by_meaning]
 
 
-def placed(subject: str, columns: Sequence[int]) -> Columns:
-    names = [subject] if len(columns) == 1 else [f"{side} {subject}" for side in SIDES]
-    return dict(zip(names, columns, strict=False))
+def division_in(text: str) -> str:
+    return found[0] if (found := DIVISION_NAME.search(text)) else ""
+
+
+def subject_of(meaning: str) -> str:
+    return meaning.removeprefix("home ").removeprefix("away ")
 
 
 def scored_games(columns: Mapping[str, int]) -> list[str]:
     """The games that a block of results has score columns for. WHOLE_MATCH is an unnamed one."""
-    subjects = (meaning.removeprefix("home ").removeprefix("away ") for meaning in columns)
-    others = (*ONE_SIDED, "team")
-    return [key for key in dict.fromkeys(subjects) if key not in others and " " not in key]
+    subjects = (subject_of(name) for name in columns if name not in HEADINGS[Kind.RESULTS])
+    return [key for key in dict.fromkeys(subjects) if " " not in key]
 
 
-def list_columns(kind: Kind, cells: Sequence[str]) -> Columns:
-    """Where a header has each of the meanings of a plain list."""
-    words = [(wording(cell) or cell, wording(cell.split("(")[0])) for cell in cells]
-    columns: Columns = {}
-    for meaning, headings in HEADINGS.get(kind, {}).items():
-        for at in (at for word in headings.split() for at, to in enumerate(words) if word in to):
-            if at not in columns.values():
-                columns.setdefault(meaning, at)
-    return columns
-
-
-@dataclass(frozen=True)
+@dataclass
 class Title:
     """A row that says something of the rows below it."""
 
@@ -241,7 +212,7 @@ class Title:
     division: str = ""
     game: str = ""
     other: bool = False  # they may not be league matches: a cup's, or the players' own scores
-    loose: bool = False  # it has other words too, such as the league's name
+    loose: bool = False  # it has other words too, such as the league's name, so gives no game
 
 
 @dataclass(frozen=True)
@@ -253,12 +224,12 @@ class Vocabulary:
     @cached_property
     def games(self) -> dict[str, str]:
         """Each word for a game, with the game's key."""
-        games = {word: key for key, words in GAMES.items() for word in words.split()}
+        games = {word: key for key, words in GAMES.items() for word in (key, *words.split())}
         for section in self.sections:
-            if section.key != WHOLE_MATCH:
-                usual = GAMES.get(games.get(wording(section.name), ""), "").split()
-                own = [wording(section.key), wording(section.name), *usual]
-                games |= dict.fromkeys(filter(None, own), section.key)
+            if section.key != WHOLE_MATCH or len(self.sections) > 1:
+                usual = [word for word in games if games[word] == games.get(wording(section.name))]
+                own = {wording(section.key), wording(section.name), *usual} - {"", WHOLE_MATCH}
+                games |= dict.fromkeys(sorted(own), section.key)
         return games
 
     def game(self, cell: str) -> str:
@@ -267,6 +238,9 @@ class Vocabulary:
     def games_in(self, text: str) -> set[str]:
         return {game for phrase in phrases(text) if (game := self.games.get(phrase))}
 
+    def game_in(self, text: str) -> str:
+        return games.pop() if len(games := self.games_in(text)) == 1 else ""
+
     def section(self, game: str) -> str | None:
         """The key of the season's section that a game's score belongs in."""
         if game == WHOLE_MATCH and len(self.sections) == 1:
@@ -274,157 +248,120 @@ class Vocabulary:
         ours = (one.key for one in self.sections if game in (one.key, self.game(one.name)))
         return next(ours, None)
 
+    @cached_property
+    def _ranks(self) -> dict[Kind, dict[str, dict[str, int]]]:
+        """`HEADINGS` with a score and legs for each game, and each heading's precedence."""
+        scores = {WHOLE_MATCH: f"{SCORE} results res", LEGS: "legs legswon legscore matchlegs"}
+        for word, key in self.games.items():
+            scores[key] = f"{scores.get(key, '')} {word} {_joined(word, 'score games result')}"
+            scores[f"{key} legs"] = f"{scores.get(f'{key} legs', '')} {word}legs"
+        results = dict(HEADINGS[Kind.RESULTS])
+        for key, words in scores.items():
+            results |= {f"{side} {key}": _joined(words, marks) for side, marks in SIDES.items()}
+            results[key] = words
+        results[f"home {WHOLE_MATCH}"] += f" fthg hg hs homematch {SIDES['home']}"
+        results[f"away {WHOLE_MATCH}"] += f" ftag ag as awaymatch {SIDES['away']}"
+        return {
+            kind: {key: {w: at for at, w in enumerate(words.split())} for key, words in of.items()}
+            for kind, of in (HEADINGS | {Kind.RESULTS: results, Kind.NOTHING: {}}).items()
+        }
+
+    @cached_property
+    def _known(self) -> set[str]:
+        known = {word for of in self._ranks.values() for words in of.values() for word in words}
+        return known - {"1", "2"}
+
     def knows(self, cell: str) -> bool:
-        return wording(cell) in self._words or wording(cell) in LIST_WORDS
+        return (wording(cell) or cell) in self._known
 
     def labels(self, kind: Kind) -> dict[str, str]:
         """The meanings that a column of this kind of block can have, each with its wording."""
-        labels = {}
-        if kind == Kind.RESULTS:
-            labels = {f"{side} team": f"{side.title()} team" for side in SIDES}
-            named = {one.key: one.name for one in self.sections}
-            for key, name in (named or {WHOLE_MATCH: "", "darts": "Darts", "doms": "Doms"}).items():
-                name = "" if key == WHOLE_MATCH else f"{name} "
-                for subject, noun in ((key, "score"), (f"{key} legs", "legs")):
-                    label = labels[subject] = f"{name}{noun}".capitalize()
-                    labels |= {f"{side} {subject}": f"{label}, {side}" for side in SIDES}
-        rest = ONE_SIDED if kind == Kind.RESULTS else HEADINGS.get(kind, {})
-        return labels | {key: LABELS.get(key, key.capitalize()) for key in rest}
+        labels = {key: LABELS.get(key, key.capitalize()) for key in HEADINGS.get(kind, {})}
+        games = {one.key: one.name for one in self.sections}
+        games = games or {WHOLE_MATCH: "", "darts": "Darts", "doms": "Doms"}
+        for key, name in games.items() if kind == Kind.RESULTS else ():
+            for subject, noun in ((key, "score"), (f"{key} legs", "legs")):
+                labels[subject] = (noun if key == WHOLE_MATCH else f"{name} {noun}").capitalize()
+                labels |= {f"{side} {subject}": f"{labels[subject]}, {side}" for side in SIDES}
+        return labels
+
+    def columns(self, kind: Kind, cells: Sequence[str]) -> Columns:
+        """Where a header has each of the meanings of this kind of block."""
+        cells = [cell if self.knows(cell) else re.split("[(（/]", cell)[0] for cell in cells]
+        words = [wording(cell) or cell for cell in cells]
+        columns = self._claimed(kind, words)
+        # A heading that is there twice is there once for each side, in the order of the teams.
+        sides = sorted(SIDES, key=lambda side: columns.get(f"{side} team", 0))
+        twice = (word for word in words if word and kind in OF_MATCHES and words.count(word) == 2)
+        if turns := {word: iter(sides) for word in twice if self.knows(f"home{word}")}:
+            columns = self._claimed(kind, [next(turns[w]) + w if w in turns else w for w in words])
+        return self._with_sure_scores(columns) if kind == Kind.RESULTS else columns
+
+    def _claimed(self, kind: Kind, words: Sequence[str]) -> Columns:
+        free, columns = {at: word for at, word in enumerate(words) if word in self._known}, {}
+        for meaning, ranks in self._ranks[kind].items():
+            if fits := [(ranks[word], at) for at, word in free.items() if word in ranks]:
+                columns[meaning] = min(fits)[1]
+                del free[columns[meaning]]
+        return columns
+
+    def _with_sure_scores(self, found: Columns) -> Columns:
+        """Without half a score, or one that may repeat another. Those are asked about."""
+        two = {subject_of(m) for m in found if all(f"{s} {subject_of(m)}" in found for s in SIDES)}
+        found = {m: at for m, at in found.items() if (m != subject_of(m)) == (subject_of(m) in two)}
+        named = set(scored_games(found)) - {WHOLE_MATCH}
+        are_ours = named & {"darts", "doms"} or len(named) > 1 or any(map(self.section, named))
+        if are_ours and len(self.sections) > 1 and self.section(WHOLE_MATCH):
+            return found
+        if not (are_ours or place(found, WHOLE_MATCH)):  # each game is one leg, and is called one
+            return {meaning.replace(LEGS, WHOLE_MATCH): at for meaning, at in found.items()}
+        unsure = {WHOLE_MATCH} if are_ours else named  # Score may be only the sum of named games
+        return {meaning: at for meaning, at in found.items() if unsure.isdisjoint(meaning.split())}
 
     def read_header(self, cells: Sequence[str]) -> tuple[Kind, Columns] | None:
         """What a row of words heads, and its columns. None if it is not a header."""
-        if sum(map(self.knows, cells)) == 0:
+        known = {wording(cell) for cell in cells if self.knows(cell)}
+        if not known - {"club", "name", "side"}:  # any of which may be a team's name, or its pub's
             return None
-        found = {kind: list_columns(kind, cells) for kind in HEADINGS}
-        fits = [kind for kind in found if found[kind].keys() >= set(REQUIRED[kind])]
-        results, table, teams = self.result_columns(cells), found[Kind.TABLE], found[Kind.TEAMS]
-        is_table = "points" in table and bool(table.keys() & {"played", "won"})
-        if Kind.CARDS in fits:
-            return Kind.CARDS, found[Kind.CARDS]
-        if results and not (is_table and not scored_games(results)):  # it may say Home and Away
-            return Kind.RESULTS, results
-        if "player" in map(wording, cells) and (
-            "played" in table or "games" in map(wording, cells)
-        ):
-            return Kind.NOTHING, {}  # averages
-        if is_table:
-            return Kind.TOTALS if "up to" in table else Kind.TABLE, table
-        if teams.keys() & {"boards", "address"} and Kind.SQUADS in fits:
+        found = {kind: self.columns(kind, cells) for kind in REQUIRED}
+        table, fits = found[Kind.TABLE], [k for k in found if found[k].keys() >= set(REQUIRED[k])]
+        has_scores = Kind.RESULTS in fits and scored_games(found[Kind.RESULTS])
+        if not (has_scores or Kind.CARDS in fits):
+            if "player" in known and ("played" in table or "games" in known):
+                return Kind.NOTHING, {}  # averages
+            if "points" in table and table.keys() & {"played", "won"}:
+                return Kind.TOTALS if "up to" in table else Kind.TABLE, table
+        if Kind.SQUADS in fits and found[Kind.TEAMS].keys() & {"boards", "address"}:
             fits.remove(Kind.SQUADS)
-        for kind in (Kind.PLAY_OFFS, Kind.SQUADS, Kind.ADJUSTMENTS):
-            if kind in fits:
-                return kind, found[kind]
-        # A team may be called Club and play at a pub called Club.
-        words = {wording(cells[at]) for at in teams.values()}
-        if "team" in teams and (len(words) > 1 or words <= {"team", "teams", "teamname"}):
-            return Kind.TEAMS, teams
-        return None
-
-    def _two_sided(self) -> Iterator[tuple[str, list[str]]]:
-        yield "team", ["team", "teamname", "side", "club", "pub", "name"]
-        yield WHOLE_MATCH, ONE_SCORE.split()
-        yield f"{WHOLE_MATCH} legs", ["legs", "legswon", "legscore", "matchlegs"]
-        for key in dict.fromkeys(self.games.values()):
-            words = [word for word, game in self.games.items() if game == key]
-            yield key, [word + end for word in words for end in ("", "score", "games", "result")]
-            yield f"{key} legs", [f"{word}legs" for word in words]
-
-    @cached_property
-    def _words(self) -> dict[str, tuple[int, Meaning]]:
-        """Each heading of a results sheet, with its precedence and its meaning."""
-        known: dict[str, Meaning] = {
-            word: (subject, None) for subject, words in ONE_SIDED.items() for word in words.split()
-        }
-        marks = [(mark, side) for side, words in SIDES.items() for mark in words.split()]
-        for subject, wordings in self._two_sided():
-            for word in wordings:
-                known[word] = subject, None
-                known |= {two: (subject, side) for m, side in marks for two in (m + word, word + m)}
-        known |= {word: (WHOLE_MATCH, side) for side in SIDES for word in ONE_WORD[side].split()}
-        known |= {mark: ("side", side) for mark, side in marks if mark.isalpha()}
-        return {word: (rank, meaning) for rank, (word, meaning) in enumerate(known.items())}
-
-    def result_columns(self, cells: Sequence[str]) -> Columns:
-        """Empty unless both teams are named. Columns that cannot be told apart are left out."""
-        under: dict[str, list[int]] = defaultdict(list)
-        for column, cell in enumerate(cells):
-            words = wording(cell), wording(re.split(r"[(（]| ?/ ?", cell)[0])
-            if known := next((word for word in words if word in self._words), None):
-                under[known].append(column)
-        found: dict[Meaning, list[int]] = {}
-        for word in sorted(under, key=lambda word: self._words[word][0]):
-            meaning = self._words[word][1]
-            if meaning[0] == "side":
-                found.setdefault(meaning, []).extend(under[word])
-            else:
-                found.setdefault(meaning, under[word])
-        # A bare Home or H is the team, unless other columns are the teams: then it is the score.
-        teams_named = all(("team", side) in found for side in SIDES)
-        for side in SIDES:
-            bare = found.pop(("side", side), [])
-            if bare and not teams_named:
-                found["team", side] = [bare.pop(0)]
-            if bare:
-                found.setdefault((WHOLE_MATCH, side), bare)
-
-        def pair(subject: str, away_first: bool = False) -> list[int]:
-            home, away, either = (found.get((subject, side), []) for side in (HOME, AWAY, None))
-            columns = home + away if home and away else sorted(either, reverse=away_first)
-            return columns if len(columns) <= 2 else []
-
-        teams = pair("team")
-        if len(teams) != 2 or (cells[teams[0]] == cells[teams[1]] and len(under) == 1):
-            return {}
-        places = {subject: pair(subject, teams[0] > teams[1]) for subject, _ in self._two_sided()}
-        named = {key for key in self.games.values() if places[key]}
-        has_own = len(self.sections) > 1 and self.section(WHOLE_MATCH)
-        are_ours = named & {"darts", "doms"} or len(named) > 1 or any(map(self.section, named))
-        if are_ours and not has_own:  # Score is only their sum, or else it is asked about
-            del places[WHOLE_MATCH], places[f"{WHOLE_MATCH} legs"]
-        elif not places[WHOLE_MATCH]:  # where each game is one leg, they are called legs
-            places[WHOLE_MATCH] = places.pop(f"{WHOLE_MATCH} legs")
-        elif not self.sections:  # nothing says what Score is beside that game, so it is asked about
-            places = {key: at for key, at in places.items() if key.split()[0] not in named}
-        columns = {key: found[key, None][0] for key in ONE_SIDED if (key, None) in found}
-        for subject, at in places.items():
-            columns |= placed(subject, at)
-        return columns
+        return (fits[0], found[fits[0]]) if fits else None
 
     def read_title(self, text: str) -> Title | None:
         """`Week 3`, `Results for 13 October`, `Division 2 darts` and the like. None for a note."""
-        if len(text) > LONGEST_TITLE:
+        if len(text) > LONGEST_TITLE or not wording(text):
             return None
-        if OF_PLAYERS.fullmatch(text):
-            return Title(other=True)
-        if CUP.search(text):
-            return _cup_title(text)
-        division, week = DIVISION_NAME.search(text), WEEK.search(text)
-        rest = CONTENTS.sub("", WEEK.sub("", DIVISION_NAME.sub("", text, count=1), count=1))
-        games = self.games_in(rest)
+        if OF_PLAYERS.fullmatch(text) or CUP.search(text):
+            return _other_title(text)
+        division, week = division_in(text), found[1] if (found := WEEK.search(text)) else ""
+        rest = CONTENTS.sub("", WEEK.sub("", text.replace(division, "", 1), count=1))
+        game = self.game_in(rest)
         rest = " ".join(word for word in rest.split() if not self.game(word)).strip(PUNCTUATION)
         rest = "" if self.game(rest) or WEEKDAY.fullmatch(rest.removesuffix("'s")) else rest
-        date = rest if is_date(rest) else ""
-        game = games.pop() if len(games) == 1 else ""
-        if rest != date and not (CONTENTS.search(text) and (division or week or game)):
-            return None
-        if not wording(text):
-            return None
-        names = week[1] if week else "", division[0] if division else ""
-        return Title(date, *names, game, loose=rest != date)
+        if not rest or is_date(rest):
+            return Title(rest, week, division, game)
+        is_title = CONTENTS.search(text) and (division or week or game)
+        return Title("", week, division, loose=True) if is_title else None
 
 
 vocabulary_of = lru_cache(64)(Vocabulary)  # each takes a while to gather its words
 
 
-def _cup_title(text: str) -> Title | None:
-    """`Knockout Cup` or `5 Jan, Cup, Round 1`, but not a match at the Loving Cup."""
-    words = text.split()
-    leads = (" ".join(words[:length]) for length in range(len(words), 0, -1))
-    lead = next(filter(is_date, leads), "")
-    rest = [part.strip(" -–") for part in text[len(lead) :].split(",") if part.strip()]
-    if rest and all(map(NOT_THE_LEAGUE.fullmatch, (rest[0], " ".join(rest)))):
-        return Title(date=lead, other=True)
-    return None
+def _other_title(text: str) -> Title | None:
+    """`Top scorers`, `Knockout Cup` or `5 Jan, Cup, Round 1`, but not a match at the Loving Cup."""
+    leads = (text[: gap.start()] for gap in re.finditer(" ", text))
+    date = max(filter(is_date, leads), key=len, default="")
+    rest = text[len(date) :].strip(PUNCTUATION)
+    names_cup = all(map(is_cup, (rest, rest.split(",")[0])))
+    return Title(date, other=True) if names_cup or OF_PLAYERS.fullmatch(text) else None
 
 
 def phrases(text: str, longest: int = 3) -> set[str]:

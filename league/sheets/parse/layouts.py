@@ -1,77 +1,37 @@
-"""Layouts that are not one thing to a row under a header, put into columns.
+"""Puts into columns whatever is not one thing to a row under a header.
 
-They are matches written out as a newspaper has them, grids, fixtures by number with their key,
-tables set out with single spaces, and squads listed under their teams. Whatever part of the
-source is not understood comes out as a row of its own, so that it is still accounted for.
+That is matches written out as a newspaper has them, grids, tables set out with single spaces, and
+squads listed under their teams. Each part of a line comes out as a row, even one that is not
+understood, so that it is still accounted for.
 """
 
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from typing import NamedTuple
 
 from league.cards.typed_scores import WALKOVER_WORD
 from league.common.errors import Refusal
-from league.common.names import name_key
-from league.seasons.presets import WHOLE_MATCH
-from league.sheets.parse.cells import (
-    DIAGONAL,
-    Shape,
-    is_date,
-    is_grid_cell,
-    is_number,
-    is_result,
-    is_versus,
-    shape,
-    wording,
-)
-from league.sheets.parse.files import LONGEST_LINE, MOST_ROWS, Row
-from league.sheets.parse.headings import (
-    DIVISION_NAME,
-    OF_PLAYERS,
-    STATUS,
-    STATUS_WORD,
-    WEEK,
-    Columns,
-    Kind,
-    Vocabulary,
-    placed,
-)
-from league.sheets.parse.rows import TeamRow
+from league.sheets.parse.cells import Shape, is_grid_cell, is_number, is_result, is_versus, shape
+from league.sheets.parse.files import LONGEST_LINE, MOST_ROWS, Role, Row
+from league.sheets.parse.headings import OF_PLAYERS, STATUS, Kind, Vocabulary
+from league.sheets.parse.rows import team_key
 
-# The roles that a row can be given here or by the secretary. `blocks.ROLES` words them.
-DATA, NOTE, ASIDE, LABEL = "data", "note", "aside", "label"
+HEADINGS = ("", "Home team", "Away team", "Score", "Darts", "Doms", "Notes")  # of matches made here
+BY_SHAPE = {Shape.WORDS: "Team", Shape.NUMBER: "Score", Shape.SCORE: "Score", Shape.DATE: "Date"}
 TOO_MANY_MATCHES = f"It lists more than {MOST_ROWS:,} matches. Split it into smaller files."
 
 
-def headings_of(matches: Sequence[Row]) -> tuple[str, ...]:
-    """Of the columns in the rows that are made here for matches. An empty column has none."""
-    names = enumerate(("", "Home team", "Away team", "Score", "Darts", "Doms", "Notes"))
-    return tuple(name if any(row.cell(at) for row in matches) else "" for at, name in names)
-
-
-def plain_match(row: Row) -> Columns:
-    """The columns of a row that is plainly a match, going by the shapes of its cells alone."""
-    at: dict[Shape, list[int]] = defaultdict(list)
-    for column, cell in enumerate(row.cells):
-        at[shape(cell)].append(column)
-    numbers, names, scores, dates = (
-        at[s] for s in (Shape.NUMBER, Shape.WORDS, Shape.SCORE, Shape.DATE)
-    )
-    week = placed("week", [numbers.pop(0)]) if len(numbers) % 2 and numbers < names else {}
-    is_fixture = not (scores or numbers) and (dates or any(map(is_versus, row.cells)))
-    if not (is_fixture or (len(scores), len(numbers)) in ((1, 0), (0, 2))):
-        return {}
-    if len(names) != 2 or len(dates) > 1:
-        return {}
-    if any(is_versus(word) for column in names for word in row.cells[column].split()[1:-1]):
-        return {}  # a whole match in one cell
-    return (
-        placed("team", names)
-        | placed(WHOLE_MATCH, scores or numbers)
-        | week
-        | placed("date", dates)
-    )
+def plain_match(row: Row) -> tuple[str, ...]:
+    """Headings for a row that is plainly a match, going by the shapes of its cells alone."""
+    names = [BY_SHAPE.get(shape(cell), "") for cell in row.cells]
+    numbers = [at for at, cell in enumerate(row.cells) if is_number(cell)]
+    if len(numbers) % 2 and "Team" not in names[: numbers[0]]:
+        names[numbers.pop(0)] = "Week"
+    scores, teams = names.count("Score"), [c for c in row.cells if shape(c) == Shape.WORDS]
+    is_fixture = not scores and ("Date" in names or any(map(is_versus, row.cells)))
+    is_match = is_fixture or (scores, len(numbers)) in ((1, 0), (2, 2))
+    is_plain = len(teams) == 2 and names.count("Date") < 2 and not any(map(V.search, teams))
+    return tuple(names) if is_match and is_plain else ()
 
 
 # Matches written out
@@ -80,7 +40,7 @@ _NAME = r"[^\W_][^,;:]{0,79}?"
 _HOME, _AWAY = rf"(?P<home>{_NAME})", rf"(?P<away>{_NAME})"
 _SCORE = r"(?P<score>\d{1,3} ?[-–:] ?\d{1,3}|[Pp] ?[-–] ?[Pp]|(?i:postponed))"
 _V = r"(?:[Vv][Ss]?\.?)"
-_NOTE = rf"(?:(?:[,;]| [-–])? \(?(?P<note>{STATUS})\)?)?"
+_NOTE = rf"(?:(?:[,;]| [-–])? \(?(?P<note>{STATUS.pattern})\)?)?"
 _END = rf"{_NOTE}(?:\.? ?[,;] ?|\.?$|(?<!\b[SM]t)(?<!\.[A-Z])\. )"
 FORMS = [
     re.compile(form)
@@ -100,9 +60,11 @@ FORMS = [
         rf"{_HOME} (?:{_V}|(?P<walkover>w/o)) {_AWAY}{_END}",
     )
 ]
-NOT_A_NAME = re.compile(r" [Vv]s?\.? |\d ?[-–] ?\d|\d ?\(\d|[a-z\d]{3}\. |\d\. | \d+ \D+ \d+ ")
+V = re.compile(rf" {_V} ")
+NOT_A_NAME = re.compile(rf" {_V} |\d ?[-–] ?\d|\d ?\(\d|[a-z\d]{{3}}\. |\d\. | \d+ \D+ \d+ ")
 # Players' names and scores in brackets, after a team's score or with numbers of their own.
 BRACKETS = re.compile(r"(?:(?<=\d) ?| (?=\([^()]*\d))\((?=[^()]*[A-Za-z]{2})[^()]*\)")
+LABEL = re.compile(r"(?<=[.;,] )([^.;,:]+): ")
 EMOJI = re.compile(" ?[\u2600-\u27bf\ufe0f\U0001f000-\U0001faff]+")
 JOINING_WORDS = {"and", "of", "the", "at", "in", "on", "de", "le", "n"}
 VERBS = {"hit", "scored", "threw", "won", "beat", "with", "had", "got", "lost", "took", "by", "to"}
@@ -112,62 +74,45 @@ LONGEST_LEAD = 8  # words, as in `Week 1, Tue 6th Oct 2026`
 def from_prose(rows: Sequence[Row], words: Vocabulary) -> list[Row]:
     """A row for each match, title and left-over phrase. None if few rows are written that way."""
     made: list[Row] = []
-    written_out = 0
     for row in rows:
         pieces = list(phrases_of(row, words))
-        has_match = any(len(piece.cells) > 1 for piece in pieces)
-        written_out += has_match
-        made += pieces if has_match or len(pieces) > 1 else [_one_cell(row, pieces)]
+        is_cut = pieces[1:] or any(one.role in (Role.DATA, Role.ASIDE) for one in pieces)
+        made += pieces if is_cut else [row.part(row.text, role=row.role)]
         if len(made) > 2 * MOST_ROWS:  # with a title for each
             raise Refusal(TOO_MANY_MATCHES)
-    return made if written_out and written_out > sum(bool(plain_match(r)) for r in rows) else []
-
-
-def _one_cell(row: Row, pieces: Sequence[Row] = ()) -> Row:
-    is_aside = any(piece.role == ASIDE for piece in pieces)
-    return Row(row.line, (row.text,), row.role or ASIDE * is_aside)
+    written_out = {row.line for row in made if row.cells[1:]}
+    return made if len(written_out) > sum(bool(plain_match(row)) for row in rows) else []
 
 
 def phrases_of(row: Row, words: Vocabulary, *, any_names: bool = False) -> Iterator[Row]:
     """Cut a line into titles, matches and phrases that are neither."""
-    text, any_names = EMOJI.sub("", row.text), any_names or row.role == DATA
+    text = EMOJI.sub("", row.text)
     title = words.read_title(text)
     if len(text) > LONGEST_LINE or (title and not title.loose):
         return
     for aside in BRACKETS.findall(text):
-        if not (STATUS_WORD.search(aside) or WALKOVER_WORD.search(aside.casefold())):
+        if not (STATUS.search(aside) or WALKOVER_WORD.search(aside.casefold())):
             text = text.replace(aside, "", 1)
-            yield Row(row.line, (aside.strip(),), ASIDE)
-    any_names |= text.islower()
+            yield row.part(aside.strip(), role=Role.ASIDE)
+    any_names |= text.islower() or row.role == Role.DATA
     while text := text.lstrip(" ,;.•*"):
         label, colon, _ = text.partition(": ")
-        if colon and OF_PLAYERS.fullmatch(label):
-            end = _end_of_aside(text, words)
-            yield Row(row.line, (text[:end],), ASIDE)
+        if colon and OF_PLAYERS.fullmatch(label):  # until another division or game is announced
+            titles = ((one, words.read_title(one[1])) for one in LABEL.finditer(text))
+            end = next((one.start() for one, said in titles if said and not said.other), len(text))
+            yield row.part(text[:end], role=Role.ASIDE)
         elif found := _next_match(text, words, any_names):
-            lead, cells, end = found
+            lead, match, end = found
             if lead:
-                yield Row(row.line, (lead,), "" if words.read_title(lead) else LABEL)
-            yield Row(row.line, ("", *cells), DATA)
+                yield row.part(lead, role="" if words.read_title(lead) else Role.LABEL)
+            yield row.part("", *match, role=Role.DATA)
         else:
-            stop = re.search(r"(?<=[\w)]{2})\. ", text)
-            end = stop.end() if stop else len(text)
-            phrase = text[:end].strip(" .")
-            yield Row(row.line, (phrase,), "" if words.read_title(phrase) else NOTE)
+            end = stop.end() if (stop := re.search(r"(?<=[\w)]{2})\. ", text)) else len(text)
+            yield row.part(text[:end].strip(" ."))
         text = text[end:]
 
 
-def _end_of_aside(text: str, words: Vocabulary) -> int:
-    """The players' feats run on until another division or game is announced."""
-    for label in re.finditer(r"(?<=[.;,] )([^.;,:]+): ", text):
-        if (title := words.read_title(label[1])) and not title.other:
-            return label.start()
-    return len(text)
-
-
-def _next_match(
-    text: str, words: Vocabulary, any_names: bool
-) -> tuple[str, tuple[str, ...], int] | None:
+def _next_match(text: str, words: Vocabulary, any_names: bool) -> tuple[str, list[str], int] | None:
     """Any date, week or label that leads the text, the match after it, and where that ends."""
     for gap in reversed(list(re.finditer(r"(?:[,:]| [-–])? ", text[:120]))[:LONGEST_LEAD]):
         lead = text[: gap.start()]
@@ -184,16 +129,14 @@ def _next_match(
     return found and ("", *found)
 
 
-def _match(text: str, any_names: bool) -> tuple[tuple[str, ...], int] | None:
-    for form in FORMS:
-        found = form.match(text)
-        if not found or not all(_is_name(found[side], any_names) for side in ("home", "away")):
-            continue
-        parts = defaultdict(str, found.groupdict(""))
-        home = parts["home"] + " (w/o)" * bool(parts["walkover"])
-        score = f"{parts['h']}-{parts['a']}" if parts["h"] else parts["score"]
-        scores = ("", score, f"{parts['h2']}-{parts['a2']}") if parts["h2"] else (score, "", "")
-        return (home, parts["away"], *scores, parts["note"]), found.end()
+def _match(text: str, any_names: bool) -> tuple[list[str], int] | None:
+    for found in filter(None, (form.match(text) for form in FORMS)):
+        if all(_is_name(found[side], any_names) for side in ("home", "away")):
+            parts = defaultdict(str, found.groupdict(""))
+            home = parts["home"] + " (w/o)" * bool(parts["walkover"])
+            score = f"{parts['h']}-{parts['a']}" if parts["h"] else parts["score"]
+            scores = ("", score, f"{parts['h2']}-{parts['a2']}") if parts["h2"] else (score, "", "")
+            return [home, parts["away"], *scores, parts["note"]], found.end()
     return None
 
 
@@ -201,7 +144,7 @@ def _is_name(text: str, any_names: bool) -> bool:
     """A team has capital letters, as `A Ash hit` and `maximums and B Beech` do not."""
     small = [word for word in text.split() if word.islower() and word not in JOINING_WORDS]
     is_title = len(small) <= 1 and not VERBS.intersection(small) and small != text.split()[:1]
-    return not NOT_A_NAME.search(text) and (any_names or is_title or wording(text) == "bye")
+    return not NOT_A_NAME.search(text) and (any_names or is_title or text.lower() == "bye")
 
 
 def has_match(row: Row, words: Vocabulary, *, any_names: bool = False) -> bool:
@@ -216,122 +159,67 @@ FEWEST_IN_GRID = 3
 LONGEST_WITH_GRIDS = 1000  # rows
 
 
-class Grid(NamedTuple):
-    teams: Sequence[Row]
-    side: int  # the column of their names
-    columns: Sequence[int]  # each team's own
-
-    def rows(self) -> Iterator[Row]:
-        for home in self.teams:
-            for away, column in zip(self.teams, self.columns, strict=True):
-                if home is not away and not DIAGONAL.fullmatch(cell := home.cell(column)):
-                    names = home.cell(self.side), away.cell(self.side)
-                    yield Row(home.line, ("", *names, cell), DATA)
-            if totals := [cell for cell in home.cells[max(self.columns) + 1 :] if cell]:
-                yield Row(home.line, (", ".join(totals),), ASIDE)
+def with_grids_as_lists(rows: list[Row]) -> list[Row]:
+    """The rows, with a header and a list of matches in the place of each grid."""
+    made, rest = list[Row](), rows
+    while 0 < len(rest) <= len(rows) <= LONGEST_WITH_GRIDS:
+        top, *rest = rest
+        matches, size = _grid_under(top, rest)
+        made += [top.part(*HEADINGS[:4]), *matches] if matches else [top]
+        rest = rest[size:] if matches else rest
+    return made or rows
 
 
-def from_grids(rows: Sequence[Row]) -> list[Row]:
-    """A row for each result in any grids. None if there is no grid."""
-    made: list[Row] = []
-    at, found = 0, False
-    while at < len(rows) <= LONGEST_WITH_GRIDS:
-        if grid := grid_under(rows, at):
-            made += grid.rows()
-            at, found = at + len(grid.teams), True
-        else:
-            made.append(_one_cell(rows[at]))
-        at += 1
-    return made if found else _bare_grid(rows)
+def _grid_under(top: Row, below: Sequence[Row]) -> tuple[list[Row], int]:
+    """The matches of any grid under a row of names, initials or numbers, and its size."""
+    if not below or (side := _name_column(below[0])) is None or any(map(is_result, top.cells)):
+        return [], 0
+    totals = {at for row in below[:3] for at, cell in enumerate(row.cells) if is_number(cell)}
+    across = [at for at, cell in enumerate(top.cells) if cell and at > side and at not in totals]
+    teams = {team_key(r.cell(side)): r for r in below[: len(across)] if _name_column(r) == side}
+    columns = {team_key(top.cells[at]): at for at in across}
+    if not len(teams) == len(across) >= FEWEST_IN_GRID:
+        return [], 0
+    if columns.keys() != teams.keys():  # its names are shortened, and so in the same order
+        named, columns = columns, dict(zip(teams, across, strict=True))
+        held = (row.cell(at) for row in teams.values() for at in across)
+        is_grid = all(is_grid_cell(cell) or shape(cell) == Shape.BLANK for cell in held)
+        if not is_grid or any(named.get(name, at) != at for name, at in columns.items()):
+            return [], 0
+    made = []
+    for home in teams.values():
+        for away, cell in ((teams[name], home.cell(columns[name])) for name in teams):
+            if home is away and is_result(cell):
+                return [], 0
+            if home is not away and (is_result(cell) or not is_grid_cell(cell)):
+                made.append(home.part("", home.cell(side), away.cell(side), cell, role=Role.DATA))
+        if rest := ", ".join(filter(None, home.cells[max(across) + 1 :])):
+            made.append(home.part(rest, role=Role.ASIDE))
+    return made if any(row.role == Role.DATA for row in made) else [], len(teams)
 
 
-def _name_column(row: Row) -> int | None:
-    column = next((at for at, cell in enumerate(row.cells) if cell and not is_number(cell)), None)
-    return None if column is None or is_grid_cell(row.cells[column]) else column
-
-
-def grid_under(rows: Sequence[Row], at: int) -> Grid | None:
-    """The grid whose top row, of names, initials or numbers, is the one at this place."""
-    top, first = rows[at], rows[at + 1 : at + 1 + FEWEST_IN_GRID]
-    if not first or len(rows) > LONGEST_WITH_GRIDS or any(map(is_result, top.cells)):
-        return None
-    if (side := _name_column(first[0])) is None:
-        return None
-    across = [column for column, cell in enumerate(top.cells) if cell and column > side]
-    across = [c for c in across if not any(is_number(row.cell(c)) for row in first)]  # not totals
-    teams = rows[at + 1 : at + 1 + len(across)]
-    names = {row.cell(side) for row in teams if _name_column(row) == side}
-    if not len(names) == len(across) >= FEWEST_IN_GRID:
-        return None
-    by_name = {name_key(top.cells[column]): column for column in across}
-    columns = [by_name.get(name_key(row.cell(side)), -1) for row in teams]
-    if -1 in columns:  # shortened, so in the same order
-        cells = (row.cell(column) for row in teams for column in across)
-        if any(column not in (-1, own) for column, own in zip(columns, across, strict=True)):
-            return None
-        if not all(is_grid_cell(cell) or shape(cell) == Shape.BLANK for cell in cells):
-            return None
-        columns = across
-    grid = Grid(teams, side, columns)
-    plays_itself = any(is_result(row.cell(own)) for row, own in zip(teams, columns, strict=True))
-    return grid if not plays_itself and any(row.role == DATA for row in grid.rows()) else None
-
-
-def _bare_grid(rows: Sequence[Row]) -> list[Row]:
+def from_bare_grid(rows: Sequence[Row]) -> list[Row]:
     """With no names across the top, the columns are in the order of the rows."""
     scored = [at for at, row in enumerate(rows) if Shape.SCORE in map(shape, row.cells)]
     teams = list(rows[scored[0] : scored[-1] + 1]) if scored else []
     side = _name_column(teams[0]) if len(teams) >= FEWEST_IN_GRID else None
     if side is None or not all(is_grid_cell(c) for row in teams for c in row.cells[side + 1 :]):
         return []
-    if max(sum(map(bool, row.cells[side + 1 :])) for row in teams) < 2:
-        return []
     if all(sum(map(is_result, row.cells)) == len(teams) - 1 for row in teams):
         for own, row in enumerate(teams):  # it is full, so the diagonal need not be marked
             results = list(filter(is_result, row.cells))
-            teams[own] = Row(row.line, (*row.cells[: side + 1], *results[:own], "", *results[own:]))
+            teams[own] = row.part(*row.cells[: side + 1], *results[:own], "", *results[own:])
     used = {at for row in teams for at, cell in enumerate(row.cells) if cell and at > side}
-    columns = range(min(used), max(used) + 1)
-    if len(columns) != len(teams) or any(map(is_result, map(Row.cell, teams, columns))):
-        raise Refusal(
-            "This is a grid, but its columns cannot be lined up with its teams. Put it in a "
-            "spreadsheet, with the away teams' names across the top."
-        )
-    before, after = (map(_one_cell, some) for some in (rows[: scored[0]], rows[scored[-1] + 1 :]))
-    return [*before, *Grid(teams, side, columns).rows(), *after]
+    top = Row(0, (*[""] * min(used), *(row.cell(side) for row in teams)))
+    if len(top.cells) != max(used) + 1 or not (matches := _grid_under(top, teams)[0]):
+        raise Refusal("This grid cannot be lined up. Put the away teams' names across the top.")
+    notes = [row.part(row.text, role=row.role) for row in rows]
+    return [*notes[: scored[0]], *matches, *notes[scored[-1] + 1 :]]
 
 
-# The key to fixtures that are printed by team number
-
-BY_NUMBER = re.compile(r"(?:^|[ ,])\d\d? ?(?:vs?\.?|[-–]) ?\d\d?(?:$|[ ,])", re.IGNORECASE)
-KEY_ENTRY = re.compile(r"(\d\d?)(?:[.):]| ?[=–-])? ?([^\W\d].*)")
-KEY_NUMBER = re.compile(r"(\d\d?)[.):]?")
-PAIR_ENDING = re.compile(r"vs?\.? ?(?:\d|bye)", re.IGNORECASE)
-KEY_WORDS = {"key", "teams", "team", "no", "number", "teamno", "teamnumber", "teamnumbers", "name"}
-
-
-def split_key(rows: Sequence[Row], taken: Collection[int]) -> tuple[list[Row], list[TeamRow]]:
-    """The rows without the key, and the key. It is among them, or beside the columns `taken`."""
-    rest, key, division = [], [], ""
-    for row in rows:
-        division = (
-            row.text.rstrip(":") if DIVISION_NAME.fullmatch(row.text.rstrip(":")) else division
-        )
-        cells = list(row.cells)
-        is_match = sum(bool(KEY_NUMBER.fullmatch(row.cell(at))) for at in taken) >= 2
-        for at, cell in enumerate(row.cells):
-            width = 2 if KEY_NUMBER.fullmatch(cell) else 1
-            entry = KEY_ENTRY.fullmatch(" ".join(cells[at : at + width]))
-            if not entry or (is_match and at in taken) or is_date(entry[0]):
-                continue
-            name = entry[2]
-            is_fixture = PAIR_ENDING.match(name) or WEEK.match(name) or BY_NUMBER.search(name)
-            if shape(name) == Shape.WORDS and not is_fixture:
-                key.append(TeamRow(row.line, name, division, number=int(entry[1])))
-                cells[at : at + width] = [""] * width
-        if any(cell and wording(cell) not in KEY_WORDS for cell in cells):
-            rest.append(Row(row.line, tuple(cells), row.role))
-    return rest, key
+def _name_column(row: Row) -> int | None:
+    column = next((at for at, cell in enumerate(row.cells) if cell and not is_number(cell)), None)
+    return None if column is None or is_grid_cell(row.cells[column]) else column
 
 
 # Tables and squads
@@ -354,11 +242,8 @@ def split_spaced_tables(rows: Sequence[Row], words: Vocabulary) -> None:
                 cells.append(part)
             header = words.read_header(cells) if len(parts) < 20 else None
             if header and header[0] == Kind.TABLE and len(header[1]) * 2 > len(cells):
-                first = min(
-                    at for name, at in header[1].items() if name not in ("team", "position")
-                )
-                figures = len(cells) - first
-                row.cells = ("Pos", "Team", *cells[first:])
+                first = min(at for key, at in header[1].items() if key not in ("team", "position"))
+                figures, row.cells = len(cells) - first, ("Pos", "Team", *cells[first:])
         elif 0 < figures < len(parts) and all(map(FIGURE.fullmatch, parts[-figures:])):
             name = parts[:-figures]
             position = name.pop(0) if name[1:] and re.fullmatch(r"=?\d+[.=]?", name[0]) else ""
@@ -367,17 +252,15 @@ def split_spaced_tables(rows: Sequence[Row], words: Vocabulary) -> None:
 
 def from_squad_lists(rows: Sequence[Row], teams: Collection[str]) -> list[Row]:
     """Team and player, from players listed under the name of one of these teams."""
-    made: list[Row] = []
-    heads: dict[int, str] = {}
-    squads, keys = 0, set(map(name_key, teams))
+    made, heads, squads, keys = list[Row](), dict[int, str](), 0, set(map(team_key, teams))
     for row in rows:
         filled = {at: cell for at, cell in enumerate(row.cells) if cell}
-        if len({name_key(cell) for cell in row.filled} & keys) * 2 > len(filled):
+        if len(set(map(team_key, row.filled)) & keys) * 2 > len(filled):
             heads, squads = filled, squads + len(filled)
         elif not heads:
-            made.append(_one_cell(row))
+            made.append(row.part(row.text, role=row.role or Role.ASIDE))
         elif filled.keys() - heads.keys() or Shape.SCORE in map(shape, row.cells):
             return []
         else:
-            made += [Row(row.line, (heads[at], cell), DATA) for at, cell in filled.items()]
-    return made if 0 < 2 * squads <= sum(row.role == DATA for row in made) else []
+            made += [row.part(heads[at], cell, role=Role.DATA) for at, cell in filled.items()]
+    return made if 0 < 2 * squads <= sum(row.role == Role.DATA for row in made) else []

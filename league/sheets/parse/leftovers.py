@@ -1,247 +1,165 @@
-"""Accounts for whatever no reader took: it is left out, and said to be.
+"""Accounts for whatever no reader took: a whole block, a row or a column.
 
-If it looks like data, and above all if it may be a score of the league's, it is a question.
+It is left out, and said to be. If it looks like data, it is a question too.
 """
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections import Counter
+from collections.abc import Collection, Sequence
 from dataclasses import replace
-from itertools import combinations
-
-from openpyxl.utils import get_column_letter
+from itertools import chain
 
 from league.seasons.presets import WHOLE_MATCH
-from league.sheets.findings import LEAVE
+from league.sheets.findings import LEAVE, Question
 from league.sheets.parse import layouts
-from league.sheets.parse.blocks import Block, Fate, row_question
+from league.sheets.parse.blocks import NOTE, ROLES, Block, Fate, row_question
 from league.sheets.parse.cells import Shape, is_figure, is_number, is_versus, shape, wording
-from league.sheets.parse.columns import NAMED_BY_TAB, has_score_columns
-from league.sheets.parse.files import LONGEST_LINE, Row
-from league.sheets.parse.headings import UNNEEDED, Kind, Vocabulary, phrases, scored_games
+from league.sheets.parse.columns import NAMED_BY_TAB
+from league.sheets.parse.files import LONGEST_LINE, Role, Row
+from league.sheets.parse.headings import UNNEEDED, Kind, phrases, scored_games
 from scoring.words import listed, quoted
 
 MOST_COLUMNS_ASKED = 60
-MOST_PAIRS = 3  # of spare columns of numbers. More are a match's statistics
 LONGEST_NAME = 6  # words
 SMALL_NUMBER = re.compile(r"(?<![\d/.:])\d\d?(?![\d/:]|\.\d|st|nd|rd|th)")
 COUNT = re.compile(r"\d{1,3}")
 FIXTURE = re.compile(r"\w,? vs?\.?,? [A-Z]")
-SIDE = re.compile(r"\b(?:home|away|h|a)\b|^home|^away|^[ha]", re.IGNORECASE)
-NOT_A_SCORE = re.compile(r"pts|points|180|\b(?:tons?|fines?|subs|paid)\b|finish", re.IGNORECASE)
+# Points, feats, money, and the codes that football's files have for their statistics.
+NO_SCORE = re.compile(r"(?i:pts|points|180|\b(?:tons?|fines?|subs|paid)\b|finish)|^[HA][A-Z]{1,2}$")
+BUT_STATUS = " (but for what became of a match)"
 
 
-def account_for(block: Block, teams: Collection[str], words: Vocabulary) -> None:
+def account_for(block: Block, teams: Collection[str]) -> None:
     """Name or ask about all of a block that was not read. `teams` are their names' wordings."""
     if block.kind == Kind.NOTHING:
-        _account_for_unread_block(block, teams, words)
+        _account_for_block(block, teams)
         return
-    block.findings.ask(block.line, replace(block.kind_question(), assumed=block.kind))
-    first = next((row.line for row in block.rows if row.fate == Fate.USED), 0)
-    _account_for_columns(block, bool(first), words)
-    for row in (*block.titles, *block.rows):
-        if row.fate == Fate.USED:
-            name_errors(block, row)
-        elif not row.fate and (first or not block.findings.faults):
-            _account_for_row(block, row, row.line < first, teams, words)
+    block.findings.ask(block.line, block.kind_question())
+    used = [row for row in block.rows if row.fate == Fate.USED]
+    _account_for_columns(replace(block, rows=used or block.rows), bool(used))
+    for row in (*block.titles, *block.rows) if used or not block.findings.faults else ():
+        if not row.fate:
+            _account_for_row(block, row, bool(used) and row.line < used[0].line, teams)
 
 
-def _account_for_unread_block(block: Block, teams: Collection[str], words: Vocabulary) -> None:
-    rows = [*block.titles, *block.header_rows, *block.rows]
-    is_sheet = len(rows) == len(block.sheet.rows)
+def _account_for_block(block: Block, teams: Collection[str]) -> None:
+    rows, why = [*block.titles, *block.header_rows, *block.rows], block.why_left_out
+    is_sheet = len({row.line for row in rows}) == len(block.sheet.rows)
     what = f"The list under {quoted(block.title)}" if block.title else "The list here"
-    what = "This sheet" if is_sheet else what
-    if not block.why_left_out:
-        has_numbers = any(row.cells[1:] and any(map(is_number, row.cells)) for row in rows)
-        has_data = has_numbers or any(_looks_like_data(row, teams, words) for row in rows)
-    elif block.why_left_out == NAMED_BY_TAB:
-        has_data = False
-    else:  # the league's own results may stand just above it, or go on below it
-        has_data = any(_looks_like_data(row, teams, words) for row in block.titles)
-        has_data |= any(Shape.SCORE in map(shape, row.cells) for row in block.rows)
-        has_data |= any(_has_team_score(row, teams) for row in block.rows)
-    question = replace(block.kind_question(), assumed=Kind.NOTHING)
-    if has_data:
+    what, question = "This sheet" if is_sheet else what, block.kind_question()
+    # Where there is a reason, the league's own results may yet stand above it or go on below it.
+    has_data = any(_is_data(block, row, teams, bool(why) and row.line > block.line) for row in rows)
+    has_data |= not why and any(row.cells[1:] and any(map(is_number, row.cells)) for row in rows)
+    if has_data and why != NAMED_BY_TAB:
         text = f"{what} was not understood, yet it looks like data. What does it hold?"
         cure = "Delete it, or give it the headings of what it holds."
         question = replace(question, text=text, cure=cure, assumed=None, likeliest=Kind.NOTHING)
     if block.findings.ask(block.line, question):
-        why = f", as {block.why_left_out}" if block.why_left_out else ""
-        block.findings.warn(0 if is_sheet else block.line, f"{what} was left out{why}.")
+        reason = f", as {why}" if why else ""
+        block.findings.warn(0 if is_sheet else block.line, f"{what} was left out{reason}.")
     for row in rows:
         row.fate = Fate.LEFT_OUT
 
 
-def name_errors(block: Block, row: Row) -> None:
-    """Each cell that holds a spreadsheet's error. It is a fault if its column is needed."""
-    for at, cell in enumerate(row.cells):
-        if cell[:1] in ("#", "E") and shape(cell) == Shape.ERROR:
-            name = "A cell" if block.source else f"Cell {get_column_letter(at + 1)}{row.line}"
-            say = block.findings.fault if at in block.columns.values() else block.findings.warn
-            say(row.line, f"{name} holds the error {cell}. Mend its formula, or type the value.")
-
-
-# Rows
-
-
-def _account_for_row(
-    block: Block, row: Row, is_title: bool, teams: Collection[str], words: Vocabulary
-) -> None:
-    findings, text, title = block.findings, quoted(row.text), words.read_title(row.text)
-    row.fate = Fate.HEADING if is_title and title else Fate.LEFT_OUT
+def _account_for_row(block: Block, row: Row, is_above: bool, teams: Collection[str]) -> None:
+    findings, text, title = block.findings, quoted(row.text), block.words.read_title(row.text)
+    is_aside = row.role == Role.ASIDE or bool(row.source and title)
+    row.fate = Fate.HEADING if is_above and title else Fate.LEFT_OUT
     if row.fate == Fate.HEADING:
         return
-    is_aside = row.role == layouts.ASIDE or bool(block.source and title)
-    if row.role == layouts.DATA:
-        findings.fault(
-            row.line, f"{text} cannot be read like the other rows. Set it out as they are."
-        )
-    elif _has_team_score(row, teams) if is_aside else _looks_like_data(row, teams, words):
-        question = replace(
-            row_question(block.sheet, row),
-            text=f"{text} looks like a result or other data, but could not be read.",
-            cure='Set it out like the other rows or, if it is a note, start it with "# ".',
-        )
-        if block.sheet.lines[row.line].text != row.text or is_aside:  # no other role would serve
-            question = replace(question, options={LEAVE: "Leave it out"})
-        findings.ask(row.line, question)
-        findings.leave_out(row.line, text)
-    elif is_title or is_aside:
-        findings.leave_out(row.line, text)
-    else:
+    if row.role == Role.DATA or _is_data(block, row, teams, is_aside):
+        asked = f"{text} looks like a result or other data, but could not be read."
+        cure = 'Set it out like the other rows or, if it is a note, start it with "# ".'
+        is_whole = block.sheet.lines[row.line].text == row.text and not (is_aside or row.role)
+        options = ROLES if is_whole else {LEAVE: ROLES[LEAVE]}  # a part can have no other role
+        findings.ask(row.line, Question(row_question(block.sheet, row).key, asked, options, cure))
+    elif not (is_above or is_aside):
         findings.warn(row.line, f"{text} was left out as a note.")
+        return
+    findings.leave_out(row.line, text)
 
 
-def _teams_and_numbers(row: Row, teams: Collection[str]) -> tuple[int, int, str]:
-    """How many of each a row has, and its text. A player's team, in brackets, does not count."""
-    text = re.sub(r"\([^()]*[A-Za-z][^()]*\)", "", row.text[:LONGEST_LINE])
-    named = {team for team in phrases(text, LONGEST_NAME) if team in teams}
-    whole = [team for team in named if not any(team != other and team in other for other in named)]
-    return len(whole), len(SMALL_NUMBER.findall(text)), text
+def _is_data(block: Block, row: Row, teams: Collection[str], is_aside: bool) -> bool:
+    """Two teams, a team and a score, a match, or a row of figures.
 
-
-def _has_team_score(row: Row, teams: Collection[str]) -> bool:
-    """`Pairs: Swan 2 Bell 1` is about teams, though its title is like one for players."""
-    named, numbers, _ = _teams_and_numbers(row, teams)
-    return named > 1 and numbers > 1
-
-
-def _looks_like_data(row: Row, teams: Collection[str], words: Vocabulary) -> bool:
-    """Two teams, a team and a score, a match, or a row of figures."""
-    named, numbers, text = _teams_and_numbers(row, teams)
-    is_short = len(re.findall(r"[^\W_]+", text)) <= 5
+    An aside, such as the players' own scores, is data only with a score between two teams.
+    """
+    text = re.sub(r"\([^()]*[A-Za-z][^()]*\)", "", row.text[:LONGEST_LINE])  # a player's team
+    found = {team for team in phrases(text, LONGEST_NAME) if team in teams}
+    named = sum(not any(team in other for other in found - {team}) for team in found)
+    numbers, is_short = len(SMALL_NUMBER.findall(text)), len(re.findall(r"[^\W_]+", text)) <= 5
+    shapes = set(map(shape, row.cells))
+    if is_aside:
+        return (named > 1 and numbers > 1) or (not row.source and Shape.SCORE in shapes)
     if named > 1 or (named and numbers >= (1 if is_short else 2)) or FIXTURE.search(text):
         return True
-    if Shape.WORDS not in map(shape, row.cells):
-        return False  # totals with no label
     if layouts.plain_match(row) or (len(row.filled) > 2 and any(map(is_figure, row.cells))):
-        return True
-    return numbers > 1 and layouts.has_match(row, words, any_names=not row.text.islower())
+        return Shape.WORDS in shapes  # or else it is totals with no label
+    return numbers > 1 and layouts.has_match(row, block.words, any_names=not row.text.islower())
 
 
-# Columns
-
-
-def _account_for_columns(block: Block, was_read: bool, words: Vocabulary) -> None:
-    read = set(block.columns.values())
-    used = replace(block, rows=[row for row in block.rows if row.fate == Fate.USED or not was_read])
-    values = {at: used.values(at) for at in range(block.width) if at not in read}
-    unread = [at for at in values if not all(map(is_versus, values[at]))]
-    spare = {at: values[at] for at in unread if at not in block.notes}
-    missed = dict(_missed(used, spare, words)) if was_read else {}
-    for at in sorted({*read, *block.notes, *unread} & set(range(block.width))):
-        question = block.column_question(at, words)
-        if at in missed:
-            text = f"The column {quoted(question.text)} seems to hold {missed[at]}. What is it?"
+def _account_for_columns(block: Block, was_read: bool) -> None:
+    read, left_out = block.columns.values(), []
+    others = (at for at in range(block.width) if at not in read)
+    spare = [at for at in others if not all(map(is_versus, block.values(at)))]
+    needed = _may_be_needed(block, spare) if was_read else {}
+    for at in sorted({*read, *spare} & set(range(block.width))):
+        question = block.column_question(at)
+        if at in spare or (question.assumed == NOTE and block.header_rows and block.values(at)):
+            left_out.append(quoted(question.text) + ("" if at in spare else BUT_STATUS))
+        if at in needed:
+            text = f"The column {quoted(question.text)} seems to hold {needed[at]}. What is it?"
             cure = "Give it the heading of what it holds, or delete it."
             question = replace(question, text=text, cure=cure, assumed=None)
         if at < MOST_COLUMNS_ASKED or question.assumed != LEAVE:
             block.findings.ask(block.line, question)
-    notes = [] if block.source else [at for at in unread if at in block.notes]
-    for some, but in ((list(spare), ""), (notes, ", but for what became of a match")):
-        if some and was_read:
-            names = listed([quoted(block.column_name(at)) for at in some])
-            block.findings.leave_out(block.line, f"the column{'s' * bool(some[1:])} {names}{but}")
+    if left_out and was_read:
+        noun = "columns" if left_out[1:] else "column"
+        block.findings.leave_out(block.line, f"the {noun} {listed(left_out)}")
 
 
-def _missed(
-    block: Block, spare: dict[int, list[str]], words: Vocabulary
-) -> Iterator[tuple[int, str]]:
-    """Each unread column that may be needed, with what it seems to hold."""
-    columns, has_score = block.columns, has_score_columns(block)
-    spare = {at: values for at, values in spare.items() if not UNNEEDED.search(block.heading(at))}
-    numbers = [at for at, values in spare.items() if _are_counts(values)]
-    if block.kind == Kind.TOTALS:
+def _may_be_needed(block: Block, spare: Sequence[int]) -> dict[int, str]:
+    """The unread columns that look like data which the block lacks, with what each holds."""
+    columns, games, sections = block.columns, scored_games(block.columns), len(block.words.sections)
+    held = {at: _contents(block, at) for at in spare if not UNNEEDED.search(block.heading(at))}
+    numbers = [at for at in held if held[at] == "numbers"]
+    if block.kind == Kind.TOTALS:  # which may have its headings again, for the away matches
         lacks = not columns.keys() >= {"for", "against", "won", "lost"}
-        used = {block.heading(at) for at in columns.values()}  # again, for the away matches
-        wanted = (at for at in numbers if lacks or block.heading(at) in used)
-        yield from ((at, "figures") for at in wanted if at > columns["team"])
-    if block.kind != Kind.RESULTS:
-        return
-    games = scored_games(columns) if has_score else []
-    is_whole = len(games) >= max(len(words.sections), 1 if games == [WHOLE_MATCH] else 2)
-    is_whole |= bool(games) and (len(words.sections) == 1 or bool(block.game))
-    numbers = [at for at in numbers if not (games and NOT_A_SCORE.search(block.heading(at)))]
-    if is_whole:
-        yield from ((at, "numbers") for pair in _other_scores(block, numbers) for at in pair)
-    for at, values in spare.items():
-        shapes = list(map(shape, values))
-        if Shape.SCORE in shapes:
-            if not (is_whole and _is_the_score(block, [[at]])):
-                yield at, "scores"
-        elif "date" not in columns and shapes.count(Shape.DATE) * 2 > len(shapes):
-            yield at, "dates"
-        elif not games and wording(block.heading(at)) in ("winner", "wonby", "winners"):
-            yield at, "winners, and a result needs a score"
-        elif at in numbers and (not is_whole or words.games_in(block.heading(at))):
-            counted = [int(value) for value in values if COUNT.fullmatch(value)]
-            if at > min(columns.values()) or counted != sorted(counted):  # or it numbers the rows
-                yield at, "numbers"
+        used = {block.heading(at) for at in columns.values()}
+        return {at: "figures" for at in numbers if lacks or block.heading(at) in used}
+    enough = 1 if sections == 1 or block.game else max(sections, 2 - (games == [WHOLE_MATCH]))
+    if len(games) >= enough:  # another score would have two sides, and not be a part of this one
+        numbers = [at for at in numbers if not NO_SCORE.search(block.heading(at))]
+        parts = [numbers[at : at + 2] for at in range(0, len(numbers), 2)]
+        parts += [[at] for at in held if held[at] == "scores"]
+        parts = [] if _add_up(block, parts) else [one for one in parts if not _add_up(block, [one])]
+        doubted = [*chain(*parts), *(at for at in held if held[at] == "dates")]
+        is_lone = len(doubted) == 1 and not block.words.games_in(block.heading(doubted[0]))
+        held = {at: held[at] for at in doubted if not (is_lone and at in numbers)}
+    return {at: what for at, what in held.items() if what and block.kind == Kind.RESULTS}
 
 
-def _are_counts(values: Sequence[str]) -> bool:
-    numbers = list(filter(is_number, values))
-    return len(numbers) * 2 > len(values) and all(map(COUNT.fullmatch, numbers))
+def _contents(block: Block, column: int) -> str:
+    values, is_first = block.values(column), column < min(block.columns.values())
+    shapes = Counter(map(shape, values))
+    counts = [int(value) for value in values if COUNT.fullmatch(value)]
+    if shapes[Shape.SCORE]:
+        return "scores"
+    if shapes[Shape.DATE] * 2 > len(values):
+        return "" if "date" in block.columns else "dates"
+    if len(counts) * 2 > len(values) and len(counts) == shapes[Shape.NUMBER]:
+        return "" if is_first and counts == sorted(set(counts)) else "numbers"  # of the rows
+    is_winner = wording(block.heading(column)) in ("winner", "wonby", "winners")
+    return "winners, and a result needs a score" if is_winner else ""
 
 
-def _other_scores(block: Block, numbers: Sequence[int]) -> list[list[int]]:
-    """The spare columns that could be one more score, or its legs, beside a complete one.
-
-    A score has two sides, so they are a pair: headed alike, or next to each other. Among many
-    pairs, only one that always has the same total could be games on a card.
-    """
-    names, pairs = {at: wording(SIDE.sub("", block.heading(at))) for at in numbers}, []
-    alike = [pair for pair in combinations(numbers, 2) if names[pair[0]] == names[pair[1]]]
-    for one, other in (*alike, *((at, at + 1) for at in numbers)):
-        if one in names and other in names:
-            pairs.append([one, other])
-            del names[one], names[other]
-    pairs = [pair for pair in pairs if not _is_the_score(block, [pair])]
-    if _is_the_score(block, pairs):  # its singles and its pairs, say
-        return []
-    return [pair for pair in pairs if len(pairs) <= MOST_PAIRS or _has_one_total(block, pair)]
-
-
-def _sides(row: Row, columns: Sequence[int]) -> list[int]:
-    return [int(number) for at in columns for number in COUNT.findall(row.cell(at))]
-
-
-def _has_one_total(block: Block, pair: Sequence[int]) -> bool:
-    totals = [sum(sides) for row in block.rows if (sides := _sides(row, pair))]
-    usual = max(set(totals), key=totals.count, default=0)
-    return usual > 1 and totals.count(usual) >= max(3, len(totals) * 0.8)
-
-
-def _is_the_score(block: Block, parts: Sequence[Sequence[int]]) -> bool:
+def _add_up(block: Block, parts: Sequence[Sequence[int]]) -> bool:
     """Whether on every row these add up, side by side, to the scores that were read."""
-    rows, checked = {row.line: row for row in block.rows}, False
+    rows, agree = {row.line: row for row in block.rows}, []
     for match in block.matches:
-        theirs = [sides for part in parts if any(sides := _sides(rows[match.line], part))]
+        written = (" ".join(map(rows[match.line].cell, part)) for part in parts)
+        theirs = [sides for cell in written if any(sides := list(map(int, COUNT.findall(cell))))]
         ours = [score.games for score in match.scores.values()]
-        if theirs and not match.absent and _added(theirs) != _added(ours):
-            return False
-        checked |= bool(theirs)
-    return checked
-
-
-def _added(scores: Sequence[Sequence[int]]) -> list[int]:
-    return [sum(side) for side in zip(*scores, strict=False)]
+        added = [list(map(sum, zip(*scores, strict=False))) for scores in (theirs, ours)]
+        agree += [bool(match.absent) or added[0] == added[1]] if theirs else []
+    return bool(agree) and all(agree)

@@ -1,48 +1,35 @@
 """Reads a whole file. Nothing here touches the database.
 
-files     bytes become sheets of text
-blocks    each sheet is cut into blocks
-columns   each block is given a kind, and its columns their meanings
-results   the rows of each block become matches,
-lists     or teams, players, totals and the like
-sense     what can hardly be right is asked about
-leftovers whatever is left is accounted for
+files      bytes become sheets of text
+blocks     each sheet is cut into blocks
+columns    each block is given a kind, and its columns their meanings (`layouts` makes columns)
+records    each row of data becomes cells with meanings,
+results    which are read as matches (`keys` names teams that are given by number),
+lists      or as teams, players, totals and the like
+sense      what can hardly be right is asked about
+leftovers  whatever was not used is accounted for
 """
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import chain, islice
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import chain, count, islice
+from operator import itemgetter
 from typing import NamedTuple
 
 from league.common.errors import Refusal
-from league.common.names import name_key, tidy
 from league.seasons.presets import WHOLE_MATCH
 from league.sheets.findings import LEAVE, Choices, Findings, Question, code_of
-from league.sheets.parse import leftovers, sense
+from league.sheets.parse import columns, headings, keys, layouts, leftovers, lists, results, sense
 from league.sheets.parse.blocks import Block, Fate, cut, timeless
 from league.sheets.parse.cells import DateReader, is_versus, wording
-from league.sheets.parse.columns import check_columns, identify
-from league.sheets.parse.files import MOST_ROWS, File, Row, Sheet, read_sheets
-from league.sheets.parse.headings import (
-    CONTENTS,
-    OF_MATCHES,
-    TABLES,
-    Kind,
-    Title,
-    Vocabulary,
-    division_key,
-    place,
-    scored_games,
-)
-from league.sheets.parse.layouts import TOO_MANY_MATCHES
-from league.sheets.parse.lists import read_list
-from league.sheets.parse.results import MatchReader, name_teams, titles_in
-from league.sheets.parse.rows import Context, MatchRow
+from league.sheets.parse.files import MOST_ROWS, File, Sheet, read_sheets
+from league.sheets.parse.headings import OF_MATCHES, TABLES, Kind, Vocabulary, division_key
+from league.sheets.parse.rows import Context, MatchRow, team_key
 
-WITH_TEAMS = (Kind.TEAMS, Kind.SQUADS, Kind.TOTALS, *OF_MATCHES)  # those that can add a team
-EMPTY = {Kind.RESULTS: "matches", Kind.CARDS: "games", Kind.SQUADS: "players"}
+WITH_TEAMS = (Kind.TEAMS, Kind.SQUADS, *TABLES, *OF_MATCHES)
+EMPTY = {"results": "matches", "cards": "games", "squads": "players", "table": "teams"}
 
 
 class Cell(NamedTuple):
@@ -52,10 +39,14 @@ class Cell(NamedTuple):
 
 @dataclass
 class Reading:
-    sheets: list[Sheet]
-    blocks: list[Block]
+    context: Context
     findings: Findings
-    words: Vocabulary
+    sheets: list[Sheet] = field(default_factory=list)
+    blocks: list[Block] = field(default_factory=list)
+
+    @property
+    def words(self) -> Vocabulary:
+        return self.context.words
 
     @property
     def matches(self) -> list[MatchRow]:
@@ -64,249 +55,184 @@ class Reading:
     @property
     def games(self) -> list[str]:
         """Those that the file has scores, columns or a table for."""
-        games = [key for row in self.matches for key in row.scores]
-        for block in self.blocks:
-            if block.kind == Kind.RESULTS:
-                games += [game for game in scored_games(block.columns) if game != WHOLE_MATCH]
-            elif block.kind == Kind.TOTALS and block.game:
-                games.append(block.game)
-        return list(dict.fromkeys(games))
+        lists = (one.columns for one in self.blocks if one.kind == Kind.RESULTS)
+        named = [
+            game for some in lists for game in headings.scored_games(some) if game != WHOLE_MATCH
+        ]
+        named += [one.game for one in self.blocks if one.kind == Kind.TOTALS and one.game]
+        return list(dict.fromkeys([*(key for row in self.matches for key in row.scores), *named]))
 
     def marked(self, sheet: Sheet) -> Iterator[tuple[int, list[Cell]]]:
         """Each row of a sheet, with what became of each of its cells."""
-        fates: dict[int, list[tuple[Block, Row, str]]] = defaultdict(list)
+        fates: dict[tuple[int, int], str] = {}
         for block in (block for block in self.blocks if block.sheet is sheet):
-            made = defaultdict(set)
-            for row in block.rows if block.source else ():
-                made[row.line].add(row.fate)
-            for row in (*block.titles, *block.header_rows, *(block.source or block.rows)):
-                fate = row.fate or _fate_of_source(made[row.line]) if block.source else row.fate
-                fates[row.line].append((block, row, fate))
-        for row in sheet.rows:
-            cells = [Cell(text, Fate.LEFT_OUT if text else "") for text in row.cells]
-            for block, own, fate in fates[row.line]:
-                read = {*block.columns.values(), *block.notes}
-                for at, text in enumerate(own.cells):
-                    is_read = block.source or at in read or is_versus(text) or fate != Fate.USED
-                    if text and is_read and fate and cells[at].fate == Fate.LEFT_OUT:
-                        cells[at] = Cell(text, fate)
-            yield row.line, cells
+            read = set(block.columns.values())
+            for row in (*block.titles, *block.header_rows, *block.rows):
+                for at, text in filter(itemgetter(1), enumerate((row.source or row).cells)):
+                    is_read = row.source or at in read or is_versus(text) or row.fate != Fate.USED
+                    fate = (is_read and row.fate) or Fate.LEFT_OUT
+                    known = {fate, fates.get((row.line, at), fate)} - {Fate.HEADING} or {fate}
+                    fates[row.line, at] = known.pop() if len(known) == 1 else Fate.PARTLY
+        for row in sheet.rows:  # a cell that is in no block's rows is a remark, or part of a key
+            marks = (fates.get((row.line, at), row.fate or Fate.HEADING) for at in count())
+            yield row.line, [Cell(c, c and mark) for c, mark in zip(row.cells, marks, strict=False)]
 
+    def add(self, file: File, findings: Findings) -> None:
+        """Find the blocks of a file, and what they hold."""
+        for sheet in read_sheets(file):
+            own = findings.on(file.name, sheet.name)
+            if sheet.hidden:
+                own.warn(0, "This sheet is hidden, so it was left out.")
+                continue
+            blocks = cut(sheet, self.words, own)
+            self.sheets.append(sheet)
+            for block in blocks:
+                block.number, self.blocks = len(self.blocks), [*self.blocks, block]
+            columns.identify(blocks, self.context, not sheet.name and len(blocks) == 1)
 
-def _fate_of_source(fates: Collection[str]) -> str:
-    """Of a line that was cut into several rows. One that gave none is a key, or a grid's top."""
-    if Fate.USED in fates:
-        return Fate.PARTLY if Fate.LEFT_OUT in fates else Fate.USED
-    return next(iter(sorted(fates, reverse=True)), Fate.HEADING)
+    def read_rows(self) -> None:
+        blocks = [one for one in self.blocks if one.kind != Kind.NOTHING and columns.suffice(one)]
+        titles = [title for block in blocks for title in block.said.values()]
+        if len({title.division for title in titles} - {""}) == 1:
+            for title in titles:  # one that only mentions a division counts if there is another
+                title.division = "" if title.loose else title.division
+        written = (text for block in blocks for text in block.values(block.columns.get("date")))
+        dates = DateReader.for_file([*written, *(one.date for one in titles)], self.context.season)
+        if dates.month_first:
+            blocks[0].findings.warn(0, "The dates were read with the month first, as some must be.")
+        for block in sorted(blocks, key=lambda one: one.kind in OF_MATCHES):  # after any key
+            if block.kind in OF_MATCHES:
+                matches = keys.with_names(block, results.MatchReader(block, dates).read(), blocks)
+                block.matches = list(islice(matches, MOST_ROWS + 1))
+                sense.check_matches(block, dates, self.context)
+            else:
+                block.entries = lists.read_list(block, dates)
+        if len(self.matches) > MOST_ROWS:
+            raise Refusal(f"{self.sheets[0].source}: {layouts.TOO_MANY_MATCHES}")
+
+    def settle_games(self) -> None:
+        """Say which of the season's games each score is for. One that it lacks is left out."""
+        words, found = self.words, {game for row in self.matches for game in row.scores}
+        ours = {one.key: one.name for one in words.sections}
+        fits = set(filter(None, map(words.section, found))) or found & {WHOLE_MATCH}
+        is_plain = len(found) == 1 and len(ours) < 2 and not any(map(words.game, ours.values()))
+        for block in self.blocks:
+            for game in dict.fromkeys(game for row in block.matches for game in row.scores):
+                is_titled = (
+                    not headings.place(block.columns, game) and "discipline" not in block.columns
+                )
+                is_titled = is_titled or game == WHOLE_MATCH
+                options = {game: "As the sheet says"} | ours | {LEAVE: "Leave them out"}
+                question = Question(f"game:{block.key}:{game}", "Its score is for", options)
+                if is_plain and is_titled and (ours or game != block.game):
+                    _change_game(block, game, WHOLE_MATCH)  # the title is only the league's game
+                elif ours and fits and game != WHOLE_MATCH and not words.section(game):
+                    text = f"There are scores for {game}, which this season does not have."
+                    cure = "Delete them, or add the game to the season's rules."
+                    del options[game]
+                    assumed = None if ours.keys() - fits else LEAVE
+                    question = Question(f"other-game:{game}", text, options, cure, assumed=assumed)
+                    _change_game(block, game, block.findings.ask(block.line, question) or LEAVE)
+                elif is_titled and len(ours) > 1:
+                    question = replace(question, assumed=game, block=block.number)
+                    _change_game(block, game, block.findings.ask(block.line, question) or game)
+
+    def carry_tables_forward(self) -> None:
+        """A table is only compared, unless it is all that there is of the season so far."""
+        choices, tables = self.findings.choices, [b for b in self.blocks if b.kind in TABLES]
+        played = self.context.has_results or any(row.is_played for row in self.matches)
+        dated = any("up to" in block.columns for block in tables)
+        for block in tables:
+            key = block.kind_question().key
+            is_chosen = key in choices.passing or code_of(key) in choices.by_code
+            if not (is_chosen or dated or block.sheet.name in choices.kinds):
+                is_blank = all(row.figures.get("played") == 0 for row in block.entries)
+                is_all = not (played or is_blank or choices.expects == Kind.TABLE)
+                block.kind = Kind.TOTALS if is_all or choices.expects == Kind.TOTALS else Kind.TABLE
+            if block.kind == Kind.TOTALS:
+                sense.check_totals(block)
+
+    def settle_divisions(self) -> None:
+        """Blocks that share no team are divisions, named after their titles or their tabs."""
+        blocks, told = [b for b in self.blocks if b.kind in WITH_TEAMS], self.context.division
+        labels, teams = {block: self._label(block) for block in blocks}, defaultdict(set)
+        for block in [block for block in blocks if block.matches] or blocks:
+            teams[labels[block]].update(map(team_key, block.teams))
+        found = [label for label in teams if teams[label]]
+        are_apart = sum(map(len, teams.values())) == len(set().union(*teams.values()))
+        for block, label in labels.items():
+            if (
+                are_apart
+                and found[1:]
+                and label in found
+                and timeless(label)
+                and not block.division
+            ):
+                is_plain = re.fullmatch(r"sheet ?\d+", label, re.IGNORECASE)
+                block.division = f"Division {found.index(label) + 1}" if is_plain else label
+        named = {row.division or block.division for block in blocks for row in block.matches}
+        if told and len(set(map(division_key, named - {""}))) > 1:
+            raise Refusal("The file has several divisions, so leave out --division.")
+        for block in (block for block in blocks if told or block.kind != Kind.TABLE):
+            titled = sorted({division_key(row.division) for row in block.matches})
+            key = f"division:{block.key}:{wording(labels[block])}:{titled}"
+            question = Question(key, "Division", {}, assumed=block.division, block=block.number)
+            block.division = told or block.findings.ask(block.line, question) or ""
+            is_overruled = block.division != question.assumed and "division" not in block.columns
+            for row in block.matches if told or (is_overruled and len(titled) == 1) else ():
+                row.division = told or ""
+        sense.check_groups([] if told else blocks, self.context)
+
+    def _label(self, block: Block) -> str:
+        """North Results and North Table are both North."""
+        kin = [one for one in self.blocks if one.sheet is block.sheet and one.kind == block.kind]
+        name = block.title if kin[1:] and len(block.title) <= 40 else block.sheet.name
+        words = (
+            word for word in headings.CONTENTS.sub("", name).split() if not self.words.game(word)
+        )
+        return " ".join(words).strip(" -:")
+
+    def require_rows(self, source: str) -> None:
+        """A file from which nothing was read is a fault, and never an import of nothing."""
+        own = [one for one in self.blocks if one.sheet.source == source]
+        rows = (row.games or one.kind != Kind.CARDS for one in own for row in one.matches)
+        if not (any(rows) or any(one.entries for one in own)):
+            what = (EMPTY.get(str(one.kind), one.kind) for one in own if one.kind != Kind.NOTHING)
+            text = f"It lists no {next(what, 'results')}. Put one on each row, under headings."
+            self.findings.on(source).fault(0, text)
 
 
 def read(
     file: File, context: Context, choices: Choices, adjustments: File | None = None
 ) -> Reading:
     """Only a file that cannot be opened is refused. All else that is wrong is in the findings."""
-    reading = Reading([], [], Findings(choices), context.words)
-    _find_blocks(reading, file, context, reading.findings)
+    reading = Reading(context, Findings(choices))
+    reading.add(file, reading.findings)
     if adjustments:
         held = replace(choices, kinds={"": Kind.ADJUSTMENTS}, expects=Kind.ADJUSTMENTS)
-        _find_blocks(reading, adjustments, context, replace(reading.findings, choices=held))
-    usable = []
-    for block in reading.blocks:
-        with block.findings.at(block.line if block.number else 0):
-            check_columns(block)
-            usable.append(block)
-    titles = {one: titles_in(one, reading.words) for one in usable if one.kind in OF_MATCHES}
-    _settle_games(reading, titles)
-    written = [title.date for some in titles.values() for title in some.values()]
-    written += [text for block in usable for text in block.values(block.columns.get("date"))]
-    dates = DateReader.for_file(written, context.season)
-    if dates.month_first:
-        usable[0].findings.warn(
-            0, "The dates were read with the month first, as some can only be so."
-        )
-    for block in usable:  # first, as a list of teams may be the key to a list of matches
-        if block.kind not in (*OF_MATCHES, Kind.NOTHING):
-            block.entries = read_list(block, dates)
-    for block, own in titles.items():
-        block.matches = _named(block, MatchReader(block, own, reading.words, dates).read(), usable)
-        sense.check_matches(block, dates, context)
-    if len(reading.matches) > MOST_ROWS:
-        raise Refusal(f"{file.name}: {TOO_MANY_MATCHES}")
-    _fit_games_to_season(reading)
-    _carry_tables_forward(reading, context)
-    _settle_divisions(reading, context)
+        reading.add(adjustments, replace(reading.findings, choices=held))
+    reading.read_rows()
+    reading.settle_games()
+    reading.carry_tables_forward()
+    reading.settle_divisions()
     teams = set(map(wording, chain(context.teams, *(block.teams for block in reading.blocks))))
     for block in reading.blocks:
-        leftovers.account_for(block, teams, reading.words)
-    if not reading.findings.obstacles():
-        _require_rows(reading)
+        leftovers.account_for(block, teams)
+    for one in filter(None, (file, adjustments)) if not reading.findings.obstacles() else ():
+        reading.require_rows(one.name)
     return reading
 
 
-def _find_blocks(reading: Reading, file: File, context: Context, findings: Findings) -> None:
-    for sheet in read_sheets(file):
-        own = findings.on(file.name, sheet.name)
-        if sheet.hidden:
-            own.warn(0, "This sheet is hidden, so it was left out.")
-            continue
-        blocks = cut(sheet, reading.words, own)
-        for number, block in enumerate(blocks, len(reading.blocks)):
-            block.number = number
-        identify(blocks, context, not sheet.name and len(blocks) == 1)
-        reading.sheets.append(sheet)
-        reading.blocks += blocks
-
-
-def _settle_games(reading: Reading, titles: dict[Block, dict[Row, Title]]) -> None:
-    """Say which game each block's one score is for, from its tab or its titles.
-
-    A title that only mentions a game or a division counts where the file goes on to another.
-    """
-    words, found = reading.words, [title for some in titles.values() for title in some.values()]
-    for block in reading.blocks:
-        names = [block.sheet.name] if block.kind in OF_MATCHES else [block.title, block.sheet.name]
-        block.game = next((g.pop() for g in map(words.games_in, names) if len(g) == 1), "")
-    several_games = len(({one.game for one in found} | {one.game for one in titles}) - {""}) > 1
-    several_divisions = len({title.division for title in found} - {""}) > 1
-    season_names_games = len(words.sections) > 1 or any(words.game(s.name) for s in words.sections)
-    for block, some in titles.items():
-        for row, title in some.items():
-            game = title.game * (several_games or (season_names_games and not title.loose))
-            division = title.division * (several_divisions or not title.loose)
-            some[row] = replace(title, game=game, division=division)
-        block.game *= several_games or season_names_games or not words.sections
-        is_unnamed = place(block.columns, WHOLE_MATCH) and "discipline" not in block.columns
-        if is_unnamed and len(words.sections) > 1:
-            options = {"": "As its titles say"} | {one.key: one.name for one in words.sections}
-            key = f"game:{block.key}:{sorted({title.game for title in some.values()} - {''})}"
-            question = Question(key, "Its score is for", options, assumed="", block=block.number)
-            if chosen := block.findings.ask(block.line, question):
-                block.game = chosen
-                some.update({row: replace(title, game="") for row, title in some.items()})
-
-
-def _named(block: Block, rows: list[MatchRow], blocks: Sequence[Block]) -> list[MatchRow]:
-    """With names for team numbers, from the nearest key."""
-    if not any(row.home.isdecimal() for row in rows):
-        return rows
-    beside = [row for other in blocks if other.sheet is block.sheet for row in other.team_key]
-    elsewhere = [
-        replace(row, division=row.division or other.division)
-        for other in blocks
-        for row in other.entries
-        if row.number is not None
-    ]
-    key = block.team_key or beside or elsewhere
-    own = [one for one in key if division_key(one.division) == division_key(block.division)]
-    named = name_teams(rows, own if own and block.division else key, bool(beside), block.findings)
-    return list(islice(named, MOST_ROWS + 1))
-
-
-def _fit_games_to_season(reading: Reading) -> None:
-    """Leave out the scores of a game that this league does not play, or ask which it is."""
-    words = reading.words
-    games = {game for row in reading.matches for game in row.scores}
-    strange = {game for game in games - {WHOLE_MATCH} if not words.section(game)}
-    if not words.sections or strange == games:  # all of them is a matter for the season's rules
-        return
-    missing = {one.key for one in words.sections} - set(map(words.section, games))
-    options = {one.key: f"They are {one.name}" for one in words.sections}
-    for block in reading.blocks:
-        kept = []
-        for row in block.matches:
-            scores = dict(row.scores)
-            for game in sorted(strange & scores.keys()):
-                question = Question(
-                    f"other-game:{game}",
-                    f"There are scores for {game}, which this season does not have.",
-                    {LEAVE: "Leave them out"} | options,
-                    "Delete them, or add the game to the season's rules.",
-                    assumed=None if missing else LEAVE,
-                )
-                answer, score = block.findings.ask(row.line, question), scores.pop(game)
-                if answer in (None, LEAVE):
-                    block.findings.warn(row.line, f"The {game} was left out: this season has none.")
-                else:
-                    scores[answer or game] = score
-            kept += [replace(row, scores=scores)] * bool(scores or not row.scores)
-        lost = {row.line for row in block.matches} - {row.line for row in kept}
-        for source in block.rows:
-            source.fate = Fate.LEFT_OUT if source.line in lost else source.fate
-        block.matches = kept
-
-
-def _carry_tables_forward(reading: Reading, context: Context) -> None:
-    """A table is only compared, unless it is all that there is of the season so far."""
-    choices = reading.findings.choices
-    played = context.has_results or any(row.is_played for row in reading.matches)
-    dated = any("up to" in block.columns for block in reading.blocks)
-    for block in reading.blocks:
-        key = block.kind_question().key
-        is_chosen = key in choices.passing or code_of(key) in choices.by_code
-        if block.kind in TABLES and not (is_chosen or dated or block.sheet.name in choices.kinds):
-            is_blank = all(row.figures.get("played") == 0 for row in block.entries)
-            is_all = not (played or is_blank or choices.expects == Kind.TABLE)
-            block.kind = Kind.TOTALS if is_all or choices.expects == Kind.TOTALS else Kind.TABLE
-        if block.kind == Kind.TOTALS:
-            sense.check_totals(block)
-
-
-def _settle_divisions(reading: Reading, context: Context) -> None:
-    """Blocks that share no team are divisions, named after their titles or their tabs."""
-    blocks = [block for block in reading.blocks if block.kind in (*WITH_TEAMS, Kind.TABLE)]
-    labels = {block: _label(block, reading) for block in blocks}
-    teams: dict[str, set[str]] = defaultdict(set)
-    for block in [block for block in blocks if block.matches] or blocks:
-        teams[labels[block]].update(map(name_key, block.teams))
-    found = [label for label in teams if teams[label]]
-    if len(found) > 1 and sum(map(len, teams.values())) == len(set().union(*teams.values())):
-        for block, label in labels.items():
-            if label in found and timeless(label) and not block.division:
-                is_plain = re.fullmatch(r"sheet ?\d+", label, re.IGNORECASE)
-                block.division = f"Division {found.index(label) + 1}" if is_plain else label
-    if context.division:
-        named = {row.division or block.division for block in blocks for row in block.matches}
-        if len({division_key(name) for name in named if name}) > 1:
-            raise Refusal("The file has several divisions, so leave out --division.")
-        for block in blocks:
-            block.division = context.division
-        for row in reading.matches:
-            row.division = context.division
-        return
-    by_division, findings = defaultdict(list), {}
-    for block in blocks:
-        if block.kind in WITH_TEAMS:
-            titled = sorted({division_key(row.division) for row in block.matches})
-            key = f"division:{block.key}:{wording(labels[block])}:{titled}"
-            question = Question(key, "Division", {}, assumed=block.division, block=block.number)
-            block.division = block.findings.ask(block.line, question) or ""
-            if block.division != question.assumed and "division" not in block.columns:
-                for row in block.matches if len(titled) == 1 else ():
-                    row.division = ""  # the secretary's word overrules its title
-        for row in block.matches:
-            by_division[key := division_key(row.division or block.division)].append(row)
-            findings[key] = block.findings
-    taken = {f"division{division_key(name)}" for name in (*context.divisions, *by_division)}
-    for key, rows in by_division.items():
-        sense.check_groups(rows, context.entrants, taken, findings[key])
-        taken |= {wording(row.division) for row in rows}
-
-
-def _label(block: Block, reading: Reading) -> str:
-    """North Results and North Table are both North."""
-    kin = [one for one in reading.blocks if one.sheet is block.sheet and one.kind == block.kind]
-    name = block.title if kin[1:] and len(block.title) <= 40 else block.sheet.name
-    words = [word for word in CONTENTS.sub("", name).split() if not reading.words.game(word)]
-    return tidy(" ".join(words)).strip(" -:")
-
-
-def _require_rows(reading: Reading) -> None:
-    """A file from which nothing was read is a fault, and never an import of nothing."""
-    for source in dict.fromkeys(sheet.source for sheet in reading.sheets):
-        own = [one for one in reading.blocks if one.sheet.source == source]
-        rows = (row.games or one.kind != Kind.CARDS for one in own for row in one.matches)
-        if not (any(rows) or any(one.entries for one in own)):
-            text = "No sheet has headings that say what it holds."
-            if kind := next((one.kind for one in own if one.kind != Kind.NOTHING), None):
-                what = EMPTY.get(kind, "teams" if kind in TABLES else kind)
-                text = f"It lists no {what}. Put one on each row under the header."
-            reading.findings.on(source).fault(0, text)
+def _change_game(block: Block, old: str, new: str) -> None:
+    """Put one game's scores down to another, or LEAVE them out, with any row that has no more."""
+    changed = {row for row in block.matches if old in row.scores}
+    for row in changed:
+        scores = {new if game == old else game: score for game, score in row.scores.items()}
+        row.scores = {game: score for game, score in scores.items() if game != LEAVE}
+        if new == LEAVE:
+            block.findings.warn(row.line, f"The {old} was left out, as it is not this season's.")
+    block.matches = [row for row in block.matches if row.scores or row not in changed]
+    lost = {row.line for row in changed} - {row.line for row in block.matches}
+    for source in (source for source in block.rows if source.line in lost):
+        source.fate = Fate.LEFT_OUT
+    block.game = new if old == WHOLE_MATCH != new else block.game

@@ -46,14 +46,14 @@ class GameRow:
     score: Pair | None  # its legs, or the pegs of its only leg
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class MatchRow:
     """A match as a sheet lists it. With no scores, games or absent side, it is a fixture."""
 
     line: int
     home: str
     away: str
-    scores: Scores = field(default_factory=dict)
+    scores: dict[str, StatedScore] = field(default_factory=dict)
     date: dt.date | None = None
     week: str = ""
     division: str = ""
@@ -87,7 +87,7 @@ class MatchRow:
 team_key = lru_cache(4096)(name_key)  # a long sheet has each name many times
 
 
-@dataclass(frozen=True)
+@dataclass
 class TeamRow:
     """A row of any list that goes by team. Each kind of list fills in the fields that it has."""
 
@@ -101,8 +101,9 @@ class TeamRow:
     venue: str = ""
     boards: int = 1
     address: str = ""
+    played_by: str = ""  # its division's teams, singles or pairs
     player: str = ""
     points: int = 0  # of an adjustment
     reason: str = ""
     place: int = 0  # in a play-off
-    figures: Mapping[str, int] = field(default_factory=dict)  # of a table, by their meanings
+    figures: dict[str, int] = field(default_factory=dict)  # of a table, by their meanings

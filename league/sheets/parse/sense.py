@@ -1,12 +1,14 @@
 """Asks about a reading that makes no sense, such as a score on a date that has not come."""
 
-from collections.abc import Collection, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from itertools import count
 from statistics import median
 
-from league.sheets.findings import Findings, Question
+from league.sheets.findings import Question
 from league.sheets.parse.blocks import Block
 from league.sheets.parse.cells import DateReader
+from league.sheets.parse.headings import division_key
 from league.sheets.parse.rows import Context, MatchRow
 
 FULL_CARD = 5  # games, at the least
@@ -46,69 +48,58 @@ def check_matches(block: Block, dates: DateReader, context: Context) -> None:
         findings.warn(lines[date], f"{date.day} {date:%B %Y} is outside this season. Is it a slip?")
 
 
-def check_groups(
-    rows: Sequence[MatchRow], placed: Collection[str], taken: Collection[str], findings: Findings
-) -> None:
-    """Teams that fall into groups which never meet are likely to be in different divisions.
-
-    `rows` are of one division. The season's own teams, `placed`, count as one group, and `taken`
-    are the wordings of its divisions' names.
-    """
-    groups = _groups(rows)
-    # In the first weeks every division is in pieces, so a group must have played itself out.
-    new = [group for group in groups if _is_closed(group) and not _teams(group) & set(placed)]
-    old = [group for group in groups if _teams(group) & set(placed)]
-    if len(new) + bool(old) < 2:
-        return
-    one, other = ((old + new)[at][0] for at in (0, -1))
-    question = Question(
-        f"groups:{min(_teams(new[-1]))}",
-        f"These teams fall into groups that never meet, such as {one.home}'s and {other.home}'s.",
-        {"split": "They are separate divisions", "one": "They are all in one division"},
-        'Add a column headed "division", or put each under a heading like "Division 2".',
-        likeliest="split",
-    )
-    if findings.ask(other.line, question) == "split":
-        names = (f"Division {n}" for n in count(1) if f"division{n}" not in taken)
-        for group, name in zip([g for g in groups if g not in old], names, strict=False):
-            for row in group:
-                row.division = name
-
-
-def _teams(group: Sequence[MatchRow]) -> set[str]:
-    return {team for row in group for team in row.pairing}
-
-
-def _is_closed(group: Sequence[MatchRow]) -> bool:
-    teams, pairs = len(_teams(group)), len({frozenset(row.pairing) for row in group})
-    return pairs > teams or pairs == teams == 3
+def check_groups(blocks: Sequence[Block], context: Context) -> None:
+    """Teams that fall into groups which never meet are likely to be in different divisions."""
+    divisions: dict[str, dict[MatchRow, Block]] = defaultdict(dict)
+    for block in blocks:
+        for row in block.matches:
+            divisions[division_key(row.division or block.division)][row] = block
+    taken = {*divisions, *map(division_key, context.divisions)}
+    names = (f"Division {n}" for n in count(1) if str(n) not in taken)
+    for rows in divisions.values():
+        groups = _groups(rows)
+        old = [group for group in groups if not group.isdisjoint(context.entrants)]  # count as one
+        # In the first weeks every division is in pieces, so a group must have played itself out.
+        pairs = Counter(first for first, _ in {tuple(sorted(row.pairing)) for row in rows})
+        met = [(group, sum(pairs[team] for team in group)) for group in groups if group not in old]
+        new = [group for group, times in met if times > len(group) or times == len(group) == 3]
+        if len(new) + bool(old) < 2:
+            continue
+        one, other = (next(r for r in rows if r.pairing[0] in (old + new)[at]) for at in (0, -1))
+        question = Question(
+            f"groups:{min(new[-1])}",
+            f"These teams fall into groups that never meet, like {one.home}'s and {other.home}'s.",
+            {"split": "They are separate divisions", "one": "They are all in one division"},
+            'Add a column headed "division", or put each under a heading like "Division 2".',
+            likeliest="split",
+        )
+        if rows[other].findings.ask(other.line, question) == "split":
+            parted = zip([group for group in groups if group not in old], names, strict=False)
+            homes = {team: name for group, name in parted for team in group}
+            for row in rows:
+                row.division = homes.get(row.pairing[0], row.division)
 
 
-def _groups(rows: Sequence[MatchRow]) -> list[list[MatchRow]]:
-    """The rows, parted so that no team is in two parts."""
+def _groups(rows: Iterable[MatchRow]) -> list[set[str]]:
+    """The teams, parted so that no match is between two parts."""
     linked: dict[str, set[str]] = {}
-    for pairing in {row.pairing for row in rows}:
-        fewer, more = sorted((linked.setdefault(team, {team}) for team in pairing), key=len)
+    for row in rows:
+        fewer, more = sorted((linked.setdefault(team, {team}) for team in row.pairing), key=len)
         if fewer is not more:
             more |= fewer
             linked |= dict.fromkeys(fewer, more)
-    groups: dict[int, list[MatchRow]] = {}
-    for row in rows:
-        groups.setdefault(id(linked[row.pairing[0]]), []).append(row)
-    return list(groups.values())
+    return list({id(group): group for group in linked.values()}.values())
 
 
 def check_totals(block: Block) -> None:
     """Each win is another team's loss, and each game for is another's against."""
-    if len(block.entries) < 2 or "up to" in block.columns:
-        return
     sums = {name: sum(row.figures.get(name, 0) for row in block.entries) for name in block.columns}
+    is_whole = len(block.entries) > 1 and "up to" not in sums  # as our own downloads need not be
     for ours, theirs in (("won", "lost"), ("for", "against")):
-        # A match that neither side turned up for is two losses.
-        is_wrong = sums.get(ours, 0) > sums.get(theirs, 0) or ours == "for"
-        if ours in sums and theirs in sums and sums[ours] != sums[theirs] and is_wrong:
+        over = sums[ours] - sums[theirs] if is_whole and sums.keys() >= {ours, theirs} else 0
+        if over > 0 or (over and ours == "for"):  # a match that nobody turned up for is two losses
             question = Question(
-                f"totals:{block.key}:{ours}:{sums[ours] - sums[theirs]}",
+                f"totals:{block.key}:{ours}:{over}",
                 f"This table does not add up: {ours.title()} comes to {sums[ours]}, but "
                 f"{theirs.title()} to {sums[theirs]}.",
                 {"use": "Use it as it is: a team has left, say"},
