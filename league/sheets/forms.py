@@ -14,10 +14,9 @@ from league.common.names import NAME_LENGTH, tidy
 from league.fixtures.forms import DayField
 from league.sheets.findings import LEAVE, Asked, Choices, where
 from league.sheets.match.planner import Planner
-from league.sheets.parse.blocks import ROLES, Block, Fate, row_question
+from league.sheets.parse.blocks import NOTE, ROLES, Block, Fate, row_question
 from league.sheets.parse.files import MOST_BYTES, File, Sheet
 from league.sheets.parse.headings import Kind
-from league.sheets.parse.layouts import NOTE
 from league.sheets.parse.reading import Cell
 
 PASTED = "Pasted cells"

@@ -17,7 +17,6 @@ from league.sheets.parse.cells import DateReader
 from league.sheets.parse.columns import identify
 from league.sheets.parse.files import File, read_sheets
 from league.sheets.parse.headings import Kind, Vocabulary
-from league.sheets.parse.leftovers import name_errors
 from league.sheets.parse.lists import read_list
 from league.sheets.parse.rows import Context, TeamRow
 
@@ -36,8 +35,6 @@ def read_teams(text: str | bytes) -> list[TeamRow]:
     for block in blocks:
         rows = read_list(block, DateReader())
         teams += [replace(row, division=row.division or block.division) for row in rows]
-        for row in block.rows:
-            name_errors(block, row)
     if not teams and not findings.faults:
         findings.fault(0, "It lists no teams. Put one on each line, with its pub after a comma.")
     findings.require_none()

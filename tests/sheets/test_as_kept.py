@@ -53,6 +53,13 @@ def described(rows):
         ("DARTS\nHome,Away,Score\nSwan,Plough,4-1\nDOMINOES\nSwan,Plough,3-2", BOTH),
         ("Darts,,,,Doms\nHome,Away,Score,,Home,Away,Score\nSwan,Plough,4-1,,Swan,Plough,3-2", BOTH),
         ("Darts results\nSwan 4 Plough 1\nDoms results\nSwan 3 Plough 2", BOTH),
+        ("Vale Darts results\nSwan 4 Plough 1\nVale Doms results\nSwan 3 Plough 2", BOTH),
+        (
+            "Date,Home,Away,Date,Home,Away\n6/10/26,Swan,Plough,13/10/26,Bell,Star",
+            FIXTURES,
+        ),
+        ("Home,Away,Home Pub,Away Pub\nSwan A,Bell B,Swan,Bell", ["Swan A v Bell B"]),
+        ("Home,Away,Score\nAnn Ash & Bo,Cy & Di Dean,2-1", ["Ann Ash & Bo v Cy & Di Dean 2-1"]),
         ("Darts results\nSwan 4 Plough 1", ["Swan v Plough 4-1"]),
         (
             "Home,Away,Score\nDivision 1 - 6 Oct\nSwan,Plough,6-3\n"

@@ -177,6 +177,19 @@ def test_a_walkover_in_two_columns(cells, meant):
     assert understood(content) == [f"Swan v Bell {meant}"]
 
 
+@pytest.mark.parametrize("cells", ["scr,scr", "w/o,w/o", "W,", "w/o,Cancelled", "5,w/o"])
+def test_two_columns_that_disagree_give_no_walkover(cells):
+    rows, findings = read(sheet(f"Swan,Bell,{cells}", header="home,away,home_score,away_score"))
+    assert (rows, [fault.line for fault in findings.faults]) == ([], [2])
+
+
+def test_a_row_under_a_grid_is_not_one_of_its_matches():
+    rows, findings = read(
+        ",Swan,Bell,Star\nSwan,X,6-3,\nBell,,X,5-4\nStar,2-7,,X\nCup,Bell,Swan,5-4"
+    )
+    assert (len(rows), [one.line for one in findings.obstacles()]) == (3, [5])
+
+
 @pytest.mark.parametrize("last", ["Oak 5, Yew 4", "Oak v Yew, Mill v Lamb"])
 def test_the_match_just_above_a_header_is_not_taken_for_part_of_it(last):
     rows = understood(f"Swan 6, Bell 3\n{last}\nP W L Pts\nSwan 1 1 0 2\nBell 1 0 1 0")

@@ -34,6 +34,7 @@ GROUPS = [
         (sheet(GOOD, "", "Player,Played", "Ann,3", "Week 2", "Bell,Swan,5-4"), 4, "not understood"),
         ("Us,Them,Home,Away\n6,3,Swan,Bell\n2,7,Oak,Yew", 1, '"Us" seems to hold numbers'),
         (sheet(GOOD + ",Walkover to Bell", header=ONE_SCORE + ",notes"), 2, "row with a score"),
+        (sheet(GOOD + ",w/o - Bell no show", header=ONE_SCORE + ",notes"), 2, "row with a score"),
         ("Home,Away,Us,Them\nSwan,Bell,6,3", 1, '"Us" seems to hold numbers'),
         ("Home Team,Away Team,H,A,H,A\nSwan,Bell,4,3,1,4", 1, '"H" seems to hold numbers'),
         ("Home,Away,Darts,Bones\nSwan,Bell,6-3,2-2", 1, '"Bones" seems to hold scores'),
@@ -68,7 +69,7 @@ FIGURES = ["8,6,17,13,3,4,1,0", "11,2,9,10,5,7,2,2", "4,5,12,19,0,1,3,4"]
         (
             "Home bones,Crowd,Away bones",
             ["2,40,1", "0,31,3", "1,9,1"],
-            ["Home bones", "Away bones"],
+            ["Home bones", "Crowd", "Away bones"],
         ),
         ("Doms won", ["2", "0", "1"], ["Doms won"]),
         ("Pool", ["2-1", "0-3", "1-2"], ["Pool"]),
@@ -78,7 +79,8 @@ FIGURES = ["8,6,17,13,3,4,1,0", "11,2,9,10,5,7,2,2", "4,5,12,19,0,1,3,4"]
             ["Us", "Them"],
         ),
         (STATISTICS, FIGURES, []),
-        ("Crowd", ["40", "31", "9"], []),
+        ("HD,AD", ["2,1", "0,3", "1,1"], ["HD", "AD"]),
+        ("Crowd,Referee,Fee", ["40,Al,5", "31,Di,5", "9,Al,5"], []),
         ("Home pts,Away pts", ["2,0", "0,2", "2,0"], []),
         ("Home 180s,Away 180s", ["2,1", "0,3", "1,1"], []),
         ("Us,Them", ["6,3", "4,5", "7,2"], []),  # the score again

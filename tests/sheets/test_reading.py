@@ -6,8 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from league.common.errors import Refusal
+from league.seasons.formats import Section
+from league.sheets.parse.rows import Context
 from scoring.match import StatedScore
-from tests.sheets.sheets import TWO_SCORES, read, sheet
+from tests.sheets.sheets import TWO_SCORES, read, reading_of, sheet
 
 CLEAN = """date,home,away,home_score,away_score
 2026-10-06,Café Royal,King's Head,6,3
@@ -104,6 +106,14 @@ def test_a_messy_file_reads_like_a_clean_one(content):
 def test_darts_and_doms_side_by_side(content):
     [(*_, scores)] = understood(content)
     assert scores == {"darts": StatedScore((4, 3)), "doms": StatedScore((1, 4))}
+
+
+@pytest.mark.parametrize("name", ["shove-hapenny", "match"])
+def test_the_first_section_of_several_is_known_by_its_name_or_its_key(name):
+    season = Context(sections=(Section("match", "Shove ha'penny"), Section("crib", "Crib")))
+    header = f"home,away,home_{name},away_{name},home_{name}_legs,away_{name}_legs,crib"
+    [row] = reading_of(sheet("Swan,Bell,4,1,9,3,2-3", header=header), season).matches
+    assert row.scores == {"match": StatedScore((4, 1), (9, 3)), "crib": StatedScore((2, 3))}
 
 
 def test_legs_go_with_their_score():

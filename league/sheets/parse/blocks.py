@@ -159,9 +159,11 @@ def _strips(blank: Block, rows: list[Row]) -> list[list[Row]]:
     words, sample = blank.words, [row for row in rows[:SAMPLE_ROWS] if len(row.filled) > 1]
     used = {at for row in sample for at, cell in enumerate(row.cells) if cell}
     starts = {at for at in used if at - 1 not in used}  # after an empty column
-    for row in sample:  # or under each of several dates, weeks or divisions across the page
+    for row in sample:  # or under each of several titles across the page, or the same headings
         if all(map(words.read_title, row.filled)) and not words.read_title(row.text):
             starts.update(at for at, cell in enumerate(row.cells) if cell)
+        elif is_wordy(row) and len(set(run := tuple(row.filled[:3]))) == 3:
+            starts.update([at for at in sorted(used) if row.cells[at : at + 3] == run][1:])
     headed = any(words.read_header(row.cells) for row in sample if is_wordy(row))
     edges = pairwise([*sorted(starts), None] if len(starts) > 1 else [])
     alone = [a for a, b in edges if _stands_alone(blank, _strip(rows[:SAMPLE_ROWS], a, b), headed)]
@@ -232,7 +234,7 @@ def _unheaded(block: Block, row: Row) -> Block | None:
         return _opened(block) if by_number else None
     if block.kind not in TABLES:
         return None
-    numbers, above = sum(map(is_number, row.cells)), block.rows[1:] and block.rows[-1].filled
+    numbers, above = sum(map(is_number, row.cells)), block.rows[-1].filled if block.rows[1:] else []
     if numbers < min(3, len(block.columns) - 1) and layouts.has_match(row, block.words):
         return _opened(block)
     is_titled = numbers and len(above) == 1 and above[0][0].isalnum()
@@ -248,7 +250,7 @@ def _header(block: Block, row: Row, below: Row | None) -> Block | None:
         both = _opened(block, row, below, headings=_joined(row, below, words))
         alone = max(len(new.columns), len(_opened(block, headings=below.cells).columns))
         new = both if len(both.columns) > alone else new
-    if row.role == Role.HEADER or len(set(new.headings) - {""}) < 2:
+    if row.role == Role.HEADER or sum(map(bool, new.headings)) < 2:
         return new if row.role == Role.HEADER else None
     # In the middle of a list, what looks like a header may be only teams with unlucky names.
     above = (block.rows or block.header_rows or [row])[-1]

@@ -178,7 +178,7 @@ def _settle_columns(block: Block) -> None:
             block.columns = {key: held for key, held in block.columns.items() if held != at}
             if meaning != LEAVE:
                 block.columns[f"{NOTE} {at}" if meaning == NOTE else meaning] = at
-    teams = place(block.columns, "team") if block.kind == Kind.RESULTS else ()
+    teams = place(block.columns, "team") if block.kind == Kind.RESULTS else []
     by_number = (all(row.cell(at).isdecimal() for at in teams) for row in block.rows)
     if teams and any(by_number) and not block.team_key:
         block.titles, above = keys.split_key(block.titles, ())

@@ -212,7 +212,7 @@ class Title:
     division: str = ""
     game: str = ""
     other: bool = False  # they may not be league matches: a cup's, or the players' own scores
-    loose: bool = False  # it has other words too, such as the league's name, so gives no game
+    loose: bool = False  # it has other words too, such as the league's name
 
 
 @dataclass(frozen=True)
@@ -321,7 +321,7 @@ class Vocabulary:
     def read_header(self, cells: Sequence[str]) -> tuple[Kind, Columns] | None:
         """What a row of words heads, and its columns. None if it is not a header."""
         known = {wording(cell) for cell in cells if self.knows(cell)}
-        if not known - {"club", "name", "side"}:  # any of which may be a team's name, or its pub's
+        if not known:
             return None
         found = {kind: self.columns(kind, cells) for kind in REQUIRED}
         table, fits = found[Kind.TABLE], [k for k in found if found[k].keys() >= set(REQUIRED[k])]
@@ -333,7 +333,10 @@ class Vocabulary:
                 return Kind.TOTALS if "up to" in table else Kind.TABLE, table
         if Kind.SQUADS in fits and found[Kind.TEAMS].keys() & {"boards", "address"}:
             fits.remove(Kind.SQUADS)
-        return (fits[0], found[fits[0]]) if fits else None
+        # One word does not make a header, as a team called Club may play at a pub called Club.
+        words = {wording(cells[at]) for kind in fits[:1] for at in found[kind].values()}
+        is_header = len(words) > 1 or (fits == [Kind.TEAMS] and "team" in words.pop())
+        return (fits[0], found[fits[0]]) if is_header else None
 
     def read_title(self, text: str) -> Title | None:
         """`Week 3`, `Results for 13 October`, `Division 2 darts` and the like. None for a note."""
@@ -349,7 +352,7 @@ class Vocabulary:
         if not rest or is_date(rest):
             return Title(rest, week, division, game)
         is_title = CONTENTS.search(text) and (division or week or game)
-        return Title("", week, division, loose=True) if is_title else None
+        return Title("", week, division, game, loose=True) if is_title else None
 
 
 vocabulary_of = lru_cache(64)(Vocabulary)  # each takes a while to gather its words

@@ -25,7 +25,8 @@ SMALL_NUMBER = re.compile(r"(?<![\d/.:])\d\d?(?![\d/:]|\.\d|st|nd|rd|th)")
 COUNT = re.compile(r"\d{1,3}")
 FIXTURE = re.compile(r"\w,? vs?\.?,? [A-Z]")
 # Points, feats, money, and the codes that football's files have for their statistics.
-NO_SCORE = re.compile(r"(?i:pts|points|180|\b(?:tons?|fines?|subs|paid)\b|finish)|^[HA][A-Z]{1,2}$")
+NO_SCORE = re.compile(r"pts|points|180|finish|^[ha](?:st?|[fcyr])$|(?:ton|fine|sub)s?$|paid")
+ONE_SIDE = re.compile(r"\b[HA]\b|(?i:home|away)")
 BUT_STATUS = " (but for what became of a match)"
 
 
@@ -129,14 +130,20 @@ def _may_be_needed(block: Block, spare: Sequence[int]) -> dict[int, str]:
         return {at: "figures" for at in numbers if lacks or block.heading(at) in used}
     enough = 1 if sections == 1 or block.game else max(sections, 2 - (games == [WHOLE_MATCH]))
     if len(games) >= enough:  # another score would have two sides, and not be a part of this one
-        numbers = [at for at in numbers if not NO_SCORE.search(block.heading(at))]
+        numbers = [at for at in numbers if not NO_SCORE.search(wording(block.heading(at)))]
+        numbers = [at for at in numbers if {at - 1, at + 1} & {*numbers} or _is_sided(block, at)]
         parts = [numbers[at : at + 2] for at in range(0, len(numbers), 2)]
         parts += [[at] for at in held if held[at] == "scores"]
         parts = [] if _add_up(block, parts) else [one for one in parts if not _add_up(block, [one])]
         doubted = [*chain(*parts), *(at for at in held if held[at] == "dates")]
-        is_lone = len(doubted) == 1 and not block.words.games_in(block.heading(doubted[0]))
-        held = {at: held[at] for at in doubted if not (is_lone and at in numbers)}
+        held = {at: held[at] for at in doubted}
     return {at: what for at, what in held.items() if what and block.kind == Kind.RESULTS}
+
+
+def _is_sided(block: Block, column: int) -> bool:
+    """Whether its heading is for one side or for a game, or is there twice."""
+    name, headings = block.heading(column), block.headings
+    return bool(ONE_SIDE.search(name) or block.words.games_in(name) or headings.count(name) > 1)
 
 
 def _contents(block: Block, column: int) -> str:
@@ -148,7 +155,7 @@ def _contents(block: Block, column: int) -> str:
     if shapes[Shape.DATE] * 2 > len(values):
         return "" if "date" in block.columns else "dates"
     if len(counts) * 2 > len(values) and len(counts) == shapes[Shape.NUMBER]:
-        return "" if is_first and counts == sorted(set(counts)) else "numbers"  # of the rows
+        return "" if is_first and counts == sorted(counts) else "numbers"  # of the rows
     is_winner = wording(block.heading(column)) in ("winner", "wonby", "winners")
     return "winners, and a result needs a score" if is_winner else ""
 

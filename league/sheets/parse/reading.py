@@ -93,9 +93,10 @@ class Reading:
     def read_rows(self) -> None:
         blocks = [one for one in self.blocks if one.kind != Kind.NOTHING and columns.suffice(one)]
         titles = [title for block in blocks for title in block.said.values()]
-        if len({title.division for title in titles} - {""}) == 1:
-            for title in titles:  # one that only mentions a division counts if there is another
-                title.division = "" if title.loose else title.division
+        games, divisions = {one.game for one in titles}, {one.division for one in titles}
+        for title in (one for one in titles if one.loose):  # it counts only if the file has others
+            title.game = title.game if games - {"", title.game} else ""
+            title.division = title.division if divisions - {"", title.division} else ""
         written = (text for block in blocks for text in block.values(block.columns.get("date")))
         dates = DateReader.for_file([*written, *(one.date for one in titles)], self.context.season)
         if dates.month_first:
@@ -155,7 +156,8 @@ class Reading:
     def settle_divisions(self) -> None:
         """Blocks that share no team are divisions, named after their titles or their tabs."""
         blocks, told = [b for b in self.blocks if b.kind in WITH_TEAMS], self.context.division
-        labels, teams = {block: self._label(block) for block in blocks}, defaultdict(set)
+        labels = {block: self._label(block) for block in blocks}
+        teams: dict[str, set[str]] = defaultdict(set)
         for block in [block for block in blocks if block.matches] or blocks:
             teams[labels[block]].update(map(team_key, block.teams))
         found = [label for label in teams if teams[label]]

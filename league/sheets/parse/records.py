@@ -72,7 +72,8 @@ def _carry(above: Record, *written: str) -> None:
 
 def _is_note(block: Block, row: Row, record: Record, scores: list[int], seen: Counter[str]) -> bool:
     """`scores` are the block's columns of them, and `seen` counts the names in its team columns."""
-    if row.role or row.fate or not any(record.values()):
+    is_grid = block.header_rows and block.header_rows[0].source  # its own rows are known to be data
+    if is_grid or row.role or row.fate or not any(record.values()):
         return True
     if block.kind in (Kind.TEAMS, Kind.SQUADS):
         is_long = len(row.filled) == 1 and len(row.text.split()) > LONGEST_BARE_NAME

@@ -48,7 +48,7 @@ DOUBTFUL = re.compile(  # even beside a score
 )
 BRACKETED = re.compile(r"(\d{1,3}) ?\((\d{1,3})\)")  # a newspaper's darts (doms)
 MAY_SAY_CUP = ("competition", "division", "discipline", "week")
-NOTED_SCORE = re.compile(r"(\d\d? ?[-–] ?\d\d?) ?[-–,]? ?(\([^\d()]+\)|(?<= )[^\W\d]\D*)")
+NOTED_SCORE = re.compile(r"(\d\d? ?[-–] ?\d\d?) ?(?:\([^\d()]+\)|[-–,]? [^\W\d]\D*)")
 GIVEN_WALKOVER = re.compile(r" ?(?:\((?:w/o|walkover)\)|\bw/o)$", re.IGNORECASE)
 BETWEEN_PLAYERS = re.compile(r" ?[&/+;] ?| and ")
 WINNERS = {"h": 0, "home": 0, "a": 1, "away": 1, "d": None, "draw": None, "drawn": None}
@@ -157,24 +157,21 @@ class MatchReader:
         labels = (record.row.cell(self.block.columns.get(meaning)) for meaning in MAY_SAY_CUP)
         self.statuses += [*filter(is_cup, labels), record["status"]]
         for remark in (*self.statuses, *(record[name] for name in record if name.startswith(NOTE))):
-            if remark.strip("-–"):
+            if remark.strip("-–") and not cells.is_versus(remark):
                 self._heed(match, remark, is_status=remark in self.statuses)
         if match.absent == UNSAID and match.scores:
             match.absent = typed_scores.loser(next(iter(match.scores.values())).games)
         self.matches.append(match)
 
     def _read_scores(self, match: MatchRow) -> None:
-        """Any status that stands beside a score, or in its place, is kept for later."""
+        """Any status that stands in the place of a score is kept for later."""
         played, record = [], self.record
         found = {game: place(record, game) for game in self.games}
         sides = [one for one in map(BRACKETED.fullmatch, found.get(WHOLE_MATCH, ())) if one]
         if len(sides) == 2:
             found = {DARTS.key: [one[1] for one in sides], DOMS.key: [one[2] for one in sides]}
         for game, written in zip(found, map(_in_one_cell, found.values()), strict=True):
-            noted = not WALKOVER_WORD.search(plain(written)) and NOTED_SCORE.fullmatch(written)
-            if noted:
-                written, self.statuses = noted[1], [*self.statuses, noted[2].strip("()")]
-            elif written[:1].isalpha() and _meanings(plain(written))[1] in (LEAVE, TO_PLAY):
+            if written[:1].isalpha() and _meanings(plain(written))[1] in (LEAVE, TO_PLAY):
                 written, self.statuses = "", [*self.statuses, written]
             typed = self._typed(written, match)
             legs = self._typed(_in_one_cell(place(record, f"{game} legs")), match).games
@@ -206,6 +203,12 @@ class MatchReader:
             return TypedScore((date.month, 0) if date.year == 2000 else games)  # 9-0 is Sep 2000
         if cell.endswith(".1") and cells.is_number(cell):  # a spreadsheet drops the 0 from 8.10
             raise Refusal(f"{quoted(cell)} could end in 1 or in 10. Write it with a dash.")
+        if (noted := NOTED_SCORE.fullmatch(cell)) and not WALKOVER_WORD.search(plain(cell)):
+            text, cure = f"{quoted(cell)} has a note beside its score.", "Give notes a column."
+            options = {PLAYED: f"Count it as {noted[1]}", LEAVE: "Leave this row out"}
+            if self._answer(Question(f"note:{cell}", text, options, cure)) == LEAVE:
+                raise self._leave_out(f"It is marked {quoted(cell)}")
+            cell = noted[1]
         walkover = shape(cell) == Shape.WORDS and typed_scores.read_walkover(_by_side(cell, match))
         return walkover or typed_scores.read_score(cell)
 
@@ -250,8 +253,8 @@ class MatchReader:
         match = next((m for m in same if (m.date, m.meeting) == (new.date, new.meeting)), new)
         self.matches += [new] if match is new else []
         players = tuple(_players(record[f"{s} player"], record[f"{s} partner"]) for s in SIDES)
-        legs = _in_one_cell([record["home legs"], record["away legs"]]) or record["legs"]
-        score, absent, _ = self._typed(legs, match)
+        sided = [record["home legs"], record["away legs"]]
+        score, absent, _ = self._typed(_in_one_cell(sided) if any(sided) else record["legs"], match)
         if absent:
             raise Refusal("A game cannot be a walkover here. Write who won it.")
         if score is None and shape(record["winner"]) == Shape.BLANK:
@@ -283,18 +286,20 @@ def _by_side(text: str, match: MatchRow) -> str:
 
 def _in_one_cell(written: Sequence[str]) -> str:
     """A score that may have a cell for each side, as it would be typed in one."""
-    words = [cell for cell in written if shape(cell) == Shape.WORDS]
-    if len(written) < 2 or all(shape(cell) == Shape.BLANK for cell in written):
-        return max(written, key=lambda cell: "p" in cell.casefold(), default="")
-    if words and not {*written} - {*words} - {"", "0", "-"}:
-        side, mark = max(zip(SIDES, written, strict=True), key=lambda one: one[1] in words)
-        said = f"{side} {mark}", "-".join(written)  # a mark like w/o is about its own side
-        return next(filter(typed_scores.read_walkover, said[len(set(words)) < len(words) :]), mark)
-    if None in (numbers := list(map(whole_number, written))):
-        shown = " with ".join(quoted(cell) for cell in written if cell)
-        fault = "only half a score" if Shape.BLANK in map(shape, written) else "not a score"
-        raise Refusal(f"{shown} is {fault}. Write a whole number for each side, or for neither.")
-    return "{}-{}".format(*numbers)
+    joined, numbers = "-".join(written), list(map(whole_number, written))
+    if len(written) < 2 or not joined.strip("-") or plain(joined) in typed_scores.LETTERS:
+        return joined
+    if None not in numbers:
+        return "{}-{}".format(*numbers)
+    said = set()
+    for side, cell in zip(SIDES, written, strict=True):  # w/o or scr is about its own side
+        own = WALKOVER_WORD.search(plain(cell)) and typed_scores.read_walkover(f"{side} {cell}")
+        said.add(f"{own.absent} conceded" if own else cell)
+    if len(said := said - {"", "0", "-", "L"}) == 1 and not any(numbers):
+        return said.pop()
+    shown = " with ".join(quoted(cell) for cell in written if cell)
+    fault = "only half a score" if Shape.BLANK in map(shape, written) else "not a score"
+    raise Refusal(f"{shown} is {fault}. Write a whole number for each side, or for neither.")
 
 
 def _players(*written: str) -> tuple[str, ...]:

@@ -101,7 +101,6 @@ class TeamRow:
     venue: str = ""
     boards: int = 1
     address: str = ""
-    played_by: str = ""  # its division's teams, singles or pairs
     player: str = ""
     points: int = 0  # of an adjustment
     reason: str = ""
