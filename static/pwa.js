@@ -1,5 +1,8 @@
 // Lets the site open with no signal, where the browser allows it: over https, or on this machine.
 
+import { showNoticeAt } from "./notices.js";
+
+const UNANSWERED = "That got no answer: there is no signal. Nothing here is lost, so try again.";
 const LAST_TABLE = "/last-table";
 const PAGES_KEPT = 12;
 const SIGN_IN_LINK = /^\/(sign-in\/.{20}|cards\/mark\/)/;
@@ -70,10 +73,22 @@ function noteSignIn() {
   }
 }
 
-document.addEventListener("submit", noteSignIn);
+let submission = null; // the latest form's
+
+// The service worker has kept the browser on this page. It tells every tab.
+function sayFormIsUnanswered() {
+  if (submission && !submission.defaultPrevented) showNoticeAt(submission.target, UNANSWERED);
+  submission = null;
+}
+
+document.addEventListener("submit", (event) => {
+  submission = event;
+  noteSignIn();
+});
 
 if (navigator.serviceWorker && window.caches) {
   quietly(navigator.serviceWorker.register("/service-worker.js"));
+  navigator.serviceWorker.addEventListener("message", sayFormIsUnanswered);
   quietly(keepPage().then(keepLinkedPages));
   for (const type of ["htmx:afterSettle", "redrawn"])
     document.addEventListener(type, () => quietly(keepPage()));

@@ -1,5 +1,6 @@
-// It adds only opening and reloading with no signal. Entries never pass through it: the outbox is
-// in the page, so that it also works where there is no service worker. The server prepends SITE.
+// With no signal it opens and reloads pages, and keeps a form on the screen. A card's entries never
+// pass through it: the outbox is in the page, so that it also works where there is no service
+// worker. The server prepends SITE.
 
 const FILES = `files-${SITE.release}`;
 const SLOW_MS = 4000;
@@ -54,10 +55,27 @@ async function page(request) {
   return response;
 }
 
+// A browser that is answered 204 stays on its page, with all that was typed. pwa.js then says why.
+async function form(request) {
+  try {
+    return await fetch(request);
+  } catch {
+    for (const tab of await self.clients.matchAll()) tab.postMessage("a form got no answer");
+    return new Response(null, { status: 204 });
+  }
+}
+
+// Only our own forms. An upload goes by itself, as some Safaris lose a file on its way through here.
+const isTypedForm = (request) =>
+  request.mode === "navigate" &&
+  request.headers.get("Content-Type") === "application/x-www-form-urlencoded" &&
+  request.referrer.startsWith(`${location.origin}/`);
+
 self.addEventListener("fetch", (event) => {
   const { request } = event;
   const isFile = [...SITE.files, ...SITE.cardFiles].includes(new URL(request.url).pathname);
   if (request.method === "GET" && request.mode === "navigate") event.respondWith(page(request));
+  else if (isTypedForm(request)) event.respondWith(form(request));
   else if (isFile && !hasSignal)
     event.respondWith(stored(request).then((file) => file ?? fetch(request)));
 });

@@ -1,5 +1,6 @@
 """A whole night with no signal, or a bad one, loses nothing and doubles nothing."""
 
+import datetime as dt
 import uuid
 from dataclasses import replace
 from urllib.parse import urlsplit
@@ -493,3 +494,17 @@ def test_send_with_no_signal_shows_a_change_to_ones_own_entry_first(phone, night
     home.find_signal()
     home.has_sent_everything()
     assert night.table("darts")["Red Lion A"] == (1, 1, 0, 0, 3, 2, 2)
+
+
+def test_tonights_card_and_the_next_are_stored_at_once_and_the_rest_one_at_a_time(phone, night):
+    today = night.league.today()
+    coming = [night.add_match("Red Lion A", "Plough", today + dt.timedelta(n)) for n in (7, 14, 21)]
+    captain = phone(clock=True)
+    captain.page.clock.pause_at(dt.datetime.now() + dt.timedelta(hours=1))
+    captain.open_as(night.home_captain)
+    captain.has_stored(night.match)
+    for stored, match in enumerate(coming, 2):
+        captain.has_stored(match)
+        kits = "Object.keys(localStorage).filter((key) => key.startsWith('kit:')).length"
+        assert captain.page.evaluate(kits) == stored
+        captain.page.clock.run_for(10_000)
