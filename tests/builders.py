@@ -7,7 +7,9 @@ import uuid
 from django.test import Client
 
 from league.access.actors import HOST
-from league.cards.operations import open_card, record_game_entries, record_result
+from league.cards.operations import lock_line, open_card, record_game_entries, record_result
+from league.cards.rule_changes import RuleChange
+from league.cards.sync import hand_in_game, hand_in_score
 from league.clubs.operations import add_pub, add_team, appoint, create_league
 from league.fixtures.operations import add_match
 from league.play.log import Submission
@@ -106,6 +108,19 @@ class Night:
 @remembered
 def usual_night():
     return Night()
+
+
+def change_rulebook(season, rulebook, division=None, *, by):
+    RuleChange(season, rulebook, division).save(by=by)
+
+
+def hand_in(match, line, entry, *, before_sending=False, by):
+    """A phone's entry, for a game as that phone last saw it or, with none, the match score."""
+    if line is None:
+        return hand_in_score(match, entry, before_sending=before_sending, by=by)
+    with lock_line(match.pk, line.number, by, may_be_late=before_sending) as now:
+        now.require_fingerprint(line.fingerprint)
+        return hand_in_game(now, entry, before_sending=before_sending, by=by)
 
 
 def post_entry(client, line, pad, htmx=True, **fields):

@@ -9,7 +9,7 @@ from django.db.models import prefetch_related_objects
 
 from league.access.actors import Actor
 from league.cards import eligibility, match_score, queries, secrecy, totals
-from league.cards.disagreements import Disagreement
+from league.cards.held_entries import HeldEntry
 from league.cards.models import Card, CardEntry, CardGame, Side
 from league.cards.operations import blank_lines
 from league.common.tokens import digest
@@ -28,7 +28,7 @@ class GameRow:
     legs: list[Leg]
     locked: bool  # for whoever is looking
     sent: bool
-    disagreements: list[Disagreement]
+    held_entries: list[HeldEntry]
 
     @cached_property
     def terms(self) -> Terms:
@@ -40,7 +40,7 @@ class GameRow:
         players = ".".join(str(seat.player_id) for seat in self.line.seated)
         players += "".join(f"_{side}{seat}" for side, seat in self.skipped)
         players += digest(self.line.game.start)[:4]
-        held = "".join(f".{each.id[:8]}" for each in self.disagreements)
+        held = "".join(f".{each.id[:8]}" for each in self.held_entries)
         state = f"{self.locked:d}{self.sent:d}{held}"
         return f"{self.line.number}-{str(self.line.game.head)[:8]}-{players}-{state}"
 
@@ -131,7 +131,7 @@ class CardSheet:
         card: Card,
         locked: bool = False,
         even_unopened: bool = False,
-        disagreements: Sequence[Disagreement] = (),
+        held_entries: Sequence[HeldEntry] = (),
         viewer: Actor | None = None,
     ) -> None:
         self.card = card
@@ -152,7 +152,7 @@ class CardSheet:
                 legs[line.game_id],
                 locked,
                 sent,
-                [each for each in disagreements if each.game == line.number],
+                [each for each in held_entries if each.game == line.number],
             )
             for line in self.games
         }

@@ -10,7 +10,7 @@ from typing import Any
 from league.access.actors import Actor
 from league.cards import lineups
 from league.cards.card_sheet import CardSheet
-from league.cards.disagreements import disagreements
+from league.cards.held_entries import held_entries
 from league.cards.lineups import is_to_draw
 from league.cards.models import Card, CardGame, Side
 from league.cards.picks import Selection
@@ -85,7 +85,7 @@ def card_parts(sheet: CardSheet) -> Parts:
 
 def notices_part(card: Card, viewer: Actor) -> Parts:
     """The viewer's entries that are held for a person, and changes to theirs not yet seen."""
-    own = [each for each in disagreements(card, viewer) if each.is_own]
+    own = [each for each in held_entries(card, viewer) if each.is_own]
     part = {
         "held": [{"game": each.game, "subject": each.subject} for each in own],
         "unseen": [{"id": each.id, "words": each.words} for each in unseen(card, viewer)],

@@ -39,7 +39,7 @@ from league.cards.operations import (
     send_card,
 )
 from league.cards.permissions import require_card_signer
-from league.cards.sync import end_agreed, hand_in
+from league.cards.sync import end_agreed, hand_in_score
 from league.clubs.models import Player
 from league.clubs.permissions import require_secretary
 from league.common.errors import Refusal, sentence
@@ -537,7 +537,7 @@ def send_score(match: Match, score: log.Submission, night: dt.date | None, *, by
         if not signatures.agrees(score.payload, totals.stored_scores(card)):
             dispute_card(match, match_score.from_payload(score.payload), "", by=by)
         return
-    if hand_in(match, None, score, by=by) in (Fate.HELD, Fate.DROPPED):
+    if hand_in_score(match, score, by=by) in (Fate.HELD, Fate.DROPPED):
         return
     if any(total.score.contradiction for total in totals.totals_of(card)):
         raise Refusal("That score does not fit the games already entered on this card.")

@@ -200,12 +200,6 @@ class RuleChange:
         delete_games(unstarted.exclude(pk__in=used.values("card")))
 
 
-def change_rulebook(
-    season: Season, rulebook: Rulebook, division: Competition | None = None, *, by: Actor
-) -> None:
-    RuleChange(season, rulebook, division).save(by=by)
-
-
 def _demands(rulebook: Rulebook) -> object:
     """All that a rulebook asks of a card. Any other change is to the tables alone."""
     legs = [rulebook.needs_legs(section.key) for section in rulebook.format.sections]

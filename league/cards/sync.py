@@ -19,7 +19,6 @@ from league.cards.operations import (
     check_scores,
     is_closed_to,
     lock_card,
-    refresh_line,
     rewrite_log,
 )
 from league.cards.permissions import require_card_signer
@@ -29,30 +28,22 @@ from league.play import log
 from league.play.operations import check_entries
 
 
-def hand_in(
-    match: Match,
-    line: CardGame | None,
-    submission: log.Submission,
-    *,
-    before_sending: bool = False,
-    by: Actor,
+def hand_in_score(
+    match: Match, submission: log.Submission, *, before_sending: bool = False, by: Actor
 ) -> Fate:
-    """Take an entry for a game or, with none, for the match score. A repeat is harmless.
+    """Take an entry for the match score. A repeat is harmless.
 
     `before_sending` says that the card was unsent, as far as that phone knew.
     """
-    if line is None:
-        require_card_signer(by, match)
+    require_card_signer(by, match)
     with lock_card(match, by, may_be_late=before_sending) as card:
-        if line:
-            refresh_line(card, line)
-        return _decide(card, line, submission, before_sending, by)
+        return _decide(card, None, submission, before_sending, by)
 
 
-def hand_in_locked(
+def hand_in_game(
     line: CardGame, submission: log.Submission, *, before_sending: bool, by: Actor
 ) -> Fate:
-    """Like `hand_in`, inside `lock_line`. If it is refused, the caller must roll that back."""
+    """Likewise for a game, inside `lock_line`. If it is refused, the caller must roll that back."""
     with change_card(line.card, by, may_be_late=before_sending):
         return _decide(line.card, line, submission, before_sending, by)
 

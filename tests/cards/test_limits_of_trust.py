@@ -13,10 +13,10 @@ from league.cards.lineups import Place, name_players
 from league.cards.markers import become_marker, make_marker_code
 from league.cards.operations import open_card, send_card
 from league.cards.signatures import version
-from league.cards.sync import hand_in
 from league.common.errors import Refusal
 from league.play.log import Conflict, Submission
 from scoring import GameResult, event_to_data
+from tests.builders import hand_in
 
 
 def marker_of(match, captain):

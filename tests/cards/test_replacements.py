@@ -11,7 +11,7 @@ from django.utils import timezone
 from league.access.actors import HOST
 from league.cards import match_score
 from league.cards.confirmation import acknowledge_changes, dispute_card
-from league.cards.disagreements import choose, disagreements
+from league.cards.held_entries import choose, held_entries
 from league.cards.history import clear_card, history_of, put_back
 from league.cards.lineups import Choice, Place, name_player
 from league.cards.logs import log_of
@@ -20,13 +20,12 @@ from league.cards.models import Fate
 from league.cards.operations import send_card
 from league.cards.replacements import unseen
 from league.cards.signatures import version
-from league.cards.sync import hand_in
 from league.clubs.operations import appoint
 from league.common.errors import Refusal
 from league.play import log
 from scoring import Feat, GameResult, LegResult, Peg, Visit, event_to_data
 from scoring.match import StatedScore
-from tests.builders import HTMX, post_entry, signed_in, words
+from tests.builders import HTMX, hand_in, post_entry, signed_in, words
 
 CONCEDED_TO_AWAY = GameResult(1, (0, 2), unplayed=True)
 # 7 × 8 + 4 is 60, and one more wins.
@@ -44,7 +43,7 @@ def tap(night, by, number, *events):
 
 
 def pick(night, by, theirs):
-    (found,) = disagreements(night.card, by)
+    (found,) = held_entries(night.card, by)
     choose(night.match, found.id, found.seen, theirs=theirs, by=by)
 
 
@@ -104,12 +103,12 @@ def test_replacing_the_other_sides_entry_takes_a_second_tap_and_they_are_told(
     before = version(night.card)
     assert tap(night, away, number, second[-1]) == Fate.HELD
     assert version(night.card) == before
-    assert [each.whose for each in disagreements(night.card, away)] == ["Red Lion A"]
+    assert [each.whose for each in held_entries(night.card, away)] == ["Red Lion A"]
 
     pick(night, away, theirs=True)
     assert version(night.card) != before
     assert (len(told(night, home)), told(night, away)) == (1, [])
-    assert disagreements(night.card, home) == []
+    assert held_entries(night.card, home) == []
 
 
 @pytest.mark.parametrize(("number", "first", "second"), REPLACEMENTS.values(), ids=REPLACEMENTS)
@@ -220,7 +219,7 @@ def test_the_same_tap_twice_asks_once_and_the_answer_twice_counts_once(night):
     away = night.away_captain
     night.enter(1, GameResult(0))
     tap(night, away, 1, GameResult(1), GameResult(1))
-    (found,) = disagreements(night.card, away)
+    (found,) = held_entries(night.card, away)
     for _ in range(2):
         choose(night.match, found.id, found.seen, theirs=True, by=away)
     assert (night.line(1).game.entries.count(), len(told(night, night.home_captain))) == (2, 1)

@@ -14,8 +14,8 @@ from django.test import Client
 
 from league.access.actors import HOST
 from league.cards.card_sheet import CardSheet
-from league.cards.disagreements import choose, disagreements
 from league.cards.handicaps import set_handicap
+from league.cards.held_entries import choose, held_entries
 from league.cards.history import clear_card, put_back
 from league.cards.limits import change_limits
 from league.cards.lineups import Choice, Place, draw_order, name_player, name_players, seated
@@ -23,12 +23,11 @@ from league.cards.markers import become_marker, make_marker_code
 from league.cards.models import Absent, Fate, Naming, Side
 from league.cards.operations import record_walkover, send_card
 from league.cards.replacements import unseen
-from league.cards.sync import hand_in
 from league.play.log import UNDO, Submission
 from league.seasons.models import Handicap
 from league.sheets.downloads.sheets import sheets_of
 from scoring import GameResult, Visit
-from tests.builders import HTMX, SQUADS, post_entry, signed_in, words
+from tests.builders import HTMX, SQUADS, hand_in, post_entry, signed_in, words
 from tests.tables.sharing.leagues import address
 
 DARTS = [Place(1, 0), Place(2, 0), Place(3, 0), Place(4, 0), Place(5, 0), Place(5, 1)]
@@ -190,8 +189,8 @@ def test_the_opponents_are_told_that_their_choice_was_replaced_but_not_by_whom(n
     name(night, Side.AWAY, ["Eve Elm"], night.home_captain)
     by = night.away_captain
     name_player(night.match, Choice(1, DARTS[0], night.players["Hal Holly"], "Eve Elm"), by=by)
-    assert disagreements(night.card, night.home_captain) == []
-    [question] = disagreements(night.card, by)
+    assert held_entries(night.card, night.home_captain) == []
+    [question] = held_entries(night.card, by)
     choose(night.match, question.id, question.seen, theirs=True, by=by)
     [notice] = unseen(night.card, night.home_captain)
     assert notice.words == "Crown B chose someone else to play game 1 for Crown B."

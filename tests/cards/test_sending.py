@@ -10,13 +10,12 @@ from django.db import connection
 
 from league.access.actors import HOST
 from league.cards.operations import send_card
-from league.cards.rule_changes import change_rulebook
 from league.common.errors import Refusal
 from league.play.log import UNDO, correction
 from league.play.operations import check_entries
 from league.seasons.points import PointsScheme
 from scoring import GameResult, HandResult, event_to_data
-from tests.builders import HTMX, Night, signed_in, words
+from tests.builders import HTMX, Night, change_rulebook, signed_in, words
 
 UNPLAYED = (0, 0, 0, 0, 0, 0, 0)
 WINNERS = (0, 0, 0, 1, 1, 0, 0, 1, 1)  # darts 3-2, doms 2-2

@@ -11,20 +11,19 @@ from django.utils import timezone
 
 from league.cards import match_score
 from league.cards.confirmation import confirm_card
-from league.cards.disagreements import choose, disagreements
+from league.cards.held_entries import choose, held_entries
 from league.cards.history import history_of
 from league.cards.lineups import Choice, Place, name_player
 from league.cards.markers import become_marker, make_marker_code, revoke_marker_code
 from league.cards.models import MarkerCode
 from league.cards.operations import record_result, send_card
 from league.cards.signatures import version
-from league.cards.sync import hand_in
 from league.common.errors import Refusal
 from league.play import log
 from league.seasons.presets import PRESETS
 from scoring import Feat, GameResult, HandResult, LegResult, Peg, event_to_data, unplayed_result
 from scoring.match import StatedScore
-from tests.builders import Night, post_entry, signed_in, words
+from tests.builders import Night, hand_in, post_entry, signed_in, words
 
 MAXIMUM = Feat(0, "visit", 180)
 # 8 × 7 + 5 is 61.
@@ -46,7 +45,7 @@ def pegs(night, number=7):
 
 
 def pick(night, theirs, by=None):
-    (found,) = disagreements(night.card, night.home_captain)
+    (found,) = held_entries(night.card, night.home_captain)
     choose(night.match, found.id, found.seen, theirs=theirs, by=by or night.home_captain)
 
 
@@ -61,7 +60,7 @@ def test_the_same_pegs_from_two_phones_count_once_and_the_longer_goes_on(night):
 def test_different_pegs_are_both_shown_for_a_person_to_choose(night, theirs, scores):
     night.enter(7, Peg(1, 0, 2), Peg(1, 1, 4))
     from_a_phone(night, 7, Peg(1, 0, 2), Peg(1, 1, 6), Peg(1, 0, 3))
-    (found,) = disagreements(night.card, night.home_captain)
+    (found,) = held_entries(night.card, night.home_captain)
     assert found.on_card == ["Crown B pegged 4, now on 4"]
     assert found.theirs == ["Crown B pegged 6, now on 6", "Red Lion A pegged 3, now on 5"]
     assert (pegs(night), night.card.flagged) == ([2, 4], True)
@@ -142,7 +141,7 @@ def test_entries_that_follow_one_lost_in_a_restore_are_not_stuck(night):
     night.enter(7, Peg(1, 0, 2))
     from_a_phone(night, 7, Peg(1, 1, 6), follows=uuid.uuid4())
     from_a_phone(night, 1, GameResult(1), follows=uuid.uuid4())
-    assert [each.theirs for each in disagreements(night.card, night.home_captain)] == [
+    assert [each.theirs for each in held_entries(night.card, night.home_captain)] == [
         ["Crown B pegged 6, now on 6"]
     ]
     assert night.line(1).game.winner == 1
@@ -169,7 +168,7 @@ def test_an_entry_for_a_game_that_has_since_changed_is_refused(night):
 def test_nobody_chooses_against_a_version_that_they_have_not_seen(night):
     night.enter(7, Peg(1, 0, 2))
     from_a_phone(night, 7, Peg(1, 1, 6))
-    (found,) = disagreements(night.card, night.home_captain)
+    (found,) = held_entries(night.card, night.home_captain)
     night.enter(7, Peg(1, 0, 8))
     with pytest.raises(log.Conflict):
         choose(night.match, found.id, found.seen, theirs=True, by=night.home_captain)
@@ -188,7 +187,7 @@ def test_two_different_typed_scores_wait_for_a_choice(night):
 
     from_a_phone(night, None, typed(3, 2), by=night.home_captain)
     from_a_phone(night, None, typed(2, 3))
-    (found,) = disagreements(night.card, night.home_captain)
+    (found,) = held_entries(night.card, night.home_captain)
     assert (found.on_card, found.theirs) == (["Darts 3–2"], ["Darts 2–3"])
     pick(night, theirs=True)
     assert match_score.in_force(night.card.entries.all()) == {"darts": StatedScore((2, 3))}
@@ -201,7 +200,7 @@ def test_two_names_for_one_place_disagree_and_one_signing_is_made_once(night):
     night.winners(0)  # so the line-ups are not secret
     name(night.players["Ann Ash"], night.home_captain)
     name(night.players["Bob Beech"], night.away_captain)
-    (found,) = disagreements(night.card, night.home_captain)
+    (found,) = held_entries(night.card, night.home_captain)
     assert (found.on_card, found.theirs) == (["Ann Ash"], ["Bob Beech"])
     pick(night, theirs=True)
     assert night.line(1).player_names()[0] == ["Bob Beech"]
@@ -276,7 +275,7 @@ def test_a_late_void_game_does_not_put_a_section_into_the_table(night):
     head = night.enter(9, log.UNDO)
     from_a_phone(night, 9, unplayed_result(night.line(9).game.terms, None), follows=head)
     assert night.table("doms")["Red Lion A"][0] == 0
-    assert len(disagreements(night.card, night.home_captain)) == 1
+    assert len(held_entries(night.card, night.home_captain)) == 1
 
 
 def test_a_disagreement_is_pointed_out_beside_send(night):

@@ -11,8 +11,6 @@ from django.db import connection
 from league.access.actors import HOST
 from league.cards.audit import card_faults
 from league.cards.models import Card, CardEntry, CardGame
-from league.cards.rule_changes import change_rulebook
-from league.cards.sync import hand_in
 from league.clubs.models import League
 from league.fixtures.models import Match
 from league.office.rearrangements import swap_sides
@@ -20,7 +18,7 @@ from league.play.log import Conflict, Submission
 from league.play.models import Entry
 from league.seasons.models import Season
 from scoring import GameResult, event_to_data
-from tests.builders import HTMX, signed_in, words
+from tests.builders import HTMX, change_rulebook, hand_in, signed_in, words
 
 ENTRY = {"pad": "result", "result": 0, "unsent": True}
 POSTS = {

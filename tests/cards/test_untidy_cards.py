@@ -13,13 +13,12 @@ from league.cards.lineups import Place, draw_order, lots, name_players, seated
 from league.cards.models import Absent
 from league.cards.operations import record_walkover
 from league.cards.queries import card_lists
-from league.cards.rule_changes import change_rulebook
 from league.common.errors import Refusal
 from league.fixtures.models import Match
 from league.seasons.models import Competition, Season
 from league.seasons.presets import PRESETS
 from scoring.match import StatedScore
-from tests.builders import Night, signed_in, words
+from tests.builders import Night, change_rulebook, signed_in, words
 
 
 @pytest.fixture

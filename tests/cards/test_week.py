@@ -11,7 +11,6 @@ from django.utils.formats import date_format
 from league.access.actors import HOST
 from league.cards.models import Absent, Card, Score
 from league.cards.operations import record_result, send_card
-from league.cards.rule_changes import change_rulebook
 from league.cards.week import read_box
 from league.common.errors import Refusal
 from league.fixtures.models import Match
@@ -22,7 +21,7 @@ from league.seasons.presets import PRESETS, one_table
 from league.seasons.rulebook import Rulebook, Table
 from scoring import Rules
 from scoring.match import StatedScore
-from tests.builders import Night, signed_in, words
+from tests.builders import Night, change_rulebook, signed_in, words
 from tests.cups.knockouts import TeamCup
 
 WEEK = "/office/test-league/week/"

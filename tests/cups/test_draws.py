@@ -14,7 +14,6 @@ from league.cards.operations import (
     send_card,
     take_back_result,
 )
-from league.cards.rule_changes import change_rulebook
 from league.common.errors import Refusal
 from league.cups.draws import draw_round, undo_draw
 from league.cups.operations import (
@@ -34,7 +33,7 @@ from league.play.models import Game
 from league.seasons.formats import Section
 from league.seasons.presets import PRESETS
 from scoring import GameResult, event_to_data
-from tests.builders import HTMX, Night, signed_in
+from tests.builders import HTMX, Night, change_rulebook, signed_in
 from tests.cups.knockouts import AWAY_WIN, CROWN, FOUR, LEVEL, PLOUGH, RED, SWAN, TeamCup
 
 EIGHT = (*FOUR, "E", "F", "G", "H")

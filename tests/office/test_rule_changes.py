@@ -11,7 +11,7 @@ from django.test.utils import CaptureQueriesContext
 from league.access.actors import HOST
 from league.cards.models import Card
 from league.cards.operations import open_card, record_walkover, send_card
-from league.cards.rule_changes import RuleChange, change_rulebook
+from league.cards.rule_changes import RuleChange
 from league.common.errors import Refusal
 from league.office.rules import effects_of
 from league.seasons import rulebook_edits
@@ -19,6 +19,7 @@ from league.seasons.formats import Section
 from league.seasons.operations import adjust_points
 from league.seasons.points import PointsScheme
 from league.seasons.presets import PRESETS, darts_and_doms
+from tests.builders import change_rulebook
 
 SEVEN_AND_FIVE = PRESETS["seven-and-five"].rulebook
 

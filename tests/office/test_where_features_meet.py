@@ -6,7 +6,6 @@ import pytest
 
 from league.access.actors import HOST
 from league.cards.models import Score
-from league.cards.rule_changes import change_rulebook
 from league.fixtures.clashes import Clash
 from league.fixtures.drafts import publish_fixtures
 from league.fixtures.models import Match
@@ -21,7 +20,7 @@ from league.seasons.operations import expunge
 from league.seasons.presets import PRESETS
 from league.tables.honours import champions
 from league.tables.results import read_season
-from tests.builders import words
+from tests.builders import change_rulebook, words
 from tests.cups.knockouts import TeamCup
 from tests.office.helpers import DAY, Office, roll_over
 

@@ -16,7 +16,7 @@ from PIL import Image
 
 from league.access.actors import HOST
 from league.cards import signatures
-from league.cards.disagreements import disagreements
+from league.cards.held_entries import held_entries
 from league.cards.markers import make_marker_code
 from league.cards.week import sides_of
 from league.clubs.operations import add_pub
@@ -571,5 +571,5 @@ def choose_a_version(scene):
     scene.enter(2, GameResult(0))
     held = _entry(number=2, pad="result", result=1)
     scene.form(scene.away_captain, "card-game-result", **held)()
-    [found] = disagreements(scene.card, scene.secretary)
+    [found] = held_entries(scene.card, scene.secretary)
     return {"over": found.id, "seen": found.seen, "take": "theirs"}

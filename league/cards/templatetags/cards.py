@@ -12,7 +12,7 @@ from django.utils.safestring import SafeString
 
 from league.cards import offline_state, replacements
 from league.cards.card_sheet import CardSheet
-from league.cards.disagreements import disagreements
+from league.cards.held_entries import held_entries
 from league.cards.models import Card, CardGame, Side
 from league.cards.scoreline import sent_scoreline
 from league.clubs.models import Team
@@ -26,17 +26,15 @@ from scoring.words import dashed
 register = template.Library()
 
 
-@register.inclusion_tag("cards/disagreements.html", takes_context=True)
-def phones_disagree(
-    context: template.Context, card: Card, game: int | None = None
-) -> dict[str, Any]:
-    """All the card's disagreements, or just one game's, with that game's replaced entries."""
+@register.inclusion_tag("cards/held_entries.html", takes_context=True)
+def entries_held(context: template.Context, card: Card, game: int | None = None) -> dict[str, Any]:
+    """All the card's held entries, or just one game's, with that game's replaced entries."""
     request = context["request"]
-    found = [each for each in disagreements(card, request.user) if game in (None, each.game)]
+    found = [each for each in held_entries(card, request.user) if game in (None, each.game)]
     changes = replacements.unseen(card, request.user) if game else []
     return {
         "card": card,
-        "disagreements": found,
+        "held_entries": found,
         "changes": [change for change in changes if change.game == game],
         "held": context.get("held"),
         "back": request.path,

@@ -19,8 +19,8 @@ from league.cards.decorators import (
     signer_view,
     unless_unchanged,
 )
-from league.cards.disagreements import disagreements
 from league.cards.forms import MoveCardForm, PhotoForm, PutBackForm
+from league.cards.held_entries import held_entries
 from league.cards.history import (
     clear_card,
     history_of,
@@ -104,9 +104,9 @@ def card_page(
     # Before the card is read: a captain must never confirm a version newer than the one shown.
     context |= _signing(request, card) if card.sent_at else {}
     shown = (request.POST or request.GET).getlist("shown")
-    found = disagreements(card, request.user)
+    found = held_entries(card, request.user)
     sheet = CardSheet(
-        card, locked=bool(context.get("locked")), disagreements=found, viewer=request.user
+        card, locked=bool(context.get("locked")), held_entries=found, viewer=request.user
     )
     if not shown:
         sheet.read_every_log()

@@ -16,8 +16,8 @@ from league.cards.decorators import (
     overruling_context,
     signer_view,
 )
-from league.cards.disagreements import choose as choose_version
 from league.cards.forms import SeenForm, SendForm, WalkoverForm
+from league.cards.held_entries import choose as choose_version
 from league.cards.models import Absent, Card
 from league.cards.operations import record_walkover, send_card, take_back_walkover, who_was_absent
 from league.cards.views.card import card_page

@@ -30,7 +30,7 @@ from league.cards.queries import (
     read_players,
 )
 from league.cards.signatures import open_disputes, side_of, why_locked
-from league.cards.sync import hand_in, hand_in_locked
+from league.cards.sync import hand_in_game, hand_in_score
 from league.cards.views.card import card_page
 from league.cards.views.offline import receipt
 from league.common.http import from_outbox, go_to, is_htmx, nothing_new, page_or_part
@@ -60,7 +60,7 @@ def _desk(request: HttpRequest, line: CardGame) -> Desk:
 
     def record(entry: Submission) -> bool:
         line.require_fingerprint(request.POST.get("fingerprint", line.fingerprint))
-        fate = hand_in_locked(line, entry, before_sending=before_sending(request), by=request.user)
+        fate = hand_in_game(line, entry, before_sending=before_sending(request), by=request.user)
         return fate in (Fate.HELD, Fate.DROPPED)
 
     return Desk(
@@ -180,7 +180,7 @@ def match_score(request: HttpRequest, card: Card) -> HttpResponse:
         if disputing and not undoing:
             dispute_card(match, form.scores(), form.cleaned_data["note"], by=by)
             return None
-        return hand_in(match, None, posted.submission(), before_sending=unsent, by=by)
+        return hand_in_score(match, posted.submission(), before_sending=unsent, by=by)
 
     saved = posted.attempt(save)
     if from_outbox(request):

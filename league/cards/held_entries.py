@@ -1,4 +1,7 @@
-"""Entries that are held for a person, and the choice between each and what is on the card."""
+"""Entries that are held because two phones differ, and the choice of which is right.
+
+A dispute over a card that has been sent is another thing: see `confirmation`.
+"""
 
 import uuid
 from collections.abc import Iterator
@@ -20,7 +23,7 @@ from league.play.totals import tally
 from scoring import EntryError
 
 
-class Held(NamedTuple):
+class HeldLog(NamedTuple):
     """A log as the card has it, and a version of it that awaits a person."""
 
     line: CardGame | None
@@ -29,7 +32,7 @@ class Held(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Disagreement:
+class HeldEntry:
     """A held entry beside what is on the card, worded for one viewer."""
 
     id: str
@@ -63,7 +66,7 @@ class Disagreement:
         return self.may_take or self.is_own or self.viewer == SECRETARY
 
 
-def disagreements(card: Card, viewer: Actor) -> list[Disagreement]:
+def held_entries(card: Card, viewer: Actor) -> list[HeldEntry]:
     if not card.flagged:
         return []
     held_namings = card.namings.filter(fate=Fate.HELD).select_related("player")
@@ -80,7 +83,7 @@ def choose(match: Match, id: str, seen: str, *, theirs: bool, by: Actor) -> None
     What is passed over stays in the history. A repeat is harmless.
     """
     with lock_card(match, by) as card:
-        found = next((each for each in disagreements(card, by) if each.id == id), None)
+        found = next((each for each in held_entries(card, by) if each.id == id), None)
         if found is None and _was_chosen(card, id, theirs):
             return
         if found is None or found.seen != seen:
@@ -151,17 +154,17 @@ def _if_taken(
     return log.prefer(version.payloads, [each for each in ours if each not in known])
 
 
-def _held_versions(card: Card) -> Iterator[Held]:
+def _held_versions(card: Card) -> Iterator[HeldLog]:
     asides = list(card.asides.select_related("line__game", "author"))
     for line in dict.fromkeys(aside.line for aside in asides if aside.fate == Fate.HELD):
         own = [aside for aside in asides if aside.line == line]
         entries = log_of(card, line)
-        yield from (Held(line, entries, version) for version in held_versions(entries, own))
+        yield from (HeldLog(line, entries, version) for version in held_versions(entries, own))
 
 
 def _over_entries(
     card: Card, line: CardGame | None, entries: list[log.LogEntry], version: Version, viewer: Actor
-) -> Disagreement:
+) -> HeldEntry:
     asides = queries.asides_of(card, line)
     wanted = _if_taken(line, version, says(entries))
     owners = replacements.overruled_in_log(card, line, entries, asides, wanted)
@@ -184,7 +187,7 @@ def _over_entries(
     )
 
 
-def _over_a_place(card: Card, naming: Naming, viewer: Actor) -> Disagreement:
+def _over_a_place(card: Card, naming: Naming, viewer: Actor) -> HeldEntry:
     place = lineups.Place(naming.game, naming.seat)
     there = lineups.seated(card, naming.side).get(place)
     labels = lineups.labels_for(card.match, filter(None, (there, naming.player)))
@@ -213,11 +216,11 @@ def _as_seen(
     subject: str,
     game: int | None,
     lines: tuple[list[str], list[str]],
-) -> Disagreement:
+) -> HeldEntry:
     own = replacements.account_id(viewer)
     known = replacements.parties(card.match, {*owners, held.author_id, own})
     is_marker = known[own].marker is not None
-    return Disagreement(
+    return HeldEntry(
         str(held.pk),
         seen,
         subject,
