@@ -500,7 +500,7 @@ def test_tonights_card_and_the_next_are_stored_at_once_and_the_rest_one_at_a_tim
     today = night.league.today()
     coming = [night.add_match("Red Lion A", "Plough", today + dt.timedelta(n)) for n in (7, 14, 21)]
     captain = phone(clock=True)
-    captain.page.clock.pause_at(dt.datetime.now() + dt.timedelta(hours=1))
+    captain.page.clock.pause_at(night.league.now() + dt.timedelta(hours=1))
     captain.open_as(night.home_captain)
     captain.has_stored(night.match)
     for stored, match in enumerate(coming, 2):
