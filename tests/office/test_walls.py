@@ -213,7 +213,9 @@ def test_no_form_fails_or_reaches_another_league_or_a_closed_season(db):
     close_season(night.season, by=HOST)
     closed = season()
     # Erasing a player reaches every season, and how cards are confirmed belongs to none.
-    changes = [form for form in forms if not form[0].endswith(("/erase/", "/confirming/"))]
+    changes = [
+        form for form in forms if not urlsplit(form[0]).path.endswith(("/erase/", "/confirming/"))
+    ]
     assert faults_in(client, changes, require_unchanged) == []
 
 
