@@ -131,7 +131,7 @@ def _with_reasons(card: Card) -> Flagged:
         reasons.insert(0, f"The card says {sheet.scores_seen}. {side} {claim}{note}")
     if unseen := left_unseen(card):
         silent = card.match.sides[1 - (card.sent_for or 0)]
-        reasons.append(f"{silent} have not confirmed it, nor seen what they were told:")
+        reasons.append(f"{silent} have not confirmed it, and have not seen this:")
         reasons += [notice.words for notice in unseen]
     is_open = card.sent_at and card.status != CardStatus.SETTLED
     breaches = eligibility.breaches(card, sheet.games) if is_open else []

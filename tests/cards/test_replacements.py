@@ -162,7 +162,8 @@ def test_a_change_that_stays_unseen_goes_to_the_secretary_who_can_let_it_stand(n
     assert change in page
     assert "The result stands, as it was changed." in page
     dispute_card(night.match, {"darts": StatedScore((4, 1))}, "", by=night.away_captain)
-    assert on_day(5) == "disputed"
+    stale = secretary.post(f"{night.card.get_absolute_url()}forfeit/", {"stand": "changed"})
+    assert (stale.status_code, on_day(5)) == (409, "disputed")
 
 
 def test_two_sides_peg_one_game_and_each_undoes_its_own(night):

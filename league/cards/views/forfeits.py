@@ -13,10 +13,12 @@ from league.cards.card_sheet import CardSheet
 from league.cards.confirmation import settle_card
 from league.cards.decorators import card_context, card_view
 from league.cards.eligibility import Breach, breaches
-from league.cards.models import NOTE_LENGTH, Absent, Card, Signature
+from league.cards.models import NOTE_LENGTH, Absent, Card, CardStatus, Signature
+from league.cards.queries import reread
 from league.clubs.decorators import chosen, posted, save_once
 from league.clubs.permissions import require_secretary
 from league.common.forms import OperationForm
+from league.play.log import Conflict
 
 LET_STAND = "The result stands, in spite of the line-up."
 AS_CHANGED = "The result stands, as it was changed."
@@ -64,6 +66,8 @@ def _page(request: HttpRequest, card: Card) -> HttpResponse:
         forfeits.undo_forfeit(match, chosen(request.POST, "undo"), by=by)
         return redirect(request.path)
     if "stand" in request.POST:
+        if reread(card).status == CardStatus.DISPUTED:  # since the slate was drawn
+            raise Conflict("This card has just been disputed. Read why, and then settle it.")
         reason = AS_CHANGED if request.POST["stand"] == "changed" else LET_STAND
         settle_card(match, reason, by=by)
         return redirect("office", match.league.slug)
