@@ -133,7 +133,7 @@ def rename_in_cups(*players: Player) -> None:
 
 
 def keep_ties_pubs(player: Player) -> None:
-    """Before a change of team. A tie is played at the pub of its home player's team."""
+    """Fix a player's past home ties at their team's pub. Call before they change team."""
     keep_past_pubs(Match.objects.filter(home__in=cup_entries(player)))
 
 
@@ -195,7 +195,7 @@ def teams_placed(places: TablePlaces) -> tuple[list[Team], list[Team]]:
 
 
 def _join_a_group(cup: Cup, late: Entrant) -> None:
-    """Each new match goes in the first round in which both sides are free."""
+    """Add a side to the smallest group. Each new match goes in the first round with both free."""
     tickets = Ticket.objects.filter(entrant__competition=cup.competition).select_related("entrant")
     members = [[each.entrant for each in tickets if each.group == n] for n in range(cup.groups)]
     smallest = min(members, key=len)

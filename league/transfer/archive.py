@@ -108,7 +108,8 @@ def from_json(column: Column, written: object) -> Any:
     try:
         value = column.to_python(written)
         column.run_validators(value)
-        if to_json(value) != written or (isinstance(column, models.SlugField) and not value):
+        needs_a_slug = isinstance(column, models.SlugField) and not column.blank
+        if to_json(value) != written or (needs_a_slug and not value):
             raise TypeError
     except ValidationError as error:
         raise ValueError(error.messages[0][:200]) from error

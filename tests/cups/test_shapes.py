@@ -14,11 +14,13 @@ from league.cups import bracket
 from league.cups.entries import enter_from_table, set_entrants, set_table_places
 from league.cups.models import TablePlaces
 from league.cups.operations import Settings, create_cup, decide_tie, free_nights
-from league.cups.queries import entrants_of, level_ties, read_cup
+from league.cups.queries import cups_of, entrants_of, level_ties, read_cup
 from league.nights.door import draw
+from league.transfer.league_file import load_league
 from tests.builders import signed_in, usual_night
 from tests.cups.knockouts import CROWN, FOUR, PLOUGH, RED, SWAN, TeamCup
 from tests.nights.evenings import evening, on_boards, start_night, tap
+from tests.transfer.files import file_of
 from tests.visitor import Visitor
 
 pytestmark = pytest.mark.django_db
@@ -138,7 +140,7 @@ def test_a_group_win_with_no_legs_decides_no_place_until_they_are_given():
     organiser = Visitor(night.address("run-night"), signed_in(league.secretary))
     assert "It needs the legs of" in organiser.text
     [wanted] = evening(night).legs_wanted
-    assert "Ann Ash won" in organiser.text.partition("By how many legs?")[0][-60:]
+    assert "Ann Ash beat Eve Elm. By how many legs?" in organiser.text
     tap(night, "legs", wanted.pk, 1, *(3, 0)[:: 1 - 2 * wanted.game_winner])
     assert table() == {"Ann": (1, 2), "Fre": (2, -1), "Eve": (3, -1)}  # Fred won 4 legs, Eve 3
     assert evening(night).legs_wanted == []
@@ -165,6 +167,8 @@ def test_teams_come_from_the_table_as_it_stood_on_the_date():
     secretary.tap("Save", count=2, date=today - 5 * day)
     assert [entrant.name for entrant in entrants_of(cup)] == [CROWN, SWAN]
     assert "It is for the bottom 2 of each division on" in secretary.text
+    copy = load_league(file_of(night.league), "Copy", by=HOST)
+    assert cups_of(copy.seasons.get()).get().entry_words.startswith("the bottom 2 of each division")
 
     set_table_places(cup, TablePlaces(count=2, from_bottom=False, date=today + day), by=HOST)
     with pytest.raises(Refusal, match="not known until"):

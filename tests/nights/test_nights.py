@@ -18,6 +18,7 @@ from league.access.actors import HOST
 from league.cards.queries import card_lists
 from league.clubs.models import League
 from league.common.errors import Refusal
+from league.cups.entries import keep_ties_pubs
 from league.cups.queries import cup_winners
 from league.nights import operations
 from league.nights.door import draw, put_name_down, sign_in_by_name
@@ -79,6 +80,8 @@ def test_a_result_calls_the_next_tie_and_its_undo_puts_everything_back():
     final = play_out(night).results[0]
     assert (final.match.round_name, final.line.game.best_of) == ("Final", 7)
     assert cup_winners(league.season)[0][1:] == final.match.sides
+    keep_ties_pubs(final.match.home.player)  # as a transfer or a merge does
+    assert {tie.match.pub for tie in evening(night).results} == {None}
     with pytest.raises(Refusal, match="Undo that tie first"):
         tap(night, "correct", first.pk, 1, 1)
     # Its seven ties are in nobody's list of cards, and do not crowd out the league's results.
