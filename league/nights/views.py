@@ -7,8 +7,9 @@ from http import HTTPStatus
 from typing import Any
 
 from django.conf import settings
+from django.core.exceptions import ObjectDoesNotExist
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
@@ -76,14 +77,18 @@ def night_view(view: View) -> View:
 
     @wraps(view)
     def found(request: HttpRequest, league: str, night_id: int, **kwargs: Any) -> HttpResponse:
-        night = nights().filter(pk=night_id, cup__competition__season__league__slug=league).first()
-        if night is None:
+        stored = nights().filter(pk=night_id, cup__competition__season__league__slug=league)
+        if (night := stored.first()) is None:
             if posted(request, "delete"):  # a second tap
                 return _after_deleting(league)
             raise Http404
         if not night.league.listed and night.created_at < timezone.now() - PUB_NIGHT_KEPT:
             raise Http404
-        return view(request, night, **kwargs)
+        try:
+            return view(request, night, **kwargs)
+        except ObjectDoesNotExist:
+            get_object_or_404(stored)  # it may have been deleted since it was read
+            raise
 
     return found
 
@@ -95,7 +100,7 @@ def _after_deleting(league: str) -> HttpResponse:
 
 
 def organiser_view(view: View) -> View:
-    """The same, for the secretary and whoever holds the night's link. It passes on which."""
+    """Like `night_view`, for the secretary or a holder of the night's link, passed on as `by`."""
 
     @form_page
     @never_cache
@@ -134,12 +139,18 @@ def _with_link(request: HttpRequest, night: Night, route: str) -> HttpResponse:
 
 
 def _about(night: Night) -> Context:
-    """A pub's own night has no league to head its pages."""
+    """The context of every page of a night. A pub's own has no league to head them."""
     league = {"league": night.league, "season": night.season} if night.league.listed else {}
     return league | {"night": night, "cup": night.cup, "slug": night.league.slug}
 
 
+def _no_longer_works(request: HttpRequest, night: Night, what: str) -> HttpResponse:
+    context = _about(night) | {"what": what}
+    return render(request, "nights/dead.html", context, status=HTTPStatus.NOT_FOUND)
+
+
 def _stamp(night: Night) -> tuple[object, ...]:
+    """All that a night's live pages depend on."""
     return night.league.token, night.token, night.league.night()
 
 
@@ -197,10 +208,9 @@ def pub_night(request: HttpRequest, kind: str) -> HttpResponse:
 @never_cache
 @night_view
 def open_link(request: HttpRequest, night: Night, secret: str) -> HttpResponse:
-    """It changes nothing on the site, so a chat's preview of the link does no harm."""
+    """Remember the organiser's link on this phone. A chat's preview of it changes nothing."""
     if not may_run(LinkHolder((secret,)), night):
-        context = _about(night) | {"what": "link"}
-        return render(request, "nights/dead.html", context, status=HTTPStatus.NOT_FOUND)
+        return _no_longer_works(request, night, "link")
     return _with_link(request, night, "run-night" if night.cup.is_drawn else "night-door")
 
 
@@ -342,16 +352,11 @@ def score(
     return _scoring(request, night, _tie_or_404(night, tie_id), number, record, back)
 
 
-def _dead_code(request: HttpRequest, night: Night) -> HttpResponse:
-    context = _about(night) | {"what": "code"}
-    return render(request, "nights/dead.html", context, status=HTTPStatus.NOT_FOUND)
-
-
 @require_safe
 @night_view
 def board(request: HttpRequest, night: Night, code: str) -> HttpResponse:
     if (number := board_of(night, code)) is None:
-        return _dead_code(request, night)
+        return _no_longer_works(request, night, "code")
 
     def context() -> Context:
         here = Evening(night).boards[number - 1]
@@ -367,7 +372,7 @@ def score_at_board(
     request: HttpRequest, night: Night, code: str, tie_id: int, number: int
 ) -> HttpResponse:
     if (board := board_of(night, code)) is None:
-        return _dead_code(request, night)
+        return _no_longer_works(request, night, "code")
     tie = _tie_or_404(night, tie_id)
     back = night.address("night-board", code), f"Next on {night.board_word.lower()} {board}"
     if not tie.lines:  # it has not been called

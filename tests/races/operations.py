@@ -54,12 +54,8 @@ APART = {
     "It records only that an e-mail went": "email-reminder",
     "They do nothing for the secretary, who speaks for neither side": "card-confirm card-seen",
     "It only orders teams that are level when all is played": "play-offs",
-    "A night's ties are in no captain's list, and each tap is wholly under the lock": """
-        new-night night-door run-night night-settings night-codes night-score
-    """,
-    "No card reads the book, and these run whole under the lock": """
-        money-settings money-treasurers money-new-charge money-charge money-fines money-statement
-        money-lines money-line money-door money-meetings money-register money-prizes
+    "They set up the book, under the lock, and the later of two saves stands": """
+        money-settings money-treasurers money-charge money-meetings money-register
     """,
     "It only narrows the names that a card offers": "card-picks",
     "No card reads the league's own pages": """

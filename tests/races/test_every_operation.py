@@ -13,7 +13,8 @@ from django.test import Client
 from tests.config.access import TREASURERS, WRITERS
 from tests.config.test_routes import ROUTES, RULES
 from tests.races.operations import APART, OPERATIONS
-from tests.races.scene import row_counts, state_of, undone, was_saved
+from tests.races.rivals import RACED_ROUTES, RIVALS
+from tests.races.scene import league_scene, row_counts, state_of, undone, was_saved
 from tests.races.watching import Watched
 
 
@@ -23,7 +24,7 @@ def test_every_form_of_the_secretarys_is_raced_or_known_to_be_apart(db):
 
     officers = WRITERS | TREASURERS
     theirs = {route for route, (who, _) in RULES.items() if who <= officers and takes_a_post(route)}
-    raced = {operation.route for operation in OPERATIONS.values()}
+    raced = {operation.route for operation in OPERATIONS.values()} | RACED_ROUTES
     assert sorted([*raced, *" ".join(APART.values()).split()]) == sorted(theirs)
 
 
@@ -74,3 +75,16 @@ def test_an_operation_and_a_save_end_as_in_turn_and_a_double_tap_as_one(db, name
             check_overtaking(scene, save.post, form, save.is_kept)
             if operation.reads_first:
                 check_overtaking(scene, form, save.post)
+
+
+@pytest.mark.parametrize("name", RIVALS)
+def test_whichever_of_two_rival_forms_overtakes_the_other_it_ends_as_it_must(db, name):
+    one, other, check = RIVALS[name](league_scene())
+    for slow, quick in ((one, other), (other, one)):
+        for moment in count(1):
+            with undone():
+                request = Watched(slow, meanwhile=lambda quick=quick: Watched(quick), at=moment)
+                saved = [was_saved(each.response) for each in (request, request.other)]
+                check(*(saved if slow is one else saved[::-1]))
+            if moment >= request.transactions:
+                break

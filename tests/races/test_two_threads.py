@@ -9,6 +9,7 @@ from django.db import connection
 from league.access.actors import HOST
 from league.cards.operations import open_card
 from tests.races.operations import OPERATIONS, photo
+from tests.races.rivals import RIVALS
 from tests.races.scene import (
     confirm,
     game_entry,
@@ -117,4 +118,16 @@ def test_a_form_sent_twice_at_once_is_saved_once(transactional_db, name):
     answers, had_to_wait = overlap(form, form)
     assert (row_counts(), state_of(scene)) == once
     assert [answer.get("Location") for answer in answers] == [answers[0].url] * 2
+    assert had_to_wait
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["two_winners_of_one_tie", "the_organiser_and_a_boards_phone", "two_draws", "a_payment_twice"],
+)
+def test_of_two_rival_forms_the_second_waits_for_the_first(transactional_db, name):
+    one, other, check = RIVALS[name](league_scene())
+    answers, had_to_wait = overlap(one, other)
+    assert was_saved(answers[0])
+    check(*map(was_saved, answers))
     assert had_to_wait
