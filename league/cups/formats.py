@@ -19,7 +19,7 @@ USUAL_GAMES = (
 
 
 def formats_for(season: Season, kind: str) -> list[tuple[str, MatchFormat]]:
-    """With a name for each. The season's own card is not here: a cup follows it by having none."""
+    """The cards that a cup can choose, by name. It follows the season's own by choosing none."""
     league = season.rulebook.format
     if kind == Cup.Kind.TEAMS:
         parts = league.sections if len(league.sections) > 1 else ()
@@ -55,7 +55,7 @@ def _one_game(rules: Rules, players: int) -> MatchFormat:
 
 
 def rulebook_for(cup: Cup, *, final: bool, pairings: int = 0) -> Rulebook | None:
-    """For a knockout round of so many pairings, or else for the first. None for the season's."""
+    """The rules of a round of so many pairings, or else of the first. None means the season's."""
     data, legs, pairings = cup.format_data, cup.legs, 1 if final else pairings
     if reached := [int(size) for size in cup.round_legs if 0 < pairings <= int(size)]:
         legs = cup.round_legs[str(min(reached))]

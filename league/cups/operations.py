@@ -72,7 +72,7 @@ def create_cup(season: Season, kind: str, settings: Settings, *, by: Actor) -> C
 
 
 def change_cup(cup: Cup, settings: Settings, *, by: Actor) -> None:
-    """A new format applies to the ties that have not begun."""
+    """Save a cup's settings. A new format applies to the ties that have not begun."""
     with lock_cup(cup, by):
         if cup.is_drawn and any(getattr(settings, name) != getattr(cup, name) for name in SHAPE):
             raise Refusal("The draw has been made. Undo it first, to change how it is drawn.")
@@ -167,7 +167,7 @@ class Arrangement(NamedTuple):
 def arrange_rounds(
     cup: Cup, plans: Mapping[Round, Arrangement], *, anyway: bool = False, by: Actor
 ) -> None:
-    """A round's ties go with it, but for those that have begun or have their own arrangement.
+    """Set rounds' dates and pubs, and those of their ties that have neither begun nor been moved.
 
     A team booked twice or a pub overfilled raises a `Clash`, unless it is wanted `anyway`.
     """

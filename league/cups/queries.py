@@ -45,7 +45,7 @@ def ties_with_cards() -> QuerySet[Tie]:
 
 @dataclass(frozen=True)
 class TieResult:
-    """Every game on the card counts, whatever its section. A second leg adds the first's."""
+    """A tie's score and winner. Every game on its card counts, and a second leg adds the first."""
 
     tie: Tie
 
@@ -154,7 +154,7 @@ class TieResult:
 
     @property
     def through(self) -> Through | None:
-        """Or, of a match that is not decisive, who won it."""
+        """Which side goes through or, in a match that is not decisive, which won."""
         return self._by_score if self.decided_for is None else BY_SIDE[self.decided_for]
 
     @property
@@ -363,7 +363,7 @@ def _key(cup_round: Round, home: Entrant, away: Entrant) -> tuple[int | None, ..
 
 
 def _group_stage(cup_round: Round, stored: Iterable[TieResult]) -> Stage:
-    """Its ties are all made with the draw, so they are read as they are stored."""
+    """A round of the groups. Its ties are all made with the draw, so they are read as stored."""
     own = sorted((e for e in stored if e.tie.round_id == cup_round.pk), key=attrgetter("tie.pk"))
     pairings = [Pairing(each.tie.pk, *each.match.sides, each.winner, None) for each in own]
     return Stage(cup_round, {}, pairings, {each.tie.pk: each for each in own})
@@ -387,7 +387,7 @@ def _groups(cup: Cup, tickets: Iterable[Ticket], stored: Iterable[TieResult]) ->
 
 
 def abandoned_ties(season: Season) -> list[Match]:
-    """Those still to play in which a team has withdrawn from the league."""
+    """The ties still to play in which a team has withdrawn from the league."""
     gone = list(season.withdrawn().exclude(team=None).values_list("team", flat=True))
     if not gone:
         return []
@@ -396,7 +396,7 @@ def abandoned_ties(season: Season) -> list[Match]:
 
 
 def level_ties(season: Season) -> list[Match]:
-    """Those that hold up a cup until someone says who won the decider."""
+    """The ties that hold up a cup until someone says who won the decider."""
     sent = ties_with_cards().filter(
         match__competition__season=season, match__card__sent_at__isnull=False
     )

@@ -45,7 +45,7 @@ def call_ties(night: Night) -> None:
 
 
 def _reopen(night: Night, tie: NightTie, ties: list[NightTie]) -> None:
-    """Its result was undone. It takes its board back, unless that would stop a game."""
+    """Give a tie whose result was undone its board back, unless that would stop a game."""
     call, turn = tie.call, tie.turn
     on = [other for other in ties if other.turn.is_on]
     in_the_way = [o for o in on if o.call.board == call.board or o.turn.players & turn.players]
@@ -108,7 +108,7 @@ def play_next(night: Night, tie_id: int, *, by: Organiser) -> None:
 
 
 def name_chalker(night: Night, tie_id: int, entrant_id: int, *, by: Organiser) -> None:
-    """With 0 for the entrant, it is the last loser at that board again."""
+    """Choose who chalks a tie. With 0 for the entrant, it is the last loser there again."""
     with lock_night(night, by):
         tie = _unfinished(night, tie_id)
         chalker = night.cup.competition.entrants.filter(pk=entrant_id).first()

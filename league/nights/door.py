@@ -30,7 +30,7 @@ MOST_ASKING = 150
 
 
 def sign_in(night: Night, player_id: int, *, by: Organiser) -> None:
-    """After the draw they take a bye's place, or partner a player who has nobody."""
+    """Sign in a league player. A latecomer joins the draw, or partners a player who has nobody."""
     with lock_night(night, by) as actor:
         player = night.league.players.filter(pk=player_id, erased=False).first()
         if player is None:
@@ -60,7 +60,7 @@ def _is_in(night: Night, player: Player) -> bool:
 
 
 def _admit(night: Night, arrivals: Sequence[Arrival], by: Actor) -> None:
-    """Two together are partners, if partners are chosen."""
+    """Save one arrival, or two chosen partners, and enter them if the draw has been made."""
     if len(arrivals) > 1 and night.kind != Night.Kind.PAIRS:
         raise Refusal("Sign them in one at a time.")
     here = list(night.arrivals.accepted().values_list("pair", flat=True))
@@ -96,7 +96,7 @@ def _enter_late(night: Night, players: Sequence[Player], by: Actor) -> None:
 
 
 def sign_out(night: Night, player_id: int, *, by: Organiser) -> None:
-    """A walk-in who has done nothing else is forgotten, so a mistyped name does not linger."""
+    """Take a player off the list. A walk-in with no other record is deleted, as a likely typo."""
     with lock_night(night, by):
         arrival = night.arrivals.filter(player=player_id).first()
         if arrival is None or (player := arrival.player) is None:
@@ -122,7 +122,7 @@ def is_taking_names(night: Night) -> bool:
 
 @transaction.atomic
 def put_name_down(night: Night, name: str, partner_name: str = "") -> None:
-    """Anyone may. It changes nothing in the league until the organiser accepts it."""
+    """Ask to play, as anyone may. The league is unchanged until the organiser accepts."""
     lock_season(night.season)
     if not is_taking_names(night):
         raise Refusal(f"{night} is over.")
@@ -183,7 +183,7 @@ def draw(night: Night, *, rng: Random | None = None, by: Organiser) -> None:
 
 
 def _sides(night: Night, rng: Random) -> list[list[Player]]:
-    """Anyone with no chosen partner is drawn one. An odd one out plays alone."""
+    """The players of each side. Missing partners are drawn, and an odd one out plays alone."""
     arrivals = night.arrivals.accepted().select_related("player")
     pair_of = {current_self(each.player): each.pair for each in arrivals if each.player}
     chosen = defaultdict(list)
@@ -201,7 +201,7 @@ def _entrant(night: Night, side: Sequence[Player]) -> Entrant:
 
 
 def take_back_draw(night: Night, *, by: Organiser) -> None:
-    """Everyone stays signed in. Blind pairs are drawn afresh."""
+    """Undo the draw, and any blind pairs. Everyone stays signed in."""
     with lock_night(night, by) as actor:
         undo_draw(night.cup, by=actor)
         night.cup.competition.entrants.all().delete()

@@ -62,7 +62,7 @@ def create_night(season: Season, kind: str, settings: Settings, plan: Plan, *, b
 
 
 def change_night(night: Night, settings: Settings, plan: Plan, *, by: Organiser) -> None:
-    """A new length applies to the ties that have not begun."""
+    """Save a night's settings. A new length applies to the ties that have not begun."""
     with lock_night(night, by) as actor:
         if plan.date != night.date and not owns(by, night):  # it would prolong their link
             raise Refusal("Only the secretary can change the date.")
@@ -103,7 +103,7 @@ def renew_codes(night: Night, *, by: Organiser) -> None:
 
 
 def delete_night(night: Night, *, by: Organiser) -> None:
-    """A league's, only until a tie has been played. A pub's, at any time."""
+    """Delete a league's night until a tie has been played, or a pub's at any time."""
     with lock_night(night, by) as actor:
         _require_owner(by, night)
         if night.league.listed:
@@ -124,7 +124,7 @@ def _require_owner(by: Organiser, night: Night) -> None:
 def start_pub_night(
     kind: str, settings: Settings, board_count: int, sides: Sequence[Sequence[str]], source: str
 ) -> Night:
-    """Anyone may, within limits. `sides` are the names to sign in: one each, or two partners."""
+    """Start a night with no league. `sides` are the names to sign in: one each, or two partners."""
     pub_nights = Night.objects.filter(cup__competition__season__league__listed=False)
     old = pub_nights.filter(created_at__lt=timezone.now() - PUB_NIGHT_KEPT)
     _delete_pubs(list(old.values_list("cup__competition__season__league", flat=True)))

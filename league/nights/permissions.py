@@ -27,7 +27,7 @@ Organiser: TypeAlias = Actor | LinkHolder
 
 
 def link_secret(night: Night) -> str:
-    """Any secretary can copy it, so it changes whenever one of them is shut out."""
+    """The secret in the organiser's link. It changes when a secretary, who knew it, is revoked."""
     shut_out = night.league.roles.filter(team=None, account__is_active=False).count()
     return Signer(salt=f"night-link-{night.link}-{shut_out}", sep=".").sign(str(night.pk))
 

@@ -39,7 +39,7 @@ def _unless_played_on() -> Iterator[None]:
 
 @contextmanager
 def _open_card(tie: NightTie, by: Actor) -> Iterator[Card]:
-    """Nobody sends or confirms a night's card: it counts whenever it is complete."""
+    """Lock a tie's card for a change, and send it afterwards if it is complete."""
     with _unless_played_on(), lock_card(tie.match, by) as card:
         lay_out(card)
         card.unsend()
@@ -66,18 +66,23 @@ def _side(number: int) -> Side:
 
 
 def _state(tie: NightTie, card: Card, line: CardGame, result: GameResult, by: Actor) -> None:
-    """What was scored at the board stays, unless it tells another story."""
+    """Record the organiser's result. Play scored at the board is kept if it agrees with that."""
     author, stated = account_of(by), event_to_data(result)
     rewrite_log(card, None, [], author)
     rewrite_log(card, line, [*_play(card, line), stated], author)
     if line.game.contradictions or line.game.winner != result.winner:
         feats = [payload for payload in _play(card, line) if payload["type"] == "feat"]
         rewrite_log(card, line, [*feats, stated], author)
+    _mark_settled(tie)
+
+
+def _mark_settled(tie: NightTie) -> None:
+    """The organiser has given its result, so players cannot change it from a board."""
     Call.objects.update_or_create(tie=tie.result.tie, defaults={"settled": True})
 
 
 def record_winner(night: Night, tie_id: int, game: int, side: int, *, by: Organiser) -> None:
-    """For a tie that the organiser saw unfinished. It never replaces a result that came first."""
+    """Record a game's winner, unless another result has come in first."""
     with lock_night(night, by):
         tie, side = find_tie(night, tie_id), _side(side)
         line = next((each for each in tie.lines if each.number == game), None)
@@ -135,7 +140,7 @@ def record_no_show(night: Night, tie_id: int, absent: int, *, by: Organiser) -> 
             raise log.Conflict(f"That was not saved: {tie} has been played. Undo it first.")
         with _open_card(tie, actor) as card:
             rewrite_log(card, None, [match_score.walkover(ABSENCES[absent])], account_of(actor))
-            Call.objects.update_or_create(tie=tie.result.tie, defaults={"settled": True})
+            _mark_settled(tie)
 
 
 def undo_result(night: Night, tie_id: int, *, by: Organiser) -> None:
@@ -166,7 +171,7 @@ def _unfinish(card: Card, line: CardGame, play: Sequence[log.Payload], by: Actor
 
 
 def record_play_off(night: Night, entrant_id: int, undo: int, *, by: Organiser) -> None:
-    """For sides that finished level in a group."""
+    """Record who won a group's play-off, or undo its play-offs."""
     with lock_night(night, by) as actor, _unless_played_on():
         if (entrant := night.cup.competition.entrants.filter(pk=entrant_id).first()) is None:
             raise log.Conflict(GONE)
@@ -184,7 +189,7 @@ def score_as_organiser(
 
 
 def score_at_board(night: Night, line: CardGame, submission: log.Submission, *, code: str) -> None:
-    """For whoever has scanned a board's code."""
+    """Save an entry from a phone that has scanned a board's code."""
     with lock_night(night, HOST):
         if board_of(night, code) is None:
             raise PermissionDenied("This code no longer works. Ask the organiser for the new one.")

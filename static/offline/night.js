@@ -37,6 +37,7 @@ function keep(key) {
   const sent = new URLSearchParams({ id: outbox.newId(), tap, name });
   outbox.addFromPage(sent, { ...about, frees: key.dataset.frees });
   key.classList.add("on-its-way");
+  markKeys();
   if (finder?.value) {
     finder.value = "";
     whenSteady(draw);
@@ -57,16 +58,24 @@ const summary = () => JSON.stringify([stuck(), outbox.ofPage().filter(({ saved }
 
 function update() {
   if (latest || summary() !== drawn) whenSteady(draw);
+  else markKeys();
+}
+
+function markKeys() {
+  const taps = waiting().map(tapOf);
+  // One that has been answered stays marked until it is redrawn.
+  for (const key of all("[name=tap], .on-its-way"))
+    if (!latest) key.classList.toggle("on-its-way", taps.includes(key.value));
+  // The bar shows an earlier result, which is not the one that its Undo would be meant for.
+  const isBehind = taps.some((tap) => !tap.startsWith("legs:"));
+  for (const key of all(".running > .latest-tap button")) key.disabled = isBehind;
 }
 
 function draw() {
   const focused = document.activeElement;
   if (latest) replaceLive();
   drawn = summary();
-  const taps = waiting().map(tapOf);
-  for (const key of all("[name=tap], .on-its-way"))
-    key.classList.toggle("on-its-way", taps.includes(key.value));
-  // The bar shows an earlier result, which is not the one that its Undo would be meant for.
+  markKeys();
   for (const bar of all(".running > .latest-tap")) bar.hidden = stuck().length > 0;
   moveBoardsOn(stuck());
   listTaps();
@@ -107,6 +116,8 @@ function moveBoardsOn(entries) {
     if (row) boards.set(tie, form);
     take(tie);
   }
+  for (const list of all("#up-next"))
+    list.hidden = list.previousElementSibling.hidden = !list.querySelector("li:not([hidden])");
 }
 
 function showCall(board, entry, row) {
@@ -114,7 +125,12 @@ function showCall(board, entry, row) {
   call.dataset.taps = "";
   const next = row ? "On next:" : "The next tie here is called when there is a signal.";
   call.append(rowFor(entry, "Undo"), element("p", { className: "quiet", textContent: next }));
-  if (row) call.append(row.querySelector(".sides").cloneNode(true));
+  if (row) {
+    const [winners, absences] = [".sides", ".buttons"].map((part) => row.querySelector(part));
+    const more = element("details", { id: `absent-${entry.id}` });
+    more.append(element("summary", { textContent: "Not here?" }), absences.cloneNode(true));
+    call.append(winners.cloneNode(true), more);
+  }
   board.querySelector(".called")?.remove();
   board.classList.add("moved-on");
   board.append(call);
@@ -168,7 +184,9 @@ document.addEventListener("submit", (event) => {
 });
 
 // A second tap on a button whose first has just been answered is not another.
-document.addEventListener("meant", ({ detail: key }) => key.matches(".on-its-way") || keep(key));
+document.addEventListener("meant", ({ detail: key }) => {
+  if (!key.matches(".on-its-way, :disabled")) keep(key);
+});
 
 news.addEventListener("receipt", ({ detail: { url, html, problem, onward } }) => {
   receipts += 1;

@@ -40,6 +40,7 @@ function show() {
   if (!entry) return;
   const forget = () => outbox.remove(entry);
   const notice = showNotice(screen(), words, entry.problem ? { OK: forget } : { Cancel: forget });
+  notice.classList.toggle("bad", Boolean(entry.problem));
   notice.dataset.inOutbox = words;
   screen().querySelector("[data-save-state]")?.replaceChildren();
 }

@@ -256,11 +256,13 @@ def test_a_finger_that_lands_as_a_board_changes_taps_the_tie_that_it_was_aimed_a
 
 ON_THE_TV = """() => {
   const shown = [...document.querySelectorAll(".slide .row > span, .on-now strong, aside li span")]
-    .filter((name) => name.checkVisibility({ visibilityProperty: true }));
+    .filter((name) => name.innerText && name.checkVisibility({ visibilityProperty: true }));
+  const size = (name) => parseFloat(getComputedStyle(name).fontSize);
   const page = document.documentElement;
   return {
     names: shown.filter((name) => name.closest(".slide")).map((name) => name.textContent.trim()),
-    smallest: Math.min(...shown.map((name) => parseFloat(getComputedStyle(name).fontSize))),
+    smallest: Math.min(...shown.map((name) => size(name))),
+    broken: shown.some((name) => name.offsetHeight > 3 * size(name)),
     fits: page.scrollHeight <= innerHeight && page.scrollWidth <= innerWidth,
   };
 }"""
@@ -271,7 +273,8 @@ def test_the_tv_shows_all_64_in_the_bracket_a_quarter_at_a_time_in_large_type(ph
     tv = phone(clock=True, viewport={"width": 1920, "height": 1080}, is_mobile=False)
     for boards in (4, 8):
         Night.objects.update(boards=boards)
-        taps_elsewhere(night, "board", 1, 1)
+        for tie in on_boards(night)[:2]:  # so that there are scores, ticks and chalkers
+            taps_elsewhere(night, "legs", tie.pk, 1, 2, 1)
         tv.open(night.address("night-tv"))
         tv.page.clock.pause_at(tv.page.evaluate("Date.now()") / 1000 + 5)
         seen = []
@@ -280,6 +283,8 @@ def test_the_tv_shows_all_64_in_the_bracket_a_quarter_at_a_time_in_large_type(ph
             screen = tv.page.evaluate(ON_THE_TV)
             tv.page.screenshot(path=f"/tmp/nights-tv{boards}.png")
             assert screen["fits"]
+            assert not screen["broken"]  # two words on three lines
             assert screen["smallest"] >= 24  # on a 50-inch screen, capitals a centimetre high
-            seen += [name.removeprefix("v ") for name in screen["names"] if "decided" not in name]
-        assert sorted(seen) == sorted(names(64))
+            seen.append({name for name in names(64) if name in " ".join(screen["names"])})
+        assert [len(quarter) for quarter in seen] == [16] * 4
+        assert set.union(*seen) == set(names(64))
