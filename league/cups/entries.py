@@ -229,13 +229,14 @@ def _join_the_knockout(cup: Cup, late: Entrant, busy: Collection[int]) -> None:
     begun = Tie.objects.filter(BEGUN, round__competition__in=cup.competitions)
     played = {pk for sides in begun.values_list("match__home", "match__away") for pk in sides}
     preliminary = rounds.filter(number=BEFORE_THE_KNOCKOUT).first()
-    paired = preliminary.draw if preliminary else []
+    paired = (preliminary.draw if preliminary else None) or []
     free = [
         ticket.number
         for ticket in tickets.order_by("number")
         if ticket.entrant_id not in {*played, *busy} and ticket.number not in paired
     ]
-    byes = [line[0] for line in bracket.pair_off(first.draw) if len(line) == 1 and line[0] in free]
+    lines = bracket.pair_off(first.draw or [])
+    byes = [line[0] for line in lines if len(line) == 1 and line[0] in free]
     number = max(ticket.number for ticket in tickets) + 1
     Ticket.objects.create(entrant=late, number=number)
     if byes and not (cup.is_a_night and cup.plate and begun.filter(round__competition=cup.plate)):
@@ -256,7 +257,7 @@ def _join_the_knockout(cup: Cup, late: Entrant, busy: Collection[int]) -> None:
 
 def _take_a_bye(cup: Cup, first: Round, second: Round, opponent: int, late: int) -> None:
     """The sides are given by their tickets' numbers."""
-    first.draw, moved = bracket.with_late_entry(first.draw, opponent, late)
+    first.draw, moved = bracket.with_late_entry(first.draw or [], opponent, late)
     first.save(update_fields=["draw"])
     for part, name in enumerate(round_names(cup, 1, len(first.draw))):
         cup.competition.rounds.filter(number=1, part=part).update(name=name)

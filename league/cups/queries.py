@@ -340,7 +340,7 @@ def _read(cup: Cup, competition: Competition, hat: Hat, tickets: Iterable[Ticket
             for group in groups
             for place in range(min(cup.qualifiers, len(group.lines)))
         }
-    if preliminary:
+    if preliminary and preliminary.draw:
         pairings = bracket.play_preliminaries(hat, preliminary.draw, through)
         early_stages = [stage(preliminary, {}, pairings)]
         hat = {**hat, **{k: p.winner for k, p in zip(preliminary.draw[::2], pairings, strict=True)}}

@@ -62,6 +62,6 @@ def _as_a_tree(columns: Sequence[Column]) -> list[tuple[str, list[Box]]]:
     for column in reversed(columns):
         cup_round, boxes = column.stage.round, [column.boxes[position] for position in order]
         rounds.append((cup_round.name, boxes))
-        fed_by = bracket.pair_off(cup_round.draw)
+        fed_by = bracket.pair_off(cup_round.draw or [])
         order = [feeder for position in order for feeder in fed_by[position]]
     return rounds[::-1]

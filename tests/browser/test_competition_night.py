@@ -6,10 +6,13 @@ import pytest
 
 from league.access.actors import HOST
 from league.clubs.operations import add_team, appoint, create_league
+from league.cups.formats import formats_for
+from league.cups.operations import Settings
 from league.cups.queries import cup_winners
 from league.nights.door import draw
 from league.nights.models import Night
-from league.nights.permissions import board_code
+from league.nights.operations import start_pub_night
+from league.nights.permissions import board_code, link_secret
 from league.scorer.models import TableGame
 from league.seasons.operations import add_division, create_season, enter_team, sign_player
 from league.seasons.presets import PRESETS
@@ -138,10 +141,13 @@ def is_kept_for_no_signal(phone, *paths):
 
 
 def test_with_no_signal_the_organiser_reloads_and_carries_on_with_the_ties_up_next(phone):
-    league, night = drawn_night(8)
+    """At a pub's own night, so with no account."""
+    settings = Settings("Open", dict(formats_for(usual_night().season, "singles"))["501"])
+    night = start_pub_night("singles", settings, 2, [[name] for name in names(8)], "")
+    draw(night, by=HOST)
     boards, door = night.address("run-night"), night.address("night-door")
     organiser = phone(service_workers="allow")
-    organiser.open_as(league.secretary, boards)
+    organiser.open(night.address("night-link", link_secret(night)))
     is_kept_for_no_signal(organiser, boards, door)
     (_, second), (third, fourth) = on_boards(night), evening(night).waiting
 
