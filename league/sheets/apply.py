@@ -150,20 +150,18 @@ def _delete_cards(ids: Sequence[int]) -> None:
     Match.objects.filter(pk__in=ids).revise()
 
 
-def _links_to(model: type[Model]) -> list[ForeignObjectRel]:
-    every = model._meta.get_fields(include_hidden=True)
-    return [one for one in every if isinstance(one, ForeignObjectRel)]
-
-
-def _pointing(link: ForeignObjectRel, rows: object) -> QuerySet[Model]:
-    return link.field.model._base_manager.filter(**{f"{link.field.name}__in": rows})
+def _pointing_to(model: type[Model], rows: object) -> Iterator[tuple[ForeignObjectRel, Any]]:
+    """Each foreign key to a model, with the rows that point through it to these."""
+    for link in model._meta.get_fields(include_hidden=True):
+        if isinstance(link, ForeignObjectRel):
+            yield link, link.field.model._base_manager.filter(**{f"{link.field.name}__in": rows})
 
 
 def _with_dependants(rows: QuerySet[Any]) -> Iterator[Model]:
     yield from rows
-    for link in _links_to(rows.model) if rows else ():
+    for link, others in _pointing_to(rows.model, rows) if rows else ():
         if link.on_delete is CASCADE:
-            yield from _with_dependants(_pointing(link, rows))
+            yield from _with_dependants(others)
 
 
 def _add_games(meetings: Sequence[Meeting], by: Actor) -> None:
@@ -212,7 +210,7 @@ def _rewrite(met: Meeting, by: Actor) -> dict[str, Any]:
     if met.games:
         open_card(match, by=by)
     with lock_card(match, by) as card:
-        before = {"match": match.pk, "imported": met.card.imported}
+        before: dict[str, Any] = {"match": match.pk, "imported": met.card.imported}
         before["signed"], payload = signatures.snapshot(card), met.result and met.result.payload
         before["stated"] = met.is_restated and payload != match_score.latest(card.entries.all())
         if payload and before["stated"]:
@@ -239,7 +237,7 @@ def take_back(season: seasons.Season, journal: Journal, *, by: Actor) -> list[st
     """Reverse each step, and say what had to be kept. The caller holds the lock."""
     facts, made = card_facts(season), set(journal.made.get(Card._meta.label, ()))
     rewritten = [before for before in reversed(journal.cards) if before["match"] not in made]
-    touched = {pk for pk in made if not facts[pk].imported or facts[pk].has_photo}
+    touched = {pk for pk in made if not facts[pk].imported or facts[pk].has_history}
     touched |= {before["match"] for before in rewritten if not facts[before["match"]].imported}
     for before in (before for before in rewritten if before["match"] not in touched):
         _put_back(before, by)
@@ -289,8 +287,8 @@ def _delete_unused(model: type[Model], ids: Sequence[int]) -> int:
     if model is Match:  # to open a card is not to use it
         discard_blank_cards(rows)
     used = set(rows.filter(ALSO_IN_USE.get(model, Q(pk=None))).values_list("pk", flat=True))
-    for link in _links_to(model):
-        used.update(_pointing(link, ids).values_list(link.field.name, flat=True))
+    for link, others in _pointing_to(model, ids):
+        used.update(others.values_list(link.field.name, flat=True))
     rows.exclude(pk__in=used).delete()
     return len(used)
 

@@ -36,14 +36,11 @@ class Question:
     block: int | None = None  # the block that it is shown beside
     column: int | None = None  # the column of that block, if it is about one
 
-    @property
-    def code(self) -> str:
-        return code_of(self.key)
-
     def as_error(self) -> str:
         """For the command, which cannot ask."""
         answers = "; ".join(f'"{key}" ({words})' for key, words in self.options.items())
-        return f"{self.text} {self.cure} Or add --answer {self.code}=ANSWER, with one of {answers}."
+        flag = f"--answer {code_of(self.key)}=ANSWER"
+        return f"{self.text} {self.cure} Or add {flag}, with one of {answers}."
 
 
 @dataclass
@@ -60,9 +57,6 @@ class Choices:
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> Self:
         return cls(**{one.name: data[one.name] for one in fields(cls) if one.name in data})
-
-    def after(self, remembered: Mapping[str, str]) -> Self:
-        return replace(self, lasting={**remembered, **self.lasting})
 
     def given(self, key: str) -> str | None:
         if self.by_code and (answer := self.by_code.get(code_of(key))):
@@ -116,21 +110,14 @@ class Findings:
         """The same findings, for adding those of one sheet."""
         return replace(self, source=source, sheet=sheet)
 
-    def copy(self) -> Self:
-        lists = {name: held.copy() for name, held in vars(self).items() if hasattr(held, "copy")}
-        return replace(self, **lists)
-
-    def _place(self, line: int, text: str) -> Finding:
-        return Finding(self.source, self.sheet, line, text)
-
     def fault(self, line: int, text: str) -> None:
-        self.faults.append(self._place(line, text))
+        self.faults.append(Finding(self.source, self.sheet, line, text))
 
     def warn(self, line: int, text: str) -> None:
-        self.warnings.append(self._place(line, text))
+        self.warnings.append(Finding(self.source, self.sheet, line, text))
 
     def leave_out(self, line: int, text: str) -> None:
-        self.left_out.append(self._place(line, text))
+        self.left_out.append(Finding(self.source, self.sheet, line, text))
 
     def ask(self, line: int, question: Question) -> str | None:
         """The answer that was given, else the one that is assumed, else None."""
@@ -139,9 +126,9 @@ class Findings:
             answer = question.assumed
         else:
             self.choices.answer(question, answer)
-        first = self.asked.get(question.key)
+        first, place = self.asked.get(question.key), Finding(self.source, self.sheet, line, "")
         if first is None or (answer is None and first.answer is not None):
-            self.asked[question.key] = Asked(self._place(line, ""), question, answer)
+            self.asked[question.key] = Asked(place, question, answer)
         return answer
 
     def settle(self, line: int, question: Question) -> str:

@@ -12,7 +12,7 @@ from openpyxl.utils import get_column_letter
 from league.common.forms import OperationForm
 from league.common.names import NAME_LENGTH, tidy
 from league.fixtures.forms import DayField
-from league.sheets.findings import LEAVE, Asked, Choices, where
+from league.sheets.findings import LEAVE, Asked, Choices, code_of, where
 from league.sheets.match.planner import Planner
 from league.sheets.parse.blocks import NOTE, ROLES, Block, Fate, row_question
 from league.sheets.parse.files import MOST_BYTES, File, Sheet
@@ -45,16 +45,13 @@ class UploadForm(OperationForm):
     expects = forms.ChoiceField(choices=Kind, required=False, widget=forms.HiddenInput)
 
     def clean(self) -> None:
-        given = [self.cleaned_data.get("file"), self.cleaned_data.get("pasted", "").strip()]
-        if all(given):
+        file, pasted = self.cleaned_data.get("file"), self.cleaned_data.get("pasted", "")
+        if file and pasted.strip():
             raise forms.ValidationError("Choose a file or paste cells, but not both at once.")
-        if not any(given) and not self.errors:
+        if not (file or pasted.strip() or self.errors):
             raise forms.ValidationError("Choose a file, or paste some cells.")
-
-    def chosen_file(self) -> File:
-        if file := self.cleaned_data["file"]:
-            return File(tidy(file.name), file.read(MOST_BYTES + 1))
-        return File(PASTED, self.cleaned_data["pasted"].encode(errors="replace"))
+        data = file.read(MOST_BYTES + 1) if file else pasted.encode(errors="replace")
+        self.given = File(tidy(file.name) if file else PASTED, data)
 
 
 class BlockView(NamedTuple):
@@ -68,7 +65,6 @@ class SheetView(NamedTuple):
     sheet: Sheet
     letters: list[str]
     rows: list[tuple[int, list[Cell], bool]]  # each with its line, and whether it is at fault
-    rows_not_shown: int
     blocks: list[BlockView]
     line: forms.BoundField
     role: forms.BoundField
@@ -79,7 +75,7 @@ class PreviewForm(OperationForm):
 
     def __init__(self, preview: Planner, data: QueryDict | None = None) -> None:
         super().__init__(data)
-        self.reading, self.findings, self.is_amended = preview.reading, preview.plan.findings, False
+        self.reading, self.findings = preview.reading, preview.plan.findings
         self.asked: dict[str, Asked] = {}  # by field
         self.settled: dict[int | None, list[Asked]] = defaultdict(list)  # by block
         waiting: list[Asked] = []
@@ -105,7 +101,7 @@ class PreviewForm(OperationForm):
             help_text = where(place.sheet, [place.line])
         details: dict[str, Any] = {"label": question.text, "help_text": help_text}
         details |= {"initial": question.likeliest if is_open else asked.answer, "required": False}
-        options, name = list(question.options.items()), f"ask-{question.code}"
+        options, name = list(question.options.items()), f"ask-{code_of(question.key)}"
         if not options:
             self.fields[name] = forms.CharField(max_length=NAME_LENGTH, **details)
         else:
@@ -133,8 +129,7 @@ class PreviewForm(OperationForm):
         self.fields[role] = forms.ChoiceField(label="What it is", choices=ROLES, required=False)
         letters = [get_column_letter(at + 1) for at in range(width)]
         blocks = [self._block(one) for one in self.reading.blocks if one.sheet is sheet]
-        mending = self[which], self[role]
-        return SheetView(sheet, letters, rows, len(sheet.rows) - len(rows), blocks, *mending)
+        return SheetView(sheet, letters, rows, blocks, self[which], self[role])
 
     def _block(self, block: Block) -> BlockView:
         shown, kind = BlockView(block, [], [], []), block.kind_question().key
@@ -148,9 +143,6 @@ class PreviewForm(OperationForm):
                 answer = block.kind if question.key == kind else one.answer
                 shown.settings.append(self._ask(one._replace(answer=answer)))
         return shown
-
-    def has_ticks(self) -> bool:
-        return any(field.initial for field in self.open)
 
     def clean(self) -> None:
         for view in self.sheets:
@@ -181,7 +173,6 @@ class PreviewForm(OperationForm):
         for view in self.sheets:
             if row := view.sheet.lines.get(data[view.line.name]):
                 choices.answer(row_question(view.sheet, row), data[view.role.name])
-        self.is_amended = choices != self.findings.choices
         if "up_to" in self.changed_data and data["up_to"]:
             choices.up_to = data["up_to"].isoformat()
         return choices

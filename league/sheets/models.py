@@ -77,20 +77,19 @@ class CardFacts(NamedTuple):
 
     exists: bool = False
     imported: bool = False  # an import had the last word on it
-    is_started: bool = False
-    is_sent: bool = False
+    started: bool = False
+    status: str = ""  # none until it is sent
     has_lines: bool = False
     has_games: bool = False  # some of its lines are filled in
-    has_photo: bool = False
-    is_signed: bool = False  # by a person, at some time
+    has_history: bool = False  # a person has signed it at some time, or added a photo
 
     @property
     def by_hand(self) -> bool:
-        return self.is_started and not self.imported
+        return self.started and not self.imported
 
     @property
     def is_disposable(self) -> bool:
-        return not (self.by_hand or self.has_photo or self.is_signed)
+        return not (self.by_hand or self.has_history)
 
 
 def card_facts(season: Season) -> defaultdict[int, CardFacts]:
@@ -98,20 +97,17 @@ def card_facts(season: Season) -> defaultdict[int, CardFacts]:
     own = {"card": OuterRef("pk")}
     lines, signed = CardGame.objects.filter(**own), Signature.objects.filter(**own)
     last, since = signed.order_by("-pk"), {"created_at__gt": OuterRef("signed_at")}
+    by_people = signed.exclude(note__in=IMPORT_NOTES)
     games = CardGame.objects.filter(card=OuterRef(OuterRef("pk"))).values("game")
-    cards = Card.objects.filter(match__competition__season=season).alias(
-        note=Subquery(last.values("note")[:1]), side=Subquery(last.values("side")[:1])
-    )
-    facts = cards.annotate(signed_at=Subquery(last.values("created_at")[:1])).values_list(
-        "pk",
-        Q(note__in=(IMPORTED, BACK_TO_IMPORTED), side__isnull=True)
+    latest = {name: Subquery(last.values(name)[:1]) for name in ("note", "side")}
+    cards = Card.objects.filter(match__competition__season=season).alias(**latest)
+    facts = cards.annotate(signed_at=Subquery(last.values("created_at")[:1])).annotate(
+        imported=Q(note__in=(IMPORTED, BACK_TO_IMPORTED), side__isnull=True)
         & ~Exists(CardEntry.objects.filter(**own, **since))
         & ~Exists(Entry.objects.filter(game__in=games, **since)),
-        "started",
-        "sent_at",
-        Exists(lines),
-        Exists(lines.exclude(game__depth="")),
-        Exists(Photo.objects.filter(**own)),
-        Exists(signed.exclude(note__in=IMPORT_NOTES)),
+        has_lines=Exists(lines),
+        has_games=Exists(lines.exclude(game__depth="")),
+        has_history=Exists(Photo.objects.filter(**own)) | Exists(by_people),
     )
-    return defaultdict(CardFacts, {pk: CardFacts(True, *map(bool, rest)) for pk, *rest in facts})
+    rows = facts.values_list("pk", *CardFacts._fields[1:])
+    return defaultdict(CardFacts, {pk: CardFacts(True, *rest) for pk, *rest in rows})

@@ -1,4 +1,4 @@
-"""Running an import, from the pages or from the command. It is saved whole or not at all.
+"""Runs an import from the pages, the command or a list of teams: all of it is saved, or none.
 
 The file is read and the plan is made with no lock held. Only then is the league locked, for long
 enough to check that the plan still holds and to write it.
@@ -25,19 +25,24 @@ from league.seasons.formats import MatchFormat, Section
 from league.seasons.models import Entrant, Season
 from league.seasons.operations import begin_change, create_season, lock_season
 from league.seasons.rulebook import OVERALL, Rulebook, Table, sections_in
-from league.seasons.tie_breaks import any_counts_legs
 from league.sheets.apply import Journal, Progress, save_plan, take_back
-from league.sheets.findings import Choices, code_of
-from league.sheets.match.plan import stamp_of
+from league.sheets.findings import Choices, Findings, code_of
+from league.sheets.match.plan import Plan, stamp_of
 from league.sheets.match.planner import Planner
+from league.sheets.match.roster import Roster
 from league.sheets.models import FILE_NAME_LENGTH, Import, remembered
-from league.sheets.parse.files import File
-from league.sheets.parse.headings import GAMES
+from league.sheets.parse.blocks import cut
+from league.sheets.parse.cells import DateReader
+from league.sheets.parse.columns import identify
+from league.sheets.parse.files import File, read_sheets
+from league.sheets.parse.headings import GAMES, Kind, Vocabulary
+from league.sheets.parse.lists import read_list
 from league.sheets.parse.reading import Reading, read
-from league.sheets.parse.rows import Context
+from league.sheets.parse.rows import Context, TeamRow
 
 MOST_KEPT = 30  # saved imports, for each season
 MOST_WAITING = 5
+TEAM_LIST = "The list of teams"
 UNSAVED = -1  # the id of a league or a season that the command has yet to make
 
 
@@ -105,8 +110,8 @@ def upload(season: Season, file: File, choices: Choices, *, by: Actor) -> Import
     lock_season(season)
     require_secretary(by, season.league)
     _keep_only(season, MOST_WAITING - 1, saved_at__isnull=True)
-    name, choices = file.name[-FILE_NAME_LENGTH:], choices.after(remembered(season))
-    return season.imports.create(name=name, data=file.data, choices=asdict(choices))
+    stored = asdict(choices) | {"lasting": remembered(season) | choices.lasting}
+    return season.imports.create(name=file.name[-FILE_NAME_LENGTH:], data=file.data, choices=stored)
 
 
 @transaction.atomic
@@ -183,10 +188,6 @@ def import_file(
             name = job.file.name[-FILE_NAME_LENGTH:]
             _record(Import(season=season, name=name, data=job.file.data), planner, by, progress)
     findings = planner.plan.findings.on(job.file.name)
-    legs = (score.legs for row in reading.matches for score in row.scores.values())
-    if any_counts_legs(job.tie_breaks or ()) and not any(legs):
-        cure = "Add the columns home_legs and away_legs, or darts_legs and doms_legs"
-        findings.warn(0, f"The legs tie-break needs legs, and the sheet has none. {cure}.")
     for code in job.choices.by_code.keys() - map(code_of, findings.asked):
         findings.warn(0, f"--answer {code} answers no question about this file.")
     return planner
@@ -207,7 +208,8 @@ def _read_job(job: Job, by: Actor) -> tuple[Season, Reading]:
         context = replace(context, sections=job.card.format.sections, has_card=True)
     elif season.rulebook == scores_only([]) and not context.has_results:
         context = replace(context, sections=())  # as a fixture list leaves it
-    return season, read(job.file, context, job.choices.after(remembered(season)), job.adjustments)
+    choices = replace(job.choices, lasting=remembered(season) | job.choices.lasting)
+    return season, read(job.file, context, choices, job.adjustments)
 
 
 def _rules_for(job: Job, season: Season, reading: Reading) -> Rulebook:
@@ -241,3 +243,37 @@ def _start(season: Season, reading: Reading, by: Actor) -> None:
     first = min(dates, default=None)
     season.pk = create_season(league, season.name, season.rulebook, starts_on=first, by=by).pk
     season.refresh_from_db()
+
+
+# From a list of teams and their pubs, when a league is set up or its fixtures are made
+
+
+def read_teams(text: str | bytes) -> list[TeamRow]:
+    """One team a row, or a refusal that names every bad one. Of a workbook, its Teams sheet."""
+    data = text.encode(errors="replace") if isinstance(text, str) else text
+    sheets = [sheet for sheet in read_sheets(File(TEAM_LIST, data)) if not sheet.hidden]
+    sheet = next((sheet for sheet in sheets if "team" in sheet.name.casefold()), sheets[0])
+    findings = Findings(Choices(Kind.TEAMS, {sheet.name: Kind.TEAMS}), TEAM_LIST)
+    blocks = cut(sheet, Vocabulary(), findings)
+    identify(blocks, Context(), True)
+    teams = []
+    for block in blocks:
+        rows = read_list(block, DateReader())
+        teams += [replace(row, division=row.division or block.division) for row in rows]
+    if not teams and not findings.faults:
+        findings.fault(0, "It lists no teams. Put one on each line, with its pub after a comma.")
+    findings.require_none()
+    return teams
+
+
+@transaction.atomic
+def add_teams(season: Season, rows: Sequence[TeamRow], *, by: Actor) -> None:
+    """Make whatever pubs, teams, divisions and entrants are missing. A repeat changes nothing."""
+    begin_change(season, by)
+    plan = Plan(season, Findings(source=TEAM_LIST))
+    roster = Roster(plan)
+    for row in rows:
+        with plan.findings.at(row.line):
+            roster.add_team(row, next(map(str, roster.divisions.values()), ""))
+    plan.findings.require_none()
+    save_plan(plan, by=by)

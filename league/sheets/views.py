@@ -37,7 +37,7 @@ def upload(request: HttpRequest, season: Season) -> HttpResponse:
     form = UploadForm(posted(request), request.FILES or None, initial={"expects": expects})
 
     def keep() -> HttpResponseBase:
-        file, choices = form.chosen_file(), Choices(form.cleaned_data["expects"])
+        file, choices = form.given, Choices(form.cleaned_data["expects"])
         read_sheets(file)  # one that cannot be opened is not kept
         waiting = partial(operations.upload, season, file, choices, by=request.user)
         return save_once(request, season.league, lambda: redirect(waiting()))
@@ -57,20 +57,18 @@ def preview(request: HttpRequest, league: League, import_id: int) -> HttpRespons
     imports = Import.objects.select_related("season__league")
     upload = get_object_or_404(imports, season__league=league, pk=import_id)
     if upload.saved_at:
-        return _saved(request, upload)
+        return _page(request, upload)
     try:
         shown = operations.preview(upload, by=request.user)
     except Refusal as refusal:
-        return _saved(request, upload, refusal)
+        return _page(request, upload, problems=[refusal], status=refusal.status)
     form = PreviewForm(shown, posted(request))
 
     def act() -> None:
-        choices = form.chosen()
-        operations.choose(upload, choices, by=request.user)
-        if "version" in request.POST and not form.is_amended:
-            same = choices.up_to == shown.plan.findings.choices.up_to
-            ready = shown if same else operations.preview(upload, by=request.user)
-            operations.save_import(upload, ready, request.POST["version"], by=request.user)
+        operations.choose(upload, choices := form.chosen(), by=request.user)
+        # A changed answer changes the reading, so that is shown before it is saved.
+        if "version" in request.POST and choices == shown.plan.findings.choices:
+            operations.save_import(upload, shown, request.POST["version"], by=request.user)
 
     if form.attempt(act):
         return redirect(upload)
@@ -78,29 +76,22 @@ def preview(request: HttpRequest, league: League, import_id: int) -> HttpRespons
         shown = operations.preview(upload, by=request.user)
     found = vars(shown.plan.findings)
     said = {kind: gathered(found[kind]) for kind in ("faults", "warnings", "left_out")}
-    return _page(request, upload, "sheets/preview.html", form=form, preview=shown, **said)
+    return _page(request, upload, "preview", form=form, preview=shown, **said)
 
 
 @require_POST
 @secretary_view
-def undo(request: HttpRequest, league: League, import_id: int) -> HttpResponse:
-    saved = get_object_or_404(Import, season__league=league, pk=import_id)
+def undo(request: HttpRequest, league: League, import_id: int, redo: bool = False) -> HttpResponse:
+    """Take an import back or, to `redo` it, bring its file in for a new preview."""
+    upload = get_object_or_404(Import, season__league=league, pk=import_id)
     try:
-        operations.undo_import(saved, by=request.user)
+        if redo:
+            choices = Choices.from_data(upload.choices)
+            return redirect(operations.upload(upload.season, upload.file, choices, by=request.user))
+        operations.undo_import(upload, by=request.user)
     except Refusal as refusal:
-        return _saved(request, saved, refusal)
-    return redirect(saved)
-
-
-@require_POST
-@secretary_view
-def again(request: HttpRequest, league: League, import_id: int) -> HttpResponse:
-    old = get_object_or_404(Import, season__league=league, pk=import_id)
-    choices = Choices.from_data(old.choices)
-    try:
-        return redirect(operations.upload(old.season, old.file, choices, by=request.user))
-    except Refusal as refusal:
-        return _saved(request, old, refusal)
+        return _page(request, upload, problems=[refusal], status=refusal.status)
+    return redirect(upload)
 
 
 @require_safe
@@ -121,12 +112,7 @@ def season_started(request: HttpRequest, season: Season) -> HttpResponse:
     )
 
 
-def _page(request: HttpRequest, upload: Import, template: str, **context: Any) -> HttpResponse:
+def _page(request: HttpRequest, upload: Import, name: str = "saved", **shown: Any) -> HttpResponse:
     """Headed with the import's own season, which may not be the current one."""
-    season = upload.season
-    return office_page(request, season.league, template, season=season, upload=upload, **context)
-
-
-def _saved(request: HttpRequest, upload: Import, refusal: Refusal | None = None) -> HttpResponse:
-    refused = {"problems": [refusal], "status": refusal.status} if refusal else {}
-    return _page(request, upload, "sheets/saved.html", **refused)
+    shown |= {"season": upload.season, "upload": upload}
+    return office_page(request, upload.season.league, f"sheets/{name}.html", **shown)

@@ -101,8 +101,9 @@ def test_legs_split_level_teams(secretary):
     assert secretary.points() == [("Swan", 2), ("Bell", 2), ("Crown", 0)]
 
 
-def test_the_legs_tie_break_warns_of_a_sheet_with_none(secretary):
-    assert "the sheet has none" in secretary.imports(RESULTS, "--tie-breaks=legs")[1]
+def test_the_table_says_so_if_the_legs_tie_break_has_no_legs(secretary, command):
+    secretary.imports(RESULTS, "--tie-breaks=legs")
+    assert "only from the matches where they were recorded" in command("standings", *SEASON)[0]
 
 
 def test_a_withdrawn_teams_results_do_not_count(secretary):

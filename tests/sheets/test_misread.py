@@ -17,7 +17,7 @@ pytestmark = pytest.mark.usefixtures("season_over")
 def held():
     """The season's matches and carried totals, each as one line."""
     lines = []
-    for match in Match.objects.order_by("pk"):
+    for match in Match.objects.order_by("competition", "pk"):
         scores = Score.objects.filter(card=match.pk).order_by("pk")
         words = [f"{s.absent} absent" if s.absent else f"{s.home}-{s.away}" for s in scores]
         date = f"{match.date:%d/%m/%y}" if match.date else "off" * bool(match.planned_for)
@@ -39,11 +39,11 @@ FIRST = {
     "12/01/27 Anchor v Comet",
     "notes-column.csv": "06/10/26 Anchor v Bell 6-3; 06/10/26 Comet v Drum away absent; "
     "13/10/26 Bell v Comet home absent; off Drum v Anchor",
-    "league-column.csv": "Senior 1 06/10/26 Anchor v Bell; Senior 2 06/10/26 Eagle v Fox; "
-    "Senior 1 13/10/26 Bell v Comet; Senior 2 13/10/26 Fox v Globe",
+    "league-column.csv": "Senior 1 06/10/26 Anchor v Bell; Senior 1 13/10/26 Bell v Comet; "
+    "Senior 2 06/10/26 Eagle v Fox; Senior 2 13/10/26 Fox v Globe",
     "id-columns.csv": "Senior Division 12/01/27 Anchor v Bell; "
-    "Junior Division 12/01/27 Eagle v Fox; "
-    "Senior Division 19/01/27 Bell v Comet",
+    "Senior Division 19/01/27 Bell v Comet; "
+    "Junior Division 12/01/27 Eagle v Fox",
     "web-table-merged-heading.txt": "12/01/27 Anchor v Bell; 12/01/27 Comet v Drum; "
     "19/01/27 Bell v Comet",
     "web-table-two-lines.txt": "06/10/26 Anchor v Bell; 13/10/26 Bell v Comet",
@@ -147,8 +147,8 @@ SECOND = {
     "league column": (
         "Comp,Date,Home,Away,Score\nNorth,7/10/26,Oak,Ship,5-4\nSouth,7/10/26,Yew,Vine,2-7\n"
         "Charity Cup,9/10/26,Oak,Yew,9-0\nNorth,14/10/26,Ship,Mill,6-3",
-        "North 07/10/26 Oak v Ship 5-4; South 07/10/26 Yew v Vine 2-7; "
-        "North 14/10/26 Ship v Mill 6-3",
+        "North 07/10/26 Oak v Ship 5-4; North 14/10/26 Ship v Mill 6-3; "
+        "South 07/10/26 Yew v Vine 2-7",
     ),
     "ids": (
         "match_id,season_id,date,home_team_id,home_team,away_team_id,away_team\n"

@@ -109,8 +109,8 @@ FIXTURES = sheet("06/10/2026,Rose & Crown,Swan,", "13/10/2026,Swan,Royal British
 @pytest.mark.parametrize(
     ("row", "asked"),
     [
-        ("20/10/2026,RBL,Swan,6-3", '"RBL" could be Royal British Legion.'),
-        ("06/10/2026,Top House,Swan,6-3", '"Top House" could be Rose & Crown.'),
+        ("20/10/2026,RBL,Swan,6-3", '"RBL" could be "Royal British Legion".'),
+        ("06/10/2026,Top House,Swan,6-3", '"Top House" could be "Rose & Crown".'),
     ],
 )
 def test_a_short_form_or_nickname_is_not_a_new_team_once_there_are_fixtures(secretary, row, asked):

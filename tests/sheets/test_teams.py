@@ -1,7 +1,7 @@
 import pytest
 
 from league.common.errors import Refusal
-from league.sheets.teams import add_teams, read_teams
+from league.sheets.operations import add_teams, read_teams
 
 MEANT = [("Red Lion A", "Red Lion", 2, "1"), ("Star", "Star Inn", 1, "2")]
 

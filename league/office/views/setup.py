@@ -33,8 +33,8 @@ from league.office.forms.setup import LeagueForm, NewCodeForm, StartLeagueForm, 
 from league.office.setup import make_recovery_code
 from league.seasons.decorators import season_view
 from league.seasons.models import Entrant, Season
+from league.sheets.operations import add_teams, read_teams
 from league.sheets.parse.rows import TeamRow
-from league.sheets.teams import add_teams, read_teams
 from scoring.words import counted
 
 

@@ -7,14 +7,7 @@ from typing import NamedTuple, TypeAlias
 from django.utils.text import slugify
 
 from league.fixtures.models import Match
-from league.seasons.models import (
-    Adjustment,
-    CarriedForward,
-    Competition,
-    Entrant,
-    PlayOffPlace,
-    Season,
-)
+from league.seasons.models import Adjustment, Competition, Entrant, Season
 from league.seasons.presets import WHOLE_MATCH
 from league.seasons.rulebook import sections_in, tables_in
 from league.sheets.match.totals import BONUS, bonuses
@@ -50,35 +43,27 @@ class Sheet(NamedTuple):
 
 
 def sheets_of(season: Season) -> list[Sheet]:
-    tallies = SeasonTallies(season)
+    tallies, divisions = SeasonTallies(season), season.divisions()
     sides = Entrant.objects.filter(competition__in=season.divisions(), expunged=False)
     matches = Match.objects.filter(competition__season=season).not_struck_out()
     in_league = matches.filter(competition__kind=Competition.Kind.DIVISION)
 
-    def has_table(key: str) -> bool:
-        divisions = [each for each in season.divisions() if each.rulebook.find_table(key)]
-        return sides.filter(competition__in=divisions).exists()
-
     def has_adjustments() -> bool:
-        if sides.filter(adjustments__isnull=False).exists():
-            return True
-        tables = (table for rulebook in season.rulebooks() for table in rulebook.tables)
-        return any(table.scheme.per_feat for table in tables) and any(bonuses(read_season(season)))
+        has_feats = any(t.scheme.per_feat for rules in season.rulebooks() for t in rules.tables)
+        is_adjusted = sides.exclude(adjustments=None).exists()
+        return is_adjusted or (has_feats and any(bonuses(read_season(season))))
 
     def averages(slug: str, name: str, size: int | None = None, as_pairs: bool = False) -> Sheet:
         rows = partial(_averages, tallies, size, as_pairs)
         return Sheet(slug, name, rows, partial(tallies.has_any, size, as_pairs=as_pairs))
 
+    def table(key: str, name: str) -> Sheet:
+        own = sides.filter(competition__in=[d for d in divisions if d.rulebook.find_table(key)])
+        return Sheet(f"{key}-table", f"{name} table", partial(_table, key), own.exists)
+
+    carried, placed = sides.exclude(carried_forward=None), sides.exclude(play_off_places=None)
     return [
-        *(
-            Sheet(
-                f"{t.key}-table",
-                f"{t.name} table",
-                partial(_table, t.key),
-                partial(has_table, t.key),
-            )
-            for t in tables_in(season.rulebooks())
-        ),
+        *(table(one.key, one.name) for one in tables_in(season.rulebooks())),
         Sheet("results", "Results", _results, in_league.filter(card__scores__isnull=False).exists),
         Sheet("fixtures", "Fixtures", _fixtures, in_league.exists),
         averages("averages", "Player averages"),
@@ -87,18 +72,8 @@ def sheets_of(season: Season) -> list[Sheet]:
         averages("partnerships", "Partnership averages", as_pairs=True),
         Sheet("teams", "Teams", _teams, sides.exists),
         Sheet("adjustments", "Adjustments", _adjustments, has_adjustments),
-        Sheet(
-            "carried-forward",
-            "Carried forward",
-            _carried_forward,
-            CarriedForward.objects.filter(entrant__in=sides).exists,
-        ),
-        Sheet(
-            "play-offs",
-            "Play-offs",
-            _play_offs,
-            PlayOffPlace.objects.filter(entrant__in=sides).exists,
-        ),
+        Sheet("carried-forward", "Carried forward", _carried_forward, carried.exists),
+        Sheet("play-offs", "Play-offs", _play_offs, placed.exists),
         Sheet("cups", "Cups", _cups, matches.filter(competition__kind=Competition.Kind.CUP).exists),
     ]
 

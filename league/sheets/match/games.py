@@ -82,9 +82,7 @@ class GamePlanner:
                         )
                 _referee(line, game)
                 games[number] = replace(game, number=number)
-        sums = {
-            total.section.key: total.score for total in totals.add_up(match.rulebook, lines, [])
-        }
+        sums = {one.section.key: one.score for one in totals.add_up(match.rulebook, lines, [])}
         row.games = tuple(games.values())
         row.scores = {key: StatedScore(s.games, s.legs) for key, s in sums.items() if s.finished}
 

@@ -145,11 +145,12 @@ class Names:
         if not (teams or is_number(new.name)):
             return None
         best = [*(by_letters.keys() & by_fixtures or by_letters)]
-        like = listed(map(quoted, teams) if close else teams, "or")
-        doubt = f"is very like {like}" if close else f"could be {like}"
+        doubt = "is a number, where a team should be"
+        if teams:
+            doubt = f"{'is very like' if close else 'could be'} {listed(map(quoted, teams), 'or')}"
         return Question(
             team_question(new.name),
-            f"{quoted(new.name)} {doubt if teams else 'is a number, where a team should be'}.",
+            f"{quoted(new.name)} {doubt}.",
             {f"={team}": f"It is {team}" for team in teams} | {NEW: "It is a new team"},
             f'Correct the spelling or, if it really is another team, add --new-team "{new.name}".',
             likeliest=f"={best[0]}" if len(best) == 1 and best[0] in self.known else None,

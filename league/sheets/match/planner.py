@@ -9,6 +9,7 @@ totals       what goes straight into the tables, and how the secretary's own dif
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from copy import deepcopy
 
 from league.seasons.models import Season
 from league.sheets.match.plan import Plan
@@ -30,7 +31,7 @@ class Planner:
     def __init__(self, season: Season, reading: Reading, withdrawn: Sequence[str] = ()) -> None:
         season.require_open()
         self.reading, self.withdrawn = reading, withdrawn
-        self.plan = plan = Plan(season, reading.findings.copy())
+        self.plan = plan = Plan(season, deepcopy(reading.findings))
         roster = Roster(plan)
         tables = TablePlanner(roster, reading.blocks)
         for block in self._blocks(Kind.TEAMS):
@@ -60,11 +61,8 @@ class Planner:
         """Those that have rows. While each is in hand, what is found is said of its sheet."""
         for block in self.reading.blocks:
             if block.kind in kinds and (block.entries or block.matches):
-                self._turn_to(block)
+                self.plan.findings = self.plan.findings.on(block.sheet.source, block.sheet.name)
                 yield block
-
-    def _turn_to(self, block: Block) -> None:
-        self.plan.findings = self.plan.findings.on(block.sheet.source, block.sheet.name)
 
     def _matches(self, matches: MatchPlanner) -> None:
         """A fixture list goes before the results that fill it in, and those before their cards."""
@@ -73,7 +71,6 @@ class Planner:
             turn = block.kind == Kind.CARDS, any(row.is_played for row in block.matches)
             lists[turn, self.reading.sheets.index(block.sheet)].append(block)
         for _, blocks in sorted(lists.items()):
-            self._turn_to(blocks[0])
             matches.add(blocks)
         matches.finish()
 

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from operator import itemgetter
 
 from league.cards import match_score, totals
 from league.cards.bulk import Result
@@ -46,7 +45,8 @@ class MatchPlanner:
 
     def add(self, blocks: Sequence[Block]) -> None:
         """Plan for some blocks of one sheet, as one list for each division."""
-        findings, listings = self.plan.findings, {}
+        sheet, listings = blocks[0].sheet, {}
+        findings = self.plan.findings = self.plan.findings.on(sheet.source, sheet.name)
         for division, rows in self._by_division(blocks).items():
             with findings.at(0):
                 if blocks[0].kind == Kind.CARDS and not division.rulebook.format.games:
@@ -55,15 +55,12 @@ class MatchPlanner:
                 listings[division] = meetings.list_matches(list(turned), findings)
         # With its bad rows left out, a whole season's sheet would raise doubts that it settles.
         doubts = Findings() if findings.is_blocked else findings
-        steps = []
         for division, each in listings.items():
             self._add_numbered([row for rows in each.values() for row in rows], division)
             for row, met in Assignment(each, self.plan.meetings[division], doubts).pairs():
-                steps.append((each[row.pairing][0].line, row, met, division))
-        for _, row, met, division in sorted(steps, key=itemgetter(0)):  # as the sheet has them
-            with findings.at(row.line):
-                is_changed = self._take(row, met := met or self._add_match(row, division))
-                self.plan.unchanged += met.match.pk > 0 and not is_changed
+                with findings.at(row.line):
+                    is_changed = self._take(row, met := met or self._add_match(row, division))
+                    self.plan.unchanged += met.match.pk > 0 and not is_changed
 
     def finish(self) -> None:
         plan = self.plan
@@ -176,10 +173,10 @@ class MatchPlanner:
         The match is turned if only imports have written to it. Otherwise the row is.
         """
         known, claimed = self.plan.meetings[division], {(row.pairing, row.date) for row in rows}
-        dated = {(key, one.date): one for key in known for one in known[key] if one.date}
+        dated: dict[object, Meeting] = {(k, one.date): one for k in known for one in known[k]}
         for row in rows:
             own, back = (row.pairing, row.date), (row.pairing[::-1], row.date)
-            if back in dated and not (row.meeting or own in dated or back in claimed):
+            if row.date and back in dated and not (row.meeting or own in dated or back in claimed):
                 other = dated[back]
                 is_fuller = row.games if other.card.has_games else row.is_played or not other.scores
                 if not (other.card.is_disposable and is_fuller):
@@ -231,8 +228,8 @@ class MatchPlanner:
 
     def _add_numbered(self, rows: Sequence[MatchRow], division: Competition) -> None:
         """Add each meeting that a row gives the number of, and any before it as fixtures."""
-        for number, row in sorted(((r.meeting, r) for r in rows if r.meeting), key=itemgetter(0)):
-            count = len(self.plan.meetings[division][row.pairing])
+        for row in sorted(rows, key=lambda row: row.meeting or 0):
+            number, count = row.meeting or 0, len(self.plan.meetings[division][row.pairing])
             if number - count > MOST_SKIPPED:
                 cure = "Correct the number, or list the earlier meetings"
                 doubt = f"{row} is meeting {number}, but the next with {row.home} at home is"
@@ -275,7 +272,7 @@ class MatchPlanner:
 
     def _may_overwrite(self, row: MatchRow, met: Meeting) -> bool:
         """A card that a person entered is changed only when the secretary says so."""
-        is_locked = met.card.has_games or not met.card.is_sent
+        is_locked = met.card.has_games or not met.card.status
         same = row.scores.keys() <= met.scores.keys() and agree(row.scores, met.scores)
         if same and row.absent in ("", met.scoreline.absent):
             return bool(row.games) and not is_locked

@@ -175,7 +175,9 @@ class TablePlanner:
             held = plan.stored.adjustments[entrant.pk]
             unlisted, new = [one for one in held if one.table == key], []
             for row in listed:
-                if same := next((one for one in unlisted if _is_same(row, one)), None):
+                alike = (one for one in unlisted if name_key(one.reason) == name_key(row.reason))
+                on_the_day = (one for one in alike if row.date in (None, one.date))
+                if same := next((one for one in on_the_day if one.points == row.points), None):
                     unlisted.remove(same)
                 elif not (row.reason == BONUS and (entrant, key) in earned):  # on its own cards
                     new.append(row)
@@ -224,11 +226,6 @@ def bonuses(results: SeasonResults) -> Iterator[tuple[Entrant, str, int]]:
             for row in standings(results, division, table).rows:
                 if points := row.record.points - without[row.entrant].points:
                     yield row.entrant, table.key, points
-
-
-def _is_same(row: TeamRow, old: Adjustment) -> bool:
-    same_day = row.date in (None, old.date)
-    return same_day and (row.points, name_key(row.reason)) == (old.points, name_key(old.reason))
 
 
 def _figures(row: TeamRow) -> dict[str, int]:

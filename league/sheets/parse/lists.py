@@ -28,7 +28,7 @@ def read_list(block: Block, dates: DateReader) -> list[TeamRow]:
         with block.findings.at(record.row.line):
             if row := _entry(block.kind, record, dates):
                 name = row.player or row.team
-                part = row.division if row.played_by in ("singles", "pairs") else row.table
+                part = row.division, row.table  # a singles player may be in two divisions
                 first = firsts.setdefault((team_key(row.team), team_key(name), part), row)
                 if first is not row and block.kind != Kind.ADJUSTMENTS:
                     raise Refusal(f"{name} is also on line {first.line}. Delete or rename one.")

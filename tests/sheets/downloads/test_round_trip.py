@@ -8,10 +8,12 @@ from league.access.actors import HOST
 from league.cards.operations import send_card
 from league.office.models import Treatment
 from league.office.withdrawals import withdraw_team
+from league.seasons.formats import Games, MatchFormat, Section
 from league.seasons.models import CarriedForward, Entrant
 from league.seasons.presets import PRESETS
+from league.seasons.rulebook import Rulebook, Table
 from league.tables.operations import record_play_off
-from scoring import Feat
+from scoring import Feat, Rules
 from tests.builders import Night
 from tests.sheets.downloads.seasons import (
     QUICK,
@@ -100,3 +102,34 @@ def test_a_table_before_any_match_is_not_carried_forward(again, night):
     night.entrants["Swan"].adjustments.create(table="darts", points=-2)
     assert again(night.season, "download-workbook") == every_table(night.season)
     assert not CarriedForward.objects.exists()
+
+
+def test_the_workbook_has_singles_and_pairs_divisions(again, secretary):
+    night = Night(PRESETS["singles-darts"].rulebook)
+    sides = "team,division,played by\nAnn Ash,Open,singles\nEve Elm,Open,singles\nZoe,Open,singles"
+    secretary.imports(f"{sides}\nAnn Ash,Ladies,singles\nAnn Ash & Zoe,Doubles,pairs")
+    secretary.imports("division,home,away,score\nOpen,Ann Ash,Zoe,3-1\nLadies,Ann Ash,Zoe,2-3")
+    secretary.imports("team,points,reason,division\nAnn Ash,-1,late,Ladies")
+    tables = again(night.season, "download-workbook", at_home=True)
+    assert tables == every_table(night.season)
+    points = [(row["team"], row["points"]) for row in tables["Ladies", "darts"]]
+    assert points == [("Zoe", 2), ("Ann Ash", -1)]
+    assert Entrant.objects.filter(player__league__name="New League").count() == 6
+
+
+@pytest.mark.parametrize(
+    ("name", "rules", "heading"),
+    [
+        ("Shove ha'penny", Rules.of("other", {"name": "Shove ha'penny"}), "home_shove-hapenny"),
+        ("Crib", Rules.of("other", {"name": "Crib"}), "home_crib"),
+        ("Darts", Rules.of("darts"), "home_match"),  # as the first release had it
+    ],
+)
+def test_another_game_has_its_own_columns_even_if_it_is_first(again, client, name, rules, heading):
+    sections = Section("match", name), Section("doms", "Doms")
+    card = MatchFormat(sections, (Games("match", 3, rules), Games("doms", 3, Rules.of("block"))))
+    night = Night(Rulebook(card, tuple(Table(one.key, one.name, (one.key,)) for one in sections)))
+    night.result("Swan", "Plough", dt.date(2026, 10, 6), match=(2, 1), doms=(0, 3))
+    results = client.get(reverse("download-csv", args=["test-league", "2026-27", "results"]))
+    assert f",meeting,{heading}," in results.text
+    assert again(night.season, "download-workbook") == every_table(night.season)

@@ -22,9 +22,8 @@ from league.seasons.operations import create_season
 from league.seasons.presets import PRESETS, WHOLE_MATCH
 from league.seasons.rulebook import Rulebook
 from league.sheets.management.arguments import day, read_file, text
-from league.sheets.operations import scores_only
+from league.sheets.operations import add_teams, read_teams, scores_only
 from league.sheets.parse.rows import TeamRow
-from league.sheets.teams import add_teams, read_teams
 from league.tables.exports import write_csv
 
 COLUMNS = ("week", "date", "division", "home", "away", "venue")

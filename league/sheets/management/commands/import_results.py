@@ -44,8 +44,7 @@ class Command(ChipoutCommand):
         add("--dry-run", action="store_true", help="say what would change, and save nothing")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        extras = {key: options[key] for key in ("per_game", "close_loss")}
-        points = {key: value for key, value in extras.items() if value is not None}
+        points = {k: options[k] for k in ("per_game", "close_loss") if options[k] is not None}
         adjustments = options["adjustments"]
         choices = Choices(
             kinds={"": options["holds"]} if options["holds"] else {},
@@ -72,8 +71,7 @@ class Command(ChipoutCommand):
             self._show("")
         for warning in sorted(set(done.plan.findings.warnings)):
             self.stderr.write(f"Warning: {warning}", self.style.WARNING)
-        for line in done.plan.summary():
-            self.stdout.write(line)
+        self.stdout.write("\n".join(done.plan.summary()))
         for place, what in gathered(done.plan.findings.left_out):
             self.stdout.write(f"Left out: {what} ({place}).")
         for comparison in done.comparisons:
