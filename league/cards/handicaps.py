@@ -15,7 +15,7 @@ from league.common.tokens import new_token
 from league.fixtures.models import Match
 from league.play.models import Game
 from league.play.operations import rebuild
-from league.seasons.formats import MatchFormat
+from league.seasons.formats import MatchFormat, handicap_names
 from league.seasons.models import Competition, Entrant, Handicap
 from league.seasons.operations import begin_change
 from scoring import Start, Terms
@@ -34,7 +34,8 @@ class Starts:
         """`terms.start` with the handicaps of these players, who are given by side and id."""
         if not self.handicaps:
             return replace(terms.start, points=(), legs=())
-        ours = [each for each in self.handicaps if each.game == terms.rules.title]
+        names = handicap_names(terms.rules)  # the more exact one last, so that it prevails
+        ours = [each for name in names for each in self.handicaps if each.game == name]
         home, away = (self._given(ours, self.match.sides[side], named[side]) for side in Side)
         points = [min(each, terms.rules.largest_start) for each in (home[0], away[0])]
         lead = home[1] - away[1]
@@ -122,7 +123,8 @@ def set_handicap(handicap: Handicap, card: MatchFormat, *, by: Actor) -> None:
 
 def _check_size(handicap: Handicap, card: MatchFormat) -> None:
     """It must fit one of the card's games. In a shorter one it is cut to fit."""
-    games = [run.terms(("Home", "Away")) for run in card.games if run.rules.title == handicap.game]
+    runs = [run for run in card.games if handicap.game in handicap_names(run.rules)]
+    games = [run.terms(("Home", "Away")) for run in runs]
     if not games:
         raise Refusal(f"{handicap.game} is not on the card of {handicap.competition}.")
     limits = (

@@ -6,11 +6,13 @@ party's word, or if it arrives after the card was sent and would change what cou
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from django.db import transaction
 
 from league.access.actors import Actor, account_of
 from league.cards import match_score, queries, replacements, secrecy, signatures, totals
+from league.cards.handicaps import set_start
 from league.cards.logs import Version, held_versions, log_of, says
 from league.cards.models import Aside, Card, CardGame, CardStatus, Fate
 from league.cards.operations import (
@@ -26,6 +28,7 @@ from league.common.errors import Refusal
 from league.fixtures.models import Match
 from league.play import log
 from league.play.operations import check_entries
+from scoring import ScoringError
 
 
 def hand_in_score(
@@ -46,6 +49,28 @@ def hand_in_game(
     """Likewise for a game, inside `lock_line`. If it is refused, the caller must roll that back."""
     with change_card(line.card, by, may_be_late=before_sending):
         return _decide(line.card, line, submission, before_sending, by)
+
+
+def follow_phones_start(line: CardGame, handicap_code: str) -> None:
+    """Give a locked game the handicap from which a phone with no signal scored it.
+
+    That is how it was played, whatever has changed since. Play that is already in it keeps its own.
+    """
+    secrecy.begin(line.card, line)
+    line.hidden, terms = False, line.game.terms
+    if terms.start.handicap_code == handicap_code:
+        return
+    if not any("leg" in each or each.get("legs") for each in says(log_of(line.card, line))):
+        with suppress(ValueError, ScoringError):  # then `require_start` refuses the entry
+            played = replace(terms, start=terms.start.with_handicap_code(handicap_code))
+            set_start(line.game, played.start)
+
+
+def require_start(line: CardGame, handicap_code: str) -> None:
+    terms = line.game.terms
+    if terms.start.handicap_code != handicap_code:
+        now = ". ".join(terms.handicap_words) or "Neither side has a start"
+        raise log.Conflict(f"This phone had another handicap for game {line.number}. {now}.")
 
 
 def _decide(

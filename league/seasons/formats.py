@@ -21,6 +21,15 @@ class BadWalkover(Refusal):
     pass
 
 
+def handicap_names(rules: Rules) -> tuple[str, str]:
+    """What a handicap may be for: the game at any length, or at this one, as in "Darts (501)".
+
+    A start in points is never taken for one in chalks.
+    """
+    game = f"{rules.title} for chalks" if rules.point_name == "chalk" else rules.title
+    return game, f"{game} ({rules.target})"
+
+
 @dataclass(frozen=True)
 class Section:
     """A group of games with a match score of its own, such as the darts."""

@@ -1,5 +1,6 @@
 """The rules editor's forms: one each for a section, a run of games, a table and a handicap."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import asdict, replace
 from typing import Any
@@ -14,7 +15,15 @@ from league.common.names import tidy
 from league.common.tokens import digest
 from league.play.forms import PREFIX, chosen_rules, option_fields
 from league.seasons import rulebook_edits
-from league.seasons.formats import MOST_GAMES, TEAM_SIZES, BadWalkover, Games, MatchFormat, Section
+from league.seasons.formats import (
+    MOST_GAMES,
+    TEAM_SIZES,
+    BadWalkover,
+    Games,
+    MatchFormat,
+    Section,
+    handicap_names,
+)
 from league.seasons.models import Competition, Handicap
 from league.seasons.namesakes import distinct_names
 from league.seasons.points import MOST_POINTS, PointsScheme
@@ -292,17 +301,19 @@ class HandicapForm(OperationForm):
         self.competition = competition
         terms = [run.terms(("Home", "Away")) for run in card.games]
         units = sorted({f"{each.rules.point_name}s" for each in terms if each.rules.largest_start})
-        self.games = sorted(
-            {t.rules.title for t in terms if t.rules.largest_start or t.largest_leg_start}
-        )
+        names = {
+            handicap_names(t.rules) for t in terms if t.rules.largest_start or t.largest_leg_start
+        }
+        lengths = Counter(game for game, _ in names)
+        self.games = sorted({*lengths, *(exact for game, exact in names if lengths[game] > 1)})
         groups = _holders(competition)
         self.holders = {
             f"{kind}-{each.pk}": {kind: each} for kind in groups for each in groups[kind]
         }
         choices = {
-            f"{kind.capitalize()}s": {f"{kind}-{each.pk}": name for each, name in names.items()}
-            for kind, names in groups.items()
-            if names
+            f"{kind.capitalize()}s": {f"{kind}-{each.pk}": name for each, name in group.items()}
+            for kind, group in groups.items()
+            if group
         }
         self.fields["holder"] = forms.ChoiceField(
             label="Who has the start?",

@@ -302,7 +302,7 @@ class Handicap(models.Model):
     division = models.ForeignKey(
         Competition, models.CASCADE, null=True, blank=True, related_name="+"
     )
-    game = models.CharField(max_length=NAME_LENGTH, help_text="Its title, such as Block.")
+    game = models.CharField(max_length=NAME_LENGTH, help_text="One of its handicap_names.")
     points = models.PositiveSmallIntegerField(default=0, help_text="Or pegs, in every leg.")
     legs = models.PositiveSmallIntegerField(default=0)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from django.db.models import QuerySet
 
-from league.seasons.formats import FIRST_SIDES, Games, MatchFormat, Section
+from league.seasons.formats import FIRST_SIDES, Games, MatchFormat, Section, handicap_names
 from league.seasons.models import Competition, Handicap
 from league.seasons.rulebook import Rulebook, Table
 from league.seasons.tie_breaks import TIE_BREAKS
@@ -67,7 +67,8 @@ def night_words(division: Competition) -> str:
 def _point_name(handicap: Handicap) -> str:
     """What its game counts: points, pegs or chalks."""
     ours = [run.rules for run in handicap.competition.rulebook.format.games]
-    games = (rules for rules in (*ours, *presets().values()) if rules.title == handicap.game)
+    known = (*ours, *presets().values())
+    games = (rules for rules in known if handicap.game.partition(" (")[0] in handicap_names(rules))
     return next((rules.point_name for rules in games), "point")
 
 

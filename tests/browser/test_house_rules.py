@@ -4,9 +4,12 @@ from dataclasses import replace
 
 import pytest
 
+from league.access.actors import HOST
+from league.cards.limits import change_limits
+from league.cards.lineups import Place, name_players, players_of, seated
 from league.play.models import Game
 from league.seasons.formats import Games
-from league.seasons.presets import PRESETS
+from league.seasons.presets import PRESETS, WHOLE_MATCH, one_table
 from scoring import Rules, Start
 from tests.builders import Night
 
@@ -98,3 +101,33 @@ def test_another_game_takes_legs_and_never_says_darts_or_doms(play):
     captain.tap("Red Lion A")
     assert captain.texts(".scoreboard strong") == ["2 legs", "0 legs"]
     assert saved().legs_won == [2, 0]
+
+
+def test_a_game_scored_with_no_signal_keeps_the_start_that_it_was_played_from(play):
+    captain, saved = play("fives-and-threes", {}, Start(points=(0, 50)))
+    Game.objects.update(start=Start(points=(0, 57)).to_data())
+    captain.tap("Crown B 4")
+    assert captain.scores() == saved().legs.get().scores == [0, 54]
+
+
+def test_pairs_drawn_with_no_signal_are_those_that_the_server_draws(phone):
+    games = (Games(WHOLE_MATCH, 2, Rules.of("fives-and-threes"), players=2),)
+    night = Night(one_table("Doms", *games))
+    change_limits(night.season, opponents_draw=True, random_order=True, by=HOST)
+    night.line(1)
+    squad = players_of(night.match, 0)
+    places = [Place(game, seat) for game in (1, 2) for seat in (0, 1)]
+    name_players(night.match, 0, dict(zip(places, squad, strict=True)), by=night.home_captain)
+    captain = phone()
+    captain.open_as(night.home_captain)
+    captain.has_stored(night.match)
+    captain.open(f"/cards/{night.match.pk}/players/home/")
+    captain.lose_signal()
+    captain.tap("Draw the pairs at random")
+    captain.sees("1 waiting")
+    shown = captain.texts(".slots li")
+    captain.find_signal()
+    captain.has_sent_everything()
+    drawn = seated(night.card, 0)
+    assert night.card.rewrites.get().kind == "drawn"
+    assert all(drawn[place].name in row for place, row in zip(places, shown, strict=True))

@@ -30,7 +30,7 @@ from league.cards.queries import (
     read_players,
 )
 from league.cards.signatures import open_disputes, side_of, why_locked
-from league.cards.sync import hand_in_game, hand_in_score
+from league.cards.sync import follow_phones_start, hand_in_game, hand_in_score, require_start
 from league.cards.views.card import card_page
 from league.cards.views.offline import receipt
 from league.common.http import from_outbox, go_to, is_htmx, nothing_new, page_or_part
@@ -51,6 +51,13 @@ def _is_unchanged(match_id: int, number: int, version: str) -> bool:
     return is_latest_entry(match_id, number, version.removesuffix("-0"))
 
 
+def _handicap_seen(request: HttpRequest) -> str | None:
+    """What a waiting entry was scored from. None for one that means the same from any start."""
+    data = request.POST
+    is_plain = data.get("pad") in ("feat", "undo", "unplayed") or data.get("result", "").isdigit()
+    return data.get("handicap", "") if from_outbox(request) and not is_plain else None
+
+
 def _desk(request: HttpRequest, line: CardGame) -> Desk:
     card, number = line.card, line.number
     back = f"{card.get_absolute_url()}#game-{number}"
@@ -60,6 +67,8 @@ def _desk(request: HttpRequest, line: CardGame) -> Desk:
 
     def record(entry: Submission) -> bool:
         line.require_fingerprint(request.POST.get("fingerprint", line.fingerprint))
+        if (seen := _handicap_seen(request)) is not None:
+            require_start(line, seen)
         fate = hand_in_game(line, entry, before_sending=before_sending(request), by=request.user)
         return fate in (Fate.HELD, Fate.DROPPED)
 
@@ -90,6 +99,8 @@ def _take(request: HttpRequest, match_id: int, number: int) -> tuple[Card, Desk,
         require_card_writer(request.user, match_or_404(match_id))
     may_be_late = from_outbox(request) and before_sending(request)
     with lock_line(match_id, number, request.user, may_be_late=may_be_late) as line:
+        if (seen := _handicap_seen(request)) is not None:
+            follow_phones_start(line, seen)
         desk = _desk(request, line)
         pad = take_entry(request, desk)
         if pad.errors:

@@ -49,7 +49,7 @@ class Migration(migrations.Migration):
             name='Handicap',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('game', models.CharField(help_text='Its title, such as Block.', max_length=80)),
+                ('game', models.CharField(help_text='One of its handicap_names.', max_length=80)),
                 ('points', models.PositiveSmallIntegerField(default=0, help_text='Or pegs, in every leg.')),
                 ('legs', models.PositiveSmallIntegerField(default=0)),
                 ('competition', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='handicaps', to='seasons.competition')),

@@ -20,6 +20,7 @@ def set_limits(world, **fill):
     if not fill.items() <= limits_of(world).items():
         world.office("settings/limits/").tap("Save", fill)
         limits_of(world).update(fill)
+        world.sent_under_old_limits = {match for match in world.matches if match.has_result}
 
 
 def is_in_breach(world, match, side):
@@ -40,6 +41,8 @@ def is_in_breach(world, match, side):
         answers.append(None)
     if any(player.former_teams for player in everyone):
         answers.append(None)
+    if any(answers) and match in world.sent_under_old_limits:
+        return None  # it is judged by the new ones only if it is changed again
     return any(answers) or (None if None in answers else False)
 
 
