@@ -140,13 +140,13 @@ def is_kept_for_no_signal(phone, *paths):
         phone.page.evaluate(stored, path)
 
 
-def test_with_no_signal_the_organiser_reloads_and_carries_on_with_the_ties_up_next(phone):
+def test_with_no_signal_the_organiser_reloads_and_carries_on_with_the_ties_up_next(phone, network):
     """At a pub's own night, so with no account."""
     settings = Settings("Open", dict(formats_for(usual_night().season, "singles"))["501"])
     night = start_pub_night("singles", settings, 2, [[name] for name in names(8)], "")
     draw(night, by=HOST)
     boards, door = night.address("run-night"), night.address("night-door")
-    organiser = phone(service_workers="allow")
+    organiser = phone(site=network.url, service_workers="allow")
     organiser.open(night.address("night-link", link_secret(night)))
     is_kept_for_no_signal(organiser, boards, door)
     (_, second), (third, fourth) = on_boards(night), evening(night).waiting
@@ -154,7 +154,7 @@ def test_with_no_signal_the_organiser_reloads_and_carries_on_with_the_ties_up_ne
     def wins(side):
         organiser.page.get_by_role("button", name=f"{side} won", exact=True).press("Enter")
 
-    organiser.lose_signal()
+    network.is_down = True
     wins(second.match.away)
     organiser.sees("1 kept on this phone, as there is no signal")
     organiser.page.reload()
@@ -173,7 +173,7 @@ def test_with_no_signal_the_organiser_reloads_and_carries_on_with_the_ties_up_ne
     organiser.page.close()
     assert evening(night).results == []
 
-    organiser.find_signal()
+    network.is_down = False
     organiser.new_tab(night.get_absolute_url())  # any page sends them, and tells of a refusal
     organiser.sees(f"{third.match.home} is already in")
     organiser.tap("OK")
@@ -184,8 +184,8 @@ def test_with_no_signal_the_organiser_reloads_and_carries_on_with_the_ties_up_ne
 
 
 @pytest.mark.parametrize("where", ["at a board", "at any table"])
-def test_a_visit_made_with_no_signal_outlasts_its_page_and_counts_once(phone, where):
-    player = phone(service_workers="allow")
+def test_a_visit_made_with_no_signal_outlasts_its_page_and_counts_once(phone, network, where):
+    player = phone(site=network.url, service_workers="allow")
     if where == "at a board":
         _, night = drawn_night(2)
         player.open(night.address("night-board", board_code(night, 1)))
@@ -197,16 +197,17 @@ def test_a_visit_made_with_no_signal_outlasts_its_page_and_counts_once(phone, wh
         for seat, name in enumerate(names(2), 1):
             player.page.get_by_label(f"Player {seat}").fill(name)
         player.tap("Start")
+        player.page.locator(".keypad.started").wait_for()
         game = TableGame.objects.get().game
     path = player.page.url.removeprefix(player.site)
     is_kept_for_no_signal(player, path)
-    player.lose_signal()
+    network.is_down = True
     player.page.locator(".score-60").click()
     player.sees("“60” is kept on this phone")
     player.page.close()
     player.new_tab(path)
     player.sees("“60” is kept on this phone")
-    player.find_signal()
+    network.is_down = False
     player.sees("441")
     player.page.locator(".keypad.started .score-100").click()
     player.sees("401")
