@@ -98,7 +98,8 @@ class PreviewForm(OperationForm):
         question, place = asked.question, asked.place
         is_open = asked.answer is None
         if is_open or question.block is None:
-            help_text = where(place.sheet, [place.line])
+            tick = ". The likeliest answer is ticked." if is_open and question.likeliest else ""
+            help_text = where(place.sheet, [place.line]) + tick
         details: dict[str, Any] = {"label": question.text, "help_text": help_text}
         details |= {"initial": question.likeliest if is_open else asked.answer, "required": False}
         options, name = list(question.options.items()), f"ask-{code_of(question.key)}"
