@@ -12,6 +12,8 @@ from league.cards.rule_changes import RuleChange
 from league.cards.sync import hand_in_game, hand_in_score
 from league.clubs.operations import add_pub, add_team, appoint, create_league
 from league.fixtures.operations import add_match
+from league.office.models import Treatment
+from league.office.withdrawals import withdraw_team
 from league.play.log import Submission
 from league.seasons.operations import add_division, create_season, enter_team, sign_player
 from league.seasons.presets import PRESETS
@@ -28,6 +30,10 @@ SQUADS = {
     "Plough": ["Ivy Ings"],
     "Swan": [],
 }
+
+
+def expunge(entrant, *, by):
+    withdraw_team(entrant, Treatment.EXPUNGE, entrant.competition.season.league.today(), by=by)
 
 
 def signed_in(account):

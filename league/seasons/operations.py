@@ -105,13 +105,6 @@ def joining_date(division: Competition) -> dt.date | None:
 
 
 @transaction.atomic
-def expunge(entrant: Entrant, *, by: Actor) -> None:
-    begin_change(entrant.competition.season, by)
-    entrant.expunged = True
-    entrant.save(update_fields=["expunged"])
-
-
-@transaction.atomic
 def adjust_points(
     entrant: Entrant,
     points: int,

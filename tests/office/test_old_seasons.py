@@ -11,7 +11,7 @@ from league.access.actors import HOST
 from league.cards.operations import send_card
 from league.common.errors import Refusal
 from league.fixtures.models import Match
-from league.office import duplicates, pubs, teams
+from league.office import divisions, duplicates, pubs, teams
 from league.office.players import (
     add_players,
     delete_player,
@@ -26,11 +26,10 @@ from league.seasons.operations import (
     adjust_points,
     approve_signing,
     enter_team,
-    expunge,
     sign_player,
 )
 from league.seasons.presets import PRESETS
-from tests.builders import words
+from tests.builders import expunge, words
 from tests.cups.knockouts import TeamCup
 from tests.office.helpers import names, roll_over, seat, singles_cup, team
 
@@ -73,7 +72,7 @@ def test_nothing_done_in_a_later_season_changes_its_pages(night):
     pubs.change_pub(swan.pub, "The Cygnet", "", 1, by=HOST)
     teams.change_team(season, lion, teams.TeamDetails("Zebras", swan.pub, division), by=HOST)
     teams.change_team(season, swan, teams.TeamDetails("Swan"), by=HOST)
-    teams.change_division(division, "Premier", 1, 1, by=HOST)
+    divisions.change_division(division, "Premier", 1, 1, by=HOST)
     rename_player(season, players["Ann Ash"], "Ann Oak", by=HOST)
     transfer_player(season, players["Eve Elm"], lion, night.league.today(), by=HOST)
     release_player(players["Fred Fir"].registrations.get(season=season), by=HOST)
@@ -151,8 +150,8 @@ def test_every_change_is_refused_to_outsiders_and_once_it_is_closed(night):
         (teams.create_team, season, details),
         (teams.change_team, season, swan, details),
         (teams.delete_team, season, swan),
-        (teams.change_division, night.division, "Top", 0, 0),
-        (teams.delete_division, night.division),
+        (divisions.change_division, night.division, "Top", 0, 0),
+        (divisions.delete_division, night.division),
         (add_players, season, swan, "Jo"),
         (rename_player, season, ann, "Jo"),
         (transfer_player, season, ann, swan, night.league.today()),

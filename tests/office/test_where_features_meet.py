@@ -16,11 +16,10 @@ from league.office.models import Treatment
 from league.office.season_end import close_season, reopen_season
 from league.office.setup import change_league
 from league.office.withdrawals import reinstate_team, withdraw_team
-from league.seasons.operations import expunge
 from league.seasons.presets import PRESETS
 from league.tables.honours import champions
 from league.tables.results import read_season
-from tests.builders import change_rulebook, words
+from tests.builders import change_rulebook, expunge, words
 from tests.cups.knockouts import TeamCup
 from tests.office.helpers import DAY, Office, roll_over
 

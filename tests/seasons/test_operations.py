@@ -3,7 +3,8 @@ from django.core.exceptions import PermissionDenied
 
 from league.access.actors import HOST
 from league.clubs.operations import add_team, create_league
-from league.seasons.operations import enter_team, expunge, sign_player
+from league.seasons.operations import enter_team, sign_player
+from tests.builders import expunge
 
 
 def test_a_secretary_cannot_use_another_leagues_team(night):

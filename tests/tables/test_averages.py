@@ -9,11 +9,11 @@ from league.cards.lineups import Place, name_players
 from league.cards.models import Absent
 from league.cards.operations import record_result, record_walkover
 from league.fixtures.operations import add_match
-from league.seasons.operations import add_division, create_season, enter_team, expunge
+from league.seasons.operations import add_division, create_season, enter_team
 from league.tables.averages import averages
 from scoring import Feat, GameResult, HandResult, MoveLog, Peg, Visit
 from scoring.match import StatedScore
-from tests.builders import words
+from tests.builders import expunge, words
 from tests.samples import fives_log
 
 PLAYERS = "/leagues/test-league/2026-27/players/"

@@ -9,14 +9,14 @@ from league.access.actors import HOST
 from league.cards.operations import record_result
 from league.fixtures.operations import add_match
 from league.seasons.models import Competition
-from league.seasons.operations import enter_team, expunge
+from league.seasons.operations import enter_team
 from league.seasons.presets import PRESETS, WHOLE_MATCH
 from league.tables.breakdowns import breakdown
 from league.tables.fixture_lists import latest_results
 from league.tables.ledger import Ledger
 from league.tables.results import read_season
 from scoring.match import StatedScore
-from tests.builders import words
+from tests.builders import expunge, words
 from tests.tables.leagues import Letters
 
 pytestmark = pytest.mark.django_db

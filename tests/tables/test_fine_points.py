@@ -3,10 +3,10 @@
 import pytest
 
 from league.access.actors import HOST
-from league.seasons.operations import adjust_points, expunge
+from league.seasons.operations import adjust_points
 from league.seasons.presets import darts_and_doms
 from league.tables.results import read_season
-from tests.builders import Night
+from tests.builders import Night, expunge
 from tests.tables.leagues import Letters
 from tests.tables.test_faults import nine_games
 

@@ -7,7 +7,8 @@ from django.core.management import CommandError
 
 from league.access.actors import HOST
 from league.clubs.operations import add_team
-from league.seasons.operations import adjust_points, enter_team, expunge
+from league.seasons.operations import adjust_points, enter_team
+from tests.builders import expunge
 
 WEEK_1, WEEK_2 = dt.date(2026, 10, 6), dt.date(2026, 10, 13)
 SEASON = ("--league", "test-league", "--season", "2026-27")
