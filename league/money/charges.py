@@ -111,7 +111,12 @@ class Events:
         return [due for each in self.charges if not each.is_fine for due in self._under(each)]
 
     def fines(self) -> list[Due]:
-        return [due for each in self.charges if each.is_fine for due in self._under(each)]
+        fines = (each for each in self.charges if each.is_fine)
+        return [self.dated(due) for each in fines for due in self._under(each)]
+
+    def dated(self, due: Due) -> Due:
+        """What has no date of its own is shown from when the season really began."""
+        return due._replace(date=self.opening_day) if due.date == self.first_day else due
 
     def _under(self, charge: Charge) -> Iterator[Due]:
         dues = RULES[Kind(charge.kind)](self, charge)
@@ -157,7 +162,7 @@ class Events:
 
     @cached_property
     def opening_day(self) -> dt.date:
-        """The date shown on fees due from the start. A season's start date may be only a guess."""
+        """A season's start date may be only a guess, such as 1 July."""
         matches = Match.objects.filter(competition__season=self.season)
         dates: list[dt.date | None] = [
             matches.aggregate(first=Min("date"))["first"],

@@ -19,7 +19,7 @@ from league.money.models import (
     Charge,
     Line,
 )
-from league.money.queries import PrizeList
+from league.money.prizes import PrizeList
 from league.seasons.models import Competition
 
 Kind = Line.Kind

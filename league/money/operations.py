@@ -28,6 +28,7 @@ from league.money.models import (
     Payer,
     Prize,
 )
+from league.money.prizes import prize_changes, prize_lists
 from league.seasons.models import Competition, Season
 from league.seasons.operations import reread
 
@@ -301,7 +302,7 @@ def prizes_version(changes: Iterable[Line]) -> str:
 def credit_prizes(season: Season, seen: str | None = None, *, by: Actor) -> None:
     """Credit the winners, and reverse any prize that is no longer won. `seen` is the version."""
     _begin(season.league, by)
-    changes = queries.prize_changes(season, queries.prize_lists(season))
+    changes = prize_changes(season, prize_lists(season))
     if changes and seen not in (None, prizes_version(changes)):
         raise Refusal("Nothing was credited: the places have changed. Read them again.")
     _write(changes, by)

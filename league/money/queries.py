@@ -1,4 +1,4 @@
-"""Reads the book: balances, statements, the balance sheet, fines to decide, and prizes won.
+"""Reads the book: balances, statements, the balance sheet, and fines to decide.
 
 Saving a card never touches the book. Instead, each reading adds the *unwritten* lines: the fees
 that have fallen due since the treasurer last wrote in it, and the reversals of those whose cause
@@ -7,39 +7,32 @@ has gone. `operations.write_up` saves those same lines, so no balance moves when
 
 import datetime as dt
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from django.contrib.humanize.templatetags.humanize import ordinal
 from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
 
 from league.clubs.models import League, Meeting, Player, Team
 from league.clubs.queries import current_self
 from league.common.names import name_key
 from league.cups.models import Cup
-from league.cups.queries import cup_winners
 from league.fixtures.models import PLAYERS, Match
-from league.money.amounts import share_prizes
 from league.money.charges import Due, Events
 from league.money.models import (
     CAUSE,
-    TITLE_LENGTH,
     Book,
     Charge,
     Line,
     Payer,
-    Prize,
     cause_of,
     payer_key,
 )
 from league.nights.models import Arrival
 from league.seasons.decorators import current_season
-from league.seasons.models import Competition, Entrant, Season
-from league.tables.results import read_season
-from league.tables.standings import contenders
+from league.seasons.models import Entrant, Season
 
 Kind = Line.Kind
 
@@ -74,21 +67,21 @@ class Written(NamedTuple):
 
     pk: int
     cause: str
-    heading: tuple[int | None, int | None, str, str, str]  # its `HEADING`
+    heading: tuple[Any, ...]  # its `HEADING`
     amount: int
     is_fee: bool  # one that followed from what happened, and no reversal
     reversed_automatically: bool | None  # None if it has not been reversed
 
 
 def read_lines(lines: QuerySet[Line]) -> list[Written]:
-    others = ("pk", "amount", "automatic", "reverses", "reversal__automatic")
-    rows = lines.values_list(*others, *CAUSE, *HEADING[2:])
-    return [
-        Written(
-            pk, cause_of(*rest[:-3]), tuple(rest[-5:]), amount, follows and not reverses, undone
-        )
-        for pk, amount, follows, reverses, undone, *rest in rows
-    ]
+    columns = ("pk", "amount", "automatic", "reverses", "reversal__automatic")
+    found = []
+    for row in lines.values_list(*columns, "kind", "method", "title", *CAUSE):
+        pk, amount, automatic, reverses, undone, kind, method, title, *cause = row
+        heading = (*cause[-2:], kind, method, title)  # a cause ends with its team and player
+        is_fee = automatic and not reverses
+        found.append(Written(pk, cause_of(*cause), heading, amount, is_fee, undone))
+    return found
 
 
 def _in_order(lines: Iterable[Line]) -> list[Line]:
@@ -126,9 +119,8 @@ def unwritten(events: Events, written: Sequence[Written] | None = None) -> list[
     for cause, due in called_for.items():
         earlier = latest.get(cause)
         if (not earlier or earlier.reversed_automatically) and events.team in (None, due.team):
-            found.append(line := due.line())
+            found.append(line := events.dated(due).line())
             line.amount = earlier.amount if earlier else line.amount
-            line.date = events.opening_day if line.date == events.first_day else line.date
     return found
 
 
@@ -421,85 +413,7 @@ def fines_to_decide(league: League, *read: Events) -> Fines:
     )
 
 
-# Prize money.
-
-
-@dataclass(frozen=True)
-class PrizeList:
-    """The prizes for one table or cup, and who would win them as things stand."""
-
-    competition: Competition
-    table_key: str  # empty for a cup
-    title: str
-    amounts: list[int]
-    winners: list[Line]
-
-    @property
-    def key(self) -> str:
-        return f"prizes-{self.competition.pk}-{self.table_key}"
-
-
-def prize_lists(season: Season) -> list[PrizeList]:
-    """One for every table and cup, even with no prizes. A team that withdrew wins nothing."""
-    amounts = defaultdict(list)
-    for prize in Prize.objects.filter(competition__season=season):
-        amounts[prize.competition_id, prize.table].append(prize.amount)
-    events, lists = Events(season), []
-    for competition, table, title, places in _placings(season, set(amounts)):
-        prizes = amounts[competition.pk, table]
-        positions = [position for position, _ in places]
-        winners = [
-            Line(
-                league=season.league,
-                season=season,
-                kind=Kind.PRIZE,
-                amount=share,
-                date=season.league.today(),
-                title=f"Prize money: {title}"[:TITLE_LENGTH],
-                note=f"{'Level in ' * (positions.count(position) > 1)}"
-                f"{ordinal(positions.index(position) + 1)} place",
-                entrant=entrant,
-                **events.payer(entrant, competition),
-            )
-            for (position, entrant), share in zip(
-                places, share_prizes(prizes, positions), strict=True
-            )
-            if share
-        ]
-        lists.append(PrizeList(competition, table, title, prizes, winners))
-    return lists
-
-
-def _placings(
-    season: Season, with_prizes: set[tuple[int, str]]
-) -> Iterator[tuple[Competition, str, str, list[tuple[int, Entrant]]]]:
-    """Every table and cup. Only those `with_prizes` have their places worked out."""
-    results = cache(lambda: read_season(season))
-    for division in season.divisions():
-        tables = division.rulebook.tables
-        for table in tables:
-            has_prizes = (division.pk, table.key) in with_prizes
-            places = contenders(results(), division, table) if has_prizes else []
-            title = f"{division}, {table.name}" if len(tables) > 1 else division.name
-            yield division, table.key, title, places
-    for cup, *finalists in cup_winners(season):
-        yield cup, "", cup.name, [(place, each) for place, each in enumerate(finalists, 1) if each]
-
-
-def prize_changes(season: Season, lists: Iterable[PrizeList]) -> list[Line]:
-    """The unsaved lines that make the prizes in the book those that have been won."""
-
-    def key(line: Line) -> tuple[int | None, str, int]:
-        return line.entrant_id, line.title, line.amount
-
-    won = {key(line): line for each in lists for line in each.winners}
-    credited = season.lines.filter(kind=Kind.PRIZE, reverses=None, reversal=None)
-    standing = {key(line): line for line in credited}
-    today, why = season.league.today(), "The prizes or the places changed."
-    return [
-        *(reversal_of(line, today, why) for each, line in standing.items() if each not in won),
-        *(line for each, line in won.items() if each not in standing),
-    ]
+# Single lines, and registers.
 
 
 def written_line(league: League, key: str) -> Line | None:

@@ -24,6 +24,7 @@ from league.cups.models import Cup
 from league.money import forms, operations, queries, spreadsheet
 from league.money.decorators import book_view, money_page, treasurer_view
 from league.money.models import Attendance, Book, Charge, Line, Payer, payer_key
+from league.money.prizes import prize_changes, prize_lists
 from league.money.queries import Accounts, Statement
 from league.seasons.decorators import current_season
 from league.seasons.models import Season
@@ -381,7 +382,7 @@ def prizes(request: HttpRequest, book: Book) -> HttpResponse:
     if "credit" in request.POST:
         operations.credit_prizes(season, request.POST["credit"], by=by)
         return saved(request, _address("money", league), "The prizes are credited to the winners.")
-    lists = queries.prize_lists(season)
+    lists = prize_lists(season)
     form = forms.PrizesForm(posted(request), lists)
     if form.attempt(
         lambda: operations.set_prizes(
@@ -389,7 +390,7 @@ def prizes(request: HttpRequest, book: Book) -> HttpResponse:
         )
     ):
         return saved(request, request.get_full_path())
-    changes = queries.prize_changes(season, lists)
+    changes = prize_changes(season, lists)
     return money_page(
         request,
         league,

@@ -30,7 +30,7 @@ EARNED_FOR = {
 
 Cell = list[tuple[Fixture, tuple[int, int] | None]]  # each match, and its score if it has one
 
-SHOWN = 4
+SHOWN = 4  # of two teams' latest matches
 
 
 class Item(NamedTuple):

@@ -26,9 +26,6 @@ def _worth_under(parts: tuple[Part, ...]) -> Callable[[Scoreline], Meeting | Non
     return lru_cache(maxsize=2048)(partial(worth, parts))
 
 
-# Everything that goes into one division's table, to be added up as at any date.
-
-
 class Carried(NamedTuple):
     """Totals from before the league came here. They stand for the team's matches up to a date."""
 
@@ -41,6 +38,8 @@ class Carried(NamedTuple):
 
 
 class Ledger:
+    """Everything that goes into one division's table."""
+
     def __init__(self, results: SeasonResults, division: Competition, table: Table) -> None:
         self.results, self.division, self.table = results, division, table
         self.entrants = results.entrants_in(division)

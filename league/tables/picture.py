@@ -161,10 +161,10 @@ def _row(
 
 
 def _paragraph(
-    text: str, face: ImageFont.FreeTypeFont, ink: str, paper: str, above: int = 0, below: int = 0
+    text: str, face: ImageFont.FreeTypeFont, ink: str, paper: str, above: int
 ) -> Image.Image:
     lines = wrap(text, face, WIDTH - 2 * MARGIN)
-    band = _band(above + _depth(lines, face) + below, paper)
+    band = _band(above + _depth(lines, face), paper)
     _write(ImageDraw.Draw(band), lines, face, ink, MARGIN, above)
     return band
 

@@ -196,8 +196,11 @@ class SeasonTallies:
         movers = self._rows.filter(player__in=[player for player in sides if sides[player] > 1])
         games = [*movers.values_list("player", "entrant", "card__match__date", "card")]
         games += ((row.player, row.entrant_id, row.night, row.match) for row in self._typed)
-        dated = ((night or self.season.starts_on, match, *who) for *who, night, match in games)
-        return {(player, side): (night, match) for night, match, player, side in sorted(dated)}
+        began = self.season.starts_on
+        dated = sorted(
+            (night or began, match, player, side) for player, side, night, match in games
+        )
+        return {(player, side): (night, match) for night, match, player, side in dated}
 
     def _named(self, rows: Iterable[Row], *, as_pair: bool) -> list[Tally]:
         last, only = self._last_played, (dt.date.min, 0)

@@ -61,6 +61,8 @@ def stakes(scheme: PointsScheme, games: int, legs: int) -> Stakes:
 
 
 class Race:
+    """The least and most that each team can finish with, and which places that settles."""
+
     def __init__(self, points: Mapping[int, int], contests: Iterable[Contest]) -> None:
         self.points = points
         self.left: dict[int, Stakes] = defaultdict(Stakes)
@@ -220,9 +222,6 @@ def _stakes(rulebook: Rulebook, table: Table, played: Meeting | None = None) -> 
         games = max(games, played.home.games + played.away.games)
         legs = max(legs, (played.home.legs or 0) + (played.away.legs or 0))
     return stakes(table.scheme, games, legs)
-
-
-# Who is certain of the title, promotion or relegation, and what the others need.
 
 
 class Goal(NamedTuple):

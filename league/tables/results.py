@@ -100,9 +100,6 @@ def _read(season: Season, first: int, last: int, with_feats: bool) -> dict[int, 
     }
 
 
-# A season's matches with their scores, read in a fixed number of queries.
-
-
 @dataclass(slots=True)
 class Fixture:
     """A match as lists and tables need it. It is played once it has a score that counts."""

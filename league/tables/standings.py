@@ -100,7 +100,8 @@ def contenders(
 
 def positions_on(division: Competition, table: str, date: dt.date) -> list[tuple[int, Entrant]]:
     """Each team's position at the end of that day, for a cup that takes teams from a table."""
-    ledger = Ledger(read_season(division.season), division, division.rulebook.table(table))
+    results = read_season(division.season, only=lambda each: each == division)
+    ledger = Ledger(results, division, division.rulebook.table(table))
     places = ledger.places(ledger.entries(date), date)
     return [(place.position, ledger.teams[place.team]) for place in places]
 

@@ -1,4 +1,4 @@
-"""One division, seen several ways. Each is costly enough to be kept off the table's own page."""
+"""A division's own pages: week by week, what we need, home and away, the grid and the chart."""
 
 import datetime as dt
 from collections.abc import Callable

@@ -97,5 +97,6 @@ def _coming(player: Player, season: Season) -> list[Day]:
     own = list(season.playing().filter(Q(player=player) | Q(partner=player)))
     if not own or season.closed_on:
         return []
-    results = read_season(season)
+    divisions = {entrant.competition_id for entrant in own}
+    results = read_season(season, only=lambda each: each.pk in divisions)
     return Diary(results, own).days(f for f in results.to_play if f.home in own or f.away in own)

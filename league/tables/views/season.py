@@ -1,4 +1,4 @@
-"""A season's public pages: table, results, fixtures, search, rules and honours."""
+"""A season's public pages: table, results, fixtures, search and rules."""
 
 import datetime as dt
 from collections.abc import Callable
