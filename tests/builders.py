@@ -7,7 +7,15 @@ import uuid
 from django.test import Client
 
 from league.access.actors import HOST
-from league.cards.operations import lock_line, open_card, record_game_entries, record_result
+from league.cards.operations import (
+    append,
+    lock_card,
+    lock_line,
+    open_card,
+    record_game_entries,
+    record_result,
+)
+from league.cards.queries import lines_of
 from league.cards.rule_changes import RuleChange
 from league.cards.sync import hand_in_game, hand_in_score
 from league.clubs.operations import add_pub, add_team, appoint, create_league
@@ -88,8 +96,13 @@ class Night:
         return submissions[-1].id
 
     def winners(self, *sides):
-        for number, side in enumerate(sides, 1):
-            self.enter(number, GameResult(side))
+        """The home captain enters who won the first few games, all in one save."""
+        with lock_card(self.card.match, self.home_captain) as card:
+            lines = lines_of(card)
+            assert len(sides) <= len(lines)
+            for line, side in zip(lines, sides, strict=False):
+                entry = Submission.chain([event_to_data(GameResult(side))], line.game.head)
+                append(card, line, entry, self.home_captain)
 
     def standings(self, key=None):
         return standings(read_season(self.season), self.division, self.season.rulebook.table(key))

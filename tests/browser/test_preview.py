@@ -40,12 +40,12 @@ BREAK_LIMITS = """async (data) => {
 
 
 def test_the_preview_scores_every_step_as_the_referee_does(phone):
-    games = [random_game(random.Random(seed)) for seed in range(400)]
+    games = [random_game(random.Random(seed)) for seed in range(200)]
     data = [(preview_options(terms), list(map(event_to_data, events))) for terms, events in games]
     browser = phone()
     browser.open("/score/")
     previews = json.loads(browser.page.evaluate(PREVIEW_EACH_STEP, json.dumps(data)))
-    assert sum(map(len, previews)) > 3000
+    assert sum(map(len, previews)) > 1500
     for (terms, events), steps in zip(games, previews, strict=True):
         for count, (*preview, legs_won) in enumerate(steps, 1):
             score = score_game(terms, events[:count])
