@@ -9,16 +9,18 @@ ifeq ($(origin HOST):$(HOST),environment:$(shell uname -n))
 HOST := 127.0.0.1
 endif
 
-.PHONY: run test lint bench
+.PHONY: run test test-system lint bench
 
 run: .venv/.runtime
 	@$(BIN)/python manage.py serve --demo --host $(HOST) --port $(PORT)
 
 # Or each test process, and each server that a test starts, would compile the project again.
-test: export PYTHONDONTWRITEBYTECODE :=
-test: .venv/.dev
+test test-system: export PYTHONDONTWRITEBYTECODE :=
+test: WHICH := not whole_system
+test-system: WHICH := whole_system
+test test-system: .venv/.dev
 	@$(BIN)/python -m tests.browser.chromium
-	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal -m '$(WHICH)'
 
 bench: .venv/.runtime
 	$(BIN)/python -m benchmarks.speed

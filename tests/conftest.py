@@ -31,6 +31,10 @@ def pytest_addoption(parser):
     )
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "whole_system: slow, so `make test-system` runs it")
+
+
 def pytest_collection_modifyitems(config, items):
     def uses_database(item):
         return "django_db_setup" in item.fixturenames or item.get_closest_marker("django_db")

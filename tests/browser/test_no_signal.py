@@ -394,9 +394,12 @@ def lent_phone(phone, network, night):
     lent.open_as(night.home_captain)
     lent.has_stored(night.match)
     network.is_down = True
+    # Or a try that was on its way might be passed on as the line came back.
+    lent.page.route("**/result/", lambda route: route.abort())
     lent.tap("Red Lion A", within="#game-1")
     lent.sees("1 waiting")
-    lent.page.goto("about:blank")
+    lent.page.close()
+    lent.new_tab()
     network.is_down = False
     lent.open_as(night.away_captain)
     lent.sees("Entries by Red Lion A captain for Red Lion A v Crown B are still on this phone (1)")

@@ -11,13 +11,21 @@ from league.play.models import Entry, Game, Hand, Leg
 from league.scorer.models import TableGame
 from league.scorer.operations import record_table_entry, start_game
 from scoring import GameResult, HandResult, Peg, Rules, Terms, Visit, event_to_data
+from tests.builders import usual_night
+from tests.remembering import remembered
 
 CARD = "Test League, 2026-27, Red Lion A v Crown B:\n"
 
 
 @pytest.fixture
-def played(night):
+def played(db):
+    return played_night()
+
+
+@remembered
+def played_night():
     """Red Lion A win the darts 3-2, with a 180. They lose the block 0-105, and the doms 1-3."""
+    night = usual_night()
     night.line(1).appearances.create(side=0, seat=0, player=night.players["Ann Ash"])
     night.enter(1, Visit(1, 0, 180))
     night.enter(6, HandResult(1, 1, (60,)), HandResult(1, 1, (45,)))

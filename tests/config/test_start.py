@@ -41,6 +41,7 @@ def migrated(data):
     shutil.copy(migrated_database(), data / "chipout.sqlite3")
 
 
+@pytest.mark.whole_system
 def test_serve_starts_from_nothing_and_prints_working_links(environment):
     with serving(Server(environment, "--demo")) as [server]:
         site, *links, start = re.findall(r"http://\S+", server.printed)
@@ -71,6 +72,7 @@ def test_serve_starts_from_nothing_and_prints_working_links(environment):
         assert server.ask("/sign-in/password/", guess).status == 422
 
 
+@pytest.mark.whole_system
 def test_two_first_starts_at_once_both_work(environment):
     with ThreadPoolExecutor(2) as hosts:
         starts = list(hosts.map(lambda _: run(environment, "invite", "--new-league"), range(2)))
@@ -97,6 +99,7 @@ def test_a_command_that_only_reads_makes_no_database(tmp_path, monkeypatch, comm
     assert list(tmp_path.iterdir()) == []
 
 
+@pytest.mark.whole_system
 def test_a_dry_run_works_with_no_database_and_leaves_none(environment, data):
     (teams := data.parent / "teams.csv").write_text(
         "team,venue\nSwan,Swan\nPlough,Plough\nBell,Bell\n"
@@ -115,6 +118,7 @@ def soon(condition):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere there is one process")
 @pytest.mark.usefixtures("migrated")
+@pytest.mark.whole_system
 def test_dead_workers_are_replaced_and_none_outlives_a_killed_server(environment):
     with serving(Server(environment, "--workers", "3")) as [server]:
         assert soon(lambda: len(server.children()) == 3 + 2)  # and the back rooms
@@ -130,6 +134,7 @@ def test_dead_workers_are_replaced_and_none_outlives_a_killed_server(environment
 
 
 @pytest.mark.usefixtures("migrated")
+@pytest.mark.whole_system
 def test_a_database_found_damaged_at_the_start_is_read_but_not_saved_to(environment, data):
     link = urlsplit(run(environment, "invite", "--new-league").stdout.strip()).path
     run(environment, "backup", data.parent / "friday")
@@ -146,6 +151,7 @@ def test_a_database_found_damaged_at_the_start_is_read_but_not_saved_to(environm
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot delete an open file")
 @pytest.mark.usefixtures("migrated")
+@pytest.mark.whole_system
 def test_a_public_site_is_secure_logs_no_link_and_notices_a_lost_database(environment, data):
     environment |= PUBLIC
     assert "no issues" in run(environment, "check", "--deploy", "--fail-level", "WARNING").stdout

@@ -120,6 +120,7 @@ def test_rows_that_point_at_later_ones_are_joined_up(night):
     assert kept.get(name="Ann Ash").merged_into == kept.get(name="Ivy Ings")
 
 
+@pytest.mark.whole_system
 def test_a_file_from_an_earlier_release_goes_through_the_migrations_since(
     played, settings, tmp_path, monkeypatch
 ):

@@ -204,6 +204,7 @@ def test_what_a_damaged_database_still_holds_is_carried_over(night, back_up):
 
 
 @on_sqlite
+@pytest.mark.whole_system
 def test_a_database_left_by_the_last_release_is_read_too(command, tmp_path):
     backup = tmp_path / "released"
     backup.write_bytes(gzip.decompress((RELEASED / "backup.sqlite3.gz").read_bytes()))
