@@ -1,13 +1,13 @@
 """What is waiting for the secretary, and reminders to captains whose cards are late."""
 
 import datetime as dt
-from collections import Counter
 from dataclasses import dataclass
+from itertools import groupby
 
 from django.conf import settings
 from django.core.mail import EmailMessage
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Count, Q
 from django.utils.formats import date_format
 
 from league.access.actors import Actor, account_of
@@ -29,11 +29,15 @@ from league.fixtures.clashes import coming_clashes
 from league.fixtures.drafts import late_teams
 from league.fixtures.models import Match, Proposal
 from league.fixtures.queries import has_fixtures
+from league.money.models import Book
+from league.money.queries import fines_to_decide
+from league.nights.models import Night
 from league.office.season_end import ready_to_close
 from league.seasons.models import Entrant, Registration, Season
 from league.seasons.operations import reread
 
-A_PILE = 3  # this many missing cards from one night are one job: typing them in
+A_PILE = 3  # this many missing cards, or new players for one team, are one job
+LOOK_AHEAD = dt.timedelta(days=7)
 
 
 @dataclass(frozen=True)
@@ -62,25 +66,23 @@ class ToDo:
     flagged: list[Flagged]
     clashes: list[tuple[Match, list[str]]]
     level_ties: list[Match]
-    signings: list[Registration]
+    signings: list[list[Registration]]  # each list is one job
+    fines: int
     not_signed_in: list[Team]
     ready_to_close: bool
 
     @property
-    def piles(self) -> dict[dt.date | None, int]:
-        """The nights with several cards missing, and how many."""
-        nights = Counter(card.match.date for card in self.overdue)
-        return {night: cards for night, cards in nights.items() if cards >= A_PILE}
+    def has_pile_of_cards(self) -> bool:
+        return len(self.overdue) >= A_PILE
 
     @property
     def count(self) -> int:
-        piles = self.piles
-        alone = [card for card in self.overdue if card.match.date not in piles]
-        matches = [*piles, *alone, *self.postponed, *self.proposals, *self.clashes]
+        overdue = self.overdue[:1] if self.has_pile_of_cards else self.overdue
+        matches = [*overdue, *self.postponed, *self.proposals, *self.clashes]
         ties = [*self.abandoned_ties, *self.level_ties]
         others = (
             *(self.links_in_doubt, self.unfinished_set_up, self.late_teams, self.photos),
-            *(self.not_signed_in, self.ready_to_close),
+            *(self.not_signed_in, self.fines, self.ready_to_close),
         )
         return len([*matches, *ties, *self.flagged, *self.signings]) + sum(map(bool, others))
 
@@ -94,7 +96,7 @@ def to_do(season: Season, secretary: Actor) -> ToDo:
     flagged = [*cards.flagged, *(card for card in cards.tonight if card.flagged)]
     flagged += filter(left_unseen, cards.sent)
     proposals = Proposal.objects.current().filter(match__competition__season=season, declined=False)
-    signings = season.registrations.filter(approved=False, left_on=None)
+    has_book = Book.objects.filter(league=league).exists()
     return ToDo(
         tonight=cards.tonight,
         overdue=cards.overdue,
@@ -109,10 +111,36 @@ def to_do(season: Season, secretary: Actor) -> ToDo:
         flagged=list(map(_with_reasons, flagged)),
         clashes=coming_clashes(season),
         level_ties=level_ties(season),
-        signings=list(signings.select_related("player", "team").order_by("pk")),
+        signings=_signings(season),
+        fines=len(fines_to_decide(league)) if has_book else 0,
         not_signed_in=not_signed_in(league) if fixtures_made else [],
         ready_to_close=ready_to_close(season),
     )
+
+
+def nights_this_week(season: Season) -> list[Night]:
+    """The competition nights from tonight until this day next week."""
+    tonight = season.league.night()
+    nights = Night.objects.filter(
+        cup__competition__season=season, date__range=(tonight, tonight + LOOK_AHEAD)
+    )
+    drawn = Count("cup__competition__rounds")
+    return list(
+        nights.annotate(rounds_drawn=drawn)
+        .select_related("cup__competition", "pub")
+        .order_by("date")
+    )
+
+
+def _signings(season: Season) -> list[list[Registration]]:
+    """Those that await approval. A captain who signs a whole squad makes one job, not ten."""
+    waiting = season.registrations.filter(approved=False, left_on=None)
+    by_team = waiting.select_related("player", "team").order_by("team__name", "team", "pk")
+    jobs: list[list[Registration]] = []
+    for _, signings in groupby(by_team, lambda signing: signing.team_id):
+        squad = list(signings)
+        jobs += [squad] if len(squad) >= A_PILE else [[signing] for signing in squad]
+    return jobs
 
 
 def _with_reasons(card: Card) -> Flagged:

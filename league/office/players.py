@@ -160,9 +160,10 @@ def _count_transfer(season: Season, player: Player, team: Team, on: dt.date, any
 
 
 @transaction.atomic
-def approve_player(registration: Registration, *, by: Actor) -> None:
-    """Approve a signing, which may be all that a card was flagged for."""
-    approve_signing(registration, by=by)
+def approve_player(registration: Registration, *team_mates: Registration, by: Actor) -> None:
+    """Approve one signing or several, which may be all that a card was flagged for."""
+    for signing in (registration, *team_mates):
+        approve_signing(signing, by=by)
     recheck_flagged_cards(registration.season, by=by)
 
 

@@ -8,6 +8,7 @@ import pytest
 from django.core.mail import EmailMessage
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils.formats import date_format
 
 from league.access.actors import HOST
 from league.cards import match_score
@@ -20,6 +21,8 @@ from league.play.log import Submission
 from league.seasons.operations import register_player
 from scoring.match import StatedScore
 from tests.builders import signed_in, words
+from tests.money.books import Treasury
+from tests.nights.evenings import start_night
 
 DESK = "/office/test-league/"
 
@@ -51,7 +54,15 @@ def test_a_nights_pile_of_paper_cards_is_one_job(night, desk, late):
         night.add_match("Plough", "Swan", late.date)
     page = words(desk.get(DESK))
     assert "14 cards from" in page
-    assert "from before those" not in page
+    assert "The rest are in All cards Import them" in page
+
+
+def test_cards_missing_from_several_nights_are_one_job(night, desk, late):
+    Team.objects.update(paper_only=True)
+    night.add_match("Crown B", "Red Lion A", late.date - dt.timedelta(2))
+    oldest = night.add_match("Plough", "Swan", late.date - dt.timedelta(7))
+    span = f"{date_format(oldest.date)} to {date_format(late.date)}"
+    assert f"1 thing to do Cards not in yet 3 cards from {span}" in words(desk.get(DESK))
 
 
 def test_captains_who_keep_to_paper_come_off_the_slate_in_two_taps(night, desk):
@@ -116,6 +127,36 @@ def test_a_new_player_is_approved_in_one_tap(night, desk):
     button = re.search(r'formaction="([^"]*)">Approve', desk.get(DESK).text)
     assert "Joe Juniper" not in words(desk.post(button[1], follow=True))
     assert player.registrations.get().approved
+
+
+def test_a_squad_is_approved_in_one_tap_but_not_a_name_signed_since(night, desk):
+    def sign(name):
+        register_player(night.season, night.match.home.team, name, approved=False)
+
+    for name in ("Joe Juniper", "Kit Kale", "Lou Larch"):
+        sign(name)
+    page = desk.get(DESK)
+    assert "Joe Juniper, Kit Kale, Lou Larch Approve all 3" in words(page)
+    address, others = re.search(r'action="([^"]*)" name="with" value="([^"]*)"', page.text).groups()
+    sign("Meg Maple")
+    desk.post(address, {"with": others})
+    waiting = night.season.registrations.filter(approved=False)
+    assert [signing.player.name for signing in waiting] == ["Meg Maple"]
+
+
+def test_a_fine_is_on_the_slate_once_the_league_charges_for_it(night, desk):
+    record_walkover(night.match, "away", by=HOST)
+    assert "to decide" not in words(desk.get(DESK))
+    Treasury(night).charge("walkover", 1000)
+    assert "1 fine to decide" in words(desk.get(DESK))
+
+
+@pytest.mark.parametrize(("days", "shown"), [(-1, False), (0, True), (7, True), (8, False)])
+def test_a_competition_night_is_on_the_desk_for_a_week_before(night, desk, days, shown):
+    evening = start_night(night, ["Ann Ash", "Eve Elm", "Ivy Ings"])
+    evening.date = night.league.night() + dt.timedelta(days)
+    evening.save()
+    assert (f'href="{evening.get_absolute_url()}' in desk.get(DESK).text) == shown
 
 
 def test_the_season_is_ready_to_close_once_every_result_is_in(night, desk):

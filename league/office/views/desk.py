@@ -1,7 +1,5 @@
 """The secretary's desk and its buttons."""
 
-from itertools import groupby
-
 from django.db.models import Prefetch, prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -12,7 +10,7 @@ from league.clubs.decorators import locks_for_itself, office_page
 from league.clubs.models import Team
 from league.common.http import public_address
 from league.fixtures.models import Match
-from league.office.desk import Nudge, email_reminder, to_do
+from league.office.desk import Nudge, email_reminder, nights_this_week, to_do
 from league.office.models import Reminder
 from league.office.players import approve_player
 from league.seasons.decorators import season_view
@@ -30,23 +28,18 @@ def _nudge(request: HttpRequest, match: Match, team: Team) -> Nudge:
 @season_view
 def office(request: HttpRequest, season: Season) -> HttpResponse:
     todo = to_do(season, request.user)
-    shown, piles = todo.overdue[-MOST_OVERDUE:], todo.piles
+    shown = todo.overdue[-MOST_OVERDUE:]
     reminders = Prefetch("reminders", Reminder.objects.select_related("team"))
     prefetch_related_objects([card.match for card in shown], reminders)
-    nights = []
-    for night, cards in groupby(shown, lambda card: card.match.date):
-        late = [(c, [_nudge(request, c.match, team) for team in c.match.teams]) for c in cards]
-        is_chased = any(card.match.reminders.all() for card, _ in late)
-        nights.append({"date": night, "pile": piles.get(night), "late": late, "chased": is_chased})
-    in_piles = piles.keys() & {card.match.date for card in shown}
     return office_page(
         request,
         season.league,
         "office/desk/home.html",
         todo=todo,
         download_is_due=is_download_due(season.league),
-        nights=nights,
-        older=[card for card in todo.overdue[:-MOST_OVERDUE] if card.match.date not in in_piles],
+        late=[(c, [_nudge(request, c.match, team) for team in c.match.teams]) for c in shown],
+        is_chased=any(card.match.reminders.all() for card in shown),
+        nights=nights_this_week(season),
     )
 
 
@@ -65,5 +58,9 @@ def remind(request: HttpRequest, season: Season, match_id: int, team: str) -> Ht
 @require_POST
 @season_view
 def approve(request: HttpRequest, season: Season, registration_id: int) -> HttpResponse:
-    approve_player(get_object_or_404(season.registrations, pk=registration_id), by=request.user)
+    signing = get_object_or_404(season.registrations, pk=registration_id)
+    # Only those who were on the page: the captain may have signed another since.
+    listed = request.POST.get("with", "").split()
+    waiting = season.registrations.filter(team=signing.team_id, approved=False, left_on=None)
+    approve_player(signing, *(each for each in waiting if str(each.pk) in listed), by=request.user)
     return redirect(reverse("office", args=[season.league.slug], fragment="signings"))
