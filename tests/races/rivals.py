@@ -12,7 +12,8 @@ from league.cards.operations import record_walkover
 from league.cups.models import Ticket
 from league.money import operations as book
 from league.money.models import Line
-from league.money.queries import fines_to_decide, prize_changes, prize_lists
+from league.money.prizes import prize_changes, prize_lists
+from league.money.queries import fines_to_decide
 from league.nights.door import draw
 from league.nights.permissions import board_code
 from tests.builders import SQUADS
