@@ -36,8 +36,9 @@ def formats_for(season: Season, kind: str) -> list[tuple[str, MatchFormat]]:
     ours = [run.rules for run in runs if run.players == players]
     usual = [rules for rules in USUAL_GAMES if players == 1 or rules.scorekeeping.pairs]
     return [
-        *((f"{rules.summary}, by the league’s rules", _one_game(rules, players)) for rules in ours),
-        *((rules.summary, _one_game(rules, players)) for rules in usual),
+        (rules.summary + whose, _one_game(rules, players))
+        for rules in ours + [each for each in usual if each not in ours]
+        for whose in ["" if rules in usual else ", by the league’s rules"]
     ]
 
 

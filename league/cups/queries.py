@@ -268,6 +268,11 @@ class Knockout:
         return _known(self.stages[-1].pairings[0].loser) if self.stages else None
 
     @property
+    def runner_up_title(self) -> str:
+        side = self.runner_up
+        return "Runners-up" if side and (side.team_id or side.partner_id) else "Runner-up"
+
+    @property
     def current(self) -> Stage | None:
         """The first round that is still to be finished."""
         return next((each for each in self.early_stages + self.stages if not each.is_over), None)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from django.contrib.humanize.templatetags.humanize import ordinal
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from league.cards.eligibility import not_qualified
 from league.cards.models import CardGame
@@ -246,7 +246,7 @@ class Evening:
         for chart in self.charts:
             knockout = chart.knockout
             if entrant in (knockout.winner, knockout.runner_up):
-                title = "Winner" if entrant == knockout.winner else "Runner-up"
+                title = "Winner" if entrant == knockout.winner else knockout.runner_up_title
                 yield title, str(knockout.competition)
             for column in chart.columns:
                 name = column.stage.round.name
@@ -354,6 +354,14 @@ class Door:
         if self.night.cup.is_drawn:
             return str(lone_entrant(self.night) or "")
         return next((pair[0].label for pair in reversed(self.pairs) if len(pair) == 1), "")
+
+    @property
+    def latest_pair(self) -> Entrant | None:
+        """Once pairs are drawn: the one with the player who was signed in last."""
+        if self.night.seats == 1 or not self.arrivals:
+            return None
+        last, pairs = self.arrivals[-1].player, self.night.cup.competition.entrants
+        return pairs.exclude(partner=None).filter(Q(player=last) | Q(partner=last)).first()
 
     @property
     def has_odd_one(self) -> bool:

@@ -153,9 +153,12 @@ def test_with_no_bye_a_latecomer_plays_someone_uncalled_for_their_place(settings
 
 
 def test_the_odd_one_out_in_blind_pairs_plays_alone_until_a_latecomer_joins_them():
-    _, night = drawn(EIGHT[:7], kind="blind-pairs")
+    league, night = drawn(EIGHT[:7], kind="blind-pairs")
     [alone] = [each for each in evening(night).entrants if not each.partner]
-    sign_in_by_name(night, "Len Late", by=HOST)
+    door = Visitor(night.address("night-door"), signed_in(league.secretary))
+    assert f"The next you tap partners {alone.player}." in door.text
+    door.tap("Add", name="Len Late")
+    assert f"Last in: {alone.player} & Len Late." in door.text
     [tie] = [tie for tie in on_boards(night) if alone in tie.match.sides]
     assert f"{alone.player} & Len Late" in tie.line.game.sides
     assert tie.line.appearances.count() == 4
