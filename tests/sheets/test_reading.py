@@ -116,6 +116,14 @@ def test_the_first_section_of_several_is_known_by_its_name_or_its_key(name):
     assert row.scores == {"match": StatedScore((4, 1), (9, 3)), "crib": StatedScore((2, 3))}
 
 
+def test_a_card_that_names_its_teams_once_is_not_taken_to_be_out_of_step():
+    header = "Home,Away,Home player,Away player,Winner,Chalker,Board"
+    rows, _ = read(
+        sheet("Swan,Bell,Al,Bo,H,Ed,1", ",,Cy,Di,A,Ed,1", ",,Jo,Mo,A,Ed,2", header=header)
+    )
+    assert [(str(row), len(row.games)) for row in rows] == [("Swan v Bell", 3)]
+
+
 def test_legs_go_with_their_score():
     both = sheet(",Swan,Plough,4-3,1-2,9-8,", header=TWO_SCORES + ",darts_legs,doms_legs")
     one = sheet("Swan,Plough,4-3,9,8", header="home,away,score,home_legs,away_legs")

@@ -142,8 +142,7 @@ def cut(sheet: Sheet, words: Vocabulary, findings: Findings) -> list[Block]:
         if has_answers and choices.given((question := row_question(sheet, row)).key) in ROLES:
             options = {**ROLES, "": "Whatever it seems to be"}
             row.role = findings.ask(row.line, replace(question, options=options)) or ""
-        is_total = any(map(TOTAL.fullmatch, row.filled))
-        is_total = is_total and sum(not is_figure(cell) for cell in row.filled) == 1
+        is_total = TOTAL.fullmatch("|".join(cell for cell in row.filled if not is_figure(cell)))
         if row.role == LEAVE or (not row.role and (is_total or row.text.startswith(("# ", "```")))):
             row.fate = Fate.LEFT_OUT
             findings.leave_out(row.line, quoted(row.text))

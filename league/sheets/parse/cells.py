@@ -21,10 +21,8 @@ ACCOUNTANTS_MINUS = re.compile(r"\((\d+)\)|(\d+)-")
 CLOCK = re.compile(
     r"(?:1[2-9]|2[0-3]):[0-5][05](?::00)?|0?[6-9]:(?:15|30|45)|\d\d?(?:[:.]\d\d)? ?[ap]m"
 )
-VERSUS = re.compile(r"vs?\.?|versus")
 ERROR = re.compile(r"#(?:N/A|[A-Z/0]+[!?]|#+)|Err:\d{3}")
 DIAGONAL = re.compile(r"[xX*#=\\/.·•×■—–-]*")
-NOT_A_LETTER = re.compile(r"[\W_]")
 BYES = {"bye", "byeweek", "freeweek", "nogame", "nomatch", "nofixture"}
 
 
@@ -71,7 +69,7 @@ def is_figure(cell: str) -> bool:
 
 
 def is_versus(cell: str) -> bool:
-    return VERSUS.fullmatch(cell.casefold()) is not None
+    return cell.casefold() in ("v", "v.", "vs", "vs.", "versus")
 
 
 def is_bye(cell: str) -> bool:
@@ -92,7 +90,7 @@ def is_grid_cell(cell: str) -> bool:
 @lru_cache(8192)
 def wording(cell: str) -> str:
     """Equal for `Home Team`, `HomeTeam` and `home_team`."""
-    return NOT_A_LETTER.sub("", cell.casefold())
+    return "".join(filter(str.isalnum, cell.casefold()))
 
 
 def whole_number(cell: str) -> int | None:
@@ -159,8 +157,7 @@ def _date_form(text: str) -> re.Match[str] | None:
 
 
 def weekday_in(text: str) -> int | None:
-    found = WEEKDAY.search(text)
-    return WEEKDAYS.index(found[1].lower()) if found else None
+    return WEEKDAYS.index(found[1].lower()) if (found := WEEKDAY.search(text)) else None
 
 
 @dataclass(frozen=True)

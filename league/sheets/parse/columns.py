@@ -9,10 +9,9 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from itertools import product
 
-from league.seasons.presets import WHOLE_MATCH
 from league.sheets.findings import LEAVE
 from league.sheets.parse import cells, headings, keys, layouts
-from league.sheets.parse.blocks import NOTE, SAMPLE_ROWS, Block, Fate, is_wordy, timeless
+from league.sheets.parse.blocks import NOTE, SAMPLE_ROWS, Block, is_wordy, timeless
 from league.sheets.parse.cells import Shape, is_date, is_number, is_versus, shape, wording
 from league.sheets.parse.files import Role, Row
 from league.sheets.parse.headings import CUP, DIVISION_NAME, TABLES, Kind, Title, place
@@ -55,6 +54,8 @@ def identify(blocks: Sequence[Block], context: Context, is_alone: bool) -> None:
 def _title(block: Block, row: Row, is_list: bool) -> Title | None:
     if row.role == Role.DIVISION or (is_list and DIVISION_NAME.fullmatch(row.text.rstrip(":"))):
         return Title(division=row.text.rstrip(":"))
+    if is_list and wording(row.text) in KINDS_BY_NAME:
+        return Title()
     if is_list or row.role or row.fate or len(row.filled) > 3:
         return Title(other=True) if row.role == Role.LABEL else None
     title = block.words.read_title(row.text)
@@ -148,8 +149,6 @@ def _find_teams(block: Block) -> None:
     if block.header_rows and not block.header_rows[0].role:  # a first team with no numbers
         block.rows = [*block.titles, *block.header_rows, *block.rows]
         block.header_rows[0].fate, block.titles, block.header_rows = "", [], []
-    for row in block.rows[:1]:
-        row.fate = Fate.HEADING if wording(row.text) in KINDS_BY_NAME else row.fate
     names: list[str] = []
     for cell in max(block.rows, key=lambda row: len(row.filled), default=Row(0, ("Team",))).cells:
         numbers = ("Boards", "Division") if any(names) else ("Number",)
@@ -167,9 +166,10 @@ def _settle_columns(block: Block) -> None:
         first = min(at for meaning, at in block.columns.items() if meaning != "position")
         start = first - 1 if first and not block.heading(first - 1) else first
         block.read_as(block.kind, (*block.headings[:start], "Team", *block.headings[first:]))
-    if block.kind and block.header_rows and place(block.columns, "team"):
+    has_teams = bool(place(block.columns, "team"))
+    if block.kind and block.header_rows and has_teams:
         block.read_as(block.kind, _lined_up(block))
-    if block.kind == Kind.RESULTS and place(block.columns, "team"):
+    if block.kind == Kind.RESULTS and has_teams:
         block.read_as(block.kind, _with_scores_headed(block))
         _find_labels(block)
     for at, question in list(enumerate(map(block.column_question, range(block.width)))):
@@ -189,22 +189,16 @@ def _settle_columns(block: Block) -> None:
 def _lined_up(block: Block) -> tuple[str, ...]:
     """A heading that spanned several columns, or one that is missing, puts the rest out of step."""
     rows = [row for row in block.rows[:SAMPLE_ROWS] if len(row.filled) > 2]
-    teams, tries = place(block.columns, "team"), [(-1, 0, 0)]
-
-    def fit(at: int | None, sort: Shape) -> int:
-        return sum(shape(row.cell(at)) == sort for row in rows)
-
-    by_number = len(teams) == 2 and all(fit(at, Shape.NUMBER) for at in teams)
-    for gap, start in product(range(4), range(max(teams) + 1)):
-        moved = {key: at + gap * (at >= start) for key, at in block.columns.items()}
-        has_names = all(fit(at, Shape.WORDS) * 2 >= len(rows) for at in place(moved, "team"))
-        if by_number or (has_names and not gap):
-            break
-        if has_names and max(moved.values()) < block.width:
-            fits = fit(moved.get("date"), Shape.DATE) + fit(moved.get(WHOLE_MATCH), Shape.SCORE)
-            tries.append((fits, -gap, start))
-    _, back, start = max(tries)
-    return (*block.headings[:start], *[""] * -back, *block.headings[start:])
+    teams, dates = place(block.columns, "team"), place(block.columns, "date")
+    rows = [row for row in rows if any(map(row.cell, teams))] or rows  # a card names them only once
+    by_number = teams[1:] and any(all(is_number(row.cell(at)) for at in teams) for row in rows)
+    for gap, start in product(range(0 if by_number else 4), range(max(teams), -1, -1)):
+        held = {at: [shape(r.cell(at + gap * (at >= start))) for r in rows] for at in teams + dates}
+        has_names = all(held[at].count(Shape.WORDS) * 2 >= len(rows) for at in teams)
+        fits = max(block.columns.values()) + gap < block.width
+        if has_names and (not gap or (fits and all(Shape.WORDS not in held[at] for at in dates))):
+            return (*block.headings[:start], *[""] * gap, *block.headings[start:])
+    return block.headings
 
 
 def _with_scores_headed(block: Block) -> list[str]:

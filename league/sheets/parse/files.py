@@ -123,7 +123,7 @@ def _tabs(file: File) -> Iterator[tuple[str, Iterator[Row] | None]]:
     """Each tab's name and rows. A hidden one's are not read."""
     try:
         is_zip = file.data.startswith(ZIP_MARK)
-        errors = {} if is_zip else _xls_errors(file)
+        errors = [] if is_zip else list(_xls_errors(file))
         book = CalamineWorkbook.from_filelike(_repacked(file) if is_zip else io.BytesIO(file.data))
         for tab in book.sheets_metadata:
             if tab.visible != SheetVisibleEnum.Visible:
@@ -132,7 +132,7 @@ def _tabs(file: File) -> Iterator[tuple[str, Iterator[Row] | None]]:
             sheet = book.get_sheet_by_name(tab.name)
             _check_extent(file, sheet.total_height, sheet.total_width)
             values = sheet.to_python(skip_empty_area=False)
-            for line, at, error in errors.get(tab.name, ()):
+            for _, line, at, error in (one for one in errors if one[0] == tab.name):
                 values[line][at] = error
             filled = (one for one in enumerate(values, 1) if any(value != "" for value in one[1]))
             yield tab.name, (Row(line, tuple(map(_cell_text, row))) for line, row in filled)
@@ -195,18 +195,14 @@ def _filled_cells(xml: bytes) -> Iterator[tuple[int, int]]:
             yield row, column
 
 
-def _xls_errors(file: File) -> dict[str, list[tuple[int, int, str]]]:
-    """The row, column and words of each error cell in an .xls, by its tab."""
-    errors: dict[str, list[tuple[int, int, str]]] = {}
+def _xls_errors(file: File) -> Iterator[tuple[str, int, int, str]]:
+    """The tab, row, column and words of each error cell in an .xls."""
     book = xlrd.open_workbook(file_contents=file.data, logfile=io.StringIO(), ragged_rows=True)
     for sheet in book.sheets():
         _check_extent(file, sheet.nrows, sheet.ncols)
-        cells = (
-            (r, c, cell) for r, row in enumerate(sheet.get_rows()) for c, cell in enumerate(row)
-        )
-        bad = ((r, c, cell.value) for r, c, cell in cells if cell.ctype == xlrd.XL_CELL_ERROR)
-        errors[sheet.name] = [(r, c, xlrd.error_text_from_code[code]) for r, c, code in bad]
-    return errors
+        for line, cells in enumerate(sheet.get_rows()):
+            for at in (at for at, cell in enumerate(cells) if cell.ctype == xlrd.XL_CELL_ERROR):
+                yield sheet.name, line, at, xlrd.error_text_from_code[cells[at].value]
 
 
 def _check_extent(file: File, rows: int, columns: int) -> None:

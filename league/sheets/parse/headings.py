@@ -138,28 +138,24 @@ LABELS = {
 
 _NUMBER = r"(?:\d+|one|two|three|four|five|six|seven|eight|nine|ten)"
 DIVISION_NAME = re.compile(
-    rf"\b(?:div(?:ision|\.)? ?{_NUMBER}|div [a-z]|\w+ division(?! (?:{_NUMBER}|[a-z])\b)"
-    rf"|division \w+|section (?:{_NUMBER}|[a-z])|(?:premier|championship)(?! league))\b",
-    re.IGNORECASE,
+    rf"(?i)\b(?:div(?:ision|\.)? ?{_NUMBER}|div [a-z]|\w+ division(?! (?:{_NUMBER}|[a-z])\b)"
+    rf"|division \w+|section (?:{_NUMBER}|[a-z])|(?:premier|championship)(?! league))\b"
 )
 WEEK = re.compile(rf"\b(?:week|wk|round) ?({_NUMBER})\b", re.IGNORECASE)
 ORDINALS = ("1 one first 1st", "2 two second 2nd", "3 three third 3rd", "4 four fourth 4th")
 CONTENTS = re.compile(
-    r"\b(?:results?|fixtures?|matches|scores|tables?|standings|teams|squads|league|latest|re-?arranged"
-    r"|(?:this|last|next) (?:week|night)(?:['’]s)?)\b(?: (?:for|from|on)\b)?",
-    re.IGNORECASE,
+    r"(?i)\b(?:results?|fixtures?|matches|scores|tables?|standings|teams|squads|league|latest"
+    r"|re-?arranged|(?:this|last|next) (?:week|night)(?:['’]s)?)\b(?: (?:for|from|on)\b)?"
 )
 CUP = re.compile(r"\b(?:cups?|plate|knock[- ]?outs?|k/?o|friendl(?:y|ies))\b", re.IGNORECASE)
 is_cup = re.compile(  # or a friendly
-    rf"(?:[\w'’]+ ){{0,2}}{CUP.pattern}"
+    rf"(?i)(?:[\w'’]+ ){{0,2}}{CUP.pattern}"
     r"(?:\W+(?:match(?:es)?|ties?|games?|night|week|results?|fixtures|round|r?\d\w*|one|two|three"
-    r"|first|second|third|prelim\w*|quarter|semi|finals?))*:?",
-    re.IGNORECASE,
+    r"|first|second|third|prelim\w*|quarter|semi|finals?))*:?"
 ).fullmatch
 OF_PLAYERS = re.compile(
-    r"(?:[\w'’]+ ){0,2}(?:highlights?|180'?s|maximums?|tons|scorers|check-?outs?|finish(?:es)?"
-    r"|players?|averages|singles|pairs|individuals?|(?:high|highest|top|best|most)(?: \w+){1,2}):?",
-    re.IGNORECASE,
+    r"(?i)(?:[\w'’]+ ){0,2}(?:highlights?|180'?s|maximums?|tons|scorers|check-?outs?|finish(?:es)?"
+    r"|players?|averages|singles|pairs|individuals?|(?:high|highest|top|best|most)(?: \w+){1,2}):?"
 )
 STATUS = re.compile(  # the words that say what became of a match
     r"\b(?i:r/a|re-?arr(?:anged)?|w/o|walk ?over|p-p|postponed|called off|(?-i:OFF)|void|abandoned"
@@ -167,10 +163,9 @@ STATUS = re.compile(  # the words that say what became of a match
 )
 # Headings over columns that may look like scores, dates or notes, but are never needed.
 UNNEEDED = re.compile(
-    r"(?:\b|_)(?:id|ref|no|num|number|time|start|kick.?off|ht(?:[ha]g)?|half.?time|boards?|season"
-    r"|year|tier|pub|ground|address|phone|tel|diff\w*|gd|ld|updated|entered|received|bye)(?:\b|_)"
-    r"|^#$|\+/-",
-    re.IGNORECASE,
+    r"(?i)(?:\b|_)(?:id|ref|no|num|number|time|start|kick.?off|ht(?:[ha]g)?|half.?time|boards?"
+    r"|season|year|tier|pub|ground|address|phone|tel|diff\w*|gd|ld|updated|entered|received|bye)"
+    r"(?:\b|_)|^#$|\+/-"
 )
 LONGEST_TITLE = 120
 PUNCTUATION = " ,:()-–—"

@@ -66,9 +66,8 @@ def with_names(block: Block, rows: list[MatchRow], blocks: Sequence[Block]) -> I
 def _nearest_key(block: Block, blocks: Sequence[Block]) -> list[TeamRow]:
     """Its own, one on its sheet, or a list of teams with numbers. Of several, its division's."""
     beside = [row for other in blocks if other.sheet is block.sheet for row in other.team_key]
-    listed = [(row, other) for other in blocks for row in other.entries if row.number is not None]
-    elsewhere = [replace(row, division=row.division or other.division) for row, other in listed]
-    key = block.team_key or beside or elsewhere
+    listed = (replace(r, division=r.division or b.division) for b in blocks for r in b.entries)
+    key = block.team_key or beside or [row for row in listed if row.number is not None]
     own = [row for row in key if division_key(row.division) == division_key(block.division)]
     return own if own and block.division else key
 

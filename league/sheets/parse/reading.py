@@ -15,7 +15,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import chain, count, islice
-from operator import itemgetter
 from typing import NamedTuple
 
 from league.common.errors import Refusal
@@ -40,13 +39,10 @@ class Cell(NamedTuple):
 @dataclass
 class Reading:
     context: Context
+    words: Vocabulary
     findings: Findings
     sheets: list[Sheet] = field(default_factory=list)
     blocks: list[Block] = field(default_factory=list)
-
-    @property
-    def words(self) -> Vocabulary:
-        return self.context.words
 
     @property
     def matches(self) -> list[MatchRow]:
@@ -55,10 +51,8 @@ class Reading:
     @property
     def games(self) -> list[str]:
         """Those that the file has scores, columns or a table for."""
-        lists = (one.columns for one in self.blocks if one.kind == Kind.RESULTS)
-        named = [
-            game for some in lists for game in headings.scored_games(some) if game != WHOLE_MATCH
-        ]
+        some = (headings.scored_games(b.columns) for b in self.blocks if b.kind == Kind.RESULTS)
+        named = [game for game in chain(*some) if game != WHOLE_MATCH]
         named += [one.game for one in self.blocks if one.kind == Kind.TOTALS and one.game]
         return list(dict.fromkeys([*(key for row in self.matches for key in row.scores), *named]))
 
@@ -68,7 +62,7 @@ class Reading:
         for block in (block for block in self.blocks if block.sheet is sheet):
             read = set(block.columns.values())
             for row in (*block.titles, *block.header_rows, *block.rows):
-                for at, text in filter(itemgetter(1), enumerate((row.source or row).cells)):
+                for at, text in (one for one in enumerate((row.source or row).cells) if one[1]):
                     is_read = row.source or at in read or is_versus(text) or row.fate != Fate.USED
                     fate = (is_read and row.fate) or Fate.LEFT_OUT
                     known = {fate, fates.get((row.line, at), fate)} - {Fate.HEADING} or {fate}
@@ -85,9 +79,9 @@ class Reading:
                 own.warn(0, "This sheet is hidden, so it was left out.")
                 continue
             blocks = cut(sheet, self.words, own)
-            self.sheets.append(sheet)
-            for block in blocks:
-                block.number, self.blocks = len(self.blocks), [*self.blocks, block]
+            for number, block in enumerate(blocks, len(self.blocks)):
+                block.number = number
+            self.sheets, self.blocks = [*self.sheets, sheet], self.blocks + blocks
             columns.identify(blocks, self.context, not sheet.name and len(blocks) == 1)
 
     def read_rows(self) -> None:
@@ -117,25 +111,23 @@ class Reading:
         ours = {one.key: one.name for one in words.sections}
         fits = set(filter(None, map(words.section, found))) or found & {WHOLE_MATCH}
         is_plain = len(found) == 1 and len(ours) < 2 and not any(map(words.game, ours.values()))
+        options = ours | {LEAVE: "Leave them out"}
         for block in self.blocks:
+            headed = set(headings.scored_games(block.columns)) - {WHOLE_MATCH}
             for game in dict.fromkeys(game for row in block.matches for game in row.scores):
-                is_titled = (
-                    not headings.place(block.columns, game) and "discipline" not in block.columns
-                )
-                is_titled = is_titled or game == WHOLE_MATCH
-                options = {game: "As the sheet says"} | ours | {LEAVE: "Leave them out"}
-                question = Question(f"game:{block.key}:{game}", "Its score is for", options)
+                is_titled = game not in headed and "discipline" not in block.columns
                 if is_plain and is_titled and (ours or game != block.game):
                     _change_game(block, game, WHOLE_MATCH)  # the title is only the league's game
                 elif ours and fits and game != WHOLE_MATCH and not words.section(game):
                     text = f"There are scores for {game}, which this season does not have."
                     cure = "Delete them, or add the game to the season's rules."
-                    del options[game]
                     assumed = None if ours.keys() - fits else LEAVE
                     question = Question(f"other-game:{game}", text, options, cure, assumed=assumed)
                     _change_game(block, game, block.findings.ask(block.line, question) or LEAVE)
                 elif is_titled and len(ours) > 1:
-                    question = replace(question, assumed=game, block=block.number)
+                    key, text = f"game:{block.key}:{game}", "Its score is for"
+                    answers = {game: "As the sheet says"} | options
+                    question = Question(key, text, answers, assumed=game, block=block.number)
                     _change_game(block, game, block.findings.ask(block.line, question) or game)
 
     def carry_tables_forward(self) -> None:
@@ -161,15 +153,9 @@ class Reading:
         for block in [block for block in blocks if block.matches] or blocks:
             teams[labels[block]].update(map(team_key, block.teams))
         found = [label for label in teams if teams[label]]
-        are_apart = sum(map(len, teams.values())) == len(set().union(*teams.values()))
-        for block, label in labels.items():
-            if (
-                are_apart
-                and found[1:]
-                and label in found
-                and timeless(label)
-                and not block.division
-            ):
+        share = sum(map(len, teams.values())) > len(set().union(*teams.values()))
+        for block, label in labels.items() if len(found) > 1 and not share else ():
+            if label in found and timeless(label) and not block.division:
                 is_plain = re.fullmatch(r"sheet ?\d+", label, re.IGNORECASE)
                 block.division = f"Division {found.index(label) + 1}" if is_plain else label
         named = {row.division or block.division for block in blocks for row in block.matches}
@@ -189,10 +175,8 @@ class Reading:
         """North Results and North Table are both North."""
         kin = [one for one in self.blocks if one.sheet is block.sheet and one.kind == block.kind]
         name = block.title if kin[1:] and len(block.title) <= 40 else block.sheet.name
-        words = (
-            word for word in headings.CONTENTS.sub("", name).split() if not self.words.game(word)
-        )
-        return " ".join(words).strip(" -:")
+        words = headings.CONTENTS.sub("", name).split()
+        return " ".join(word for word in words if not self.words.game(word)).strip(" -:")
 
     def require_rows(self, source: str) -> None:
         """A file from which nothing was read is a fault, and never an import of nothing."""
@@ -208,7 +192,7 @@ def read(
     file: File, context: Context, choices: Choices, adjustments: File | None = None
 ) -> Reading:
     """Only a file that cannot be opened is refused. All else that is wrong is in the findings."""
-    reading = Reading(context, Findings(choices))
+    reading = Reading(context, headings.vocabulary_of(context.sections), Findings(choices))
     reading.add(file, reading.findings)
     if adjustments:
         held = replace(choices, kinds={"": Kind.ADJUSTMENTS}, expects=Kind.ADJUSTMENTS)

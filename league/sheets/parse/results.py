@@ -118,12 +118,9 @@ class MatchReader:
         if (weekday := cells.weekday_in(written)) is None or weekday == date.weekday():
             return date
         meant = date + dt.timedelta((weekday - date.weekday() + 3) % 7 - 3)
-        question = Question(
-            f"weekday:{written}:{date}",
-            f"{quoted(written)} does not agree with itself: {date:%d/%m/%Y} is a {date:%A}.",
-            {"date": f"It is {date:%a %d/%m/%Y}", "weekday": f"It is {meant:%a %d/%m/%Y}"},
-            "Correct the date or the day.",
-        )
+        text = f"{quoted(written)} does not agree with itself: {date:%d/%m/%Y} is a {date:%A}."
+        options = {"date": f"It is {date:%a %d/%m/%Y}", "weekday": f"It is {meant:%a %d/%m/%Y}"}
+        question = Question(f"weekday:{written}:{date}", text, options, "Correct one of them.")
         return meant if self._answer(question) == "weekday" else date
 
     def _check_cup(self, title: Row, date: dt.date | None) -> None:

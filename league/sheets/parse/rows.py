@@ -3,12 +3,11 @@
 import datetime as dt
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import TypeAlias
 
 from league.common.names import name_key
 from league.seasons.formats import Section
-from league.sheets.parse.headings import Vocabulary
 from scoring.match import Pair, StatedScore
 
 Pairing: TypeAlias = tuple[str, str]  # the name keys of the home team and the away team
@@ -28,10 +27,6 @@ class Context:
     has_results: bool = False
     today: dt.date = dt.date.max
     division: str | None = None  # of every row, if the command was told
-
-    @cached_property
-    def words(self) -> Vocabulary:
-        return Vocabulary(self.sections)
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,6 +12,9 @@ from league.sheets.parse.headings import division_key
 from league.sheets.parse.rows import Context, MatchRow
 
 FULL_CARD = 5  # games, at the least
+EARLY = {"count": "Count that night's scores", "unplayed": "They have not been played"}
+APART = {"split": "They are separate divisions", "one": "They are all in one division"}
+AS_IT_IS = {"use": "Use it as it is: a team has left, say"}
 
 
 def check_matches(block: Block, dates: DateReader, context: Context) -> None:
@@ -21,23 +24,16 @@ def check_matches(block: Block, dates: DateReader, context: Context) -> None:
     totals = [row.total for row in played if row.total]
     # A formula shows 0-0 for a match to come. Only where scores are low is it a likely draw.
     is_long = has_card or not totals or median(totals) >= FULL_CARD
+    nil = {"unplayed": "It has not been played"} | ({} if has_card else {"count": "A draw"})
     for row in played:
         is_future = row.date is not None and row.date > context.today
         if row.scores and not row.total and (is_long or is_future):
-            question = Question(
-                "nil-nil",
-                f"{row} is 0-0, which a whole match can hardly be. What does 0-0 mean here?",
-                {"unplayed": "It has not been played"} | ({} if has_card else {"count": "A draw"}),
-                "Leave a fixture's score empty.",
-                likeliest="unplayed",
-            )
+            text = f"{row} is 0-0, which a whole match can hardly be. What does 0-0 mean here?"
+            cure = "Leave a fixture's score empty."
+            question = Question("nil-nil", text, nil, cure, likeliest="unplayed")
         elif is_future:
-            question = Question(
-                f"future:{row.date}",
-                f"{row} has a score, but {row.date:%d/%m/%Y} has not come yet.",
-                {"count": "Count that night's scores", "unplayed": "They have not been played"},
-                "Correct the date, or empty the score.",
-            )
+            text = f"{row} has a score, but {row.date:%d/%m/%Y} has not come yet."
+            question = Question(f"future:{row.date}", text, EARLY, "Correct the date or the score.")
         else:
             continue
         if findings.ask(row.line, question) != "count":
@@ -66,13 +62,9 @@ def check_groups(blocks: Sequence[Block], context: Context) -> None:
         if len(new) + bool(old) < 2:
             continue
         one, other = (next(r for r in rows if r.pairing[0] in (old + new)[at]) for at in (0, -1))
-        question = Question(
-            f"groups:{min(new[-1])}",
-            f"These teams fall into groups that never meet, like {one.home}'s and {other.home}'s.",
-            {"split": "They are separate divisions", "one": "They are all in one division"},
-            'Add a column headed "division", or put each under a heading like "Division 2".',
-            likeliest="split",
-        )
+        text = f"These teams fall into groups that never meet: {one.home}'s and {other.home}'s."
+        cure = 'Add a column headed "division", or put each under a heading like "Division 2".'
+        question = Question(f"groups:{min(new[-1])}", text, APART, cure, likeliest="split")
         if rows[other].findings.ask(other.line, question) == "split":
             parted = zip([group for group in groups if group not in old], names, strict=False)
             homes = {team: name for group, name in parted for team in group}
@@ -98,11 +90,7 @@ def check_totals(block: Block) -> None:
     for ours, theirs in (("won", "lost"), ("for", "against")):
         over = sums[ours] - sums[theirs] if is_whole and sums.keys() >= {ours, theirs} else 0
         if over > 0 or (over and ours == "for"):  # a match that nobody turned up for is two losses
-            question = Question(
-                f"totals:{block.key}:{ours}:{over}",
-                f"This table does not add up: {ours.title()} comes to {sums[ours]}, but "
-                f"{theirs.title()} to {sums[theirs]}.",
-                {"use": "Use it as it is: a team has left, say"},
-                "Correct the figures, or add the team that is missing.",
-            )
-            block.findings.ask(block.line, question)
+            text = f"This table does not add up: {ours.title()} comes to {sums[ours]}, but "
+            text += f"{theirs.title()} to {sums[theirs]}."
+            key, cure = f"totals:{block.key}:{ours}:{over}", "Correct it, or add any missing team."
+            block.findings.ask(block.line, Question(key, text, AS_IT_IS, cure))
