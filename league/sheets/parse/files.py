@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice, takewhile
 
 import xlrd
@@ -279,6 +279,7 @@ def _split(name: str, lines: Sequence[str], delimiter: str) -> Iterator[Row]:
         ) from error
 
 
+@lru_cache(8192)
 def _as_typed(cell: str) -> str:
     whole = WITH_POINT.fullmatch(cell)
     return whole[1] if whole else tidy(FORMULA_GUARD.sub("", cell))
