@@ -74,6 +74,20 @@ def follow_every_link(league, *starts):
     return kinds
 
 
+def test_a_division_is_given_its_night_from_the_dates_which_show_what_a_week_off_loses():
+    league = NewLeague(preset="darts-doms-and-crib")
+    league.secretary.tap("Check the list", teams=TEAMS)
+    league.secretary.tap("Yes, add them")
+    league.find()
+    secretary = league.go("fixtures/dates/")
+    secretary.tap("the night of Ladies")
+    secretary.tap("Save", night=0)
+    assert "When do you play?" in secretary.text
+    assert "Ladies On Mondays" in secretary.text
+    page = league.go("fixtures/dates/?start=2036-12-16&rounds=2").text
+    assert "Tue 16 Dec 2036 Tue 23 Dec and Mon 22 Dec Tue 30 Dec and Mon 29 Dec" in page
+
+
 def test_a_ladies_section_has_its_own_card_points_and_night_as_at_hdddcl(tmp_path):
     league = NewLeague(preset="darts-and-block-pairs")
     league.secretary.tap("Check the list", teams=TEAMS)

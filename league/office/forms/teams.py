@@ -66,20 +66,20 @@ class TeamForm(ContactForm, NameForm):
 
 class DivisionForm(OperationForm):
     name = forms.CharField(max_length=NAME_LENGTH)
-    promoted = CountField(label="Teams that go up", max_value=20, initial=0)
-    relegated = CountField(label="Teams that go down", max_value=20, initial=0)
-    meetings = CountField(
-        label="Times that each two teams meet",
-        help_text="Until this is known, nobody is marked as champions, promoted or relegated.",
-        min_value=ROUNDS[0],
-        max_value=ROUNDS[-1],
-        required=False,
-    )
     night = forms.TypedChoiceField(
         label="Its match night",
         choices=[("", "The league’s"), *Weekday.choices],
         coerce=int,
         empty_value=None,
+        required=False,
+    )
+    promoted = CountField(label="Teams that go up", max_value=20, initial=0)
+    relegated = CountField(label="Teams that go down", max_value=20, initial=0)
+    meetings = CountField(
+        label="Times that each two teams meet",
+        help_text="Making the fixtures fills this in. It tells when a title is won.",
+        min_value=ROUNDS[0],
+        max_value=ROUNDS[-1],
         required=False,
     )
     played_by = forms.ChoiceField(
@@ -116,7 +116,7 @@ class DivisionForm(OperationForm):
             self.fields[name].label = label.replace("Teams", noun.title()).replace("teams", noun)
 
     def usual(self) -> list[forms.BoundField]:
-        return [field for field in self if field.name not in ("night", "played_by")]
+        return [field for field in self if field.name != "played_by"]
 
     def arrangements(self) -> Arrangements:
         answers = self.cleaned_data

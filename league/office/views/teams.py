@@ -97,6 +97,7 @@ def edit_division(request: HttpRequest, season: Season, division_id: int) -> Htt
     found = get_object_or_404(season.divisions(), pk=division_id)
     listing = reverse("teams", args=[league.slug])
     form = DivisionForm(found, posted(request, "save"))
+    for_dates = "night" in request.GET  # they came from the fixtures' dates, to change its night
 
     def save() -> None:
         details = {
@@ -105,6 +106,8 @@ def edit_division(request: HttpRequest, season: Season, division_id: int) -> Htt
         change_division(found, **details, arrangements=form.arrangements(), by=request.user)
 
     if form.attempt(save):
+        if for_dates:
+            return redirect("make-fixtures", league.slug)
         has_more_to_do = found.of_players or _is_off_its_night(found)
         return saved(request, request.path if has_more_to_do else listing)
     found.refresh_from_db()  # as it was, if a change was refused
@@ -125,6 +128,7 @@ def edit_division(request: HttpRequest, season: Season, division_id: int) -> Htt
         league,
         "office/people/division.html",
         division=found,
+        for_dates=for_dates,
         form=form,
         action=deleting,
         entries=entries,
