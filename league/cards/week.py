@@ -1,7 +1,7 @@
 """The secretary's week of match scores: a form for each match, saved together or not at all."""
 
 import datetime as dt
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
@@ -319,6 +319,14 @@ class MatchRow(forms.Form):
         elif isinstance(refusal, OddNight):
             known = dict.fromkeys(("night", "warned"), refusal.night.isoformat())
         self.data = dict(self.data.items()) | {self.add_prefix(n): v for n, v in known.items()}
+
+
+def example_score(rows: Iterable[MatchRow]) -> Pair:
+    """A home win that the first box would take: 6-3 of nine games, or 2-1 of three."""
+    boxes = (box for row in rows for box in row.fields.values() if isinstance(box, ScoreField))
+    games = next((box.out_of for box in boxes if box.out_of), 9)
+    lost = games // 3
+    return games - lost, lost
 
 
 @dataclass(frozen=True)

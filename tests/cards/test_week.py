@@ -299,6 +299,10 @@ def test_a_single_game_is_typed_and_shown_in_legs(desk, singles, typed, stored):
     assert "Nothing new was typed" in words(save(desk, {}))
 
 
+def test_the_example_score_fits_the_leagues_card(night, desk):
+    assert "Type 4-1 or 4.1" in words(desk.get("/office/test-league/week/"))
+
+
 @pytest.mark.parametrize("typed", ["3-0", "2-2", "1-1"])
 def test_legs_that_the_game_cannot_end_on_are_refused(desk, singles, typed):
     assert "A best of 3 legs cannot end" in words(save(desk, {singles: {"match": typed}}))

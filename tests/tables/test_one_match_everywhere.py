@@ -159,6 +159,12 @@ def test_the_embedded_table_is_the_same_whoever_is_signed_in(client, darts):
     assert "Cookie" not in theirs["Vary"]
 
 
+def test_the_averages_offer_the_games_in_the_order_of_the_card(client, db):
+    night = Night(PRESETS["darts-doms-and-crib"].rulebook)
+    page = client.get(address(night, "averages")).text
+    assert re.findall(r'href="\?discipline=(\w+)"', page) == ["darts", "doms", "crib"]
+
+
 def test_a_game_that_has_left_the_card_keeps_its_averages(client, darts):
     darts.line(1)
     name_players(darts.match, 0, {Place(1, 0): darts.players["Ann Ash"]}, by=HOST)

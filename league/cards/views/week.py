@@ -15,7 +15,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from league.cards.queries import lines_by_match
-from league.cards.week import MatchRow, Slip, WeekRefused, record_week
+from league.cards.week import MatchRow, Slip, WeekRefused, example_score, record_week
 from league.clubs.decorators import office_page
 from league.fixtures.models import Match, MatchQuerySet, no_result
 from league.seasons.decorators import season_view
@@ -192,6 +192,7 @@ def week_of_cards(request: HttpRequest, season: Season) -> HttpResponse:
         status,
         monday=monday,
         sheet=sheet,
+        example=example_score(rows),
         rows=[Slip.of(row) for row in rows],
         is_mixed=len({match.competition_id for match in matches}) > 1,
         homeless=homeless,

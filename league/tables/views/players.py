@@ -40,8 +40,9 @@ def averages(request: HttpRequest, league: str, season: str) -> HttpResponse:
         runs = [run for rulebook in found.rulebooks() for run in rulebook.format.games]
         on_the_card = [run.rules.discipline.capitalize() for run in runs]
         # A game that has since left the card keeps its averages.
-        disciplines = sorted({*on_the_card, *SeasonTallies(found).disciplines_besides(on_the_card)})
-        discipline = asked if asked in disciplines else next(iter(on_the_card + disciplines), "")
+        former = sorted(SeasonTallies(found).disciplines_besides(on_the_card))
+        disciplines = list(dict.fromkeys(on_the_card + former))
+        discipline = asked if asked in disciplines else next(iter(disciplines), "")
         read = SeasonTallies(found, discipline)
         tallies = [each for each in read.players if not games or each.size == SIZES[games]]
         divisions, theirs = [], by_division(tallies, entrants)
