@@ -1,5 +1,6 @@
 """The secretary's desk: paper cards, imports, deductions, withdrawals and changes of rules."""
 
+import copy
 import csv
 import datetime as dt
 import io
@@ -377,6 +378,9 @@ def change_the_walkover_score(world):
     cards = [rules.games, *(m.kept_games for m in world.season.matches.values() if m.kept_games)]
     most = min(sum(game.worth for game in card if game.section == key) for card in cards) or 5
     won = world.rng.randint(most // 2 + 1, most)
+    for tie in world.matches:
+        if tie.cup and tie.has_result and tie.rules is rules:  # a played tie keeps its format
+            tie.rules = copy.deepcopy(rules)
     score = rules.sections[key].walkover = won, world.rng.randint(0, most - won)
     edit_rules(world, f"sections/{index}/", {"walkover_for": won, "walkover_against": score[1]})
     save_rules(world)
