@@ -133,8 +133,8 @@ class GridRow(NamedTuple):
     cells: list[Cell | None]  # one for each away team, and None for itself
 
 
-def one_way(ledger: Ledger, *, away: bool) -> list[tuple[Entrant, Place]]:
-    """The table of home matches alone, or of away ones."""
+def one_way(ledger: Ledger, *, away: bool) -> list[tuple[Entrant, Place, bool]]:
+    """The table of home matches alone, or of away ones, and whether each place is shared."""
     own: dict[int, list[Record]] = {team: [] for team in ledger.teams}
     for fixture, met in ledger.entries():
         if away:
@@ -142,7 +142,9 @@ def one_way(ledger: Ledger, *, away: bool) -> list[tuple[Entrant, Place]]:
         else:
             own[fixture.home_id].append(met.home_record)
     totals = {team: Record.total(records) for team, records in own.items()}
-    return [(ledger.teams[place.team], place) for place in rank(totals, [], ["difference", "for"])]
+    places = rank(totals, [], ["difference", "for"])
+    positions = [place.position for place in places]
+    return [(ledger.teams[p.team], p, positions.count(p.position) > 1) for p in places]
 
 
 def grid(ledger: Ledger) -> list[GridRow]:

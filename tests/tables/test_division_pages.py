@@ -58,6 +58,13 @@ def test_home_and_away(league, client):
     assert "1 A 1 1 0 0 7 2 10 2 B 1 0 0 1 4 5 5" in away
 
 
+def test_teams_level_at_home_are_marked_as_sharing_the_place(db, client):
+    league = Letters(win=2)
+    league.play("AB54 CD54", week=-1)
+    page = words(client.get(f"{league.address}divisions/division-1/home-and-away/"))
+    assert "1= A 1 1 0 0 5 4 2 1= C 1 1 0 0 5 4 2" in page
+
+
 def test_the_grid_has_home_teams_down_the_side(league, client):
     soon = f"{league.week(1).day} {league.week(1):%b}"
     page = words(client.get(f"{league.pages}grid/"))

@@ -49,7 +49,7 @@ def test_a_best_of_three_final_is_two_one_at_the_home_players_pub(client, darts)
         return words(client.get(address(darts, route)))
 
     assert "Singles Cup, Final Ann Ash v Eve Elm Darts 1 2" in page("results")
-    assert "Singles Cup, Final Darts Ann Ash v Eve Elm Sent Darts 1 2" in page("tonight")
+    assert "Singles Cup, Final Darts Ann Ash v Eve Elm Finished Darts 1 2" in page("tonight")
     assert "Darts 1–2" in (own_page := words(client.get(tie.get_absolute_url())))
     assert "The Red Lion" in own_page
     assert re.search(
@@ -83,7 +83,7 @@ def test_a_league_of_single_games_shows_its_scores_in_legs(client, db):
 
 def test_tonight_says_that_a_walkover_is_one(client, darts):
     record_walkover(darts.match, Absent.HOME, by=HOST)
-    assert "Crown B Sent Darts 0 7 Walkover" in words(client.get(address(darts, "tonight")))
+    assert "Crown B Finished Darts 0 7 Walkover" in words(client.get(address(darts, "tonight")))
 
 
 def test_two_players_of_one_name_are_told_apart(client, darts):
