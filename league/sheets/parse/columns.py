@@ -228,6 +228,7 @@ def _find_labels(block: Block) -> None:
         is_sparse = not heading or sum(bool(r.cell(at)) for r in block.rows) * 2 <= len(block.rows)
         if NOTES.search(heading) or Shape.WORDS not in map(shape, values):
             is_off = any(shape(value) == Shape.BLANK and value[0] in "Pp" for value in values)
+            is_off &= FIGURES.isdisjoint(map(shape, values))  # or it may be another score
             columns |= {f"{NOTE} {at}": at} if is_off or NOTES.search(heading) else {}
         elif any(map(words.game, values)) and (is_vague or all(map(words.game, league))):
             columns.setdefault("discipline", at)
