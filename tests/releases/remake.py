@@ -6,6 +6,7 @@ Run it once the release's migrations are final. An earlier release's folder is n
 import gzip
 import io
 import os
+import sys
 import tempfile
 from pathlib import Path
 
@@ -17,6 +18,7 @@ HERE = Path(__file__).parent
 SECRET_KEY = "the-key-of-a-made-up-site-in-the-tests-and-of-nowhere-else"
 SESSION_KEY = "homecaptainsphone0123456789abcde"
 LINK_SECRET = "the-away-captains-link"
+PDF = b"%PDF-1.4 made up"
 MOVES = """\
 game: fives-and-threes
 players: Ann Ash, Eve Elm
@@ -41,6 +43,8 @@ Eve Elm 6-5 on 6
 
 
 def main():
+    if (HERE / __version__).exists():
+        sys.exit(f"{__version__} has its files already. Raise the version in league/__init__.py.")
     with tempfile.TemporaryDirectory() as data:
         os.environ.pop("DATABASE_URL", None)
         os.environ["DJANGO_SETTINGS_MODULE"] = "league.config.settings"
@@ -60,7 +64,7 @@ def write_files(folder, draft):
     call_command("migrate", verbosity=0)
     league = build_site()
     call_command("backup", draft, stdout=io.StringIO())
-    folder.mkdir(exist_ok=True)
+    folder.mkdir()
     (folder / "backup.sqlite3.gz").write_bytes(gzip.compress(draft.read_bytes()))
     with (folder / "backup.zip").open("wb") as out:
         write_every_row(out)

@@ -10,16 +10,19 @@ import pytest
 from django.urls import reverse
 from PIL import Image
 
+from league.about.models import Document, Page
+from league.access.actors import HOST
 from league.cards.models import Card, CardGame, Photo
-from league.clubs.models import SetUp
+from league.clubs.models import League, SetUp
+from league.clubs.operations import appoint
 from league.demo.models import Demo
 from league.fixtures.models import Proposal
 from league.play.score_sheet import ScoreSheet
 from league.scorer.models import TableGame
 from league.tables.averages import averages
 from scoring import read_log
-from tests.builders import words
-from tests.releases.remake import LINK_SECRET, SECRET_KEY, SESSION_KEY
+from tests.builders import signed_in, words
+from tests.releases.remake import LINK_SECRET, PDF, SECRET_KEY, SESSION_KEY
 
 RELEASES = sorted(Path(__file__).parent.glob("[0-9]*"))
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
@@ -111,3 +114,23 @@ def test_rows_are_kept_whose_table_or_column_has_been_renamed(command, settings,
 def test_a_move_log_reads(release):
     """Ann pegs 4 + 4, then 2. Eve pegs 8, then 2 + 4 + 8 and one for chipping out."""
     assert read_log((release / "leg.dom").read_text(encoding="utf-8")).scores == (10, 23)
+
+
+@pytest.mark.parametrize("release", RELEASES[1:], ids=lambda folder: folder.name)
+def test_a_league_file_brings_its_pages_its_book_and_its_competition_night(
+    release, command, client
+):
+    command("load_league", release / "league.zip")
+    league = League.objects.get()
+
+    assert "Supper is at ten" in words(client.get(Page.objects.get().get_absolute_url()))
+    assert client.get(Document.objects.get().get_absolute_url()).content == PDF
+    assert "Olive Oak" in words(client.get(reverse("about", args=[league.slug])))
+
+    secretary = signed_in(appoint(league, None, by=HOST))
+    statement = secretary.get(reverse("money-statement", args=[league.slug, "team-crown-b"]))
+    assert "Owes £5" in words(statement)
+
+    honours = words(client.get(reverse("honours", args=[league.slug])))
+    assert "Singles night" in honours
+    assert "Eve Elm" in honours
