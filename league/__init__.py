@@ -1,3 +1,3 @@
 """The Chipout web app: one folder a feature."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -11,9 +11,10 @@ from functools import cache
 from itertools import islice
 from typing import Any, NamedTuple
 
+from django.db import transaction
 from django.db.models import F, QuerySet
 
-from league.cards.models import CardGame, PlayerGame
+from league.cards.models import Appearance, CardGame, PlayerGame
 from scoring import Rules, Start
 from scoring.dartboard import MAXIMUM, TON
 from scoring.pegboard import tile_worth
@@ -42,11 +43,21 @@ def store(cards: Iterable[int]) -> None:
         PlayerGame.objects.bulk_create(PlayerGame(**row) for row in rows)
 
 
+@transaction.atomic
+def fill_if_empty() -> None:
+    """Store every card's rows, after an upgrade that has left none.
+
+    A migration cannot, since it would need today's code. One that changes a figure deletes them.
+    """
+    if not PlayerGame.objects.exists():
+        named = Appearance.objects.filter(card_game__card__sent_at__isnull=False)
+        store(named.values_list("card_game__card", flat=True))
+
+
 def work_out(lines: QuerySet[CardGame]) -> Iterator[dict[str, Any]]:
     """The columns of these games' rows.
 
-    Walkovers, conceded or void games, and any not yet sent have no rows. A migration calls this
-    too, so it reads only plain values.
+    Walkovers, conceded or void games, and any not yet sent have no rows.
     """
     counting = lines.filter(
         game__finished=True,

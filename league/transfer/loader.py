@@ -14,6 +14,7 @@ from django.db import DEFAULT_DB_ALIAS, connection, connections, models, transac
 from django.db.migrations.executor import MigrationExecutor
 from django.db.utils import ConnectionHandler
 
+from league.cards import player_games
 from league.transfer.archive import (
     Archive,
     Column,
@@ -194,6 +195,7 @@ def upgraded_copy(archive: Archive, read: Reader) -> Iterator[Path]:
 def migrate_to_latest() -> None:
     executor = MigrationExecutor(connection)
     executor.migrate(executor.loader.graph.leaf_nodes())
+    player_games.fill_if_empty()
 
 
 @contextmanager

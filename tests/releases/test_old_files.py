@@ -12,7 +12,7 @@ from PIL import Image
 
 from league.about.models import Document, Page
 from league.access.actors import HOST
-from league.cards.models import Card, CardGame, Photo
+from league.cards.models import Card, CardGame, Photo, PlayerGame
 from league.clubs.models import League, SetUp
 from league.clubs.operations import appoint
 from league.demo.models import Demo
@@ -61,6 +61,8 @@ def assert_the_league_is_whole(command):
     [ann] = averages(card.match.season)  # the only player who was named: 180, 180, 141
     assert (ann.name, ann.figures.maximums, ann.figures.best_finish) == ("Ann Ash", 2, 141)
     assert Image.open(io.BytesIO(card.photos.get().jpeg)).size == (8, 8)
+    ann = PlayerGame.objects.get(card=card)  # who took the first leg with 180, 180 and 141
+    assert (ann.player.name, ann.won, ann.maximums, ann.best_finish) == ("Ann Ash", 1, 2, 141)
     assert "Every total is right." in command("check_totals")[0]
 
 

@@ -5,8 +5,6 @@ import zoneinfo
 
 from django.db import migrations
 
-from league.cards.player_games import work_out
-
 NIGHT_ENDS = dt.timedelta(hours=6)
 
 
@@ -36,24 +34,13 @@ def keep_ended_disputes_ended(apps, schema_editor):
     signatures.filter(kind="disputed").exclude(card__status="disputed").update(cancelled=True)
 
 
-def store_player_games(apps, schema_editor):
-    """The averages used to be worked out from the games each time that they were read."""
-    alias = schema_editor.connection.alias
-    lines, model = apps.get_model("cards", "CardGame").objects, apps.get_model("cards", "PlayerGame")
-    for competition in apps.get_model("seasons", "Competition").objects.using(alias).values("pk"):
-        rows = work_out(lines.using(alias).filter(card__match__competition=competition["pk"]))
-        model.objects.using(alias).bulk_create(model(**row) for row in rows)
-
-
 class Migration(migrations.Migration):
     dependencies = [
         ("cards", "0002_replacements_and_line_ups"),
         ("fixtures", "0003_stored_proposals_and_ties"),
-        ("play", "0002_game_start"),
     ]
 
     operations = [
         migrations.RunPython(date_played_matches, migrations.RunPython.noop),
         migrations.RunPython(keep_ended_disputes_ended, migrations.RunPython.noop),
-        migrations.RunPython(store_player_games, migrations.RunPython.noop),
     ]

@@ -10,6 +10,7 @@ from django.core.management import CommandParser, call_command
 from django.db import connection
 
 from league.access.operations import new_link
+from league.cards import player_games
 from league.clubs.operations import first_secretary_link
 from league.clubs.queries import demo_league, has_real_league
 from league.common.commands import ChipoutCommand, setting_up
@@ -83,6 +84,7 @@ class Command(ChipoutCommand):
             return fault
         call_command("clearsessions")
         delete_idle_games()
+        player_games.fill_if_empty()  # an upgrade may have been stopped just short of it
         if demo:
             build_demo()
         return None

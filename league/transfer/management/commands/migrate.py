@@ -7,6 +7,7 @@ from django.core.management.commands import migrate
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
+from league.cards import player_games
 from league.common.commands import setting_up
 from league.common.errors import Refusal
 from league.transfer.backups import back_up_before_migrating
@@ -28,3 +29,5 @@ class Command(migrate.Command):
             if kept:
                 self.stderr.write(f"Upgrading the database. It is backed up in {kept}.", str)
         super().handle(*args, **options)
+        if not (only_looking or options["app_label"]):
+            player_games.fill_if_empty()
