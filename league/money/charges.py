@@ -297,10 +297,11 @@ def _moves(events: Events) -> Iterator[tuple[Registration, dt.date, bool]]:
         yield first, _joined(events, first), False
         has_moved = any(each.left_on for each in (first, *later))
         for signing in later:
-            yield signing, _joined(events, signing), has_moved
+            # One from the start is a second entry for them, which has been merged.
+            yield signing, _joined(events, signing), has_moved and signing.signed_on is not None
         # Going back to a team reopens its old registration.
         left = later[0].left_on if later and events.season.one_team_each else None
-        if left and (not first.left_on or first.left_on > left):
+        if left and first.transfer and (not first.left_on or first.left_on > left):
             yield first, left, True
 
 

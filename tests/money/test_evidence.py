@@ -2,12 +2,15 @@
 
 import datetime as dt
 
+import pytest
+
 from league.access.actors import HOST
 from league.cards import signatures
 from league.cards.forfeits import forfeit
 from league.cards.limits import change_limits
 from league.cards.operations import record_result
 from league.nights.door import draw
+from league.office.duplicates import merge_players
 from league.office.players import transfer_player
 from scoring.match import StatedScore
 from tests.nights.evenings import on_boards, start_night, tap
@@ -60,3 +63,11 @@ def test_a_move_before_the_season_starts_is_one_signing_and_no_transfer(money, n
     ann, today = night.players["Ann Ash"], night.league.today()
     transfer_player(season, ann, money.team("Swan"), today, by=HOST)
     assert money.owed() == before | {"Red Lion A": 300, "Swan": before.get("Swan", 0) + 100}
+
+
+@pytest.mark.parametrize(("kept", "duplicate"), [("Ann Ash", "Ivy Ings"), ("Ivy Ings", "Ann Ash")])
+def test_merging_two_teams_entries_for_one_player_is_no_transfer(money, night, kept, duplicate):
+    money.charge("signing", 100)
+    money.charge("transfer", 500)
+    merge_players(night.season, night.players[kept], night.players[duplicate], by=HOST)
+    assert money.owed() == {"Red Lion A": 400, "Crown B": 400, "Plough": 100}

@@ -13,7 +13,7 @@ from django.utils.safestring import SafeString
 from league.cards import offline_state, replacements
 from league.cards.card_sheet import CardSheet
 from league.cards.held_entries import held_entries
-from league.cards.models import Card, CardGame, Side
+from league.cards.models import Card, CardGame, CardStatus, Side
 from league.cards.scoreline import sent_scoreline
 from league.clubs.models import Team
 from league.fixtures.models import Match
@@ -47,6 +47,11 @@ def scores_sent(card: Card) -> str:
     shown = card.match.rulebook.format.shown_score
     scores = sent_scoreline(card).sections.values()
     return ", ".join(dashed(shown(score.games, score.legs)) for score in scores)
+
+
+@register.filter
+def is_agreed(card: Card) -> bool:
+    return card.status_on(card.match.league.today()) == CardStatus.CONFIRMED
 
 
 @register.filter

@@ -78,12 +78,15 @@ def payer(side):
 def fees_for_players(world):
     """By team: what it owes for signings and transfers, and the sums that it may owe besides.
 
-    The manual does not say what is due for a merged player, or one who keeps going back.
+    The manual does not say what is due for one who is both moved and merged, or keeps going back.
     """
     due, doubts, prices = Counter(), {}, world.book.prices
     for player in world.players if "signing" in prices else ():
         moves = world.season.moves.get(player, [(player.team, None)])
         teams, dates = zip(*moves, strict=True)
+        if not any(dates):  # each team signed them, even if its entry has since been merged
+            due.update(dict.fromkeys(teams, prices["signing"]))
+            continue
         if dates.count(None) > 1 or (len(moves) > 3 and len(set(teams)) < len(teams)):
             for team in teams:
                 sums = doubts.get(team, {0})
