@@ -10,6 +10,7 @@ from league.common.errors import Refusal
 from league.common.forms import CountField, OperationForm
 from league.common.names import NAME_LENGTH
 from league.fixtures.forms import DayField
+from league.fixtures.models import Match
 from league.money.amounts import plain_amount, read_amount
 from league.money.models import (
     HOW_TO_PAY_LENGTH,
@@ -20,7 +21,7 @@ from league.money.models import (
     Line,
 )
 from league.money.prizes import PrizeList
-from league.seasons.models import Competition
+from league.seasons.models import Competition, Season
 
 Kind = Line.Kind
 
@@ -74,6 +75,7 @@ class ChargeForm(OperationForm):
         Charge.Kind.CUP: "Every team cup",
         Charge.Kind.MATCH: "Every division",
     }
+    FOR_EVERY_CARD = (Charge.Kind.LATE, Charge.Kind.UNSIGNED)
 
     amount = AmountField(label="Price")
     competition = forms.ModelChoiceField(Competition.objects.none(), label="For", required=False)
@@ -120,6 +122,15 @@ class ChargeForm(OperationForm):
             "correct": charge.pk and not charge.is_fine,
         }
         self.fields = {name: box for name, box in self.fields.items() if wanted.get(name, True)}
+        if not charge.pk and kind in self.FOR_EVERY_CARD:
+            self._leave_out_past_nights(charge.season)
+
+    def _leave_out_past_nights(self, season: Season) -> None:
+        """Or a book begun in mid-season would open with months of cards to rule on."""
+        tonight = season.league.night()
+        if Match.objects.filter(competition__season=season, date__lt=tonight).exists():
+            self.initial["since"] = tonight
+            self.fields["since"].help_text = "Empty it to go back over the whole season’s cards."
 
 
 class LineForm(OperationForm):

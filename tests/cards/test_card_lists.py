@@ -1,11 +1,16 @@
 """Where a captain's link leads."""
 
 import datetime as dt
+import re
 
 import pytest
 from django.utils import timezone
 
 from league.access.actors import HOST
+from league.cards import signatures
+from league.cards.forfeits import forfeit
+from league.cards.models import Absent
+from league.cards.operations import record_walkover
 from league.fixtures.operations import move_match
 from tests.builders import signed_in, words
 
@@ -67,3 +72,14 @@ def test_a_stray_tap_on_a_later_card_does_not_hide_tonights(night, landing):
 def test_a_card_for_a_later_night_says_so(night):
     later = night.add_match("Crown B", "Swan", night.league.today() + dt.timedelta(7))
     assert "not tonight" in words(signed_in(night.away_captain).get(f"/cards/{later.pk}/"))
+
+
+def test_a_walkover_or_a_forfeit_is_not_listed_as_a_score_that_was_sent(night):
+    record_walkover(night.match, Absent.AWAY, by=HOST)
+    played = night.result("Crown B", "Swan", darts=(3, 2), doms=(2, 2))
+    played.refresh_from_db()
+    forfeit(played, 0, [], "A ringer", seen=signatures.version(played.card), by=HOST)
+    page = words(signed_in(night.away_captain).get("/cards/"))
+    assert re.search(r"Red Lion A v Crown B \w+ \d+ \w+( \d{4})? Walkover", page)
+    assert re.search(r"Crown B v Swan \w+ \d+ \w+( \d{4})? Forfeited", page)
+    assert "5–0" not in page

@@ -91,6 +91,21 @@ def test_eccles(money, night):
     assert money.owed() == {}
 
 
+def test_a_book_begun_in_mid_season_charges_past_matches_but_fines_no_past_card(money, night):
+    tonight = night.league.night()
+    night.result("Swan", "Plough", tonight - 14 * DAY, **SCORE)
+    night.add_match("Crown B", "Swan", tonight - 7 * DAY)
+    treasurer = set_up(money, {"Match played": "3", "Late card": "5", "Unsigned card": "2"})
+    assert money.owed() == {"Swan": 300, "Plough": 300}
+    assert money.proposed() == []
+    starts = dict(night.season.charges.values_list("kind", "since"))
+    assert starts == {"match": None, "late": tonight, "unsigned": tonight}
+
+    treasurer.tap("Late card")
+    treasurer.tap("Save", since="")
+    assert money.proposed() == [("Crown B", "Late card", 500), ("Swan", "Late card", 500)]
+
+
 def test_shgddcl(money, night):
     set_up(money, {"Entering the league": "50", "Player signed": "3", "Cancellation": "20"})
     called_off = night.add_match("Swan", "Plough", night.league.today() + 2 * DAY)

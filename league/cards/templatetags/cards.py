@@ -43,6 +43,11 @@ def entries_held(context: template.Context, card: Card, game: int | None = None)
 
 
 @register.filter
+def is_walkover(card: Card) -> bool:
+    return bool(sent_scoreline(card).absent) and not card.forfeited
+
+
+@register.filter
 def scores_sent(card: Card) -> str:
     shown = card.match.rulebook.format.shown_score
     scores = sent_scoreline(card).sections.values()

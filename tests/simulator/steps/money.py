@@ -203,7 +203,7 @@ def charge_for_a_transfer(world):
 def list_fine(world, title, **terms):
     if title not in world.book.fines:
         world.note(f"{title} {terms}")
-        list_charge(world, *FINES[title], **terms)
+        list_charge(world, *FINES[title], since="", **terms)
         world.book.fines[title] = terms
 
 
