@@ -67,9 +67,9 @@ def test_a_page_drawn_as_a_later_result_came_in_is_forgotten(
     league.play("AB54")
     command("backup", tmp_path / "good")
 
-    def a_result_comes_first(its_season):
+    def a_result_comes_first(its_season, **options):
         league.play("CD81")
-        return read_season(its_season)
+        return read_season(its_season, **options)
 
     with monkeypatch.context() as patch:
         patch.setattr(season, "read_season", a_result_comes_first)
