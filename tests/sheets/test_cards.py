@@ -68,3 +68,15 @@ def test_legs_that_only_repeat_the_games_are_not_said(secretary):
     secretary.imports(sheet("06/10/2026,Swan,Bell,6-3"), "--card=fives-close-loss")
     out, _ = secretary.imports(sheet("06/10/2026,Swan,Bell,3-6"))
     assert out == "Corrected Swan v Bell from 6-3 to 3-6.\n"
+
+
+@pytest.mark.parametrize("has_result", [True, False])
+def test_a_cards_games_may_be_in_two_lists(night, secretary, has_result):
+    if has_result:
+        secretary.imports(tonight("5-0", "0-4"))
+    darts = ["Red Lion A,Crown B,,,home"] * 5
+    doms = ["Red Lion A,Crown B,,,away"] * 4
+    content = "Darts\n" + sheet(*darts, header="home,away,home player,away player,winner")
+    content += "\n\nDoms\n" + sheet(*doms, header="home,away,home players,away players,winner")
+    assert "9 games" in secretary.imports(content)[0]
+    assert [night.table(key)["Red Lion A"][4:6] for key in ("darts", "doms")] == [(5, 0), (0, 4)]

@@ -214,3 +214,26 @@ def test_an_adjustment_takes_its_own_date_or_none(secretary):
     for _ in range(2):
         secretary.imports(sheet(GOOD), "--adjustments", secretary.save(fines, "fines.csv"))
     assert [one.date for one in Adjustment.objects.all()] == [dt.date(2026, 10, 13), None]
+
+
+NINE_GAMES = ["06/10/2026,Swan,Bell,6-3", "06/10/2026,Oak,Yew,5-4", "13/10/2026,Bell,Oak,7-2"]
+
+
+def test_a_score_far_beyond_the_others_is_a_question(secretary):
+    content = sheet(*NINE_GAMES, "13/10/2026,Yew,Swan,63-3")
+    secretary.imports(content, secretary.answer(content, "line 5: .* comes to 66 games", "count"))
+    assert secretary.matches()[-1] == "Yew v Swan 13/10 63-3"
+
+
+@pytest.mark.parametrize(
+    "note", ["match awarded to Bell", "Swan later conceded it", "Swan deducted 2 points"]
+)
+def test_a_note_that_overrules_its_score_is_a_question(secretary, note):
+    content = sheet(f"{NINE_GAMES[0]},{note}", header="date,home,away,score,notes")
+    assert f'What does "{note}" mean' in secretary.is_refused(content)
+
+
+def test_a_second_list_with_unknown_headings_is_not_read_under_the_first(secretary):
+    content = sheet(*NINE_GAMES, "", "Who,Whom,Ours,Theirs", "Swan,Oak,5,4", "Bell,Yew,3,6")
+    [_, fault] = secretary.is_refused(content).splitlines()
+    assert "line 6: It has no header that names the teams" in fault

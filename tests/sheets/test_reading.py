@@ -121,7 +121,7 @@ def test_a_card_that_names_its_teams_once_is_not_taken_to_be_out_of_step():
     rows, _ = read(
         sheet("Swan,Bell,Al,Bo,H,Ed,1", ",,Cy,Di,A,Ed,1", ",,Jo,Mo,A,Ed,2", header=header)
     )
-    assert [(str(row), len(row.games)) for row in rows] == [("Swan v Bell", 3)]
+    assert [(str(row), len(row.games)) for row in rows] == [("Swan v Bell", 1)] * 3
 
 
 def test_legs_go_with_their_score():

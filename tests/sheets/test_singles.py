@@ -4,6 +4,7 @@ import pytest
 
 from league.cards.models import Card
 from league.clubs.models import Player
+from league.fixtures.models import Match
 from league.seasons.models import Competition, Entrant
 from league.seasons.presets import PRESETS
 from tests.sheets.sheets import sheet
@@ -77,3 +78,16 @@ def test_a_second_match_on_one_night_does_not_replace_the_first(secretary):
     Competition.objects.update(matches_a_night=2)
     secretary.imports(sheet("06/10/2026,Open,Ann Ash,Fred Fir,3-1", header=BY_DIVISION))
     assert secretary.points("--division=Open")[0] == ("Ann Ash", 4)
+
+
+def test_a_team_in_brackets_says_which_player_of_that_name(secretary):
+    secretary.imports("team,player\nSwan,John Smith\nPlough,John Smith")
+    people = Player.objects.count()
+    content = sheet("6/10/26,Open,John Smith (Swan),John Smith (Plough),3-1", header=BY_DIVISION)
+    secretary.imports(content)
+    assert secretary.points("--division=Open")[0] == ("John Smith (Swan)", 2)
+    assert Match.objects.get(competition__name="Open").home.teams[0].name == "Swan"
+    assert Player.objects.count() == people
+    assert secretary.imports(content)[0].startswith("Nothing changed.")
+    stranger = sheet("13/10/26,Veterans,John Smith (Star),Eve Elm,3-1", header=BY_DIVISION)
+    assert "could be John Smith" in secretary.is_refused(stranger)

@@ -60,3 +60,11 @@ def test_a_table_is_compared_as_at_the_last_result_beside_it(secretary):
     secretary.imports(sheet("20/10/2026,Star,Swan,9-0"))
     table = "Team,P,W,Pts\nSwan,1,1,2\nBell,2,1,2\nStar,1,0,0"
     assert "Yours is the same" in secretary.imports(f"{RESULTS}\n{table}")[0]
+
+
+def test_more_points_than_the_rules_can_give_is_a_question(secretary):
+    table = TABLE.replace("30,15,8", "30,15,12")
+    flag = secretary.answer(table, "Swan has 12 points, but the rules give it 8 at most", "use")
+    assert "Added" in secretary.imports(table, "--points=3,1,0", "--dry-run")[0]
+    secretary.imports(table, flag)
+    assert secretary.points() == [("Swan", 12), ("Bell", 2)]

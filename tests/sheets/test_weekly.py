@@ -1,7 +1,9 @@
 """One sheet, corrected and imported week after week. And what an import does to other writers."""
 
 import datetime as dt
+import gzip
 from itertools import permutations
+from pathlib import Path
 
 import pytest
 from django.db import connection
@@ -14,6 +16,7 @@ from league.cards.match_score import to_payload
 from league.cards.models import Card, CardStatus
 from league.cards.operations import record_card_entry, send_card
 from league.cards.signatures import version
+from league.clubs.models import Player, Team
 from league.fixtures.models import Match
 from league.play.log import Conflict, Submission
 from league.seasons.formats import MatchFormat, Section
@@ -254,3 +257,35 @@ def test_a_section_called_match_is_read_beside_a_named_one(db, secretary):
     header = "home,away,home_match,away_match,home_doms,away_doms,home_beer-leg,away_beer-leg"
     secretary.imports(sheet("Swan,Plough,6,3,1,2,1,0", header=header))
     assert secretary.matches()[-1] == "Swan v Plough 6-3 1-2 1-0"
+
+
+@pytest.mark.parametrize(
+    ("answer", "after"),
+    [
+        ("same", ["Bell v Swan 06/10 7-2"]),
+        ("another", ["Swan v Bell 06/10 6-3", "Bell v Swan 06/10 7-2"]),
+    ],
+)
+def test_the_other_way_round_with_another_score_may_be_a_second_match(secretary, answer, after):
+    secretary.imports(sheet("06/10/2026,Swan,Bell,6-3"))
+    second = sheet("06/10/2026,Bell,Swan,7-2")
+    secretary.imports(second, secretary.answer(second, "of that night is 6-3", answer))
+    assert secretary.matches() == after
+    assert secretary.imports(second)[0].startswith("Nothing changed.")
+
+
+@pytest.mark.django_db(transaction=True)
+def test_imports_that_the_first_release_stored_are_undone(secretary, command, settings, tmp_path):
+    stored = Path(__file__).parent / "files/imported-by-0.1.0.sqlite3.gz"
+    settings.DATA_FOLDER = tmp_path
+    command("restore", secretary.save(gzip.decompress(stored.read_bytes()), "backup"))
+    for _ in range(4):
+        undo()
+    first = ["Swan v Plough 06/10 4-1 3-1", "Plough v Crown B 13/10", "Crown B v Swan 20/10"]
+    assert secretary.matches()[1:] == first
+    assert secretary.points("--table=darts")[0] == ("Swan", 2)
+    assert Team.objects.get(name="Swan").pub.name == "The Swan"
+    assert not Team.objects.filter(name="Star").exists()
+    assert not Player.objects.filter(name="Sam Sole").exists()
+    undo()
+    assert Match.objects.count() == 1

@@ -130,6 +130,13 @@ def test_a_wild_date_is_a_plain_refusal(secretary, days, shown_as):
     assert re.search("date|year|damaged", secretary.is_refused(saved(book)))
 
 
+def test_a_wild_dates_refusal_names_its_tab(secretary):
+    tabs = {"North": [HEADER], "South": [HEADER, [1e15, "Swan", "Bell", "6-3"]]}
+    book = openpyxl.load_workbook(io.BytesIO(xlsx(tabs)))
+    book["South"]["A2"].number_format = "DD/MM/YYYY"
+    assert 'sheet "South"' in secretary.is_refused(saved(book))
+
+
 def test_a_panic_in_the_reader_is_a_plain_refusal(desk, monkeypatch):
     class Panic(BaseException):
         pass

@@ -309,7 +309,7 @@ def _gone(plan: Plan) -> Iterator[Gone]:
     new = [one for one in here if one.match.pk < 0]
     new_nights, returns = _nights(new), {one.match.sides[::-1] for one in new}
     nights = new_nights | _nights(one for one in here if one.result)
-    for one in plan.every_meeting():
+    for one in (one for one in plan.every_meeting() if one not in plan.kept):
         match, card, lost = one.match, one.card, (one.scores.keys() & sections) - one.given.keys()
         is_missed = match.pk in ours and match.competition_id in divisions
         own = _nights([one])

@@ -12,6 +12,7 @@ from league.clubs.models import Player, Team
 from league.common.errors import Refusal
 from league.common.names import APOSTROPHES, alike, checked_name, name_key, name_words
 from league.seasons.models import Registration
+from league.seasons.namesakes import distinct_names
 from league.seasons.operations import LARGEST_SQUAD
 from league.sheets.findings import Findings, Question
 from league.sheets.match.plan import Plan
@@ -28,6 +29,7 @@ LONGEST_MARK = 2
 SHORT_WORD = 4  # one letter makes another pub of a name this short: the Bell, the Bull
 WORDS = re.compile(r"\d+|[^\W\d_]+")
 REMARK = re.compile(r" ?\(| - |(?<= [A-Z\d]) ")  # Crown (cup), Red Lion A conceded
+MARKED = re.compile(r"(.+?) ?\(([^()]{1,100})\)")  # John Smith (Swan)
 JOINED_MARK = re.compile(r"(?<=[a-z])(?=[A-Z]$)")
 
 Form: TypeAlias = tuple[str, tuple[str, ...] | None]  # a stem, and its marks or None for any
@@ -177,10 +179,18 @@ class Squads:
         self.squads: dict[int | None, list[Player]] = defaultdict(list)  # by team
         self.squads[None] = [one for one in dict.fromkeys(selves.values()) if not one.erased]
         self.past: dict[int, set[Player]] = defaultdict(set)  # in other seasons
+        self.marks: dict[Player, set[str]] = defaultdict(set)  # that tell one from a namesake
+        for pk, label in distinct_names(self.squads[None], self.season).items():
+            self.marks[everyone[pk]].add(name_key(self.without_mark(label)[1]))
+        for entrant in plan.stored.entrants:
+            if entrant.player and not entrant.partner:
+                self.marks[entrant.player].add(name_key(entrant.told_apart_by))
         signed = Registration.objects.filter(player__in=self.season.league.players.all())
-        for season, team, pk in signed.order_by("pk").values_list("season", "team", "player"):
+        columns = "season", "team", "team__name", "player"
+        for season, team, team_name, pk in signed.order_by("pk").values_list(*columns):
             if pk in selves and season == self.season.pk:
                 self.squads[team].append(selves[pk])
+                self.marks[selves[pk]].add(name_key(team_name))
             elif pk in selves:
                 self.past[team].add(selves[pk])
 
@@ -189,6 +199,32 @@ class Squads:
         if (key := (team, name)) not in self.found:
             self.found[key] = self._find(team, name, line, roll) or self._sign(team, name)
         return self.found[key]
+
+    def without_mark(self, name: str) -> tuple[str, str]:
+        """`John Smith (Swan)` is John Smith with the mark Swan, unless it is someone's own name."""
+        found = None if self.called[name_key(name)] else MARKED.fullmatch(name)
+        return (found[1], found[2]) if found else (name, "")
+
+    def needs_mark(self, name: str) -> bool:
+        """Whether it could be the name of more than one."""
+        same = self._named(name)
+        return len(same) != 1 or (same[0].pk < 0 and bool(self.marks[same[0]]))
+
+    def _named(self, name: str) -> list[Player]:
+        return [one for one in self.squads[None] if team_key(one.name) == team_key(name)]
+
+    def entering(self, name: str, mark: str, line: int) -> Player:
+        """The player of a singles or pairs entrant. A mark says which of that name it is."""
+        if not mark:
+            return self.player(None, name, line)
+        same, key = self._named(name), name_key(mark)
+        if len(marked := [one for one in same if key in self.marks[one]]) == 1:
+            return marked[0]
+        # Those to whom this file gave another mark are other people.
+        fits = marked or [one for one in same if one.pk > 0 or not self.marks[one]]
+        player = self._asked(None, f"{name} ({mark})", fits, line) or self._sign(None, name)
+        self.marks[player].add(key)
+        return player
 
     def _find(
         self, team: Team | None, name: str, line: int, roll: Collection[str]
@@ -200,19 +236,24 @@ class Squads:
             return same[0]
         squad = [one for one in squad if name_key(one.name) not in roll]
         fits = same or [one for one in squad if _is_short_name(name, one.name)]
-        who = f"{quoted(name)} of {team}" if team else quoted(name)
         if team and not roll and len(fits) == 1 and ("," in name or alike(name, fits[0].name)):
-            self.plan.findings.warn(line, f"{who} was taken as {fits[0]}.")
+            self.plan.findings.warn(line, f"{quoted(name)} of {team} was taken as {fits[0]}.")
             return fits[0]
-        if not (fits := fits or [one for one in squad if alike(name, one.name)]):
+        return self._asked(team, name, fits or [p for p in squad if alike(name, p.name)], line)
+
+    def _asked(self, team: Team | None, name: str, fits: list[Player], line: int) -> Player | None:
+        """Which of these a name is. None for somebody else."""
+        if not fits:
             return None
+        who = f"{quoted(name)} of {team}" if team else quoted(name)
+        same = len({name_key(one.name) for one in fits}) < len(fits)
         players = {f"{at}={one}": one for at, one in enumerate(fits)}
         options = {
             answer: f"It is {one}" + f" (number {at} to sign on)" * bool(same)
             for at, (answer, one) in enumerate(players.items(), 1)
         }
         question = Question(
-            f"player:{name_key(str(team or ''))}:{key}",
+            f"player:{name_key(str(team or ''))}:{name_key(name)}",
             f"{who} could be {listed(fits, 'or')}.",
             options | {NEW: "It is someone else"},
             "Write the name as the squad has it.",

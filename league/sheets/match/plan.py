@@ -92,6 +92,7 @@ class Plan:
         self.edited: dict[Model, dict[str, Any]] = {}  # with what those columns held before
         self.dropped_matches: list[Match] = []
         self.dropped_cards: list[Match] = []
+        self.kept: set[Meeting] = set()  # said to stand, though the file has no row for them
         # What to say of it
         self.added: Counter[str] = Counter()  # by noun: team, result...
         self.new_teams: list[str] = []

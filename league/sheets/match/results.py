@@ -45,13 +45,14 @@ class MatchPlanner:
 
     def add(self, blocks: Sequence[Block]) -> None:
         """Plan for some blocks of one sheet, as one list for each division."""
-        sheet, listings = blocks[0].sheet, {}
+        sheet, are_cards, listings = blocks[0].sheet, blocks[0].kind == Kind.CARDS, {}
         findings = self.plan.findings = self.plan.findings.on(sheet.source, sheet.name)
         for division, rows in self._by_division(blocks).items():
             with findings.at(0):
-                if blocks[0].kind == Kind.CARDS and not division.rulebook.format.games:
+                if are_cards and not division.rulebook.format.games:
                     raise Misfit(f"{division} has no games on its card. Set them in its rules.")
-                turned = self._right_way_round(list(self._on_card(rows, division)), division)
+                fitted = self._on_card(_as_cards(rows) if are_cards else rows, division)
+                turned = self._right_way_round(list(fitted), division)
                 listings[division] = meetings.list_matches(list(turned), findings)
         # With its bad rows left out, a whole season's sheet would raise doubts that it settles.
         doubts = Findings() if findings.is_blocked else findings
@@ -183,8 +184,25 @@ class MatchPlanner:
                     self.plan.findings.warn(row.line, f"{row} was played the other way round.")
                     yield _turned(row)
                     continue
-                dated[own] = self._turn(other, row)
+                if self._is_same_match(row, other):
+                    dated[own] = self._turn(other, row)
             yield row
+
+    def _is_same_match(self, row: MatchRow, other: Meeting) -> bool:
+        """With another score, it may be a second match on that night."""
+        if not row.scores.keys() & other.scores or agree(row.scores, _mirrored(other.scores)):
+            return True
+        question = Question(
+            f"turned:{other.match.pk}:{shown(row.scores)}",
+            f"{row} is {shown(row.scores)} here, but {other.match} of that night is "
+            f"{shown(other.scores)}.",
+            {"same": "The same match: correct it", "another": "Another match: keep both"},
+            "If they met twice, list both matches.",
+            lasts=False,
+        )
+        if (answer := self.plan.findings.ask(row.line, question)) == "another":
+            self.plan.kept.add(other)
+        return answer == "same"
 
     def _turn(self, old: Meeting, row: MatchRow) -> Meeting:
         """It takes a new id, so that a phone cannot send in entries for the sides as they were."""
@@ -322,6 +340,15 @@ class MatchPlanner:
                 raise Refusal(f"{match} does not fit its games. {clashes[0].partition('. ')[0]}.")
         met.is_restated |= is_new
         met.set_scoreline(scoreline_of(result.counting))
+
+
+def _as_cards(rows: Sequence[MatchRow]) -> list[MatchRow]:
+    """One row for each card, with all its games, wherever on the sheet they were."""
+    cards: dict[object, MatchRow] = {}
+    for row in rows:
+        if (card := cards.setdefault((row.pairing, row.date, row.meeting), row)) is not row:
+            card.games += row.games
+    return list(cards.values())
 
 
 def _scores_named(sections: Sequence[str]) -> str:

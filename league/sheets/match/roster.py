@@ -18,7 +18,7 @@ from scoring.words import listed, quoted, suggestion
 
 MOST_DIVISIONS, MOST_TEAMS = 200, 5000
 PlayedBy = Competition.PlayedBy
-BETWEEN_PARTNERS = re.compile(r" ?[&+/] ?| and ")
+BETWEEN_PARTNERS = re.compile(r"(?: ?[&+/] ?| and )(?![^(]*\))")  # but not inside brackets
 
 
 class Roster:
@@ -75,8 +75,9 @@ class Roster:
 
     def entrant(self, name: str, division: str = "") -> Entrant:
         """The entrant with this name or slug, which must be in the season already."""
-        by_slug = (one for one in self._entered() if one.team and one.team.slug == name)
-        if entrant := self.find(name, division) or next(by_slug, None):
+        if entrant := self.find(name, division):
+            return entrant
+        if entrant := next((e for e in self._entered() if e.team and e.team.slug == name), None):
             return entrant
         hint = f" ({suggestion(name, map(str, self._entered()))})" if self.entrants else ""
         raise Refusal(f"{self.plan.season} has no team called {quoted(name)}{hint}.")
@@ -136,7 +137,11 @@ class Roster:
         """A pair is the same pair whichever of them is named first."""
         is_pair = division.played_by == PlayedBy.PAIRS
         names = BETWEEN_PARTNERS.split(name) if is_pair else [name]
-        players = [self.squads.player(None, one, line) for one in names]
+        marked = list(map(self.squads.without_mark, names))
+        last = marked[-1][1]
+        if is_pair and not marked[0][1]:  # a pair's one mark is for whichever of them needs it
+            marked = [(one, last if self.squads.needs_mark(one) else "") for one, _ in marked]
+        players = [self.squads.entering(one, mark, line) for one, mark in marked]
         if len(set(players)) != 1 + is_pair:
             raise Refusal(f"{division} is for pairs. Give two names, like Ann Ash & Bob Beech.")
         for other in (one for one in self._entered() if one.competition == division):
@@ -145,6 +150,9 @@ class Roster:
             if theirs.intersection(players):
                 raise Refusal(f"{name} cannot enter {division}, as {other} are in it already.")
         entrant = Entrant(competition=division, player=players[0], partner=[*players, None][1])
+        entrant.told_apart_by = marked[0][1] or last
+        if division in self.entrants.get(team_key(entrant.name), ()):
+            raise Refusal(f"{division} has another {entrant}. Add this one's team in brackets.")
         return self._list(self.plan.add(entrant, "entrant"))
 
     def add_team(self, row: TeamRow, division: str) -> None:

@@ -117,10 +117,26 @@ class TablePlanner:
             with findings.at(row.line):
                 new = CarriedForward(entrant=entrant, table=table.key)
                 figures, held = _figures(row), plan.stored.carried_forward[new.entrant_id]
+                if entrant and "up to" not in block.columns:  # or it is our own download
+                    self._check_points(block, row, entrant.competition.rulebook.parts(table))
                 same = (one for one in held if figures.items() <= vars(one).items())
                 kept = next((one.up_to for one in same if one.table == table.key), yesterday)
                 up_to = row.date or chosen or kept
                 self._put(held, new, "carried-forward total", up_to=up_to, **figures)
+
+    def _check_points(self, block: Block, row: TeamRow, parts: Sequence[Table]) -> None:
+        """Too many show that later results would be scored by other rules than these were."""
+        scheme, figures = parts[0].scheme, _figures(row)
+        won, drawn, lost, games = (figures[key] for key in ("won", "drawn", "lost", "games_for"))
+        is_unknown = scheme.per_leg or scheme.per_feat or (scheme.per_game and not games)
+        most = won * scheme.win + drawn * scheme.draw + games * scheme.per_game
+        most += lost * (scheme.loss + max(scheme.close_loss, 0))
+        if won + drawn + lost and figures["points"] > most and not (is_unknown or parts[1:]):
+            text = f"{row.team} has {figures['points']} points, but the rules give it {most} at "
+            options = {"use": "Use the totals as they are: they include bonus points, say"}
+            cure = "Correct the figure, or the points in the season's rules."
+            question = Question(f"points:{block.key}", f"{text}most: {scheme}.", options, cure)
+            self.plan.findings.ask(row.line, question)
 
     def _put(self, held: list[Any], new: Any, noun: str, **values: object) -> None:
         """An entrant has one such row in each table: change that, or else add the new one."""

@@ -244,28 +244,51 @@ def _header(block: Block, row: Row, below: Row | None) -> Block | None:
     """The block that this row heads, perhaps with the row below it."""
     if row.role != Role.HEADER and not is_wordy(row):
         return None
-    new, words = _opened(block, row, headings=row.cells), block.words
-    if below and is_wordy(below) and all(map(words.knows, below.filled[:2])):
-        both = _opened(block, row, below, headings=_joined(row, below, words))
-        alone = max(len(new.columns), len(_opened(block, headings=below.cells).columns))
-        new = both if len(both.columns) > alone else new
-    if row.role == Role.HEADER or sum(map(bool, new.headings)) < 2:
-        return new if row.role == Role.HEADER else None
-    # In the middle of a list, what looks like a header may be only teams with unlucky names.
-    above = (block.rows or block.header_rows or [row])[-1]
-    is_apart = row.line > above.line + 1 or len(above.filled) == 1 or not block.headings
-    is_first = not (block.headings or any(one.filled[1:] for one in block.rows[:SAMPLE_ROWS]))
-    is_sure = len(new.columns) > 2 or new.headings == block.headings or is_first
-    says_so = new.kind != Kind.TEAMS or "team" in wording(row.text)
-    if new.kind and (is_sure or (is_apart and says_so)):
+    new = _best_header(block, row, below)
+    if row.role == Role.HEADER:
         return new
-    # Words just above figures are headings too, though they are not understood.
-    if not below or is_wordy(below) or not below.filled[1:] or layouts.has_match(row, words):
+    if sum(map(bool, new.headings)) < 2:
         return None
-    is_top = is_first and row.filled[2:] and not layouts.from_prose([below], words)
-    is_known = block.kind and is_apart and any(words.knows(c) for c in row.filled if len(c) > 3)
-    is_next = (is_known or block.kind in TABLES) and any(map(is_figure, below.cells))
-    return replace(new, kind=None, columns={}) if is_top or is_next else None
+    # In the middle of a list, what looks like a header may be only teams with unlucky names.
+    is_sure = len(new.columns) > 2 or new.headings == block.headings or _has_only_titles(block)
+    says_so = new.kind != Kind.TEAMS or "team" in wording(row.text)
+    if new.kind and (is_sure or (says_so and _is_set_apart(block, row))):
+        return new
+    is_unknown = below and _heads_figures(block, row, below)
+    return replace(new, kind=None, columns={}) if is_unknown else None
+
+
+def _best_header(block: Block, row: Row, below: Row | None) -> Block:
+    """Headed by this row, or by both if that gives more columns a meaning than either alone."""
+    new, words = _opened(block, row, headings=row.cells), block.words
+    if not (below and is_wordy(below) and all(map(words.knows, below.filled[:2]))):
+        return new
+    both = _opened(block, row, below, headings=_joined(row, below, words))
+    alone = max(len(new.columns), len(_opened(block, headings=below.cells).columns))
+    return both if len(both.columns) > alone else new
+
+
+def _has_only_titles(block: Block) -> bool:
+    return not (block.headings or any(row.filled[1:] for row in block.rows[:SAMPLE_ROWS]))
+
+
+def _is_set_apart(block: Block, row: Row) -> bool:
+    """By an empty line or a title, from the rows of any list above it."""
+    above = (block.rows or block.header_rows or [row])[-1]
+    return row.line > above.line + 1 or len(above.filled) == 1 or not block.headings
+
+
+def _heads_figures(block: Block, row: Row, below: Row) -> bool:
+    """Words just above figures are headings too, though they are not understood."""
+    words = block.words
+    if is_wordy(below) or not below.filled[1:] or layouts.has_match(row, words):
+        return False
+    if _has_only_titles(block) and row.filled[2:] and not layouts.from_prose([below], words):
+        return True
+    has_known_word = any(words.knows(cell) for cell in row.filled if len(cell) > 3)
+    is_undated = all(shape(r.cell(block.columns.get("date"))) == Shape.WORDS for r in (row, below))
+    is_new_list = block.kind and (has_known_word or is_undated) and _is_set_apart(block, row)
+    return bool(is_new_list or block.kind in TABLES) and any(map(is_figure, below.cells))
 
 
 def _joined(top: Row, bottom: Row, words: Vocabulary) -> tuple[str, ...]:

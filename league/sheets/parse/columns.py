@@ -110,23 +110,14 @@ def _why_left_out(block: Block, context: Context, is_alone: bool) -> str:
 
 def _find_layout(block: Block, context: Context, is_alone: bool) -> None:
     """For a block with no header that was understood. It may have been told its kind."""
-    told, expects, sample = block.kind, block.findings.choices.expects, block.rows[:SAMPLE_ROWS]
-    names = (wording(name) for name in (block.sheet.name, *(row.text for row in sample[:1])))
-    hint = told or next(filter(None, map(KINDS_BY_NAME.get, names)), None)
-    hint = hint or (Kind(expects) if expects and is_alone else None)
+    told, hint = block.kind, block.kind or _hinted_kind(block, is_alone)
     block.kind, may_be_matches = Kind.NOTHING, hint in (None, Kind.RESULTS)
-    rows, key = ([], []) if block.headings or told not in (None, Kind.RESULTS) else _prose(block)
-    matches = sum(row.role == Role.DATA for row in rows)
-    plain = list(filter(None, map(layouts.plain_match, sample)))
-    are_most = len(plain) * 2 >= sum(len(row.filled) > 1 for row in sample)
-    squads = [] if block.headings else layouts.from_squad_lists(block.rows, context.teams)
-    if matches and (may_be_matches or key or matches * 2 >= len(block.rows)):
-        block.rows, block.team_key, usual = rows, key, enumerate(layouts.HEADINGS)
-        block.read_as(Kind.RESULTS, [name if block.values(at) else "" for at, name in usual])
-    elif may_be_matches and plain and (is_alone or are_most):
-        fullest = max(plain, key=lambda one: ("Score" in one, sum(map(bool, one))))
-        block.read_as(Kind.RESULTS, block.headings or fullest)
-    elif squads and told in (None, Kind.SQUADS):
+    if told in (None, Kind.RESULTS) and _take_as_prose(block, may_be_matches):
+        return
+    if may_be_matches and _take_as_plain_matches(block, is_alone):
+        return
+    may_be_squads = told in (None, Kind.SQUADS) and not block.headings
+    if may_be_squads and (squads := layouts.from_squad_lists(block.rows, context.teams)):
         block.rows = squads
         block.read_as(Kind.SQUADS, USUAL_ORDER[Kind.SQUADS])
     elif hint == Kind.TEAMS:
@@ -134,6 +125,37 @@ def _find_layout(block: Block, context: Context, is_alone: bool) -> None:
     else:
         kind = hint or (Kind.RESULTS if is_alone else Kind.NOTHING)
         block.read_as(kind, block.headings or USUAL_ORDER.get(kind, ()))
+
+
+def _hinted_kind(block: Block, is_alone: bool) -> Kind | None:
+    """By the name of its tab or its first row, or else by the page that asked for the file."""
+    names = (wording(name) for name in (block.sheet.name, *(row.text for row in block.rows[:1])))
+    expects = block.findings.choices.expects
+    expected = Kind(expects) if expects and is_alone else None
+    return next(filter(None, map(KINDS_BY_NAME.get, names)), expected)
+
+
+def _take_as_prose(block: Block, are_expected: bool) -> bool:
+    """Matches written out, given by number or in a bare grid. False if it is none of those."""
+    rows, key = ([], []) if block.headings else _prose(block)
+    matches = sum(row.role == Role.DATA for row in rows)
+    if not (matches and (are_expected or key or matches * 2 >= len(block.rows))):
+        return False
+    block.rows, block.team_key, usual = rows, key, enumerate(layouts.HEADINGS)
+    block.read_as(Kind.RESULTS, [name if block.values(at) else "" for at, name in usual])
+    return True
+
+
+def _take_as_plain_matches(block: Block, is_alone: bool) -> bool:
+    """Matches in columns, which the shapes of their cells give away. False if it has too few."""
+    sample = block.rows[:SAMPLE_ROWS]
+    plain = list(filter(None, map(layouts.plain_match, sample)))
+    are_most = len(plain) * 2 >= sum(len(row.filled) > 1 for row in sample)
+    if not (plain and (is_alone or are_most)):
+        return False
+    fullest = max(plain, key=lambda one: ("Score" in one, sum(map(bool, one))))
+    block.read_as(Kind.RESULTS, block.headings or fullest)
+    return True
 
 
 def _prose(block: Block) -> tuple[list[Row], list[TeamRow]]:

@@ -121,6 +121,7 @@ ODS_VALUE = re.compile(rb' (?:office|calcext):[\w-]+="[^"]*"')
 
 def _tabs(file: File) -> Iterator[tuple[str, Iterator[Row] | None]]:
     """Each tab's name and rows. A hidden one's are not read."""
+    place = file.name
     try:
         is_zip = file.data.startswith(ZIP_MARK)
         errors = [] if is_zip else list(_xls_errors(file))
@@ -129,6 +130,7 @@ def _tabs(file: File) -> Iterator[tuple[str, Iterator[Row] | None]]:
             if tab.visible != SheetVisibleEnum.Visible:
                 yield tab.name, None
                 continue
+            place = f'{file.name}, sheet "{tidy(tab.name)}",'
             sheet = book.get_sheet_by_name(tab.name)
             _check_extent(file, sheet.total_height, sheet.total_width)
             values = sheet.to_python(skip_empty_area=False)
@@ -140,7 +142,7 @@ def _tabs(file: File) -> Iterator[tuple[str, Iterator[Row] | None]]:
         raise
     except BaseException as error:  # a panic in calamine is not even an Exception
         raise Refusal(
-            f"{file.name} cannot be opened: it is damaged, has a password, or has a date that "
+            f"{place} cannot be opened: it is damaged, has a password, or has a date that "
             "cannot be, like ####. Mend that, and save it again as .xlsx or CSV with no password."
         ) from error
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from openpyxl.utils import get_column_letter
 
 from league.sheets.parse import cells
-from league.sheets.parse.blocks import Block, Fate
+from league.sheets.parse.blocks import SAMPLE_ROWS, Block, Fate
 from league.sheets.parse.cells import Shape, is_date, shape, wording
 from league.sheets.parse.files import Role, Row
 from league.sheets.parse.headings import OF_MATCHES, TABLES, Kind, is_cup, place, scored_games
@@ -77,7 +77,7 @@ def _is_note(block: Block, row: Row, record: Record, scores: list[int], seen: Co
         return True
     if block.kind in (Kind.TEAMS, Kind.SQUADS):
         is_long = len(row.filled) == 1 and len(row.text.split()) > LONGEST_BARE_NAME
-        return is_long and any(len(one.filled) > 1 for one in block.rows)
+        return is_long and any(len(one.filled) > 1 for one in block.rows[:SAMPLE_ROWS])
     if block.kind != Kind.RESULTS:
         has_figures = any(re.search(r"\d", record[name]) for name in record if name != "team")
         is_alone = len(row.filled) == 1 and not cells.is_number(row.text)

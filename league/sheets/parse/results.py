@@ -23,7 +23,7 @@ from scoring.match import StatedScore
 from scoring.words import quoted
 
 # What a status or a note can mean. The absent side of a walkover is a meaning too.
-PLAYED, TO_PLAY, POSTPONED = "count", "to-play", "postponed"
+PLAYED, TO_PLAY, POSTPONED, ONLY_A_NOTE = "count", "to-play", "postponed", "note"
 STATUSES = {
     PLAYED: "It changes nothing: read the row as it is",
     TO_PLAY: "The match is still to be played",
@@ -44,7 +44,8 @@ STATUS_WORDS = {  # what each means beside a score, and with none. None is a que
     r"(?:match )?(?:cancell?ed|void(?:ed)?|abandoned|expunged|null and void)\b.*": (None, LEAVE),
 }
 DOUBTFUL = re.compile(  # even beside a score
-    r"\b(?:void|abandon|cancel|expunge|replay|annul|reversed|not count|w/o|walk.?over|no.?show)"
+    r"\b(?:void|abandon|cancel|expunge|replay|annul|reversed|not count|w/o|walk.?over|no.?show"
+    r"|deduct|docked|ineligible|overturn|(?:awarded|conceded|forfeit)(?!.*(?:game|leg) \d))"
 )
 BRACKETED = re.compile(r"(\d{1,3}) ?\((\d{1,3})\)")  # a newspaper's darts (doms)
 MAY_SAY_CUP = ("competition", "division", "discipline", "week")
@@ -212,27 +213,11 @@ class MatchReader:
     def _heed(self, match: MatchRow, remark: str, is_status: bool) -> None:
         """Act on a status or a note. It is a question unless it agrees with the rest of its row."""
         text, is_scored = _by_side(remark, match), bool(match.total)
-        scored, unscored = _meanings(text)
-        walkover = typed_scores.read_walkover(text) if WALKOVER_WORD.search(text) else None
-        if is_cup(remark):
-            meaning: str | None = LEAVE
-        elif walkover == TypedScore(absent=UNSAID):
+        meaning = LEAVE if is_cup(remark) else _meaning_on(match, text, is_status)
+        if meaning == UNSAID:
             match.absent, match.scores = match.absent or UNSAID, match.scores if is_scored else {}
+        if meaning in (UNSAID, ONLY_A_NOTE):
             return
-        elif walkover and not walkover.games:
-            losers = {typed_scores.loser(score.games) for score in match.scores.values()}
-            meaning = walkover.absent if not is_scored or losers == {walkover.absent} else None
-        elif match.absent or match.postponed:
-            if unscored != LEAVE and not (match.postponed and WALKOVER_WORD.search(text)):
-                return
-            meaning = None if match.absent else unscored
-        elif is_scored:  # where most notes are only notes
-            is_status |= bool(unscored) and len(text) > 2 and " " not in text
-            if text == "p" or not (is_status or DOUBTFUL.search(text)):
-                return
-            meaning = scored
-        else:  # 0-0 may be either
-            meaning = (match.scores and scored) or unscored
         beside = "a score" if is_scored else "no score"
         asked = f"What does {quoted(remark)} mean, on a row with {beside}?"
         cure = 'Delete it, or write "postponed", "home w/o" or "away w/o".'
@@ -244,11 +229,9 @@ class MatchReader:
             match.scores = match.scores if match.absent and is_scored else {}
 
     def _add_game(self) -> None:
-        """A card has one game on each row. Those of a night's few cards may be mixed up."""
-        record, new = self.record, self._match()
-        same = (m for m in reversed(self.matches[-200:]) if m.pairing == new.pairing)
-        match = next((m for m in same if (m.date, m.meeting) == (new.date, new.meeting)), new)
-        self.matches += [new] if match is new else []
+        """A card has one game on each row. They are joined once the teams' names are settled."""
+        record, match = self.record, self._match()
+        self.matches.append(match)
         players = tuple(_players(record[f"{s} player"], record[f"{s} partner"]) for s in SIDES)
         sided = [record["home legs"], record["away legs"]]
         score, absent, _ = self._typed(_in_one_cell(sided) if any(sided) else record["legs"], match)
@@ -265,7 +248,26 @@ class MatchReader:
         if score and winner != ahead:
             raise Refusal(f"The winner, {quoted(record['winner'])}, does not go with the score.")
         game = self.block.words.game(record["discipline"] or written) or self._game("")
-        match.games += (GameRow(record.row.line, number, game, players, winner, score),)
+        match.games = (GameRow(record.row.line, number, game, players, winner, score),)
+
+
+def _meaning_on(match: MatchRow, remark: str, is_status: bool) -> str | None:
+    """One of `STATUSES`, ONLY_A_NOTE, or UNSAID for a bare walkover. None if it is in doubt."""
+    (scored, unscored), is_scored = _meanings(remark), bool(match.total)
+    says_walkover = WALKOVER_WORD.search(remark)
+    if says_walkover and (walkover := typed_scores.read_walkover(remark)) and not walkover.games:
+        losers = {typed_scores.loser(score.games) for score in match.scores.values()}
+        agrees = walkover.absent == UNSAID or not is_scored or losers == {walkover.absent}
+        return walkover.absent if agrees else None
+    if match.absent:  # its score's cell has said what became of it
+        return None if unscored == LEAVE else ONLY_A_NOTE
+    if match.postponed:
+        return unscored if unscored == LEAVE or says_walkover else ONLY_A_NOTE
+    if not is_scored:  # or it is 0-0, which may be either
+        return (scored if match.scores else None) or unscored
+    is_status_word = unscored and len(remark) > 2 and " " not in remark
+    matters = is_status or is_status_word or DOUBTFUL.search(remark)
+    return scored if matters and remark != "p" else ONLY_A_NOTE
 
 
 def _meanings(status: str) -> tuple[str | None, str | None]:

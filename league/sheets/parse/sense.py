@@ -24,6 +24,9 @@ def check_matches(block: Block, dates: DateReader, context: Context) -> None:
     totals = [row.total for row in played if row.total]
     # A formula shows 0-0 for a match to come. Only where scores are low is it a likely draw.
     is_long = has_card or not totals or median(totals) >= FULL_CARD
+    usual, times = max(Counter(totals).items(), key=lambda one: one[1], default=(0, 0))
+    is_fixed = not has_card and usual >= FULL_CARD and times * 4 >= len(totals) * 3
+    common = {game for row in played if row.total == usual for game in row.scores}
     nil = {"unplayed": "It has not been played"} | ({} if has_card else {"count": "A draw"})
     for row in played:
         is_future = row.date is not None and row.date > context.today
@@ -34,6 +37,10 @@ def check_matches(block: Block, dates: DateReader, context: Context) -> None:
         elif is_future:
             text = f"{row} has a score, but {row.date:%d/%m/%Y} has not come yet."
             question = Question(f"future:{row.date}", text, EARLY, "Correct the date or the score.")
+        elif is_fixed and row.total > 2 * usual and not row.scores.keys() - common:
+            text = f"{row} comes to {row.total} games, but the other matches have {usual}."
+            key = f"long:{row.pairing}:{row.total}"
+            question = Question(key, text, {"count": "Count it as it is"}, "Correct the score.")
         else:
             continue
         if findings.ask(row.line, question) != "count":

@@ -6,6 +6,7 @@ from hypothesis import given
 
 from league.access.actors import HOST
 from league.cards.operations import send_card
+from league.clubs.models import Player
 from league.office.models import Treatment
 from league.office.withdrawals import withdraw_team
 from league.seasons.formats import Games, MatchFormat, Section
@@ -115,6 +116,19 @@ def test_the_workbook_has_singles_and_pairs_divisions(again, secretary):
     points = [(row["team"], row["points"]) for row in tables["Ladies", "darts"]]
     assert points == [("Zoe", 2), ("Ann Ash", -1)]
     assert Entrant.objects.filter(player__league__name="New League").count() == 6
+
+
+def test_the_workbook_keeps_two_players_of_one_name_apart(again, secretary):
+    night = Night(PRESETS["singles-darts"].rulebook)
+    secretary.imports("team,player\nSwan,John Smith\nPlough,John Smith")
+    swan, plough = "John Smith (Swan)", "John Smith (Plough)"
+    sides = [f"{one},Open,singles" for one in (swan, plough, "Zoe")]
+    sides += [f"{one},Doubles,pairs" for one in (f"{swan} & Zoe", f"{plough} & Yves")]
+    secretary.imports("\n".join(["team,division,played by", *sides]))
+    secretary.imports(f"home,away,score\n{swan},{plough},3-1")
+    assert again(night.season, "download-workbook", at_home=True) == every_table(night.season)
+    people = Player.objects.filter(league__name="New League").values_list("name", flat=True)
+    assert sorted(people) == ["John Smith", "John Smith", "Yves", "Zoe"]
 
 
 @pytest.mark.parametrize(
