@@ -1,5 +1,7 @@
 """No result is overwritten by another meeting, and none is counted twice."""
 
+import datetime as dt
+
 import pytest
 
 from tests.sheets.sheets import ONE_SCORE, sheet
@@ -181,3 +183,9 @@ class TestWithNoDates:
     def test_weeks_tell_meetings_apart(self, secretary):
         secretary.imports("week,home,away,score\n1,Swan,Bell,5-4\n7,Swan,Bell,5-4")
         assert secretary.matches() == ["Swan v Bell 5-4"] * 2
+
+
+def test_a_fixture_that_is_listed_over_200_times_is_refused_at_that_line(secretary):
+    rows = [f"{dt.date(2026, 1, 1) + dt.timedelta(day)},Swan,Bell,5-4" for day in range(300)]
+    refusal = secretary.is_refused(sheet(*rows))
+    assert "line 202: Swan v Bell is in the file over 200 times." in refusal

@@ -28,6 +28,7 @@ Assigned: TypeAlias = tuple[MatchRow, Meeting | None]  # None for a new match
 
 NUMBER_THEM = 'give them different dates, or number them 1 and 2 in a column headed "meeting"'
 MOST_ASKED_SINGLY = 8  # rows that have gone; any more are one question
+MOST_ROWS_A_PAIRING = 200  # each is compared with each
 LONGEST_SEASON = dt.timedelta(days=300)
 
 
@@ -79,7 +80,10 @@ def list_matches(rows: Sequence[MatchRow], findings: Findings) -> Listings:
     """Each pairing's matches, earliest first, with one row for each."""
     by_pairing: Listings = defaultdict(list)
     for row in rows:
-        by_pairing[row.pairing].append(row)
+        (same := by_pairing[row.pairing]).append(row)
+        if len(same) > MOST_ROWS_A_PAIRING:
+            findings.fault(row.line, f"{row} is in the file over {MOST_ROWS_A_PAIRING} times.")
+            return {}
     listings = {pairing: _merge_repeats(same, findings) for pairing, same in by_pairing.items()}
     several_rounds = _shows_another_round(listings)
     for pairing, matches in listings.items():
