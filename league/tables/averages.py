@@ -1,6 +1,6 @@
 """Players' figures: their averages, the lists of leaders, and each one's career."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
@@ -42,6 +42,7 @@ K = TypeVar("K", bound=Hashable)
 @dataclass(frozen=True)
 class Average:
     position: int | None  # within the discipline; None with too few games to qualify
+    shared: bool  # whether somebody else has that position
     players: tuple[Named, ...]  # one, or a pair
     entrant: Entrant  # the team that they last played for
     discipline: str
@@ -89,11 +90,13 @@ def _ranked(
     merit = {who: (f.played >= least, *f.merit(by)) for who, f in totals.items()}
     by_name = sorted(totals, key=lambda players: [(p.name.casefold(), p.id) for p in players])
     positions: dict[object, int] = {}
+    level = Counter(merit.values())
     ranked = []
     for place, players in enumerate(sorted(by_name, key=merit.__getitem__, reverse=True), 1):
         position = positions.setdefault(merit[players], place) if merit[players][0] else None
         entrant = entrants[games[players][-1].entrant_id]
-        ranked.append(Average(position, players, entrant, discipline, totals[players]))
+        shared = position is not None and level[merit[players]] > 1
+        ranked.append(Average(position, shared, players, entrant, discipline, totals[players]))
     return ranked
 
 

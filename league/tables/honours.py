@@ -82,7 +82,9 @@ class Race:
                 wanted += [(trophy, None)] * is_one
                 wanted += [(trophy, division) for division in cabinet.divisions_for(trophy)]
         wanted.sort(key=lambda w: (0, w[1].pk) if w[1] and w[0].kind == Kind.TABLE else (1, 0))
-        return [self._honour(trophy, division) for trophy, division in wanted]
+        found = ((trophy, self._honour(trophy, division)) for trophy, division in wanted)
+        # The league may never record what a usual one is for, such as eights.
+        return [each for trophy, each in found if each.winners or not _is_usual_for_players(trophy)]
 
     def _honour(self, trophy: Trophy, division: Competition | None) -> Honour:
         if trophy.kind == Kind.CUP:
@@ -189,6 +191,11 @@ class Race:
             if tally.entrant_id in self._in_league:
                 games[tally.players[0]][tally.entrant_id] += tally.figures.played
         return games
+
+
+def _is_usual_for_players(trophy: Trophy) -> bool:
+    """Neither added nor named by the secretary."""
+    return trophy.key.startswith(f"{Kind.PLAYER}:") and not trophy.name
 
 
 def _side(entrant: Entrant) -> Holder:

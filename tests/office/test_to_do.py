@@ -105,7 +105,9 @@ def test_a_dispute_says_what_each_side_claims(night, desk):
     theirs = {"darts": StatedScore((2, 3)), "doms": StatedScore((2, 2))}
     dispute_card(night.match, theirs, "We won game 1", by=night.away_captain)
     said = "The card says Darts 3–2, Doms 2–2. Crown B say Darts 2–3, Doms 2–2: “We won game 1”"
-    assert f"{said} Settle it" in words(desk.get(DESK))
+    page = desk.get(DESK)
+    assert f"{said} Settle it" in words(page)
+    assert 'Darts <span class="scores">3–2,</span> Doms' in page.text
 
 
 def test_a_flagged_card_says_what_is_wrong_with_it(night, desk):

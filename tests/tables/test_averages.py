@@ -123,12 +123,24 @@ def test_the_page_says_what_a_figure_rests_on(card, client):
     assert "Only 1 of the 2 cards names its players." in page
 
 
+def test_a_shared_place_is_marked_as_in_the_tables(night, client):
+    night.season.games_to_qualify = 1
+    night.season.save()
+    night.line(1)
+    seat(night, 0, g1="Ann", g2="Bob")
+    seat(night, 1, g1="Eve", g2="Eve")
+    night.winners(0, 0)
+    record_result(night.match, SCORE, by=HOST)
+    page = words(client.get(PLAYERS))
+    assert "1= Ann Ash Red Lion A 1 1 100 1= Bob Beech Red Lion A 1 1 100 3 Eve Elm" in page
+
+
 def test_singles_and_pairs_are_shown_apart_with_the_best_partnerships(card, client):
     card.season.games_to_qualify = 1
     card.season.save()
     assert "1 Ann Ash Red Lion A 2 2 100" in words(client.get(f"{PLAYERS}?games=singles"))
     pairs = words(client.get(f"{PLAYERS}?games=pairs"))
-    assert "1 Ann Ash Red Lion A 1 1 100 1 Bob Beech" in pairs
+    assert "1= Ann Ash Red Lion A 1 1 100 1= Bob Beech" in pairs
     assert "1 Ann Ash & Bob Beech Red Lion A 1 1 100 2 Eve Elm & Fred Fir" in pairs
 
 

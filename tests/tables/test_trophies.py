@@ -86,13 +86,16 @@ def test_a_league_that_has_listed_none_has_the_usual_trophies_for_its_format(pla
         "Most games won at darts": ["Ann Ash 2"],
         "Most 180s": ["Ann Ash 1", "Fred Fir 1"],
         "Highest finish": ["Eve Elm 121"],
-        "Most games won at doms": [],
-        "Most eights": [],
     }
     page = public(played)
     assert "Most 180s (shared) Ann Ash Red Lion A 1 Fred Fir Crown B 1" in page
     assert "Highest finish Eve Elm Crown B 121 Then: Ann Ash (120)" in page
-    assert "Most eights Nobody yet." in page
+    assert "Most eights" not in page
+
+
+def test_a_trophy_that_the_secretary_chose_is_listed_before_anybody_leads_it(played):
+    save_trophy(played.season, "player:eights:doms", name="The Eights Cup", by=HOST)
+    assert "The Eights Cup Nobody yet." in public(played)
 
 
 def test_the_secretary_adds_renames_and_removes_trophies_and_they_carry_over(played):
@@ -128,7 +131,8 @@ def test_the_secretary_adds_renames_and_removes_trophies_and_they_carry_over(pla
         "Division 1, Darts, 2nd place": ["Plough", "Swan"],
     }
     assert {title: found[title] for title in expected} == expected
-    assert leaders(roll_over(played)) == {title: [] for title in found}
+    usual = {"Most games won at darts", "Most 180s", "Highest finish"}
+    assert leaders(roll_over(played)) == {title: [] for title in found.keys() - usual}
 
 
 def test_cup_ties_count_only_where_the_trophy_says_and_in_the_players_own_division(played):
@@ -166,7 +170,8 @@ def test_a_competition_night_has_a_trophy_at_once_and_its_ties_can_count(night, 
     found = leaders(night.season)
     [winner] = found["Open"]
     assert winner == "Wal Kin"
-    assert (found["With cups"], found["Most games won at darts"]) == ([f"{winner} 2"], [])
+    assert found["With cups"] == [f"{winner} 2"]
+    assert "Most games won at darts" not in found
     assert f"Open {winner} Runner-up:" in words(office.get("honours"))
 
 
@@ -217,9 +222,9 @@ def test_closing_fixes_the_winners_and_only_merging_and_erasing_reach_them(playe
 @pytest.mark.parametrize(
     ("by", "top"),
     [
-        ("share", "1 Bob Beech Red Lion A 1 1 100 1 Eve Elm Crown B 1 1 100 3 Ann Ash"),
-        ("won", "1 Ann Ash Red Lion A 3 2 67 2 Bob Beech"),
-        ("legs", "Legs 1 Ann Ash Red Lion A 3 2 5 2 Bob Beech"),
+        ("share", "1= Bob Beech Red Lion A 1 1 100 1= Eve Elm Crown B 1 1 100 3 Ann Ash"),
+        ("won", "1 Ann Ash Red Lion A 3 2 67 2= Bob Beech"),
+        ("legs", "Legs 1 Ann Ash Red Lion A 3 2 5 2= Bob Beech"),
     ],
 )
 def test_the_averages_are_ranked_by_the_leagues_own_choice(played, office, by, top):

@@ -6,7 +6,7 @@ from typing import Any
 
 from django import template
 from django.conf import settings
-from django.utils.html import format_html, json_script
+from django.utils.html import format_html, format_html_join, json_script
 from django.utils.module_loading import import_string
 from django.utils.safestring import SafeString
 
@@ -52,6 +52,16 @@ def scores_sent(card: Card) -> str:
     shown = card.match.rulebook.format.shown_score
     scores = sent_scoreline(card).sections.values()
     return ", ".join(dashed(shown(score.games, score.legs)) for score in scores)
+
+
+@register.filter
+def unbroken_scores(sentence: object) -> SafeString:
+    """The sentence, with no line break allowed at the dash of a score."""
+    words = (
+        format_html('<span class="scores">{}</span>', word) if re.search(r"\d–\d", word) else word
+        for word in str(sentence).split()
+    )
+    return format_html_join(" ", "{}", zip(words))
 
 
 @register.filter

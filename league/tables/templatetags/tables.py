@@ -69,7 +69,7 @@ def as_listed(average: Average, ranked_by: Measure) -> dict[str, str]:
     else:
         last = floatformat(figures.average, 1)
     return {
-        "position": str(average.position or "–"),
+        "position": str(average.position or "–") + "=" * average.shared,
         "name": average.name,
         "team": side.name if side.team_id else "",
         "slug": side.team_slug,

@@ -81,7 +81,7 @@ def change_the_diary(world):
     secretary = world.office("about/")
     secretary.follow(title if title in diary else "Add a date")
     if title in diary and world.chance(0.3):
-        secretary.tap("Remove it for good")
+        secretary.tap("Delete it for good")
         del diary[title]
     else:
         secretary.tap("Save", {"title": title, "date": date})

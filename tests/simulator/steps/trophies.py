@@ -84,6 +84,9 @@ def remove_a_trophy_and_put_it_back(world):
     with checks.undone(world, world.public("trophies/")):
         before = world.visitor.open(world.public("trophies/")).text
         secretary.open(world.pick(pages))
+        title = re.search("<h1>(.*?)</h1>", secretary.page.html)[1]
         secretary.tap("Remove it")
-        expect(world.visitor.open(world.public("trophies/")).text != before, "It is still listed")
+        after = world.visitor.open(world.public("trophies/")).text
+        is_unled = title.startswith(("Most", "Highest")) and title not in before
+        expect(after != before or is_unled, f"{title} is still listed")
         secretary.tap("Put it back")
