@@ -12,7 +12,7 @@ from league.cards.player_games import EIGHT
 from league.clubs.models import Player
 from league.seasons.formats import TEAM_SIZES
 from league.seasons.models import Competition, Entrant, Registration, Season
-from league.tables.player_games import (
+from league.tables.player_totals import (
     Figures,
     Named,
     SeasonTallies,

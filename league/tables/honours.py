@@ -15,7 +15,7 @@ from league.seasons.models import Competition, Entrant, Season
 from league.seasons.namesakes import distinct_names
 from league.tables.averages import MEASURES
 from league.tables.models import TITLE_LENGTH, Trophy, Winner
-from league.tables.player_games import Named, SeasonTallies, Tally, merged_players, total
+from league.tables.player_totals import Named, SeasonTallies, Tally, merged_players, total
 from league.tables.results import SeasonResults, read_season
 from league.tables.standings import contenders
 from league.tables.trophies import Cabinet, Kind

@@ -131,10 +131,14 @@ def test_a_page_is_written_previewed_renamed_and_shared(night, desk, client):
 
 def test_a_pdf_is_only_ever_a_download_and_has_limits(night, desk, client, monkeypatch):
     editor = f"{OFFICE}pages/{add_page(night.league, 'Minutes').pk}/"
+    typed = {"title": "Minutes", "text": "Just typed", "captains_only": False, "save": "pdfs"}
+    pdfs = desk.post(editor, typed).url
+    assert night.league.pages.get().text == "Just typed"
+    assert "Choose a PDF" in words(desk.get(pdfs))
 
     def send(content):
         file = SimpleUploadedFile("AGM_2026.pdf", content)
-        return desk.post(editor, {"attach": "", "pdf-file": file, "pdf-captains_only": False})
+        return desk.post(pdfs, {"attach": "", "pdf-file": file, "pdf-captains_only": False})
 
     assert "That is not a PDF" in words(send(b"<html><script>"))
     assert "over 10 MB" in words(send(PDF + bytes(10 * 2**20)))
@@ -146,7 +150,7 @@ def test_a_pdf_is_only_ever_a_download_and_has_limits(night, desk, client, monke
     served = client.get(document.get_absolute_url())
     assert served["Content-Disposition"] == 'attachment; filename="agm-2026.pdf"'
     assert (served["Content-Type"], served.content) == ("application/pdf", PDF)
-    desk.post(editor, {"make_private": document.pk})
+    desk.post(pdfs, {"make_private": document.pk})
     again = client.get(document.get_absolute_url(), headers={"If-None-Match": served["ETag"]})
     assert again.status_code == 404
     desk.post(editor, {"remove": ""})

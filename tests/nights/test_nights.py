@@ -27,7 +27,7 @@ from league.nights.permissions import board_code
 from league.nights.queries import nights_of
 from league.nights.slides import slides
 from league.play.models import Game
-from league.tables.player_games import SeasonTallies, total
+from league.tables.player_totals import SeasonTallies, total
 from league.tables.results import read_season
 from league.transfer.erasure import erase_player
 from league.transfer.league_file import load_league

@@ -50,7 +50,7 @@ def test_ten_times_the_teams_take_no_more_than_ten_times_the_work(client, league
 
 def test_the_list_of_downloads_does_not_work_out_the_averages(client, league, monkeypatch):
     add_divisions(league.season, 1, teams=2)
-    monkeypatch.delattr("league.tables.player_games._added_up")
+    monkeypatch.delattr("league.tables.player_totals._added_up")
     listed = words(client.get(f"{league.address}downloads/"))
     assert "Fixtures CSV Player averages CSV Pairs averages CSV Partnership averages CSV" in listed
 

@@ -11,8 +11,8 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from league.about import operations
-from league.about.formatting import formatted
 from league.about.forms import BadgeForm, DocumentForm, MeetingForm, OfficerForm, PageForm
+from league.about.markdown import formatted
 from league.about.models import Officer, Page
 from league.clubs.decorators import (
     chosen,
@@ -86,13 +86,8 @@ def page(request: HttpRequest, league: League, page_id: int | None = None) -> Ht
     found = None if page_id is None else get_object_or_404(league.pages, pk=page_id)
     if found and posted(request, "remove"):
         return _removed(request, found)
-    upload = DocumentForm(
-        posted(request, "attach"),
-        request.FILES if posted(request, "attach") else None,
-        initial={"captains_only": bool(found and found.captains_only)},
-    )
-    if found and (message := _change_documents(request, found, upload)):
-        return saved(request, request.path, message)
+    if found and "pdfs" in request.GET:
+        return _documents(request, league, found)
 
     initial: dict[str, Any] = {"title": request.GET.get("title", "")[:NAME_LENGTH]}
     if found:
@@ -104,16 +99,24 @@ def page(request: HttpRequest, league: League, page_id: int | None = None) -> Ht
     elif form.attempt(
         lambda: operations.save_page(league, found, **form.cleaned_data, by=request.user)
     ):
+        address = reverse("edit-page", args=[league.slug, form.outcome.pk])
         see = format_html('Saved. <a href="{}">See the page</a>', form.outcome.get_absolute_url())
-        return saved(request, reverse("edit-page", args=[league.slug, form.outcome.pk]), see)
-    documents = list(found.documents.all()) if found else []
-    context: dict[str, Any] = {
-        "page": found,
-        "form": form,
-        "upload": upload,
-        "documents": documents,
-    }
-    return office_page(request, league, "about/office/page.html", preview=preview, **context)
+        return saved(request, address + "?pdfs" * (request.POST["save"] == "pdfs"), see)
+    pdfs = found.documents.count() if found else 0
+    template = "about/office/page.html"
+    return office_page(request, league, template, page=found, form=form, preview=preview, pdfs=pdfs)
+
+
+def _documents(request: HttpRequest, league: League, page: Page) -> HttpResponse:
+    """A screen of their own, so that changing them cannot lose words that are being typed."""
+    data = posted(request, "attach")
+    upload = DocumentForm(
+        data, request.FILES if data else None, initial={"captains_only": page.captains_only}
+    )
+    if message := _change_documents(request, page, upload):
+        return saved(request, request.get_full_path(), message)
+    context: dict[str, Any] = {"page": page, "upload": upload, "documents": page.documents.all()}
+    return office_page(request, league, "about/office/documents.html", **context)
 
 
 def _change_documents(request: HttpRequest, page: Page, upload: DocumentForm) -> str:

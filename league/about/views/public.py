@@ -11,7 +11,7 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.views.decorators.http import require_safe
 
-from league.about.formatting import formatted
+from league.about.markdown import formatted
 from league.about.models import Document
 from league.clubs.models import League
 from league.common.versions import live_file, live_page

@@ -13,7 +13,7 @@ from league.seasons.rulebook import sections_in, tables_in
 from league.sheets.match.totals import BONUS, bonuses
 from league.tables.averages import by_division, in_order
 from league.tables.exports import COLUMNS, Cell, table_rows
-from league.tables.player_games import SeasonTallies
+from league.tables.player_totals import SeasonTallies
 from league.tables.results import Fixture, SeasonResults, read_season, tie_winners
 from league.tables.standings import standings
 from scoring.games.other import OTHER

@@ -23,7 +23,7 @@ from league.tables.averages import (
 )
 from league.tables.fixture_lists import Day, Diary
 from league.tables.pages import Context, current_season, find_season, season_page
-from league.tables.player_games import FOR_MERIT, SeasonTallies, Tally, total
+from league.tables.player_totals import FOR_MERIT, SeasonTallies, Tally, total
 from league.tables.results import read_season
 
 SIZES = {"singles": 1, "pairs": 2}

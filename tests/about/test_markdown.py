@@ -1,7 +1,7 @@
 import pytest
 from bs4 import BeautifulSoup
 
-from league.about.formatting import formatted
+from league.about.markdown import formatted
 
 
 def soup(text):
