@@ -6,7 +6,7 @@ A side's own list is secret. The opponents, who may have to enter both sides, ke
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from django.db.models import F, Q
+from django.db.models import Exists, F, OuterRef, Q
 
 from league.access.actors import Actor
 from league.cards import availability, eligibility, playing_order, secrecy
@@ -75,14 +75,10 @@ class Selection:
         entrants = Entrant.objects.filter(team=team, competition__season=match.season)
         at_home = Q(side=Side.HOME, card_game__card__match__home__team=team)
         away = Q(side=Side.AWAY, card_game__card__match__away__team=team)
-        seats = Appearance.objects.filter(
-            at_home | away,
-            card_game__card__in=matches_of(entrants).values("pk"),
-            card_game__card__sent_at__isnull=False,
-            card_game__hidden=False,
-        ).exclude(card_game__card=match.pk)
-        by_date = F("card_game__card__match__date").desc(nulls_last=True)
-        latest = seats.order_by(by_date, "-card_game__card").values("card_game__card")[:1]
+        seats = Appearance.objects.filter(at_home | away, card_game__hidden=False)
+        named = Exists(seats.filter(card_game__card=OuterRef("pk")))
+        sent = matches_of(entrants).filter(named, card__sent_at__isnull=False).exclude(pk=match.pk)
+        latest = sent.order_by(F("date").desc(nulls_last=True), "-pk").values("pk")[:1]
         rows = seats.filter(card_game__card=latest).order_by("card_game__number", "seat")
         columns = ("card_game__section", "card_game__seats", "card_game__number", "seat", "player")
         return {

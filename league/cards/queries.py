@@ -25,7 +25,7 @@ from league.cards.models import (
 from league.clubs.models import League, Team
 from league.fixtures.models import Match, no_result
 from league.play.models import Leg
-from league.seasons.models import Entrant
+from league.seasons.models import Competition, Entrant
 from league.seasons.namesakes import distinct_names
 
 Row = TypeVar("Row", bound=Model)
@@ -224,19 +224,22 @@ def card_lists(league: League, team: Team | None = None, only: Q | None = None) 
         card__started=True,
         card__sent_at=None,
     )
-    sides = Entrant.objects.select_related("team__pub", "final_pub", "player", "partner")
+    competitions = Competition.objects.select_related("season__league")
     matches = (
         matches.not_struck_out()
         .filter(no_result() | Q(card__sent_at__isnull=False), only or Q())
         .filter(competition__one_night=False)
-        .select_related("card")
-        # Hundreds of matches share a few sides, which a join would build again for each.
-        .prefetch_related(Prefetch("home", sides), Prefetch("away", sides), "venue")
-        .prefetch_related("card__scores", "competition__season__league")
+        .select_related("card", "venue")
+        .prefetch_related("card__scores", Prefetch("competition", competitions))
     )
+    found = list(matches.of_team(team) if team else matches)
+    # Hundreds of matches share a few sides, which a join would build again for each.
+    named = Entrant.objects.select_related("team__pub", "final_pub", "player", "partner")
+    sides = named.in_bulk({pk for match in found for pk in (match.home_id, match.away_id)})
     lists = CardLists([], [], [], [], [], [])
     night, today, tonight = league.night(), league.today(), league.tonight()
-    for match in matches.of_team(team) if team else matches:
+    for match in found:
+        match.home, match.away = sides[match.home_id], sides[match.away_id]
         card = card_of(match)
         if match.date in tonight:
             lists.tonight.append(card)

@@ -1,5 +1,6 @@
 """Lays a cup out as the columns and boxes that its page shows."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.contrib.humanize.templatetags.humanize import ordinal
@@ -64,9 +65,9 @@ class Chart:
         return not has_two_legs and all(draw and draw == sorted(draw) for draw in draws)
 
 
-def charts(cup: Cup) -> list[Chart]:
+def charts(cup: Cup, results: Sequence[TieResult] | None = None) -> list[Chart]:
     """The cup's, and then its plate's."""
-    knockouts = read_cup(cup)
+    knockouts = read_cup(cup, results)
     cup_ties = _numbered(knockouts[0])
     return [_chart(knockout, cup_ties, cup.fresh_draw) for knockout in knockouts]
 

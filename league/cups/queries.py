@@ -1,7 +1,7 @@
 """Reads a cup as it stands: each tie's result, who has reached each round, and the winners."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from operator import attrgetter
@@ -36,11 +36,15 @@ def ties_with_cards() -> QuerySet[Tie]:
         "match__card",
         "match__venue",
         "match__competition__season__league",
-        "first_leg__match__card",
-        "first_leg__match__competition__season",
+        "first_leg",
         "second_leg",
         *names,
-    ).prefetch_related("match__card__scores", "first_leg__match__card__scores")
+    ).prefetch_related(
+        "match__card__scores",
+        # Few ties have a first leg, so these seldom cost a query.
+        "first_leg__match__card__scores",
+        "first_leg__match__competition__season",
+    )
 
 
 @dataclass(frozen=True)
@@ -282,16 +286,20 @@ def _known(place: Place[Entrant]) -> Entrant | None:
     return place if isinstance(place, Entrant) else None
 
 
-def read_cup(cup: Cup) -> list[Knockout]:
-    """The cup, and then its plate if it has one."""
+def read_cup(cup: Cup, results: Sequence[TieResult] | None = None) -> list[Knockout]:
+    """The cup, and then its plate if it has one. Give their ties' `results` if already read."""
+    if results is None:
+        ties = ties_with_cards().filter(round__competition__in=cup.competitions)
+        results = [TieResult(tie) for tie in ties]
     tickets = Ticket.objects.filter(entrant__competition=cup.competition).select_related(
         "entrant__team", "entrant__player", "entrant__partner"
     )
-    main = _read(cup, cup.competition, {each.number: each.entrant for each in tickets}, tickets)
+    hat = {each.number: each.entrant for each in tickets}
+    main = _read(cup, cup.competition, results, hat, tickets)
     if cup.plate is None:
         return [main]
     rounds = [stage.pairings for stage in main.stages if not stage.round.is_second_leg]
-    return [main, _read(cup, cup.plate, bracket.losers(rounds[: cup.plate_rounds]))]
+    return [main, _read(cup, cup.plate, results, bracket.losers(rounds[: cup.plate_rounds]))]
 
 
 def stages_of(cup: Cup) -> Iterator[Stage]:
@@ -316,9 +324,15 @@ def feeders(stages: Iterable[Stage]) -> dict[tuple[Round, int | None], Match]:
     return found
 
 
-def _read(cup: Cup, competition: Competition, hat: Hat, tickets: Iterable[Ticket] = ()) -> Knockout:
+def _read(
+    cup: Cup,
+    competition: Competition,
+    results: Iterable[TieResult],
+    hat: Hat,
+    tickets: Iterable[Ticket] = (),
+) -> Knockout:
     every_round = list(competition.rounds.select_related("venue"))
-    stored = [TieResult(tie) for tie in ties_with_cards().filter(round__competition=competition)]
+    stored = [each for each in results if each.tie.round.competition_id == competition.pk]
     ties = {_key(each.tie.round, *each.match.sides): each for each in stored}
     rounds = [each for each in every_round if each.in_knockout and not each.part]
     preliminary = next((each for each in every_round if each.is_preliminary), None)

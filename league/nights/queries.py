@@ -207,7 +207,8 @@ class Evening:
 
     @cached_property
     def charts(self) -> list[Chart]:
-        return charts(self.night.cup) if self.ties else []
+        results = [tie.result for tie in self.ties.values()]
+        return charts(self.night.cup, results) if results else []
 
     @property
     def is_over(self) -> bool:
