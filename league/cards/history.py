@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Any
 
-from django.db.models import Prefetch, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.db.transaction import atomic
 from django.urls import reverse
 from django.utils import timezone
@@ -81,14 +81,17 @@ def _typed_scores(card: Card) -> Iterator[Change]:
 
 
 def _game_entries(card: Card) -> Iterator[Change]:
-    for line in card.games.select_related("game").prefetch_related(
-        line_ups(), Prefetch("game__entries", Entry.objects.select_related("author"))
-    ):
+    lines = card.games.select_related("game").prefetch_related(line_ups(), "game__entries")
+    entries = Entry.objects.filter(game__in=card.games.values("game"))
+    # Hundreds of entries have two or three authors, which a join would build again for each.
+    authors = {each.pk: each for each in Account.objects.filter(pk__in=entries.values("author"))}
+    for line in lines:
         sheet = ScoreSheet(line.game, line.names_by_seat(), list(line.game.entries.all()))
         address = line.get_absolute_url()
         for entry, words in sheet.history():
             page = f"{address}?fix={entry.id}" if entry.id in sheet.lines else None
-            yield Change(entry.created_at, entry.author, f"{line}: {words}.", page)
+            author = authors.get(entry.author_id or 0)
+            yield Change(entry.created_at, author, f"{line}: {words}.", page)
 
 
 def _namings(card: Card, viewer: Actor | None) -> Iterator[Change]:

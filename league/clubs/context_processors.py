@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from django.http import HttpRequest
 
-from league.clubs.permissions import is_host, role_of, treasurers_role
+from league.clubs.models import Role
+from league.clubs.permissions import is_host
 from league.clubs.queries import may_start_from_demo
 from league.common.http import public_address
 
@@ -14,10 +15,11 @@ def visitor(request: HttpRequest) -> dict[str, Callable[[], object]]:
         """What a signed-in person's link to their own home is called."""
         if is_host(request.user):
             return "Host’s page"
-        role = role_of(request.user)
-        if role is None and treasurers_role(request.user):
-            return "The book"
-        return "My desk" if role and role.team is None else "My cards"
+        roles = Role.with_treasurers.filter(account=request.user.pk).order_by("pk")
+        match roles.values_list("team", "is_treasurer").last():
+            case None, is_treasurer:
+                return "The book" if is_treasurer else "My desk"
+        return "My cards"
 
     return {
         "site_address": lambda: public_address(request, "/").removesuffix("/"),

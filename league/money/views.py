@@ -162,6 +162,8 @@ def fines(request: HttpRequest, book: Book) -> HttpResponse:
     ):
         return saved(request, request.path, "Waived.")
     found = queries.fines_to_decide(league)
+    if "count" in request.GET:  # for the secretary's desk
+        return render(request, "money/fines.html#count", {"fines": found})
     return money_page(request, league, "fines", fines=found, form=form, refused=causes)
 
 

@@ -29,8 +29,6 @@ from league.fixtures.clashes import coming_clashes
 from league.fixtures.drafts import late_teams
 from league.fixtures.models import Match, Proposal
 from league.fixtures.queries import has_fixtures
-from league.money.models import Book
-from league.money.queries import fines_to_decide
 from league.nights.models import Night
 from league.office.season_end import ready_to_close
 from league.seasons.models import Entrant, Registration, Season
@@ -67,7 +65,6 @@ class ToDo:
     clashes: list[tuple[Match, list[str]]]
     level_ties: list[Match]
     signings: list[list[Registration]]  # each list is one job
-    fines: int
     not_signed_in: list[Team]
     ready_to_close: bool
 
@@ -82,7 +79,7 @@ class ToDo:
         ties = [*self.abandoned_ties, *self.level_ties]
         others = (
             *(self.links_in_doubt, self.unfinished_set_up, self.late_teams, self.photos),
-            *(self.not_signed_in, self.fines, self.ready_to_close),
+            *(self.not_signed_in, self.ready_to_close),
         )
         return len([*matches, *ties, *self.flagged, *self.signings]) + sum(map(bool, others))
 
@@ -96,7 +93,6 @@ def to_do(season: Season, secretary: Actor) -> ToDo:
     flagged = [*cards.flagged, *(card for card in cards.tonight if card.flagged)]
     flagged += filter(left_unseen, cards.sent)
     proposals = Proposal.objects.current().filter(match__competition__season=season, declined=False)
-    has_book = Book.objects.filter(league=league).exists()
     return ToDo(
         tonight=cards.tonight,
         overdue=cards.overdue,
@@ -112,7 +108,6 @@ def to_do(season: Season, secretary: Actor) -> ToDo:
         clashes=coming_clashes(season),
         level_ties=level_ties(season),
         signings=_signings(season),
-        fines=len(fines_to_decide(league)) if has_book else 0,
         not_signed_in=not_signed_in(league) if fixtures_made else [],
         ready_to_close=ready_to_close(season),
     )

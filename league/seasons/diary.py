@@ -3,14 +3,18 @@
 import datetime as dt
 import uuid
 from dataclasses import dataclass
+from typing import Any
 
 from django.db.models import Exists, OuterRef
+from django.urls import reverse
 
 from league.clubs.models import Meeting, Pub
 from league.seasons.models import Season
 
 # So that the meeting before a season starts is in that season's calendar.
 LEAD_UP = dt.timedelta(days=90)
+# What a meeting and a night both have. The table's page reads them, so they are plain values.
+SHARED = ("date", "starts_at", "pub__name", "pub__address", "uid", "revision")
 
 
 @dataclass(frozen=True)
@@ -31,19 +35,20 @@ def events(season: Season) -> list[Event]:
     later = league.seasons.filter(starts_on__gt=season.starts_on, starts_on__lte=OuterRef("date"))
     first = min(season.starts_on - LEAD_UP, league.night())
     meetings = Meeting.objects.filter(~Exists(later), league=league, date__gte=first)
-    found = [
-        Event(m.title, m.date, m.starts_at, m.pub, m.note, "", m.uid, m.revision)
-        for m in meetings.select_related("pub")
-    ]
+    rows = meetings.values_list("title", "note", *SHARED)
+    found = [_event(title, note, "", *shared) for title, note, *shared in rows]
     # Nights are built on seasons, so they are reached through their competitions.
-    competitions = season.competitions.filter(cup__night__isnull=False)
-    for competition in competitions.select_related("cup__night__pub"):
-        n = competition.cup.night
-        page = n.get_absolute_url()
-        found.append(
-            Event(competition.name, n.date, n.starts_at, n.pub, "", page, n.uid, n.revision)
-        )
+    of_night = [f"cup__night__{column}" for column in ("pk", *SHARED)]
+    nights = season.competitions.filter(cup__night__isnull=False).order_by("pk")
+    for name, pk, *shared in nights.values_list("name", *of_night):
+        found.append(_event(name, "", reverse("night", args=[league.slug, pk]), *shared))
     return sorted(found, key=lambda event: (event.date, event.starts_at or dt.time.min))
+
+
+def _event(title: str, note: str, address: str, *shared: Any) -> Event:
+    date, starts_at, pub, street, uid, revision = shared
+    where = pub and Pub(name=pub, address=street)
+    return Event(title, date, starts_at, where, note, address, uid, revision)
 
 
 def to_come(season: Season) -> list[Event]:

@@ -39,9 +39,9 @@ def test_a_cups_dates_take_no_query_for_each_round(night, django_assert_num_quer
     assert [box.count("<option") for box in boxes] == [1 + night.league.pubs.count()] * 2
 
 
-def test_all_cards_shows_the_sent_ones_a_hundred_at_a_time_latest_first(night):
+def test_all_cards_shows_the_sent_ones_fifty_at_a_time_latest_first(night):
     home, away = night.match.sides
-    dates = (night.league.today() - dt.timedelta(days=5 + n) for n in range(131))
+    dates = (night.league.today() - dt.timedelta(days=5 + n) for n in range(81))
     *filed, flagged = matches = Match.objects.bulk_create(
         Match(competition=night.division, home=home, away=away, meeting=n, date=date)
         for n, date in enumerate(dates, 2)
@@ -50,9 +50,9 @@ def test_all_cards_shows_the_sent_ones_a_hundred_at_a_time_latest_first(night):
     record_results(night.season, [(match, result) for match in matches], by=HOST)
     Card.objects.filter(pk=flagged.pk).update(flagged=True)
     secretary = signed_in(appoint(night.league, None, by=HOST))
-    for page, sent, link in (("", filed[:100], "?page=2"), ("?page=2", filed[100:], "?page=1")):
+    for page, sent, link in (("", filed[:50], "?page=2"), ("?page=2", filed[50:], "?page=1")):
         text = secretary.get(reverse("every-card", args=[night.league.slug]) + page).text
         listed = sorted(map(int, re.findall(r'class="row" href="/cards/(\d+)/"', text)))
         assert listed == sorted(match.pk for match in (night.match, flagged, *sent))
-        assert "Sent cards (130)" in text
+        assert "Sent cards (80)" in text
         assert link in text

@@ -146,11 +146,12 @@ def test_a_squad_is_approved_in_one_tap_but_not_a_name_signed_since(night, desk)
     assert [signing.player.name for signing in waiting] == ["Meg Maple"]
 
 
-def test_a_fine_is_on_the_slate_once_the_league_charges_for_it(night, desk):
+def test_a_fine_is_shown_on_the_desk_once_the_league_charges_for_it(night, desk):
     record_walkover(night.match, "away", by=HOST)
-    assert "to decide" not in words(desk.get(DESK))
+    assert "?count" not in desk.get(DESK).text
     Treasury(night).charge("walkover", 1000)
-    assert "1 fine to decide" in words(desk.get(DESK))
+    [count] = re.findall(r'hx-get="(\S+\?count)"', desk.get(DESK).text)
+    assert words(desk.get(count)) == "1 fine to decide"
 
 
 @pytest.mark.parametrize(("days", "shown"), [(-1, False), (0, True), (7, True), (8, False)])

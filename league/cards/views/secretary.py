@@ -17,7 +17,7 @@ from league.fixtures.models import Match, no_result
 from league.seasons.decorators import season_view
 from league.seasons.models import Season
 
-SENT_A_PAGE = 100
+SENT_A_PAGE = 50
 MOST_LATER = 100
 
 

@@ -4,19 +4,28 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django import template
-from django.forms.utils import flatatt
 from django.utils.formats import localize
-from django.utils.html import format_html_join
-from django.utils.safestring import SafeString
+from django.utils.html import conditional_escape, format_html_join
+from django.utils.safestring import SafeString, mark_safe
 
 register = template.Library()
 
 
 @register.filter
-def as_options(options: Iterable[Mapping[str, Any]]) -> SafeString:
-    """A drop-down's choices. A paper card has a whole squad in each of its boxes."""
+def as_attributes(attrs: Mapping[str, object]) -> SafeString:
+    """A box's attributes, in the order given. A paper card has dozens of boxes, each with many."""
     parts = (
-        (each["value"], flatatt(each["attrs"]) if each["attrs"] else "", localize(each["label"]))
-        for each in options
+        f" {name}" if value is True else f' {name}="{conditional_escape(value)}"'
+        for name, value in attrs.items()
+        if value is not False
+    )
+    return mark_safe("".join(parts))
+
+
+@register.filter
+def as_options(options: Iterable[Mapping[str, Any]]) -> SafeString:
+    """A drop-down's choices, which may be every player or every time zone."""
+    parts = (
+        (each["value"], as_attributes(each["attrs"]), localize(each["label"])) for each in options
     )
     return format_html_join("", '\n  <option value="{}"{}>{}</option>', parts)

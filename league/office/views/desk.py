@@ -10,6 +10,7 @@ from league.clubs.decorators import locks_for_itself, office_page
 from league.clubs.models import Team
 from league.common.http import public_address
 from league.fixtures.models import Match
+from league.money.models import Book
 from league.office.desk import Nudge, email_reminder, nights_this_week, to_do
 from league.office.models import Reminder
 from league.office.players import approve_player
@@ -40,6 +41,7 @@ def office(request: HttpRequest, season: Season) -> HttpResponse:
         late=[(c, [_nudge(request, c.match, team) for team in c.match.teams]) for c in shown],
         is_chased=any(card.match.reminders.all() for card in shown),
         nights=nights_this_week(season),
+        has_book=Book.objects.filter(league=season.league).exists(),
     )
 
 

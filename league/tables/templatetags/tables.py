@@ -1,12 +1,11 @@
 """Template tags for a table's rows, a night's fixtures and addresses to share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple, Self
 
 from django import template
 from django.http import HttpRequest
-from django.template.defaultfilters import floatformat
 
 from league.cards.scoreline import SectionScore
 from league.common.http import public_address
@@ -58,25 +57,32 @@ def as_shown(row: Row, standings: Standings) -> ShownRow:
     )
 
 
+class ListedPlayer(NamedTuple):
+    """A row of the averages after its position. It is a piece, as a card changes only a few."""
+
+    id: int
+    name: str
+    team: str
+    played: int
+    won: int
+    last: float
+    decimals: int
+    is_by_wins: bool
+
+
 @register.filter
-def as_listed(average: Average, ranked_by: Measure) -> dict[str, str]:
-    """A row of the averages as text, which is several times quicker to render than its objects."""
-    figures, side = average.figures, average.entrant
-    if ranked_by.figure == "legs":
-        last = str(figures.legs)
-    elif ranked_by.in_any_game:
-        last = floatformat(figures.per_cent, 0)
-    else:
-        last = floatformat(figures.average, 1)
-    return {
-        "position": str(average.position or "–") + "=" * average.shared,
-        "name": average.name,
-        "team": side.name if side.team_id else "",
-        "slug": side.team_slug,
-        "played": str(figures.played),
-        "won": str(figures.won),
-        "last": last,
-    }
+def as_listed(
+    averages: Iterable[Average], ranked_by: Measure
+) -> Iterator[tuple[str, str, ListedPlayer]]:
+    """Each row's team's slug, its position, and the rest."""
+    is_by_legs, is_by_wins = ranked_by.figure == "legs", ranked_by.figure == "won"
+    last = "legs" if is_by_legs else "per_cent" if ranked_by.in_any_game else "average"
+    for average in averages:
+        figures, side = average.figures, average.entrant
+        who = average.players[0].id, average.name, side.name if side.team_id else ""
+        totals = figures.played, figures.won, getattr(figures, last), int(last == "average")
+        position = str(average.position or "–") + "=" * average.shared
+        yield side.team_slug, position, ListedPlayer(*who, *totals, is_by_wins)
 
 
 # A night's fixtures. Each line is a piece, as a result changes only one of them.
