@@ -3,6 +3,7 @@ import errno
 import gc
 import io
 import os
+import re
 import shutil
 from types import SimpleNamespace
 
@@ -24,6 +25,9 @@ from tests.office.helpers import Office
 from tests.remembering import migrated_database
 from tests.variables import take_missing
 
+# These try the site as a whole, and slowly. A match night in a browser stays in `make test`.
+WHOLE_SYSTEM = re.compile(r"tests/(browser/(?!test_match_night)|races|releases|office/test_walls)")
+
 
 def pytest_addoption(parser):
     parser.addoption(
@@ -39,6 +43,9 @@ def pytest_collection_modifyitems(config, items):
     def uses_database(item):
         return "django_db_setup" in item.fixturenames or item.get_closest_marker("django_db")
 
+    for item in items:
+        if WHOLE_SYSTEM.match(item.nodeid):
+            item.add_marker("whole_system")
     # The longest go first, so that one process does not finish long after the others.
     items.sort(key=lambda item: not {"browser", "iphone"} & set(item.fixturenames))
     if config.getoption("--database-only"):

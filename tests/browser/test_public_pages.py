@@ -74,7 +74,6 @@ def unlinked_pages(night):
     ]
 
 
-@pytest.mark.whole_system
 def test_no_public_page_breaks_an_axe_rule_in_light_or_dark(phone, client):
     axe = pytest.importorskip("axe_playwright_python.base")
     night = Night()

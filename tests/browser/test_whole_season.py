@@ -80,7 +80,9 @@ def go(secretary, page=None, drawer=None):
 
 def on_the_slate(secretary, teams):
     go(secretary)
-    job = secretary.page.locator(".job")
+    if (pile := secretary.page.get_by_text("Chase them")).count():
+        secretary.press(pile)
+    job = secretary.page.locator(".job[id]")
     for team in teams:
         job = job.filter(has_text=team)
     return job
