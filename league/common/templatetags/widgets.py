@@ -12,7 +12,7 @@ register = template.Library()
 
 
 @register.filter
-def as_attributes(attrs: Mapping[str, object]) -> SafeString:
+def as_attributes(attrs: Mapping[str, Any]) -> SafeString:
     """A box's attributes, in the order given. A paper card has dozens of boxes, each with many."""
     parts = (
         f" {name}" if value is True else f' {name}="{conditional_escape(value)}"'
