@@ -4,10 +4,12 @@ from tests.builders import signed_in
 
 REPORT_VIOLATIONS = """addEventListener("securitypolicyviolation", (event) =>
   reportError(new Error(`The page's policy blocked ${event.blockedURI}`)))"""
-UNTIL_INSTALLED = """async () => {
-  for (let tries = 0; tries < 600; tries += 1) {
+# Not until it controls this page: one that was on its way as the worker started is never claimed.
+UNTIL_INSTALLED = """async (seconds) => {
+  for (let tries = 0; tries < seconds * 20; tries += 1) {
     const page = await caches.match("/cards/no-signal/", { ignoreVary: true });
-    if (page && navigator.serviceWorker.controller) return;
+    const worker = (await navigator.serviceWorker.getRegistration())?.active;
+    if (page && worker?.state === "activated") return;
     await new Promise((resolve) => setTimeout(resolve, 50));
   }
   throw new Error("The service worker did not install");
@@ -54,7 +56,11 @@ class Phone:
     def has_stored(self, match, installed=False):
         self.page.wait_for_function(f"() => localStorage['kit:{match.pk}']")
         if installed:
-            self.page.evaluate(UNTIL_INSTALLED)
+            self.is_installed()
+
+    def is_installed(self):
+        """The worker fetches dozens of files, a few at a time, so it feels any latency most."""
+        self.page.evaluate(UNTIL_INSTALLED, 2 * PATIENCE)
 
     def has_in_outbox(self, count):
         entries = "Object.keys(localStorage).filter((key) => key.startsWith('outbox:'))"

@@ -16,7 +16,6 @@ from league.nights.permissions import board_code, link_secret
 from league.scorer.models import TableGame
 from league.seasons.operations import add_division, create_season, enter_team, sign_player
 from league.seasons.presets import PRESETS
-from tests.browser.phone import UNTIL_INSTALLED
 from tests.builders import usual_night
 from tests.nights.evenings import evening, on_boards, start_night
 from tests.nights.evenings import tap as taps_elsewhere
@@ -134,7 +133,7 @@ def drawn_night(count, **settings):
 
 
 def is_kept_for_no_signal(phone, *paths):
-    phone.page.evaluate(UNTIL_INSTALLED)
+    phone.is_installed()
     stored = "async (path) => { while (!(await caches.match(path))) await new Promise(setTimeout) }"
     for path in paths:
         phone.page.evaluate(stored, path)
