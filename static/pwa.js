@@ -88,6 +88,10 @@ document.addEventListener("submit", (event) => {
 
 if (navigator.serviceWorker && window.caches) {
   quietly(navigator.serviceWorker.register("/service-worker.js"));
+  // A page that was on its way as the worker started has been missed.
+  navigator.serviceWorker.ready.then(({ active }) => {
+    if (!navigator.serviceWorker.controller) active.postMessage("claim");
+  });
   navigator.serviceWorker.addEventListener("message", sayFormIsUnanswered);
   quietly(keepPage().then(keepLinkedPages));
   for (const type of ["htmx:afterSettle", "redrawn"])

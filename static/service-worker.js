@@ -34,7 +34,9 @@ async function activate() {
 }
 
 self.addEventListener("install", (event) => event.waitUntil(install()));
-self.addEventListener("message", (event) => event.waitUntil(storeCardPages()));
+self.addEventListener("message", (event) =>
+  event.waitUntil(event.data === "claim" ? self.clients.claim() : storeCardPages()),
+);
 self.addEventListener("activate", (event) => event.waitUntil(activate()));
 
 const after = (milliseconds, value) =>

@@ -4,12 +4,10 @@ from tests.builders import signed_in
 
 REPORT_VIOLATIONS = """addEventListener("securitypolicyviolation", (event) =>
   reportError(new Error(`The page's policy blocked ${event.blockedURI}`)))"""
-# Not until it controls this page: one that was on its way as the worker started is never claimed.
 UNTIL_INSTALLED = """async (seconds) => {
   for (let tries = 0; tries < seconds * 20; tries += 1) {
     const page = await caches.match("/cards/no-signal/", { ignoreVary: true });
-    const worker = (await navigator.serviceWorker.getRegistration())?.active;
-    if (page && worker?.state === "activated") return;
+    if (page && navigator.serviceWorker.controller) return;
     await new Promise((resolve) => setTimeout(resolve, 50));
   }
   throw new Error("The service worker did not install");
