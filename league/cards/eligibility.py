@@ -255,8 +255,9 @@ def _loan_faults(line_up: LineUp, team: Team, signings: Sequence[Registration]) 
         if len(borrowed) > most:
             words = f"{team} have borrowed {listed(borrowed)}. The league allows {most}."
             yield Breach(line_up.side, words, line_up.games_of(borrowed[most:]))
-        that_night = Match.objects.not_struck_out().filter(competition__season=match.season)
-        others = that_night.filter(date=night).exclude(pk=match.pk)
+        # Even a match that has since been struck out was played.
+        that_night = Match.objects.filter(competition__season=match.season, date=night)
+        others = that_night.exclude(pk=match.pk)
         twice = set(borrowed).intersection(
             Player.objects.filter(appearances__card_game__card__match__in=others)
         )

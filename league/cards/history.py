@@ -212,6 +212,7 @@ def _put_back(match: Match, before: dt.datetime, replacing: str | None, by: Acto
     with lock_card(match, by, restoring=signed) as card:
         card.replacements.filter(rewrite__began_at__gte=before).delete()
         _put(card, contents, Rewrite.Kind.PUT_BACK, replacing, by)
+        secrecy.update(card)  # a section may not have begun after all
         if card.rewrites.filter(kind=Rewrite.Kind.MOVED_IN, began_at__gte=before).exists():
             restart_card(card)  # the games that were moved in brought their own starts
 

@@ -238,8 +238,25 @@ def rebuild(card: Card, was_sent: bool = False) -> None:
         new_result = True
     if was_sent:
         player_games.store([card.pk])
+        if card.match.season.most_borrowed:
+            _recheck_loans(card)
     if public_change or was_sent:  # the players' averages follow a sent card's detail
         card.match.league.renew_token()
     if new_result and card.match.competition.kind == Competition.Kind.CUP:
         # Cups are built on cards, so the settings name the function. It may refuse the change.
         import_string(settings.AFTER_CUP_RESULT)(card.match)
+
+
+def _recheck_loans(card: Card) -> None:
+    """A player on this card may be on loan to a side whose card for that night was sent first."""
+    match = card.match
+    that_night = Match.objects.filter(competition__season=match.season, date=match.date)
+    sharing = that_night.filter(
+        card__sent_at__isnull=False,
+        card__games__appearances__player__appearances__card_game__card=card,
+    )
+    for other in Match.objects.with_league().filter(pk__in=sharing.exclude(pk=match.pk)):
+        its = other.card
+        if is_flagged(its, totals_of(its)) != its.flagged:
+            its.flagged, its.line_ups_passed, its.token = not its.flagged, False, new_token()
+            its.save(update_fields=["flagged", "line_ups_passed", "token"])

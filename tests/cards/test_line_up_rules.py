@@ -26,7 +26,7 @@ from league.cards.lineups import (
 )
 from league.cards.match_score import to_payload
 from league.cards.models import Card
-from league.cards.operations import open_card, send_card, state_and_send
+from league.cards.operations import open_card, record_result, send_card, state_and_send
 from league.clubs.models import Team
 from league.common.errors import Refusal
 from league.fixtures.models import Match
@@ -261,6 +261,23 @@ def test_a_pubs_teams_lend_each_other_players_up_to_the_limit(night):
         ("Ivy Ings is on loan, but is on another card that night.", (1,)),
     ]
     assert_carries_over(night)
+
+
+@pytest.mark.parametrize("struck_out", [False, True])
+def test_a_loan_is_flagged_when_the_players_own_card_comes_in_later(night, struck_out):
+    Team.objects.filter(pk=night.entrants["Plough"].team_id).update(pub=night.match.home.team.pub)
+    change_limits(night.season, most_borrowed=1, by=HOST)
+    name(night, "Ivy Ings")
+    home_win(night)
+    borrowers = Card.objects.filter(pk=night.match.pk)
+    assert not borrowers.get().flagged
+
+    night.match = night.add_match("Swan", "Plough")
+    seat(night.match, 1, 1, night.players["Ivy Ings"])
+    record_result(night.match, dict.fromkeys(("darts", "doms"), StatedScore((2, 2))), by=HOST)
+    night.division.matches.filter(pk=night.match.pk).update(struck_out=struck_out)
+    assert borrowers.get().flagged
+    assert warnings(borrowers.get()) == ["Ivy Ings is on loan, but is on another card that night."]
 
 
 def test_pairs_that_do_not_follow_the_order_of_the_names_are_a_breach(db):

@@ -160,6 +160,13 @@ def test_undoing_a_stray_tap_makes_the_section_secret_again(night):
     assert shown(night) == shown(night, night.home_captain) == [[], []]
 
 
+def test_undoing_a_stray_tap_from_the_history_makes_the_section_secret_again(night):
+    name(night, Side.AWAY, ["Eve Elm"], night.away_captain)
+    night.enter(3, GameResult(0))
+    put_back(night.match, night.line(3).game.entries.get().created_at, by=night.home_captain)
+    assert shown(night) == shown(night, night.home_captain) == [[], []]
+
+
 @pytest.mark.parametrize("trick", ["clear and undo", "walkover", "draw"])
 def test_rewriting_the_card_shows_the_opponents_nothing(night, trick):
     change_limits(night.season, random_order=True, by=HOST)

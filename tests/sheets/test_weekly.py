@@ -84,6 +84,11 @@ def test_a_row_that_has_gone_is_a_question(weekly, league_data, rows, after):
     assert league_data() == before
 
 
+def test_a_result_that_has_been_struck_out_is_not_missed(weekly):
+    Match.objects.filter(home__team__name="Swan").update(struck_out=True)
+    assert weekly.imports(sheet(*ROWS[1:]))[0].startswith("Nothing changed.")
+
+
 def test_a_result_that_is_kept_is_not_asked_about_again(weekly):
     content = sheet(*ROWS[1:])
     weekly.imports(content, weekly.answer(content, "no longer has", "keep"))

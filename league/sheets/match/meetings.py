@@ -315,7 +315,8 @@ def _gone(plan: Plan) -> Iterator[Gone]:
     nights = new_nights | _nights(one for one in here if one.result)
     for one in (one for one in plan.every_meeting() if one not in plan.kept):
         match, card, lost = one.match, one.card, (one.scores.keys() & sections) - one.given.keys()
-        is_missed = match.pk in ours and match.competition_id in divisions
+        is_struck_out = match.struck_out or any(side.expunged for side in match.sides)
+        is_missed = match.pk in ours and match.competition_id in divisions and not is_struck_out
         own = _nights([one])
         clashes = not one.row and own & nights
         gone = Gone(one, lost, match.pk in made and not one.row)
