@@ -389,7 +389,7 @@ class Match:
                 won = Counter()
                 for number, game in games.items():
                     won[played[number].winner] += game.worth
-                legs = [played[number].legs for number in games]
+                legs = [played[n].legs or _only_legs(games[n], played[n].winner) for n in games]
                 scores[key] = Score((won[HOME], won[AWAY]), None if None in legs else _sum(legs))
         return scores
 
@@ -687,6 +687,14 @@ def clashes(season, boards):
             for need in (*match.sides, match.pub):
                 booked.setdefault((match.date, need), []).append(match)
     return {key: found for key, found in booked.items() if len(found) > boards.get(key[1], 1)}
+
+
+def _only_legs(game, winner):
+    """A loser who was given all the legs but the deciding one can have lost in only one way."""
+    half = game.legs // 2
+    if winner is not None and half and game.legs % 2 and game.given[1 - winner] == half:
+        return (half + 1, half) if winner == HOME else (half, half + 1)
+    return None
 
 
 def _sum(pairs):
