@@ -184,13 +184,15 @@ def after_change(card: Card, by: Actor, said: str | None = None) -> None:
     require_unlocked(card, by)
     if (side := side_of(by, card.match)) is None or (now := substance(card)) == said:
         return
-    # Anything else that has been signed since, such as a dispute, is a later word on the card.
-    for change in takewhile(lambda each: each.kind == Kind.CHANGED, in_force(card)[::-1]):
-        if change.before and change.before["substance"] == now:
-            restore(card, change.before["signed"], "", by)
-            return
+    # Anything signed since, such as a dispute, is a later word on the card. So is silence.
+    is_confirmed = card.status_on(card.match.league.today()) == CardStatus.CONFIRMED
+    changes = takewhile(lambda each: each.kind == Kind.CHANGED, in_force(card)[::-1])
+    last = next((change.before for change in changes if change.before), None)
+    if last and last["substance"] == now and not is_confirmed:
+        restore(card, last["signed"], "", by)
+        return
     before = None
-    if said and card.status_on(card.match.league.today()) == CardStatus.CONFIRMED:
+    if said and is_confirmed:
         signed = {name: value for name, value in snapshot(card).items() if name != "played_on"}
         before = {"substance": said, "signed": signed}
     put_forward(card, Kind.CHANGED, side, by, before=before)

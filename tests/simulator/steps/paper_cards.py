@@ -7,6 +7,7 @@ from PIL import Image
 from tests.simulator.model import AWAY, HOME, SECRETARY, SIDES, Feat
 from tests.simulator.phone import expect
 from tests.simulator.steps import cards
+from tests.simulator.steps.people import namesakes
 from tests.simulator.world import step
 
 
@@ -47,6 +48,7 @@ def type_in(world, match, played):
     number, game = world.pick(match.games.items())
     for side, team in enumerate(match.sides if match.of_teams else ()):
         squad = world.shuffled(world.squad(team))
+        squad = [each for each in squad if not namesakes(world, each)]  # or it asks which
         for seat, player in enumerate(squad[: game.players or 0]):
             boxes[f"{SIDES[side]}-{number}-{seat}"] = player.name[:-1]
             match.card.named[number, side, seat] = player
