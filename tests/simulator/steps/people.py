@@ -85,6 +85,8 @@ def rename_a_player(world):
     world.office(f"players/{player.id}/").tap("Save the name", {"name": name})
     player.former_names.append(player.name)
     player.name = name
+    # A closed season keeps the old name, on the old entry.
+    player.id = id_of(world.office(f"teams/{player.team.slug}/squad/").page, name)
     checks.check_team_page(world, player.team)
 
 
