@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from django.db.models import Count, Min, Q
+from django.db.models import Min, Q
 
 from league.cards import playing_order, queries
 from league.cards.models import Appearance, Card, CardGame, Side
@@ -307,8 +307,8 @@ def not_qualified(
     rule, rules = season.knockouts_open_to, Season.KnockoutsOpenTo
     if not rule:
         return {}
-    ids, least = [player.pk for player in players], season.matches_to_qualify
-    played = _matches_played(season, ids, on) if rule != rules.SIGNED else {}
+    ids = [player.pk for player in players]
+    played = _have_played(season, ids, on) if rule != rules.SIGNED else set()
     signed: set[int] = set()
     if rule != rules.PLAYED:
         in_time = Q(signed_on=None) | Q(signed_on__lt=began or on)
@@ -317,24 +317,14 @@ def not_qualified(
         signed = {
             pk for row in signings.values_list("player", "player").union(singles) for pk in row
         }
-
-    def reason(count: int) -> str:
-        late = "had not signed before the knockout began"
-        few = f"has played {count} of the {least} league matches needed"
-        few = few if count else "has not played in the league"
-        return (
-            late if rule == rules.SIGNED else few if rule == rules.PLAYED else f"{few}, and {late}"
-        )
-
-    return {
-        pk: reason(played.get(pk, 0))
-        for pk in ids
-        if pk not in signed and (pk not in played or played[pk] < least)
-    }
+    late, absent = "had not signed before the knockout began", "has not played in the league"
+    reasons: dict[str, str] = {rules.SIGNED: late, rules.PLAYED: absent}
+    reason = reasons.get(rule, f"{absent}, and {late}")
+    return {pk: reason for pk in ids if pk not in signed and pk not in played}
 
 
-def _matches_played(season: Season, players: Collection[int], up_to: dt.date) -> dict[int, int]:
-    """By player: the sent league cards that name them, but for walkovers and conceded games."""
+def _have_played(season: Season, players: Collection[int], up_to: dt.date) -> set[int]:
+    """Those who are named on a sent league card, but for walkovers and conceded games."""
     matches = Match.objects.filter(competition__in=season.divisions()).exclude(date__gt=up_to)
     seats = Appearance.objects.filter(
         player__in=players,
@@ -342,8 +332,7 @@ def _matches_played(season: Season, players: Collection[int], up_to: dt.date) ->
         card_game__card__scores__absent="",
         card_game__game__unplayed=False,
     )
-    counts = seats.order_by().values_list("player")
-    return dict(counts.annotate(matches=Count("card_game__card", distinct=True)))
+    return set(seats.order_by().values_list("player", flat=True).distinct())
 
 
 def _knockout_faults(match: Match, line_ups: Sequence[LineUp]) -> Iterator[Breach]:

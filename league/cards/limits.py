@@ -30,7 +30,6 @@ RARER = {
     "pairs_in_order": "Pairs follow the order of the names: 1+2, 3+4, then 1+3, 2+4",
     "opponents_draw": "Each captain draws the other side’s pairs",
     "knockouts_open_to": "A knockout is open to",
-    "matches_to_qualify": "League matches that count as having played",
     "limited_game": "Limit who plays",
     "shared_with": "As well as",
     "most_shared": "Most players who may play both",
@@ -50,7 +49,6 @@ SPANS = {
     "squad_limit": (1, LARGEST_SQUAD),
     "games_to_qualify": (0, 200),
     "most_transfers": (0, 20),
-    "matches_to_qualify": (1, 60),
     **dict.fromkeys(("most_borrowed", "most_shared", "fewest_own"), (0, LARGEST_SQUAD)),
 }
 

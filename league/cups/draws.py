@@ -213,8 +213,6 @@ def _lay_groups(cup: Cup, draw: Sequence[int]) -> None:
     for group in range(cup.groups):
         sides = [entrants[pk] for pk in draw[group :: cup.groups]]
         nights = round_robin(len(sides))
-        if cup.groups_meet_twice:
-            nights += [[(away, home) for home, away in night] for night in nights]
         rounds += [add_group_round(cup, part) for part in range(len(rounds), len(nights))]
         for cup_round, night in zip(rounds, nights, strict=False):
             for home, away in night:

@@ -212,7 +212,6 @@ def _join_a_group(cup: Cup, late: Entrant) -> None:
     stored = ties.filter(round__in=rounds).values_list("round__part", "match__home", "match__away")
     booked = {(part, side) for part, *sides in stored for side in sides}
     pairs = [(late, other) if n % 2 else (other, late) for n, other in enumerate(smallest)]
-    pairs += [(away, home) for home, away in pairs if cup.groups_meet_twice]
     for home, away in pairs:
         part = next(n for n in count() if not booked & {(n, home.pk), (n, away.pk)})
         booked |= {(part, home.pk), (part, away.pk)}

@@ -82,7 +82,6 @@ class SettingsForm(OperationForm):
         initial=2,
         required=False,
     )
-    groups_meet_twice = forms.BooleanField(label="They play each other twice", required=False)
 
     def __init__(
         self, season: Season, kind: str, cup: Cup | None, data: Mapping[str, Any] | None
@@ -130,7 +129,6 @@ class SettingsForm(OperationForm):
             "two_legs": cup.two_legs,
             "groups": cup.groups or None,
             "qualifiers": cup.qualifiers,
-            "groups_meet_twice": cup.groups_meet_twice,
             **{f"legs-{size}": legs for size, legs in cup.round_legs.items()},
         }
 

@@ -46,7 +46,6 @@ class Cup(models.Model):
     two_legs = models.CharField(max_length=12, choices=TwoLegs, blank=True)
     groups = models.PositiveSmallIntegerField(default=0, help_text="Played before the knockout.")
     qualifiers = models.PositiveSmallIntegerField(default=2, help_text="From each group.")
-    groups_meet_twice = models.BooleanField(default=False)
     # A copy, so that a change to the season's tie-breaks cannot alter who went through.
     group_rules = models.JSONField(null=True, blank=True, help_text="The season's, at the draw.")
 

@@ -55,10 +55,9 @@ class Settings:
     two_legs: str = ""
     groups: int = 0
     qualifiers: int = 2
-    groups_meet_twice: bool = False
 
 
-SHAPE = ("fresh_draw", "two_legs", "groups", "qualifiers", "groups_meet_twice")  # fixed by a draw
+SHAPE = ("fresh_draw", "two_legs", "groups", "qualifiers")  # fixed by a draw
 
 
 @transaction.atomic

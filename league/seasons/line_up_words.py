@@ -55,9 +55,8 @@ def _order(season: Season) -> Iterator[str]:
 
 
 def _knockouts(season: Season) -> Iterator[str]:
-    rule, rules, least = season.knockouts_open_to, Season.KnockoutsOpenTo, season.matches_to_qualify
-    played = f"have played {least} league matches" if least > 1 else "have played in the league"
-    signed = "signed before it began"
+    rule, rules = season.knockouts_open_to, Season.KnockoutsOpenTo
+    played, signed = "have played in the league", "signed before it began"
     ways: dict[str, str] = {
         rules.PLAYED: played,
         rules.SIGNED: signed,

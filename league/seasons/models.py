@@ -50,7 +50,6 @@ class Season(models.Model):
         default=0, help_text="In one match, from the other teams of a side's pub."
     )
     knockouts_open_to = models.CharField(max_length=6, choices=KnockoutsOpenTo, blank=True)
-    matches_to_qualify = models.PositiveSmallIntegerField(default=1, help_text="For a knockout.")
 
     # Of a side's players at `limited_game`, such as doms, `most_shared` may also play `shared_with`
     # (or, if that is empty, any other game) that night, and `fewest_own` must not.

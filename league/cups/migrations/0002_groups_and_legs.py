@@ -44,11 +44,6 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name='cup',
-            name='groups_meet_twice',
-            field=models.BooleanField(default=False),
-        ),
-        migrations.AddField(
-            model_name='cup',
             name='qualifiers',
             field=models.PositiveSmallIntegerField(default=2, help_text='From each group.'),
         ),

@@ -89,11 +89,6 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name='season',
-            name='matches_to_qualify',
-            field=models.PositiveSmallIntegerField(default=1, help_text='For a knockout.'),
-        ),
-        migrations.AddField(
-            model_name='season',
             name='most_borrowed',
             field=models.PositiveSmallIntegerField(default=0, help_text="In one match, from the other teams of a side's pub."),
         ),
