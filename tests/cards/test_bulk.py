@@ -34,7 +34,7 @@ def outcome(record, match):
 
 
 @pytest.mark.parametrize(
-    ("preset", "results"),
+    ("preset", "results", "refused"),
     [
         (
             "darts-and-doms",
@@ -46,11 +46,12 @@ def outcome(record, match):
                 ({}, "both"),
                 ({"darts": ((2, 3),)}, "home"),
             ],
+            [2, 3],
         ),
-        ("darts-point-a-leg", [({"match": ((5, 4),)}, ""), ({}, "away")]),
+        ("darts-point-a-leg", [({"match": ((5, 4),)}, ""), ({}, "away")], []),
     ],
 )
-def test_each_is_stored_or_refused_alike(db, preset, results):
+def test_a_result_is_stored_or_refused_in_bulk_as_it_is_singly(db, preset, results, refused):
     night = Night(PRESETS[preset].rulebook)
 
     def both_ways(scores, absent):
@@ -69,14 +70,15 @@ def test_each_is_stored_or_refused_alike(db, preset, results):
             together, other
         )
 
-    for scores, absent in results:
+    for number, (scores, absent) in enumerate(results):
         singly, in_bulk = both_ways(
             {key: StatedScore(*said) for key, said in scores.items()}, absent
         )
         assert in_bulk == singly
+        assert isinstance(in_bulk, str) == (number in refused)
 
 
-def test_only_the_secretary_and_only_their_own_season(night):
+def test_only_the_secretary_records_in_bulk_and_only_in_their_own_season(night):
     result = Result(night.season.rulebook, {}, "home")
     with pytest.raises(PermissionDenied):
         record_results(night.season, [(night.match, result)], by=night.home_captain)

@@ -69,11 +69,6 @@ def test_a_stray_tap_on_a_later_card_does_not_hide_tonights(night, landing):
     assert landing("2026-09-29 19:00") == f"/cards/{tonight.pk}/"
 
 
-def test_a_card_for_a_later_night_says_so(night):
-    later = night.add_match("Crown B", "Swan", night.league.today() + dt.timedelta(7))
-    assert "not tonight" in words(signed_in(night.away_captain).get(f"/cards/{later.pk}/"))
-
-
 def test_a_walkover_or_a_forfeit_is_not_listed_as_a_score_that_was_sent(night):
     record_walkover(night.match, Absent.AWAY, by=HOST)
     played = night.result("Crown B", "Swan", darts=(3, 2), doms=(2, 2))

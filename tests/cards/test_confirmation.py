@@ -13,6 +13,7 @@ from league.cards import match_score
 from league.cards.confirmation import claim_on, confirm_card, dispute_card, settle_card
 from league.cards.history import clear_card, move_card, put_back
 from league.cards.lineups import Place, name_players
+from league.cards.models import Card
 from league.cards.operations import (
     lock_card,
     record_card_entry,
@@ -22,10 +23,11 @@ from league.cards.operations import (
 )
 from league.cards.signatures import snapshot, version
 from league.common.errors import Refusal
-from league.play.log import UNDO, Conflict, Submission, correction, head
-from scoring import GameResult, Peg, event_to_data
+from league.play.log import UNDO, Conflict, Submission, head
+from scoring import GameResult
 from scoring.match import StatedScore
 from tests.builders import signed_in, words
+from tests.cards.helpers import home_win
 
 RESULTS = "/leagues/test-league/2026-27/results/"
 
@@ -66,13 +68,18 @@ def test_a_card_is_marked_provisional_until_the_other_side_confirms_it(sent, cli
 def test_silence_confirms_after_the_leagues_time(night, client, monkeypatch):
     signed_in(night.secretary).post("/office/test-league/confirming/", {"days": 7})
     night.league.refresh_from_db()
-    night.winners(*[0] * 9)
-    send_card(night.match, by=night.home_captain)
+    home_win(night)
     later(monkeypatch, days=6)
     assert "Provisional" in words(client.get(RESULTS))
     assert "Waiting for you to confirm" in words(signed_in(night.away_captain).get("/cards/"))
     later(monkeypatch, days=3)
     assert "Provisional" not in words(client.get(RESULTS))
+
+
+def test_the_other_side_has_all_of_the_last_day_to_answer(sent):
+    last_day = sent.league.today() + dt.timedelta(sent.league.days_to_confirm)
+    statuses = [sent.card.status_on(last_day + dt.timedelta(late)) for late in (0, 1)]
+    assert statuses == ["provisional", "confirmed"]
 
 
 def test_saving_the_same_score_or_winner_again_leaves_a_card_confirmed(sent):
@@ -118,12 +125,33 @@ def test_silence_while_a_card_was_changed_does_not_confirm_it_as_it_was(sent, mo
     assert status(sent) == "provisional"
 
 
+def test_going_back_to_an_old_score_needs_confirming_once_silence_has_confirmed_a_new_one(night):
+    night.winners(0, 0, 0, 1, 1, 0, 1, 0, 0)
+    send_card(night.match, by=night.home_captain)
+    for winner in (1, 0):
+        yesterday = night.league.today() - dt.timedelta(days=1)
+        Card.objects.filter(pk=night.match.pk).update(answer_by=yesterday)
+        night.enter(1, GameResult(winner))
+        assert night.card.status_on(night.league.today()) == "provisional"
+
+
 def test_a_stale_confirmation_is_refused(sent):
     read = version(sent.card)
     sent.enter(1, GameResult(1))
     with pytest.raises(Conflict, match="the card has changed"):
         confirm_card(sent.match, read, by=sent.away_captain)
     assert status(sent) == "provisional"
+
+
+def test_a_card_is_not_confirmed_unseen_after_one_player_is_swapped_for_another(sent):
+    def name(player):
+        name_players(sent.match, 0, {Place(1, 0): sent.players[player]}, by=sent.home_captain)
+
+    name("Ann Ash")
+    seen = version(sent.card)
+    name("Bob Beech")
+    with pytest.raises(Conflict, match="has changed"):
+        confirm_card(sent.match, seen, by=sent.away_captain)
 
 
 def test_any_change_after_confirmation_needs_confirming_again(sent):
@@ -161,12 +189,15 @@ def test_the_other_captains_different_score_is_a_dispute(sent, client):
     assert "Crown B disputed the card, and make it Darts 2–3." in words(card)
 
 
-def test_a_dispute_is_ended_neither_by_silence_nor_by_a_change(sent, monkeypatch):
-    dispute_card(sent.match, {}, "Eve won game 1", by=sent.away_captain)
+def test_a_dispute_that_is_not_about_the_score_outlasts_silence_a_change_and_its_undo(
+    sent, monkeypatch
+):
+    dispute_card(sent.match, {"darts": StatedScore((3, 2))}, "Des is banned", by=sent.away_captain)
     later(monkeypatch, days=30)
     assert status(sent) == "disputed"
-    sent.enter(1, GameResult(1))
-    assert (status(sent), sent.card.flagged) == ("disputed", True)
+    for entry in (GameResult(1), UNDO):
+        sent.enter(1, entry)
+        assert (status(sent), sent.card.flagged) == ("disputed", True)
 
 
 def test_a_dispute_stands_through_every_change_until_its_score_is_matched(sent):
@@ -182,25 +213,18 @@ def test_a_dispute_stands_through_every_change_until_its_score_is_matched(sent):
     assert status(sent) == "provisional"
 
 
-def test_a_dispute_that_is_not_about_the_score_is_not_ended_by_a_change_and_its_undo(sent):
-    dispute_card(sent.match, {"darts": StatedScore((3, 2))}, "Des is banned", by=sent.away_captain)
-    sent.enter(1, GameResult(1))
-    sent.enter(1, UNDO)
-    assert status(sent) == "disputed"
-
-
 def test_a_dispute_outlasts_clearing_the_card_and_sending_it_again(sent):
     dispute_card(sent.match, {"darts": StatedScore((2, 3))}, "", by=sent.away_captain)
     clear_card(sent.match, by=sent.home_captain)
-    sent.winners(*[0] * 9)
-    send_card(sent.match, by=sent.home_captain)
+    home_win(sent)
     assert status(sent) == "disputed"
 
 
 def test_only_the_side_that_disputed_withdraws_it(sent):
     dispute_card(sent.match, {}, "Eve won game 1", by=sent.away_captain)
-    with pytest.raises(Refusal, match="by the other side"):
-        confirm(sent, by=sent.home_captain, signed_by="Eve Elm")
+    for signed_by in (None, "Eve Elm"):
+        with pytest.raises(Refusal, match="by the other side"):
+            confirm(sent, by=sent.home_captain, signed_by=signed_by)
     confirm(sent)
     sent.enter(1, GameResult(1))
     assert status(sent) == "provisional"
@@ -312,6 +336,15 @@ def test_a_dispute_must_say_something(sent):
         dispute_card(sent.match, {}, "", by=sent.away_captain)
 
 
+def test_a_captain_cannot_sign_without_end_and_the_secretary_still_can(sent, monkeypatch):
+    monkeypatch.setattr("league.cards.signatures.MOST_SIGNATURES", 2)
+    dispute_card(sent.match, {}, "Once", by=sent.away_captain)
+    with pytest.raises(Refusal, match="the limit"):
+        dispute_card(sent.match, {}, "Twice", by=sent.away_captain)
+    settle_card(sent.match, "Enough", by=sent.secretary)
+    assert sent.card.status == "settled"
+
+
 def test_the_secretary_amends_only_with_a_fresh_reason_and_has_the_last_word(sent, monkeypatch):
     with pytest.raises(Refusal, match="Give a reason first"):
         sent.enter(1, GameResult(1), by=sent.secretary)
@@ -346,15 +379,6 @@ def test_a_captain_can_sign_on_the_others_phone(sent):
     )
 
 
-def test_the_history_keeps_what_was_undone_or_changed(night):
-    first = night.enter(7, Peg(1, 0, 4))
-    night.enter(7, Peg(1, 1, 8), UNDO, correction(first, event_to_data(Peg(1, 0, 6))))
-    changes = signed_in(night.secretary).get(f"/cards/{night.match.pk}/history/").context["changes"]
-    starts = ["Changed to: Red Lion A pegged 6", "Undo", "Crown B pegged 8", "Red Lion A pegged 4"]
-    for change, start in zip(changes, starts, strict=True):
-        assert change.words.startswith(f"Game 7: {start}")
-
-
 class TestADisputedScore:
     """Red Lion A typed 3-2 and 2-2. Crown B make the darts 2-3."""
 
@@ -387,7 +411,7 @@ class TestADisputedScore:
             settle_card(disputed.match, "Agreed", claim_id=seen, by=disputed.secretary)
         assert (darts(disputed), status(disputed)) == ((3, 2), "disputed")
 
-    def test_it_is_not_offered_against_a_full_set_of_games(self, sent):
+    def test_their_score_is_not_offered_against_a_full_set_of_games(self, sent):
         dispute_card(sent.match, self.THEIRS, "", by=sent.away_captain)
         page = words(signed_in(sent.secretary).get(sent.card.get_absolute_url()))
         assert "Settle, then change it" in page

@@ -15,5 +15,5 @@ def test_the_manual_says_what_the_page_says(client, db):
     assert re.findall("[A-Za-z]+", manual) == re.findall("[A-Za-z]+", strip_tags(page))
 
 
-def test_a_captain_finds_it_from_the_card(night):
+def test_a_captain_finds_the_guide_from_the_card(night):
     assert GUIDE in signed_in(night.home_captain).get(night.card.get_absolute_url()).text

@@ -53,7 +53,7 @@ def test_waiting_entries_count_from_the_start_that_their_phone_showed(night, see
     assert (pegs(night), night.line(FIVES).game.finished) == (expected, False)
 
 
-def test_so_do_they_for_a_player_whose_own_start_the_phone_could_not_know(night):
+def test_a_waiting_entry_does_not_count_from_a_players_start_that_its_phone_could_not_know(night):
     ann = night.players["Ann Ash"]
     give(night, "Fives and threes", 53, player=ann)
     night.line(FIVES)

@@ -1,4 +1,4 @@
-"""Clearing a card, moving it, and putting it back."""
+"""A card's history, and clearing the card, moving it, and putting it back."""
 
 import re
 
@@ -9,10 +9,12 @@ from league.access.actors import HOST
 from league.cards import totals
 from league.cards.history import clear_card, history_of, move_card, put_back
 from league.cards.lineups import Place, name_players
-from league.cards.operations import open_card, send_card
+from league.cards.operations import open_card
 from league.common.errors import Refusal
-from scoring import Feat, GameResult, HandResult, Peg
+from league.play.log import UNDO, correction
+from scoring import Feat, GameResult, HandResult, Peg, event_to_data
 from tests.builders import signed_in, words
+from tests.cards.helpers import home_win
 
 
 @pytest.fixture
@@ -98,9 +100,17 @@ def test_every_line_of_the_history_can_be_gone_back_to(begun):
     assert sizes == [2, 1, 1, 1, 1, 0]
 
 
+def test_the_history_keeps_what_was_undone_or_changed(night):
+    first = night.enter(7, Peg(1, 0, 4))
+    night.enter(7, Peg(1, 1, 8), UNDO, correction(first, event_to_data(Peg(1, 0, 6))))
+    changes = signed_in(night.secretary).get(f"/cards/{night.match.pk}/history/").context["changes"]
+    starts = ["Changed to: Red Lion A pegged 6", "Undo", "Crown B pegged 8", "Red Lion A pegged 4"]
+    for change, start in zip(changes, starts, strict=True):
+        assert change.words.startswith(f"Game 7: {start}")
+
+
 def test_only_its_sender_clears_a_sent_card_and_it_leaves_the_table(night):
-    night.winners(*[0] * 9)
-    send_card(night.match, by=night.home_captain)
+    home_win(night)
     with pytest.raises(Refusal, match="dispute it"):
         clear_card(night.match, by=night.away_captain)
     clear_card(night.match, by=night.home_captain)

@@ -11,9 +11,8 @@ from django.urls import reverse
 
 from league.access.actors import HOST
 from league.cards import playing_order, signatures
-from league.cards.confirmation import confirm_card
+from league.cards.confirmation import confirm_card, settle_card
 from league.cards.eligibility import breaches, not_qualified, warnings
-from league.cards.forfeits import forfeit, last_forfeit, undo_forfeit
 from league.cards.limits import change_limits
 from league.cards.lineups import (
     Choice,
@@ -24,22 +23,21 @@ from league.cards.lineups import (
     players_of,
     seated,
 )
-from league.cards.match_score import to_payload
 from league.cards.models import Card
-from league.cards.operations import open_card, record_result, send_card, state_and_send
+from league.cards.operations import open_card, record_result
 from league.clubs.models import Team
 from league.common.errors import Refusal
 from league.fixtures.models import Match
-from league.office.players import release_player
+from league.office.players import release_player, transfer_player
 from league.seasons.formats import Games, MatchFormat, Section
 from league.seasons.line_up_words import line_up_rules
 from league.seasons.models import Season
-from league.seasons.operations import register_player, sign_player
-from league.seasons.presets import PRESETS
+from league.seasons.operations import approve_signing, register_player, sign_player
 from league.seasons.rulebook import Rulebook, Table
-from scoring import GameResult, Rules
+from scoring import Rules
 from scoring.match import StatedScore
 from tests.builders import Night, signed_in, words
+from tests.cards.helpers import home_win
 from tests.office.helpers import roll_over, seat, singles_cup
 from tests.visitor import Visitor
 
@@ -82,11 +80,6 @@ def name(night, *games, side=0):
 def captain_sees(night):
     address = reverse("card-players", args=[night.match.pk, "home"])
     return words(signed_in(night.home_captain).get(address))
-
-
-def home_win(night, games=9):
-    night.winners(*[0] * games)
-    send_card(night.match, by=night.home_captain)
 
 
 def assert_carries_over(night):
@@ -212,32 +205,50 @@ def test_a_transfer_past_the_limit_needs_allowing_and_one_taken_back_does_not_co
             {"signing_closes": "2020-01-01"},
             "last day to sign",
             "Zoe",
-            "after the league’s deadline",
+            "signed on after the league’s deadline",
         ),
-        ({"squad_limit": 4}, "4 players at most", "Zoe", "past the league’s 4 players"),
+        (
+            {"squad_limit": 4},
+            "4 players at most",
+            "Zoe",
+            "takes Red Lion A past the league’s 4 players",
+        ),
         ({"signing_days_ahead": 2}, "2 days before", "Zoe", "did not sign on 2 days before"),
-        ({}, "one team at a time", "Ivy Ings", "Plough also have a Ivy Ings"),
+        ({}, "one team at a time", "ivy ings", "Plough also have a ivy ings"),
     ],
 )
-def test_a_signing_that_breaks_a_limit_warns_the_captain_first_and_then_the_secretary(
+def test_a_signing_that_breaks_a_limit_warns_the_captain_and_counts_but_is_flagged_until_settled(
     night, limits, said, new, breach
 ):
     set_up(night, said, **limits)
     name_player(night.match, Choice(0, Place(1, 0), new), by=night.home_captain)
     assert breach in captain_sees(night)
     home_win(night)
+    assert len(warnings(night.card)) == 1
+    assert (night.table()["Red Lion A"][0], night.card.flagged) == (1, True)
     assert breach in at(night, "office").text
     release_player(night.season.registrations.last(), by=night.secretary)
     assert f"{new}’s signing was turned down." in at(night, "office").text
+    settle_card(night.match, "Allowed by the committee", by=night.secretary)
+    assert not night.card.flagged
 
 
-def test_a_player_in_too_many_games_warns_the_captain_first_and_then_the_secretary(db):
-    night = Night(PRESETS["fives-close-loss"].rulebook)
-    name(night, ANN, ANN)
-    breach = "Ann Ash is in 2 singles games. The league allows 1."
-    assert breach in captain_sees(night)
+def test_a_signing_within_the_limits_only_awaits_approval(night):
+    change_limits(night.season, one_team_each=False, squad_limit=5, by=HOST)
+    name_player(night.match, Choice(0, Place(1, 0), "Ivy Ings"), by=night.away_captain)
     home_win(night)
-    assert breach in at(night, "office").text
+    signing = night.season.registrations.last()
+    assert (signing.approved, warnings(night.card), night.card.flagged) == (False, [], False)
+    approve_signing(signing, by=night.secretary)
+    assert night.season.registrations.last().approved
+
+
+def test_a_transfer_puts_no_warning_on_a_card_from_before_it(night):
+    ann = night.players["Ann Ash"]
+    name_player(night.match, Choice(0, Place(1, 0), ann), by=night.home_captain)
+    plough, today = night.entrants["Plough"].team, night.league.today()
+    transfer_player(night.season, ann, plough, today, by=night.secretary)
+    assert warnings(night.card) == []
 
 
 def test_a_pubs_teams_lend_each_other_players_up_to_the_limit(night):
@@ -360,46 +371,6 @@ def test_a_knockout_is_open_only_to_those_who_have_qualified(night, rule, said, 
     assert (breach.side, breach.words.endswith("so is not qualified for Singles.")) == (1, True)
     assert breach.words in words(signed_in(night.home_captain).get(f"/cards/{tie.pk}/"))
     assert_carries_over(night)
-
-
-def test_a_forfeited_match_is_nowhere_called_a_walkover(night, client):
-    night.result("Plough", "Swan", darts=(3, 2), doms=(2, 2))
-    home_win(night)
-    forfeit(night.match, 0, [], "", seen=signatures.version(night.card), by=night.secretary)
-    season = night.season.get_absolute_url()
-    for path in ("", "results/", "round-up/", "print/", f"matches/{night.match.pk}/"):
-        text = words(client.get(season + path)).lower()
-        assert "forfeited" in text
-        assert "walkover" not in text.replace("counts as a walkover does", "")
-    assert "Forfeited by Red Lion A" in words(client.get(f"{season}results/"))
-    assert "CANCELLED" not in client.get(f"{season}fixtures.ics").text
-
-
-def test_a_forfeit_changes_a_typed_score_and_spares_a_game_that_was_lost_anyway(night):
-    def forfeit_games(*games, side=0, seen=None):
-        seen = seen or signatures.version(night.card)
-        forfeit(night.match, side, games, "Not signed on.", seen=seen, by=night.secretary)
-        return night.table("darts")["Red Lion A"][4:6]
-
-    night.enter(1, GameResult(0, (2, 1)))
-    night.enter(2, GameResult(1, (0, 2)))
-    typed = {"darts": StatedScore((3, 2)), "doms": StatedScore((2, 2))}
-    state_and_send(night.match, to_payload(typed), by=night.home_captain)
-    for games, seen, refusal in [
-        ([2], None, "lost game 2 already"),
-        ([3], None, "Game 3 has no result"),
-        ([1], "old", "the card has changed"),
-    ]:
-        with pytest.raises(Refusal, match=refusal):
-            forfeit_games(*games, seen=seen)
-    assert (forfeit_games(1, 2), night.line(2).game.unplayed) == ((2, 3), False)
-    assert forfeit_games(1, side=1) == (2, 2)  # void, now that both have forfeited it
-    for score in ((2, 3), (3, 2)):
-        step = last_forfeit(night.card)
-        for _ in range(2):
-            undo_forfeit(night.match, step.pk, by=night.secretary)
-        assert night.table("darts")["Red Lion A"][4:6] == score
-    assert night.card.status == "provisional"
 
 
 def test_line_ups_are_written_down_unseen_and_then_shown_together(db):

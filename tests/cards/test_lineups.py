@@ -3,6 +3,7 @@ import pytest
 from league.cards.models import Appearance
 from league.seasons.presets import PRESETS
 from tests.builders import HTMX, Night, signed_in, words
+from tests.cards.helpers import home_win
 
 
 def pick(night, game, seat=0, side="home", **fields):
@@ -63,16 +64,19 @@ def test_a_new_player_joins_the_squad_once(night):
 
 
 def test_a_new_player_for_a_place_that_is_not_there_is_not_signed(night):
-    pick(night, 10, name="Zoë Yew")
+    assert "no such place" in words(pick(night, 10, name="Zoë Yew"))
     assert night.match.home.team.registrations.count() == 4
 
 
-def test_playing_too_often_is_a_warning_not_a_refusal(db):
+def test_playing_too_often_is_not_refused_but_warns_the_captain_and_then_the_secretary(db):
     night = Night(PRESETS["fives-close-loss"].rulebook)
     pick(night, 1, player="Ann Ash")
     assert "allows" not in words(pick(night, 7, player="Ann Ash"))
-    assert "Ann Ash is in 2 singles games" in words(pick(night, 2, player="Ann Ash"))
+    breach = "Ann Ash is in 2 singles games. The league allows 1."
+    assert breach in words(pick(night, 2, player="Ann Ash"))
     assert len(named()) == 3
+    home_win(night)
+    assert breach in words(signed_in(night.secretary).get("/office/test-league/"))
 
 
 def test_a_stale_phone_does_not_replace_a_player_that_it_never_showed(night):

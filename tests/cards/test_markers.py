@@ -10,14 +10,16 @@ from django.test import Client
 from django.utils import timezone
 
 from league.access.actors import HOST
-from league.cards.markers import become_marker, make_marker_code, revoke_marker_code
+from league.access.operations import close_account
+from league.cards.markers import make_marker_code, revoke_marker_code
 from league.cards.models import MarkerCode
-from league.cards.operations import record_card_entry, send_card
+from league.cards.operations import open_card, record_card_entry, send_card
 from league.clubs.links import invite_captain, revoke_link
 from league.common.errors import Refusal
 from league.play.log import Submission
-from scoring import GameResult
-from tests.builders import HTMX, Night, lands_on, post_entry, shown_link, signed_in, words
+from scoring import GameResult, event_to_data
+from tests.builders import HTMX, Night, hand_in, lands_on, post_entry, shown_link, signed_in, words
+from tests.cards.helpers import home_win, marker_of
 
 
 @pytest.fixture
@@ -35,11 +37,6 @@ def marker(link):
     phone = Client()
     phone.post(link)
     return phone
-
-
-def send(night):
-    night.winners(*[0] * 9)
-    send_card(night.match, by=night.home_captain)
 
 
 def test_the_code_leads_to_the_card_and_a_preview_does_not(link, card, client):
@@ -88,7 +85,7 @@ def test_a_marker_is_neither_offered_nor_allowed_a_captains_jobs(night, marker, 
 
 
 def test_no_marker_or_outsider_can_give_out_a_code_or_send_the_card(night):
-    marker = become_marker(make_marker_code(night.match, by=HOST), by=AnonymousUser())
+    marker = marker_of(night.match, HOST)
     rival = Night(name="Rival League").secretary
     for actor in (marker, night.other_captain, rival, AnonymousUser()):
         for operation in (make_marker_code, revoke_marker_code, send_card):
@@ -105,7 +102,7 @@ def test_a_marker_reaches_no_other_card(night, marker):
 
 
 def test_a_marker_enters_nothing_once_the_card_is_sent(night, marker, link, card, client):
-    send(night)
+    home_win(night)
     assert post_entry(marker, night.line(1), "undo").status_code == 403
     assert marker.post(f"{card}players/home/", {"game": 1, "seat": 0}).status_code == 403
     assert marker.get(card, headers=HTMX)["HX-Redirect"] == night.match.get_absolute_url()
@@ -124,7 +121,7 @@ def test_a_phone_that_is_signed_in_stays_so(night, link, card, who):
     assert ("Send the card" in words(response)) == (who != "other_captain")
 
 
-def test_withdrawing_it_stops_its_phones_for_good(night, marker, link, card):
+def test_withdrawing_a_code_stops_its_phones_for_good(night, marker, link, card):
     captain = signed_in(night.home_captain)
     assert "no code now" in words(captain.post(f"{card}marker/revoke/", follow=True))
     assert shown_link(captain.post(f"{card}marker/", follow=True)) != link
@@ -132,15 +129,15 @@ def test_withdrawing_it_stops_its_phones_for_good(night, marker, link, card):
     assert marker.post(link).status_code == 404
 
 
-def test_it_stops_with_the_link_that_made_it(night):
+def test_a_code_stops_with_the_link_that_made_it(night):
     role, _ = invite_captain(night.match.home.team, by=HOST)
-    marker = become_marker(make_marker_code(night.match, by=role.account), by=AnonymousUser())
+    marker = marker_of(night.match, role.account)
     revoke_link(role, by=HOST)
     with pytest.raises(PermissionDenied):
         night.enter(1, GameResult(0), by=marker)
 
 
-def test_it_stops_when_the_night_ends(night, marker, link, card, monkeypatch):
+def test_a_code_stops_when_the_night_ends(night, marker, link, card, monkeypatch):
     end = MarkerCode.objects.get().expires_at
     monkeypatch.setattr(timezone, "now", lambda: end - dt.timedelta(seconds=1))
     assert marker.get(card).status_code == 200
@@ -165,3 +162,22 @@ def test_the_night_ends_at_six_in_the_leagues_time(night, monkeypatch, zone, mad
     match.league.time_zone = zone
     monkeypatch.setattr(timezone, "now", lambda: dt.datetime.fromisoformat(made))
     assert make_marker_code(match, by=HOST).expires_at == dt.datetime.fromisoformat(ends)
+
+
+def hand_in_late(night, by):
+    (entry,) = Submission.chain([event_to_data(GameResult(0))], None)
+    hand_in(night.match, night.line(1), entry, before_sending=True, by=by)
+
+
+def test_a_marker_hands_in_late_entries_for_no_other_match(night):
+    other = night.add_match("Plough", "Swan")
+    open_card(other, by=HOST)
+    with pytest.raises(PermissionDenied):
+        hand_in_late(night, by=marker_of(other, night.other_captain))
+
+
+def test_a_revoked_captains_marker_hands_in_nothing(night):
+    marker = marker_of(night.match, night.home_captain)
+    close_account(night.home_captain)
+    with pytest.raises(PermissionDenied):
+        hand_in_late(night, by=marker)

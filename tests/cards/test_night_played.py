@@ -67,7 +67,9 @@ def test_taking_back_the_secretarys_result_puts_both_dates_back(night, before):
 
 @every_kind
 @pytest.mark.parametrize("moving", [False, True], ids=["cleared", "moved"])
-def test_emptying_the_card_puts_them_back_and_undo_brings_the_night_again(night, before, moving):
+def test_emptying_the_card_puts_the_dates_back_and_undo_brings_the_night_again(
+    night, before, moving
+):
     send(night, before, played_on=day(night, -1))
     if moving:
         move_card(night.match, night.add_match("Red Lion A", "Swan"), by=night.home_captain)

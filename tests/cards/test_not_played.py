@@ -7,8 +7,8 @@ import pytest
 from league.cards.operations import record_walkover, send_card, take_back_walkover
 from league.seasons.presets import PRESETS
 from scoring import EntryError, GameResult, LegResult, Rules, Terms, score_game, unplayed_result
-from scoring.match import CardedGame, score_walkover
 from tests.builders import Night, post_entry, signed_in, words
+from tests.cards.helpers import home_win
 
 BEST_OF_3 = Terms(Rules.of("darts"), ("A", "B"), legs=3)
 
@@ -29,11 +29,6 @@ def test_a_game_that_was_played_out_cannot_be_void():
     assert (score.winner, score.unplayed, len(score.contradictions)) == (0, False, 1)
     with pytest.raises(EntryError):
         score_game(BEST_OF_3, [GameResult(0, (2, 1), unplayed=True)])
-
-
-def test_a_set_score_brings_its_legs():
-    score = score_walkover([CardedGame(legs=3)] * 9, 1, (5, 4))
-    assert (score.games, score.legs) == ((4, 5), (8, 10))
 
 
 def test_void_games_leave_a_score_short_of_the_card(night):
@@ -67,15 +62,8 @@ def test_a_walkover_takes_the_leagues_set_score_and_can_be_taken_back(db):
     assert night.table()["Red Lion A"][0] == 0
 
 
-def test_when_neither_side_comes_both_lose(night):
-    record_walkover(night.match, "both", by=night.secretary)
-    table = night.table("darts")
-    assert table["Red Lion A"] == table["Crown B"] == (1, 0, 0, 1, 0, 0, 0)
-
-
 def test_a_forfeit_taken_back_leaves_the_captains_card_counting(night):
-    night.winners(*[0] * 9)
-    send_card(night.match, by=night.home_captain)
+    home_win(night)
     record_walkover(night.match, "home", by=night.secretary)
     assert night.table("darts")["Crown B"][1] == 1
     take_back_walkover(night.match, by=night.secretary)

@@ -6,8 +6,8 @@ import pytest
 
 from league.cards import lineups
 from league.cards.lineups import Choice, Place, draw_order, lots, name_player
-from league.cards.operations import send_card
 from league.common.errors import Refusal
+from tests.cards.helpers import home_win
 
 FOUR = ["Ann Ash", "Bob Beech", "Cath Cedar", "Des Damson"]
 SEEN = [*FOUR, *[""] * 7]
@@ -52,7 +52,7 @@ def test_lots_keep_to_games_of_a_kind_and_differ_between_matches(night):
     assert len({tuple(each.values()) for each in draws}) > 1
 
 
-def test_a_league_that_does_not_draw_refuses(night):
+def test_a_draw_is_refused_in_a_league_that_has_none(night):
     with pytest.raises(Refusal, match="does not draw"):
         draw_order(night.card.match, 0, SEEN, by=night.home_captain)
 
@@ -72,8 +72,7 @@ def test_a_draw_never_moves_players_from_under_another_phones_results(drawing):
 
 
 def test_names_that_arrive_after_the_card_went_arrive_as_drawn(drawing):
-    drawing.winners(*[0] * 9)
-    send_card(drawing.match, by=drawing.home_captain)
+    home_win(drawing)
     name_and_draw(drawing, drawing.away_captain)
     assert (order(drawing), drawing.card.flagged) == (drawn(drawing), False)
 

@@ -7,6 +7,7 @@ from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied
 from django.test import Client
 
+from league.access.operations import close_account
 from league.cards.lineups import name_players
 from league.cards.models import Card, CardEntry
 from league.cards.operations import record_result, send_card
@@ -40,10 +41,10 @@ def post(client, night, path):
     return client.post(f"/cards/{night.match.pk}/{path}", {"id": uuid.uuid4(), **WRITES[path]})
 
 
-@pytest.mark.parametrize("path", WRITES)
-def test_an_outsider_cannot_write_to_a_card(night, path):
+def test_an_outsider_cannot_write_to_a_card(night):
     for client in [Client(), *map(signed_in, strangers(night))]:
-        assert post(client, night, path).status_code == 403
+        answers = {path: post(client, night, path).status_code for path in WRITES}
+        assert answers == dict.fromkeys(WRITES, 403)
     assert not any(model.objects.exists() for model in (Card, CardEntry, Entry))
 
 
@@ -63,6 +64,12 @@ def test_card_operations_refuse_an_outsider_without_a_view(night):
             send_card(night.match, by=stranger)
     with pytest.raises(PermissionDenied):
         record_result(night.match, {"darts": StatedScore((3, 2))}, by=night.home_captain)
+
+
+def test_a_revoked_captain_is_refused_by_the_operation_as_well_as_at_the_door(night):
+    close_account(night.home_captain)
+    with pytest.raises(PermissionDenied):
+        night.enter(1, GameResult(0), by=night.home_captain)
 
 
 def test_a_visitor_who_opens_a_card_is_told_how_to_sign_in(night, client):

@@ -57,7 +57,7 @@ def test_a_file_that_is_no_usable_photo_is_refused_with_the_reason(night, conten
     assert not Photo.objects.exists()
 
 
-def test_only_its_owner_or_the_secretary_removes_one_and_no_outsider_sees_it(night, client):
+def test_only_its_owner_or_the_secretary_removes_a_photo_and_no_outsider_sees_it(night, client):
     attach(night, picture((9, 9), "PNG"))
     assert client.get(address(night)).status_code == 302
     assert signed_in(night.other_captain).get(address(night)).status_code == 403
@@ -69,6 +69,12 @@ def test_only_its_owner_or_the_secretary_removes_one_and_no_outsider_sees_it(nig
 def test_a_photo_sent_twice_is_kept_once(night):
     answers = [attach(night, picture(size)) for size in [(90, 60), (90, 60), (60, 90)]]
     assert ([answer.status_code for answer in answers], Photo.objects.count()) == ([302] * 3, 2)
+
+
+def test_a_seventh_photo_is_refused(night):
+    answers = [attach(night, picture((width, 9))) for width in range(1, 8)]
+    assert "A card can have 6 photos" in words(answers[-1])
+    assert Photo.objects.count() == 6
 
 
 def test_a_photo_is_decoded_while_others_can_save(transactional_db, night, monkeypatch):

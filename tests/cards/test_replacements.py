@@ -5,7 +5,6 @@ import re
 import uuid
 
 import pytest
-from django.contrib.auth.models import AnonymousUser
 from django.utils import timezone
 
 from league.access.actors import HOST
@@ -15,7 +14,6 @@ from league.cards.held_entries import choose, held_entries
 from league.cards.history import clear_card, history_of, put_back
 from league.cards.lineups import Choice, Place, name_player
 from league.cards.logs import log_of
-from league.cards.markers import become_marker, make_marker_code
 from league.cards.models import Fate
 from league.cards.operations import send_card
 from league.cards.replacements import unseen
@@ -26,6 +24,7 @@ from league.play import log
 from scoring import Feat, GameResult, LegResult, Peg, Visit, event_to_data
 from scoring.match import StatedScore
 from tests.builders import HTMX, hand_in, post_entry, signed_in, words
+from tests.cards.helpers import home_win, marker_of
 
 CONCEDED_TO_AWAY = GameResult(1, (0, 2), unplayed=True)
 # 7 × 8 + 4 is 60, and one more wins.
@@ -66,7 +65,7 @@ def hidden(response, field):
 
 @pytest.fixture
 def marker(night):
-    return become_marker(make_marker_code(night.match, by=night.home_captain), by=AnonymousUser())
+    return marker_of(night.match, night.home_captain)
 
 
 REPLACEMENTS = {
@@ -111,8 +110,9 @@ def test_replacing_the_other_sides_entry_takes_a_second_tap_and_they_are_told(
     assert held_entries(night.card, home) == []
 
 
-@pytest.mark.parametrize(("number", "first", "second"), REPLACEMENTS.values(), ids=REPLACEMENTS)
-def test_a_side_mends_its_own_entry_in_one_tap_from_any_of_its_links(night, number, first, second):
+@pytest.mark.parametrize("kind", ["winner", "undo", "pegs over a winner", "match score"])
+def test_a_side_mends_its_own_entry_in_one_tap_from_any_of_its_links(night, kind):
+    number, first, second = REPLACEMENTS[kind]
     vice_captain = appoint(night.league, night.match.home.team, by=HOST)
     tap(night, night.home_captain, number, *first)
     assert tap(night, vice_captain, number, *second) == Fate.TAKEN
@@ -296,7 +296,9 @@ class TestOnThePages:
         assert (night.card.status, told(night, night.home_captain)) == ("provisional", [])
 
     @pytest.mark.parametrize("on_their_phone", [False, True])
-    def test_nor_is_it_confirmed(self, night, home, on_their_phone):
+    def test_a_card_is_not_confirmed_from_a_page_that_did_not_show_the_change(
+        self, night, home, on_their_phone
+    ):
         self.replace(night)
         send_card(night.match, by=night.away_captain)
         phone = signed_in(night.away_captain) if on_their_phone else home
@@ -375,8 +377,7 @@ class TestLateChalking:
     """Red Lion A sent game 1 as theirs. Then a leg arrives that Crown B had chalked."""
 
     def chalk(self, night, scores):
-        night.winners(*[0] * 9)
-        send_card(night.match, by=night.home_captain)
+        home_win(night)
         visits = [each for score in scores for each in (Visit(1, 0, score), Visit(1, 1, 26))][:-1]
         for entry in log.Submission.chain(map(event_to_data, visits)):
             fate = hand_in(
@@ -400,9 +401,9 @@ class TestLateChalking:
         game = night.line(1).game
         assert (game.finished, game.winner, game.feats[0]["score"]) == (True, 0, 180)
 
-    def test_it_is_not_called_saved(self, night):
-        night.winners(*[0] * 9)
-        send_card(night.match, by=night.home_captain)
+    def test_a_visit_that_is_held_is_not_called_saved(self, night):
+        home_win(night)
         late = {"side": 0, "score": 180, "unsent": True}
         answer = post_entry(signed_in(night.away_captain), night.line(1), "visit", **late)
+        assert (answer.status_code, len(held_entries(night.card, night.away_captain))) == (200, 1)
         assert "Saved" not in words(answer)

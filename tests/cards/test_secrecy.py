@@ -7,7 +7,6 @@ import zipfile
 
 import openpyxl
 import pytest
-from django.contrib.auth.models import AnonymousUser
 from django.core.cache import cache
 from django.db import transaction
 from django.test import Client
@@ -19,15 +18,15 @@ from league.cards.held_entries import choose, held_entries
 from league.cards.history import clear_card, put_back
 from league.cards.limits import change_limits
 from league.cards.lineups import Choice, Place, draw_order, name_player, name_players, seated
-from league.cards.markers import become_marker, make_marker_code
 from league.cards.models import Absent, Fate, Naming, Side
-from league.cards.operations import record_walkover, send_card
+from league.cards.operations import record_walkover
 from league.cards.replacements import unseen
 from league.play.log import UNDO, Submission
 from league.seasons.models import Handicap
 from league.sheets.downloads.sheets import sheets_of
 from scoring import GameResult, Visit
 from tests.builders import HTMX, SQUADS, hand_in, post_entry, signed_in, words
+from tests.cards.helpers import home_win, marker_of
 from tests.tables.sharing.leagues import address
 
 DARTS = [Place(1, 0), Place(2, 0), Place(3, 0), Place(4, 0), Place(5, 0), Place(5, 1)]
@@ -80,8 +79,7 @@ def all_that_outsiders_get(night, opponent, marker):
 
 def test_outsiders_get_the_same_pages_and_answers_whatever_the_order_is(night):
     night.eve = night.players["Eve Elm"]
-    code = make_marker_code(night.card.match, by=night.home_captain)
-    marker = signed_in(become_marker(code, by=AnonymousUser()))
+    marker = signed_in(marker_of(night.card.match, night.home_captain))
     opponent, seen = signed_in(night.home_captain), []
     for order in (AWAY[:5], ["Hal Holly", "Eve Elm", None, "Hal Holly", "Gail Gorse"]):
         with transaction.atomic():
@@ -118,8 +116,7 @@ def test_no_download_or_feed_depends_on_an_order_until_it_has_been_played(night)
         with transaction.atomic():
             name(night, Side.AWAY, order, night.away_captain)
             secret.append(downloads_and_feeds(night))
-            night.winners(*[0] * 9)
-            send_card(night.match, by=night.home_captain)
+            home_win(night)
             played.append(downloads_and_feeds(night))
             transaction.set_rollback(True)
     assert secret[0] == secret[1]

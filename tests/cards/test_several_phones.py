@@ -5,7 +5,6 @@ import uuid
 from dataclasses import replace
 
 import pytest
-from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied
 from django.utils import timezone
 
@@ -14,7 +13,7 @@ from league.cards.confirmation import confirm_card
 from league.cards.held_entries import choose, held_entries
 from league.cards.history import history_of
 from league.cards.lineups import Choice, Place, name_player
-from league.cards.markers import become_marker, make_marker_code, revoke_marker_code
+from league.cards.markers import revoke_marker_code
 from league.cards.models import MarkerCode
 from league.cards.operations import record_result, send_card
 from league.cards.signatures import version
@@ -24,6 +23,7 @@ from league.seasons.presets import PRESETS
 from scoring import Feat, GameResult, HandResult, LegResult, Peg, event_to_data, unplayed_result
 from scoring.match import StatedScore
 from tests.builders import Night, hand_in, post_entry, signed_in, words
+from tests.cards.helpers import home_win, marker_of
 
 MAXIMUM = Feat(0, "visit", 180)
 # 8 × 7 + 5 is 61.
@@ -122,8 +122,7 @@ def test_a_disagreement_ends_when_the_card_comes_round(night):
 
 
 def test_a_sender_who_never_heard_that_the_card_went_can_still_mend_it(night):
-    night.winners(*[0] * 9)
-    send_card(night.match, by=night.home_captain)
+    home_win(night)
     from_a_phone(night, 1, GameResult(1), follows=night.line(1).game.head, by=night.home_captain)
     assert night.table("darts")["Crown B"][4] == 1
     assert (night.card.signatures.last().kind, night.card.flagged) == ("changed", False)
@@ -216,9 +215,7 @@ class TestADeadPhone:
 
     @pytest.fixture
     def marker(self, night):
-        marker = become_marker(
-            make_marker_code(night.match, by=night.home_captain), by=AnonymousUser()
-        )
+        marker = marker_of(night.match, night.home_captain)
         self.last = night.enter(7, Peg(1, 0, 2), log.UNDO, by=marker)
         night.winners(0, 0, 0, 1, 1, 0, 0, 0, 1)
         send_card(night.match, by=night.home_captain)
@@ -270,8 +267,7 @@ def test_late_legs_go_to_a_person_where_they_could_reorder_the_table(db, tie_bre
 
 
 def test_a_late_void_game_does_not_put_a_section_into_the_table(night):
-    night.winners(*[0] * 9)
-    send_card(night.match, by=night.home_captain)
+    home_win(night)
     head = night.enter(9, log.UNDO)
     from_a_phone(night, 9, unplayed_result(night.line(9).game.terms, None), follows=head)
     assert night.table("doms")["Red Lion A"][0] == 0

@@ -7,7 +7,21 @@ from league.common.errors import Refusal
 
 @pytest.mark.parametrize(
     "typed",
-    ["6-3", "6 – 3", "6:3", "6 v 3", "6 to 3", "6/3", "6.3", "6 3", "'6-3", "６－３", "63"],
+    [
+        "6-3",
+        " 6 – 3 ",
+        "6:3",
+        "6 v 3",
+        "6v3",
+        "6 to 3",
+        "6/3",
+        "6.3",
+        "6,3",
+        "6 3",
+        "'6-3",
+        "６－３",
+        "63",
+    ],
 )
 def test_a_score_is_read_however_it_is_typed(typed):
     assert read_score(typed, out_of=9) == TypedScore((6, 3))
@@ -23,7 +37,9 @@ def test_a_score_is_read_however_it_is_typed(typed):
         ("away conceded", None, "away"),
         ("conceded by home", None, "home"),
         ("conceded to home", None, "away"),
+        ("w/o to away", None, "home"),
         ("W-L", None, "away"),
+        ("L-W", None, "home"),
         ("neither", None, "both"),
         ("5-4 (w/o)", (5, 4), "away"),
         ("W/O 0-9", (0, 9), "home"),
@@ -40,9 +56,18 @@ def test_an_unplayed_match_has_no_score(typed, postponed):
     assert read_score(typed) == TypedScore(postponed=postponed)
 
 
-@pytest.mark.parametrize("typed", ["64", "six-three", "-1-3", "1000-3", "w/o to Swan", "6-3-1"])
-def test_text_that_is_no_score_is_refused(typed):
-    with pytest.raises(Refusal):
+@pytest.mark.parametrize(
+    ("typed", "said"),
+    [
+        *((typed, "Write it like 6-3") for typed in ["64", "6", "6-", "6-3-1", "six-three"]),
+        ("-1-3", "negative"),
+        ("1000-3", "too high"),
+        ("6-3000", "too high"),
+        ("w/o to Swan", "Write a walkover like"),
+    ],
+)
+def test_text_that_is_no_score_is_refused_with_the_reason(typed, said):
+    with pytest.raises(Refusal, match=said):
         read_score(typed, out_of=9)
 
 

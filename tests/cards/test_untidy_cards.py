@@ -1,6 +1,5 @@
 """Namesakes, cup ties, cards begun under other rules, and seasons of very many cards."""
 
-import datetime as dt
 import uuid
 from dataclasses import replace
 
@@ -11,14 +10,13 @@ from league.cards.bulk import Result, record_results
 from league.cards.forms import MatchScoreForm
 from league.cards.history import move_card
 from league.cards.lineups import Place, draw_order, lots, name_players, seated
-from league.cards.models import Absent, Card
-from league.cards.operations import record_walkover, send_card
+from league.cards.models import Absent
+from league.cards.operations import record_walkover
 from league.cards.queries import card_lists
 from league.common.errors import Refusal
 from league.fixtures.models import Match
 from league.seasons.models import Competition, Season
 from league.seasons.presets import PRESETS
-from scoring import GameResult
 from scoring.match import StatedScore
 from tests.builders import Night, change_rulebook, signed_in, words
 
@@ -130,13 +128,3 @@ def test_more_than_a_thousand_cards_can_be_listed(night):
     result = Result(night.season.rulebook, dict.fromkeys(("darts", "doms"), StatedScore((2, 2))))
     record_results(night.season, [(match, result) for match in matches], by=HOST)
     assert len(card_lists(night.league).sent) == 1100
-
-
-def test_going_back_to_an_old_score_needs_confirming_once_silence_has_confirmed_a_new_one(night):
-    night.winners(0, 0, 0, 1, 1, 0, 1, 0, 0)
-    send_card(night.match, by=night.home_captain)
-    for winner in (1, 0):
-        yesterday = night.league.today() - dt.timedelta(days=1)
-        Card.objects.filter(pk=night.match.pk).update(answer_by=yesterday)
-        night.enter(1, GameResult(winner))
-        assert night.card.status_on(night.league.today()) == "provisional"

@@ -9,7 +9,7 @@ import pytest
 from django.utils.formats import date_format
 
 from league.access.actors import HOST
-from league.cards.models import Absent, Card, Score
+from league.cards.models import Card, Score
 from league.cards.operations import record_result, send_card
 from league.cards.week import read_box
 from league.common.errors import Refusal
@@ -51,35 +51,10 @@ def scores(match):
 
 
 @pytest.mark.parametrize(
-    "typed",
-    ["6-3", " 6 - 3 ", "6–3", "6 3", "6:3", "6/3", "6.3", "6,3", "6v3", "6 to 3", "63", "６-３"],
-)
-def test_the_ways_that_people_type_a_score(typed):
-    assert read_box(typed, out_of=9) == (6, 3)
-
-
-@pytest.mark.parametrize(
-    ("typed", "absent"),
-    [
-        ("Home W/O", "away"),
-        ("hw", "away"),
-        ("w/o to away", "home"),
-        ("L-W", "home"),
-        ("neither", "both"),
-    ],
-)
-def test_a_walkover_is_named_after_the_side_that_gets_it(typed, absent):
-    assert read_box(typed) is Absent(absent)
-
-
-@pytest.mark.parametrize(
     ("typed", "said"),
     [
         ("w/o", "Say who gets"),
         ("P-P", "postponed"),
-        *((typed, "not a score") for typed in ["10", "6", "6-", "6-3-1", "six"]),
-        ("-6-3", "negative"),
-        ("6-3000", "too high"),
         ("5-4 w/o", "type just home w/o"),
     ],
 )
@@ -156,7 +131,7 @@ def test_another_secretarys_score_is_replaced_only_once_it_has_been_seen(night, 
     assert scores(night.match) == [(3, 2), (1, 3)]
 
 
-def test_saving_twice_is_harmless(night, desk):
+def test_a_sheet_that_is_saved_twice_enters_each_score_once(night, desk):
     opened = desk.get(WEEK)
     for _ in range(2):
         assert save(desk, {night.match: {"darts": "32", "doms": "13"}}, opened).status_code == 200
@@ -220,7 +195,7 @@ def test_legs_are_asked_for_where_they_earn_points(db):
     assert [night.table()[team][-1] for team in ("Red Lion A", "Crown B")] == [9, 8]
 
 
-def test_it_opens_at_the_latest_week_that_awaits_a_card_with_older_ones_below(night, desk):
+def test_the_sheet_opens_at_the_latest_week_that_awaits_a_card_with_older_ones_below(night, desk):
     today = night.league.today()
     night.add_match("Swan", "Plough", today - dt.timedelta(21))
     latest = night.add_match("Plough", "Crown B", today - dt.timedelta(7))

@@ -140,7 +140,7 @@ def test_a_stated_winner_counts_until_the_pegs_say_otherwise(game):
     assert len(game.contradictions) == 1
 
 
-def test_a_log_has_a_limit(game, monkeypatch):
+def test_an_entry_past_the_logs_limit_is_refused(game, monkeypatch):
     monkeypatch.setattr(log, "LONGEST_LOG", 2)
     enter(game, peg(0, 1))
     enter(game, peg(0, 1))
