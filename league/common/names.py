@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from difflib import SequenceMatcher
 from typing import Any, Protocol, TypeVar
 
-from django.db.models import QuerySet
+from django.db.models import F, Lookup, Q, QuerySet
 from django.utils.text import slugify
 
 from league.common.errors import Refusal
@@ -160,6 +160,37 @@ def name_words(name: str) -> tuple[str, ...]:
 def is_found_by(name: str, typed: str) -> bool:
     """For every search box: "neill pat" finds Pat O'Neill, and nothing typed finds everyone."""
     return all(_letters(word) in _letters(name) for word in typed.split())
+
+
+def may_be_found_by(typed: str) -> Q:
+    """A quick filter that keeps every row whose name `is_found_by` this, and a few others."""
+    return Q(*(may_hold("name", _letters(word)) for word in typed.split()))
+
+
+def may_hold(column: str, text: str) -> Q:
+    """A quick filter that keeps every row that holds this text in any case, spacing or accents.
+
+    It keeps a few others too, so the caller still compares what it reads.
+    """
+    letters = re.findall("[a-z0-9]", text.casefold())
+    return Q(_LikeOrNotAscii(F(column), "%".join(["", *letters, ""])))
+
+
+class _LikeOrNotAscii(Lookup):  # type: ignore[type-arg]
+    """Databases fold accents and case each in their own way, so only ASCII is ruled out."""
+
+    def as_sqlite(self, compiler: Any, connection: Any) -> tuple[str, Any]:
+        sql = "({0} LIKE {1} OR LENGTH({0}) < LENGTH(CAST({0} AS BLOB)))"
+        return self._filled(sql, compiler, connection)
+
+    def as_postgresql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
+        sql = """({0} COLLATE "C" ILIKE {1} OR {0} !~ '^[[:ascii:]]*$')"""
+        return self._filled(sql, compiler, connection)
+
+    def _filled(self, sql: str, compiler: Any, connection: Any) -> tuple[str, Any]:
+        column, _ = self.process_lhs(compiler, connection)
+        pattern, params = self.process_rhs(compiler, connection)
+        return sql.format(column, pattern), params
 
 
 def _letters(name: str) -> str:

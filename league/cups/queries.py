@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from operator import attrgetter
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
-from django.db.models import Q, QuerySet
+from django.db.models import Count, Q, QuerySet
 
 from league.cards.models import Absent, Card, CardStatus, Side
 from league.cards.queries import card_of
@@ -403,6 +403,42 @@ def _groups(cup: Cup, tickets: Iterable[Ticket], stored: Iterable[TieResult]) ->
         matches = [(match, scoreline) for match, scoreline in played if match.home in sides]
         groups.append(rank_group(number, sides, matches, rulebook, play_offs, cup.qualifiers))
     return groups
+
+
+class Progress(NamedTuple):
+    """How far a cup or its plate has got."""
+
+    cup: Cup
+    competition: Competition
+    winner: Entrant | None = None
+    round: Round | None = None  # the first that is still to be finished
+    is_drawn: bool = True
+
+
+def progress_of(cups: Iterable[Cup], *, with_plates: bool) -> Iterator[Progress]:
+    """For a list of cups. A whole cup is read only where counting its ties does not settle it."""
+    wanted = [(cup, each) for cup in cups for each in cup.competitions[: 1 + with_plates]]
+    counted = Round.objects.filter(competition__in=[each for _, each in wanted]).annotate(
+        made=Count("ties"), sent=Count("ties__match__card__sent_at")
+    )
+    rounds = defaultdict(list)
+    for each in counted.order_by("number", "part"):
+        rounds[each.competition_id].append(each)
+    finals = [last for *_, last in rounds.values() if last.sent and last.in_knockout]
+    ties = ties_with_cards().filter(round__in=finals) if finals else ()
+    winners = {tie.round.competition_id: TieResult(tie).winner for tie in ties}
+    for cup, competition in wanted:
+        theirs = rounds[competition.pk]
+        waiting = next((each for each in theirs if each.sent < each.made), None)
+        if (winner := winners.get(competition.pk)) or not theirs:
+            yield Progress(cup, competition, winner, is_drawn=bool(theirs))
+        # If everyone in a round's draw has a tie, nothing before it can be undecided.
+        elif waiting and (waiting == theirs[0] or 2 * waiting.made == len(waiting.draw or ())):
+            yield Progress(cup, competition, round=waiting)
+        else:
+            whole = read_cup(cup)[cup.competitions.index(competition)]
+            stage = whole.current
+            yield Progress(cup, competition, whole.winner, stage.round if stage else None)
 
 
 def abandoned_ties(season: Season) -> list[Match]:

@@ -54,7 +54,7 @@ from league.cups.queries import (
     abandoned_ties,
     cups_of,
     entrants_of,
-    read_cup,
+    progress_of,
     ties_with_cards,
 )
 from league.fixtures.clashes import coming_clashes
@@ -107,7 +107,7 @@ def cups(request: HttpRequest, league: str, season: str) -> HttpResponse:
         return cup(request, league, season, all_cups[0].slug)
 
     def context() -> dict[str, Any]:
-        return {"knockouts": [(each, part) for each in all_cups for part in read_cup(each)]}
+        return {"knockouts": list(progress_of(all_cups, with_plates=True))}
 
     return _page(request, "cups/cups.html", found, context)
 
@@ -139,7 +139,8 @@ def cup(request: HttpRequest, league: str, season: str, cup: str) -> HttpRespons
 @require_safe
 @season_view
 def office_cups(request: HttpRequest, season: Season) -> HttpResponse:
-    knockouts = [(cup, read_cup(cup)[0]) for cup in cups_of(season) if not cup.is_a_night]
+    listed = (cup for cup in cups_of(season) if not cup.is_a_night)
+    knockouts = list(progress_of(listed, with_plates=False))
     return office_page(
         request, season.league, "cups/office/cups.html", knockouts=knockouts, kinds=Cup.Kind.choices
     )

@@ -10,7 +10,7 @@ import uuid
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from typing import Any, TypeAlias
 
 from django.db import models, transaction
@@ -34,7 +34,7 @@ from league.clubs import queries
 from league.clubs.models import League, Meeting, Player, Pub, Team
 from league.clubs.permissions import lock_as_secretary
 from league.common.errors import Refusal
-from league.common.names import APOSTROPHES, alike, free_slug, name_key, tidy
+from league.common.names import APOSTROPHES, alike, free_slug, may_hold, name_key, tidy
 from league.cups.entries import cup_entries, keep_ties_pubs, rename_in_cups
 from league.cups.models import Tie
 from league.fixtures.models import Match
@@ -123,14 +123,20 @@ class Text:
         self.row.save(update_fields=[self.column])
 
 
-def _texts(league: League) -> Iterator[Text]:
-    """Yield everything typed in a league that may name a person, except move logs."""
+def _texts(league: League, about: "Person | None" = None) -> Iterator[Text]:
+    """Yield everything typed in a league that may name a person, except move logs.
+
+    Signatures run to thousands, so those that cannot be `about` one person can be left out.
+    """
     signatures = Signature.objects.filter(card__match__competition__season__league=league)
-    for each in signatures.exclude(signed_by="", note="").select_related("card__match"):
+    signatures = signatures.exclude(signed_by="", note="")
+    if about:
+        signatures = signatures.filter(about.may_be_in("signed_by") | about.may_be_in("note"))
+    for each in signatures.select_related("card__match"):
         match = each.card.match
         yield Text(each, "signed_by", "A signature", _sides(match, each.side), is_a_name=True)
         yield Text(each, "note", "A note on a card", _sides(match))
-    ties = Tie.objects.filter(match__competition__season__league=league).exclude(how="")
+    ties = Tie.objects.filter(round__competition__season__league=league).exclude(how="")
     for tie in ties.select_related("match"):
         yield Text(tie, "how", "How a cup tie was decided", _sides(tie.match))
     for asking in Arrival.objects.waiting().filter(night__cup__competition__season__league=league):
@@ -177,8 +183,11 @@ class Spelling:
 
     words: str
     is_whole: bool  # or else only their first name
-    is_shared: bool
-    others_places: Places  # where the players who share it belong
+    sharers: list[Player]  # the others who answer to it
+
+    @cached_property
+    def others_places(self) -> Places:
+        return _places_of(self.sharers) if self.sharers else frozenset()
 
 
 class NameFinder:
@@ -198,6 +207,10 @@ class NameFinder:
     def sparing(self, more: Iterable[str]) -> "NameFinder":
         names, others = self._given
         return NameFinder(names, [*others, *more])
+
+    def is_spelt_in(self, text: str) -> bool:
+        """Even as part of another name."""
+        return bool(self._names.search(text))
 
     def is_in(self, text: str) -> bool:
         return self.replace(text, "") != text
@@ -219,15 +232,14 @@ class Person:
         league, self.selves = player.league, queries.selves(player)
         self.places = _places_of(self.selves)
         self.names = {name for each in self.selves for name in (each.name, *each.former_names)}
-        others = [
-            other for other in league.players.filter(erased=False) if other not in self.selves
-        ]
         firsts = {first for name in self.names if len(first := name.split()[0].rstrip(".")) > 1}
+        self._called = sorted(self.names | firsts)
+        similar = league.players.filter(self.may_be_in("name"), erased=False).only("name", "league")
+        others = [other for other in similar if other not in self.selves]
         self.spellings = []
-        for words in sorted(self.names | firsts):
+        for words in self._called:
             sharers = [other for other in others if _answers_to(other.name, words)]
-            whole = words in self.names
-            self.spellings.append(Spelling(words, whole, bool(sharers), _places_of(sharers)))
+            self.spellings.append(Spelling(words, words in self.names, sharers))
 
         own = {name_key(spelling.words) for spelling in self.spellings}
         self._spared = [other.name for other in others if name_key(other.name) not in own]
@@ -237,8 +249,16 @@ class Person:
             Pub.with_copies.filter(league=league),
             Competition.objects.filter(season__league=league),
         ):
-            self._spared += named.values_list("name", flat=True)
+            self._spared += named.filter(self.may_be_in("name")).values_list("name", flat=True)
         self._finder = cache(lambda *spellings: NameFinder(spellings, self._spared))
+
+    def may_be_in(self, column: str) -> Q:
+        """Return a quick filter that keeps every row with one of their spellings in this column."""
+        return Q(*(may_hold(column, words) for words in self._called), _connector=Q.OR)
+
+    def is_spelt_in(self, text: str) -> bool:
+        """Whether it has any of their spellings, whoever is meant."""
+        return self._finder(*self._called).is_spelt_in(text)
 
     def surely_in(
         self, places: Places, *, is_a_name: bool = False, is_a_link: bool = False
@@ -252,7 +272,7 @@ class Person:
             if not spelling.is_whole:
                 return belongs and not is_a_link
             anyones = is_a_name and " " not in spelling.words
-            return belongs or not (spelling.is_shared or anyones)
+            return belongs or not (spelling.sharers or anyones)
 
         return self._finder(*(each.words for each in self.spellings if is_sure(each)))
 
@@ -283,7 +303,8 @@ def doubtful_texts(player: Player) -> list[Text]:
     if player.erased:
         return []
     person = Person(player)
-    return [t for t in _texts(player.league) if person.scrubbed(t, True) != person.scrubbed(t)]
+    texts = (text for text in _texts(player.league, person) if person.is_spelt_in(text.words))
+    return [text for text in texts if person.scrubbed(text, True) != person.scrubbed(text)]
 
 
 @transaction.atomic

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_safe
 
 from league.access.origins import is_at_server
 from league.clubs.models import League, Player, Team
-from league.common.names import NAME_LENGTH, is_found_by
+from league.common.names import NAME_LENGTH, is_found_by, may_be_found_by
 from league.seasons import rulebook_words
 from league.seasons.diary import to_come
 from league.seasons.line_up_words import line_up_rules
@@ -209,7 +209,8 @@ def find(request: HttpRequest, league: str) -> HttpResponse:
 
 def _called(typed: str, candidates: QuerySet[T]) -> list[int]:
     """The ids of those whose name this finds, in order."""
-    return [pk for pk, name in candidates.values_list("pk", "name") if is_found_by(name, typed)]
+    likely = candidates.filter(may_be_found_by(typed)).values_list("pk", "name")
+    return [pk for pk, name in likely if is_found_by(name, typed)]
 
 
 # The league's own rules: its card, its points, and how it plays each game.
