@@ -15,7 +15,7 @@ def line(home):
     return Line("/match/", home, "Swan", (), (), "", "", "", "")
 
 
-def test_a_piece_follows_what_it_is_given_and_keeps_text_as_text():
+def test_a_piece_is_drawn_again_for_other_values_and_keeps_text_as_text():
     assert ">Crown<" in piece("tables/fixture.html", line=line("Crown"))
     assert ">&lt;b&gt;Crown<" in piece("tables/fixture.html", line=line("<b>Crown"))
 

@@ -3,6 +3,7 @@ from league.cards.operations import record_result
 from league.clubs.operations import add_team
 from league.cups.draws import make_draw
 from league.cups.entries import set_entrants
+from league.cups.formats import formats_for
 from league.cups.operations import Settings, create_cup
 from league.cups.queries import cup_winners
 from league.fixtures.models import Match
@@ -42,3 +43,12 @@ class TeamCup:
 
     def honours(self):
         return [tuple(each and each.name for each in row) for row in cup_winners(self.night.season)]
+
+
+def singles_final(night, home, away, legs):
+    """The one tie of a darts cup for these two players."""
+    card = dict(formats_for(night.season, "singles"))["501"]
+    cup = create_cup(night.season, "singles", Settings("Singles Cup", card, legs), by=HOST)
+    set_entrants(cup, [home, away], by=HOST)
+    make_draw(cup, [each.pk for each in cup.competition.entrants.order_by("pk")], by=HOST)
+    return cup.competition.matches.get()

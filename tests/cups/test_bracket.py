@@ -1,4 +1,5 @@
 from collections import Counter
+from random import Random
 
 import pytest
 from hypothesis import given, settings
@@ -121,7 +122,7 @@ def test_an_undrawn_round_names_nobody():
         (17, "Round 1, Round 2, Quarter-finals, Semi-finals, Final"),
     ],
 )
-def test_round_names(entrants, names):
+def test_the_last_three_rounds_have_their_own_names_unless_they_have_byes(entrants, names):
     names = names.split(", ")
     assert [bracket.round_name(n, entrants) for n in range(1, len(names) + 1)] == names
 
@@ -136,3 +137,25 @@ def test_a_late_entry_changes_only_the_bye_that_it_takes(size):
         assert [after[position] for position in moved] == [
             (opponent, "late") if pairing == (opponent,) else pairing for pairing in before
         ]
+
+
+@pytest.mark.parametrize("groups", range(2, 9))
+@pytest.mark.parametrize("qualifiers", [1, 2, 3])
+def test_after_groups_the_best_have_the_byes_and_nobody_meets_their_own_group(groups, qualifiers):
+    lines = bracket.pair_off(bracket.seeded(groups, qualifiers))
+    assert sorted(key for line in lines for key in line) == list(range(groups * qualifiers))
+    assert all(line[0] % groups != line[1] % groups for line in lines if len(line) == 2)
+    byes = sorted(line[0] for line in lines if len(line) == 1)
+    assert byes == list(range(len(byes)))
+
+
+def test_team_mates_meet_in_the_first_round_only_as_often_as_they_must():
+    rng = Random(7)
+    for size in [*range(2, 40), 64, 128]:
+        teams = {n: {rng.choice("AAAABC"[rng.randrange(2) * 3 :])} for n in range(size)}
+        lines = bracket.pair_off(bracket.keep_apart(list(teams), teams))
+        assert sorted(name for line in lines for name in line) == list(teams)
+        met = sum(teams[line[0]] == teams[line[1]] for line in lines if len(line) == 2)
+        # Each line can take one of the biggest team without a clash.
+        biggest = max(Counter(min(team) for team in teams.values()).values())
+        assert met == min(max(biggest - len(lines), 0), size - len(lines))

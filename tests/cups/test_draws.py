@@ -1,4 +1,3 @@
-import datetime as dt
 from dataclasses import replace
 from random import Random
 
@@ -27,7 +26,6 @@ from league.cups.operations import (
 from league.cups.queries import cups_of, level_ties, read_cup
 from league.demo.seed import add_demo_cup
 from league.fixtures.models import Match
-from league.fixtures.operations import move_match
 from league.play.log import Submission
 from league.play.models import Game
 from league.seasons.formats import Section
@@ -62,16 +60,6 @@ def test_winners_reach_the_final_and_losers_the_plate(finalists):
     finalists.play(RED, SWAN, AWAY_WIN)
     finalists.play(CROWN, PLOUGH)
     assert finalists.honours() == [("Cup", SWAN, RED), ("Cup Plate", CROWN, PLOUGH)]
-
-
-def test_cup_results_stay_out_of_the_league_tables(night):
-    night.result(RED, CROWN, darts=(1, 4), doms=(0, 4))
-    tables = [night.standings(key) for key in ("darts", "doms", "overall")]
-    cup = TeamCup(night)
-    cup.play(RED, CROWN)
-    record_walkover(cup.match(PLOUGH, SWAN), Absent.AWAY, by=HOST)
-    assert [night.standings(key) for key in ("darts", "doms", "overall")] == tables
-    assert night.table("darts")[RED] == (1, 0, 0, 1, 1, 4, 0)
 
 
 def test_a_corrected_result_repairs_the_cup_and_the_plate(finalists):
@@ -150,7 +138,7 @@ def test_a_level_tie_waits_for_its_decider(night, cup):
         decide_tie(match, 1, "We deserved it", award=True, by=night.away_captain)
 
 
-def test_walkovers_and_double_no_shows(cup):
+def test_a_walkover_puts_a_side_through_and_a_double_no_show_puts_both_out(cup):
     record_walkover(cup.match(RED, CROWN), Absent.BOTH, by=HOST)
     record_walkover(cup.match(PLOUGH, SWAN), Absent.HOME, by=HOST)
     assert cup.honours() == [("Cup", SWAN, None), ("Cup Plate", PLOUGH, None)]
@@ -229,17 +217,6 @@ def test_a_new_section_on_the_leagues_card_leaves_played_ties_decided(night, fin
     assert final.results[3].match.rulebook.format == card
 
 
-def test_a_round_moves_all_but_the_ties_with_their_own_date(night, cup):
-    first, final = cup.cup.competition.rounds.all()
-    days = [night.league.today() + dt.timedelta(n) for n in (7, 8, 14)]
-    arrange_rounds(cup.cup, {first: Arrangement(days[0])}, by=HOST)
-    move_match(cup.match(RED, CROWN), days[1], by=HOST)
-    arrange_rounds(cup.cup, {first: Arrangement(days[2])}, by=HOST)
-    assert [cup.match(RED, CROWN).date, cup.match(PLOUGH, SWAN).date] == days[1:]
-    with pytest.raises(Refusal, match="Final cannot be played before Semi-finals"):
-        arrange_rounds(cup.cup, {final: Arrangement(days[0])}, by=HOST)
-
-
 @pytest.mark.parametrize("undo", [undo_draw, delete_cup])
 def test_nothing_with_a_result_can_be_undone_or_deleted(night, cup, undo):
     cup.play(RED, CROWN)
@@ -265,3 +242,15 @@ def test_a_closed_season_keeps_its_cups(night, cup):
 def test_the_demo_cup_is_part_played(night):
     main, plate = read_cup(add_demo_cup(night.season, Random(1)))
     assert [len(main.current.results), len(plate.current.results)] == [1, 1]
+
+
+def test_a_tie_names_its_cup_and_round(night):
+    knockout = TeamCup(night, plate_rounds=1)
+    knockout.play(RED, CROWN)
+    knockout.play(PLOUGH, SWAN)
+    assert sorted(match.occasion for match in knockout.matches()) == [
+        "Cup Plate, Final",
+        "Cup, Final",
+        "Cup, Semi-final",
+        "Cup, Semi-final",
+    ]

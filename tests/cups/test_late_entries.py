@@ -54,7 +54,7 @@ def test_the_plate_takes_the_extra_loser_and_keeps_its_dates(night):
 
 
 @pytest.mark.parametrize("names", [FOUR, FOUR[:3]])
-def test_it_is_refused_with_no_bye_or_once_that_side_has_played(night, names):
+def test_a_late_team_is_refused_with_no_bye_or_once_that_side_has_played(night, names):
     cup = TeamCup(night, names)
     cup.play(RED, CROWN)
     cup.play(*((PLOUGH, SWAN) if SWAN in names else (RED, PLOUGH)))

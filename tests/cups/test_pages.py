@@ -6,18 +6,22 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from league.access.actors import HOST
-from league.cards.operations import open_card
+from league.cards.operations import open_card, record_result
 from league.cards.queries import card_lists
 from league.cups.formats import formats_for
 from league.cups.forms import SettingsForm
 from league.cups.models import Cup, Round
-from league.cups.operations import create_cup
+from league.cups.operations import (
+    create_cup,
+)
 from league.fixtures.clashes import coming_clashes
 from league.fixtures.operations import move_match
 from league.fixtures.values import day
 from league.seasons.models import Entrant
+from league.seasons.operations import sign_player
+from scoring.match import StatedScore
 from tests.builders import Night, lands_on, signed_in, words
-from tests.cups.knockouts import CROWN, FOUR, LEVEL, PLOUGH, RED, SWAN, TeamCup
+from tests.cups.knockouts import CROWN, FOUR, LEVEL, PLOUGH, RED, SWAN, TeamCup, singles_final
 
 PLAIN = {"name": "Cup", "fresh_draw": 0, "plate_rounds": 0}
 
@@ -158,3 +162,25 @@ def test_a_tie_that_has_its_result_clashes_with_nothing(night):
     assert coming_clashes(night.season)
     cup.play(RED, CROWN)
     assert coming_clashes(night.season) == []
+
+
+def test_two_entrants_of_one_name_are_told_apart_and_their_tie_is_shown_in_legs(night, client):
+    smiths = [
+        sign_player(night.season, night.entrants[team].team, "John Smith", by=HOST)
+        for team in (PLOUGH, SWAN)
+    ]
+    match = singles_final(night, *smiths, legs=3)
+    assert str(match) == "John Smith (Plough) v John Smith (Swan)"
+    record_result(match, {"match": match.rulebook.format.typed_score((1, 2))}, by=HOST)
+    bracket = words(client.get(match.competition.cup.get_absolute_url()))
+    assert "John Smith (Plough) 1 v John Smith (Swan) ✓ 2" in bracket
+
+
+def test_a_captain_can_open_a_singles_tie_that_the_secretary_typed_in(night):
+    match = singles_final(night, night.players["Ann Ash"], night.players["Eve Elm"], legs=1)
+    record_result(match, {"match": StatedScore((1, 0))}, by=night.secretary)
+
+    page = signed_in(night.home_captain).get(f"/cards/{match.pk}/")
+
+    assert page.status_code == 200
+    assert "Dispute it" in words(page)

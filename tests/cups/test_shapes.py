@@ -2,7 +2,6 @@
 
 import datetime as dt
 from collections import Counter
-from random import Random
 
 import pytest
 
@@ -10,10 +9,9 @@ from league.access.actors import HOST
 from league.cards.operations import record_walkover, take_back_result
 from league.clubs.operations import add_team
 from league.common.errors import Refusal
-from league.cups import bracket
 from league.cups.entries import enter_from_table, set_entrants, set_table_places
 from league.cups.models import TablePlaces
-from league.cups.operations import Settings, create_cup, decide_tie, free_nights
+from league.cups.operations import Settings, create_cup, decide_tie
 from league.cups.queries import cups_of, entrants_of, level_ties, read_cup
 from league.nights.door import draw
 from league.transfer.league_file import load_league
@@ -146,11 +144,13 @@ def test_a_group_win_with_no_legs_decides_no_place_until_they_are_given():
     assert evening(night).legs_wanted == []
 
 
-def test_a_rounds_length_holds_until_a_later_round_has_its_own():
+def test_a_rounds_own_length_holds_for_the_rounds_after_it():
     names = [*FOUR, "Anchor"]
     cup = TeamCup(usual_night(), names, legs=1, round_legs={2: 5})
+    for winner, loser in [(RED, CROWN), (RED, PLOUGH), (SWAN, "Anchor")]:
+        beat(cup, winner, loser)
     lengths = {m.round_name: m.rulebook.format.games[0].legs for m in cup.matches()}
-    assert lengths == {"Round 1": 1, "Semi-final": 5}
+    assert lengths == {"Round 1": 1, "Semi-final": 5, "Final": 5}
 
 
 def test_teams_come_from_the_table_as_it_stood_on_the_date():
@@ -173,31 +173,3 @@ def test_teams_come_from_the_table_as_it_stood_on_the_date():
     set_table_places(cup, TablePlaces(count=2, from_bottom=False, date=today + day), by=HOST)
     with pytest.raises(Refusal, match="not known until"):
         enter_from_table(cup, by=HOST)
-
-
-@pytest.mark.parametrize("groups", range(2, 9))
-@pytest.mark.parametrize("qualifiers", [1, 2, 3])
-def test_after_groups_the_best_have_the_byes_and_nobody_meets_their_own_group(groups, qualifiers):
-    lines = bracket.pair_off(bracket.seeded(groups, qualifiers))
-    assert sorted(key for line in lines for key in line) == list(range(groups * qualifiers))
-    assert all(line[0] % groups != line[1] % groups for line in lines if len(line) == 2)
-    byes = sorted(line[0] for line in lines if len(line) == 1)
-    assert byes == list(range(len(byes)))
-
-
-def test_team_mates_meet_in_the_first_round_only_as_often_as_they_must():
-    rng = Random(7)
-    for size in [*range(2, 40), 64, 128]:
-        teams = {n: {rng.choice("AAAABC"[rng.randrange(2) * 3 :])} for n in range(size)}
-        lines = bracket.pair_off(bracket.keep_apart(list(teams), teams))
-        assert sorted(name for line in lines for name in line) == list(teams)
-        met = sum(teams[line[0]] == teams[line[1]] for line in lines if len(line) == 2)
-        # Each line can take one of the biggest team without a clash.
-        biggest = max(Counter(min(team) for team in teams.values()).values())
-        assert met == min(max(biggest - len(lines), 0), size - len(lines))
-
-
-def test_a_night_in_the_diary_is_not_suggested_for_a_round(night):
-    first, second, *_ = free_nights(night.season)
-    night.league.meetings.create(title="AGM", date=first)
-    assert free_nights(night.season)[0] == second

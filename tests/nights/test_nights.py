@@ -53,10 +53,14 @@ def shown(night):
     return boards, [str(tie) for tie in now.waiting], [str(tie) for tie in now.results]
 
 
-def test_a_result_calls_the_next_tie_and_its_undo_puts_everything_back():
-    league, night = drawn(keep_apart=True, final_legs=7)
+def test_the_draw_keeps_team_mates_apart_if_asked_to():
+    _, night = drawn(keep_apart=True)
     ties = evening(night).ties.values()
-    assert all(tie.match.home.teams != tie.match.away.teams for tie in ties)
+    assert [tie.match.home.teams != tie.match.away.teams for tie in ties] == [True] * 4
+
+
+def test_a_result_calls_the_next_tie_and_its_undo_puts_everything_back():
+    _, night = drawn()
     before, (first, second) = shown(night), on_boards(night)
     tap(night, "won", second.pk, 1, 1)
     assert shown(night)[0][1] == (before[1][0], second.match.home.name)
@@ -67,7 +71,10 @@ def test_a_result_calls_the_next_tie_and_its_undo_puts_everything_back():
     tap(night, "undo", first.pk)
     assert shown(night) == before
 
-    # A tap from a page that was behind never replaces a result.
+
+def test_a_tap_from_a_page_that_was_behind_never_replaces_a_result():
+    _, night = drawn(EIGHT[:2], boards=1)
+    [first] = on_boards(night)
     tap(night, "won", first.pk, 1, 0)
     tap(night, "legs", first.pk, 1, 2, 1)
     tap(night, "won", first.pk, 1, 0)
@@ -77,6 +84,10 @@ def test_a_result_calls_the_next_tie_and_its_undo_puts_everything_back():
         tap(night, "legs", first.pk, 1, 3, 0)
     assert evening(night).results[0].result.figures == (2, 1)
 
+
+def test_a_finished_night_has_its_winner_and_stays_out_of_the_leagues_own_lists():
+    league, night = drawn(EIGHT[2:6], final_legs=7)
+    first = on_boards(night)[0]
     final = play_out(night).results[0]
     assert (final.match.round_name, final.line.game.best_of) == ("Final", 7)
     assert cup_winners(league.season)[0][1:] == final.match.sides
@@ -84,14 +95,14 @@ def test_a_result_calls_the_next_tie_and_its_undo_puts_everything_back():
     assert {tie.match.pub for tie in evening(night).results} == {None}
     with pytest.raises(Refusal, match="Undo that tie first"):
         tap(night, "correct", first.pk, 1, 1)
-    # Its seven ties are in nobody's list of cards, and do not crowd out the league's results.
+    # Its three ties are in nobody's list of cards, and do not crowd out the league's results.
     assert card_lists(league.league).tonight[0].match == league.match
     assert len(card_lists(league.league).tonight + card_lists(league.league).sent) == 1
     assert read_season(league.season).played == []
     feed = Client().get(f"/leagues/{league.league.slug}/{league.season.slug}/fixtures.ics").text
     assert feed.count("BEGIN:VEVENT") == 2  # the league's match, and the night as one event
     assert SeasonTallies(league.season).players == []
-    assert total(SeasonTallies(league.season, with_cups=True).players).played == 2 * 7
+    assert total(SeasonTallies(league.season, with_cups=True).players).played == 2 * 3
     assert final.match.home.name in Visitor(f"/honours/{league.league.slug}/").text
 
 
@@ -165,7 +176,7 @@ def test_the_odd_one_out_in_blind_pairs_plays_alone_until_a_latecomer_joins_them
 
 
 def test_a_night_of_groups_and_two_legs_with_a_plate_is_played_to_its_end():
-    league, night = drawn(groups=2, two_legs="until-final", plate_rounds=1, boards=3)
+    league, night = drawn(EIGHT[:7], groups=2, two_legs="until-final", plate_rounds=1, boards=3)
     names = sorted(EIGHT)
 
     def first_in_the_alphabet(tie):
@@ -174,7 +185,7 @@ def test_a_night_of_groups_and_two_legs_with_a_plate_is_played_to_its_end():
     assert "Group B" in Visitor(night.address("night-tv")).text
     ended = play_out(night, first_in_the_alphabet)
     assert ended.is_over
-    assert len(ended.results) == 12 + 4 + 1 + 1
+    assert len(ended.results) == (6 + 3) + 4 + 1 + 1  # groups, semi-finals, final and plate
     assert cup_winners(league.season)[0][1].name == "Ann Ash"
 
     copy = load_league(file_of(league.league), "Copy", by=HOST).seasons.get()

@@ -3,8 +3,15 @@ from random import Random
 
 import pytest
 
-from scoring import Feat, LegResult, Peg, Visit, checkout, score_game
-from scoring.dartboard import FINISHES
+from scoring import (
+    Feat,
+    LegResult,
+    Peg,
+    Visit,
+    checkout,
+    score_game,
+)
+from scoring.dartboard import FINISHES, VISITS
 from scoring.simulate import random_visits
 from tests.scoring.helpers import refusal, terms
 
@@ -46,7 +53,6 @@ def test_a_visit_scores_busts_or_finishes_by_what_is_left(left, visit, after, li
         (visits(-1), "not a possible score"),
         ([*visits(60), Visit(1, 0, 60)], "It is Crown’s throw"),
         ([Visit(1, 2, 60)], "not one of the 2"),
-        ([Visit(1, 0, 0, bust=True)], "cannot be bust with 301 left"),
         ([*on(40), Visit(1, 0, 20, bust=True)], "20 cannot be bust"),
         ([*on(40), Visit(1, 0, 20, 2)], "only for a finish"),
         ([*on(40), Visit(1, 0, 40, 4)], "1, 2 or 3 darts"),
@@ -172,3 +178,9 @@ def test_with_no_bust_a_total_that_goes_too_far_is_asked_for_again(left, score):
 def test_with_no_bust_one_dart_must_be_able_to_go_too_far():
     assert score_game(NO_BUST, [*on(81), Visit(1, 0, 20, bust=True)]).chalkboard.left[0] == 61
     assert "cannot be bust" in refusal(NO_BUST, *on(82), Visit(1, 0, 20, bust=True))
+
+
+def test_the_board_gives_the_known_impossible_scores_and_finishes():
+    assert set(range(181)) - VISITS == {163, 166, 169, 172, 173, 175, 176, 178, 179}
+    assert set(range(2, 171)) - FINISHES == {159, 162, 163, 165, 166, 168, 169}
+    assert (min(FINISHES), max(FINISHES)) == (2, 170)

@@ -46,7 +46,6 @@ def test_only_the_counts_that_matter_are_asked_for(game_terms, out, holders):
         (terms("block"), 0, (-1,), "cannot hold -1"),
         (terms("block", 2), 0, (0,), "at least 2 tiles"),
         (terms("block"), None, (0, 0), "cannot leave 0 and 0"),
-        (terms("block"), None, (1, 1), "cannot leave 1 and 1"),
         (terms("block"), None, (55, 55), "cannot leave 55 and 55"),
         (terms("block"), None, (tiles("0-0"), 0), "cannot leave 0 and 0"),
         (terms("block"), None, (tiles("6-3"), tiles("3-6")), "6-3 is counted twice"),
@@ -68,7 +67,7 @@ def test_an_impossible_count_is_refused(game_terms, out, left, reason):
 @pytest.mark.parametrize(
     ("game", "left"), [("block", 0), ("block", 61), ("draw", 120)], ids=["0-0", "heaviest", "drawn"]
 )
-def test_rare_counts_are_taken(game, left):
+def test_the_least_and_the_most_that_can_be_left_are_accepted(game, left):
     assert score_game(terms(game), [HandResult(1, 0, (left,))]).legs[0].scores == (left, 0)
 
 

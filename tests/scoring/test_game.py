@@ -26,24 +26,22 @@ def summary(game_terms, *events):
 @pytest.mark.parametrize(
     ("game_terms", "scores", "can_draw"),
     [
-        (terms("darts"), {(1, 0), (0, 1)}, False),
-        (terms("darts", legs=2), {(2, 0), (1, 1), (0, 2)}, True),
-        (terms("darts", legs=3, all_legs=True), {(3, 0), (2, 1), (1, 2), (0, 3)}, False),
-        (terms("darts", legs=4), {(3, 0), (3, 1), (2, 2), (1, 3), (0, 3)}, True),
-        (terms("block", **STRAIGHT), {(1, 0), (0, 0), (0, 1)}, True),
+        (terms("darts"), [(1, 0), (0, 1)], False),
+        (terms("darts", legs=2), [(2, 0), (1, 1), (0, 2)], True),
+        (terms("darts", legs=3), [(2, 0), (2, 1), (1, 2), (0, 2)], False),
+        (terms("darts", legs=3, all_legs=True), [(3, 0), (2, 1), (1, 2), (0, 3)], False),
+        (terms("darts", legs=4), [(3, 0), (3, 1), (2, 2), (1, 3), (0, 3)], True),
+        (terms("block", **STRAIGHT), [(1, 0), (0, 0), (0, 1)], True),
         (
             terms("block", legs=2, **STRAIGHT),
-            {(2, 0), (1, 0), (1, 1), (0, 0), (0, 1), (0, 2)},
+            [(2, 0), (1, 0), (1, 1), (0, 0), (0, 1), (0, 2)],
             True,
         ),
     ],
 )
 def test_a_game_can_end_only_on_the_scores_that_its_legs_allow(game_terms, scores, can_draw):
-    assert (set(game_terms.leg_scores), game_terms.can_draw_game) == (scores, can_draw)
-
-
-def test_leg_scores_run_from_the_first_sides_best():
-    assert THREE_LEGS.leg_scores == ((2, 0), (2, 1), (1, 2), (0, 2))
+    """They run from the first side's best to its worst."""
+    assert (list(game_terms.leg_scores), game_terms.can_draw_game) == (scores, can_draw)
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,6 @@
 import pytest
 
 from scoring import GAMES, OptionError, Rules, Tile, UnreadableError, full_set, presets
-from scoring.dartboard import FINISHES, VISITS
 from scoring.tiles import total_pips
 from tests.scoring.helpers import terms
 
@@ -23,7 +22,7 @@ def test_sets_hold_each_pair_once():
     assert total_pips(full_set(6)) == 168
 
 
-def test_rules_are_values():
+def test_rules_are_tidied_and_equal_ones_are_the_same_key():
     rules = Rules.of("Block", {"target": "05", "score": " Hands"})
     assert rules.options == {"score": "hands", "target": "5"}
     assert {rules: "found"}[Rules.of(rules.game, rules.options)] == "found"
@@ -98,12 +97,6 @@ def test_peg_values_come_from_the_set(game, options, values):
 def test_every_game_has_a_preset():
     assert {rules.game for rules in presets().values()} == set(GAMES)
     assert presets()["Five Up"].options == {"spinner": "every"}
-
-
-def test_the_board_gives_the_known_impossible_scores_and_finishes():
-    assert set(range(181)) - VISITS == {163, 166, 169, 172, 173, 175, 176, 178, 179}
-    assert set(range(2, 171)) - FINISHES == {159, 162, 163, 165, 166, 168, 169}
-    assert (min(FINISHES), max(FINISHES)) == (2, 170)
 
 
 def test_pairs_are_partners_at_dominoes_only():

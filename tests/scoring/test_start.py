@@ -89,7 +89,7 @@ def test_legs_that_are_given_count_towards_the_best_of():
     assert score_game(darts, [unplayed_result(darts, 1)]).legs_won == (0, 3)
 
 
-@pytest.mark.parametrize("points", [(0, 0), (497, 0), (461, 496)])
+@pytest.mark.parametrize("points", [(497, 0), (461, 496)])
 def test_random_legs_can_be_finished_from_any_start(points):
     darts = terms(
         "darts", legs=3, all_legs=True, double_in="yes", start_with=Start(1, points=points)

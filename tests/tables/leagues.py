@@ -2,6 +2,7 @@
 
 import datetime as dt
 import re
+from dataclasses import replace
 from itertools import permutations, product
 
 from django.utils import timezone
@@ -18,7 +19,7 @@ from league.fixtures.operations import add_match
 from league.play.models import Game
 from league.seasons.operations import add_division, create_season, enter_team
 from league.seasons.points import PointsScheme
-from league.seasons.presets import WHOLE_MATCH, one_table
+from league.seasons.presets import PRESETS, WHOLE_MATCH, one_table
 from league.tables.results import read_season
 from league.tables.standings import standings
 from scoring.match import StatedScore
@@ -149,3 +150,13 @@ def add_divisions(season, count, teams=4, sent=True):
 
 def poll_address(response):
     return re.search(r'id="live" hx-get="([^"]*)"', response.text)[1].replace("&amp;", "&")
+
+
+def nine_games(*tie_breaks, walkover=(None, 0), **scheme):
+    book = PRESETS["fives-point-a-game"].rulebook
+    section = replace(
+        book.format.sections[0], walkover_for=walkover[0], walkover_against=walkover[1]
+    )
+    table = book.tables[0]
+    table = replace(table, scheme=replace(table.scheme, **scheme), tie_breaks=tie_breaks)
+    return replace(book, format=replace(book.format, sections=(section,)), tables=(table,))

@@ -1,20 +1,23 @@
 """Players' averages and feats, and the pages that show them."""
 
 import datetime as dt
+import re
 
 import pytest
 
 from league.access.actors import HOST
 from league.cards.lineups import Place, name_players
 from league.cards.models import Absent
-from league.cards.operations import record_result, record_walkover
+from league.cards.operations import record_result, record_walkover, send_card
 from league.fixtures.operations import add_match
 from league.seasons.operations import add_division, create_season, enter_team
+from league.seasons.presets import PRESETS
 from league.tables.averages import averages
 from scoring import Feat, GameResult, HandResult, MoveLog, Peg, Visit
 from scoring.match import StatedScore
-from tests.builders import expunge, words
+from tests.builders import Night, expunge, words
 from tests.samples import fives_log
+from tests.tables.sharing.leagues import address
 
 PLAYERS = "/leagues/test-league/2026-27/players/"
 SCORE = {"darts": StatedScore((3, 1)), "doms": StatedScore((2, 2))}
@@ -123,18 +126,6 @@ def test_the_page_says_what_a_figure_rests_on(card, client):
     assert "Only 1 of the 2 cards names its players." in page
 
 
-def test_a_shared_place_is_marked_as_in_the_tables(night, client):
-    night.season.games_to_qualify = 1
-    night.season.save()
-    night.line(1)
-    seat(night, 0, g1="Ann", g2="Bob")
-    seat(night, 1, g1="Eve", g2="Eve")
-    night.winners(0, 0)
-    record_result(night.match, SCORE, by=HOST)
-    page = words(client.get(PLAYERS))
-    assert "1= Ann Ash Red Lion A 1 1 100 1= Bob Beech Red Lion A 1 1 100 3 Eve Elm" in page
-
-
 def test_singles_and_pairs_are_shown_apart_with_the_best_partnerships(card, client):
     card.season.games_to_qualify = 1
     card.season.save()
@@ -185,3 +176,21 @@ def test_a_partner_who_was_merged_twice_is_listed_under_their_present_name(card,
 def test_a_game_leads_to_its_players_records(card, client):
     page = client.get(f"{card.match.get_absolute_url()}games/2/")
     assert "Players’ records Ann Ash Fred Fir" in words(page)
+
+
+def test_the_averages_offer_the_games_in_the_order_of_the_card(client, db):
+    night = Night(PRESETS["darts-doms-and-crib"].rulebook)
+    page = client.get(address(night, "averages")).text
+    assert re.findall(r'href="\?discipline=(\w+)"', page) == ["darts", "doms", "crib"]
+
+
+def test_a_game_that_has_left_the_card_keeps_its_averages(client, darts):
+    darts.line(1)
+    name_players(darts.match, 0, {Place(1, 0): darts.players["Ann Ash"]}, by=HOST)
+    darts.winners(0, 0, 0, 0, 1, 1, 1)
+    send_card(darts.match, by=HOST)
+    darts.season.rulebook_data = PRESETS["doms-pairs"].rulebook.to_data()
+    darts.season.save()
+    page = address(darts, "averages")
+    assert 'href="?discipline=darts"' in client.get(page).text
+    assert "Ann Ash Red Lion A 1 1 100" in words(client.get(f"{page}?discipline=darts"))

@@ -22,7 +22,7 @@ def league(db):
     return league
 
 
-def test_the_table_as_it_stood_after_a_week(league, client):
+def test_a_past_week_shows_the_table_as_it_stood_then(league, client):
     assert (league.order(league.week(-2)), league.order()) == ("1C 2A 3B 4D", "1A 2B 3C 4D")
     then = words(client.get(f"{league.pages}?after={league.week(-2)}"))
     assert "1 C 1 1 0 0 9 0 12 W" in then
@@ -52,7 +52,7 @@ def test_a_shortened_name_still_tells_two_teams_apart(league, client):
     assert column_heads(names) == ["Crow", "CA", "RLA1", "RLA2"]
 
 
-def test_home_and_away(league, client):
+def test_the_home_and_away_tables_each_count_only_their_own_matches(league, client):
     home, away = words(client.get(f"{league.pages}home-and-away/")).split("Away Doms Away")
     assert "1 C 1 1 0 0 9 0 12 2 B 1 1 0 0 8 1 11" in home
     assert "1 A 1 1 0 0 7 2 10 2 B 1 0 0 1 4 5 5" in away

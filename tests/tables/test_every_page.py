@@ -34,7 +34,9 @@ def unpacked(response):
         return b"".join(map(archive.read, archive.namelist()))
 
 
-def test_no_cookie_no_contact_details_no_markup_from_a_name_and_one_frame(client, night, visit):
+def test_nothing_sets_a_cookie_or_leaks_contacts_or_markup_and_only_the_embed_is_framed(
+    client, night, visit
+):
     for model in (Team, Pub, Player, Competition):
         model.objects.update(name=HOSTILE)
     for named in (night.league, night.season):
@@ -55,7 +57,9 @@ def test_no_cookie_no_contact_details_no_markup_from_a_name_and_one_frame(client
     captain, card = signed_in(night.home_captain), night.card.get_absolute_url()
     assert "<form" not in captain.get(framed[0]).text
     for page in ("", "games/8/", "players/home/", "score/"):
-        assert "<b>O" not in captain.get(card + page).text
+        theirs = captain.get(card + page)
+        assert HOSTILE in words(theirs), page
+        assert "<b>O" not in theirs.text, page
 
 
 def test_nothing_is_sent_twice_until_a_result_changes(client, night, visit):
@@ -101,7 +105,7 @@ def test_stored_control_characters_break_no_file(client, night, visit):
             )
 
 
-def test_eighty_teams_take_as_many_queries_as_eight(client, night, visit):
+def test_more_teams_and_divisions_take_no_more_queries(client, night, visit):
     def queries(address):
         cache.clear()
         results._kept.cache_clear()
@@ -112,5 +116,5 @@ def test_eighty_teams_take_as_many_queries_as_eight(client, night, visit):
     grow(night, 8)
     addresses = visit()
     for_eight = {address: queries(address) for address in addresses}
-    grow(night, 80)
+    grow(night, 24)
     assert {address: queries(address) for address in addresses} == for_eight

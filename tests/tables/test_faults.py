@@ -1,35 +1,25 @@
 """Tables that other league software has got wrong, and the events of a real season."""
 
-from dataclasses import replace
 from random import Random
 
 import pytest
 
 from league.access.actors import HOST
-from league.cards.operations import record_result
+from league.cards.models import Absent
+from league.cards.operations import record_result, record_walkover
 from league.fixtures.operations import add_match
 from league.seasons.models import Competition
 from league.seasons.operations import enter_team
-from league.seasons.presets import PRESETS, WHOLE_MATCH
+from league.seasons.presets import WHOLE_MATCH
 from league.tables.breakdowns import breakdown
 from league.tables.fixture_lists import latest_results
 from league.tables.ledger import Ledger
 from league.tables.results import read_season
 from scoring.match import StatedScore
 from tests.builders import expunge, words
-from tests.tables.leagues import Letters
+from tests.tables.leagues import Letters, nine_games
 
 pytestmark = pytest.mark.django_db
-
-
-def nine_games(*tie_breaks, preset="fives-point-a-game", walkover=(None, 0), **scheme):
-    book = PRESETS[preset].rulebook
-    section = replace(
-        book.format.sections[0], walkover_for=walkover[0], walkover_against=walkover[1]
-    )
-    table = book.tables[0]
-    table = replace(table, scheme=replace(table.scheme, **scheme), tie_breaks=tie_breaks)
-    return replace(book, format=replace(book.format, sections=(section,)), tables=(table,))
 
 
 def test_two_teams_that_beat_a_third_alike_are_both_first():
@@ -84,7 +74,9 @@ def test_an_expunged_team_takes_its_results_with_it():
     league = Letters("ABC")
     league.play("AC90 BA54")
     expunge(league.entrants["C"], by=HOST)
-    assert league.line("A")[:2] == (1, 0)
+    assert league.line("A") == (1, 0, 0, 1, 4, 5, 0)
+    assert league.order() == "1B 2A"
+    assert "C withdrew, and their results do not count." in league.standings().notes
 
 
 def test_three_teams_have_a_bye_each_week_which_is_shown_and_is_no_team(client):
@@ -112,12 +104,16 @@ def test_a_struck_out_match_is_in_no_table_or_list(client):
 
 def test_a_cup_tie_is_listed_under_its_cup_and_is_not_in_the_table(client):
     league = Letters()
+    league.play("BA81", week=-2)
+    before = league.standings()
     cup = league.season.competitions.create(name="Plate", slug="plate", kind=Competition.Kind.CUP)
     home, away = (enter_team(cup, league.entrants[name].team, by=HOST) for name in "AB")
     record_result(
         add_match(home, away, league.week(-1), by=HOST), {WHOLE_MATCH: StatedScore((5, 4))}, by=HOST
     )
-    assert league.line("A") == (0,) * 7
+    record_walkover(add_match(away, home, league.week(0), by=HOST), Absent.HOME, by=HOST)
+    assert league.standings() == before
+    assert league.line("A") == (1, 0, 0, 1, 1, 8, 0)
     for page in ("results/", "teams/a/"):
         assert "Plate A v B Doms 5 4" in words(client.get(league.address + page))
 

@@ -12,32 +12,12 @@ from league.access.actors import HOST
 from league.office.season_end import close_season
 from league.seasons.operations import create_season
 from league.seasons.presets import PRESETS
-from scoring import GameResult, MoveLog, Peg
-from tests.builders import HTMX, Night, signed_in, words
+from scoring import MoveLog
+from tests.builders import Night, signed_in, words
 from tests.samples import fives_log
-from tests.tables.leagues import grow, poll_address
+from tests.tables.leagues import grow
 
-WEEK = dt.timedelta(weeks=1)
 SEASON = "/leagues/test-league/2026-27/"
-
-
-def test_a_poll_brings_a_new_result_and_a_peg_does_not_disturb_the_table(night, client):
-    night.enter(7, Peg(1, 0, 4))
-    table = poll_address(client.get(SEASON))
-    match = poll_address(client.get(night.match.get_absolute_url()))
-    night.enter(7, Peg(1, 1, 8))
-    assert client.get(table, headers=HTMX).status_code == 204
-    assert "4–8" in words(client.get(match, headers=HTMX))
-    night.result("Swan", "Plough", darts=(4, 1), doms=(4, 0))
-    fresh = client.get(table, headers=HTMX)
-    assert "1 Swan 1 1 0 0 8 1 2 2 4" in words(fresh)
-    assert b"<html" not in fresh.content
-
-
-def test_a_poll_with_nothing_new_costs_one_query(night, client, django_assert_num_queries):
-    address = poll_address(client.get(SEASON))
-    with django_assert_num_queries(1):
-        client.get(address, headers=HTMX)
 
 
 def test_the_table_of_twenty_teams_is_a_small_download(night, client):
@@ -56,6 +36,7 @@ def test_a_match_to_come_says_when_and_where_until_its_season_is_over(night, cli
     team = f"{SEASON}teams/red-lion-a/"
     assert "20:00 The Red Lion 4 Mill Lane Map" in words(client.get(night.match.get_absolute_url()))
     assert "Next match" in words(client.get(team))
+    assert "Next, " in words(client.get(f"{SEASON}round-up/"))
     close_season(night.season, by=HOST)
     assert "Next match" not in words(client.get(team))
     assert "2026-27 is over" in words(client.get(team))
@@ -109,16 +90,6 @@ def test_the_rules_page_says_what_a_walkover_is_worth_and_what_a_table_adds(nigh
     page = words(client.get(f"{SEASON}rules/"))
     assert "has a walkover, which counts as 5–0. Doms" in page
     assert "It adds up the Darts and Doms points." in page
-
-
-def test_the_television_follows_tonights_games(night, client):
-    address = poll_address(client.get(f"{SEASON}tonight/"))
-    assert client.get(address, headers=HTMX).status_code == 204
-    night.winners(0)
-    address = poll_address(client.get(address, headers=HTMX))
-    night.enter(6, GameResult(1))
-    page = words(client.get(address, headers=HTMX))
-    assert "Red Lion A v Crown B In play Darts 1 0 Doms 0 1" in page
 
 
 def test_the_masthead_names_each_persons_own_page(night, client):

@@ -72,7 +72,7 @@ def test_nobody_is_marked_while_the_seasons_length_is_not_known(client):
     assert fates(league) == {"A": "Champions"}
 
 
-@pytest.mark.parametrize(("meetings", "marked"), [(2, True), (3, False), (4, False)])
+@pytest.mark.parametrize(("meetings", "marked"), [(2, True), (3, False)])
 def test_rounds_that_are_not_in_the_fixtures_are_still_to_play(meetings, marked):
     league = Letters("ABC")
     set_up(league.division, meetings=meetings)

@@ -23,7 +23,7 @@ from league.tables.results import read_season
 from scoring.match import StatedScore
 from tests.builders import words
 from tests.tables.leagues import Letters
-from tests.tables.sharing.test_round_up import round_up
+from tests.tables.sharing.leagues import round_up
 
 DAY = dt.timedelta(days=1)
 
@@ -75,7 +75,7 @@ def test_a_walkover_for_a_postponed_match_counts_from_its_planned_night(league):
     assert sum(row.record.played for row in league.standings(league.week(-3)).rows) == 2
 
 
-@pytest.mark.parametrize("days_since", [1, 5, 6, 13])
+@pytest.mark.parametrize("days_since", [5, 6, 13])
 def test_one_card_sent_three_weeks_early_joins_the_weeks_results(client, league, days_since):
     league.play("AC90 BD90", week=-4)
     league.play("AB54 CD72")

@@ -1,6 +1,8 @@
 """What the tests of feeds and downloads have in common."""
 
 import datetime as dt
+import html
+import re
 
 from django.urls import reverse
 
@@ -48,3 +50,8 @@ def singles_cup(night):
     move_match(tie, PLAYED_ON, by=HOST)
     record_walkover(tie, Absent.AWAY, by=HOST)
     return tie
+
+
+def round_up(client, night, query=""):
+    page = client.get(address(night, "round-up") + query).text
+    return html.unescape(re.search(r"readonly>(.*)</textarea>", page, re.DOTALL)[1])

@@ -8,7 +8,7 @@ from tests.tables.sharing.leagues import HOSTILE, PLAYED_ON, enter
 API = "/api/v1/leagues/test-league/2026-27"
 
 
-def test_standings(client, night):
+def test_the_standings_give_every_table_or_one_with_each_rows_figures(client, night):
     enter(night, HOSTILE)
     night.result(HOSTILE, "Plough", PLAYED_ON, darts=(4, 1), doms=(1, 3))
     every = client.get(f"{API}/standings").json()["standings"]
@@ -20,7 +20,7 @@ def test_standings(client, night):
     }
 
 
-def test_matches(client, night):
+def test_the_matches_give_their_sides_venue_status_and_scores(client, night):
     match = night.result("Swan", "Plough", PLAYED_ON, darts=(4, 1), doms=(1, 3))
     move_match(night.match, None, by=HOST)
     played, postponed = client.get(f"{API}/matches").json()["matches"]
@@ -72,5 +72,5 @@ def test_a_wrong_address_is_explained_in_json(client, night, path, error):
     assert response["Access-Control-Allow-Origin"] == "*"
 
 
-def test_it_is_read_only(night):
+def test_the_api_is_read_only(night):
     assert Client(enforce_csrf_checks=True).post(f"{API}/matches").status_code == 405

@@ -55,12 +55,6 @@ def test_a_postponed_match_is_cancelled_until_it_has_a_date(client, night):
     assert on["sequence"] > off["sequence"]
 
 
-def test_nobody_is_sent_to_a_walkover(client, night):
-    record_walkover(night.match, Absent.AWAY, by=HOST)
-    [event] = events(client, night)
-    assert (event["status"], event["summary"]) == ("CANCELLED", "Walkover: Red Lion A v Crown B")
-
-
 @pytest.mark.parametrize("change", [{"struck_out": True}, {"date": None}])
 def test_a_struck_out_or_never_dated_match_is_left_out(client, night, change):
     night.division.matches.update(**change)
@@ -76,7 +70,7 @@ def test_a_feed_with_no_events_still_has_a_component(client, night):
     assert set(rule) == {"DTSTART", "TZOFFSETFROM", "TZOFFSETTO"}  # all that RFC 5545 requires
 
 
-def test_a_walkover_and_taking_it_back_each_raise_the_sequence(client, night):
+def test_a_walkover_cancels_its_event_until_taken_back_and_each_raises_the_sequence(client, night):
     untouched = night.add_match("Swan", "Plough")
     seen = [events(client, night)]
     record_walkover(night.match, Absent.AWAY, by=HOST)
@@ -85,6 +79,7 @@ def test_a_walkover_and_taking_it_back_each_raise_the_sequence(client, night):
     seen.append(events(client, night))
     ours, other = zip(*seen, strict=True)
     assert [event["status"] for event in ours] == ["CONFIRMED", "CANCELLED", "CONFIRMED"]
+    assert ours[1]["summary"] == "Walkover: Red Lion A v Crown B"
     assert ours[0]["sequence"] < ours[1]["sequence"] < ours[2]["sequence"]
     assert {(e["summary"], e["sequence"]) for e in other} == {(str(untouched), 0)}
 

@@ -1,4 +1,3 @@
-import datetime as dt
 import html
 import io
 import re
@@ -14,14 +13,15 @@ from league.fixtures.operations import move_match
 from league.tables.picture import font, wrap
 from scoring.tally.events import Feat
 from tests.builders import words
-from tests.tables.sharing.leagues import HOSTILE, PLAYED_ON, address, enter, second_division
-
-WEEK = dt.timedelta(days=7)
-
-
-def round_up(client, night, query=""):
-    page = client.get(address(night, "round-up") + query).text
-    return html.unescape(re.search(r"readonly>(.*)</textarea>", page, re.DOTALL)[1])
+from tests.tables.leagues import WEEK
+from tests.tables.sharing.leagues import (
+    HOSTILE,
+    PLAYED_ON,
+    address,
+    enter,
+    round_up,
+    second_division,
+)
 
 
 def whatsapp(client, night):
@@ -74,7 +74,9 @@ def test_feats_name_their_players_and_an_unconfirmed_score_says_so(client, night
 def test_one_division_can_be_sent_alone(client, night):
     second_division(night)
     assert "Red Lion A" in round_up(client, night)
-    assert "Red Lion A" not in round_up(client, night, "?division=section-4")
+    alone = round_up(client, night, "?division=section-4")
+    assert "Team 4 3(2), Team 5 2(2)" in alone
+    assert "Red Lion A" not in alone
 
 
 def test_an_empty_season_says_when_to_come_back(client, night):

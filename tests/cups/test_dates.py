@@ -3,21 +3,15 @@ import datetime as dt
 import pytest
 
 from league.access.actors import HOST
-from league.cards.operations import record_result
 from league.common.errors import Refusal
-from league.cups.draws import make_draw
-from league.cups.entries import set_entrants
-from league.cups.formats import formats_for
 from league.cups.models import Round
 from league.cups.operations import (
     Arrangement,
-    Settings,
     arrange_rounds,
-    create_cup,
+    free_nights,
     require_after_earlier_ties,
 )
-from league.seasons.operations import sign_player
-from tests.builders import words
+from league.fixtures.operations import move_match
 from tests.cups.knockouts import CROWN, FOUR, PLOUGH, RED, SWAN, TeamCup
 
 
@@ -65,31 +59,19 @@ def test_a_tie_whose_night_passed_before_its_sides_were_known_waits_for_a_new_on
     assert knockout.match(CROWN, SWAN).date == today + dt.timedelta(14)
 
 
-def test_a_tie_names_its_cup_and_round(night):
-    knockout = TeamCup(night, plate_rounds=1)
-    knockout.play(RED, CROWN)
-    knockout.play(PLOUGH, SWAN)
-    assert sorted(match.occasion for match in knockout.matches()) == [
-        "Cup Plate, Final",
-        "Cup, Final",
-        "Cup, Semi-final",
-        "Cup, Semi-final",
-    ]
+def test_a_round_moves_all_but_the_ties_with_their_own_date(night):
+    cup = TeamCup(night)
+    first, final = cup.cup.competition.rounds.all()
+    days = [night.league.today() + dt.timedelta(n) for n in (7, 8, 14)]
+    arrange_rounds(cup.cup, {first: Arrangement(days[0])}, by=HOST)
+    move_match(cup.match(RED, CROWN), days[1], by=HOST)
+    arrange_rounds(cup.cup, {first: Arrangement(days[2])}, by=HOST)
+    assert [cup.match(RED, CROWN).date, cup.match(PLOUGH, SWAN).date] == days[1:]
+    with pytest.raises(Refusal, match="Final cannot be played before Semi-finals"):
+        arrange_rounds(cup.cup, {final: Arrangement(days[0])}, by=HOST)
 
 
-def test_two_entrants_of_one_name_are_told_apart_and_their_tie_is_shown_in_legs(night, client):
-    smiths = [
-        sign_player(night.season, night.entrants[team].team, "John Smith", by=HOST)
-        for team in (PLOUGH, SWAN)
-    ]
-    _, card = formats_for(night.season, "singles")[0]
-    cup = create_cup(night.season, "singles", Settings("Singles", card, 3), by=HOST)
-    set_entrants(cup, smiths, by=HOST)
-    make_draw(
-        cup, list(cup.competition.entrants.order_by("player").values_list("pk", flat=True)), by=HOST
-    )
-    match = cup.competition.matches.get()
-    assert str(match) == "John Smith (Plough) v John Smith (Swan)"
-    record_result(match, {"match": match.rulebook.format.typed_score((1, 2))}, by=HOST)
-    bracket = words(client.get(cup.get_absolute_url()))
-    assert "John Smith (Plough) 1 v John Smith (Swan) ✓ 2" in bracket
+def test_a_night_in_the_diary_is_not_suggested_for_a_round(night):
+    first, second, *_ = free_nights(night.season)
+    night.league.meetings.create(title="AGM", date=first)
+    assert free_nights(night.season)[0] == second
