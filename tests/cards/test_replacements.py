@@ -18,7 +18,7 @@ from league.cards.models import Fate
 from league.cards.operations import send_card
 from league.cards.replacements import unseen
 from league.cards.signatures import version
-from league.clubs.operations import appoint
+from league.clubs.links import invite_captain
 from league.common.errors import Refusal
 from league.play import log
 from scoring import Feat, GameResult, LegResult, Peg, Visit, event_to_data
@@ -113,7 +113,7 @@ def test_replacing_the_other_sides_entry_takes_a_second_tap_and_they_are_told(
 @pytest.mark.parametrize("kind", ["winner", "undo", "pegs over a winner", "match score"])
 def test_a_side_mends_its_own_entry_in_one_tap_from_any_of_its_links(night, kind):
     number, first, second = REPLACEMENTS[kind]
-    vice_captain = appoint(night.league, night.match.home.team, by=HOST)
+    vice_captain = invite_captain(night.match.home.team, by=HOST).role.account
     tap(night, night.home_captain, number, *first)
     assert tap(night, vice_captain, number, *second) == Fate.TAKEN
     assert told(night, night.away_captain) == []
