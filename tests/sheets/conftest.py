@@ -5,15 +5,14 @@ import re
 
 import pytest
 from bs4 import BeautifulSoup
-from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
 from django.urls import reverse
 
 from league.clubs.models import League
 from league.fixtures.models import Match
-from league.sheets.models import Import
 from tests.builders import signed_in, words
+from tests.transfer.files import everything
 
 SEASON = ("--league", "Test League", "--season", "2026-27")
 
@@ -34,10 +33,10 @@ class Secretary:
 
     def is_refused(self, content, *flags):
         """The message, once it is certain that nothing was saved."""
-        before = self.everything()
+        before = everything()
         with pytest.raises(CommandError) as refusal:
             self.imports(content, *flags)
-        assert self.everything() == before
+        assert everything() == before
         return str(refusal.value)
 
     def answer(self, content, asked, answer, *flags):
@@ -57,10 +56,6 @@ class Secretary:
             date = [f"{match.date:%d/%m}"] if match.date else []
             described.append(" ".join([str(match), *date, *(f"{s.home}-{s.away}" for s in scores)]))
         return described
-
-    def everything(self):
-        models = (model for model in apps.get_models() if model.__module__.startswith("league."))
-        return {model: list(model.objects.order_by("pk").values()) for model in models}
 
 
 @pytest.fixture
@@ -129,18 +124,3 @@ class Desk:
 @pytest.fixture
 def desk(night):
     return Desk(night)
-
-
-@pytest.fixture
-def league_data(secretary):
-    def everything():
-        rows = secretary.everything()
-        del rows[Import]
-        return {
-            model: [
-                {k: v for k, v in row.items() if k not in ("token", "revision")} for row in found
-            ]
-            for model, found in rows.items()
-        }
-
-    return everything

@@ -21,6 +21,26 @@ def sheet(*rows, header=ONE_SCORE):
     return "\n".join([header, *rows]) + "\n"
 
 
+BY_GAME = "Home,Away,Game,Home player,Away player,Winner,Legs"
+# Darts 3-2, doms 1-3.
+GAMES = [
+    "Red Lion A,Crown B,1,Ann Ash,Eve Elm,,2-1",
+    ",,2,B. Beech,Fred,,2-0",
+    ",,3,Cedar,Gail G,A,",
+    ",,4,Des Damson,Hal Holly,Crown B,1-2",
+    ",,5,Ann Ash & Bob Beech,Eve Elm / Ian Ivy,home,",
+    ",,6,Ann Ash,Eve Elm,Ann Ash,",
+    ",,7,Bob Beech,Fred Fir,,54-61",
+    ",,8,Cath Cedar,Gail Gorse,away,",
+    ",,9,Ann Ash and Des Damson,Hal Holly + I Ivy,away,",
+]
+CARD = sheet(*GAMES, header=BY_GAME)
+
+
+def tonight(darts, doms="1-3"):
+    return sheet(f"Red Lion A,Crown B,{darts},{doms}", header="home,away,darts,doms")
+
+
 def reading_of(content, context=None, choices=None):
     data = content if isinstance(content, bytes) else content.encode()
     return reading.read(File("results.csv", data), context or Context(), choices or Choices())

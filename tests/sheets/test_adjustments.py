@@ -1,7 +1,9 @@
+import datetime as dt
+
 import pytest
 
 from league.seasons.models import Adjustment
-from tests.sheets.sheets import TWO_SCORES, sheet
+from tests.sheets.sheets import TWO_SCORES, blocks_of, sheet
 
 # Swan have 2 points for darts and 2 for doms.
 RESULTS = sheet("06/10/2026,Swan,Bell,4-3,3-2", header=TWO_SCORES)
@@ -31,7 +33,9 @@ def test_a_messy_file_reads_like_a_clean_one(secretary, content):
     ("table", "darts_doms_overall"),
     [("", [2, 2, 3]), ("Darts", [1, 2, 3]), ("all", [1, 1, 2])],
 )
-def test_which_tables_are_adjusted(secretary, table, darts_doms_overall):
+def test_an_adjustment_goes_once_to_the_tables_that_it_names_or_else_the_main_one(
+    secretary, table, darts_doms_overall
+):
     for _ in range(2):
         secretary.imports(RESULTS, *adjustments(secretary, f"swan,-1,late card,{table}"))
         points = [secretary.points("--table", key)[0][1] for key in ("darts", "doms", "overall")]
@@ -70,3 +74,14 @@ def test_every_bad_row_is_named(secretary):
 
 def test_a_file_with_no_adjustments_is_an_error(secretary):
     assert "no adjustments" in secretary.is_refused(RESULTS, *adjustments(secretary))
+
+
+def test_deductions_with_no_reason_are_not_a_table():
+    assert [block.kind for block in blocks_of("Team,Points\nSwan,-2\nBell,1")] == ["adjustments"]
+
+
+def test_an_adjustment_takes_its_own_date_or_none(secretary):
+    fines = "team,points,reason,date\nSwan,-1,late,13/10/2026\nBell,-2,unpaid,"
+    for _ in range(2):
+        secretary.imports(RESULTS, "--adjustments", secretary.save(fines, "fines.csv"))
+    assert [one.date for one in Adjustment.objects.all()] == [dt.date(2026, 10, 13), None]

@@ -1,13 +1,9 @@
 """Sheets set out for people to read, which must give the same matches as a plain list."""
 
-import datetime as dt
-
-import openpyxl
 import pytest
 
 from league.sheets.findings import Choices
-from league.sheets.parse.rows import Context
-from tests.sheets.sheets import blocks_of, open_questions, read, reading_of, saved, xlsx
+from tests.sheets.sheets import blocks_of, open_questions, read
 
 SEASON = "2026-27"
 RESULTS = ["06/10 Swan v Plough 6-3", "13/10 Bell v Star 2-7"]
@@ -86,7 +82,7 @@ def described(rows):
         ),
     ],
 )
-def test_a_sheet_as_it_is_kept(content, expected):
+def test_a_sheet_as_it_is_kept_gives_its_matches_with_no_question_or_warning(content, expected):
     rows, findings = read(content, SEASON)
     assert (described(rows), findings.obstacles(), findings.warnings) == (expected, [], [])
 
@@ -111,82 +107,3 @@ def test_matches_under_a_cups_name_are_a_question(answer, days):
     [question] = open_questions(read(CUP)[1])
     [block] = blocks_of(CUP, choices=Choices(lasting={question.key: answer}))
     assert [row.date.day for row in block.matches] == days
-
-
-def match(home, away, score="6-3"):
-    return [["Home", "Away", "Score"], [home, away, score]]
-
-
-def tabs_read(tabs):
-    return blocks_of(xlsx(tabs), Context(SEASON))
-
-
-def test_a_tab_gives_its_date():
-    blocks = tabs_read({"6 Oct": match("Swan", "Plough"), "13 Oct": match("Bell", "Star")})
-    assert [(block.matches[0].date, block.division) for block in blocks] == [
-        (dt.date(2026, 10, 6), ""),
-        (dt.date(2026, 10, 13), ""),
-    ]
-
-
-def test_tabs_are_grouped_into_divisions_by_name():
-    table = [["Team", "P", "Pts"], ["Swan", 1, 2]]
-    tabs = {"North Results": match("Swan", "Plough"), "North Fixtures": match("Plough", "Swan", "")}
-    blocks = tabs_read(tabs | {"South": match("Bell", "Star"), "North Table": table})
-    assert [block.division for block in blocks] == ["North", "North", "South", "North"]
-    blocks = tabs_read({"North": table, "South": [table[0], ["Bell", 1, 0]]})
-    assert [(block.kind, block.division) for block in blocks] == [
-        ("totals", "North"),
-        ("totals", "South"),
-    ]
-
-
-def test_last_seasons_tab_and_the_fines_are_left_out():
-    fines = [["Team", "Owes"], ["Swan", 5], ["Swan", 2]]
-    tabs = {"2025-26": match("Swan", "Plough"), "2026-27": match("Swan", "Plough"), "Fines": fines}
-    assert [block.kind for block in tabs_read(tabs)] == ["nothing", "results", "nothing"]
-
-
-def test_a_tab_of_results_under_strange_headings_is_not_passed_over():
-    strange = [["Us", "Them", "Ours", "Theirs"], ["Bell", "Star", 2, 7]]
-    found = reading_of(xlsx({"North": match("Swan", "Plough"), "South": strange}))
-    assert "no header that names the teams" in found.findings.faults[0].text
-
-
-def test_a_hidden_tab_is_named(secretary):
-    book = openpyxl.load_workbook(secretary.save(xlsx({"New": match("Swan", "Plough")}), "a.xlsx"))
-    book.copy_worksheet(book["New"]).sheet_state = "hidden"
-    _, warnings = secretary.imports(saved(book))
-    assert 'sheet "New Copy": This sheet is hidden' in warnings
-    assert secretary.matches() == ["Swan v Plough 6-3"]
-
-
-def test_two_tabs_that_disagree_are_refused(secretary):
-    tabs = {"Results": match("Swan", "Plough"), "Copy": match("Swan", "Plough", "5-4")}
-    assert '5-4 here, but 6-3 on line 2 of "Results"' in secretary.is_refused(xlsx(tabs))
-
-
-def test_results_that_totals_stand_for_are_pointed_out(secretary):
-    secretary.imports("Team,P,W,L,Pts\nSwan,1,1,0,2\nPlough,1,0,1,0", "--up-to", "2026-10-06")
-    _, warnings = secretary.imports("Date,Home,Away,Score\n6/10/26,Swan,Plough,6-3")
-    assert "Results up to Tue 6 Oct 2026 do not move the table" in warnings
-    assert secretary.points() == [("Swan", 2), ("Plough", 0)]
-
-
-def test_a_new_team_takes_its_commonest_spelling(secretary):
-    secretary.imports("Home,Away,Score\nSWAN,Bell,6-3\nBell,Swan,\nSwan,Star,")
-    assert secretary.points()[0] == ("Swan", 2)
-
-
-def test_a_pub_is_the_same_without_its_article(night, secretary):
-    out, _ = secretary.imports("Team,Pub\nSwan,Swan")
-    assert out.startswith("Nothing changed.")
-
-
-def test_deductions_with_no_reason_are_not_a_table():
-    assert [block.kind for block in blocks_of("Team,Points\nSwan,-2\nBell,1")] == ["adjustments"]
-
-
-def test_winners_with_no_scores_are_not_dropped_in_silence():
-    [question] = open_questions(read("Home,Away,Winner\nSwan,Bell,Swan")[1])
-    assert "a result needs a score" in question.text

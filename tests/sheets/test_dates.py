@@ -30,18 +30,12 @@ def read_dates(*dates, season=""):
         "46301",
     ],
 )
-def test_a_date_in_any_usual_form(written):
+def test_a_date_is_read_in_any_usual_form(written):
     dates, findings = read_dates(written)
     assert (dates, findings.faults) == ([dt.date(2026, 10, 6)], [])
 
 
-def test_the_order_is_settled_once_for_the_file():
-    dates, findings = read_dates("08.11.2026", "15.11.2026")
-    assert dates == [dt.date(2026, 11, 8), dt.date(2026, 11, 15)]
-    assert findings.warnings == []
-
-
-def test_month_first_where_the_file_proves_it():
+def test_dates_are_read_month_first_where_the_file_proves_it():
     dates, findings = read_dates("11/8/2026", "11/15/2026")
     assert dates == [dt.date(2026, 11, 8), dt.date(2026, 11, 15)]
     assert "month first" in findings.warnings[0].text
@@ -62,7 +56,3 @@ def test_a_missing_year_comes_from_a_winter_seasons_name():
 )
 def test_a_year_is_never_guessed(written, message):
     assert message in read_dates(written, season="Winter")[1].faults[0].text
-
-
-def test_a_date_to_be_confirmed_is_not_taken_from_above():
-    assert read_dates("06/10/2026", "", "TBC")[0] == [*[dt.date(2026, 10, 6)] * 2, None]

@@ -29,7 +29,7 @@ def season(rng, dated):
 
 @pytest.mark.parametrize("fixtures_first", [False, True])
 @pytest.mark.parametrize("dated", [True, False])
-def test_any_run_of_partial_files(dated, fixtures_first):
+def test_no_run_of_partial_files_loses_or_doubles_a_result_without_a_word(dated, fixtures_first):
     quiet_imports = 0
     for seed in range(150):
         rng = Random(seed)

@@ -1,39 +1,15 @@
-"""Squads, and cards game by game."""
+"""Cards that a sheet gives game by game."""
 
 import pytest
 
 from league.cards.models import Card
-from league.seasons.operations import sign_player, squad
-from tests.sheets.sheets import sheet
-
-HEADER = "Home,Away,Game,Home player,Away player,Winner,Legs"
-# Darts 3-2, doms 1-3.
-GAMES = [
-    "Red Lion A,Crown B,1,Ann Ash,Eve Elm,,2-1",
-    ",,2,B. Beech,Fred,,2-0",
-    ",,3,Cedar,Gail G,A,",
-    ",,4,Des Damson,Hal Holly,Crown B,1-2",
-    ",,5,Ann Ash & Bob Beech,Eve Elm / Ian Ivy,home,",
-    ",,6,Ann Ash,Eve Elm,Ann Ash,",
-    ",,7,Bob Beech,Fred Fir,,54-61",
-    ",,8,Cath Cedar,Gail Gorse,away,",
-    ",,9,Ann Ash and Des Damson,Hal Holly + I Ivy,away,",
-]
-CARD = sheet(*GAMES, header=HEADER)
+from league.seasons.operations import sign_player
+from tests.sheets.sheets import BY_GAME, CARD, GAMES, sheet, tonight
+from tests.sheets.stored import games
+from tests.transfer.files import everything
 
 
-def names(night, team):
-    return [player.name for player in squad(night.season, night.entrants[team].team)]
-
-
-def games():
-    return [
-        (line.player_names(), line.game.winner, line.game.legs_won)
-        for line in Card.objects.get().games.all()
-    ]
-
-
-def test_a_card_game_by_game(night, secretary):
+def test_a_cards_games_give_its_line_ups_and_result_and_a_repeat_changes_nothing(night, secretary):
     out, _ = secretary.imports(CARD)
     assert out == "Added 1 player, 9 games, 1 result.\n"
     assert [match[-7:] for match in secretary.matches()] == ["3-2 1-3"]
@@ -41,12 +17,12 @@ def test_a_card_game_by_game(night, secretary):
     assert games()[8][:2] == ([["Ann Ash", "Des Damson"], ["Hal Holly", "Ian Ivy"]], 1)
     assert not Card.objects.get().flagged
 
-    before = secretary.everything()
+    before = everything()
     secretary.imports(CARD)
-    assert secretary.everything() == before
+    assert everything() == before
 
 
-def test_games_numbered_within_each_discipline(night, secretary):
+def test_games_may_be_numbered_within_each_discipline(night, secretary):
     rows = ["Red Lion A,Crown B,Doms,1,Ann Ash,Eve Elm,A", ",,Darts,1,Bob Beech,Fred Fir,H"]
     secretary.imports("home,away,darts,doms\nRed Lion A,Crown B,3-2,1-3")
     secretary.imports(sheet(*rows, header="Home,Away,Sport,No,Home player,Away player,Winner"))
@@ -77,13 +53,13 @@ def test_a_corrected_game_corrects_the_match(night, secretary):
         ("Des Damson,Hal", "Des Damsen,Hal", '"Des Damsen" of Red Lion A could be Des Damson'),
     ],
 )
-def test_a_bad_card(night, secretary, old, new, message):
+def test_a_bad_card_is_refused_with_its_cause(night, secretary, old, new, message):
     assert message in secretary.is_refused(CARD.replace(old, new), "--holds=cards")
 
 
 def test_some_games_cannot_contradict_the_result(night, secretary):
     secretary.imports("home,away,darts,doms\nRed Lion A,Crown B,0-5,1-3")
-    assert "cannot lead to" in secretary.is_refused(sheet(GAMES[0], header=HEADER))
+    assert "cannot lead to" in secretary.is_refused(sheet(GAMES[0], header=BY_GAME))
 
 
 def test_two_players_who_fit_are_a_question(night, secretary):
@@ -96,35 +72,13 @@ def test_a_captains_games_are_left_alone(night, secretary):
     assert "its card is being filled in" in secretary.is_refused(CARD)
 
 
-@pytest.mark.parametrize(
-    "content",
-    [
-        "Team,Player\nSwan,Ann Ash\n,Joe Yew\nPlough,ivy  ings\nPlough,Kay Oak",
-        "Surname;First name;Team\nAsh;Ann;Swan\nYew;Joe;Swan\nOak;Kay;Plough",
-        "Squads\nSwan,Plough\nAnn Ash,Ivy Ings\nJoe Yew,Kay Oak",
-        "Swan\nAnn Ash\nJoe Yew\n\nPlough\nIvy Ings\nKay Oak",
-    ],
-)
-def test_squads(night, secretary, content):
-    assert secretary.imports(content)[0].startswith("Added 3 players.")
-    assert secretary.imports(content)[0].startswith("Nothing changed.")
-    assert names(night, "Swan") == ["Ann Ash", "Joe Yew"]
-    assert names(night, "Plough") == ["Ivy Ings", "Kay Oak"]
-    assert night.league.players.filter(name="Ann Ash").count() == 2
-
-
-def test_a_name_that_was_merged_away_is_the_player_it_became(night, secretary):
-    ivy = night.league.players.get(name="Ivy Ings")
-    night.league.players.create(name="Ivy Maiden", merged_into=ivy)
-    assert secretary.imports("team,player\nPlough,Ivy Maiden")[0].startswith("Nothing changed.")
-
-
-@pytest.mark.parametrize("cell", ["Joe Yew 07700 900123", '"Joe Yew, Kay Oak"'])
-def test_a_phone_number_or_a_list_is_not_a_players_name(night, secretary, cell):
-    assert "line 2" in secretary.is_refused(f"team,player\nPlough,{cell}")
-
-
-def test_a_squad_list_asks_before_doubling_a_player(night, secretary):
-    assert "could be Ivy Ings" in secretary.is_refused("team,player\nPlough,I Ings")
-    secretary.imports("team,player\nPlough,I Ings\nPlough,Ivy Ings")
-    assert names(night, "Plough") == ["I Ings", "Ivy Ings"]
+@pytest.mark.parametrize("has_result", [True, False])
+def test_a_cards_games_may_be_in_two_lists(night, secretary, has_result):
+    if has_result:
+        secretary.imports(tonight("5-0", "0-4"))
+    darts = ["Red Lion A,Crown B,,,home"] * 5
+    doms = ["Red Lion A,Crown B,,,away"] * 4
+    content = "Darts\n" + sheet(*darts, header="home,away,home player,away player,winner")
+    content += "\n\nDoms\n" + sheet(*doms, header="home,away,home players,away players,winner")
+    assert "9 games" in secretary.imports(content)[0]
+    assert [night.table(key)["Red Lion A"][4:6] for key in ("darts", "doms")] == [(5, 0), (0, 4)]

@@ -8,10 +8,14 @@ from django.test.utils import CaptureQueriesContext
 
 from league.cards.models import Score
 from league.clubs.models import League, Weekday
+from league.seasons.formats import MatchFormat, Section
 from league.seasons.models import Season
 from league.seasons.points import PointsScheme
+from league.seasons.rulebook import Rulebook, Table
+from tests.builders import Night
 from tests.sheets.conftest import SEASON
 from tests.sheets.sheets import ONE_SCORE, TWO_SCORES, sheet
+from tests.transfer.files import everything
 
 RESULTS = sheet(
     "08/10/2026,Swan,Bell,5-4",
@@ -44,19 +48,19 @@ def test_a_repeat_changes_nothing_at_all(secretary, card):
     fines = secretary.save("team,points,reason\nSwan,-1,late card", "fines.csv")
     flags = ["--points=3,1,0", "--withdrawn=Crown", "--adjustments", fines, *card]
     secretary.imports(RESULTS, *flags)
-    before = secretary.everything()
+    before = everything()
     assert (
         secretary.imports(RESULTS, *flags)[0] == "Nothing changed.\nAlready up to date: 4 rows.\n"
     )
-    assert secretary.everything() == before
+    assert everything() == before
 
 
 def test_a_dry_run_reports_and_saves_nothing(secretary):
-    before = secretary.everything()
+    before = everything()
     out, _ = secretary.imports(RESULTS, "--dry-run")
     assert "3 results" in out
     assert "nothing was saved" in out
-    assert secretary.everything() == before
+    assert everything() == before
 
 
 def test_every_bad_row_is_named_and_no_good_one_is_saved(secretary):
@@ -67,11 +71,7 @@ def test_every_bad_row_is_named_and_no_good_one_is_saved(secretary):
     ]
 
 
-def test_no_readable_row_is_an_error_not_imported_0(secretary):
-    assert "no header" in secretary.is_refused("Sorry, no results this week")
-
-
-def test_points_for_games_and_a_close_loss(secretary):
+def test_flags_give_points_for_games_and_for_a_close_loss(secretary):
     secretary.imports(RESULTS, "--points=3,1,0", "--per-game=1", "--close-loss=2")
     # Bell: 4 games and 2 for losing 4-5, then 7 games and 3 for the win.
     assert secretary.points() == [("Bell", 16), ("Swan", 8), ("Plough", 7), ("Crown", 5)]
@@ -159,11 +159,11 @@ def test_a_doms_sheet_does_not_overwrite_a_darts_season(secretary):
         ("--adjustments=.", "cannot be read"),
     ],
 )
-def test_a_bad_flag(secretary, flag, message):
+def test_a_bad_flag_is_refused_with_its_cause(secretary, flag, message):
     assert message in secretary.is_refused(RESULTS, flag)
 
 
-def test_a_missing_file(command):
+def test_a_missing_file_is_named(command):
     with pytest.raises(CommandError, match=r'"nowhere\.csv" cannot be read'):
         command("import_results", "nowhere.csv", "--league=L", "--season=S")
 
@@ -172,10 +172,11 @@ def test_further_rows_cost_no_further_queries(secretary):
     def queries(weeks):
         rows = [f"{day}/10/2026,Swan,Bell,5-4" for day in range(1, weeks + 1)]
         with CaptureQueriesContext(connection) as captured:
-            secretary.imports(sheet(*rows), "--dry-run")
+            secretary.imports(sheet(*rows), f"--league=League of {weeks} weeks")
         return len(captured)
 
     assert queries(3) == queries(30)
+    assert Score.objects.count() == 33
 
 
 class TestDivisions:
@@ -191,13 +192,13 @@ class TestDivisions:
         assert secretary.points("--division=Division 1") == [("Swan", 4), ("Bell", 0)]
         assert secretary.points("--division=Division 2")[:2] == [("Star", 4), ("Plough", 2)]
 
-    def test_new_teams_need_to_be_given_one(self, secretary):
+    def test_new_teams_must_be_given_a_division(self, secretary):
         newcomers = sheet("13/10/2026,Star,Anchor,9-0")
         assert "line 2: Say which division this row is for" in secretary.is_refused(newcomers)
         secretary.imports(newcomers, "--division=Premier")
         assert secretary.points("--division=premier") == [("Star", 2), ("Anchor", 0)]
 
-    def test_a_team_plays_in_one(self, secretary):
+    def test_a_team_plays_in_only_one_division(self, secretary):
         assert "Crown is in Division 2" in secretary.is_refused(sheet(",Swan,Crown,9-0"))
         assert "Swan is in Division 1" in secretary.is_refused(RESULTS, "--division=2")
 
@@ -220,3 +221,18 @@ def test_a_season_of_fixtures_alone_takes_the_scores_that_come(secretary):
     secretary.imports(DARTS_AND_DOMS)
     assert secretary.matches() == ["Swan v Bell 06/10 4-1 1-3"]
     assert League.objects.get().teams.get(name="Swan").pub.name == "The Swan"
+
+
+def test_legs_that_only_repeat_the_games_are_not_said(secretary):
+    secretary.imports(sheet("06/10/2026,Swan,Bell,6-3"), "--card=fives-close-loss")
+    out, _ = secretary.imports(sheet("06/10/2026,Swan,Bell,3-6"))
+    assert out == "Corrected Swan v Bell from 6-3 to 3-6.\n"
+
+
+def test_a_section_called_match_is_read_beside_a_named_one(db, secretary):
+    sections = Section("match", "Match"), Section("doms", "Doms"), Section("beer-leg", "Beer leg")
+    tables = tuple(Table(one.key, one.name, (one.key,)) for one in sections)
+    Night(Rulebook(MatchFormat(sections), tables))
+    header = "home,away,home_match,away_match,home_doms,away_doms,home_beer-leg,away_beer-leg"
+    secretary.imports(sheet("Swan,Plough,6,3,1,2,1,0", header=header))
+    assert secretary.matches()[-1] == "Swan v Plough 6-3 1-2 1-0"

@@ -33,7 +33,7 @@ def understood(content):
         "Home,Score,Away,Score\nMasons,7(1),Stopes Tavern,0(4)\nLegion 2,3(2),Star,4(3)",
     ],
 )
-def test_the_newspapers_darts_and_doms(content):
+def test_a_newspapers_score_in_brackets_is_the_doms(content):
     assert understood(content) == ["Masons v Stopes Tavern 7-0 1-4", "Legion 2 v Star 3-4 2-3"]
     assert list(read(content)[0][0].scores) == ["darts", "doms"]
 
@@ -48,7 +48,7 @@ def test_the_newspapers_darts_and_doms(content):
         "06.10.2026\nRed Lion A 6 v Crown 3",
     ],
 )
-def test_a_result_written_out(line):
+def test_a_result_may_be_written_out_with_its_date(line):
     assert understood(line) == ["06/10 Red Lion A v Crown 6-3"]
 
 
@@ -62,7 +62,7 @@ def test_a_result_written_out(line):
         "6 Oct,Swan v Bell,Star v Crown",
     ],
 )
-def test_fixtures_alone(content):
+def test_fixtures_are_read_with_no_scores_and_less_their_byes(content):
     assert understood(content) == ["06/10 Swan v Bell", "06/10 Star v Crown"]
 
 
@@ -81,7 +81,7 @@ KEY = "1 Swan\n2 Bell\n3 Star\n4 Crown\n"
         "date,home,away\n6/10/26,1,2\n,3,4\n13/10/26,4,1\n" + KEY.replace(" ", ","),
     ],
 )
-def test_fixtures_by_number(content):
+def test_fixtures_by_number_take_their_teams_from_the_key(content):
     assert understood(content) == ["06/10 Swan v Bell", "06/10 Star v Crown", "13/10 Crown v Swan"]
 
 
@@ -110,7 +110,7 @@ def test_the_key_may_be_the_teams_sheet():
         (KEY + "2 Bull\n6 Oct  1 v 2", "Number 2 is both Bell and Bull"),
     ],
 )
-def test_a_bad_key(content, message):
+def test_a_missing_or_bad_key_is_a_fault(content, message):
     assert message in read(content, "2026-27")[1].faults[0].text
 
 
@@ -124,7 +124,7 @@ def test_a_bad_key(content, message):
         "Swan   xxx  6-3\nBell        xxx  5-4\nStar   2-7       xxx",
     ],
 )
-def test_a_grid_part_way_through_the_season(content):
+def test_a_part_filled_grid_gives_the_matches_played(content):
     assert understood(content) == ["Swan v Bell 6-3", "Bell v Star 5-4", "Star v Swan 2-7"]
 
 
@@ -140,7 +140,7 @@ def test_a_full_grid_need_not_be_lined_up():
         (",Swan,Bell,Star\nSwan,,06-Mar,\nBell,,,5-4\nStar,2-7,,", "turned into a date"),
     ],
 )
-def test_a_bad_grid(content, message):
+def test_a_grid_that_cannot_be_read_says_why(content, message):
     assert message in read(content)[1].obstacles()[0].text
 
 
@@ -164,7 +164,7 @@ def test_a_seasons_name_over_a_lined_up_grid_is_not_one_of_its_scores():
         ("Swan,Bell,w/o", "unsaid"),
     ],
 )
-def test_a_walkover_in_one_column(row, meant):
+def test_a_walkover_in_one_column_says_who_was_absent(row, meant):
     assert understood(sheet(row, header="home,away,score,notes")) == [f"Swan v Bell {meant}"]
 
 
@@ -172,7 +172,7 @@ def test_a_walkover_in_one_column(row, meant):
     ("cells", "meant"),
     [("w/o,", "away"), ("scr,w/o", "home"), ("0,0,both", "0-0 both"), (",,Bell", "away")],
 )
-def test_a_walkover_in_two_columns(cells, meant):
+def test_a_walkover_in_two_columns_says_who_was_absent(cells, meant):
     content = sheet(f"Swan,Bell,{cells}", header="home,away,home_score,away_score,absent")
     assert understood(content) == [f"Swan v Bell {meant}"]
 

@@ -33,7 +33,7 @@ def under_way(secretary):
     ],
     ids=["corrected", "moved", "moved far", "both", "no score", "old fixture list", "no date"],
 )
-def test_a_row_about_a_known_match(under_way, rows, first_match):
+def test_a_row_about_a_known_match_updates_it_and_adds_none(under_way, rows, first_match):
     under_way.imports(sheet(*rows))
     assert under_way.matches() == [f"Swan v Bell {first_match}", *SO_FAR[1:]]
 
@@ -81,7 +81,7 @@ def test_a_row_that_could_be_either_meeting_is_refused(under_way, row):
     ("meeting", "matches"),
     [(1, ["Swan v Bell 12/01 5-4", *SO_FAR[1:]]), (2, [*SO_FAR, "Swan v Bell 12/01 5-4"])],
 )
-def test_the_meeting_column_settles_it(under_way, meeting, matches):
+def test_a_meeting_column_settles_which_match_a_row_is(under_way, meeting, matches):
     for _ in range(2):
         under_way.imports(sheet(f"12/01/2027,Swan,Bell,5-4,{meeting}", header=NUMBERED))
         assert under_way.matches() == matches
@@ -113,7 +113,7 @@ def test_a_result_fills_the_fixture_that_is_waiting(secretary, row):
     assert secretary.matches()[:2] == ["Swan v Bell 06/10 5-4", f"Swan v Bell {row[:5]} 5-4"]
 
 
-def test_a_first_meeting_played_after_the_second(secretary):
+def test_a_postponed_first_meeting_may_be_played_after_the_second(secretary):
     secretary.imports(sheet("06/10/2026,Swan,Bell,P-P", RETURN, "12/01/2027,Swan,Bell,5-4"))
     secretary.imports(sheet("19/01/2027,Swan,Bell,3-6"))
     assert secretary.matches()[:2] == ["Swan v Bell 19/01 3-6", "Swan v Bell 12/01 5-4"]
@@ -148,7 +148,7 @@ class TestOneMatchListedTwice:
         assert secretary.matches() == ["Swan v Bell 06/10 1-8", "Swan v Bell 06/10 5-4"]
 
     @pytest.mark.parametrize("date", ["06/10/2026", ""])
-    def test_once_for_each_discipline(self, secretary, date):
+    def test_once_for_each_discipline_it_is_one_match(self, secretary, date):
         rows = [f"{date},Swan,Bell,4-3,Darts", f"{date},Swan,Bell,1-4,Dominoes"]
         secretary.imports(sheet(*rows, header=ONE_SCORE + ",game"))
         assert [match[-7:] for match in secretary.matches()] == ["4-3 1-4"]
@@ -160,7 +160,7 @@ class TestWithNoDates:
     def undated(self, *rows):
         return sheet(*rows, header="home,away,score")
 
-    def test_four_rounds_in_any_order_and_a_correction(self, secretary):
+    def test_four_rounds_in_any_order_count_once_and_can_be_corrected(self, secretary):
         secretary.imports(self.undated(*self.ROUNDS[:2]))
         secretary.imports(self.undated(*reversed(self.ROUNDS)))
         assert secretary.points() == [("Bell", 6), ("Swan", 2)]

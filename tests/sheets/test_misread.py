@@ -111,7 +111,7 @@ def test_each_cell_with_an_error_is_named(secretary, name):
 
 
 @pytest.mark.parametrize("end", ["xlsx", "xls", "ods"])
-def test_merged_cells_and_formulas_as_libreoffice_saves_them(secretary, end):
+def test_merged_cells_and_formulas_are_read_as_libreoffice_saves_them(secretary, end):
     secretary.imports((FILES / f"libreoffice/merged.{end}").read_bytes())
     assert held() == TWO_ROWS
 
@@ -226,7 +226,7 @@ SECOND = {
 
 
 @pytest.mark.parametrize(("content", "expected"), SECOND.values(), ids=SECOND)
-def test_another_file_of_the_same_kind(secretary, content, expected):
+def test_another_file_of_the_same_kind_is_imported_rightly(secretary, content, expected):
     secretary.imports(content)
     assert held() == expected
 

@@ -23,7 +23,7 @@ def published(season, name):
     return (DATA / "seasons" / season / name).read_text(encoding="utf-8")
 
 
-def test_a_darts_league_with_a_withdrawal(command):
+def test_a_darts_league_with_a_withdrawal_gives_its_published_table(command):
     results = DATA / "seasons/darts-withdrawal/results.csv"
     flags = published("darts-withdrawal", "options.txt").splitlines()
     command("import_results", results, *SEASON, *flags)
@@ -32,7 +32,7 @@ def test_a_darts_league_with_a_withdrawal(command):
     assert figures(table, columns) == figures(published("darts-withdrawal", "table.csv"), columns)
 
 
-def test_two_digit_years(command, tmp_path):
+def test_a_season_with_two_digit_years_and_a_deduction_gives_its_published_table(command, tmp_path):
     deduction = tmp_path / "deduction.csv"
     deduction.write_text("team,points,reason\nPortsmouth,-9,administration")
     results = DATA / "sheets/two-digit-years.csv"
@@ -44,7 +44,9 @@ def test_two_digit_years(command, tmp_path):
     assert ("380 results" in out, warnings) == (True, "")
 
 
-@pytest.mark.parametrize("results", sorted(DATA.glob("seasons/*/results.csv")), ids=str)
+@pytest.mark.parametrize(
+    "results", sorted(DATA.glob("seasons/*/results.csv")), ids=lambda path: path.parent.name
+)
 def test_real_teams_are_not_near_misses_even_in_the_first_week(results):
     rows, findings = read(results.read_bytes())
     assert findings.faults == findings.warnings == []
@@ -52,7 +54,7 @@ def test_real_teams_are_not_near_misses_even_in_the_first_week(results):
     assert all(Names(first_week, [], {}).meant(findings).values())
 
 
-def test_the_grid(command):
+def test_a_seasons_grid_gives_the_top_and_bottom_of_its_published_table(command):
     out, warnings = command("import_results", DATA / "sheets/grid.txt", *SEASON, "--points=3,1,0")
     table, _ = command("standings", *SEASON, "--format=csv")
     rows = figures(table, ("team", *FIGURES[1:]))

@@ -1,6 +1,5 @@
 """What looks like data, or makes no sense, is a question. Any reading can be mended for good."""
 
-import datetime as dt
 import re
 from itertools import combinations
 
@@ -8,9 +7,9 @@ import pytest
 
 from league.fixtures.models import Match
 from league.seasons.formats import Section
-from league.seasons.models import Adjustment, Season
+from league.seasons.models import Season
 from league.sheets.parse.rows import Context
-from tests.sheets.sheets import ONE_SCORE, TWO_SCORES, open_questions, reading_of, sheet
+from tests.sheets.sheets import ONE_SCORE, TWO_SCORES, open_questions, read, reading_of, sheet
 
 GOOD = "06/10/2026,Swan,Bell,6-3"
 TABLE = "Team,P,W,L,F,A,Pts\nSwan,2,2,0,12,6,4\nBell,2,0,2,6,12,0\n"
@@ -209,13 +208,6 @@ def test_a_line_of_prose_that_is_only_partly_read_is_marked_so():
     assert marks == ["heading", "partly", "used", "left-out"]
 
 
-def test_an_adjustment_takes_its_own_date_or_none(secretary):
-    fines = "team,points,reason,date\nSwan,-1,late,13/10/2026\nBell,-2,unpaid,"
-    for _ in range(2):
-        secretary.imports(sheet(GOOD), "--adjustments", secretary.save(fines, "fines.csv"))
-    assert [one.date for one in Adjustment.objects.all()] == [dt.date(2026, 10, 13), None]
-
-
 NINE_GAMES = ["06/10/2026,Swan,Bell,6-3", "06/10/2026,Oak,Yew,5-4", "13/10/2026,Bell,Oak,7-2"]
 
 
@@ -237,3 +229,8 @@ def test_a_second_list_with_unknown_headings_is_not_read_under_the_first(secreta
     content = sheet(*NINE_GAMES, "", "Who,Whom,Ours,Theirs", "Swan,Oak,5,4", "Bell,Yew,3,6")
     [_, fault] = secretary.is_refused(content).splitlines()
     assert "line 6: It has no header that names the teams" in fault
+
+
+def test_winners_with_no_scores_are_not_dropped_in_silence():
+    [question] = open_questions(read("Home,Away,Winner\nSwan,Bell,Swan")[1])
+    assert "a result needs a score" in question.text

@@ -103,7 +103,7 @@ def test_a_messy_file_reads_like_a_clean_one(content):
         sheet("Swan,Plough,5-7,1-4,4-3", header="home,away,score,doms,darts"),
     ],
 )
-def test_darts_and_doms_side_by_side(content):
+def test_darts_and_doms_side_by_side_each_get_their_score(content):
     [(*_, scores)] = understood(content)
     assert scores == {"darts": StatedScore((4, 3)), "doms": StatedScore((1, 4))}
 
@@ -147,7 +147,7 @@ def test_0_0_is_a_question_unless_it_is_marked_postponed():
     assert [one.line for one in findings.obstacles()] == [6]
 
 
-def test_divisions_as_headings():
+def test_a_heading_gives_the_rows_below_it_their_division():
     rows, _ = read("Premier Division\nhome,away,score\nSwan,Bell,6-3\nDivision 2\nStar,Crown,4-5")
     assert [row.division for row in rows] == ["Premier Division", "Division 2"]
 
@@ -192,7 +192,7 @@ def test_a_bad_row_is_named(row, message):
     ("home", "away", "message"),
     [("6", "", "half a score"), ("6.5", "3", "whole number"), ("NaN", "3", "whole number")],
 )
-def test_a_bad_score_in_two_columns(home, away, message):
+def test_a_bad_score_in_two_columns_is_a_fault(home, away, message):
     [fault] = read(sheet(f"06/10/2026,Swan,Plough,{home},{away}", header=HEADER))[1].faults
     assert message in fault.text
 
@@ -216,11 +216,10 @@ def test_a_note_is_left_out_with_a_warning():
         ("2026-10-06,Swan,Plough,4-3,1-4", "no header"),
         (HEADER, "no matches"),
         (sheet("06/10/2026,Swan,Plough,,6-3"), "seems to hold scores"),
-        ("Date,Home,Away,Us,Them\n2026-10-06,Swan,Plough,6,3", "seems to hold numbers"),
         ("home,away,home_score\nSwan,Plough,6", "seems to hold numbers"),
     ],
 )
-def test_a_file_in_which_no_row_can_be_read(content, message):
+def test_a_file_in_which_no_row_can_be_read_says_why(content, message):
     rows, findings = read(content)
     assert not any(row.scores for row in rows)
     assert message in findings.obstacles()[0].text
@@ -238,7 +237,7 @@ def test_a_file_in_which_no_row_can_be_read(content, message):
         (lambda: CLEAN + "x" * 200_000, "line 5: A cell runs on"),
     ],
 )
-def test_a_file_refused_at_once(make, message):
+def test_a_file_that_is_unreadable_or_too_big_is_refused_at_once(make, message):
     with pytest.raises(Refusal, match=message):
         read(make())
 

@@ -5,10 +5,10 @@ import pytest
 from league.cards.models import Card
 from league.clubs.models import Player
 from league.fixtures.models import Match
-from league.seasons.models import Competition, Entrant
+from league.seasons.models import Competition
 from league.seasons.presets import PRESETS
 from tests.sheets.sheets import sheet
-from tests.sheets.test_weekly import undo
+from tests.sheets.stored import league_data, undo
 
 BY_DIVISION = "date,division,home,away,score"
 
@@ -25,7 +25,7 @@ def divisions(night):
 pytestmark = pytest.mark.usefixtures("divisions")
 
 
-def test_a_player_may_be_in_two_divisions_and_is_one_person(secretary, league_data):
+def test_a_player_may_be_in_two_divisions_and_is_one_person(secretary):
     before, people = league_data(), Player.objects.count()
     content = sheet(
         "06/10/2026,Open,Ann Ash,Zoe Zinc,3-1",
@@ -63,7 +63,6 @@ def test_a_pair_is_the_same_whoever_is_named_first(secretary):
 )
 def test_a_doubtful_entrant_is_not_entered(secretary, row, message):
     assert message in secretary.is_refused(sheet(f"06/10/2026,{row},3-1", header=BY_DIVISION))
-    assert not Entrant.objects.filter(team=None).exists()
 
 
 def test_a_singles_card_seats_its_entrants(secretary):

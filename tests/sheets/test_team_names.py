@@ -29,7 +29,7 @@ def misses(name, known):
         ("Sawn", "Swan"),
     ],
 )
-def test_a_near_miss(name, known):
+def test_a_near_miss_is_asked_about(name, known):
     assert misses(name, known) == [f'"{name}" is very like "{known}".']
 
 
@@ -46,7 +46,7 @@ def test_a_near_miss(name, known):
         ("Manchester City", "Manchester United"),
     ],
 )
-def test_plainly_another_team(name, known):
+def test_a_name_that_is_plainly_another_teams_is_not_asked_about(name, known):
     assert misses(name, known) == []
 
 
@@ -99,7 +99,7 @@ def test_the_rarer_spelling_is_reported_until_it_is_vouched_for(secretary):
         ("A", "Red Lion A", False),
     ],
 )
-def test_a_short_form(short, full, fits):
+def test_a_short_form_fits_only_the_name_that_it_shortens(short, full, fits):
     assert Spelling.of(short).is_short_for(Spelling.of(full)) == fits
 
 
@@ -122,3 +122,8 @@ def test_a_team_that_plays_on_the_same_night_is_not_the_one_meant(secretary):
     secretary.imports(FIXTURES)
     secretary.imports(sheet("06/10/2026,Rose & Crown,Swan,6-3", "06/10/2026,Crown,Star,6-3"))
     assert Team.objects.count() == 5
+
+
+def test_a_new_team_takes_its_commonest_spelling(secretary):
+    secretary.imports("Home,Away,Score\nSWAN,Bell,6-3\nBell,Swan,\nSwan,Star,")
+    assert secretary.points()[0] == ("Swan", 2)

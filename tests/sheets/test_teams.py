@@ -19,7 +19,7 @@ def understood(text):
         "1,Red Lion A,Red Lion,2,1\n2,Star,Star Inn,1,2\n3,Bye".encode("utf-16"),
     ],
 )
-def test_a_list_of_teams(text):
+def test_a_list_in_any_layout_gives_teams_pubs_boards_and_divisions(text):
     assert understood(text) == MEANT
 
 
@@ -33,7 +33,7 @@ def test_a_team_that_is_called_what_a_heading_is_stays(line, at):
     assert [f"{row.team}, {row.venue}" for row in read_teams("\n".join(lines))] == lines
 
 
-def test_bare_names_under_divisions():
+def test_bare_names_take_the_division_above_them():
     assert understood("Division 1\n1. Red Lion  A\n2. Crown\n\nDiv 2\nStar") == [
         ("Red Lion A", "", 1, "Division 1"),
         ("Crown", "", 1, "Division 1"),
@@ -50,7 +50,7 @@ def test_bare_names_under_divisions():
         ("team,venue\n,Crown", "line 2: The team is missing"),
     ],
 )
-def test_a_bad_list(text, message):
+def test_a_bad_list_is_refused_with_its_cause(text, message):
     with pytest.raises(Refusal, match=message):
         read_teams(text)
 
@@ -65,3 +65,8 @@ def test_only_what_is_missing_is_added(night):
         ["Red Lion A", "Red Lion C"],
     )
     assert [division.entrants.count() for division in night.season.divisions()] == [5, 1]
+
+
+def test_a_pub_is_the_same_without_its_article(night, secretary):
+    out, _ = secretary.imports("Team,Pub\nSwan,Swan")
+    assert out.startswith("Nothing changed.")

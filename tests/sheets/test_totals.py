@@ -11,14 +11,14 @@ RESULTS = sheet("06/10/2026,Swan,Bell,6-3", "13/10/2026,Bell,Star,5-4")
 @pytest.mark.parametrize(
     "content", [TABLE, "Division 1\n,P,W,L,Pts\nSwan,5,4,1,8\nBell*,5,1,4,2\n* 2 points deducted"]
 )
-def test_later_results_add_to_totals_carried_forward(secretary, content):
+def test_only_later_results_add_to_totals_carried_forward(secretary, content):
     secretary.imports(content, "--up-to=06/10/2026")
     assert secretary.imports(content)[0].startswith("Nothing changed.")
-    secretary.imports(RESULTS)
+    assert "Results up to Tue 6 Oct 2026 do not move the table" in secretary.imports(RESULTS)[1]
     assert secretary.points() == [("Swan", 8), ("Bell", 4), ("Star", 0)]
 
 
-def test_totals_for_darts_and_for_doms(night, secretary):
+def test_totals_go_to_the_table_that_their_title_names(night, secretary):
     darts, doms = "Team,P,W,L,Pts\nSwan,3,3,0,6\n", "Team,P,W,L,Pts\nSwan,3,1,2,2\n"
     assert "Which table is this?" in secretary.is_refused(darts)
     secretary.imports(f"Darts league\n{darts}\nDominoes\n{doms}")
@@ -33,7 +33,7 @@ def test_totals_for_darts_and_for_doms(night, secretary):
         ("3,swan,5,4,0,1,1,1,8", "also on line 2"),
     ],
 )
-def test_a_bad_total(secretary, row, message):
+def test_a_bad_total_is_refused_with_its_cause(secretary, row, message):
     assert message in secretary.is_refused(TABLE + row)
 
 

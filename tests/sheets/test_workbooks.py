@@ -10,14 +10,15 @@ import pytest
 
 from league.common.errors import Refusal
 from league.seasons.models import Competition
-from tests.sheets.sheets import blocks_of, ods, read, saved, xls, xlsx
+from league.sheets.parse.rows import Context
+from tests.sheets.sheets import blocks_of, ods, read, reading_of, saved, xls, xlsx
 
 TUESDAY = dt.date(2026, 10, 6)
 HEADER = ["Date", "Home", "Away", "Score"]
 
 
 @pytest.mark.parametrize("workbook", [xlsx, xls, ods])
-def test_each_kind_of_workbook(workbook):
+def test_each_kind_of_workbook_is_read_with_its_own_line_numbers(workbook):
     rows = [["Vale League"], [None], [None, "Date", "Home", "H", "A", "Away"]]
     rows += [[None, TUESDAY, "Café Royal", 6, 3, "Swan"], [None, None, "Bell", -1, 3, "Star"]]
     [row], findings = read(workbook({"Sheet1": rows}))
@@ -25,7 +26,7 @@ def test_each_kind_of_workbook(workbook):
     assert [fault.line for fault in findings.faults] == [5]
 
 
-def test_what_a_spreadsheet_makes_of_a_score():
+def test_a_score_turned_into_a_time_is_read_and_into_a_date_is_a_question():
     typed = [dt.time(6, 3), dt.date(2026, 3, 6), 46087]
     [row], findings = read(
         xlsx({"": [HEADER, *([TUESDAY, "Swan", "Bell", cell] for cell in typed)]})
@@ -43,7 +44,7 @@ def test_what_a_spreadsheet_makes_of_a_score():
         (("Week 1", "Week 2"), ["Division 1"]),
     ],
 )
-def test_a_sheet_for_each_division(secretary, tabs, divisions):
+def test_tabs_that_share_no_team_are_divisions_unless_they_are_weeks(secretary, tabs, divisions):
     rows = [TUESDAY, "Swan", "Bell", "6-3"], [TUESDAY, "Star", "Crown", "4-5"]
     book = {tab: [HEADER, row] for tab, row in zip(tabs, rows, strict=True)}
     _, warnings = secretary.imports(xlsx(book | {"Notes": [["Ring Bob"]]}))
@@ -52,7 +53,7 @@ def test_a_sheet_for_each_division(secretary, tabs, divisions):
     assert 'sheet "Notes": This sheet was left out' in warnings
 
 
-def test_a_sheet_for_each_discipline(secretary):
+def test_a_tab_for_each_discipline_gives_one_match_both_scores(secretary):
     book = {
         "Darts": [HEADER, [None, "Swan", "Bell", "4-3"]],
         "Doms": [HEADER, [None, "Swan", "Bell", "1-4"]],
@@ -100,10 +101,9 @@ def filled_down_and_across():
 
 
 def with_a_far_cell():
-    book, stream = openpyxl.Workbook(), io.BytesIO()
+    book = openpyxl.Workbook()
     book.active["A1"], book.active["XFD1048576"] = "Date", "oops"
-    book.save(stream)
-    return stream.getvalue()
+    return saved(book)
 
 
 @pytest.mark.parametrize(
@@ -117,7 +117,7 @@ def with_a_far_cell():
         (lambda: ods({tab: [["x"]] * 10_002 for tab in "AB"}), "more than 20,000 rows"),
     ],
 )
-def test_a_workbook_refused_at_once(make, message):
+def test_a_workbook_that_is_cut_short_or_too_big_is_refused_at_once(make, message):
     with pytest.raises(Refusal, match=message):
         blocks_of(make())
 
@@ -163,7 +163,7 @@ def test_a_damaged_workbook_is_read_or_refused():
     assert 0 < refused < 150
 
 
-def test_what_each_sheet_holds():
+def test_each_tab_is_known_by_what_it_holds():
     book = {
         "Teams": [["Team", "Venue", "Boards", "Division"], ["Swan"], ["Bell"], ["Star"], ["Oak"]],
         "Pubs": [["Team", "Pub"], ["Legion 1", "Bar 2"], ["Swan", "The Swan"], ["Oak", "Oak"]],
@@ -180,3 +180,56 @@ def test_what_each_sheet_holds():
     }
     kinds = [block.kind.value for block in blocks_of(xlsx(book))]
     assert kinds == ["teams", "teams", "teams", "results", "nothing", "nothing", "table"]
+
+
+def match(home, away, score="6-3"):
+    return [["Home", "Away", "Score"], [home, away, score]]
+
+
+def tabs_read(tabs):
+    return blocks_of(xlsx(tabs), Context("2026-27"))
+
+
+def test_a_tab_gives_its_date():
+    blocks = tabs_read({"6 Oct": match("Swan", "Plough"), "13 Oct": match("Bell", "Star")})
+    assert [(block.matches[0].date, block.division) for block in blocks] == [
+        (dt.date(2026, 10, 6), ""),
+        (dt.date(2026, 10, 13), ""),
+    ]
+
+
+def test_tabs_are_grouped_into_divisions_by_name():
+    table = [["Team", "P", "Pts"], ["Swan", 1, 2]]
+    tabs = {"North Results": match("Swan", "Plough"), "North Fixtures": match("Plough", "Swan", "")}
+    blocks = tabs_read(tabs | {"South": match("Bell", "Star"), "North Table": table})
+    assert [block.division for block in blocks] == ["North", "North", "South", "North"]
+    blocks = tabs_read({"North": table, "South": [table[0], ["Bell", 1, 0]]})
+    assert [(block.kind, block.division) for block in blocks] == [
+        ("totals", "North"),
+        ("totals", "South"),
+    ]
+
+
+def test_last_seasons_tab_and_the_fines_are_left_out():
+    fines = [["Team", "Owes"], ["Swan", 5], ["Swan", 2]]
+    tabs = {"2025-26": match("Swan", "Plough"), "2026-27": match("Swan", "Plough"), "Fines": fines}
+    assert [block.kind for block in tabs_read(tabs)] == ["nothing", "results", "nothing"]
+
+
+def test_a_tab_of_results_under_strange_headings_is_not_passed_over():
+    strange = [["Us", "Them", "Ours", "Theirs"], ["Bell", "Star", 2, 7]]
+    found = reading_of(xlsx({"North": match("Swan", "Plough"), "South": strange}))
+    assert "no header that names the teams" in found.findings.faults[0].text
+
+
+def test_a_hidden_tab_is_named(secretary):
+    book = openpyxl.load_workbook(secretary.save(xlsx({"New": match("Swan", "Plough")}), "a.xlsx"))
+    book.copy_worksheet(book["New"]).sheet_state = "hidden"
+    _, warnings = secretary.imports(saved(book))
+    assert 'sheet "New Copy": This sheet is hidden' in warnings
+    assert secretary.matches() == ["Swan v Plough 6-3"]
+
+
+def test_two_tabs_that_disagree_are_refused(secretary):
+    tabs = {"Results": match("Swan", "Plough"), "Copy": match("Swan", "Plough", "5-4")}
+    assert '5-4 here, but 6-3 on line 2 of "Results"' in secretary.is_refused(xlsx(tabs))

@@ -58,14 +58,14 @@ def test_a_bad_file_is_explained_and_changes_nothing(night, subtests):
 
 def test_a_file_cannot_point_at_another_leagues_rows(night):
     rival = Night(name="Rival League")
-    theirs = rival.entrants["Swan"]
+    theirs, file = rival.entrants["Swan"], file_of(night.league)
     for table, values in {
         "fixtures.match": {"home": theirs.pk},
         "clubs.player": {"league": rival.league.pk},
         "clubs.team": {"pub": theirs.team.pub_id},
     }.items():
         with pytest.raises(Refusal, match=f"A row of {table} points at .* which is not in it"):
-            load_league(with_values(file_of(night.league), table, **values), "Copy", by=HOST)
+            load_league(with_values(file, table, **values), "Copy", by=HOST)
 
 
 def test_only_a_secretary_downloads_and_only_a_founder_loads(night):

@@ -59,7 +59,7 @@ def test_the_workbook_has_each_list_that_has_anything_in_it(client, night):
     assert "Results CSV Fixtures CSV" in words(client.get(address(night, "downloads")))
 
 
-def test_averages(client, night):
+def test_averages_give_each_players_record_and_share_of_wins(client, night):
     for number in (1, 2, 3):
         night.line(number).appearances.create(side=0, seat=0, player=night.players["Ann Ash"])
     night.winners(0, 0, 1, 1, 1, 0, 0, 0, 1)

@@ -1,3 +1,4 @@
+import errno
 import sqlite3
 from contextlib import closing
 
@@ -5,6 +6,10 @@ import pytest
 from django.db import connection
 
 on_sqlite = pytest.mark.skipif(connection.vendor != "sqlite", reason="SQLite's own files")
+
+
+def no_space(_):
+    raise OSError(errno.ENOSPC, "No space left on device")
 
 
 def overwrite_root_page(path, table):

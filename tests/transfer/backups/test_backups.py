@@ -1,5 +1,4 @@
 import datetime as dt
-import errno
 import os
 import stat
 import threading
@@ -14,6 +13,7 @@ from league.transfer import backup_thread, backups
 from league.transfer.archive import foreign_keys, label, latest_migrations
 from league.transfer.backups import NOT_CARRIED, backed_up_models
 from league.transfer.restore import open_backup
+from tests.transfer.backups.conftest import no_space
 from tests.transfer.files import everything, later_migrations
 
 # Each is written to JSON and read back by archive/values.py, and has its data in the database.
@@ -70,13 +70,10 @@ def test_a_backup_neither_waits_for_a_save_nor_holds_half_of_it(night, command, 
 
 
 def test_a_full_disk_leaves_no_half_backup(night, command, tmp_path, monkeypatch):
-    def full(_):
-        raise OSError(errno.ENOSPC, "No space left on device")
-
     abandoned = tmp_path / ".chipout-killed.part"
     abandoned.touch()
     os.utime(abandoned, (0, 0))
-    monkeypatch.setattr("os.fsync", full)
+    monkeypatch.setattr("os.fsync", no_space)
     with pytest.raises(CommandError, match="friday cannot be written: No space left on device"):
         command("backup", tmp_path / "friday")
     assert list(tmp_path.iterdir()) == []

@@ -1,4 +1,4 @@
-import errno
+import io
 import shutil
 import sqlite3
 import threading
@@ -10,6 +10,8 @@ from django.core.management import CommandError
 from django.db import DatabaseError, connection
 from django.urls import reverse
 
+from league.about import operations
+from league.access.actors import HOST
 from league.cards.models import Score
 from league.clubs.models import League, Role
 from league.common.errors import Refusal
@@ -19,9 +21,10 @@ from league.tables.views import season
 from league.transfer import restore, sqlite
 from league.transfer.backups import take_backup
 from scoring import GameResult
+from tests.about.test_pages import ABOUT, PDF, add_page, attach, picture
 from tests.builders import Night, post_entry, signed_in, words
 from tests.tables.leagues import Letters
-from tests.transfer.backups.conftest import on_sqlite, overwrite_root_page
+from tests.transfer.backups.conftest import no_space, on_sqlite, overwrite_root_page
 from tests.transfer.files import everything, everything_restored, file_of, members, zipped
 
 
@@ -136,10 +139,7 @@ def test_with_no_room_to_keep_the_old_nothing_is_restored(backup, night, command
     night.enter(3, GameResult(1))
     before = everything()
 
-    def full(_):
-        raise OSError(errno.ENOSPC, "No space left on device")
-
-    monkeypatch.setattr("os.fsync", full)
+    monkeypatch.setattr("os.fsync", no_space)
     with pytest.raises(CommandError, match="cannot be written: No space left"):
         command("restore", backup)
     assert everything() == before
@@ -184,3 +184,26 @@ def test_once_damage_is_seen_entries_wait_until_a_restore(backup, night, command
     assert client.get("/healthz").status_code == 200
     again = post_entry(signed_in(night.home_captain), line, "peg", peg="0:4", id=id)
     assert again["Entry-Received"] == id
+
+
+def test_a_restore_brings_back_the_leagues_own_pages(night, command, client, tmp_path):
+    league = night.league
+    operations.set_badge(league, io.BytesIO(picture()), by=HOST)
+    page = add_page(league, "Minutes", "Read them.")
+    pdf = attach(page, "Dispute", private=True).get_absolute_url()
+    operations.save_officer(league, None, job="Chair", name="Zoe Zed", by=HOST)
+    operations.save_meeting(league, None, title="The AGM", date=league.today(), by=HOST)
+    badge = league.badge_png()
+    command("backup", tmp_path / "friday")
+    for each in (page, league.officers.get(), league.meetings.get()):
+        operations.remove(each, by=HOST)
+    signed_in(night.secretary).post(f"/office/{league.slug}/about/badge/", {"remove": ""})
+    assert client.get(f"{ABOUT}badge").status_code == 404
+
+    command("restore", tmp_path / "friday")
+    shown = words(client.get(ABOUT))
+    assert all(each in shown for each in ("Minutes", "Zoe Zed", "The AGM"))
+    assert "Read them." in words(client.get(f"{ABOUT}minutes/"))
+    assert client.get(f"{ABOUT}badge").content == badge
+    assert signed_in(night.home_captain).get(pdf).content == PDF
+    assert client.get(pdf).status_code == 404

@@ -24,7 +24,7 @@ from league.access.operations import (
 from league.cards.availability import squad_link
 from league.cards.markers import make_marker_code, revoke_marker_code
 from league.cards.models import MarkerCode
-from league.clubs.links import replace_link
+from league.clubs.links import replace_link, revoke_link
 from league.clubs.models import Player, Role
 from league.clubs.operations import set_password
 from league.common.errors import Refusal
@@ -36,6 +36,7 @@ from league.transfer import sqlite
 from league.transfer.erasure import erase_player
 from league.transfer.revocations import carry_over
 from tests.builders import signed_in
+from tests.money.books import Treasury
 from tests.nights.evenings import start_night
 from tests.transfer.backups.conftest import on_sqlite, overwrite_root_page
 
@@ -174,7 +175,11 @@ def test_squads_and_nights_links_stop_only_if_the_database_was_lost(night, back_
     pubs = start_pub_night("singles", Settings("Open", card), 2, [], "here")
     squad, code = squad_link(team, by=night.home_captain), board_code(evening, 1)
     organiser = LinkHolder((link_secret(evening), link_secret(pubs)))
-    carry_over(None) if is_lost else back_up()()
+    if is_lost:
+        carry_over(None)
+    else:
+        restore = back_up()
+        restore()
     for each in (evening, pubs):
         each.refresh_from_db()
     answering = Client().get(squad).status_code == 200
@@ -205,7 +210,7 @@ def test_what_a_damaged_database_still_holds_is_carried_over(night, back_up):
 
 @on_sqlite
 @pytest.mark.whole_system
-def test_a_database_left_by_the_last_release_is_read_too(command, tmp_path):
+def test_accounts_closed_in_a_database_of_the_first_release_stay_closed(command, tmp_path):
     backup = tmp_path / "released"
     backup.write_bytes(gzip.decompress((RELEASED / "backup.sqlite3.gz").read_bytes()))
     connection.close()
@@ -218,3 +223,15 @@ def test_a_database_left_by_the_last_release_is_read_too(command, tmp_path):
             live.execute("UPDATE access_account SET is_active = 0")
     command("restore", backup)
     assert set(Account.objects.values_list("is_active", flat=True)) == {False}
+
+
+def test_a_restore_brings_back_the_book_and_not_a_revoked_treasurer(night, back_up):
+    money = Treasury(night)
+    money.pay("Swan", 500)
+    restore = back_up()
+    money.pay("Plough", 700)
+    revoke_link(money.league.all_roles().treasurers().get(), by=HOST)
+
+    restore()
+    assert money.owed() == {"Swan": -500}
+    assert not money.league.all_roles().get(is_treasurer=True).account.is_active
