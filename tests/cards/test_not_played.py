@@ -2,33 +2,11 @@
 
 from dataclasses import replace
 
-import pytest
-
 from league.cards.operations import record_walkover, send_card, take_back_walkover
 from league.seasons.presets import PRESETS
-from scoring import EntryError, GameResult, LegResult, Rules, Terms, score_game, unplayed_result
+from scoring import GameResult
 from tests.builders import Night, post_entry, signed_in, words
 from tests.cards.helpers import home_win
-
-BEST_OF_3 = Terms(Rules.of("darts"), ("A", "B"), legs=3)
-
-
-def test_a_conceded_game_is_won_in_straight_legs_even_when_begun():
-    score = score_game(BEST_OF_3, [LegResult(1, 0), unplayed_result(BEST_OF_3, 1)])
-    assert (score.winner, score.legs_won, score.unplayed, score.contradictions) == (
-        1,
-        (0, 2),
-        True,
-        (),
-    )
-
-
-def test_a_game_that_was_played_out_cannot_be_void():
-    events = [LegResult(1, 0), LegResult(2, 0), unplayed_result(BEST_OF_3, None)]
-    score = score_game(BEST_OF_3, events)
-    assert (score.winner, score.unplayed, len(score.contradictions)) == (0, False, 1)
-    with pytest.raises(EntryError):
-        score_game(BEST_OF_3, [GameResult(0, (2, 1), unplayed=True)])
 
 
 def test_void_games_leave_a_score_short_of_the_card(night):

@@ -1,17 +1,5 @@
-from random import Random
-
-import pytest
-
-from scoring import MoveLog, Rules, replay
+from scoring import MoveLog
 from scoring import replays as steps
-from scoring.simulate import random_leg
-
-
-@pytest.mark.parametrize("game", ["block", "fives-and-threes", "all-fives", "mexican-train"])
-def test_one_step_is_the_same_as_in_the_whole_replay(game):
-    leg = random_leg(Rules.of(game), ["Ann", "Bob"], Random(1))
-    history = leg.history
-    assert tuple(steps.replay_step(history, n) for n in range(len(history))) == replay(leg)
 
 
 def test_a_step_of_a_long_log_works_out_only_itself(night, client, monkeypatch):

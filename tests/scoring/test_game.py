@@ -11,10 +11,12 @@ from scoring import (
     game_result_from_legs,
     leg_result_from_scores,
     score_game,
+    unplayed_result,
 )
 from tests.scoring.helpers import FOUR, log, refusal, terms
 
 THREE_LEGS = terms("fives-and-threes", legs=3, target=8)
+BEST_OF_3 = terms("darts", legs=3)
 STRAIGHT = {"score": "hands", "target": 1, "tie": "drawn-leg"}
 
 
@@ -192,3 +194,21 @@ def test_a_log_cannot_follow_other_play():
     pasted = MoveLog(1, log("fives-and-threes", "N 6-6"), 0)
     assert "already has play" in refusal(THREE_LEGS, Peg(1, 0, 2), pasted)
     assert "already has play" in refusal(THREE_LEGS, pasted, pasted)
+
+
+def test_a_conceded_game_is_won_in_straight_legs_even_when_begun():
+    score = score_game(BEST_OF_3, [LegResult(1, 0), unplayed_result(BEST_OF_3, 1)])
+    assert (score.winner, score.legs_won, score.unplayed, score.contradictions) == (
+        1,
+        (0, 2),
+        True,
+        (),
+    )
+
+
+def test_a_game_that_was_played_out_cannot_be_void():
+    events = [LegResult(1, 0), LegResult(2, 0), unplayed_result(BEST_OF_3, None)]
+    score = score_game(BEST_OF_3, events)
+    assert (score.winner, score.unplayed, len(score.contradictions)) == (0, False, 1)
+    with pytest.raises(EntryError):
+        score_game(BEST_OF_3, [GameResult(0, (2, 1), unplayed=True)])

@@ -1,4 +1,10 @@
-from scoring import Play, Tile, replay
+from random import Random
+
+import pytest
+
+from scoring import Play, Rules, Tile, replay
+from scoring.replays import replay_step
+from scoring.simulate import random_leg
 from tests.scoring.helpers import referee
 
 
@@ -47,3 +53,10 @@ def test_the_steps_tell_how_the_hand_and_the_leg_ended():
         ("N had 3 pips left", "", (0, 0)),
         ("S had 9 pips left", "N won the hand and scored 9. The leg is over: N won", (9, 0)),
     ]
+
+
+@pytest.mark.parametrize("game", ["block", "fives-and-threes", "all-fives", "mexican-train"])
+def test_one_step_is_the_same_as_in_the_whole_replay(game):
+    leg = random_leg(Rules.of(game), ["Ann", "Bob"], Random(1))
+    history = leg.history
+    assert tuple(replay_step(history, n) for n in range(len(history))) == replay(leg)
