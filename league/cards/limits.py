@@ -8,7 +8,7 @@ from django.db import models, transaction
 
 from league.access.actors import Actor
 from league.cards import secrecy
-from league.cards.operations import recheck_flagged_cards
+from league.cards.operations import recheck_cards
 from league.common.forms import CountField, OperationForm
 from league.fixtures.forms import DayField
 from league.seasons.models import Season
@@ -123,4 +123,4 @@ def change_limits(season: Season, *, by: Actor, **limits: Any) -> None:
     season.save(update_fields=list(limits))
     if "unseen_line_ups" in limits:
         secrecy.follow_rules(season)
-    recheck_flagged_cards(season, by=by)
+    recheck_cards(season, by=by)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from django.db import models, transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from league.access.actors import Actor, account_of
@@ -425,10 +425,16 @@ def rename_sides(entrants: QuerySet[Entrant]) -> None:
     refresh_cards(lines.values_list("card", flat=True))
 
 
-def recheck_flagged_cards(season: Season, *, by: Actor) -> None:
-    """Clear any flag whose cause has gone, as when a limit is lifted or a signing approved."""
-    flagged = Match.objects.filter(competition__season=season, card__flagged=True)
-    for match in flagged.exclude(card__sent_at=None).with_league():
+def recheck_cards(season: Season, naming: int | None = None, *, by: Actor) -> None:
+    """Clear any flag whose cause has gone, as when a limit is lifted or a signing approved.
+
+    The cards `naming` this player are checked too, flagged or not.
+    """
+    cards = Q(card__flagged=True)
+    if naming:
+        cards |= Q(pk__in=CardGame.objects.filter(appearances__player=naming).values("card"))
+    matches = Match.objects.filter(cards, competition__season=season)
+    for match in matches.exclude(card__sent_at=None).with_league():
         with lock_card(match, by, may_be_late=True):
             pass  # a card is added up afresh as its lock is released
 

@@ -257,6 +257,8 @@ def _recheck_loans(card: Card) -> None:
     )
     for other in Match.objects.with_league().filter(pk__in=sharing.exclude(pk=match.pk)):
         its = other.card
-        if is_flagged(its, totals_of(its)) != its.flagged:
-            its.flagged, its.line_ups_passed, its.token = not its.flagged, False, new_token()
+        flagged = is_flagged(its, totals_of(its))
+        # A settled card is not flagged for a breach, but can be fined for one.
+        if flagged != its.flagged or (its.line_ups_passed and its.status == CardStatus.SETTLED):
+            its.flagged, its.line_ups_passed, its.token = flagged, False, new_token()
             its.save(update_fields=["flagged", "line_ups_passed", "token"])

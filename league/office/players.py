@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import F
 
 from league.access.actors import Actor
-from league.cards.operations import recheck_flagged_cards, refresh_cards
+from league.cards.operations import recheck_cards, refresh_cards
 from league.clubs.models import Player, Team
 from league.clubs.pasted_names import names_on
 from league.clubs.permissions import require_own
@@ -164,12 +164,19 @@ def approve_player(registration: Registration, *team_mates: Registration, by: Ac
     """Approve one signing or several, which may be all that a card was flagged for."""
     for signing in (registration, *team_mates):
         approve_signing(signing, by=by)
-    recheck_flagged_cards(registration.season, by=by)
+    recheck_cards(registration.season, by=by)
 
 
 @transaction.atomic
 def release_player(registration: Registration, *, by: Actor) -> None:
     """Take them out of the squad. For a signing that awaits approval, this turns it down."""
+    leave_squad(registration, by=by)
+    if not registration.approved:  # so they were not eligible for the games that they have played
+        recheck_cards(registration.season, registration.player_id, by=by)
+
+
+@transaction.atomic
+def leave_squad(registration: Registration, *, by: Actor) -> None:
     begin_change(registration.season, by)
     registration.refresh_from_db()
     keep_ties_pubs(registration.player)
@@ -191,6 +198,7 @@ def restore_player(registration: Registration, *, by: Actor) -> None:
         require_no_namesake(season, team, player.name)
         registration.left_on = None
         registration.save(update_fields=["left_on"])
+        recheck_cards(season, by=by)
 
 
 @transaction.atomic

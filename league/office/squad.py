@@ -80,7 +80,7 @@ def mend_name(registration: Registration, name: str, *, by: Actor) -> None:
 @transaction.atomic
 def retire(registration: Registration, *, by: Actor) -> None:
     _own_player(registration, by)
-    players.release_player(registration, by=HOST)
+    players.leave_squad(registration, by=HOST)
 
 
 @transaction.atomic

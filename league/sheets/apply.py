@@ -28,6 +28,7 @@ from league.cards.operations import append, discard_blank_cards, lock_card, open
 from league.clubs.models import Player, Pub, Team
 from league.fixtures.models import Match
 from league.fixtures.operations import keep_past_pubs
+from league.money.models import Line
 from league.play import log
 from league.play.models import Entry, Game
 from league.seasons import models as seasons
@@ -62,6 +63,7 @@ class Journal:
     cards: list[dict[str, Any]] = field(default_factory=list)  # as `_rewrite` found them
     deleted: list[dict[str, Any]] = field(default_factory=list)  # whole rows, serialised
     listed: list[int] = field(default_factory=list)  # the matches that the file had rows for
+    book: list[tuple[int, str]] = field(default_factory=list)  # as `_unlink_book` gave them
 
     def note_change(self, row: Model, before: dict[str, Any]) -> None:
         after = {name: getattr(row, name) for name in before}
@@ -79,6 +81,7 @@ def save_plan(plan: Plan, progress: Progress | None = None, *, by: Actor) -> Jou
     afresh = {one for one in rewritten if one.card.is_disposable and not one.card.has_lines}
     afresh = afresh if len(rewritten) > MOST_REWRITTEN else set()
     _delete(Card, [*(one.match for one in afresh), *plan.dropped_cards], journal)
+    journal.book = _unlink_book(plan.season, {str(match.uid) for match in plan.dropped_matches})
     _delete(Match, plan.dropped_matches, journal)
     for model in ADDED_IN_TURN:
         if model is Match:  # whose meeting numbers the edits may free
@@ -88,6 +91,7 @@ def save_plan(plan: Plan, progress: Progress | None = None, *, by: Actor) -> Jou
             _point_to_saved(row)
         saved = model._default_manager.bulk_create(plan.new[model], BATCH)
         journal.made[model._meta.label] = [row.pk for row in saved]
+    _relink_book(plan.season, journal.book)
     new = [one for one in meetings if one in afresh or (one.result and not one.card.exists)]
     journal.made[Card._meta.label] = [one.match.pk for one in new]
     for number, batch in enumerate(_batches(new)):
@@ -148,6 +152,29 @@ def _delete_cards(ids: Sequence[int]) -> None:
     delete_games(cards := Card.objects.filter(pk__in=ids))
     cards.delete()
     Match.objects.filter(pk__in=ids).revise()
+
+
+def _unlink_book(season: seasons.Season, uids: set[str]) -> list[tuple[int, str]]:
+    """Detach the fees and fines of these matches. Gives each line's id and its match's `uid`."""
+    if not uids:
+        return []
+    lines = Line.objects.filter(match__competition__season=season).values_list("pk", "match__uid")
+    found = [(pk, str(uid)) for pk, uid in lines if str(uid) in uids]
+    Line.objects.bulk_update([Line(pk=pk) for pk, _ in found], ["match"], BATCH)
+    return found
+
+
+def _relink_book(season: seasons.Season, unlinked: Sequence[tuple[int, str]]) -> None:
+    """A match keeps its `uid` when it is swapped or brought back, and so is not charged again."""
+    if unlinked:
+        ids = _matches_by_uid(season)
+        lines = [Line(pk=pk, match_id=ids[uid]) for pk, uid in unlinked if uid in ids]
+        Line.objects.bulk_update(lines, ["match"], BATCH)
+
+
+def _matches_by_uid(season: seasons.Season) -> dict[str, int]:
+    matches = Match.objects.filter(competition__season=season).order_by()
+    return {str(uid): pk for uid, pk in matches.values_list("uid", "pk")}
 
 
 def _pointing_to(model: type[Model], rows: object) -> Iterator[tuple[ForeignObjectRel, Any]]:
@@ -245,14 +272,17 @@ def take_back(season: seasons.Season, journal: Journal, *, by: Actor) -> list[st
         _delete_cards(ids)
     changed = Match.objects.with_names().in_bulk(touched).values()
     kept = [f"Kept {match}, whose card has been changed or signed since." for match in changed]
+    removed = [row for row in journal.deleted if row["model"] == Match._meta.label_lower]
+    book = [*journal.book, *_unlink_book(season, {row["fields"]["uid"] for row in removed})]
     for model in reversed(ADDED_IN_TURN):
         batches = _batches(journal.made.get(model._meta.label, []))
         if (in_use := sum(_delete_unused(model, ids) for ids in batches)) and model in NOUNS:
             kept.append(f"Kept {counted(in_use, NOUNS[model])} that the league has used since.")
         for step in reversed(journal.changed) if model is Match else ():  # their numbers are free
             _change_back(step)
-    if lost := _bring_back(journal.deleted) - touched:
+    if lost := _bring_back(season, journal.deleted) - touched:
         kept.append(f"Could not bring back {len(lost)} of those removed: the season has moved on.")
+    _relink_book(season, book)
     return kept
 
 
@@ -293,7 +323,7 @@ def _delete_unused(model: type[Model], ids: Sequence[int]) -> int:
     return len(used)
 
 
-def _bring_back(deleted: list[dict[str, Any]]) -> set[int]:
+def _bring_back(season: seasons.Season, deleted: list[dict[str, Any]]) -> set[int]:
     """Save deleted rows again, where all that they need is there. Gives the matches lost."""
     rows: dict[Any, list[Any]] = defaultdict(list)
     for one in serializers.deserialize("python", deleted, ignorenonexistent=True):
@@ -305,8 +335,13 @@ def _bring_back(deleted: list[dict[str, Any]]) -> set[int]:
     for ids in _batches(sorted(matches)):
         discard_blank_cards(Match.objects.filter(pk__in=ids))
     lost: dict[Any, set[int]] = defaultdict(set)
+    # A match whose swapped form was kept would be counted twice.
+    standing = _matches_by_uid(season) if rows[Match] else {}
+    lost[Match] = {one.object.pk for one in rows[Match] if str(one.object.uid) in standing}
+    rows[Match] = [one for one in rows[Match] if one.object.pk not in lost[Match]]
     for model in TopologicalSorter(parents).static_order():
         for one in rows[model]:
+            own_id = one.object.pk  # a card's is its link to its match
             for link in links[model]:
                 pk = getattr(one.object, link.attname)
                 if pk in lost[link.related_model] or not exists(link.related_model, pk):
@@ -315,7 +350,7 @@ def _bring_back(deleted: list[dict[str, Any]]) -> set[int]:
                 with transaction.atomic():
                     one.save(force_insert=True)
             except IntegrityError:
-                lost[model].add(one.object.pk)
+                lost[model].add(own_id)
     spare = [one.object.game_id for one in rows[CardGame] if one.object.pk in lost[CardGame]]
     Game.objects.filter(pk__in=spare).delete()
     for ids in _batches(sorted(matches)):

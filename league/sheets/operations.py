@@ -19,6 +19,7 @@ from league.clubs.operations import create_league
 from league.clubs.permissions import require_secretary
 from league.common.errors import Refusal
 from league.common.names import checked_name, find, name_key
+from league.fixtures.models import Match
 from league.play.log import Conflict
 from league.seasons import presets
 from league.seasons.formats import MatchFormat, Section
@@ -50,6 +51,9 @@ def context_of(season: Season) -> Context:
     entered = Entrant.objects.filter(competition__in=season.divisions())
     names = [one.name for one in entered.select_related("team", "player", "partner")]
     rulebooks = season.rulebooks()
+    dated = (
+        Match.objects.filter(competition__season=season).order_by().values_list("date").distinct()
+    )
     return Context(
         season.name,
         sections_in(rulebooks),
@@ -59,6 +63,7 @@ def context_of(season: Season) -> Context:
         list(season.divisions().values_list("name", flat=True)),
         Score.objects.filter(card__match__competition__season=season).exists(),
         season.league.today(),
+        dates={date for (date,) in dated if date},
     )
 
 

@@ -99,11 +99,13 @@ class Reading:
             if block.kind in OF_MATCHES:
                 matches = keys.with_names(block, results.MatchReader(block, dates).read(), blocks)
                 block.matches = list(islice(matches, MOST_ROWS + 1))
-                sense.check_matches(block, dates, self.context)
             else:
                 block.entries = lists.read_list(block, dates)
         if len(self.matches) > MOST_ROWS:
             raise Refusal(f"{self.sheets[0].source}: {layouts.TOO_MANY_MATCHES}")
+        sense.check_years(blocks, dates, self.context)
+        for block in (one for one in blocks if one.kind in OF_MATCHES):
+            sense.check_matches(block, dates, self.context)
 
     def settle_games(self) -> None:
         """Say which of the season's games each score is for. One that it lacks is left out."""

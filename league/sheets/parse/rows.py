@@ -27,6 +27,7 @@ class Context:
     has_results: bool = False
     today: dt.date = dt.date.max
     division: str | None = None  # of every row, if the command was told
+    dates: Collection[dt.date] = ()  # of the matches that it has
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,5 +1,7 @@
 """Asks about a reading that makes no sense, such as a score on a date that has not come."""
 
+import datetime as dt
+from calendar import monthrange
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import count
@@ -15,6 +17,42 @@ FULL_CARD = 5  # games, at the least
 EARLY = {"count": "Count that night's scores", "unplayed": "They have not been played"}
 APART = {"split": "They are separate divisions", "one": "They are all in one division"}
 AS_IT_IS = {"use": "Use it as it is: a team has left, say"}
+LONGEST_BREAK = dt.timedelta(days=120)  # between two nights of one season
+
+
+def check_years(blocks: Sequence[Block], dates: DateReader, context: Context) -> None:
+    """Ask about a date that is far from the rest, where another year would put it among them."""
+    written = {row.date for block in blocks for row in block.matches if row.date}
+    runs: list[list[dt.date]] = []
+    for date in sorted({*written, *context.dates}):
+        if not runs or date - runs[-1][-1] > LONGEST_BREAK:
+            runs.append([])
+        runs[-1].append(date)
+    named = {date for run in runs for date in run if dates.first_year and dates.is_in_season(date)}
+    sure = {*named, *context.dates}
+    usual = max(runs, key=lambda run: (len(sure.intersection(run)), len(run)), default=[])
+    doubtful = written.difference(usual, sure)
+    for block in blocks:
+        for row in block.matches:
+            if row.date and row.date in doubtful and (meant := _among(row.date, usual)):
+                text = (
+                    f"{row.date:%d/%m/%Y} is far from the season's other dates. Is its year right?"
+                )
+                options = {
+                    "slip": f"No: {row.date:%B %Y} should be {meant:%B %Y}",
+                    "right": "Yes: leave it as it is",
+                }
+                question = Question(f"year:{row.date:%Y-%m}", text, options, "Correct the date.")
+                if block.findings.ask(row.line, question) == "slip":
+                    row.date = meant
+
+
+def _among(date: dt.date, run: Sequence[dt.date]) -> dt.date | None:
+    """The same day in the year that is nearest to these dates, if that is near enough."""
+    middle = run[0] + (run[-1] - run[0]) / 2
+    year = date.year + round((middle - date).days / 365.25)
+    meant = dt.date(year, date.month, min(date.day, monthrange(year, date.month)[1]))
+    return meant if run[0] - LONGEST_BREAK <= meant <= run[-1] + LONGEST_BREAK else None
 
 
 def check_matches(block: Block, dates: DateReader, context: Context) -> None:
