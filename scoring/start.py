@@ -12,7 +12,6 @@ from scoring.words import counted, listed, quoted
 LATER_LEGS = {
     "alternate": "The sides take turns to go first",
     "same": "The same side goes first in every leg",
-    "any": "Only the first leg is fixed",
 }
 
 
@@ -70,7 +69,7 @@ class Start:
 
     def of_leg(self, leg: int, sides: int) -> "Start":
         """Returns one leg's own start: the side that goes first in it, and the points."""
-        if self.first_side is None or (self.later_legs == "any" and leg > 1):
+        if self.first_side is None:
             return Start(points=self.points)
         turns = leg - 1 if self.later_legs == "alternate" else 0
         return Start((self.first_side + turns) % sides, points=self.points)

@@ -6,11 +6,11 @@ from typing import Any
 from django import forms
 
 from league.common.errors import sentence
-from league.common.forms import CountField, OperationForm
+from league.common.forms import OperationForm
 from league.common.names import name_key, tidy
 from league.play.forms import PREFIX, chosen_rules, option_fields
 from league.scorer.models import TableGame
-from scoring import OptionError, Rules, Start, Terms
+from scoring import OptionError, Rules, Terms
 from scoring.options import NAME, PARTNERS
 
 LONGEST_NAME = 30
@@ -21,19 +21,11 @@ def answers_for(table: TableGame) -> dict[str, Any]:
     """Returns the answers that started this game, apart from its house rules."""
     in_order = (name for seats in zip(*table.players, strict=True) for name in seats)
     names = {f"player-{seat}": name for seat, name in enumerate(in_order)}
-    answers = names | {"legs": table.game.best_of, "pairs": table.game.players_a_side == 2}
-    start = table.game.terms.start
-    if given := start.points or start.legs:
-        answers |= {
-            "start_for": f"player-{given.index(max(given))}",
-            "start_points": max(start.points, default=None),
-            "start_legs": max(start.legs, default=None),
-        }
-    return answers
+    return names | {"legs": table.game.best_of, "pairs": table.game.players_a_side == 2}
 
 
 class NewGameForm(OperationForm):
-    """Asks for the players, legs, house rules and any handicap. Gives `terms` and `players`."""
+    """Asks for the players, legs and house rules. Gives `terms` and `players`."""
 
     legs = forms.TypedChoiceField(
         label="How many legs?",
@@ -61,18 +53,6 @@ class NewGameForm(OperationForm):
                 label="In pairs: 1 and 3 against 2 and 4", required=False, initial=preset[PARTNERS]
             )
         self.fields |= option_fields(preset, leave_out=[PARTNERS])
-        self._add_start_fields()
-
-    def _add_start_fields(self) -> None:
-        boxes = [(box.name, box.label) for box in self.fields_named("player-")]
-        self.fields["start_for"] = forms.ChoiceField(
-            label="Who gets it?", choices=[("", "Nobody"), *boxes], required=False
-        )
-        if self.preset.largest_start:
-            self.fields["start_points"] = CountField(
-                label="How far ahead, in each leg?", required=False
-            )
-        self.fields["start_legs"] = CountField(label="How many legs up?", required=False)
 
     def first_players(self) -> list[forms.BoundField]:
         return self.fields_named("player-")[:ALWAYS_SHOWN]
@@ -87,15 +67,11 @@ class NewGameForm(OperationForm):
         """Returns the box for the name of another game, if this is one."""
         return self.fields_named(PREFIX + NAME.key)
 
-    def start_fields(self) -> list[forms.BoundField]:
-        return self.fields_named("start_")
-
     def clean(self) -> None:
         if self.errors:
             return
         pairs = self.cleaned_data.get("pairs", False)
-        by_box = self._names(at_least=4 if pairs else min(self.preset.scorekeeping.players))
-        names = list(by_box.values())
+        names = self._names(at_least=4 if pairs else min(self.preset.scorekeeping.players))
         if pairs and len(names) != 4:
             self.add_error("pairs", "Pairs need just four players.")
         if self.errors:
@@ -106,34 +82,21 @@ class NewGameForm(OperationForm):
             rules = chosen_rules(self.preset, self.cleaned_data)
             if PARTNERS in rules:
                 rules = rules.with_options({PARTNERS.key: "yes" if pairs else "no"})
-            legs, start = self.cleaned_data["legs"] or 1, self._start(list(by_box), len(sides))
-            self.terms = Terms(rules, sides, len(self.players[0]), legs, start=start)
+            self.terms = Terms(rules, sides, len(self.players[0]), self.cleaned_data["legs"] or 1)
         except OptionError as error:
             field = f"{PREFIX}{error.key}"
-            fields = (name for name in (field, f"start_{error.key}") if name in self.fields)
-            self.add_error(next(fields, None), sentence(error))
+            self.add_error(field if field in self.fields else None, sentence(error))
 
-    def _start(self, boxes: list[str], sides: int) -> Start:
-        """Returns the handicap. `boxes` are those of the people who are playing, in order."""
-        data = self.cleaned_data
-        points, legs = data.get("start_points") or 0, data["start_legs"] or 0
-        if not (points or legs):
-            return Start()
-        if data["start_for"] not in boxes:
-            raise OptionError("Choose which of the players gets the start", "for")
-        given = [side == boxes.index(data["start_for"]) % sides for side in range(sides)]
-        return Start(points=tuple(points * g for g in given), legs=tuple(legs * g for g in given))
-
-    def _names(self, at_least: int) -> dict[str, str]:
-        """Returns the names by box. An empty box that the game needs is named by its label."""
+    def _names(self, at_least: int) -> list[str]:
+        """Returns the names in order. An empty box that the game needs is named by its label."""
         boxes = [(box, tidy(self.cleaned_data[box.name])) for box in self.fields_named("player-")]
         short = at_least - sum(bool(typed) for _, typed in boxes)
-        names: dict[str, str] = {}
+        names: list[str] = []
         for box, typed in boxes:
             if not typed and (short := short - 1) < 0:
                 continue
             name = typed or str(box.label)
-            if name_key(name) in map(name_key, names.values()):
+            if name_key(name) in map(name_key, names):
                 self.add_error(box.name, f"There is already a {name}. Add an initial.")
-            names[box.name] = name
+            names.append(name)
         return names

@@ -298,28 +298,6 @@ def test_an_unfinished_game_stays_on_the_list_however_many_follow_it(table, clie
     assert "Quick10x" in listed
 
 
-def test_a_handicap_goes_to_the_chosen_players_side_and_is_offered_again(table, client):
-    start = {"start_for": "player-3", "start_points": 10, "start_legs": 1}
-    game = table("fives-and-threes", "Ann", "Bob", "Cy", "Di", pairs="on", legs=3, **start)
-    assert "Start for Bob & Di: 1 leg and 10 pegs a leg" in words(game.post("peg", peg="1:4"))
-    assert (game.scores(), game.row.game.legs_won) == ([0, 14], [0, 1])
-    again = client.get(f"{game.started.url}again/").context["form"]
-    assert [field.value() for field in again.start_fields()] == ["player-1", 10, 1]
-
-
-@pytest.mark.parametrize(
-    ("start", "field"),
-    [
-        ({"start_points": 10}, "start_for"),
-        ({"start_for": "player-3", "start_points": 10}, "start_for"),
-        ({"start_for": "player-0", "start_points": 100}, "start_points"),
-        ({"start_for": "player-0", "start_legs": 1}, "start_legs"),
-    ],
-)
-def test_a_handicap_that_cannot_be_played_is_refused_beside_its_box(table, start, field):
-    assert list(table("block", "Ann", "Bob", **start).started.context["form"].errors) == [field]
-
-
 def test_a_wrong_tile_can_be_entered_shown_and_corrected(table, client):
     game = table("block", "Ann", "Bob", **{"rule-misplay": "loses-hand"})
     game.post("pips", out="misplay-1", left_0=20)

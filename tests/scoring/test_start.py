@@ -29,7 +29,7 @@ FIVES = "fives-and-threes"
 
 @pytest.mark.parametrize(
     ("later_legs", "starters"),
-    [("alternate", [1, 0, 1]), ("same", [1, 1, 1]), ("any", [1, None, None])],
+    [("alternate", [1, 0, 1]), ("same", [1, 1, 1])],
 )
 def test_later_legs_are_started_as_the_league_says(later_legs, starters):
     darts = terms("darts", legs=3, start_with=Start(1, later_legs))
