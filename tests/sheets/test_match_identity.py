@@ -72,7 +72,9 @@ def test_the_newest_week_alone_adds_a_meeting_after_the_return_match(under_way):
     ids=["same score, much later", "no return between", "no date", "next season"],
 )
 def test_a_row_that_could_be_either_meeting_is_refused(under_way, row):
-    message = under_way.is_refused(sheet(row))
+    is_next_season = row.startswith("05/10/2027")
+    year = [under_way.answer(sheet(row), "Is its year right", "right")] if is_next_season else []
+    message = under_way.is_refused(sheet(row), *year)
     assert "could be the match already recorded on 06/10/2026 as 5-4" in message
     assert '"meeting" with 1 for the same match or 2 for another' in message
 
