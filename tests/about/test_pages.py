@@ -51,7 +51,7 @@ def has_red(response):
     return any(r > 220 and g < 40 and b < 40 for _, (r, g, b) in drawn.getcolors())
 
 
-def test_a_league_that_uses_none_of_it_sees_none_of_it(night, client):
+def test_a_league_with_no_badge_or_pages_shows_no_sign_of_them(night, client):
     for address in (LEAGUE, f"{SEASON}more/", f"{SEASON}fixtures/", f"{SEASON}fixtures/print/"):
         html = client.get(address).text
         assert f'href="{ABOUT}' not in html
@@ -245,7 +245,7 @@ def test_erasing_a_player_reaches_the_pages_committee_and_diary(night):
     assert words(Client().get(ABOUT)).count("Chair") == 1
 
 
-def test_it_all_travels_in_a_league_file_which_is_held_to_the_same_limits(night, client):
+def test_the_leagues_own_pages_travel_in_a_league_file_within_the_same_limits(night, client):
     league = night.league
     operations.set_badge(league, io.BytesIO(picture()), by=HOST)
     attach(add_page(league, "Minutes", "Read them."), "AGM", private=True)

@@ -1,10 +1,14 @@
 import pytest
+from django.contrib.sessions.models import Session
 from django.core.management import CommandError
 from django.test import Client
 
+from league.access import sessions
 from league.access.models import SignInLink
+from league.access.operations import new_link
 from league.clubs.models import League
-from tests.builders import words
+from tests.access.phones import use
+from tests.builders import lands_on, words
 
 LEAGUE = ("--league", "Test League")
 
@@ -18,8 +22,8 @@ def invite(command, *args):
 def test_a_captains_link_opens_tonights_card_on_any_number_of_phones(night, command):
     link = invite(command, *LEAGUE, "--team", "crown b")
     for phone in (Client(), Client()):
-        assert phone.post(link, follow=True).request["PATH_INFO"] == f"/cards/{night.match.pk}/"
-        assert phone.get(link, follow=True).request["PATH_INFO"] == f"/cards/{night.match.pk}/"
+        assert lands_on(phone.post(link, follow=True)) == f"/cards/{night.match.pk}/"
+        assert lands_on(phone.get(link, follow=True)) == f"/cards/{night.match.pk}/"
 
 
 def test_a_link_preview_signs_nobody_in(night, command, client):
@@ -70,12 +74,10 @@ def test_a_new_league_link_starts_one_league(night, command, client):
         "start_time": "20:30",
         "time_zone": "Europe/Dublin",
     }
-    assert (
-        client.post(invite(command, "--new-league"), follow=True).request["PATH_INFO"] == "/start/"
-    )
+    assert lands_on(client.post(invite(command, "--new-league"), follow=True)) == "/start/"
     assert "already a league" in words(client.post("/start/", answers | {"name": "test league"}))
     office = client.post("/start/", answers | {"name": "Quay League"}, follow=True)
-    assert office.request["PATH_INFO"] == "/office/quay-league/set-up/format/"
+    assert lands_on(office) == "/office/quay-league/set-up/format/"
     client.post("/start/", answers | {"name": "Second League"})
     assert [league.name for league in League.objects.all()] == ["Quay League", "Test League"]
     assert League.objects.first().get_match_night_display() == "Thursday"
@@ -106,3 +108,11 @@ def test_pasting_anything_else_leads_nowhere(db, client, pasted):
 def test_a_pasted_link_never_leads_off_the_site(db, client):
     pasted = {"link": "https://example.org/sign-in/abc/"}
     assert client.post("/sign-in/", pasted).url == "/sign-in/abc/"
+
+
+def test_one_link_keeps_only_so_many_phones_signed_in(night, monkeypatch):
+    monkeypatch.setattr(sessions, "MOST_PHONES", 3)
+    link = new_link(night.secretary)
+    phones = [use(link) for _ in range(5)]
+    assert Session.objects.count() == 3
+    assert [phone.get("/office/test-league/").status_code for phone in phones[1:3]] == [302, 200]

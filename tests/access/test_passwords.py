@@ -42,7 +42,7 @@ def lock_out(name):
         assert sign_in(name, "wrong", REMOTE_ADDR=f"192.0.2.{guess}").status_code == 422
 
 
-def test_setting_one_needs_no_email_and_keeps_this_phone_signed_in(night):
+def test_setting_a_password_needs_no_email_and_keeps_only_this_phone_signed_in(night):
     phone, other_phone = signed_in(night.secretary), signed_in(night.secretary)
     assert "Password saved" in words(phone.post(SET, ANSWERS, follow=True))
     assert [each.get(DESK).status_code for each in (phone, other_phone)] == [200, 302]
@@ -54,7 +54,7 @@ def test_a_secretary_signs_in_by_name_or_email(pat, name):
     assert lands_on(sign_in(name)) == DESK
 
 
-def test_it_can_be_changed_under_the_same_name(pat):
+def test_a_password_can_be_changed_under_the_same_name(pat):
     new = {"new_password1": "knock chalk peg", "new_password2": "knock chalk peg"}
     signed_in(pat).post(SET, ANSWERS | new)
     assert sign_in("Pat Moss").status_code == 422

@@ -61,3 +61,11 @@ def test_a_former_secretary_and_the_demo_have_no_code(night):
     code = new_recovery_code(night.secretary)
     close_account(night.secretary)
     assert recover(code).status_code == 422
+
+
+def test_a_double_tap_shows_the_one_code_both_times(desk, client):
+    forms = ({"csrfmiddlewaretoken": token} for token in ("one", "one", "two"))
+    codes = [CODE.findall(words(desk.post(f"{DESK}recovery-code/", form)))[:1] for form in forms]
+    assert (codes[1], codes[2]) == (codes[0], [])
+    recover(codes[0][0], client)
+    assert client.get(DESK).status_code == 200

@@ -1,6 +1,3 @@
-import re
-from urllib.parse import urlsplit
-
 import pytest
 from django.contrib.sessions.models import Session
 from django.core.exceptions import PermissionDenied
@@ -9,11 +6,11 @@ from django.test import Client
 from league.access.actors import HOST
 from league.access.models import Account
 from league.access.operations import new_link
-from league.access.sessions import MOST_PHONES
 from league.cards.markers import MOST_MARKERS, make_marker_code, revoke_marker_code
 from league.clubs.links import doubt_links, invite_secretary
 from league.clubs.operations import add_team, set_password
 from scoring import GameResult
+from tests.access.phones import use
 from tests.builders import lands_on, shown_link, signed_in, words
 
 PAGE = "/office/test-league/secretaries/"
@@ -21,12 +18,6 @@ PAGE = "/office/test-league/secretaries/"
 
 def page_of(account):
     return f"{PAGE}{account.roles.get().pk}/"
-
-
-def use(link):
-    phone = Client()
-    phone.post(urlsplit(link).path)
-    return phone
 
 
 def is_in(phone):
@@ -54,7 +45,7 @@ def test_the_first_secretary_can_stand_down_only_once_another_has_signed_in(nigh
     assert [is_in(first), is_in(pat)] == [False, True]
 
 
-def test_the_captains_page_is_no_way_round_that(night):
+def test_a_secretary_cannot_be_revoked_from_the_captains_page(night):
     first = signed_in(night.secretary)
     night.secretary.roles.update(link_name="Pat")
     role = night.secretary.roles.get()
@@ -171,16 +162,6 @@ def test_a_double_tap_makes_one_link_and_shows_it_both_times(night, what):
     assert is_in(phone)
 
 
-def test_a_double_tap_shows_the_one_recovery_code_both_times(night):
-    phone, page = signed_in(night.secretary), "/office/test-league/recovery-code/"
-    pages = [phone.post(page, {"csrfmiddlewaretoken": token}) for token in ("one", "one", "two")]
-    codes = [re.findall(r"\b(?:\w{4}-){4}\w{4}\b", words(page))[:1] for page in pages]
-    assert (codes[1], codes[2]) == (codes[0], [])
-    other = Client()
-    other.post("/sign-in/recover/", {"code": codes[0][0]})
-    assert is_in(other)
-
-
 def test_after_a_blind_restore_every_secretary_is_asked_about_the_links(night):
     page, first = "/office/test-league/links/restored/", signed_in(night.secretary)
     pat = invite(first, "Pat")
@@ -196,13 +177,6 @@ def test_after_a_blind_restore_every_secretary_is_asked_about_the_links(night):
     assert "no links left" in words(done)
     assert live(night) == ["Skipper"]
     assert not night.league.roles.in_doubt().exists()
-
-
-def test_one_link_keeps_only_so_many_phones_signed_in(night):
-    link = new_link(night.secretary)
-    phones = [use(link) for _ in range(MOST_PHONES + 2)]
-    assert Session.objects.count() == MOST_PHONES
-    assert [is_in(phone) for phone in phones[1:3]] == [False, True]
 
 
 def test_markers_codes_add_only_so_many_accounts_and_keep_those_who_scored(night):

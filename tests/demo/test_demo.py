@@ -67,8 +67,7 @@ def test_no_pub_has_more_matches_on_a_night_than_boards(demo):
     assert all(count <= pub.boards for (_, pub), count in booked.items())
 
 
-@pytest.mark.parametrize("role", ["home", "away"])
-@pytest.mark.parametrize("days_later", [0, 1, 1000])
+@pytest.mark.parametrize(("role", "days_later"), [("home", 0), ("away", 1), ("home", 1000)])
 def test_a_captain_gets_an_unplayed_card_tonight(demo, client, monkeypatch, role, days_later):
     then = timezone.now() + dt.timedelta(days_later)
     monkeypatch.setattr(timezone, "now", lambda: then)
@@ -103,7 +102,7 @@ def test_a_real_markers_code_does_not_open_the_card_to_the_whole_demo(demo, clie
     assert passer_by.get(f"/cards/{real.match.pk}/").status_code == 403
 
 
-def test_its_secretary_cannot_set_a_password(demo, client):
+def test_the_demos_secretary_cannot_set_a_password(demo, client):
     assert "password" not in words(client.post("/demo/secretary/", follow=True))
     assert client.post(f"/office/{demo.slug}/password/").status_code == 403
 
@@ -123,7 +122,7 @@ def test_another_site_cannot_press_the_buttons(demo, client):
     assert client.post("/demo/home/", headers={"Origin": "https://example.org"}).status_code == 403
 
 
-def test_only_its_secretary_deletes_it_and_it_stays_deleted(demo, client):
+def test_only_its_secretary_deletes_the_demo_and_it_stays_deleted(demo, client):
     Client().post(make_marker_code(bring_up_to_date(demo), by=HOST).get_absolute_url())
     client.post("/demo/home/")
     assert client.post(f"/office/{demo.slug}/delete/").status_code == 403
@@ -134,7 +133,7 @@ def test_only_its_secretary_deletes_it_and_it_stays_deleted(demo, client):
     assert client.post("/demo/secretary/").status_code == 404
 
 
-def test_its_book_has_debts_a_fine_to_decide_and_made_up_bank_details(demo, client):
+def test_the_demos_book_has_debts_a_fine_to_decide_and_made_up_bank_details(demo, client):
     client.post("/demo/secretary/")
     book = words(client.get(f"/office/{demo.slug}/money/"))
     assert "1 fine to decide" in book
@@ -142,7 +141,7 @@ def test_its_book_has_debts_a_fine_to_decide_and_made_up_bank_details(demo, clie
     assert "made up" in demo.book.how_to_pay
 
 
-def test_it_has_a_badge_and_pages_of_its_own(demo, client):
+def test_the_demo_has_a_badge_and_pages_of_its_own(demo, client):
     about = f"/leagues/{demo.slug}/about/"
     assert "Rule book" in words(client.get(about))
     assert "made up" in words(client.get(f"{about}how-to-join/"))

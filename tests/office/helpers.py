@@ -5,7 +5,9 @@ from django.urls import reverse
 from league.access.actors import HOST
 from league.cards.lineups import Place, name_players
 from league.cards.operations import open_card
+from league.office.models import Treatment
 from league.office.season_end import close_season, start_next_season
+from league.office.withdrawals import withdraw_team
 from league.seasons.models import Competition
 from league.seasons.operations import squad
 from tests.builders import signed_in
@@ -46,6 +48,11 @@ def seat(match, side, game, *players):
 def singles_cup(season, *players):
     cup = season.competitions.create(name="Singles", slug="singles", kind=Competition.Kind.CUP)
     return [cup.entrants.create(player=player) for player in players]
+
+
+def withdraw(night, team_name, treatment):
+    entrant, today = night.entrants[team_name], night.league.today()
+    return withdraw_team(entrant, Treatment(treatment), today, by=HOST)
 
 
 def roll_over(night):

@@ -1,5 +1,9 @@
 """A league that a secretary sets up through the forms, and nights played in it."""
 
+from io import StringIO
+
+from django.core.management import call_command
+
 from league.cards.operations import open_card, record_game_entries, send_card
 from league.clubs.models import League
 from league.fixtures.operations import add_match
@@ -42,6 +46,9 @@ class NewLeague:
 
     def open(self, teams="Anchor\nBell\nCrown"):
         self.secretary.tap("Save and carry on")
+        self.add_teams(teams)
+
+    def add_teams(self, teams):
         self.secretary.tap("Check the list", teams=teams)
         self.secretary.tap("Yes, add them")
         self.find()
@@ -72,6 +79,12 @@ class NewLeague:
             record_game_entries(line, *Submission.chain(list(payloads), None), by=self.by)
         send_card(match, by=self.by)
         return [line.game for line in open_card(match, by=self.by).games.select_related("game")]
+
+    def command(self, name, *args, **options):
+        """Runs a management command on its season, and gives back what that prints."""
+        out, whose = StringIO(), {"league": "Quay League", "season": self.season.name}
+        call_command(name, *args, **whose, **options, stdout=out)
+        return out.getvalue()
 
     def rows(self, name=None, division=0):
         results = read_season(Season.objects.get(pk=self.season.pk))

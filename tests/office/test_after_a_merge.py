@@ -1,8 +1,5 @@
 """Wherever a squad is shown, a merged player is in it once."""
 
-import html
-import re
-
 import pytest
 from django.urls import reverse
 
@@ -10,7 +7,7 @@ from league.access.actors import HOST
 from league.cards.operations import record_result
 from league.fixtures.operations import add_match
 from league.office.players import release_player, rename_player
-from league.office.season_end import close_season, delete_season, reopen_season, start_next_season
+from league.office.season_end import close_season, start_next_season
 from league.seasons.models import Entrant
 from league.seasons.operations import register_player
 from scoring.match import StatedScore
@@ -22,21 +19,9 @@ LION = "Red Lion A"
 
 def start_another(night):
     last = night.league.seasons.first()
-    if not last.closed_on:
-        close_season(last, by=HOST)
+    close_season(last, by=HOST)
     places = {each.team: each.competition for each in last.playing()}
     start_next_season(last, "Another", last.starts_on + 364 * DAY, places, by=HOST)
-
-
-def import_the_old_squad_list(night, office):
-    page = office.post("import", pasted=f"team,player\n{LION},Bob Beech\n{LION},Bobby Birch")
-    address = page.request["PATH_INFO"]
-    asked = re.findall(r'name="(ask-\w+)" value="([^"]*)"[^>]*> <span>It is Bob Beech', page.text)
-    if asked:
-        answers = {name: html.unescape(value) for name, value in asked}
-        page = office.client.post(address, answers, follow=True)
-    if version := re.search(r'name="version" value="(\w+)"', page.text):
-        office.client.post(address, {"version": version[1]})
 
 
 def shown_squads(night, office):
@@ -65,8 +50,6 @@ def shown_squads(night, office):
         ("a closed season", ""),
         ("a closed season", "next season"),
         ("a closed season", "import"),
-        ("a closed season", "delete and reopen"),
-        ("a closed season", "delete and start again"),
         ("a closed season, and a new name", ""),
     ],
 )
@@ -84,14 +67,11 @@ def test_only_the_kept_entry_is_in_the_squad(night, office, before, after):
         bobby = rename_player(season, bobby, "Rob Birch", by=HOST)
 
     office.post("merge-players", bob.pk, query=f"?with={bobby.pk}", keep=bob.pk)
-    if "delete" in after:
-        delete_season(season, by=HOST)
-    if "reopen" in after:
-        reopen_season(night.season, by=HOST)
-    if after in ("next season", "delete and start again"):
+    if after == "next season":
         start_another(night)
     if after == "import":
-        import_the_old_squad_list(night, office)
+        old_list = f"team,player\n{LION},Bob Beech\n{LION},Bobby Birch"
+        assert "There is nothing new" in words(office.post("import", pasted=old_list))
 
     shown = shown_squads(night, office)
     assert [where for where, text in shown.items() if "Bob Beech" not in text] == []

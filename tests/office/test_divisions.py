@@ -4,10 +4,8 @@ import datetime as dt
 import html
 import re
 from collections import Counter
-from io import StringIO
 
 import pytest
-from django.core.management import call_command
 
 from league.cards.history import move_card, put_back
 from league.cards.limits import change_limits
@@ -25,6 +23,7 @@ from league.seasons.models import Competition, Entrant, Handicap
 from league.seasons.operations import sign_player
 from scoring import GameResult, HandResult, Peg, Visit, event_to_data
 from scoring.match import StatedScore
+from tests.builders import words
 from tests.office.new_league import AWAY, HOME, NewLeague
 from tests.visitor import Visitor
 
@@ -58,9 +57,9 @@ def division_page(league, name):
     return league.secretary
 
 
-def follow_every_link(league, *starts):
-    """One page of each kind that these lead to, for each division. Any fault in one is raised."""
-    waiting, kinds = list(starts), set()
+def follow_every_link(league):
+    """One page of each kind, public or the secretary's, for each division. A fault is raised."""
+    waiting, kinds = [league.season.get_absolute_url(), "/office/quay-league/"], set()
     while waiting:
         address = waiting.pop()
         kind = re.sub(r"\d+|(?<=teams/)[^/]+|(?<=team=).*|(?<=game=).*", "", address)
@@ -76,9 +75,7 @@ def follow_every_link(league, *starts):
 
 def test_a_division_is_given_its_night_from_the_dates_which_show_what_a_week_off_loses():
     league = NewLeague(preset="darts-doms-and-crib")
-    league.secretary.tap("Check the list", teams=TEAMS)
-    league.secretary.tap("Yes, add them")
-    league.find()
+    league.add_teams(TEAMS)
     secretary = league.go("fixtures/dates/")
     secretary.tap("the night of Ladies")
     secretary.tap("Save", night=0)
@@ -90,9 +87,7 @@ def test_a_division_is_given_its_night_from_the_dates_which_show_what_a_week_off
 
 def test_a_ladies_section_has_its_own_card_points_and_night_as_at_hdddcl(tmp_path):
     league = NewLeague(preset="darts-and-block-pairs")
-    league.secretary.tap("Check the list", teams=TEAMS)
-    league.secretary.tap("Yes, add them")
-    league.find()
+    league.add_teams(TEAMS)
     secretary = league.go("fixtures/dates/")
     secretary.tap("Preview the fixtures", start=a_tuesday(league))
     assert "Anchor has 1 board for 4 teams" in secretary.text
@@ -126,8 +121,7 @@ def test_a_ladies_section_has_its_own_card_points_and_night_as_at_hdddcl(tmp_pat
     sheet.write_text(
         "home,away,darts,doms\nBell,Crown,5-2,2-1\nBell Ringers,Anchor Dames,1-4,1-0\n"
     )
-    names = {"league": "Quay League", "season": league.season.name}
-    call_command("import_results", sheet, **names, stdout=StringIO())
+    league.command("import_results", sheet)
 
     # New points for the ladies leave the men alone, and the other way round.
     league.go("rules/for/ladies/")
@@ -195,15 +189,11 @@ def test_a_singles_league_plays_in_turn_on_one_board(tmp_path):
     league.score(by_name["Cath v Des"], GameResult(0, (3, 2)))
     sheet = tmp_path / "week.csv"
     sheet.write_text("home,away,score\nBob,Cath,2-3\n")
-    names = {"league": "Quay League", "season": league.season.name}
-    call_command("import_results", sheet, **names, stdout=StringIO())
+    league.command("import_results", sheet)
     # Bob has won three legs, to Des's two.
     assert league.table() == [("Cath", 2, 4), ("Ann", 1, 2), ("Bob", 0, 0), ("Des", 0, 0)]
     assert "Division 1 is played at The Swan, in turn on one board." in league.public("rules/")
-    assert (
-        len(follow_every_link(league, league.season.get_absolute_url(), "/office/quay-league/"))
-        > 40
-    )
+    assert len(follow_every_link(league)) > 40
 
     close_season(league.season, by=league.by)
     league.go("end/").tap("Start it")
@@ -247,7 +237,7 @@ def test_a_pairs_division_takes_one_of_a_pubs_boards_from_its_teams():
     pairs = next(m for m in at_anchor if str(m) == "Ann & Bob v Cath & Des")
     league.score(pairs, GameResult(1, (1, 2)))
     assert league.table("crib", 1) == [("Cath & Des", 1, 2), ("Ann & Bob", 0, 0)]
-    follow_every_link(league, league.season.get_absolute_url(), "/office/quay-league/")
+    assert len(follow_every_link(league)) > 40
 
 
 def starts(match, league):
@@ -286,8 +276,8 @@ def test_a_team_or_a_player_starts_ahead_on_every_card_that_is_not_begun():
     change_limits(league.season, unseen_line_ups=False, by=league.by)
     assert starts(match, league)[1] == ((0, 150), ())
     secretary.open(f"/cards/{match.pk}/")
-    for words in ("1 leg and 100 points a leg", "150 points", "53 pegs"):
-        assert f"Start for Bell: {words}" in secretary.text
+    for start in ("1 leg and 100 points a leg", "150 points", "53 pegs"):
+        assert f"Start for Bell: {start}" in secretary.text
     assert "Fives and threes, a start of 53 pegs in each leg for Bell." in league.public("rules/")
 
     # Bell need 201 and one leg, and then 8 pegs. It was all put on the wrong card at first.
@@ -341,3 +331,16 @@ def test_a_cup_has_its_own_card_and_gives_a_lower_division_a_start():
     [game] = league.score(tie, [Visit(1, bell, 160, darts=3)])  # 301 less 141
     assert game.winner == bell
     assert len(Visitor("/").response.context["season"].rulebook.format.card) == 3
+
+
+def test_a_division_is_added_changed_and_deleted_only_when_empty(night, office):
+    office.post("teams", name="Second")
+    second = night.season.divisions().get(name="Second")
+    office.post("edit-division", second.pk, save="", name="Division 2", promoted=2, relegated=0)
+    second.refresh_from_db()
+    assert (second.name, second.promoted) == ("Division 2", 2)
+    crowded = {"save": "", "name": "Division 1", "promoted": 3, "relegated": 2}
+    assert "too few teams" in words(office.post("edit-division", night.division.pk, **crowded))
+    assert "still has teams" in words(office.post("edit-division", night.division.pk, delete=""))
+    office.post("edit-division", second.pk, delete="")
+    assert list(night.season.divisions()) == [night.division]

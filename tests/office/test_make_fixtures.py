@@ -74,7 +74,7 @@ def test_a_night_in_the_diary_is_left_free_unless_it_has_matches_already(make):
     ]
 
 
-def test_running_it_again_after_results_changes_no_match(make, command, tmp_path):
+def test_making_fixtures_again_after_results_changes_no_match(make, command, tmp_path):
     out, _ = make("--format", "csv")
     first = next(csv.DictReader(out.splitlines()))
     (results := tmp_path / "results.csv").write_text(

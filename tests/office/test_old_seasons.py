@@ -47,7 +47,7 @@ def pages(night):
     return found
 
 
-def test_nothing_done_in_a_later_season_changes_its_pages(night):
+def test_nothing_done_in_a_later_season_changes_a_closed_seasons_pages(night):
     players = night.players
     seat(night.match, 0, 1, players["Ann Ash"])
     seat(night.match, 0, 4, players["Bob Beech"])  # he loses: a merge does reach a trophy's winner
@@ -114,7 +114,7 @@ def test_an_unplayed_singles_tie_keeps_its_pub_when_the_players_team_later_moves
     assert Match.objects.get(pk=tie.pk).pub.name == "The Swan"
 
 
-def test_a_misspelt_name_is_corrected_in_it_only_on_request(night, office):
+def test_a_misspelt_name_is_corrected_in_a_closed_season_only_on_request(night, office):
     roll_over(night)
     old_page = f"{night.season.get_absolute_url()}teams/plough/"
     page = office.post("edit-player", night.players["Ivy Ings"].pk, rename="", name="Ivy Inns")
@@ -135,7 +135,7 @@ def test_reopening_the_latest_season_brings_its_pubs_up_to_date(night):
     assert Match.objects.get().pub == pub
 
 
-def test_every_change_is_refused_to_outsiders_and_once_it_is_closed(night):
+def test_every_change_is_refused_to_outsiders_and_in_a_closed_season(night):
     season, swan, entrant = night.season, team(night, "Swan"), night.entrants["Swan"]
     ann, bob, cath = list(night.players.values())[:3]
     merge = duplicates.merge_players(season, bob, cath, by=HOST)
@@ -183,11 +183,3 @@ def test_closing_and_reopening_changes_no_page(night):
     close_season(night.season, by=HOST)
     reopen_season(night.season, by=HOST)
     assert pages(night) == before
-
-
-def test_a_card_that_was_opened_before_the_season_closed_cannot_be_sent_after(night):
-    night.winners(0, 0, 0, 1, 1, 0, 0, 0, 1)
-    waiting = Match.objects.with_league().get(pk=night.match.pk)
-    close_season(night.season, by=HOST)
-    with pytest.raises(Refusal, match="2026-27 is closed"):
-        send_card(waiting, by=night.home_captain)

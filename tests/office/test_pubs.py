@@ -1,23 +1,21 @@
-"""Where matches are played, as teams move and pubs change. Red Lion A are at home in each."""
-
-import datetime as dt
+"""Pubs, and where matches are played as teams move and pubs change."""
 
 import pytest
 
 from league.access.actors import HOST
 from league.fixtures.models import Match
 from league.fixtures.operations import move_match
+from league.fixtures.values import WEEK
 from league.office.pubs import change_pub
 from league.office.season_end import close_season, reopen_season
 from league.tables.results import read_season
 from tests.builders import words
-
-WEEK = dt.timedelta(7)
+from tests.office.helpers import team
 
 
 @pytest.fixture
 def lion(night):
-    """A played match, an overdue one, a singles tie that has gone, and one next week."""
+    """Red Lion A's pub, with a played match, an overdue one, a past singles tie and one to come."""
     today = night.league.today()
     move_match(night.match, today + WEEK, by=HOST)
     night.result("Red Lion A", "Swan", today - 3 * WEEK, darts=(3, 2), doms=(2, 2))
@@ -105,3 +103,20 @@ def test_a_pairs_tie_is_at_the_first_named_players_pub_whatever_the_teams_are_ca
     ties = [cup.matches.create(home=one, away=other), cup.matches.create(home=other, away=one)]
     listed = read_season(night.season).fixtures_in(cup)
     assert [tie.pub.name for tie in (*ties, *listed)] == ["The Red Lion", "The Crown B"] * 2
+
+
+def test_a_pub_is_added_changed_and_deleted_only_when_unused(night, office):
+    office.post("pubs", name="The Fox", address="1 Mill Lane", boards=2)
+    fox = night.league.pubs.get(name="The Fox", address="1 Mill Lane", boards=2)
+    assert "already a pub called The Fox" in words(office.post("pubs", name="the fox", boards=1))
+    assert office.post("edit-pub", fox.pk, save="", name="The Fox", boards=0).status_code == 422
+    office.post("edit-pub", fox.pk, save="", name="The Vixen", boards=3)
+    assert "The Vixen 3 boards · no teams" in words(office.get("pubs"))
+
+    swan = team(night, "Swan").pub
+    assert "is home to Swan" in words(office.post("edit-pub", swan.pk, delete=""))
+    Match.objects.update(venue=fox)
+    assert "has matches" in words(office.post("edit-pub", fox.pk, delete=""))
+    Match.objects.update(venue=None)
+    office.post("edit-pub", fox.pk, delete="")
+    assert night.league.pubs.count() == 4

@@ -1,10 +1,8 @@
 """Published leagues' rules, built from an empty card through the forms, and a night under each."""
 
 import re
-from io import StringIO
 
 import pytest
-from django.core.management import call_command
 
 from league.cards.lineups import Place, name_players, partner_lots, seated
 from league.cards.operations import open_card, record_walkover
@@ -173,10 +171,8 @@ def test_a_table_each_for_darts_doms_and_pool_as_at_a_club_and_institute(tmp_pat
 
     sheet = tmp_path / "week.csv"
     sheet.write_text("home,away,darts,doms,pool\nCrown,Anchor,1-2,1-2,2-0\n")
-    names = {"league": "Quay League", "season": league.season.name}
-    call_command("import_results", sheet, **names, stdout=StringIO())
-    call_command("standings", table="pool", format="csv", **names, stdout=(out := StringIO()))
-    assert out.getvalue().splitlines()[1:] == [
+    league.command("import_results", sheet)
+    assert league.command("standings", table="pool", format="csv").splitlines()[1:] == [
         "1,Crown,1,1,0,0,2,0,2,Division 1",
         "2,Bell,1,0,1,0,1,1,1,Division 1",
         "3,Anchor,2,0,1,1,1,3,1,Division 1",
@@ -290,7 +286,7 @@ def test_a_wrong_tile_a_level_block_and_who_drops_as_at_hdddcl():
     assert league.table() == [("Bell", 2, 2), ("Anchor", 1, 0)]
 
 
-def test_darts_from_401_and_601():
+def test_darts_is_counted_down_from_401_and_601():
     league = NewLeague("Darts")
     league.add_games(1, "501", rule_start=401)
     league.add_games(1, "501", rule_start=601, players=2)
@@ -300,26 +296,3 @@ def test_darts_from_401_and_601():
     games = league.play([*singles, Visit(1, 0, 41, darts=2)], [*pairs, Visit(1, 1, 61, darts=2)])
     assert [game.winner for game in games] == [0, 1]
     assert league.table() == [("Anchor", 1, 1), ("Bell", 1, 1)]
-
-
-def test_a_house_rule_is_said_once_for_singles_and_pairs():
-    league = NewLeague(preset="fives-point-a-game")
-    league.go("rules/")
-    league.change("6 × Singles", rule_out_on_down="no", rule_target=91, rule_deal=7)
-    league.secretary.tap("Save and carry on")
-    league.find()
-    house = {"chip-point": "no", "peg-back": "8", "out-on-down": "no"}
-    assert [run.rules.options for run in league.runs] == [
-        house | {"target": "91", "deal": "7"},
-        house | {"target": "121", "deal": "6"},
-    ]
-
-
-def test_games_that_are_added_have_the_cards_house_rules_unless_told_otherwise():
-    league = NewLeague("Darts")
-    league.add_games(1, "301, double in", rule_bust="no")
-    league.add_games(1, "501", players=2)
-    league.add_games(1, "701", players=3, rule_bust="yes", everywhere="")
-    league.open()
-    summaries = [run.rules.summary for run in league.runs]
-    assert summaries == ["301, double in, no bust", "501, no bust", "701"]

@@ -22,8 +22,7 @@ from league.office.setup import change_league
 from league.office.teams import TeamDetails, change_team
 from scoring.match import StatedScore
 from tests.builders import Night, signed_in, words
-
-DAY = dt.timedelta(1)
+from tests.office.helpers import DAY
 
 
 def act(night, account, action, **fields):

@@ -5,6 +5,7 @@ from league.office.rules import draft_of
 from league.seasons.models import Season
 from league.seasons.presets import PRESETS
 from tests.builders import Night, signed_in
+from tests.office.new_league import NewLeague
 from tests.visitor import Page, Visitor
 
 RULES = "/office/test-league/rules/"
@@ -20,13 +21,15 @@ def saved_rules():
 
 @pytest.mark.parametrize("preset", ["darts-and-doms", "fives-point-a-game", "darts-with-beer-leg"])
 def test_opening_each_part_and_pressing_done_changes_nothing(db, preset):
-    secretary = editor(Night(PRESETS[preset].rulebook))
-    for link in Page(secretary.response.text).controls:
-        if "Change" in link["text"]:
-            secretary.open(link["href"])
-            secretary.tap("Done")
-            assert secretary.path == RULES
-            assert not RulesDraft.objects.exists(), link["href"]
+    rulebook = PRESETS[preset].rulebook
+    secretary = editor(Night(rulebook))
+    links = [each for each in Page(secretary.response.text).controls if "Change" in each["text"]]
+    assert len(links) == len([*rulebook.format.sections, *rulebook.format.games, *rulebook.tables])
+    for link in links:
+        secretary.open(link["href"])
+        secretary.tap("Done")
+        assert secretary.path == RULES
+        assert not RulesDraft.objects.exists(), link["href"]
 
 
 def test_new_points_are_previewed_and_count_only_once_saved(night):
@@ -135,3 +138,26 @@ def test_removing_tables_leaves_no_empty_overall_one(night):
     secretary.tap("Remove this table")
     assert "leave the season with no table" in secretary.text
     assert [table.adds for table in draft_of(night.season).tables] == [(), ("doms",)]
+
+
+def test_a_house_rule_is_said_once_for_singles_and_pairs(db):
+    league = NewLeague(preset="fives-point-a-game")
+    league.go("rules/")
+    league.change("6 × Singles", rule_out_on_down="no", rule_target=91, rule_deal=7)
+    league.secretary.tap("Save and carry on")
+    league.find()
+    house = {"chip-point": "no", "peg-back": "8", "out-on-down": "no"}
+    assert [run.rules.options for run in league.runs] == [
+        house | {"target": "91", "deal": "7"},
+        house | {"target": "121", "deal": "6"},
+    ]
+
+
+def test_games_that_are_added_have_the_cards_house_rules_unless_told_otherwise(db):
+    league = NewLeague("Darts")
+    league.add_games(1, "301, double in", rule_bust="no")
+    league.add_games(1, "501", players=2)
+    league.add_games(1, "701", players=3, rule_bust="yes", everywhere="")
+    league.open()
+    summaries = [run.rules.summary for run in league.runs]
+    assert summaries == ["301, double in, no bust", "501, no bust", "701"]

@@ -141,3 +141,8 @@ def test_deleting_a_season_ends_on_the_last_one_however_often_it_is_tapped(night
         page = office.post("season-end", "2027-28", delete="")
         assert (page.status_code, "2026-27 is closed" in words(page)) == (200, True)
     assert night.league.seasons.count() == 1
+
+
+def test_the_next_season_is_proposed_a_year_on_from_the_first_match(night, office):
+    page = office.post("close-season", close="")
+    assert page.context["form"]["starts_on"].value() == night.match.date + 364 * DAY

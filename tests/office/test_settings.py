@@ -1,8 +1,10 @@
 import datetime as dt
+import re
 
 import pytest
+from django.urls import reverse
 
-from league.clubs.models import League
+from league.clubs.models import League, Team
 from league.seasons.models import Season
 from tests.builders import Night, signed_in
 from tests.visitor import Visitor
@@ -49,3 +51,22 @@ def test_divisions_are_added_and_changed_from_the_settings(secretary):
         "Premier 4 teams. Say how often they meet. 0 up, 2 down. Change Division 2 0 teams"
         in secretary.text
     )
+
+
+@pytest.mark.parametrize("year", ["0026", "9999"])
+def test_a_mistyped_year_is_refused_before_a_later_season_has_to_count_from_it(night, year):
+    address = reverse("season-limits", args=[night.league.slug])
+    limits = {"signing_closes": f"{year}-12-31", "signing_days_ahead": 0, "games_to_qualify": 0}
+    response = signed_in(night.secretary).post(address, limits)
+    assert response.context["form"].errors == {
+        "signing_closes": [f"Check the year: that says {int(year)}."]
+    }
+
+
+def test_only_this_leagues_teams_can_be_marked_as_using_paper(night):
+    client, address = signed_in(night.secretary), reverse("confirming", args=[night.league.slug])
+    swan, theirs = night.entrants["Swan"].team, Night(name="Rival League").match.home.team
+    for team, status in [(swan.pk, 302), (theirs.pk, 422), ("9" * 30, 422)]:
+        assert client.post(address, {"days": 3, "paper_only": team}).status_code == status
+    assert list(Team.objects.filter(paper_only=True)) == [swan]
+    assert f'value="{swan.pk}"' in re.search(r"<input[^>]* checked", client.get(address).text)[0]

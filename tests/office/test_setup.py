@@ -47,7 +47,9 @@ def test_the_set_up_resumes_at_the_first_unfinished_step():
     assert resumes_at() == "set-up/format/"
     secretary.tap("Next", preset="doms-pairs")
     assert resumes_at() == "set-up/teams/"
-    assert "My season has already started" in secretary.text
+    secretary.tap("My season has already started")
+    assert (secretary.path, secretary.response.status_code) == (f"{DESK}season-started/", 200)
+    assert resumes_at() == "set-up/teams/"
     secretary.tap("Check the list", teams="Anchor\nBell\nCrown")
     secretary.tap("Yes, add them")
     assert resumes_at() == "fixtures/dates/"
@@ -77,6 +79,19 @@ def test_pasted_teams_are_saved_only_as_they_were_shown():
     secretary.tap("Yes, add them")
     entered = Team.objects.values_list("name", "pub__boards", "entrants__competition__name")
     assert list(entered) == [("Star A", 2, "Top"), ("Star B", 2, "Lower")]
+
+
+@pytest.mark.parametrize(
+    ("first_line", "team"),
+    [("Club, Club", "Club"), ("Team, Pub", None), ("Club, Venue", None)],
+)
+def test_only_a_real_heading_is_left_out_of_a_pasted_list(night, office, first_line, team):
+    before = set(night.league.teams.values_list("name", flat=True))
+    teams = f"{first_line}\nLegion, Club\nStar, The Star"
+    agreed = office.post("paste-teams", teams=teams).context["digest"]
+    office.post("paste-teams", teams=teams, agreed=agreed)
+    added = night.league.teams.exclude(name__in=before).values_list("name", flat=True)
+    assert set(added) == {team, "Legion", "Star"} - {None}
 
 
 @pytest.fixture
@@ -125,12 +140,5 @@ def test_the_demo_starts_no_league_from_elsewhere(demo, settings, elsewhere):
     assert League.objects.count() == 1
 
 
-def test_the_server_leaves_a_proxy_s_headers_for_the_site_to_see():
+def test_the_server_leaves_a_proxys_headers_for_the_site_to_see():
     assert server.waitress_options()["clear_untrusted_proxy_headers"] is False
-
-
-def test_a_season_that_has_started_is_brought_in_from_the_teams_screen():
-    secretary = founder()
-    secretary.tap("Next", preset="doms-pairs")
-    secretary.tap("My season has already started")
-    assert (secretary.path, secretary.response.status_code) == (f"{DESK}season-started/", 200)

@@ -165,7 +165,8 @@ def test_the_way_to_the_pub_is_on_the_card_and_a_new_date_is_asked_for_from_the_
 
 def test_a_number_with_no_name_is_the_secretarys_alone(night):
     night.league.teams.update(contact_phone="07700 900123")
-    assert "900123" not in signed_in(night.away_captain).get(f"/cards/{night.match.pk}/").text
+    card = signed_in(night.away_captain).get(f"/cards/{night.match.pk}/")
+    assert (card.status_code, "900123" in card.text) == (200, False)
 
 
 def test_a_full_side_has_a_player_for_each_singles_or_enough_for_the_limits():

@@ -99,33 +99,3 @@ def test_a_team_without_results_goes_with_its_fixtures_squad_and_links(night, of
     assert night.league.players.count() == 5
     night.away_captain.refresh_from_db()
     assert not night.away_captain.is_active
-
-
-def test_a_division_is_added_changed_and_deleted_only_when_empty(night, office):
-    office.post("teams", name="Second")
-    second = night.season.divisions().get(name="Second")
-    office.post("edit-division", second.pk, save="", name="Division 2", promoted=2, relegated=0)
-    second.refresh_from_db()
-    assert (second.name, second.promoted) == ("Division 2", 2)
-    crowded = {"save": "", "name": "Division 1", "promoted": 3, "relegated": 2}
-    assert "too few teams" in words(office.post("edit-division", night.division.pk, **crowded))
-    assert "still has teams" in words(office.post("edit-division", night.division.pk, delete=""))
-    office.post("edit-division", second.pk, delete="")
-    assert list(night.season.divisions()) == [night.division]
-
-
-def test_a_pub_is_added_changed_and_deleted_only_when_unused(night, office):
-    office.post("pubs", name="The Fox", address="1 Mill Lane", boards=2)
-    fox = night.league.pubs.get(name="The Fox", address="1 Mill Lane", boards=2)
-    assert "already a pub called The Fox" in words(office.post("pubs", name="the fox", boards=1))
-    assert office.post("edit-pub", fox.pk, save="", name="The Fox", boards=0).status_code == 422
-    office.post("edit-pub", fox.pk, save="", name="The Vixen", boards=3)
-    assert "The Vixen 3 boards · no teams" in words(office.get("pubs"))
-
-    swan = team(night, "Swan").pub
-    assert "is home to Swan" in words(office.post("edit-pub", swan.pk, delete=""))
-    Match.objects.update(venue=fox)
-    assert "has matches" in words(office.post("edit-pub", fox.pk, delete=""))
-    Match.objects.update(venue=None)
-    office.post("edit-pub", fox.pk, delete="")
-    assert night.league.pubs.count() == 4

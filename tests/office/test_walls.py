@@ -7,13 +7,11 @@ from copy import deepcopy
 from functools import cache, partial
 from urllib.parse import urlencode, urljoin, urlsplit
 
-import pytest
 from django.db import connection, transaction
 from django.urls import resolve, reverse
 
 from league.access.actors import HOST
 from league.clubs.links import invite_captain
-from league.clubs.models import Team
 from league.cups.draws import make_draw
 from league.cups.entries import set_entrants
 from league.cups.operations import Settings, create_cup
@@ -217,22 +215,3 @@ def test_no_form_fails_or_reaches_another_league_or_a_closed_season(db):
         form for form in forms if not urlsplit(form[0]).path.endswith(("/erase/", "/confirming/"))
     ]
     assert faults_in(client, changes, require_unchanged) == []
-
-
-@pytest.mark.parametrize("year", ["0026", "9999"])
-def test_a_mistyped_year_is_refused_before_a_later_season_has_to_count_from_it(night, year):
-    address = reverse("season-limits", args=[night.league.slug])
-    limits = {"signing_closes": f"{year}-12-31", "signing_days_ahead": 0, "games_to_qualify": 0}
-    response = signed_in(night.secretary).post(address, limits)
-    assert response.context["form"].errors == {
-        "signing_closes": [f"Check the year: that says {int(year)}."]
-    }
-
-
-def test_only_this_leagues_teams_can_be_marked_as_using_paper(night):
-    client, address = signed_in(night.secretary), reverse("confirming", args=[night.league.slug])
-    swan, theirs = night.entrants["Swan"].team, Night(name="Rival League").match.home.team
-    for team, status in [(swan.pk, 302), (theirs.pk, 422), ("9" * 30, 422)]:
-        assert client.post(address, {"days": 3, "paper_only": team}).status_code == status
-    assert list(Team.objects.filter(paper_only=True)) == [swan]
-    assert f'value="{swan.pk}"' in re.search(r"<input[^>]* checked", client.get(address).text)[0]

@@ -15,18 +15,13 @@ from league.office.desk import to_do
 from league.office.models import Treatment
 from league.office.season_end import close_season, reopen_season
 from league.office.setup import change_league
-from league.office.withdrawals import reinstate_team, withdraw_team
+from league.office.withdrawals import reinstate_team
 from league.seasons.presets import PRESETS
 from league.tables.honours import champions
 from league.tables.results import read_season
 from tests.builders import change_rulebook, expunge, words
 from tests.cups.knockouts import TeamCup
-from tests.office.helpers import DAY, Office, roll_over
-
-
-def withdraw(night, team, treatment):
-    entrant, today = night.entrants[team], night.league.today()
-    return withdraw_team(entrant, Treatment(treatment), today, by=HOST)
+from tests.office.helpers import DAY, Office, roll_over, withdraw
 
 
 @pytest.fixture
@@ -121,11 +116,6 @@ def test_a_closed_season_keeps_its_start_time_until_it_is_reopened(night):
     assert (season.start_time, season.time_zone) == (dt.time(20), "Europe/London")
     reopen_season(season, by=HOST)
     assert (season.start_time, season.time_zone) == tuple(later.values())
-
-
-def test_the_next_season_is_proposed_a_year_on_from_the_first_match(night):
-    page = Office(night).post("close-season", close="")
-    assert page.context["form"]["starts_on"].value() == night.match.date + 52 * WEEK
 
 
 @pytest.mark.parametrize("treatment", ["walkovers", "halves"])

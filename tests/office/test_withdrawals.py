@@ -13,16 +13,15 @@ from league.cards.models import Card, Score
 from league.cards.operations import record_card_entry, record_result
 from league.clubs.operations import add_team
 from league.fixtures.drafts import publish_fixtures
-from league.fixtures.halves import Meeting, Pairing, Timetable, in_unfinished_halves
 from league.fixtures.models import Match
 from league.fixtures.values import Plan
-from league.office.models import Treatment
-from league.office.withdrawals import reinstate_team, withdraw_team
+from league.office.withdrawals import reinstate_team
 from league.play.log import Submission
 from league.seasons.models import Entrant
 from league.seasons.operations import enter_team
 from scoring.match import StatedScore
 from tests.builders import signed_in, words
+from tests.office.helpers import withdraw
 
 PAGE = "/office/test-league/withdrawals/"
 SEASON = [
@@ -73,12 +72,8 @@ def state():
     ]
 
 
-def withdraw(night, team, treatment):
-    withdraw_team(night.entrants[team], Treatment(treatment), night.league.today(), by=HOST)
-
-
 @pytest.mark.parametrize("treatment", TABLES)
-def test_it_is_shown_first_then_done_then_reversed(season, treatment):
+def test_a_withdrawal_is_shown_first_then_done_then_reversed(season, treatment):
     desk, before, plough = signed_in(season.secretary), state(), season.entrants["Plough"]
     answers = {"team": plough.pk, "treatment": treatment}
     shown = desk.post(PAGE, answers).context["standings"].rows
@@ -133,34 +128,12 @@ def test_a_captains_unsent_score_comes_back_unsent(season):
     assert match_score.latest(Card.objects.get(match=season.match).entries.all()) == typed
 
 
-@pytest.mark.parametrize(
-    ("weeks", "struck_out"),
-    [
-        ("A B c a b c", {0, 1, 2, 3, 4, 5}),
-        ("A B C A b c", {3, 4, 5}),
-        ("A B C A B C", set()),
-        ("A B C A", {3}),  # only the results so far were entered
-        ("A A B B C c", {1, 3, 5}),
-        ("A B", {0, 1}),
-        ("A B A C b", {2, 3, 4}),  # C took over the bye at halfway
-        ("A B C x A b c x", {3, 4, 5, 6, 7}),  # X had withdrawn already
-        ("A B C A B C A b c a b c", {6, 7, 8, 9, 10, 11}),
-    ],
-)
-def test_which_halves_are_unfinished(weeks, struck_out):
-    """A letter is that week's opponent, in capitals if the match was played."""
-    ties = [
-        Meeting(week, ord(letter.upper()), dt.date(2026, 10, 1 + week), letter.isupper())
-        for week, letter in enumerate(weeks.split())
-    ]
-    assert in_unfinished_halves(ties, set(map(ord, "ABC"))) == struck_out
-
-
 def test_the_preview_writes_nothing(season):
     desk = signed_in(season.secretary)
     with CaptureQueriesContext(connection) as queries:
         for treatment in TABLES:
-            desk.post(PAGE, {"team": season.entrants["Plough"].pk, "treatment": treatment})
+            page = desk.post(PAGE, {"team": season.entrants["Plough"].pk, "treatment": treatment})
+            assert page.context["standings"].rows
     # PostgreSQL declares a cursor to read a long list.
     assert {query["sql"].split()[0] for query in queries} - {"DECLARE"} == {"SELECT"}
 
@@ -188,40 +161,6 @@ def test_a_team_is_brought_back_to_a_night_that_is_taken_only_after_a_warning(se
     assert "Plough" not in season.table()
     desk.post(back, {"anyway": ""})
     assert "Plough" in season.table()
-
-
-@pytest.mark.parametrize(
-    ("weeks", "stand"),
-    [
-        # L joins in the second week and takes the bye, so it misses X's week in the first half.
-        ("AB XA+BL XB+AL AB+xl xa+BL xb+AL xl", {1, 2}),
-        ("AB XA+BL XB+AL AB+XL XA+BL XB+AL xl", {1, 2, 3, 4, 5}),
-        ("AB XA+BL XB+AL AB+xl XA+BL XB+AL xl", {1, 2}),
-        # L joins a full division, and plays everyone after the last week.
-        ("XA+BC XB+AC XC+AB XA+BC xb+AC xc+AB xl AL BL CL xl", {0, 1, 2}),
-        ("XA+BC XB+AC XC+AB XA+BC XB+AC XC+AB xl AL BL CL xl", {0, 1, 2, 3, 4, 5}),
-        # L joins in time to play X in the first half, and that match was never played.
-        ("XA XB AB+xl XA+BL XB+AL AB+XL", {3, 4, 5}),
-        # B only had the first week's bye, and is waited for like any other.
-        ("XA AB xb XA AB XB", {3, 5}),
-        # It still is when L then joins, so that B has a match to catch up too.
-        ("XA AB+xl xb+AL xa+BL AB+xl xb+AL BL", set()),
-    ],
-)
-def test_a_half_does_not_wait_for_a_late_teams_catching_up(weeks, stand):
-    """Each week's matches, of which X's are in capitals if played. X withdraws."""
-    division, ours = [], []
-    for week, matches in enumerate(weeks.split()):
-        due = dt.date(2026, 10, 6) + dt.timedelta(weeks=week)
-        for match in matches.split("+"):
-            one, other = map(ord, match.upper())
-            division.append(Pairing(due, frozenset((one, other))))
-            if one == ord("X"):
-                ours.append(Meeting(week, other, due, match.isupper()))
-    rivals = {each.opponent for each in ours}
-    timetable = Timetable(division)
-    gone = in_unfinished_halves(ours, rivals, timetable.late_for(ord("X")), timetable.ends())
-    assert {each.match for each in ours} - gone == stand
 
 
 def test_a_completed_half_stands_when_a_team_is_then_fitted_in(doms):

@@ -45,5 +45,5 @@ def test_a_withdrawn_team_takes_a_relegation_place():
         ("Winter", ""),
     ],
 )
-def test_the_next_name(name, following):
+def test_each_number_in_a_seasons_name_goes_up_by_one(name, following):
     assert next_name(name) == following

@@ -27,10 +27,6 @@ def order(results, rules=DEFAULT_TIE_BREAKS, **adjustments):
     return " ".join(f"{p.position}{p.team}" for p in places(teams, meetings, rules, **adjustments))
 
 
-def test_teams_that_nothing_splits_share_a_place():
-    assert order("AC54 BC54") == "1A 1B 3C"
-
-
 @pytest.mark.parametrize(
     ("results", "rule", "expected"),
     [
@@ -45,7 +41,7 @@ def test_teams_that_nothing_splits_share_a_place():
         ("AB54 BA72 AC90 BC54", "head-to-head-difference", "1B 2A 3C"),
     ],
 )
-def test_each_rule_splits_level_teams(results, rule, expected):
+def test_each_rule_splits_level_teams_and_those_it_cannot_share_a_place(results, rule, expected):
     assert order(results, [rule]) == expected
 
 
