@@ -5,13 +5,15 @@ import uuid
 
 import pytest
 from django.contrib.auth.models import AnonymousUser
+from django.contrib.sessions.models import Session
 from django.core.exceptions import PermissionDenied
 from django.test import Client
 from django.utils import timezone
 
 from league.access.actors import HOST
+from league.access.models import Account
 from league.access.operations import close_account
-from league.cards.markers import make_marker_code, revoke_marker_code
+from league.cards.markers import MOST_MARKERS, make_marker_code, revoke_marker_code
 from league.cards.models import MarkerCode
 from league.cards.operations import open_card, record_card_entry, send_card
 from league.clubs.links import invite_captain, revoke_link
@@ -181,3 +183,17 @@ def test_a_revoked_captains_marker_hands_in_nothing(night):
     close_account(night.home_captain)
     with pytest.raises(PermissionDenied):
         hand_in_late(night, by=marker)
+
+
+def test_markers_codes_add_only_so_many_accounts_and_keep_those_who_scored(night):
+    before = Account.objects.count()
+    for _ in range(2):
+        code = make_marker_code(night.match, by=HOST)
+        answers = [Client().post(code.get_absolute_url()) for _ in range(MOST_MARKERS + 1)]
+        assert [each.status_code for each in answers] == [302] * MOST_MARKERS + [422]
+        assert "revoke it and show a new one" in words(answers[-1])
+        if not night.line(1).game.finished:
+            night.enter(1, GameResult(0), by=code.markers.first())
+        revoke_marker_code(night.match, by=HOST)
+    assert Account.objects.count() - before == Session.objects.count() == MOST_MARKERS + 1
+    assert night.line(1).game.entries.get().author.name == "Marker"

@@ -1,15 +1,11 @@
 import pytest
-from django.contrib.sessions.models import Session
 from django.core.exceptions import PermissionDenied
 from django.test import Client
 
-from league.access.actors import HOST
 from league.access.models import Account
 from league.access.operations import new_link
-from league.cards.markers import MOST_MARKERS, make_marker_code, revoke_marker_code
 from league.clubs.links import doubt_links, invite_secretary
 from league.clubs.operations import add_team, set_password
-from scoring import GameResult
 from tests.access.phones import use
 from tests.builders import lands_on, shown_link, signed_in, words
 
@@ -177,17 +173,3 @@ def test_after_a_blind_restore_every_secretary_is_asked_about_the_links(night):
     assert "no links left" in words(done)
     assert live(night) == ["Skipper"]
     assert not night.league.roles.in_doubt().exists()
-
-
-def test_markers_codes_add_only_so_many_accounts_and_keep_those_who_scored(night):
-    before = Account.objects.count()
-    for _ in range(2):
-        code = make_marker_code(night.match, by=HOST)
-        answers = [Client().post(code.get_absolute_url()) for _ in range(MOST_MARKERS + 1)]
-        assert [each.status_code for each in answers] == [302] * MOST_MARKERS + [422]
-        assert "revoke it and show a new one" in words(answers[-1])
-        if not night.line(1).game.finished:
-            night.enter(1, GameResult(0), by=code.markers.first())
-        revoke_marker_code(night.match, by=HOST)
-    assert Account.objects.count() - before == Session.objects.count() == MOST_MARKERS + 1
-    assert night.line(1).game.entries.get().author.name == "Marker"

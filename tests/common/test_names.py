@@ -1,4 +1,4 @@
-"""Control characters and their kind never get in, and those already stored are taken out."""
+"""Control characters and their kind are kept out of names, and like names are noticed."""
 
 import io
 import sys
@@ -15,7 +15,7 @@ from openpyxl import load_workbook
 from league.access.actors import HOST
 from league.common.errors import Refusal
 from league.common.forms import OperationForm
-from league.common.names import checked_name, clean_text, name_key, tidy
+from league.common.names import alike, checked_name, clean_text, name_key, tidy
 from league.play.models import Game
 from league.seasons.models import Adjustment
 from league.seasons.operations import adjust_points
@@ -113,3 +113,16 @@ def test_the_workbook_calendar_table_and_command_get_clean_text(night, client, c
         assert "Red Dragon" in text
         assert not set(NASTY) & set(text)
     assert "Late card" in page
+
+
+@pytest.mark.parametrize(
+    "other", ["Robert Beech", "B. Beech", "Bob B", "Bob Beach", "bob", "Beech, Bob", "BobBeech"]
+)
+def test_a_nickname_initial_or_misspelling_is_alike_either_way_round(other):
+    assert alike("Bob Beech", other)
+    assert alike(other, "Bob Beech")
+
+
+@pytest.mark.parametrize("other", ["Sue Beech", "Bob Holly", "Ann", "?"])
+def test_sharing_only_part_of_a_name_or_none_is_not_alike(other):
+    assert not alike("Bob Beech", other)

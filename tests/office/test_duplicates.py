@@ -7,7 +7,6 @@ from league.cards.models import Appearance, Naming
 from league.cards.operations import open_card
 from league.clubs.models import Player
 from league.common.errors import Refusal
-from league.common.names import alike
 from league.fixtures.operations import add_match
 from league.money.operations import record
 from league.nights.door import sign_in
@@ -136,19 +135,6 @@ def test_duplicates_are_suggested_until_the_secretary_says_they_are_two(night, o
     assert likely_duplicates(night.league) == [(night.players["Eve Elm"], eve), bobs]
     office.post("merge-players", eve.pk, query=f"?with={night.players['Eve Elm'].pk}", apart="")
     assert likely_duplicates(night.league) == [bobs]
-
-
-@pytest.mark.parametrize(
-    "other", ["Robert Beech", "B. Beech", "Bob B", "Bob Beach", "bob", "Beech, Bob", "BobBeech"]
-)
-def test_names_that_are_alike(other):
-    assert alike("Bob Beech", other)
-    assert alike(other, "Bob Beech")
-
-
-@pytest.mark.parametrize("other", ["Sue Beech", "Bob Holly", "Ann", "?"])
-def test_names_that_are_not(other):
-    assert not alike("Bob Beech", other)
 
 
 @pytest.mark.parametrize(("one_team", "swan"), [(True, []), (False, ["Eve Elm"])])
