@@ -406,7 +406,12 @@ class PlayerGame(models.Model):
     class Meta:
         indexes = [
             models.Index(
-                fields=["entrant", "discipline", "size", "player", "partner"], name="player_totals"
+                fields=[
+                    *("entrant", "discipline", "player", "size", "partner"),
+                    # So that the usual trophies are added up from the index alone.
+                    *("card", "won", "maximums", "best_finish", "eights"),
+                ],
+                name="player_totals",
             )
         ]
 

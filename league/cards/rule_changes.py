@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from league.access.actors import Actor
 from league.cards import match_score, player_games, totals
@@ -134,10 +134,8 @@ class RuleChange:
         started = self._cards.filter(started=True)
         if self.old.format != self.new.format:
             return started
-        scores = Score.objects.filter(card__in=started, legs__isnull=False).order_by()
-        by_card = scores.values("card").annotate(sections=Count("pk"))
-        whole = by_card.filter(sections=len(self.old.format.sections))
-        return started.exclude(pk__in=whole.values("card"))
+        scores = Score.objects.filter(card=OuterRef("pk"), legs__isnull=False)
+        return started.exclude(Exists(scores[len(self.old.format.sections) - 1 :]))
 
     def _recount(self, card: Card, lines: list[CardGame], entries: list[CardEntry]) -> Recount:
         keeps_old_games = not lines and any(

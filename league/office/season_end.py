@@ -24,7 +24,7 @@ from league.office import duplicates, records
 from league.office.pubs import use_current_pubs
 from league.seasons.models import Competition, Entrant, Handicap, Registration, Season
 from league.seasons.operations import begin_change, create_season
-from league.tables.honours import champions, fix_winners
+from league.tables.honours import Honour, fix_winners
 from league.tables.results import Fixture, SeasonResults, read_season
 from league.tables.trophies import carry_over
 from scoring.words import listed
@@ -211,7 +211,7 @@ class LooseEnds:
         return any(vars(self).values())
 
 
-def loose_ends(results: SeasonResults) -> LooseEnds:
+def loose_ends(results: SeasonResults, champions: list[Honour]) -> LooseEnds:
     season = results.season
     return LooseEnds(
         unplayed=results.to_play,
@@ -220,7 +220,7 @@ def loose_ends(results: SeasonResults) -> LooseEnds:
         cups=[cup.name for cup, winner, _ in cup_winners(season) if winner is None],
         shared_titles=[
             f"{listed(honour.winners)} are level at the top of {honour.title}"
-            for honour in champions(results)
+            for honour in champions
             if len(honour.winners) > 1
         ],
         signings=season.registrations.filter(approved=False, left_on=None).count(),

@@ -156,6 +156,7 @@ class Race:
             self.results.season,
             with_cups=any(trophy.with_cups for trophy in trophies),
             columns={column for each in trophies for column in MEASURES[each.subject].columns},
+            by_size=any(trophy.size for trophy in trophies),
         ).players
 
     @cached_property
@@ -173,9 +174,10 @@ class Race:
 
     def _side_of(self, player: Named) -> Entrant | None:
         """A player's side in the league: their team, or else the one they played most for."""
+        if player.id in self._signed:
+            return self._signed[player.id]
         games = self._league_games.get(player, {})
-        most = max(games, key=games.__getitem__, default=0)
-        return self._signed.get(player.id) or self._in_league.get(most)
+        return self._in_league.get(max(games, key=games.__getitem__, default=0))
 
     @cached_property
     def _signed(self) -> dict[int, Entrant]:

@@ -46,7 +46,7 @@ class Ledger:
         self.teams = {entrant.pk: entrant for entrant in self.entrants if not entrant.expunged}
         added = division.rulebook.parts(table) if table.adds else ()
         self.parts = [Ledger(results, division, part) for part in added]
-        self.played = [f for f in results.fixtures_in(division) if f.played and not f.expunged]
+        self.played = results.played_in(division)
         self.contenders = {pk for pk, entrant in self.teams.items() if not entrant.withdrawn_on}
         withdrawn = len(self.entrants) - len(self.contenders)  # each takes a relegation place
         is_main = table.key == division.rulebook.main_table.key

@@ -4,6 +4,7 @@ import datetime as dt
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache, cached_property
+from operator import itemgetter
 from typing import NamedTuple
 
 from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet, Sum
@@ -117,6 +118,7 @@ class SeasonTallies:
     """A season's games, in every discipline or in one. Each part is read when first asked for.
 
     Any figure that is not among the `columns` is left at nought, which saves adding it up.
+    Unless it is `by_size`, singles and pairs are added together, and have a size of nought.
     """
 
     def __init__(
@@ -126,8 +128,9 @@ class SeasonTallies:
         *,
         with_cups: bool = False,
         columns: Collection[str] = COLUMNS,
+        by_size: bool = True,
     ) -> None:
-        self._columns = columns
+        self._columns, self._by_size = columns, by_size
         self.season, self._discipline = season, discipline.casefold()
         competitions = season.competitions.all() if with_cups else season.divisions()
         self._matches = Match.objects.filter(competition__in=competitions).not_struck_out()
@@ -178,7 +181,7 @@ class SeasonTallies:
 
     @cached_property
     def _players(self) -> list[Row]:
-        return [*_added_up(self._rows, self._columns), *self._typed]
+        return [*_added_up(self._rows, self._columns, by_size=self._by_size), *self._typed]
 
     @cached_property
     def _typed(self) -> list[Row]:
@@ -209,15 +212,22 @@ class SeasonTallies:
 
 
 def _added_up(
-    rows: QuerySet[PlayerGame], columns: Collection[str], *, as_pairs: bool = False
+    rows: QuerySet[PlayerGame],
+    columns: Collection[str],
+    *,
+    as_pairs: bool = False,
+    by_size: bool = True,
 ) -> Iterator[Row]:
-    who = ("entrant", "discipline", "size", "player", *["partner"] * as_pairs)
+    who = ("entrant", "discipline", "player", *["size"] * by_size, *["partner"] * as_pairs)
     sums = (Max(name) if name == "best_finish" else Sum(name) for name in columns)
-    grouped = rows.values_list(*who).annotate(Count("pk"), *sums)
-    for entrant, discipline, size, player, *rest in grouped:
-        partner = rest.pop(0) if as_pairs else None
-        figures = Figures(rest[0], **dict(zip(columns, rest[1:], strict=True)))
-        yield Row(player, partner, entrant, discipline, size, figures)
+    read = (*who, "played", *columns)
+    # Whatever was not read is taken from a nought on the end of the row.
+    wanted = ("size", *Figures._fields)
+    pick = itemgetter(*(read.index(name) if name in read else -1 for name in wanted))
+    for row in rows.values_list(*who).annotate(Count("pk"), *sums):
+        entrant, discipline, player = row[:3]
+        picked, partner = pick((*row, 0)), row[len(who) - 1] if as_pairs else None
+        yield Row(player, partner, entrant, discipline, picked[0], Figures._make(picked[1:]))
 
 
 def games_played_by(ids: Collection[int], latest: Season) -> list[Tally]:

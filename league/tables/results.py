@@ -246,13 +246,17 @@ class SeasonResults:
     @cached_property
     def listed(self) -> list[Fixture]:
         """Less a competition night's ties, which would crowd out the league's own matches."""
-        return [f for f in self.fixtures if not f.home.competition.one_night]
+        nights = {each.pk for each in self.competitions if each.one_night}
+        return [f for f in self.fixtures if f.home.competition_id not in nights]
 
     def entrants_in(self, competition: Competition) -> list[Entrant]:
         return self._entrants[competition.pk]
 
     def fixtures_in(self, competition: Competition) -> list[Fixture]:
         return self._fixtures[competition.pk]
+
+    def played_in(self, division: Competition) -> list[Fixture]:
+        return self._played[division.pk]
 
     @cached_property
     def _entrants(self) -> dict[int, list[Entrant]]:
@@ -263,10 +267,11 @@ class SeasonResults:
 
     @cached_property
     def _fixtures(self) -> dict[int, list[Fixture]]:
-        found = defaultdict(list)
-        for fixture in self.fixtures:
-            found[fixture.home.competition_id].append(fixture)
-        return found
+        return _by_competition(self.fixtures)
+
+    @cached_property
+    def _played(self) -> dict[int, list[Fixture]]:
+        return _by_competition(self.played)
 
     @cached_property
     def to_play(self) -> list[Fixture]:
@@ -282,6 +287,13 @@ class SeasonResults:
             if not (f.played or f.expunged)
             and not (f.date and f.date <= covered.get(f.home.pk, dt.date.min))
         ]
+
+
+def _by_competition(fixtures: Iterable[Fixture]) -> dict[int, list[Fixture]]:
+    found = defaultdict(list)
+    for fixture in fixtures:
+        found[fixture.home.competition_id].append(fixture)
+    return found
 
 
 def read_season(

@@ -160,7 +160,7 @@ class Migration(migrations.Migration):
                 ('player', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='clubs.player')),
             ],
             options={
-                'indexes': [models.Index(fields=['entrant', 'discipline', 'size', 'player', 'partner'], name='player_totals')],
+                'indexes': [models.Index(fields=['entrant', 'discipline', 'player', 'size', 'partner', 'card', 'won', 'maximums', 'best_finish', 'eights'], name='player_totals')],
             },
         ),
     ]

@@ -19,7 +19,7 @@ from league.office.season_end import (
     start_next_season,
 )
 from league.seasons.decorators import current_season
-from league.tables.honours import Race, honours_of, won
+from league.tables.honours import Race, champions, honours_of, won
 from league.tables.results import read_season
 from league.tables.trophies import Kind
 
@@ -52,18 +52,15 @@ def season_end(request: HttpRequest, league: League, season: str | None = None) 
         )
 
     results = read_season(ending)
-    # Players' trophies need every game of the season, so until they are fixed they are a link.
-    honours = (
-        honours_of(ending) if ending.closed_on else Race(results).honours(Kind.TABLE, Kind.CUP)
-    )
-    context: dict[str, Any] = {
-        "ending": ending,
-        "honours": won(honours),
-        "others": league.seasons.exclude(pk=ending.pk),
-    }
-    if not ending.closed_on:
-        context |= {"loose": loose_ends(results), "empty": can_take_back(ending)}
-    elif ending == current:
+    context: dict[str, Any] = {"ending": ending, "others": league.seasons.exclude(pk=ending.pk)}
+    if ending.closed_on:
+        context["honours"] = won(honours_of(ending))
+    else:
+        # Players' trophies need every game of the season, so until they are fixed they are a link.
+        leaders = champions(results)
+        context["honours"] = leaders + won(Race(results).honours(Kind.CUP))
+        context |= {"loose": loose_ends(results, leaders), "empty": can_take_back(ending)}
+    if ending.closed_on and ending == current:
         form = context["form"] = NextSeasonForm(results, posted(request, "start"))
 
         def start() -> None:
