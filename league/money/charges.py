@@ -10,18 +10,18 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
-from django.db.models import Exists, Min, OuterRef, Prefetch, Q, QuerySet, Subquery
+from django.db.models import F, Min, OuterRef, Prefetch, Q, QuerySet, Subquery
 from django.utils.formats import date_format
 
 from league.cards.eligibility import breaches
 from league.cards.logs import says
 from league.cards.models import (
-    IMPORTED,
     Absent,
     Card,
     CardEntry,
     CardGame,
     CardStatus,
+    Photo,
     Score,
     Side,
     Signature,
@@ -51,6 +51,7 @@ class Due(NamedTuple):
     registration: Registration | None = None
     competition: Competition | None = None
     title: str = ""  # if it is not the charge's
+    unproved: bool = False  # only a person can know, so it is offered and never proposed
 
     @property
     def cause(self) -> str:
@@ -67,15 +68,15 @@ class Due(NamedTuple):
 
     def line(self) -> Line:
         """Unsaved, and at today's price."""
-        charge = self.charge
+        charge, fields = self.charge, self._asdict()
+        del fields["unproved"]
         return Line(
             league=charge.season.league,
             season=charge.season,
             kind=Line.Kind.FINE if charge.is_fine else Line.Kind.FEE,
             automatic=not charge.is_fine,
             amount=charge.amount,
-            **self._asdict()
-            | {"note": self.note[:NOTE_LENGTH], "title": self.title or str(charge)},
+            **fields | {"note": self.note[:NOTE_LENGTH], "title": self.title or str(charge)},
         )
 
 
@@ -247,13 +248,19 @@ class Events:
         return [match for match in self.matches if not match.competition.one_night]
 
     @cached_property
-    def imported(self) -> set[int]:
-        """The matches whose result first came from a spreadsheet."""
-        earlier = Signature.objects.filter(card=OuterRef("card"), pk__lt=OuterRef("pk"))
-        first = Signature.objects.filter(
-            ~Exists(earlier), note=IMPORTED, card__match__competition__season=self.season
+    def senders(self) -> dict[int, int | None]:
+        """By match, the side that sent its card, unless it was the secretary who entered it."""
+        sendings = Signature.objects.filter(
+            card__match__competition__season=self.season,
+            kind=Signature.Kind.SENT,
+            created_at__gte=F("card__sent_at"),  # and not before the card was cleared
         )
-        return set(first.order_by().values_list("card", flat=True))
+        return dict(sendings.order_by("-pk").values_list("card", "side"))
+
+    @cached_property
+    def photographed(self) -> set[int]:
+        photos = Photo.objects.filter(card__match__competition__season=self.season)
+        return set(photos.order_by().values_list("card", flat=True))
 
     def played(self, matches: Iterable[MatchRow]) -> Iterator[MatchRow]:
         """Even those that a withdrawal has since struck out of the table."""
@@ -337,21 +344,29 @@ def _matches(events: Events, charge: Charge) -> Iterator[Due]:
 
 
 def _late_cards(events: Events, charge: Charge) -> Iterator[Due]:
-    """The home side answers for the card. Nobody knows when an imported one came."""
+    """The home side answers for the card.
+
+    The site knows when a captain sent one, but not when one on paper reached the secretary.
+    """
     tonight = events.league.night()
+    senders = (m.sides[by] for m in events.finable if (by := events.senders.get(m.pk)) is not None)
+    with_phones = {side.team or side for side in senders}
     for match in events.finable:
-        if not match.date or events.absent.get(match.pk) or match.pk in events.imported:
+        if not match.date or events.absent.get(match.pk):
             continue
-        due = match.date + dt.timedelta(charge.days)
-        evidence = f"It was due by {events.written(due)}, and "
-        if match.sent_at and (came := events.night_of(match.sent_at)) > due:
-            how = "was sent" if match.sent_for is not None else "was entered or settled"
-            yield events.side_due(
-                charge, match, Side.HOME, f"{evidence}{how} on {events.written(came)}."
-            )
-        is_off = match.struck_out or any(side.has_withdrawn for side in match.sides)
-        if not match.sent_at and tonight > due and not is_off:
-            yield events.side_due(charge, match, Side.HOME, f"{evidence}has not come.")
+        due, home = match.date + dt.timedelta(charge.days), match.sides[Side.HOME]
+        if match.sent_at:
+            came, is_proved = events.night_of(match.sent_at), match.pk in events.senders
+            what = f"was {'sent' if is_proved else 'entered'} on {events.written(came)}"
+        elif match.struck_out or any(side.has_withdrawn for side in match.sides):
+            continue
+        else:
+            is_proved = (home.team or home) in with_phones and match.pk not in events.photographed
+            came, what = tonight, "has not come" if is_proved else "had not been entered"
+        if came > due:
+            evidence = f"It was due by {events.written(due)}, and {what}."
+            fine = events.side_due(charge, match, Side.HOME, evidence)
+            yield fine if is_proved else fine._replace(unproved=True)
 
 
 def _unsigned_cards(events: Events, charge: Charge) -> Iterator[Due]:

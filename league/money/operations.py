@@ -227,11 +227,14 @@ def reverse_line(league: League, key: str, reason: str, *, by: Actor) -> None:
 def decide_fines(
     league: League, causes: Collection[str], *, waive_because: str | None = None, by: Actor
 ) -> None:
-    """Accept these proposed fines or, given a reason, waive them."""
+    """Accept these fines or, given a reason, waive them."""
     season = _begin(league, by)
-    proposed, wanted = queries.fines_to_decide(league).proposed, set(causes)
-    fines = [due.line() for cause, due in proposed.items() if cause in wanted]
-    if not fines or len(fines) < len(wanted):
+    if not (wanted := set(causes)):
+        raise Refusal("Choose one from the list first.")
+    found = queries.fines_to_decide(league)
+    undecided = found.proposed | found.unproved
+    fines = [due.line() for cause, due in undecided.items() if cause in wanted]
+    if len(fines) < len(wanted):
         raise Refusal("That fine has been decided already, or no longer applies.")
     for fine in fines:
         fine.season = season

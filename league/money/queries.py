@@ -10,7 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import Any, NamedTuple
 
 from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
@@ -37,6 +37,7 @@ from league.seasons.models import Entrant, Season
 Kind = Line.Kind
 
 FINES_SHOWN = 40
+PAPER_CARDS_SHOWN = 200
 INCOME = (Kind.FEE, Kind.FINE, Kind.DOOR, Kind.INCOME)
 SPENDING = (Kind.PRIZE, Kind.CREDIT, Kind.SPENDING)
 HEADING = ("team", "player", "kind", "method", "title")  # lines alike in these are added up
@@ -381,6 +382,7 @@ def is_in_the_book(team: Team) -> bool:
 @dataclass(frozen=True)
 class Fines:
     proposed: dict[str, Due]  # by cause, oldest first
+    unproved: dict[str, Due]  # the same, for paper cards that may have been late
     unfounded: list[Line]  # accepted, but what they were for has since been corrected
 
     def __len__(self) -> int:
@@ -390,6 +392,11 @@ class Fines:
     def oldest(self) -> list[Line]:
         """As many of those proposed as a page shows."""
         return name_matches([due.line() for due in list(self.proposed.values())[:FINES_SHOWN]])
+
+    @cached_property
+    def paper_cards(self) -> list[tuple[str, Due]]:
+        """The latest of those unproved, each with its cause."""
+        return list(islice(reversed(self.unproved.items()), PAPER_CARDS_SHOWN))
 
 
 def fines_to_decide(league: League, *read: Events) -> Fines:
@@ -404,11 +411,15 @@ def fines_to_decide(league: League, *read: Events) -> Fines:
     # Reversing a waiver reopens the question. Reversing a fine lets the team off.
     decided = read_lines(lines.filter(Q(kind=Kind.FINE) | Q(reversal=None), reverses=None))
     closed = {line.cause for line in decided}
-    proposed = ((c, due) for c, due in called_for.items() if due.charge.amount and c not in closed)
+    undecided = sorted(
+        ((c, due) for c, due in called_for.items() if due.charge.amount and c not in closed),
+        key=lambda each: each[1].date,
+    )
     gone = [line.pk for line in decided if line.cause not in called_for]
     unfounded = lines.filter(pk__in=gone, kind=Kind.FINE, reversal=None)
     return Fines(
-        dict(sorted(proposed, key=lambda each: each[1].date)),
+        {cause: due for cause, due in undecided if not due.unproved},
+        {cause: due for cause, due in undecided if due.unproved},
         list(with_names(unfounded)) if gone else [],
     )
 

@@ -1,11 +1,18 @@
 """A league with a book, and what its teams owe."""
 
 from league.access.actors import HOST
+from league.cards.match_score import to_payload
+from league.cards.operations import state_and_send
 from league.clubs.links import invite_treasurer
+from league.clubs.operations import appoint
 from league.money import operations
 from league.money.queries import Accounts, fines_to_decide
+from scoring.match import StatedScore
 from tests.builders import signed_in
 from tests.visitor import Visitor
+
+SCORE = {"darts": (3, 2), "doms": (2, 2)}
+STATED = {key: StatedScore(games) for key, games in SCORE.items()}
 
 
 class Treasury:
@@ -27,6 +34,12 @@ class Treasury:
     def pay(self, name, amount, **details):
         details |= {"payer": self.team(name), "method": "cash", "by": self.treasurer}
         return operations.record(self.league, "payment", amount, **details)
+
+    def send_by_phone(self, home, away, date):
+        match = self.night.add_match(home, away, date)
+        captain = appoint(self.league, self.team(home), by=HOST)
+        state_and_send(match, to_payload(STATED), by=captain)
+        return match
 
     def accounts(self):
         accounts = Accounts(self.book, self.league.seasons.first())

@@ -34,12 +34,12 @@ from league.transfer.league_file import download_league, load_league
 from league.transfer.revocations import carry_over, read_access
 from scoring.match import StatedScore
 from tests.builders import Night, shown_link, signed_in, words
+from tests.money.books import SCORE
 from tests.nights.evenings import start_night
 from tests.office.helpers import seat
 from tests.simulator.site import rows_holding
 from tests.visitor import Visitor
 
-SCORE = {"darts": (3, 2), "doms": (2, 2)}
 STATED = {key: StatedScore(games) for key, games in SCORE.items()}
 
 
@@ -258,6 +258,7 @@ def test_an_earlier_season_that_is_still_open_carries_its_unwritten_fees(money, 
 
 def test_fines_are_shown_forty_at_a_time_and_can_all_be_decided_at_once(money, night):
     money.charge("late", 100, days=2)
+    money.send_by_phone("Swan", "Crown B", night.league.today())
     for weeks in range(1, 42):
         night.add_match("Swan", "Plough", night.league.today() - dt.timedelta(weeks=weeks))
     treasurer = money.visit("fines/")

@@ -1,7 +1,5 @@
 """Fees and fines where a forfeit, an import, a competition night or a new season is involved."""
 
-import datetime as dt
-
 import pytest
 
 from league.access.actors import HOST
@@ -12,11 +10,9 @@ from league.cards.operations import record_result
 from league.nights.door import draw
 from league.office.duplicates import merge_players
 from league.office.players import transfer_player
-from scoring.match import StatedScore
+from tests.money.books import STATED
 from tests.nights.evenings import on_boards, start_night, tap
 from tests.office.helpers import roll_over, seat
-
-SCORE = {"darts": (3, 2), "doms": (2, 2)}
 
 
 def test_a_forfeited_match_keeps_its_fee_and_its_ineligible_player_and_is_no_walkover(money, night):
@@ -25,7 +21,7 @@ def test_a_forfeited_match_keeps_its_fee_and_its_ineligible_player_and_is_no_wal
     change_limits(night.season, limited_game="doms", most_shared=0, by=HOST)
     for game in (1, 6):
         seat(night.match, 0, game, night.players["Ann Ash"])
-    record_result(night.match, {key: StatedScore(games) for key, games in SCORE.items()}, by=HOST)
+    record_result(night.match, STATED, by=HOST)
     forfeit(night.match, 0, [], "Ann played both", seen=signatures.version(night.card), by=HOST)
     assert money.owed() == {"Red Lion A": 300, "Crown B": 300}
     assert money.proposed() == [("Red Lion A", "Ineligible player", 500)]
@@ -37,22 +33,6 @@ def test_a_no_show_at_a_competition_night_fines_nobody(money, night):
     draw(evening, by=HOST)
     tap(evening, "absent", on_boards(evening)[0].pk, 0)
     assert money.proposed() == []
-
-
-def test_a_card_that_is_typed_in_late_is_fined_and_an_imported_one_is_not(
-    money, night, command, tmp_path
-):
-    money.charge("late", 200, days=2)
-    played = night.league.today() - dt.timedelta(days=14)
-    night.result("Swan", "Plough", played, **SCORE)
-    sheet = tmp_path / "results.csv"
-    sheet.write_text(
-        "date,home,away,home_darts,away_darts,home_doms,away_doms\n"
-        f"{played},Crown B,Red Lion A,3,2,2,2\n"
-    )
-    command("import_results", sheet, "--league", night.league.name, "--season", night.season.name)
-    assert night.entrants["Crown B"].home_matches.get().card.sent_at
-    assert money.proposed() == [("Swan", "Late card", 200)]
 
 
 def test_a_move_before_the_season_starts_is_one_signing_and_no_transfer(money, night):

@@ -13,10 +13,10 @@ from league.cups.operations import Settings, create_cup
 from league.office.players import transfer_player
 from league.seasons.models import Season
 from tests.builders import signed_in
+from tests.money.books import SCORE
 from tests.visitor import Visitor
 
 DAY = dt.timedelta(days=1)
-SCORE = {"darts": (3, 2), "doms": (2, 2)}
 
 
 def set_up(money, charges):
@@ -50,7 +50,7 @@ def test_northwich(money, night):
     today = night.league.today()
     cup = create_cup(night.season, "teams", Settings("Knockout"), by=HOST)
     set_entrants(cup, [money.team("Swan"), money.team("Plough")], by=HOST)
-    night.result("Swan", "Plough", today - 5 * DAY, **SCORE)
+    money.send_by_phone("Swan", "Plough", today - 5 * DAY)
     Season.objects.update(signing_days_ahead=3)
     night.players["Eve Elm"].registrations.update(signed_on=today)
     name_players(night.card.match, 1, {Place(1, 0): night.players["Eve Elm"]}, by=HOST)
@@ -81,8 +81,8 @@ def test_northwich(money, night):
 def test_eccles(money, night):
     set_up(money, {"Late card": {"amount": "5", "days": "3"}, "Unsigned card": "2"})
     today = night.league.night()
-    night.add_match("Swan", "Plough", today - 4 * DAY)
-    night.add_match("Plough", "Swan", today - 3 * DAY)  # its last day
+    money.send_by_phone("Swan", "Plough", today - 4 * DAY)
+    money.send_by_phone("Plough", "Swan", today - 3 * DAY)  # its last day
     night.winners(*[0] * 9)
     send_card(night.match, by=night.home_captain)
     assert money.proposed() == [("Swan", "Late card", 500)]
@@ -93,8 +93,8 @@ def test_eccles(money, night):
 
 def test_a_book_begun_in_mid_season_charges_past_matches_but_fines_no_past_card(money, night):
     tonight = night.league.night()
-    night.result("Swan", "Plough", tonight - 14 * DAY, **SCORE)
-    night.add_match("Crown B", "Swan", tonight - 7 * DAY)
+    money.send_by_phone("Swan", "Plough", tonight - 14 * DAY)
+    night.add_match("Swan", "Crown B", tonight - 7 * DAY)
     treasurer = set_up(money, {"Match played": "3", "Late card": "5", "Unsigned card": "2"})
     assert money.owed() == {"Swan": 300, "Plough": 300}
     assert money.proposed() == []
@@ -103,7 +103,7 @@ def test_a_book_begun_in_mid_season_charges_past_matches_but_fines_no_past_card(
 
     treasurer.tap("Late card")
     treasurer.tap("Save", since="")
-    assert money.proposed() == [("Crown B", "Late card", 500), ("Swan", "Late card", 500)]
+    assert money.proposed() == [("Swan", "Late card", 500)] * 2
 
 
 def test_shgddcl(money, night):

@@ -242,6 +242,7 @@ class Card:
     forfeited: bool = False  # it was played, and then awarded
     sent_by: object = None
     came_on: dt.date | None = None  # when it was first sent
+    came_from: object = None  # and by whom
     status: str = ""
     answer_by: dt.date | None = None
     claim: dict | None = None  # a disputing side's scores
@@ -357,7 +358,8 @@ class Match:
                 card.dates_before, pub = (self.date, self.planned_for), self.pub
                 self.move(night)
                 self.pub = pub
-        card.came_on = card.came_on or today
+        if not card.came_on:
+            card.came_on, card.came_from = today, by
         card.sent_by, card.answer_by, card.claim = by, today + DAYS_TO_CONFIRM, None
         card.status = "confirmed" if by == SECRETARY else "provisional"
         card.signed |= by != SECRETARY

@@ -6,8 +6,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from tests.simulator.checks import always, day
-from tests.simulator.model import HOME, SIDES, Pair, Season
-from tests.simulator.phone import Phone, expect_same, words
+from tests.simulator.model import AWAY, HOME, SECRETARY, SIDES, Pair, Season
+from tests.simulator.phone import Phone, expect, expect_same, words
 from tests.simulator.steps.line_ups import is_in_breach, play_at_both
 from tests.simulator.steps.people import transfer_a_player
 from tests.simulator.world import NotNow, step
@@ -207,6 +207,25 @@ def list_fine(world, title, **terms):
         world.book.fines[title] = terms
 
 
+def is_overdue(world, match):
+    days = dt.timedelta(world.book.fines.get("Late card", {}).get("days", 0))
+    return match.date and (match.card.came_on or world.today) > match.date + days
+
+
+def sends_by_phone(world, side):
+    sent = (match for match in finable(world).values() if match.card.came_from in (HOME, AWAY))
+    return any(match.sides[match.card.came_from] is side for match in sent)
+
+
+def finable(world):
+    """The matches whose fines the simulator works out, by id."""
+    return {
+        match.id: match
+        for match in world.matches
+        if not (match.cup or match.imported or any(team.withdrawn for team in match.sides))
+    }
+
+
 def match_fines(world, match):
     """The title and side of each that a league match has earned, and whether that is certain."""
     card, listed, today = match.card, world.book.fines, world.today
@@ -218,9 +237,10 @@ def match_fines(world, match):
         gone = zip(SIDES, match.sides, strict=True)
         yield from ((title, team, True) for side, team in gone if match.absent in (side, "both"))
         return
-    days = dt.timedelta(listed.get("Late card", {}).get("days", 0))
-    if match.date and (card.came_on or today) > match.date + days:
-        yield "Late card", match.sides[HOME], True
+    if is_overdue(world, match) and card.came_from != SECRETARY:
+        home = match.sides[HOME]
+        if card.came_on or home.teams[0] in world.captains:
+            yield "Late card", home, bool(card.came_on) or sends_by_phone(world, home)
     if card.status == "provisional" and today > card.answer_by:
         yield "Unsigned card", match.sides[1 - card.sent_by], True
     for side, team in enumerate(match.sides if match.has_result else ()):
@@ -250,11 +270,7 @@ def proposed_fines(world, page):
 def review_the_fines(world):
     """Those proposed are the ones earned and not yet decided. Then one or two are decided."""
     book, treasurer = world.book, open_book(world, "fines/")
-    league = {
-        match.id: match
-        for match in world.matches
-        if not (match.cup or match.imported or any(team.withdrawn for team in match.sides))
-    }
+    league = finable(world)
     earned = dict.fromkeys(meeting_fines(book), True)
     for id, match in league.items():
         found = match_fines(world, match)
@@ -283,6 +299,28 @@ def decide_the_fines(world):
     for title in world.rng.sample([title for title in FINES if title != "Missed meeting"], 3):
         list_fine(world, title, **{"days": world.pick([0, 2, 7])} if title == "Late card" else {})
     review_the_fines(world)
+
+
+@step(2, after="start_the_book")
+def fine_a_late_paper_card(world):
+    """It is never proposed, as the secretary may only have been slow to type it in."""
+    book = book_of(world)
+    list_fine(world, "Late card", days=0)
+    match = world.pick(
+        match
+        for match in finable(world).values()
+        if match.card.came_from == SECRETARY and is_overdue(world, match) and not match.absent
+        if ("Late card", match.id, match.sides[HOME]) not in book.decided
+    )
+    world.note(match)
+    home = match.sides[HOME]
+    listed = re.findall(r'<option value="([^"]+)">(.*?)<', open_book(world, "fines/").page.html)
+    causes = [cause for cause, said in listed if words(said) == f"{payer(home)}, {day(match.date)}"]
+    expect(causes, f"The paper card of {match} cannot be fined")
+    if len(causes) == 1:
+        book.treasurer.tap("It was late", {"fine": causes[0]})
+        book.rest[home] += FINES["Late card"][1]
+        book.decided.add(("Late card", match.id, home))
 
 
 @step(after="start_the_book")
