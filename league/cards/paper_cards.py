@@ -1,4 +1,4 @@
-"""Whole paper cards: the queue of those to type in, and saving one into the card's own logs."""
+"""Checks a whole paper card against what is stored, and saves it into the card's own logs."""
 
 import datetime as dt
 from collections import defaultdict
@@ -8,13 +8,10 @@ from copy import copy
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeAlias
 
-from django.db import transaction
-from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 
 from league.access.actors import Actor, account_of
 from league.cards import lineups, match_score, queries, replacements, secrecy, signatures, totals
-from league.cards.confirmation import dispute_card
 from league.cards.forfeits import games_words
 from league.cards.handicaps import Starts, set_start
 from league.cards.logs import says
@@ -23,33 +20,26 @@ from league.cards.models import (
     Card,
     CardEntry,
     CardGame,
-    Fate,
     Naming,
-    Photo,
     Side,
-    Signature,
 )
 from league.cards.night_played import night_doubts, set_night
 from league.cards.operations import (
     blank_lines,
     lay_out,
     lock_card,
-    lock_match,
     rewrite_log,
-    send_card,
 )
-from league.cards.permissions import require_card_signer
-from league.cards.sync import end_agreed, hand_in_score
+from league.cards.sync import end_agreed
 from league.clubs.models import Player
 from league.clubs.permissions import require_secretary
 from league.common.errors import Refusal, sentence
 from league.common.names import alike, name_key
 from league.common.tokens import digest
-from league.fixtures.models import Match, MatchQuerySet, no_result
+from league.fixtures.models import Match
 from league.play import log
 from league.play.models import Entry, Game
 from league.play.totals import game_columns, tally
-from league.seasons.models import Season
 from league.seasons.operations import register_player
 from scoring import EntryError, Feat, GameResult, Terms, event_from_data, event_to_data
 from scoring.match import StatedScore
@@ -88,55 +78,6 @@ class InDoubt(log.Conflict):
     def __init__(self, doubts: Sequence[str], token: str) -> None:
         super().__init__(" ".join(doubts))
         self.doubts, self.token = doubts, token
-
-
-# The queue.
-
-
-def _matches(season: Season) -> MatchQuerySet:
-    """The matches that can have a paper card, which a competition night's ties cannot."""
-    matches = Match.objects.filter(competition__season=season, competition__one_night=False)
-    return matches.not_struck_out().with_league()
-
-
-def _is_typed_in() -> Exists:
-    return Exists(Signature.objects.filter(card=OuterRef("pk"), note=TYPED_IN, cancelled=False))
-
-
-def _has_photo() -> Exists:
-    return Exists(Photo.objects.filter(card=OuterRef("pk")))
-
-
-def _photo_waits() -> Q:
-    """The card was sent with a photo and a score, and its games are still to be typed in."""
-    open_games = CardGame.objects.filter(card=OuterRef("pk"), game__finished=False)
-    played = Card.objects.filter(pk=OuterRef("pk"), scores__absent="")
-    return Q(_has_photo(), Exists(open_games), Exists(played), ~_is_typed_in())
-
-
-def photos_waiting(season: Season) -> int:
-    return _matches(season).filter(_photo_waits()).count()
-
-
-def queue(season: Season) -> MatchQuerySet:
-    """The cards to type in: those with a photo, then the other missing ones, oldest first."""
-    missing = no_result() & Q(Q(date__lte=season.league.night()) | _has_photo())
-    waiting = _matches(season).filter(missing | _photo_waits()).select_related("card")
-    ordered = waiting.annotate(has_photo=_has_photo())
-    return ordered.order_by("-has_photo", F("date").asc(nulls_last=True), "pk")
-
-
-def queued_after(match: Match) -> list[int]:
-    """The ids of the others in the queue, from the next and round to those that were skipped."""
-    waiting = list(queue(match.season).values_list("pk", flat=True))
-    at = waiting.index(match.pk) + 1 if match.pk in waiting else 0
-    return [pk for pk in (*waiting[at:], *waiting[:at]) if pk != match.pk]
-
-
-def typed_in(season: Season) -> MatchQuerySet:
-    """The latest first."""
-    sent = _matches(season).filter(_is_typed_in(), card__sent_at__isnull=False)
-    return sent.order_by("-date", "-pk")
 
 
 # What a card says now, and what it would say.
@@ -518,28 +459,3 @@ def choices(stored: Stored, side: int) -> list[Player]:
     """Those who may be named for a side: its squad, and anyone who is on the card already."""
     seated = (each.player for line in stored.lines for each in line.seated if each.side == side)
     return list(dict.fromkeys([*lineups.players_of(stored.match, side), *seated]))
-
-
-# The captain's part.
-
-
-@transaction.atomic
-def send_score(match: Match, score: log.Submission, night: dt.date | None, *, by: Actor) -> None:
-    """Send a card as just its match score, which goes with a photo of it.
-
-    If the other side has sent another score, this disputes it. If it would replace their entry,
-    or they have replaced one of this side's, the card stays unsent and shows the question.
-    """
-    card = lock_match(match) or Card(match=match)
-    require_card_signer(by, match)
-    card.match = match
-    if signatures.why_locked(card, by) and signatures.side_of(by, match) is not None:
-        if not signatures.agrees(score.payload, totals.stored_scores(card)):
-            dispute_card(match, match_score.from_payload(score.payload), "", by=by)
-        return
-    if hand_in_score(match, score, by=by) in (Fate.HELD, Fate.DROPPED):
-        return
-    if any(total.score.contradiction for total in totals.totals_of(card)):
-        raise Refusal("That score does not fit the games already entered on this card.")
-    if not replacements.unseen(card, by):
-        send_card(match, played_on=night, by=by)

@@ -4,6 +4,7 @@ It is held if it clashes with what another phone entered meanwhile, if it would 
 party's word, or if it arrives after the card was sent and would change what counts.
 """
 
+import datetime as dt
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -12,6 +13,7 @@ from django.db import transaction
 
 from league.access.actors import Actor, account_of
 from league.cards import match_score, queries, replacements, secrecy, signatures, totals
+from league.cards.confirmation import dispute_card
 from league.cards.handicaps import set_start
 from league.cards.logs import Version, held_versions, log_of, says
 from league.cards.models import Aside, Card, CardGame, CardStatus, Fate
@@ -21,7 +23,9 @@ from league.cards.operations import (
     check_scores,
     is_closed_to,
     lock_card,
+    lock_match,
     rewrite_log,
+    send_card,
 )
 from league.cards.permissions import require_card_signer
 from league.common.errors import Refusal
@@ -205,3 +209,25 @@ def _upsets(
     for form in (old, new):  # every chalked leg has a finish, and few are high
         form["feats"] = [feat for feat in form["feats"] if feat["score"] >= lowest[feat["kind"]]]
     return late and (old != new or bool(before.gap) != bool(after.gap))
+
+
+@transaction.atomic
+def send_score(match: Match, score: log.Submission, night: dt.date | None, *, by: Actor) -> None:
+    """Send a card as just its match score, which goes with a photo of it.
+
+    If the other side has sent another score, this disputes it. If it would replace their entry,
+    or they have replaced one of this side's, the card stays unsent and shows the question.
+    """
+    card = lock_match(match) or Card(match=match)
+    require_card_signer(by, match)
+    card.match = match
+    if signatures.why_locked(card, by) and signatures.side_of(by, match) is not None:
+        if not signatures.agrees(score.payload, totals.stored_scores(card)):
+            dispute_card(match, match_score.from_payload(score.payload), "", by=by)
+        return
+    if hand_in_score(match, score, by=by) in (Fate.HELD, Fate.DROPPED):
+        return
+    if any(total.score.contradiction for total in totals.totals_of(card)):
+        raise Refusal("That score does not fit the games already entered on this card.")
+    if not replacements.unseen(card, by):
+        send_card(match, played_on=night, by=by)

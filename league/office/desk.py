@@ -14,7 +14,7 @@ from league.access.actors import Actor, account_of
 from league.cards import eligibility, match_score
 from league.cards.card_sheet import CardSheet
 from league.cards.models import Card, CardStatus
-from league.cards.paper_cards import photos_waiting
+from league.cards.paper_queue import photos_waiting
 from league.cards.queries import card_lists
 from league.cards.replacements import left_unseen
 from league.cards.signatures import last_word, version

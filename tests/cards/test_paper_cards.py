@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from league.access.actors import HOST
-from league.cards import paper_cards, replacements
+from league.cards import paper_cards, paper_queue, replacements
 from league.cards.confirmation import dispute_card
 from league.cards.handicaps import set_handicap
 from league.cards.lineups import Place, name_players
@@ -244,7 +244,7 @@ def test_a_photo_and_score_count_at_once_and_wait_in_the_queue_until_typed_in(ni
     assert send_photo(night, night.home_captain, photo="").status_code == 302
     assert (night.card.status, scores()) == ("provisional", {"darts": (3, 2), "doms": (1, 2)})
     assert "1 card sent as a photo" in words(desk.get("/office/test-league/"))
-    assert list(paper_cards.queue(night.season)) == [night.match]
+    assert list(paper_queue.queue(night.season)) == [night.match]
 
     screen = Screen(desk, night.match)
     assert (screen.boxes["total-darts"], screen.boxes["total-doms"]) == ("3-2", "1-2")
@@ -253,7 +253,7 @@ def test_a_photo_and_score_count_at_once_and_wait_in_the_queue_until_typed_in(ni
     assert "No card is missing" in words(screen.accept())
     assert scores() == {"darts": (2, 3), "doms": (1, 2)}
     assert not night.card.flagged
-    assert paper_cards.photos_waiting(night.season) == 0
+    assert paper_queue.photos_waiting(night.season) == 0
 
 
 def test_the_other_captains_photo_with_another_score_is_a_dispute(night):
@@ -318,9 +318,9 @@ def test_a_stray_enter_does_not_take_a_photo_out_of_the_queue(night, desk):
     send_photo(night, night.home_captain)
     screen = Screen(desk, night.match)
     assert "There is no result for games 2, 3," in words(screen.save({"result-1": "21"}))
-    assert paper_cards.photos_waiting(night.season) == 1
+    assert paper_queue.photos_waiting(night.season) == 1
     screen.accept()
-    assert (paper_cards.photos_waiting(night.season), scores()["darts"]) == (0, (3, 2))
+    assert (paper_queue.photos_waiting(night.season), scores()["darts"]) == (0, (3, 2))
 
 
 @pytest.mark.parametrize(

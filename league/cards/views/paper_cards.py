@@ -10,12 +10,13 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.views.decorators.http import require_safe
 
-from league.cards import eligibility, match_score, paper_cards, queries, signatures
+from league.cards import eligibility, match_score, paper_cards, paper_queue, queries, signatures
 from league.cards.decorators import card_context, signer_view
 from league.cards.models import Card
 from league.cards.operations import open_card
 from league.cards.paper_forms import PaperCardForm, PhotoAndScoreForm
 from league.cards.photos import attach_photo
+from league.cards.sync import send_score
 from league.cards.totals import totals_of
 from league.clubs.decorators import (
     form_page,
@@ -44,8 +45,8 @@ def queue(request: HttpRequest, season: Season) -> HttpResponse:
         request,
         season.league,
         "cards/paper_queue.html",
-        waiting=paper_cards.queue(season),
-        typed_in=paper_cards.typed_in(season)[:MOST_TYPED_IN],
+        waiting=paper_queue.queue(season),
+        typed_in=paper_queue.typed_in(season)[:MOST_TYPED_IN],
     )
 
 
@@ -75,7 +76,7 @@ def _form(request: HttpRequest, league: League, match_id: int) -> PaperCardForm:
 def _save(request: HttpRequest, league: League, match_id: int) -> HttpResponse:
     form = _form(request, league, match_id)
     match = form.match
-    following = paper_cards.queued_after(match)
+    following = paper_queue.queued_after(match)
     if not form.attempt(
         lambda: paper_cards.save_paper_card(match, form.draft.paper, by=request.user)
     ):
@@ -105,7 +106,7 @@ def _say_saved(request: HttpRequest, card: Card) -> None:
 
 def _page(request: HttpRequest, form: PaperCardForm) -> HttpResponse:
     match, card = form.match, form.stored.card
-    others = paper_cards.queued_after(match)
+    others = paper_queue.queued_after(match)
     form.place_cursor()
     context: dict[str, Any] = card_context(card) | {
         "form": form,
@@ -135,9 +136,7 @@ def photo_and_score(request: HttpRequest, card: Card) -> HttpResponse:
         except Refusal as refusal:
             form.add_error("photo", str(refusal))
     if form.attempt(
-        lambda: paper_cards.send_score(
-            match, form.submission(), form.cleaned_data["night"], by=request.user
-        )
+        lambda: send_score(match, form.submission(), form.cleaned_data["night"], by=request.user)
     ):
         return redirect(f"{card.get_absolute_url()}#send")
     context = card_context(card) | {
