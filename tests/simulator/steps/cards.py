@@ -1,33 +1,30 @@
-"""Filling in a card at every depth, with several phones, and what follows once it is sent."""
+"""Filling in a card at every depth, and sending it."""
 
-import datetime as dt
-import io
 import re
-
-from PIL import Image
 
 from tests.simulator import checks
 from tests.simulator.model import (
     AWAY,
-    DAYS_TO_CONFIRM,
     HOME,
-    MARKER,
     SECRETARY,
     SIDES,
     Feat,
-    Mention,
     Pair,
     Played,
     Score,
 )
 from tests.simulator.phone import expect, expect_same
-from tests.simulator.world import NotNow, step
+from tests.simulator.world import step
 
 
 def open_card(world, match, who, path=""):
     phone = world.phone_of(match, who)
     phone.open(f"/cards/{match.id}/{path}")
     return phone
+
+
+def match_page(world, match):
+    return world.public(f"matches/{match.id}/")
 
 
 def is_due(world, match):
@@ -51,6 +48,24 @@ def pick_due(world, with_game=None):
 
     match = world.pick_match(suits, cups=True)
     return match, pick_filler(world, match)
+
+
+def pick_sent(world, status, suits=lambda match: True):
+    return world.pick_match(
+        lambda match: (
+            match.card.sent_by in (HOME, AWAY)
+            and match.status(world.today) in status
+            and suits(match)
+        )
+    )
+
+
+def expect_starts(world, match):
+    card = open_card(world, match, SECRETARY).page.text
+    said = [f"Start for {side}:" in card for side in match.sides]
+    games = match.games.values()
+    due = [any(game.ahead[side] or game.given[side] for game in games) for side in (HOME, AWAY)]
+    expect_same(f"Who has a start in {match}", said, due)
 
 
 def pick_filler(world, match):
@@ -387,363 +402,3 @@ def play_late(world):
 def play_with_no_date(world):
     match = world.pick_match(lambda match: not match.has_result and not match.date)
     finish_and_send(world, match, world.pick([HOME, AWAY]))
-
-
-def pick_shared_card(world):
-    """A card that is due, a side, and a game with no result."""
-    match = world.pick_match(lambda match: is_due(world, match) and open_games(match))
-    return match, world.pick([HOME, AWAY]), world.pick(open_games(match))
-
-
-def settle_disagreement(world, match, who, take):
-    phone = open_card(world, match, who)
-    expect(phone.page.offers(take=take), "An acknowledged entry is neither on the card nor held")
-    phone.tap(take=take)
-    match.contested = True
-
-
-@checks.always
-def silence_confirms_no_unseen_change(world):
-    """While the answering side's card asks them to acknowledge a change, they have no deadline."""
-    for match in dict.fromkeys(each for each in world.touched if each.contested):
-        if match in world.matches and match.status(world.today) == "provisional":
-            if open_card(world, match, 1 - match.card.sent_by).page.offers(at="/seen/"):
-                match.card.answer_by = dt.date.max
-            elif match.card.answer_by == dt.date.max:
-                match.card.answer_by = world.today + DAYS_TO_CONFIRM
-
-
-def complete_legs(world, match, number, by):
-    """Add the legs to a winner that has just been tapped, if the league needs them."""
-    game, winner = match.games[number], match.card.played[number].winner
-    if game.legs > 1 and match.rules.uses_legs:
-        result = invent(world, game, by, winner)
-        phone = open_card(world, match, by)
-        phone.press(winner_button(phone.page, number, "{}-{}".format(*result.legs)))
-        record(match, number, result)
-
-
-@step(2)
-def replace_the_other_sides_entry(world):
-    """It takes a second tap, and the side whose entry it was is told."""
-    match, first, number = pick_shared_card(world)
-    second, game = 1 - first, match.games[number]
-    tap_games(world, match, world.phone_of(match, first), first, [number])
-    other = 1 - match.card.played[number].winner
-    way = world.pick(["the other winner", "Undo", "conceded"])
-    world.note(f"{SIDES[first]} enter game {number}, and {SIDES[second]} tap {way}")
-    if way == "conceded":
-        open_card(world, match, second, f"games/{number}/?pad=unplayed").tap(result=f"to-{other}")
-    elif way == "Undo":
-        open_card(world, match, second).tap(at=f"/games/{number}/result/", pad="undo")
-    else:
-        open_card(world, match, second).tap(at=f"/games/{number}/result/", result=other)
-    checks.check_match_page(world, match)
-    # Undo would take back only the legs of a longer game.
-    if world.chance(0.3) or (way == "Undo" and game.legs > 1):
-        settle_disagreement(world, match, second, "card")
-        return
-    settle_disagreement(world, match, second, "theirs")
-    if way == "Undo":
-        del match.card.played[number]
-    elif way == "conceded":
-        record(match, number, conceded(game, other, second))
-    else:
-        record(match, number, invent(world, game, second, other, with_legs=False))
-        complete_legs(world, match, number, second)
-    phone = open_card(world, match, first)
-    expect(phone.page.offers(at="/seen/"), f"Game {number} was replaced, and its side is not told")
-    if world.chance(0.5):
-        phone.tap(at="/seen/")
-
-
-@step()
-def send_a_change_unseen(world):
-    match, first, number = pick_shared_card(world)
-    second, game = 1 - first, match.games[number]
-    tap_games(world, match, world.phone_of(match, first), first, [number])
-    other = 1 - match.card.played[number].winner
-    open_card(world, match, second, f"games/{number}/?pad=unplayed").tap(result=f"to-{other}")
-    settle_disagreement(world, match, second, "theirs")
-    record(match, number, conceded(game, other, second))
-    finish_and_send(world, match, second)
-    match.card.answer_by = dt.date.max
-
-
-@step(3, after="send_a_change_unseen")
-def look_at_an_unseen_change(world):
-    """Its side acknowledges it or, once they have had their time, the secretary lets it stand."""
-    match = pick_sent(world, ("provisional",), lambda match: match.card.answer_by == dt.date.max)
-    slate = world.office().page
-    stand = slate.offers("Let the result stand", at=f"/cards/{match.id}/forfeit/")
-    if match.stands and world.today > match.card.came_on + DAYS_TO_CONFIRM:
-        expect(stand, "A change that its side has never seen is not on the secretary's slate")
-    if stand and world.chance(0.5):
-        world.secretary.press(stand[0])
-        match.send(SECRETARY, world.today)
-    else:
-        open_card(world, match, 1 - match.card.sent_by).tap(at="/seen/")
-
-
-@step()
-def mark_a_card(world):
-    """A marker adds games and mends their own, but cannot change a captain's."""
-    match = world.pick_match(lambda match: is_due(world, match) and open_games(match)[1:])
-    by, (captains, markers) = world.pick([HOME, AWAY]), open_games(match)[:2]
-    captain = world.phone_of(match, by)
-    tap_games(world, match, captain, by, [captains])
-    captain.open(f"/cards/{match.id}/")
-    captain.attempt(captain.page.button("Let someone else score"), once=True)
-    marker = world.let_in("Marker", captain.page, "Start scoring")
-    marker.press(winner_button(marker.page, markers, HOME))
-    marker.tap(at=f"/games/{markers}/result/", pad="undo")
-    tap_games(world, match, marker, MARKER, [markers])
-    other = 1 - match.card.played[captains].winner
-    for button in marker.page.offers(at=f"/games/{captains}/result/", result=other):
-        marker.attempt(button)
-    checks.check_match_page(world, match)
-    expect(not marker.page.offers(take="theirs"), "A marker is offered a captain's game")
-    for button in marker.page.offers(take="card"):
-        marker.press(button)
-    finish_and_send(world, match, by)
-
-
-@step(2)
-def hand_in_from_a_late_phone(world):
-    """Its entry goes on the card, or waits for a person. It never replaces one."""
-    match, by, number = pick_shared_card(world)
-    late, game = open_card(world, match, 1 - by), match.games[number]
-    waiting = winner_button(late.page, number, winner := world.pick([HOME, AWAY]))
-    way = world.pick(["first", "second", "after the card is sent"])
-    world.note(f"{SIDES[1 - by]}'s game {number} for {SIDES[winner]} arrives {way}")
-    if way != "first":
-        tap_games(world, match, world.phone_of(match, by), by, [number])
-    if way == "after the card is sent":
-        finish_and_send(world, match, by, tapping=True)
-    for _ in range(world.pick([1, 2])):  # the first answer may be lost
-        problem = late.deliver(waiting)
-        expect(not problem, f"A late entry was refused: {problem}")
-    if way == "first":
-        record(match, number, invent(world, game, 1 - by, winner, with_legs=False))
-        complete_legs(world, match, number, 1 - by)
-    elif match.card.played[number].winner != winner:
-        checks.check_match_page(world, match)
-        settle_disagreement(world, match, by, "card")
-    else:
-        held = open_card(world, match, by).page.offers(at="/choose/")
-        expect(not held, "Two phones that agree are said to disagree")
-
-
-def match_page(world, match):
-    return world.public(f"matches/{match.id}/")
-
-
-@step()
-def undo_a_game(world):
-    match, by, number = pick_shared_card(world)
-    phone = open_card(world, match, by)
-    with checks.undone(world, match_page(world, match)):
-        phone.press(winner_button(phone.page, number, world.pick([HOME, AWAY])))
-        if world.chance(0.5):
-            phone.tap(at=f"/games/{number}/result/", pad="undo")
-        else:
-            open_card(world, match, by, "history/").tap("Undo from here")
-    match.used, match.request = True, None
-
-
-def is_all_theirs(match):
-    """It was sent by a captain who entered every game on it, and is not in dispute."""
-    card = match.card
-    if card.sent_by not in (HOME, AWAY) or card.absent or card.status == "disputed":
-        return False
-    return all(game.by == card.sent_by for game in card.played.values())
-
-
-@step(after="play_early")
-def clear_a_card_and_undo_that(world):
-    match = world.pick_match(is_all_theirs)
-    phone = open_card(world, match, match.card.sent_by, "wrong-match/")
-    with checks.undone(world, match_page(world, match)):
-        before = match.card, match.date, match.planned_for, match.pub
-        phone.tap("Clear this card")
-        match.empty()
-        world.clash_chosen = True
-        checks.check(world)
-        phone.tap("Undo", at="/history/")
-        match.card, match.date, match.planned_for, match.pub = before
-
-
-@step(after="play_early")
-def move_a_card_and_undo_that(world):
-    match = world.pick_match(lambda match: is_all_theirs(match) and not match.kept_games)
-    team = match.sides[match.card.sent_by]
-    target = world.pick_match(lambda other: team in other.sides and not other.used)
-    if target.has_result:
-        raise NotNow
-    phone = open_card(world, match, match.card.sent_by, "wrong-match/")
-    with checks.undone(world, match_page(world, match), match_page(world, target)):
-        phone.tap(to=target.id)
-        open_card(world, match, match.card.sent_by).tap("Undo", at="/history/")
-    target.used, target.request = True, None
-    if any(side.starts for side in (*match.sides, *target.sides)):
-        expect_starts(world, target)
-
-
-def expect_starts(world, match):
-    card = open_card(world, match, SECRETARY).page.text
-    said = [f"Start for {side}:" in card for side in match.sides]
-    games = match.games.values()
-    due = [any(game.ahead[side] or game.given[side] for game in games) for side in (HOME, AWAY)]
-    expect_same(f"Who has a start in {match}", said, due)
-
-
-def pick_sent(world, status, suits=lambda match: True):
-    return world.pick_match(
-        lambda match: (
-            match.card.sent_by in (HOME, AWAY)
-            and match.status(world.today) in status
-            and suits(match)
-        )
-    )
-
-
-@step(2, after="play_early")
-def confirm_a_card(world):
-    match = pick_sent(world, ("provisional", "disputed"))
-    open_card(world, match, 1 - match.card.sent_by).tap("Confirm", at="/confirm/")
-    match.card.status = "confirmed"
-
-
-@step(after="play_early")
-def sign_on_the_senders_phone(world):
-    match = pick_sent(world, ("provisional",))
-    signer = world.pick(world.squad(match.sides[1 - match.card.sent_by]))
-    open_card(world, match, match.card.sent_by).tap("I agree", {"signed_by": signer.name})
-    match.card.status = "confirmed"
-    world.mentions.append(Mention(f"/cards/{match.id}/history/", signer.name, signer, match.sides))
-
-
-@step(3, after="play_early")
-def dispute_a_card(world):
-    match = pick_sent(world, ("provisional",), lambda match: not match.absent)
-    scores = {
-        key: Score(s.games[::-1], s.legs and s.legs[::-1]) for key, s in match.scores().items()
-    }
-    blamed = world.pick(world.squad(world.pick(match.sides)))
-    phone = open_card(world, match, 1 - match.card.sent_by)
-    phone.follow("Dispute it")
-    button = phone.page.button("Send the dispute")
-    fill, claim = fill_in_scores(match, button, scores)
-    phone.press(button, fill | {"note": f"Ask {blamed.name} who won"})
-    match.card.status, match.card.claim = "disputed", claim
-    world.mentions.append(Mention(f"/cards/{match.id}/history/", blamed.name, blamed, match.sides))
-
-
-@step(3, after="dispute_a_card")
-def name_a_player_on_a_disputed_card(world):
-    """The dispute stands."""
-    match = pick_sent(world, ("disputed",))
-    by = match.card.sent_by
-    empty = [n for n, game in match.games.items() if game.players]
-    taken = {number for number, side, _ in match.card.named if side == by}
-    place = world.pick(number for number in empty if number not in taken), by, 0
-    name_player(world, match, by, place, world.pick(world.squad(match.sides[by])))
-
-
-@step(3, after="dispute_a_card")
-def settle_a_dispute(world):
-    match = pick_sent(world, ("disputed",))
-    card, phone = match.card, open_card(world, match, SECRETARY)
-    reason = {"reason": "I have seen the paper card"}
-    if not card.played and phone.page.offers("Change it to") and world.chance(0.6):
-        phone.tap("Change it to", reason)
-        card.typed = card.claim
-    else:
-        phone.tap("", reason, at="/settle/")
-    match.send(SECRETARY, world.today)
-
-
-@step(3, after="play_early")
-def change_a_sent_card(world):
-    """Its sender may, and it then needs confirming again. The secretary first gives a reason."""
-    match = world.pick_match(is_all_theirs)
-    by = world.pick([match.card.sent_by, SECRETARY])
-    if by == SECRETARY:
-        open_card(world, match, by).tap("", {"reason": "The paper card differs"}, at="/settle/")
-        match.send(by, world.today)
-    if match.card.typed:
-        scores = invent_scores(world, match)
-        if any(score.games != match.card.typed[key].games for key, score in scores.items()):
-            type_score(world, match, by, scores)
-            match.send(by, world.today)
-        return
-    phone = open_card(world, match, by)
-    for number, game in world.shuffled(match.games.items()):
-        winner = HOME if match.card.played[number].winner == AWAY else AWAY
-        # A game that its legs or hands decided has no button.
-        if game.legs == 1 and phone.page.offers(at=f"/games/{number}/result/", result=winner):
-            phone.press(winner_button(phone.page, number, winner))
-            record(match, number, invent(world, game, by, winner))
-            match.send(by, world.today)
-            return
-
-
-@step(2, after="play_early")
-def change_a_confirmed_card_and_undo_that(world):
-    """Saving the same score is no change at all."""
-    match = world.pick_match(is_all_theirs)
-    by, scores = match.card.sent_by, match.scores()
-    if match.status(world.today) != "confirmed":
-        open_card(world, match, 1 - by).tap("Confirm", at="/confirm/")
-        match.card.status = "confirmed"
-    with checks.undone(world, match_page(world, match)):
-        if match.card.played:
-            number, played = world.pick(match.card.played.items())
-            phone, at = open_card(world, match, by), f"/games/{number}/result/"
-            for button in phone.page.offers(at=at, result=int(played.winner == HOME))[:1]:
-                if phone.attempt(button):
-                    phone.tap(at=at, pad="undo")
-            return
-        for each in (scores, invent_scores(world, match), scores):
-            button = open_card(world, match, by, "score/").page.button("Save the score")
-            world.phone_of(match, by).press(button, fill_in_scores(match, button, each)[0])
-            if each is scores:
-                checks.check_match_page(world, match)
-
-
-@step(after="play_early")
-def attach_a_photo(world):
-    match = world.pick_match(lambda match: match.card.sent_by in (HOME, AWAY))
-    photo = io.BytesIO()
-    Image.new("RGB", (40, 30), tuple(world.rng.randbytes(3))).save(photo, "JPEG")
-    photo.name = "card.jpg"
-    photo.seek(0)
-    open_card(world, match, match.card.sent_by, "photos/").tap("Attach", {"photo": photo})
-
-
-def give_walkover(world, match):
-    by = world.pick([HOME, SECRETARY] if has_two_captains(match) else [SECRETARY])
-    absent = world.pick(["home", "away", "away", "both"])
-    phone = open_card(world, match, by, "walkover/")
-    phone.tap(absent=absent)
-    match.card.absent = absent
-    match.send(by, world.today)
-    world.note(f"Absent: {absent}")
-    return by
-
-
-@step(2)
-def give_a_walkover(world):
-    give_walkover(world, world.pick_match(lambda match: not match.begun, cups=True))
-
-
-@step()
-def give_a_walkover_and_undo_that(world):
-    match = world.pick_match(lambda match: not match.begun)
-    with checks.undone(world, match_page(world, match)):
-        by = give_walkover(world, match)
-        checks.check(world)
-        checks.calendar(world)
-        open_card(world, match, by, "walkover/").tap("Undo the walkover")
-        match.empty()
-    checks.calendar(world)
