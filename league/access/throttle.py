@@ -29,13 +29,26 @@ def throttled(name_or_email: str) -> AbstractContextManager[None]:
     return one_attempt(_key(name_or_email), "passwords")
 
 
-def from_one_address(request: HttpRequest) -> AbstractContextManager[None]:
-    """Limit wrong guesses from one address, since each costs a row and a slow hash."""
-    return one_attempt(source_of(request), "tries from here", MOST_FROM_ONE_ADDRESS)
+@contextmanager
+def from_one_address(request: HttpRequest) -> Iterator[None]:
+    """Limit wrong guesses from one address, since each costs a row and a slow hash.
+
+    A right answer clears no others, or knowing one password would buy more guesses at the rest.
+    """
+    attempt = _count(source_of(request), "tries from here", MOST_FROM_ONE_ADDRESS)
+    yield
+    attempt.delete()
 
 
 @contextmanager
-def one_attempt(key: str, secrets: str, most: int = MOST_ATTEMPTS) -> Iterator[None]:
+def one_attempt(key: str, secrets: str) -> Iterator[None]:
+    """Allow one try at a secret. The right answer clears the wrong ones."""
+    _count(key, secrets, MOST_ATTEMPTS)
+    yield
+    PasswordAttempt.objects.filter(key=key).delete()
+
+
+def _count(key: str, secrets: str, most: int) -> PasswordAttempt:
     now = timezone.now()
     PasswordAttempt.objects.filter(made_at__lte=now - WINDOW).delete()
     # Saved before it is counted, so that guesses sent all at once cannot share one place.
@@ -49,8 +62,7 @@ def one_attempt(key: str, secrets: str, most: int = MOST_ATTEMPTS) -> Iterator[N
             f"Too many wrong {secrets}. Try again in {minutes} minute{pluralize(minutes)}, "
             "or open your sign-in link, which still works."
         )
-    yield
-    attempts.delete()
+    return attempt
 
 
 def forget_attempts(account: Account) -> None:

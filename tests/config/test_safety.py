@@ -5,6 +5,7 @@ import re
 import smtplib
 import sqlite3
 import uuid
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -131,6 +132,17 @@ def test_guesses_at_many_accounts_are_limited_by_address(visitor, monkeypatch):
     assert [guess(name).status_code for name in "abc"] == [422, 422, 429]
     assert visitor.post("/sign-in/recover/", {"code": "A" * 20}).status_code == 429
     assert guess("d", REMOTE_ADDR="198.51.100.1").status_code == 422
+
+
+def test_a_right_answer_buys_an_address_no_more_guesses(db, rf, monkeypatch):
+    monkeypatch.setattr(throttle, "MOST_FROM_ONE_ADDRESS", 2)
+    request = rf.post("/")
+    for is_right in (False, True, True, False):
+        with suppress(LookupError), throttle.from_one_address(request):
+            if not is_right:
+                raise LookupError
+    with pytest.raises(throttle.TooManyAttempts), throttle.from_one_address(request):
+        pass
 
 
 def test_an_e_mail_that_fails_is_logged_with_its_cause(monkeypatch, caplog):
