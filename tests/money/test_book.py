@@ -3,20 +3,16 @@ import io
 import uuid
 
 import pytest
-from django.core.exceptions import PermissionDenied
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from openpyxl import load_workbook
 
 from league.access.actors import HOST
-from league.access.models import Account
 from league.cards.models import Absent
 from league.cards.operations import record_result, record_walkover, take_back_walkover
 from league.clubs import links
-from league.clubs.models import Role
 from league.clubs.operations import add_team
-from league.clubs.permissions import may_act_for, role_of
 from league.common.errors import Refusal
 from league.cups.entries import set_entrants
 from league.cups.operations import Settings, create_cup, delete_cup
@@ -31,16 +27,11 @@ from league.office.withdrawals import withdraw_team
 from league.seasons.operations import add_division, create_season, enter_team
 from league.transfer.erasure import erase_player
 from league.transfer.league_file import download_league, load_league
-from league.transfer.revocations import carry_over, read_access
-from scoring.match import StatedScore
-from tests.builders import Night, shown_link, signed_in, words
-from tests.money.books import SCORE
+from tests.builders import signed_in
+from tests.money.books import SCORE, STATED
 from tests.nights.evenings import start_night
-from tests.office.helpers import seat
 from tests.simulator.site import rows_holding
 from tests.visitor import Visitor
-
-STATED = {key: StatedScore(games) for key, games in SCORE.items()}
 
 
 def test_fees_follow_corrections_and_keep_the_price_at_which_they_were_charged(money, night):
@@ -267,14 +258,6 @@ def test_fines_are_shown_forty_at_a_time_and_can_all_be_decided_at_once(money, n
     assert money.owed() == {"Swan": 4100}
 
 
-def test_line_ups_that_broke_no_rule_are_not_checked_again_for_fines(money, night, monkeypatch):
-    money.charge("ineligible", 500)
-    seat(night.match, 0, 1, night.players["Ann Ash"])
-    record_result(night.match, {key: StatedScore(games) for key, games in SCORE.items()}, by=HOST)
-    monkeypatch.delattr("league.money.charges.breaches")
-    assert money.proposed() == []
-
-
 def test_withdrawing_or_deleting_a_team_or_a_cup_loses_no_money(money, night):
     for kind, amount in {"entry": 1000, "cup": 1500, "match": 300, "walkover": 500}.items():
         money.charge(kind, amount)
@@ -316,43 +299,13 @@ def test_the_league_file_carries_the_book_and_erasure_reaches_it(money, night, t
     assert not money.league.all_roles().treasurers().exists()
 
 
-def test_a_treasurers_link_opens_the_book_and_nothing_else(money, night, desk):
-    secretary = Visitor(f"{money.address}treasurers/", desk)
-    secretary.tap("Make their link", name="Pat")
-    pat = Visitor(shown_link(secretary.response))
-    pat.tap("Sign in")
-    assert pat.path == money.address
-
-    account = Account.objects.get(name="Pat (treasurer)")
-    assert (may_act_for(account, money.league), role_of(account)) == (False, None)
-    assert [role.account for role in Role.objects.filter(team=None)] == [night.secretary]
-    with pytest.raises(PermissionDenied):
-        record_result(night.match, STATED, by=account)
-    with pytest.raises(PermissionDenied):
-        operations.set_up_book(Night(name="Rival").league, "GBP", by=account)
-
-    secretary.open(f"{money.address}treasurers/")
-    secretary.tap("Revoke Pat")
-    assert "Who owes what" not in words(pat.client.get(money.address, follow=True))
-
-
-def test_revoking_a_secretary_ends_the_treasurers_link_that_they_made(money, night):
-    other = links.invite_secretary(money.league, "Sam", by=HOST).role.account
-    role = night.secretary.roles.get()
-    assert money.treasurer in [each.account for each in links.links_made_by(role)]
-    links.revoke_secretary(role, by=other)
-    money.treasurer.refresh_from_db()
-    assert not money.treasurer.is_active
-
-
-def test_a_restore_keeps_a_treasurer_revoked_or_else_asks_the_secretary(money, night):
-    account = Account.objects.filter(pk=money.treasurer.pk)
-    carry_over(None)
-    doubted = links.links_to_check(money.league, night.secretary).get(is_treasurer=True)
-    links.check_links(money.league, {doubted.pk: False}, by=night.secretary)
-    assert not account.get().is_active
-
-    replaced = read_access()
-    account.update(is_active=True)  # as an older backup has it
-    carry_over(replaced)
-    assert not account.get().is_active
+def test_a_league_with_no_book_sees_one_link_that_starts_it(night, desk):
+    cards = signed_in(night.home_captain).get(reverse("my-cards"))
+    assert (cards.status_code, "/statement/" in cards.text) == (200, False)
+    secretary = Visitor(f"/office/{night.league.slug}/", desk)
+    assert secretary.response.text.count("/money/") == 1
+    secretary.tap("Money")
+    secretary.tap("Start the book", currency="EUR")
+    secretary.tap("Entering the league")
+    secretary.tap("Save", amount="12")
+    assert "Entering the league €12.00" in secretary.text

@@ -1,4 +1,4 @@
-"""Fees and fines where a forfeit, an import, a competition night or a new season is involved."""
+"""Fees and fines where a forfeit, a competition night, a new season or a merge is involved."""
 
 import pytest
 

@@ -1,4 +1,4 @@
-"""A player who turns out to be ineligible after the card was sent."""
+"""The fine for an ineligible player, who may turn out to be so after the card was sent."""
 
 import pytest
 
@@ -9,10 +9,8 @@ from league.cards.operations import record_result, send_card
 from league.clubs.models import Team
 from league.office.players import release_player, restore_player
 from league.office.squad import retire
-from scoring.match import StatedScore
+from tests.money.books import STATED
 from tests.office.helpers import seat
-
-SCORE = {"darts": (3, 2), "doms": (2, 2)}
 
 
 @pytest.fixture
@@ -48,5 +46,13 @@ def test_a_settled_card_is_fined_when_a_borrowed_players_own_card_comes_in_later
     for match, side in ((night.match, 0), (night.add_match("Swan", "Plough"), 1)):
         assert money.proposed() == []
         seat(match, side, 1, night.players["Ivy Ings"])
-        record_result(match, {key: StatedScore(games) for key, games in SCORE.items()}, by=HOST)
+        record_result(match, STATED, by=HOST)
     assert money.proposed() == [("Red Lion A", "Ineligible player", 1000)]
+
+
+def test_line_ups_that_broke_no_rule_are_not_checked_again_for_fines(money, night, monkeypatch):
+    money.charge("ineligible", 500)
+    seat(night.match, 0, 1, night.players["Ann Ash"])
+    record_result(night.match, STATED, by=HOST)
+    monkeypatch.delattr("league.money.charges.breaches")
+    assert money.proposed() == []

@@ -2,8 +2,6 @@
 
 import datetime as dt
 
-from django.urls import reverse
-
 from league.access.actors import HOST
 from league.cards.lineups import Place, name_players
 from league.cards.models import Absent, Card
@@ -12,9 +10,7 @@ from league.cups.entries import set_entrants
 from league.cups.operations import Settings, create_cup
 from league.office.players import transfer_player
 from league.seasons.models import Season
-from tests.builders import signed_in
 from tests.money.books import SCORE
-from tests.visitor import Visitor
 
 DAY = dt.timedelta(days=1)
 
@@ -35,7 +31,7 @@ def set_up(money, charges):
     return treasurer
 
 
-def test_northwich(money, night):
+def test_fees_are_charged_and_three_kinds_of_fine_proposed_as_at_northwich(money, night):
     treasurer = set_up(
         money,
         {
@@ -78,7 +74,7 @@ def test_northwich(money, night):
     assert money.owed() == {"Swan": 3300, "Plough": 2800, "Red Lion A": 1300, "Crown B": 2600}
 
 
-def test_eccles(money, night):
+def test_late_and_unsigned_cards_are_fined_as_at_eccles(money, night):
     set_up(money, {"Late card": {"amount": "5", "days": "3"}, "Unsigned card": "2"})
     today = night.league.night()
     money.send_by_phone("Swan", "Plough", today - 4 * DAY)
@@ -106,7 +102,7 @@ def test_a_book_begun_in_mid_season_charges_past_matches_but_fines_no_past_card(
     assert money.proposed() == [("Swan", "Late card", 500)] * 2
 
 
-def test_shgddcl(money, night):
+def test_each_signing_is_charged_and_a_cancellation_fined_as_at_shgddcl(money, night):
     set_up(money, {"Entering the league": "50", "Player signed": "3", "Cancellation": "20"})
     called_off = night.add_match("Swan", "Plough", night.league.today() + 2 * DAY)
     record_walkover(called_off, Absent.AWAY, by=HOST)
@@ -121,7 +117,7 @@ def test_shgddcl(money, night):
     ]
 
 
-def test_paddl(money, night):
+def test_a_match_is_charged_only_if_it_was_played_as_at_paddl(money, night):
     set_up(money, {"Entering the league": "10", "Match played": "4.50"})
     night.result("Swan", "Plough", **SCORE)
     night.result("Crown B", "Swan", **SCORE)
@@ -129,7 +125,7 @@ def test_paddl(money, night):
     assert money.owed() == {"Swan": 1900, "Plough": 1450, "Crown B": 1450, "Red Lion A": 1000}
 
 
-def test_solihull(money, night):
+def test_transfers_are_charged_and_the_balance_sheet_adds_up_as_at_solihull(money, night):
     treasurer = set_up(money, {"Entering the league": "100", "Transfer": "5"})
     today, ann, eve = night.league.today(), night.players["Ann Ash"], night.players["Eve Elm"]
     Season.objects.update(starts_on=today - 30 * DAY)
@@ -160,7 +156,7 @@ def test_solihull(money, night):
     ) in treasurer.text
 
 
-def test_troy_town(money, night):
+def test_level_teams_share_their_prizes_to_the_penny_as_at_troy_town(money, night):
     night.result("Swan", "Plough", **SCORE)
     night.result("Crown B", "Red Lion A", **SCORE)
     treasurer = money.visit("prizes/")
@@ -179,15 +175,3 @@ def test_troy_town(money, night):
     treasurer.tap("Paid out in cash")
     assert "Swan" not in money.owed()
     assert money.accounts().cash == -13000
-
-
-def test_a_league_with_no_book_sees_one_link_that_starts_it(night, desk):
-    cards = signed_in(night.home_captain).get(reverse("my-cards"))
-    assert (cards.status_code, "/statement/" in cards.text) == (200, False)
-    secretary = Visitor(f"/office/{night.league.slug}/", desk)
-    assert secretary.response.text.count("/money/") == 1
-    secretary.tap("Money")
-    secretary.tap("Start the book", currency="EUR")
-    secretary.tap("Entering the league")
-    secretary.tap("Save", amount="12")
-    assert "Entering the league €12.00" in secretary.text
