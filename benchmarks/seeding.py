@@ -285,10 +285,10 @@ def samples():
     }
 
 
-def draft_points_for_legs(season):
-    """A change of rules that has every card counted again, left ready for the secretary."""
+def draft_points(season, **points):
+    """A change of rules, left ready for the secretary."""
     tables = tuple(
-        replace(table, scheme=replace(table.scheme, per_leg=1)) if table.sections else table
+        replace(table, scheme=replace(table.scheme, **points)) if table.sections else table
         for table in season.rulebook.tables
     )
     keep_draft(season, replace(season.rulebook, tables=tables), by=HOST)
@@ -353,7 +353,9 @@ def seed(shape):
     else:
         {"season": play_season, "tenfold": multiply, "quick": quick_leagues}[shape]()
     if shape != "season":
-        draft_points_for_legs(League.objects.earliest("pk").seasons.first())
+        # Points for legs have every card counted again, but a result typed without legs bars them.
+        points = {"win": 3} if shape in DIVISIONS else {"per_leg": 1}
+        draft_points(League.objects.earliest("pk").seasons.first(), **points)
     leagues = [open_cards(league) for league in League.objects.order_by("pk")]
     if shape in DIVISIONS:
         (settings.DATA_FOLDER / "samples.json").write_text(json.dumps(samples()))
