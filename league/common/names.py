@@ -176,7 +176,7 @@ def may_hold(column: str, text: str) -> Q:
     return Q(_LikeOrNotAscii(F(column), "%".join(["", *letters, ""])))
 
 
-class _LikeOrNotAscii(Lookup):  # type: ignore[type-arg]
+class _LikeOrNotAscii(Lookup):
     """Databases fold accents and case each in their own way, so only ASCII is ruled out."""
 
     def as_sqlite(self, compiler: Any, connection: Any) -> tuple[str, Any]:

@@ -192,6 +192,20 @@ def test_averages_and_eights_come_from_the_games_that_were_chalked_or_pegged(nig
     assert "1 Eve Elm Crown B 1 0 72.5 2 Ann Ash Red Lion A 1 1 50.5" in public(night, "averages")
 
 
+def test_singles_and_pairs_are_added_together_whether_or_not_one_has_its_own_trophy(night):
+    ann, bob = night.players["Ann Ash"], night.players["Bob Beech"]
+    for number, players in ((1, [ann]), (5, [ann, bob])):
+        seat(night.match, 0, number, *players)
+    for number in range(1, 10):
+        night.enter(number, GameResult(0), by=HOST)
+    send_card(night.match, by=HOST)
+    assert leaders(night.season)["Most games won at darts"] == ["Ann Ash 2"]
+    add(at_the_list(night), subject="won", size="2", least_games=0)
+    found = leaders(night.season)
+    assert found["Most games won at darts"] == ["Ann Ash 2"]
+    assert found["Most games won at darts pairs"] == ["Ann Ash 1", "Bob Beech 1"]
+
+
 def test_closing_fixes_the_winners_and_only_merging_and_erasing_reach_them(played, office):
     season, who = played.season, played.players
     save_trophy(season, "player:finish:darts", name="The Eve Elm Cup", by=HOST)
