@@ -213,24 +213,24 @@ def _signing_faults(
 ) -> Iterator[Breach]:
     season, players = line_up.match.season, line_up.players()
     ours = [signing for signing in signings if signing.team == team]
-    for player in (each.player for each in ours if each.left_on and not each.approved):
-        if player in players:
+    for signing in (each for each in ours if each.left_on):
+        if (player := signing.player) in players and not signing.approved_for(line_up.night):
             yield line_up.breach(player, f"{player}’s signing was turned down.")
     for size, signing in enumerate((each for each in ours if not each.left_on), 1):
         player, signed_on = signing.player, signing.signed_on
         if player not in players:
             continue
         # Approving a signing waives the deadline and the limits, but not the days of notice.
-        most = season.most_transfers
-        if not signing.approved and most is not None and signing.transfer > most:
+        most, awaits = season.most_transfers, not signing.approved_for(line_up.night)
+        if awaits and most is not None and signing.transfer > most:
             had = counted(signing.transfer, "transfer")
             words = f"{player} has had {had} this season. The league allows {most or 'none'}."
             yield line_up.breach(player, words)
         if signed_on is None:
             continue
-        if not signing.approved and season.signing_closes and signed_on > season.signing_closes:
+        if awaits and season.signing_closes and signed_on > season.signing_closes:
             yield line_up.breach(player, f"{player} signed on after the league’s deadline.")
-        if not signing.approved and season.squad_limit and size > season.squad_limit:
+        if awaits and season.squad_limit and size > season.squad_limit:
             words = f"{player} takes {team} past the league’s {season.squad_limit} players."
             yield line_up.breach(player, words)
         days = season.signing_days_ahead

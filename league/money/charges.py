@@ -202,9 +202,8 @@ class Events:
         """By player, oldest first, but for any turned down or ended before the season began."""
         found = defaultdict(list)
         for signing in self.signings:
-            if not signing.left_on or (
-                signing.approved and signing.left_on > self.season.starts_on
-            ):
+            was_approved = signing.approved or signing.back_on
+            if not signing.left_on or (was_approved and signing.left_on > self.season.starts_on):
                 found[signing.player_id].append(signing)
         return found
 
@@ -308,7 +307,8 @@ def _moves(events: Events) -> Iterator[tuple[Registration, dt.date, bool]]:
             yield signing, _joined(events, signing), has_moved and signing.signed_on is not None
         # Going back to a team reopens its old registration.
         left = later[0].left_on if later and events.season.one_team_each else None
-        if left and first.transfer and (not first.left_on or first.left_on > left):
+        is_turned_down = first.left_on and not first.approved
+        if left and first.transfer and not is_turned_down and (first.left_on or dt.date.max) > left:
             yield first, left, True
 
 

@@ -127,6 +127,7 @@ def transfer_player(
     others.update(left_on=on)
     is_allowed = season.most_transfers is None or number <= season.most_transfers
     counts = {"approved": is_allowed} | ({"transfer": number} if number else {})
+    registrations.filter(team=team, approved=True).update(back_on=on)
     back = {"left_on": None, **counts}
     registrations.update_or_create(
         season=season,
@@ -170,18 +171,13 @@ def approve_player(registration: Registration, *team_mates: Registration, by: Ac
 @transaction.atomic
 def release_player(registration: Registration, *, by: Actor) -> None:
     """Take them out of the squad. For a signing that awaits approval, this turns it down."""
-    leave_squad(registration, by=by)
-    if not registration.approved:  # so they were not eligible for the games that they have played
-        recheck_cards(registration.season, registration.player_id, by=by)
-
-
-@transaction.atomic
-def leave_squad(registration: Registration, *, by: Actor) -> None:
     begin_change(registration.season, by)
     registration.refresh_from_db()
     keep_ties_pubs(registration.player)
     registration.left_on = registration.left_on or registration.season.league.today()
     registration.save(update_fields=["left_on"])
+    if not registration.approved:  # so they were not eligible for the games that they have played
+        recheck_cards(registration.season, registration.player_id, by=by)
 
 
 @transaction.atomic

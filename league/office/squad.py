@@ -14,7 +14,7 @@ from league.common.errors import Refusal
 from league.common.names import alike, checked_name, name_key
 from league.fixtures.models import Match
 from league.fixtures.queries import matches_of
-from league.office import players
+from league.office import players, records
 from league.seasons.models import Registration, Season
 from league.seasons.operations import register_player
 
@@ -59,7 +59,8 @@ def sign_on(season: Season, team: Team, name: str, *, by: Actor) -> None:
     gone = season.registrations.filter(team=team).exclude(left_on=None).select_related("player")
     if former := next((r for r in gone if name_key(r.player.name) == name_key(name)), None):
         _restore(former)
-        Registration.objects.filter(pk=former.pk).update(approved=False)
+        signing = Registration.objects.filter(pk=former.pk, approved=True)
+        signing.update(approved=False, back_on=season.league.night())
     else:
         signed_on = players.signing_date(season, season.league.night())
         register_player(season, team, name, signed_on=signed_on, approved=False)
@@ -79,8 +80,13 @@ def mend_name(registration: Registration, name: str, *, by: Actor) -> None:
 
 @transaction.atomic
 def retire(registration: Registration, *, by: Actor) -> None:
-    _own_player(registration, by)
-    players.leave_squad(registration, by=HOST)
+    """A new player who has played stays until approved: leaving would count as turned down."""
+    player, league = _own_player(registration, by), registration.season.league
+    games = records.games_for(player, registration.team, registration.season)
+    nights = games.values_list("card_game__card__match__date", flat=True)
+    if not all(registration.approved_for(night or league.night()) for night in nights):
+        raise Refusal(f"{player} is on a card, so the secretary must approve their signing first.")
+    players.release_player(registration, by=HOST)
 
 
 @transaction.atomic

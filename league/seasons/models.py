@@ -279,6 +279,9 @@ class Registration(models.Model):
     signed_on = models.DateField(null=True, blank=True, help_text="Empty if from the start.")
     left_on = models.DateField(null=True, blank=True)
     approved = models.BooleanField(default=True)
+    back_on = models.DateField(
+        null=True, blank=True, help_text="When they came back, after an approved spell here."
+    )
     transfer = models.PositiveSmallIntegerField(
         default=0, help_text="Which of their season's transfers brought them here, if any."
     )
@@ -290,6 +293,10 @@ class Registration(models.Model):
 
     def __str__(self) -> str:
         return f"{self.player} for {self.team}"
+
+    def approved_for(self, night: dt.date) -> bool:
+        """A return that is not approved casts no doubt on the spell before it."""
+        return self.approved or (self.back_on is not None and night < self.back_on)
 
 
 class Handicap(models.Model):

@@ -1,16 +1,22 @@
 """The fine for an ineligible player, who may turn out to be so after the card was sent."""
 
+import datetime as dt
+
 import pytest
 
 from league.access.actors import HOST
 from league.cards.limits import change_limits
 from league.cards.lineups import Choice, Place, name_player
-from league.cards.operations import record_result, send_card
+from league.cards.operations import recheck_cards, record_result, send_card
 from league.clubs.models import Team
-from league.office.players import release_player, restore_player
-from league.office.squad import retire
+from league.common.errors import Refusal
+from league.office.players import approve_player, release_player, restore_player, transfer_player
+from league.office.squad import retire, sign_on
+from league.seasons.models import Season
 from tests.money.books import STATED
 from tests.office.helpers import seat
+
+WEEK = dt.timedelta(weeks=1)
 
 
 @pytest.fixture
@@ -34,9 +40,39 @@ def test_turning_a_signing_down_flags_the_cards_played_and_proposes_a_fine(
     assert (night.card.flagged, money.proposed()) == (False, [])
 
 
-def test_a_captain_who_retires_a_new_player_is_not_fined(money, night, signed_on_the_night):
+def test_a_new_player_who_has_played_is_retired_only_once_approved(
+    money, night, signed_on_the_night
+):
+    with pytest.raises(Refusal, match="Zoe Zed is on a card, so the secretary must approve"):
+        retire(signed_on_the_night, by=night.home_captain)
+    approve_player(signed_on_the_night, by=night.secretary)
     retire(signed_on_the_night, by=night.home_captain)
+    recheck_cards(night.season, signed_on_the_night.player_id, by=HOST)
     assert (night.card.flagged, money.proposed()) == (False, [])
+
+
+@pytest.mark.parametrize("back_by", ["signing", "transfer"])
+def test_turning_down_a_return_leaves_the_earlier_spell_as_it_was(money, night, back_by):
+    money.charge("ineligible", 1000)
+    money.charge("signing", 100)
+    money.charge("transfer", 500)
+    season, ann, team = night.season, night.players["Ann Ash"], night.match.home.team
+    today = night.league.today()
+    Season.objects.update(starts_on=today - 4 * WEEK, most_transfers=1)
+    season.refresh_from_db()
+    past = night.add_match("Red Lion A", "Swan", today - 2 * WEEK)
+    seat(past, 0, 1, ann)
+    record_result(past, STATED, by=HOST)
+    signing = ann.registrations.get()
+    if back_by == "signing":
+        retire(signing, by=night.home_captain)
+        sign_on(season, team, "Ann Ash", by=night.home_captain)
+    else:
+        transfer_player(season, ann, money.team("Swan"), today - WEEK, by=HOST)
+        transfer_player(season, ann, team, today, anyway=True, by=HOST)
+    release_player(signing, by=night.secretary)
+    assert not signing.approved
+    assert (money.proposed(), money.owed()["Red Lion A"]) == ([], 400)
 
 
 def test_a_settled_card_is_fined_when_a_borrowed_players_own_card_comes_in_later(money, night):

@@ -64,6 +64,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name='registration',
+            name='back_on',
+            field=models.DateField(blank=True, help_text='When they came back, after an approved spell here.', null=True),
+        ),
+        migrations.AddField(
+            model_name='registration',
             name='transfer',
             field=models.PositiveSmallIntegerField(default=0, help_text="Which of their season's transfers brought them here, if any."),
         ),
