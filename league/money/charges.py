@@ -7,10 +7,10 @@ import datetime as dt
 import zoneinfo
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import Any, NamedTuple
 
-from django.db.models import F, Min, OuterRef, Prefetch, Q, QuerySet, Subquery
+from django.db.models import Count, Exists, F, Min, OuterRef, Prefetch, Q, QuerySet, Subquery
 from django.utils.formats import date_format
 
 from league.cards.eligibility import breaches
@@ -153,6 +153,11 @@ class Events:
         others = self.in_force(charge.kind, date)
         return usually and all(other.competition_id != competition.pk for other in others)
 
+    def covers_match(
+        self, fee: Charge, competition: Competition, date: dt.date = dt.date.max
+    ) -> bool:
+        return self.covers(fee, competition, competition.kind == Competition.Kind.DIVISION, date)
+
     def night_of(self, time: dt.datetime) -> dt.date:
         local = time.astimezone(self.zone)
         return local.date() - dt.timedelta(days=local.time() < NIGHT_ENDS)
@@ -207,9 +212,13 @@ class Events:
                 found[signing.player_id].append(signing)
         return found
 
+    @property
+    def matches_in_scope(self) -> QuerySet[Match]:
+        return Match.objects.filter(competition__season=self.season)
+
     @cached_property
     def matches(self) -> list[MatchRow]:
-        matches = Match.objects.filter(~in_carried_totals(), competition__season=self.season)
+        matches = self.matches_in_scope.filter(~in_carried_totals())
         if self.team:
             matches = matches.filter(Q(home__in=self.entrants) | Q(away__in=self.entrants))
         scores = Score.objects.filter(card=OuterRef("pk")).order_by("-absent")
@@ -264,6 +273,46 @@ class Events:
     def played(self, matches: Iterable[MatchRow]) -> Iterator[MatchRow]:
         """Even those that a withdrawal has since struck out of the table."""
         return (match for match in matches if self.absent.get(match.pk) == "")
+
+
+class EventsToCharge(Events):
+    """The same, less the matches whose fees are in the book and plainly right: nearly all of them.
+
+    It serves only to find the unwritten fees, by comparison with the lines `to_check`.
+    """
+
+    @property
+    def to_check(self) -> Q:
+        return Q(match=None) | Q(match__in=self._in_doubt)
+
+    @property
+    def matches_in_scope(self) -> QuerySet[Match]:
+        return Match.objects.filter(pk__in=self._in_doubt)
+
+    @cached_property
+    def _in_doubt(self) -> list[int]:
+        """All but those that were played and have one right fee for each side, and no other."""
+        fees = [each for each in self.charges if each.kind == Kind.MATCH]
+        competitions = self.season.competitions.all()
+        right = Q(pk__in=[])
+        for fee in fees:
+            covered = [each for each in competitions if self.covers_match(fee, each)]
+            right |= Q(charge=fee, match__competition__in=covered)
+        if dates := [fee.since for fee in fees if fee.since]:
+            right &= Q(match__date__gte=max(dates))  # from then on, every price is in force
+        right &= Q(entrant=F("match__home")) | Q(entrant=F("match__away"))
+        standing = self.season.lines.filter(automatic=True, reverses=None, reversal=None)
+        charged = (
+            standing.filter(match__isnull=False)
+            .order_by()
+            .values("match")
+            .annotate(lines=Count("pk"), sides=Count("entrant", filter=right, distinct=True))
+            .filter(lines=len(Side), sides=len(Side))
+        )
+        scores = Score.objects.filter(card=OuterRef("pk"))
+        played = Exists(scores) & ~Exists(scores.exclude(absent="")) & ~in_carried_totals()
+        doubtful = super().matches_in_scope.exclude(played, pk__in=charged.values("match"))
+        return list(doubtful.order_by().values_list("pk", flat=True))
 
 
 def _entries(events: Events, charge: Charge) -> Iterator[Due]:
@@ -332,11 +381,7 @@ def _transfers(events: Events, charge: Charge) -> Iterator[Due]:
 
 
 def _matches(events: Events, charge: Charge) -> Iterator[Due]:
-    @cache
-    def is_charged(competition: Competition, date: dt.date) -> bool:
-        in_division = competition.kind == Competition.Kind.DIVISION
-        return events.covers(charge, competition, in_division, date)
-
+    is_charged = cache(partial(events.covers_match, charge))
     for match in events.played(events.matches):
         if is_charged(match.competition, events.date_of(match)):
             yield events.side_due(charge, match, Side.HOME)

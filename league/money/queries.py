@@ -13,14 +13,14 @@ from functools import cached_property
 from itertools import accumulate, islice
 from typing import Any, NamedTuple
 
-from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
+from django.db.models import Exists, Min, OuterRef, Q, QuerySet, Sum
 
 from league.clubs.models import League, Meeting, Player, Team
 from league.clubs.queries import current_self
 from league.common.names import name_key
 from league.cups.models import Cup
 from league.fixtures.models import PLAYERS, Match
-from league.money.charges import Due, Events
+from league.money.charges import Due, Events, EventsToCharge
 from league.money.models import (
     CAUSE,
     Book,
@@ -208,7 +208,7 @@ class Accounts:
     def earlier(self) -> list[Line]:
         """The totals of the seasons before."""
         before = self.seasons[self.seasons.index(self.season) + 1 :]
-        found = [line for s in before if s in self._followed for line in self._totals_of(Events(s))]
+        found = [line for s in before if s in self._followed for line in self._totals_of(s)]
         if ended := [season for season in before if season not in self._followed]:
             sums = Line.objects.filter(season__in=ended).order_by().values_list(*HEADING)
             found += self._as_lines({row[:-1]: row[-1] for row in sums.annotate(Sum("amount"))})
@@ -217,14 +217,20 @@ class Accounts:
     @cached_property
     def totals(self) -> list[Line]:
         """The season's lines, with those that are written and alike added into one."""
-        return self._totals_of(self.events)
+        return self._totals_of(self.season)
 
-    def _totals_of(self, events: Events) -> list[Line]:
-        # From one reading, or a fee that is written down meanwhile could be counted twice.
-        written, sums = read_lines(events.season.lines.all()), Counter[Any]()
-        for line in written:
-            sums[line.heading] += line.amount
-        new = unwritten(events, written) if events.season in self._followed else []
+    def _totals_of(self, season: Season) -> list[Line]:
+        # Each line is read or summed once, or a fee written meanwhile could be counted twice.
+        events = EventsToCharge(season)
+        written = read_lines(season.lines.filter(events.to_check))
+        the_rest = season.lines.exclude(events.to_check).order_by().values_list(*HEADING)
+        parts = [(line.pk, *line.heading, line.amount) for line in written]
+        for *heading, first, amount in the_rest.annotate(Min("pk"), Sum("amount")):
+            parts.append((first, *heading, amount))
+        sums = Counter[Any]()
+        for part in sorted(parts):  # so that headings come in the order of their first lines
+            sums[part[1:-1]] += part[-1]
+        new = unwritten(events, written) if season in self._followed else []
         return [line for line in self._as_lines(sums) + new if line.amount]
 
     def lines(self, team: Team | None = None) -> list[Line]:
