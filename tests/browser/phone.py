@@ -1,19 +1,21 @@
+import time
+
 from league.access.operations import new_link
 from tests.browser.network import PATIENCE
 from tests.builders import signed_in
 
 REPORT_VIOLATIONS = """addEventListener("securitypolicyviolation", (event) =>
   reportError(new Error(`The page's policy blocked ${event.blockedURI}`)))"""
-UNTIL_INSTALLED = """async (seconds) => {
-  for (let tries = 0; tries < seconds * 20; tries += 1) {
-    const page = await caches.match("/cards/no-signal/", { ignoreVary: true });
-    if (page && navigator.serviceWorker.controller) return;
-    await new Promise((resolve) => setTimeout(resolve, 50));
-  }
-  throw new Error("The service worker did not install");
-}"""
-IS_AT_REST = """() => document.readyState === "complete"
+# Playwright waits for the page that a click opens, but not for one that a script goes on to.
+NOTE_LEAVING = """window.navigation?.addEventListener("navigate", (event) => {
+  const stays = event.destination.sameDocument || event.downloadRequest !== null;
+  window.isLeaving = !(stays || event.userInitiated || event.formData);
+})"""
+IS_AT_REST = """document.readyState === "complete" && !window.isLeaving
   && !document.querySelector(".htmx-request:not([hx-trigger]), .htmx-settling")"""
+IS_INSTALLED = """caches.match("/cards/no-signal/", { ignoreVary: true })
+  .then((page) => Boolean(page && navigator.serviceWorker.controller))"""
+IN_OUTBOX = "Object.keys(localStorage).filter((key) => key.startsWith('outbox:')).length"
 QUICK_POLL_MS, SLOW_POLL_MS = 4000, 30_000
 
 
@@ -28,6 +30,7 @@ class Phone:
         self.context = browser.new_context(**small | options)
         self.context.set_default_timeout(PATIENCE * 1000)
         self.context.add_init_script(REPORT_VIOLATIONS)
+        self.context.add_init_script(NOTE_LEAVING)
         if clock:
             self.context.clock.install()
         self.taps = 0
@@ -46,6 +49,13 @@ class Phone:
     def find_signal(self):
         self.context.set_offline(False)
 
+    def stop_clock(self):
+        """Time then passes only when the test says. The phone must have a `clock`."""
+        clock, now = self.context.clock, self.page.evaluate("Date.now()") / 1000
+        clock.set_fixed_time(now)  # or the moment might have gone by, on a slow machine
+        clock.pause_at(now)
+        clock.set_system_time(now)
+
     def waits_for_news(self):
         """Skips to the page's next poll. The phone must have been made with a `clock`."""
         is_slow = self.page.locator("[hx-trigger^='every 30s']").count()
@@ -56,15 +66,18 @@ class Phone:
         if installed:
             self.is_installed()
 
+    def until(self, promise):
+        """Waits for the service worker, which fetches dozens of files and so feels latency most."""
+        deadline = time.monotonic() + 2 * PATIENCE
+        while not self.page.evaluate(promise):
+            assert time.monotonic() < deadline, promise
+            self.page.wait_for_timeout(50)
+
     def is_installed(self):
-        """The worker fetches dozens of files, a few at a time, so it feels any latency most."""
-        self.page.evaluate(UNTIL_INSTALLED, 2 * PATIENCE)
+        self.until(IS_INSTALLED)
 
     def has_in_outbox(self, count):
-        entries = "Object.keys(localStorage).filter((key) => key.startsWith('outbox:'))"
-        self.page.wait_for_function(
-            f"() => {entries}.length === {count}", polling=20, timeout=240_000
-        )
+        self.page.wait_for_function(f"() => {IN_OUTBOX} === {count}", polling=20, timeout=240_000)
 
     def has_sent_everything(self):
         self.has_in_outbox(0)
@@ -96,13 +109,17 @@ class Phone:
         target.click()
         self.taps += 1
         if self.scripts:
-            self.page.wait_for_function(IS_AT_REST, polling=10)
+            self.page.wait_for_function(f"() => {IS_AT_REST}", polling=10)
         else:
             self.page.wait_for_load_state()
 
     def type_number(self, number):
         for digit in str(number):
             self.tap(digit)
+
+    def fill_each(self, boxes, digits):
+        for place, digit in enumerate(digits):
+            self.page.locator(boxes).nth(place).fill(digit)
 
     def sees(self, words, within="main"):
         self.page.locator(within).get_by_text(words).filter(visible=True).first.wait_for()

@@ -23,6 +23,7 @@ def centre(captain, selector):
 
 def test_a_tap_made_while_another_is_on_its_way_is_reported(captain):
     captain.tap("Hands of game 7")
+    captain.stop_clock()  # or the phone would give up waiting, and take over
     held = []
     captain.page.route("**/games/7/", lambda route: held.append(route), times=1)
     captain.page.locator("#peg-0-3").click()
@@ -30,6 +31,7 @@ def test_a_tap_made_while_another_is_on_its_way_is_reported(captain):
     while not held:
         captain.page.wait_for_timeout(20)
     held[0].continue_()
+    captain.page.clock.resume()
     captain.sees("“Crown B 6” was not entered")
     assert captain.scores() == [3, 0]
 
@@ -111,8 +113,7 @@ def test_a_dispute_and_a_confirmation_outlast_a_weak_signal(phone, network, nigh
     send_card(night.match, by=night.home_captain)
     captain = phone(site=network.url)
     captain.open_as(night.away_captain, f"{night.card.get_absolute_url()}score/")
-    for box, number in zip(captain.page.locator(".counts input").all(), "4140", strict=True):
-        box.fill(number)
+    captain.fill_each(".counts input", "4140")
     captain.page.get_by_label("What is wrong?").fill("Eve won game 1")
     fails_and_then_goes(captain, network, "Send the dispute")
     captain.sees("Eve won game 1", within="#send")

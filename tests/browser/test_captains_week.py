@@ -45,7 +45,8 @@ def six_a_side_who_played_last_week(preset):
 
 
 @pytest.mark.parametrize(
-    ("preset", "signal"), [("darts-and-doms", False), ("darts-weighted", True)]
+    ("preset", "signal"),
+    [("darts-and-doms", False), ("darts-weighted", True), ("fives-close-loss", True)],
 )
 def test_a_card_with_last_weeks_sides_takes_20_taps_or_fewer(phone, preset, signal):
     night, last = six_a_side_who_played_last_week(preset)
@@ -70,26 +71,7 @@ def test_a_card_with_last_weeks_sides_takes_20_taps_or_fewer(phone, preset, sign
     assert night.table()["Crown B"][:2] == (2, 2)
 
 
-def test_a_card_with_every_player_tapped_takes_45_taps_or_fewer(phone):
-    night, last = six_a_side_who_played_last_week("darts-weighted")
-    captain = phone()
-    captain.open_as(night.away_captain)
-    with budget(captain, 45):
-        captain.tap("Name the players")
-        for side, onward in enumerate(("Now name Red Lion A", "Back to the card")):
-            for _, player in sorted(seated(last.card, side).items()):
-                captain.tap(player.name, within=".squad", exact=False)
-            captain.tap(onward)
-        for game in range(1, len(last.rulebook.format.card) + 1):
-            captain.tap("Crown B", within=f"#game-{game} .sides", exact=False)
-        captain.tap("Send the card")
-    captain.has_sent_everything()
-    captain.sees("✓ Card sent")
-    for side in (0, 1):
-        assert seated(night.card, side) == seated(last.card, 1 - side)
-
-
-def test_from_asking_who_can_play_to_a_full_card(phone, night):
+def test_asking_who_can_play_and_filling_the_card_keep_within_their_budgets(phone, night):
     captain, player = phone(), phone()
     captain.open_as(night.home_captain)
     with budget(captain, 1):  # and one more on the link to WhatsApp
@@ -120,7 +102,9 @@ def test_from_asking_who_can_play_to_a_full_card(phone, night):
 
 
 @pytest.mark.parametrize("signal", [True, False])
-def test_skip_a_180_and_the_chalkers_keys(phone, night, signal):
+def test_a_skipped_place_a_180_and_chalked_visits_are_saved_within_their_budgets(
+    phone, night, signal
+):
     pair = {Place(5, 0): night.players["Ann Ash"], Place(5, 1): night.players["Bob Beech"]}
     name_players(night.card.match, 0, pair, by=night.home_captain)
     name_players(night.match, 1, {Place(1, 0): night.players["Eve Elm"]}, by=night.away_captain)

@@ -44,7 +44,7 @@ def names_on(phone, board):
     return phone.texts(f"#board-{board}  form .pick:visible > span")
 
 
-def test_23_players_on_3_boards_from_the_door_to_the_final_at_one_tap_each(phone):
+def test_23_players_on_3_boards_go_from_the_door_to_the_final_at_one_tap_each(phone):
     season = league_of_21()
     organiser = phone()
     organiser.open_as(appoint(season.league, None, by=HOST), "/office/quay-league/nights/")
@@ -54,7 +54,7 @@ def test_23_players_on_3_boards_from_the_door_to_the_final_at_one_tap_each(phone
     organiser.tap("Next: the door")
 
     def tap(name, within=None):
-        """Keys, not a finger: two quick touches in one place count as a double tap."""
+        """Keys, not a finger, which just after a redraw goes to what had been under it."""
         scope = page.locator(within) if within else page
         scope.get_by_role("button", name=name, exact=True).press("Enter")
         organiser.taps += 1
@@ -73,7 +73,7 @@ def test_23_players_on_3_boards_from_the_door_to_the_final_at_one_tap_each(phone
     walk_in("Wally Walker")
     organiser.sees("22 in")
     assert organiser.taps == 22
-    organiser.tap("Make the draw")
+    tap("Make the draw")
     organiser.sees("Up next")
     organiser.tap("Door")
     walk_in("Len Late")
@@ -100,7 +100,7 @@ def test_23_players_on_3_boards_from_the_door_to_the_final_at_one_tap_each(phone
     organiser.sees(f"Chalking: {wrong}", "#board-2")
 
     # A result is corrected after the night has moved on.
-    page.locator("#results summary", has_text=f"{right} beat").click()
+    page.locator("#results summary", has_text=f"{right} beat").press("Enter")
     tap(f"No, {wrong} won")
     organiser.sees(f"{wrong} beat {right}", "#results")
 
@@ -134,9 +134,8 @@ def drawn_night(count, **settings):
 
 def is_kept_for_no_signal(phone, *paths):
     phone.is_installed()
-    stored = "async (path) => { while (!(await caches.match(path))) await new Promise(setTimeout) }"
     for path in paths:
-        phone.page.evaluate(stored, path)
+        phone.until(f"caches.match('{path}').then(Boolean)")
 
 
 def test_with_no_signal_the_organiser_reloads_and_carries_on_with_the_ties_up_next(phone, network):
@@ -282,12 +281,11 @@ def test_the_tv_shows_all_64_in_the_bracket_a_quarter_at_a_time_in_large_type(ph
         for tie in on_boards(night)[:2]:  # so that there are scores, ticks and chalkers
             taps_elsewhere(night, "legs", tie.pk, 1, 2, 1)
         tv.open(night.address("night-tv"))
-        tv.page.clock.pause_at(tv.page.evaluate("Date.now()") / 1000 + 5)
+        tv.stop_clock()
         seen = []
         for _ in range(4):
             tv.page.clock.run_for(10_000)
             screen = tv.page.evaluate(ON_THE_TV)
-            tv.page.screenshot(path=f"/tmp/nights-tv{boards}.png")
             assert screen["fits"]
             assert not screen["broken"]  # two words on three lines
             assert screen["smallest"] >= 24  # on a 50-inch screen, capitals a centimetre high

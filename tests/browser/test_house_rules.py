@@ -13,8 +13,6 @@ from league.seasons.presets import PRESETS, WHOLE_MATCH, one_table
 from scoring import Rules, Start
 from tests.builders import Night
 
-both_ways = pytest.mark.parametrize("signal", [True, False], ids=["signal", "no signal"])
-
 
 @pytest.fixture
 def signal():
@@ -47,7 +45,7 @@ def play(phone, signal):
     return open_game
 
 
-@both_ways
+@pytest.mark.parametrize("signal", [True, False], ids=["signal", "no signal"])
 def test_the_down_cannot_win_and_a_short_penalty_is_passed_on(play):
     options = {"out-on-down": "no", "peg-back": "8", "peg-back-short": "opponent"}
     captain, saved = play("fives-and-threes", options, Start(1, points=(0, 57)))
@@ -69,6 +67,17 @@ def test_a_wrong_tile_gives_the_hand_and_its_pips_away(play):
     captain.type_number(17)
     captain.tap("Save")
     assert captain.scores() == saved().legs.get().scores == [20, 17]
+
+
+def test_a_level_block_asks_for_the_lightest_tiles(play):
+    captain, saved = play("block", {"tie": "lightest-tile"}, Start())
+    captain.tap("Blocked")
+    for home, away in ((12, 12), (3, 1)):
+        captain.type_number(home)
+        captain.tap("Next")
+        captain.type_number(away)
+        captain.tap("Save")
+    assert captain.scores() == saved().legs.get().scores == [0, 12]
 
 
 def test_no_bust_darts_is_chalked_from_its_handicap(play):

@@ -86,10 +86,7 @@ def test_a_new_release_replaces_the_old_files_and_still_opens_with_no_signal(
     captain.has_stored(night.match, installed=True)
     monkeypatch.setattr(pwa, "release", lambda: "next")
     captain.page.evaluate("navigator.serviceWorker.ready.then((worker) => worker.update())")
-    captain.page.evaluate("""async () => {
-      while (String(await caches.keys()) !== "files-next")
-        await new Promise((resolve) => setTimeout(resolve, 50));
-    }""")
+    captain.until("caches.keys().then((names) => String(names) === 'files-next')")
     network.is_down = True
     captain.open("/me/")
     captain.tap("Crown B", within="#game-1")

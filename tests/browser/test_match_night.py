@@ -4,10 +4,10 @@ import re
 
 from league.cards.lineups import Place, name_players
 from scoring import GameResult
+from tests.builders import SQUADS
 from tests.samples import fives_log
 
-HOME = ["Ann Ash", "Bob Beech", "Cath Cedar", "Des Damson"]
-AWAY = ["Eve Elm", "Fred Fir", "Gail Gorse", "Hal Holly"]
+HOME, AWAY = SQUADS["Red Lion A"], SQUADS["Crown B"]
 SEATS_A_SIDE = 11
 
 
@@ -120,6 +120,9 @@ def test_a_nine_game_card_with_players_takes_45_taps_or_fewer(phone, night):
     captain.tap("Send the card")
     captain.sees("Card sent")
     assert captain.taps <= 45
+    for side, squad in enumerate((HOME, AWAY)):
+        named = [name for game in range(1, 10) for name in night.line(game).player_names()[side]]
+        assert named == (squad * 3)[:SEATS_A_SIDE]
     assert night.table("darts")["Crown B"] == (1, 1, 0, 0, 4, 1, 2)
     assert night.table("doms")["Crown B"] == (1, 0, 1, 0, 2, 2, 1)
 
@@ -140,12 +143,11 @@ def test_each_step_takes_the_same_one_tap_without_javascript(phone, night):
     assert night.table("darts")["Crown B"] == (1, 0, 0, 1, 1, 4, 0)
 
 
-def test_just_the_match_score(phone, night):
+def test_a_match_score_that_does_not_add_up_is_mended_and_sent(phone, night):
     captain = phone()
     captain.open_as(night.home_captain)
     captain.tap("Or type just the match score")
-    for box, number in zip(captain.page.get_by_role("textbox").all(), "4313", strict=True):
-        box.fill(number)
+    captain.fill_each(".counts input", "4313")
     captain.tap("Save the score")
     captain.sees("4–3 adds up to 7, but only 5 are played for")
     captain.page.get_by_role("textbox").nth(1).fill("1")

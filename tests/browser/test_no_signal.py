@@ -2,17 +2,14 @@
 
 import datetime as dt
 import uuid
-from dataclasses import replace
 from urllib.parse import urlsplit
 
 import pytest
 
 from league.access.operations import new_link
 from league.play import log
-from league.seasons.formats import Games
-from league.seasons.presets import PRESETS
-from scoring import HandResult, Peg, Rules, event_to_data
-from tests.builders import Night, signed_in
+from scoring import HandResult, Peg, event_to_data
+from tests.builders import signed_in
 
 # These two work inside the page, which is many times quicker than going through Playwright.
 DROP_MOST = """() => {
@@ -299,30 +296,6 @@ def test_two_tabs_share_one_line_of_entries(captain, night):
     captain.find_signal()
     captain.has_sent_everything()
     assert night.line(7).game.legs.get().scores == [0, 8]
-
-
-def test_a_level_block_asks_for_the_lightest_tiles(phone, transactional_db):
-    rulebook = PRESETS["darts-and-doms"].rulebook
-    games = [
-        Games("doms", 1, Rules.of("block", {"tie": "lightest-tile"})),
-        rulebook.format.games[0],
-    ]
-    night = Night(replace(rulebook, format=replace(rulebook.format, games=tuple(games))))
-    captain = phone()
-    captain.open_as(night.home_captain)
-    captain.has_stored(night.match)
-    captain.lose_signal()
-    captain.tap("Hands of game 1")
-    captain.tap("Blocked")
-    for home, away in ((12, 12), (3, 1)):
-        captain.type_number(home)
-        captain.tap("Next")
-        captain.type_number(away)
-        captain.tap("Save")
-    assert captain.scores() == [0, 12]
-    captain.find_signal()
-    captain.has_sent_everything()
-    assert night.line(1).game.legs.get().scores == [0, 12]
 
 
 def test_a_card_is_mended_straight_after_sending(captain, night):

@@ -1,5 +1,7 @@
 """An open page keeps up with the score, asking no more often than it needs to."""
 
+import datetime as dt
+
 from scoring import GameResult
 
 SET_HIDDEN = """(hidden) => {
@@ -39,8 +41,10 @@ def test_pages_keep_up_when_answers_take_longer_than_the_polls(phone, network, n
 
 
 def test_a_page_asks_often_only_during_play_and_never_while_hidden(phone, night):
-    next_week = night.add_match("Crown B", "Plough", night.match.date.replace(year=2099, day=1))
+    next_week = night.add_match("Crown B", "Plough", night.match.date + dt.timedelta(weeks=1))
     idle = watching(phone, next_week.get_absolute_url())
+    idle.stop_clock()
+    idle.page.reload()
     assert (polls_in(idle, 10), polls_in(idle, 22)) == (0, 1)
 
     night.enter(1, GameResult(0))

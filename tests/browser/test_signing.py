@@ -24,10 +24,9 @@ def test_a_stale_confirmation_is_refused_and_a_fresh_one_takes_a_tap(away, night
     away.sees("Crown B confirmed the card")
 
 
-def test_dispute_and_settle(away, phone, night):
+def test_a_dispute_reaches_the_secretary_and_its_settling_reaches_the_captain(away, phone, night):
     away.tap("Dispute it")
-    for box, number in zip(away.page.get_by_role("textbox").all(), "23", strict=False):
-        box.fill(number)
+    away.fill_each(".counts input", "23")
     away.page.get_by_label("What is wrong?").fill("Eve won game 1")
     away.page.get_by_role("button", name="Send the dispute").click()
     away.sees("Crown B disputed the card")

@@ -23,7 +23,7 @@ def set_up(phone, game, *names, **rules):
     return scorer
 
 
-def test_a_leg_of_fives_and_threes_by_tapping_tiles(phone):
+def test_a_leg_of_fives_and_threes_takes_a_tap_a_tile_and_can_be_watched_and_replayed(phone):
     scorer = set_up(phone, "fives-and-threes", "Ann", "Bob", target="13")
     scorer.tap("Referee it tile by tile")
     watcher = phone(clock=True)
@@ -68,7 +68,7 @@ def test_a_tile_that_fits_two_ends_takes_one_more_tap(phone):
     assert (scorer.scores(), scorer.taps - before) == ([4, 2], 2)  # 5 and 5 make 10
 
 
-def test_a_mexican_train_sheet(phone):
+def test_a_mexican_train_sheet_adds_up_its_rounds_at_three_taps_a_count(phone):
     scorer = set_up(phone, "mexican-train", "Ann", "Bob", "Cath", rounds="2")
     for ending, counts in (("Bob", (31, 8)), ("Blocked", (5, 40, 12))):
         before = scorer.taps
@@ -81,7 +81,7 @@ def test_a_mexican_train_sheet(phone):
     scorer.sees("Cath won")
 
 
-def test_a_leg_of_501(phone):
+def test_a_leg_of_501_takes_four_taps_a_visit_and_gives_averages_and_feats(phone):
     scorer = set_up(phone, "darts", "Ann", "Bob", start="501")
 
     def throw(score):

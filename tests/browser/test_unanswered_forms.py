@@ -21,7 +21,7 @@ def test_a_form_keeps_its_typing_with_no_signal_and_is_saved_on_a_second_try(pho
     assert Notice.objects.get().text == WORDS
 
 
-def test_it_does_so_in_safaris_engine_too(iphone, network, night):
+def test_a_form_keeps_its_typing_with_no_signal_in_safaris_engine(iphone, network, night):
     iphone.sign_in(night.secretary)
     iphone.sees("On the slate")
     iphone.open(f"/office/{night.league.slug}/notices/")

@@ -217,7 +217,7 @@ def check_tables(player):
                 assert [(team, row[-1]) for team, row in shown.items()] == final_order(division)
 
 
-def test_a_whole_season(phone):
+def test_an_untidy_season_ends_with_the_right_tables_honours_and_promotions(phone):
     lost_phone, secretary, player = (phone(java_script_enabled=False) for _ in range(3))
     secretary.context.set_default_timeout(60_000)  # one step saves seven weeks of cards
     code = set_up(lost_phone)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from league.access.operations import new_link
 from tests.browser.network import PATIENCE
+from tests.browser.phone import IN_OUTBOX, IS_AT_REST, IS_INSTALLED
 
 ADVICE = "WebKit tests not run: on Debian or Ubuntu, apt install webkit2gtk-driver xvfb."
 DOUBLE_TAP_SECONDS = 0.45
@@ -20,8 +21,6 @@ FIND_KEY = """const [name, within] = arguments;
   const key = keys.find((each) => each.offsetHeight && words(each).trim().startsWith(name));
   key?.scrollIntoView({ block: "center" });
   return key;"""
-IS_AT_REST = """return document.readyState === "complete"
-  && !document.querySelector(".htmx-request:not([hx-trigger]), .htmx-settling")"""
 
 
 def find():
@@ -82,7 +81,7 @@ class WebKitPhone:
         time.sleep(max(0, self.last_tap + DOUBLE_TAP_SECONDS - time.monotonic()))
         key.click()
         self.last_tap = time.monotonic()
-        self.until(IS_AT_REST)
+        self.until(f"return {IS_AT_REST}")
 
     def sees(self, words):
         self.until("return document.body?.innerText.includes(arguments[0])", words)
@@ -95,12 +94,10 @@ class WebKitPhone:
         return [int(score) for score in self.texts(".scoreboard strong")]
 
     def has_installed(self, match):
-        self.until(f"return localStorage['kit:{match.pk}'] && navigator.serviceWorker.controller")
-        self.until("return caches.match('/cards/no-signal/', { ignoreVary: true }).then(Boolean)")
+        self.until(f"return localStorage['kit:{match.pk}'] && {IS_INSTALLED}")
 
     def has_in_outbox(self, count):
-        entries = "Object.keys(localStorage).filter((key) => key.startsWith('outbox:'))"
-        self.until(f"return {entries}.length === {count}")
+        self.until(f"return {IN_OUTBOX} === {count}")
 
     @property
     def script_errors(self):
