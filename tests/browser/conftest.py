@@ -1,9 +1,12 @@
 import os
+import threading
+import time
 
 import pytest
+from django.core.signals import request_finished, request_started
 
 from tests.browser import chromium, webkit
-from tests.browser.network import Network
+from tests.browser.network import PATIENCE, Network
 from tests.browser.phone import Phone
 
 
@@ -39,11 +42,27 @@ def browser():
 
 
 @pytest.fixture
-def phone(browser, live_server, transactional_db):
+def site_url(live_server, transactional_db):
+    """A phone's last requests end before the tables are emptied, so none upsets the next test."""
+    busy = set()
+
+    def note(signal, **_):
+        (busy.add if signal is request_started else busy.discard)(threading.current_thread())
+
+    for signal in (request_started, request_finished):
+        signal.connect(note)  # weakly, so only for this test
+    yield live_server.url
+    deadline = time.monotonic() + PATIENCE
+    while busy - {threading.current_thread()} and time.monotonic() < deadline:
+        time.sleep(0.01)
+
+
+@pytest.fixture
+def phone(browser, site_url):
     """Makes phones of 360 by 640, each with its own cookies."""
     phones = []
 
-    def new_phone(site=live_server.url, **options):
+    def new_phone(site=site_url, **options):
         phones.append(Phone(browser, site, **options))
         return phones[-1]
 
@@ -54,8 +73,8 @@ def phone(browser, live_server, transactional_db):
 
 
 @pytest.fixture
-def network(live_server, transactional_db):
-    with Network(live_server.url) as line:
+def network(site_url):
+    with Network(site_url) as line:
         yield line
         line.is_down = True
         line.shutdown()

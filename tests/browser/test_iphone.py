@@ -5,7 +5,6 @@ from urllib.parse import unquote
 import pytest
 
 from league.config import pwa
-from tests.tables.site import crawl, fill, is_page
 
 IPHONE = "Mozilla/5.0 (iPhone; CPU iPhone OS 15_8 like Mac OS X) AppleWebKit/605.1.15 Mobile/15E148"
 ON_THE_HOME_SCREEN = """navigator.standalone = true;
@@ -67,15 +66,6 @@ def test_a_download_in_the_home_screen_app_leaves_the_page_open(app, night):
     assert name.endswith("fixtures.csv")
     assert "Red Lion A" in text
     assert app.page.url == address
-
-
-def test_every_page_to_print_has_a_link_back(client, night):
-    fill(night)
-    found = crawl(client, night, "/cards/guide/")
-    prints = {at: page.text for at, page in found.items() if is_page(page)}
-    prints = {at: text for at, text in prints.items() if "data-print" in text}
-    assert len(prints) >= 3
-    assert [at for at, text in prints.items() if 'class="back" href="/' not in text] == []
 
 
 def test_a_new_release_replaces_the_old_files_and_still_opens_with_no_signal(

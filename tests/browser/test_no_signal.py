@@ -9,7 +9,6 @@ import pytest
 from league.access.operations import new_link
 from league.play import log
 from scoring import HandResult, Peg, event_to_data
-from tests.builders import signed_in
 
 # These two work inside the page, which is many times quicker than going through Playwright.
 DROP_MOST = """() => {
@@ -393,17 +392,6 @@ def test_anothers_entries_can_be_sent_on_purpose_in_ones_own_name(lent_phone, ni
     lent_phone.tap("Send them in my name")
     lent_phone.has_sent_everything()
     assert author_of(night, 1) == night.away_captain
-
-
-def test_the_site_refuses_an_entry_that_another_account_made(night):
-    fields = {"pad": "result", "id": uuid.uuid4(), "result": 0}
-    headers = {"From-Outbox": "true", "Entry-Maker": str(night.home_captain.pk)}
-    answers = [
-        signed_in(sender).post(night.line(1).get_absolute_url(), fields, headers=headers)
-        for sender in (night.away_captain, night.home_captain)
-    ]
-    assert [answer.status_code for answer in answers] == [403, 200]
-    assert author_of(night, 1) == night.home_captain
 
 
 def test_an_entry_left_waiting_by_release_0_1_0_arrives(captain, night):

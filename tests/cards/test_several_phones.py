@@ -279,3 +279,14 @@ def test_a_disagreement_is_pointed_out_beside_send(night):
     from_a_phone(night, 2, GameResult(1))
     page = words(signed_in(night.home_captain).get(night.card.get_absolute_url()))
     assert "disagree on game 2. Say which is right Not sent. Darts: Red Lion A won 5–0." in page
+
+
+def test_the_site_refuses_an_entry_that_another_account_made(night):
+    fields = {"pad": "result", "id": uuid.uuid4(), "result": 0}
+    headers = {"From-Outbox": "true", "Entry-Maker": str(night.home_captain.pk)}
+    answers = [
+        signed_in(sender).post(night.line(1).get_absolute_url(), fields, headers=headers)
+        for sender in (night.away_captain, night.home_captain)
+    ]
+    assert [answer.status_code for answer in answers] == [403, 200]
+    assert night.line(1).game.entries.get().author == night.home_captain

@@ -110,8 +110,12 @@ def test_a_null_character_never_reaches_the_database(night, visitor, path):
 
 
 def test_the_403_and_404_pages_say_where_to_go(night, visitor):
-    assert "Go to the table" in words(visitor.get("/no-such-page/"))
-    assert "My cards" in words(signed_in(night.home_captain).get("/office/test-league/"))
+    missing = visitor.get("/no-such-page/")
+    forbidden = signed_in(night.home_captain).get("/office/test-league/")
+    assert (missing.status_code, forbidden.status_code) == (404, 403)
+    # The masthead has such links on every page.
+    assert 'href="/">Go to the table' in missing.text.split("<main")[1]
+    assert 'href="/me/">My cards' in forbidden.text.split("<main")[1]
 
 
 def test_visitors_behind_the_proxy_each_have_their_own_limit(visitor, settings, monkeypatch):

@@ -118,3 +118,13 @@ def test_more_teams_and_divisions_take_no_more_queries(client, night, visit):
     for_eight = {address: queries(address) for address in addresses}
     grow(night, 24)
     assert {address: queries(address) for address in addresses} == for_eight
+
+
+def test_every_page_to_print_has_a_link_back(client, night):
+    """An iPhone's home-screen app has no Back button."""
+    fill(night)
+    found = crawl(client, night, "/cards/guide/")
+    prints = {at: page.text for at, page in found.items() if is_page(page)}
+    prints = {at: text for at, text in prints.items() if "data-print" in text}
+    assert len(prints) >= 3
+    assert [at for at, text in prints.items() if 'class="back" href="/' not in text] == []
