@@ -104,9 +104,12 @@ class Events:
 
     def __init__(self, season: Season, team: Team | None = None) -> None:
         self.season, self.league, self.team = season, season.league, team
-        self.charges = list(season.charges.select_related("competition"))
         self.zone = zoneinfo.ZoneInfo(season.time_zone)
         self.written = cache(date_format)  # hundreds of fines name a few dates
+
+    @cached_property
+    def charges(self) -> list[Charge]:
+        return list(self.season.charges.select_related("competition"))
 
     def fees(self) -> list[Due]:
         return [due for each in self.charges if not each.is_fine for due in self._under(each)]
@@ -280,6 +283,14 @@ class EventsToCharge(Events):
 
     It serves only to find the unwritten fees, by comparison with the lines `to_check`.
     """
+
+    def __init__(self, whole: Events) -> None:
+        super().__init__(whole.season)
+        self._whole, self.charges = whole, whole.charges
+
+    @cached_property
+    def entrants(self) -> dict[int, Entrant]:
+        return self._whole.entrants
 
     @property
     def to_check(self) -> Q:

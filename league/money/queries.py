@@ -208,7 +208,7 @@ class Accounts:
     def earlier(self) -> list[Line]:
         """The totals of the seasons before."""
         before = self.seasons[self.seasons.index(self.season) + 1 :]
-        found = [line for s in before if s in self._followed for line in self._totals_of(s)]
+        found = [line for s in before if s in self._followed for line in self._totals_of(Events(s))]
         if ended := [season for season in before if season not in self._followed]:
             sums = Line.objects.filter(season__in=ended).order_by().values_list(*HEADING)
             found += self._as_lines({row[:-1]: row[-1] for row in sums.annotate(Sum("amount"))})
@@ -217,11 +217,11 @@ class Accounts:
     @cached_property
     def totals(self) -> list[Line]:
         """The season's lines, with those that are written and alike added into one."""
-        return self._totals_of(self.season)
+        return self._totals_of(self.events)
 
-    def _totals_of(self, season: Season) -> list[Line]:
+    def _totals_of(self, whole: Events) -> list[Line]:
         # Each line is read or summed once, or a fee written meanwhile could be counted twice.
-        events = EventsToCharge(season)
+        season, events = whole.season, EventsToCharge(whole)
         written = read_lines(season.lines.filter(events.to_check))
         the_rest = season.lines.exclude(events.to_check).order_by().values_list(*HEADING)
         parts = [(line.pk, *line.heading, line.amount) for line in written]

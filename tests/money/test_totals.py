@@ -8,7 +8,7 @@ from league.access.actors import HOST
 from league.cards.operations import record_walkover, take_back_result
 from league.fixtures.models import Match
 from league.money import operations
-from league.money.charges import EventsToCharge
+from league.money.charges import Events, EventsToCharge
 from league.money.models import Charge
 
 SCORE = {"darts": (3, 2), "doms": (2, 2)}
@@ -29,7 +29,8 @@ def test_only_matches_without_their_fees_are_read_even_after_a_price_is_correcte
 ):
     operations.change_charge(Charge.objects.get(), 400, correct=True, by=HOST)
     later = night.result("Swan", "Crown B", **SCORE)
-    assert {each.pk for each in EventsToCharge(night.season).matches} == {later.pk, night.match.pk}
+    read = EventsToCharge(Events(night.season)).matches
+    assert {each.pk for each in read} == {later.pk, night.match.pk}
     assert money.owed() == {"Swan": 800, "Plough": 400, "Crown B": 400}
 
 
