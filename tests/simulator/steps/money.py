@@ -315,7 +315,8 @@ def fine_a_late_paper_card(world):
     world.note(match)
     home = match.sides[HOME]
     listed = re.findall(r'<option value="([^"]+)">(.*?)<', open_book(world, "fines/").page.html)
-    causes = [cause for cause, said in listed if words(said) == f"{payer(home)}, {day(match.date)}"]
+    label = f"{payer(home)}, {day(match.date)}: £2.00"
+    causes = [cause for cause, said in listed if words(said) == label]
     expect(causes, f"The paper card of {match} cannot be fined")
     if len(causes) == 1:
         book.treasurer.tap("It was late", {"fine": causes[0]})
