@@ -26,8 +26,6 @@ PAGE_BUDGET = 100
 LEEWAY = 4 / 3  # plain code is worth a third more than its budget
 GROWTH = 1.5  # how much faster than a page's size its time may grow, which allows for noise
 NOISE = 2  # bare views, or about a millisecond. A page that takes only this much longer is level
-# To say that nobody is level it must rank every division, so it may grow as the season does.
-PLAY_OFFS = "play-offs"
 
 PIPS, HANDS_A_GAME = 12, 16  # it ends at 96 all, in a game to 100
 WARM_UP = 4
@@ -177,8 +175,7 @@ def report(one, ten, budgets):
         growth = ten.ratio(name) / ratio
         shows = max(ten.size[name], 1) / max(one.size[name], 1)
         print(f"{row} × {growth:.1f} | × {shows:.1f} | {ten.queries(name)} |")
-        allowed = 10 if name == PLAY_OFFS else GROWTH * max(shows, 1)
-        if growth > allowed and ten.ratio(name) - ratio > NOISE:
+        if growth > GROWTH * max(shows, 1) and ten.ratio(name) - ratio > NOISE:
             missed.append(f"{name}: takes {growth:.1f} times as long to show {shows:.1f}")
         if ten.queries(name) > one.queries(name):
             missed.append(f"{name}: {one.queries(name)} queries become {ten.queries(name)}")

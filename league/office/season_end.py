@@ -27,7 +27,6 @@ from league.seasons.operations import begin_change, create_season
 from league.tables.honours import Honour, fix_winners
 from league.tables.results import Fixture, SeasonResults, read_season
 from league.tables.trophies import carry_over
-from scoring.words import listed
 
 # The rest of a season's settings carry over, including any that are added later.
 NOT_CARRIED = {
@@ -204,7 +203,7 @@ class LooseEnds:
     disputed: list[Fixture]
     provisional: list[Fixture]
     cups: list[str]
-    shared_titles: list[str]
+    shared_titles: list[Honour]
     signings: int
 
     def __bool__(self) -> bool:
@@ -218,11 +217,7 @@ def loose_ends(results: SeasonResults, champions: list[Honour]) -> LooseEnds:
         disputed=[f for f in results.played if f.mark == CardStatus.DISPUTED],
         provisional=[f for f in results.played if f.mark == CardStatus.PROVISIONAL],
         cups=[cup.name for cup, winner, _ in cup_winners(season) if winner is None],
-        shared_titles=[
-            f"{listed(honour.winners)} are level at the top of {honour.title}"
-            for honour in champions
-            if len(honour.winners) > 1
-        ],
+        shared_titles=[honour for honour in champions if len(honour.winners) > 1],
         signings=season.registrations.filter(approved=False, left_on=None).count(),
     )
 

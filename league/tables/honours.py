@@ -19,6 +19,7 @@ from league.tables.player_totals import Named, SeasonTallies, Tally, merged_play
 from league.tables.results import SeasonResults, read_season
 from league.tables.standings import contenders
 from league.tables.trophies import Cabinet, Kind
+from scoring.words import listed
 
 CHASERS = 4  # how many are listed behind a leader, with any who are level with the last
 
@@ -55,6 +56,11 @@ class Honour:
     runners_up: list[Holder] = field(default_factory=list)
     chasers: list[Holder] = field(default_factory=list)  # behind those, while it is open
     why_not_won: str = ""
+    subject: str = ""  # its trophy's: for a table, the key
+
+    @property
+    def winner_words(self) -> str:
+        return listed(self.winners)
 
     @property
     def runner_up_words(self) -> str:
@@ -102,7 +108,8 @@ class Race:
                 chasers += level
         title, terms = self.cabinet.title(trophy, division), self.cabinet.terms(trophy)
         winners = places.get(trophy.place, [])
-        return Honour(title, terms, winners, runners_up if winners else [], chasers, why)
+        runners_up = runners_up if winners else []
+        return Honour(title, terms, winners, runners_up, chasers, why, trophy.subject)
 
     def table_places(self, division: Competition, key: str) -> Places:
         """Nobody wins a table that was not played, and a side that withdrew wins nothing."""

@@ -3,13 +3,16 @@
 import datetime as dt
 
 import pytest
+from django.urls import reverse
 
 from league.access.actors import HOST
+from league.clubs.operations import add_team
 from league.office.season_end import reopen_season
 from league.seasons.models import Adjustment, PlayOffPlace
-from league.seasons.operations import adjust_points
+from league.seasons.operations import add_division, adjust_points, enter_team
 from tests.builders import signed_in, words
 from tests.office.helpers import roll_over
+from tests.visitor import Visitor
 
 POINTS = "/office/test-league/points/"
 PLAY_OFFS = "/office/test-league/play-offs/"
@@ -133,6 +136,26 @@ def test_a_play_off_splits_level_teams_and_can_be_taken_back(level):
     assert top_two(level) == [(1, "Swan"), (2, "Plough")]
     desk.post(PLAY_OFFS, {"forget": page.context["forms"][0].key})
     assert top_two(level) == [(1, "Plough"), (1, "Swan")]
+
+
+def test_a_shared_title_leads_to_its_own_divisions_play_off(night):
+    second = add_division(night.season, "Second", by=HOST)
+    for name in ("Bell", "Ship"):
+        night.entrants[name] = enter_team(second, add_team(night.league, name, by=HOST), by=HOST)
+    night.result("Bell", "Ship", darts=(3, 2), doms=(2, 2))
+    secretary = Visitor(PLAY_OFFS, signed_in(night.secretary))
+    assert f"Nobody is level in the Overall table of {night.division}" in secretary.text
+    secretary.open(reverse("close-season", args=[night.league.slug]))
+    secretary.tap("play-off")
+    assert "Second level in 1st place on 1 point Bell came" in secretary.text
+    bell, ship = (night.entrants[name].pk for name in ("Bell", "Ship"))
+    secretary.tap("Save the play-off", **{f"place-{bell}": 2, f"place-{ship}": 1})
+    assert "This play-off has split them" in secretary.text
+    placed = PlayOffPlace.objects.values_list("entrant", "table", "place")
+    assert set(placed) == {(bell, "doms", 2), (ship, "doms", 1)}
+    secretary.tap(str(night.division))
+    assert "Nobody is level in the Doms table" in secretary.text
+    assert "No longer level" not in secretary.text
 
 
 def test_a_play_off_needs_a_winner_and_teams_that_are_still_level(level):

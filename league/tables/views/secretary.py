@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils.html import format_html
@@ -95,10 +95,15 @@ def remove_points(request: HttpRequest, league: League, adjustment_id: int) -> H
 
 @season_view
 def play_offs(request: HttpRequest, season: Season) -> HttpResponse:
-    results, asked = read_season(season), request.GET.get("table")
-    tabs = tables_in(results.rulebooks)
-    table = next((t for t in tabs if t.key == asked), None) or results.rulebooks[0].table(asked)
-    recorded = PlayOffPlace.objects.filter(entrant__competition__season=season, table=table.key)
+    """One division at a time, as in mid-season nearly every one has some teams level."""
+    divisions, asked = list(season.divisions()), request.GET.get("division")
+    division = next((each for each in divisions if asked in (None, each.slug)), None)
+    if asked and not division:
+        raise Http404
+    results = read_season(season, only=lambda each: each == division)
+    rulebook = (division or season).rulebook
+    table = rulebook.table_or_main(request.GET.get("table"))
+    recorded = PlayOffPlace.objects.filter(entrant__competition=division, table=table.key)
     placed = dict(recorded.values_list("entrant", "place"))
     levels = list(level_teams(results, table.key))
     choices = [PlayOffForm(level, placed, request.POST) for level in levels]
@@ -121,7 +126,9 @@ def play_offs(request: HttpRequest, season: Season) -> HttpResponse:
         season.league,
         "tables/secretary/play_offs.html",
         answered.status if answered else PlayOffForm.status,
-        tabs=tabs,
+        divisions=divisions,
+        division=division,
+        tabs=rulebook.tables,
         shown=table,
         forms=choices,
         in_rules=all(PLAY_OFF in level.table.tie_breaks for level in levels),
