@@ -5,7 +5,14 @@ import re
 from tests.simulator import checks, site
 from tests.simulator.model import AWAY, HOME, SIDES, Entry, Mention, Player, Unknown
 from tests.simulator.phone import expect, words
-from tests.simulator.steps.cards import finish_and_send, is_due, open_card, open_games, tap_games
+from tests.simulator.steps.cards import (
+    finish_and_send,
+    is_due,
+    match_page,
+    open_card,
+    open_games,
+    tap_games,
+)
 from tests.simulator.world import NotNow, step
 
 SQUAD = 4
@@ -107,6 +114,15 @@ def sign_a_player_on_the_night(world):
     secretary = world.office(f"teams/{player.team.slug}/squad/")
     player.id = id_of(secretary.page, player.name)
     world.players.append(player)
+    if world.chance(0.5):
+        with checks.undone(world, match_page(world, match)):
+            secretary.tap(f"Turn down {player}")
+            undo = secretary.page.button("Undo")
+            desk = world.office().page.text
+            expect(
+                "signing was turned down" in desk, f"The card that names {player} is not flagged"
+            )
+            secretary.press(undo)
     secretary.tap(f"Approve {player}")
 
 
