@@ -425,15 +425,14 @@ def rename_sides(entrants: QuerySet[Entrant]) -> None:
     refresh_cards(lines.values_list("card", flat=True))
 
 
-def recheck_cards(season: Season, naming: int | None = None, *, by: Actor) -> None:
+def recheck_cards(season: Season, also: Iterable[int] = (), *, by: Actor) -> None:
     """Clear any flag whose cause has gone, as when a limit is lifted or a signing approved.
 
-    The cards `naming` this player are checked too, flagged or not.
+    The cards with the ids in `also` are checked too, flagged or not.
     """
-    cards = Q(card__flagged=True)
-    if naming:
-        cards |= Q(pk__in=CardGame.objects.filter(appearances__player=naming).values("card"))
-    matches = Match.objects.filter(cards, competition__season=season)
+    matches = Match.objects.filter(
+        Q(card__flagged=True) | Q(pk__in=also), competition__season=season
+    )
     for match in matches.exclude(card__sent_at=None).with_league():
         with lock_card(match, by, may_be_late=True):
             pass  # a card is added up afresh as its lock is released

@@ -11,7 +11,7 @@ from league.access.actors import Actor
 from league.cards import player_games
 from league.cards.handicaps import restart_cards
 from league.cards.models import Appearance, CardGame, Naming
-from league.cards.operations import refresh_cards
+from league.cards.operations import recheck_cards, refresh_cards
 from league.clubs.models import League, Player
 from league.clubs.permissions import lock_as_secretary, require_own
 from league.clubs.queries import current_self
@@ -122,7 +122,10 @@ def merge_players(season: Season, kept: Player, duplicate: Player, *, by: Actor)
     if reason := why_two_people(kept, duplicate):
         raise Refusal(reason)
     merge = Merge.objects.create(kept=kept, duplicate=duplicate)
+    on_both = open_games(kept).filter(card__in=open_games(duplicate).values("card"))
+    cards = set(on_both.values_list("card", flat=True))
     _carry_out(merge)
+    recheck_cards(season, cards, by=by)  # as one person, they may have played too often
     return merge
 
 
@@ -256,6 +259,7 @@ def undo_merge(season: Season, merge: Merge, *, by: Actor) -> None:
     duplicate.save(update_fields=["merged_into"])
     merge.delete()
     rename_in_cups(kept, duplicate)
+    recheck_cards(season, by=by)
 
 
 def _played_since(player: Player, left: FormerRegistration) -> bool:

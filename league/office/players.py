@@ -177,7 +177,8 @@ def release_player(registration: Registration, *, by: Actor) -> None:
     registration.left_on = registration.left_on or registration.season.league.today()
     registration.save(update_fields=["left_on"])
     if not registration.approved:  # so they were not eligible for the games that they have played
-        recheck_cards(registration.season, registration.player_id, by=by)
+        games = records.games_for(registration.player, registration.team, registration.season)
+        recheck_cards(registration.season, games.values_list("card_game__card", flat=True), by=by)
 
 
 @transaction.atomic

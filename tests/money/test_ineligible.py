@@ -10,6 +10,7 @@ from league.cards.lineups import Choice, Place, name_player
 from league.cards.operations import recheck_cards, record_result, send_card
 from league.clubs.models import Team
 from league.common.errors import Refusal
+from league.office.duplicates import merge_players, undo_merge
 from league.office.players import approve_player, release_player, restore_player, transfer_player
 from league.office.squad import retire, sign_on
 from league.seasons.models import Season
@@ -47,7 +48,7 @@ def test_a_new_player_who_has_played_is_retired_only_once_approved(
         retire(signed_on_the_night, by=night.home_captain)
     approve_player(signed_on_the_night, by=night.secretary)
     retire(signed_on_the_night, by=night.home_captain)
-    recheck_cards(night.season, signed_on_the_night.player_id, by=HOST)
+    recheck_cards(night.season, [night.match.pk], by=HOST)
     assert (night.card.flagged, money.proposed()) == (False, [])
 
 
@@ -73,6 +74,22 @@ def test_turning_down_a_return_leaves_the_earlier_spell_as_it_was(money, night, 
     release_player(signing, by=night.secretary)
     assert not signing.approved
     assert (money.proposed(), money.owed()["Red Lion A"]) == ([], 400)
+
+
+def test_a_merge_that_shows_a_player_played_too_often_flags_the_card_until_undone(money, night):
+    money.charge("ineligible", 1000)
+    change_limits(night.season, limited_game="doms", most_shared=0, by=HOST)
+    ann, bob = night.players["Ann Ash"], night.players["Bob Beech"]
+    seat(night.match, 0, 1, ann)
+    seat(night.match, 0, 6, bob)
+    night.winners(*[0] * 9)
+    send_card(night.match, by=night.home_captain)
+    assert not night.card.flagged
+    merge = merge_players(night.season, ann, bob, by=HOST)
+    assert night.card.flagged
+    assert money.proposed() == [("Red Lion A", "Ineligible player", 1000)]
+    undo_merge(night.season, merge, by=HOST)
+    assert (night.card.flagged, money.proposed()) == (False, [])
 
 
 def test_a_settled_card_is_fined_when_a_borrowed_players_own_card_comes_in_later(money, night):
