@@ -51,9 +51,8 @@ def context_of(season: Season) -> Context:
     entered = Entrant.objects.filter(competition__in=season.divisions())
     names = [one.name for one in entered.select_related("team", "player", "partner")]
     rulebooks = season.rulebooks()
-    dated = (
-        Match.objects.filter(competition__season=season).order_by().values_list("date").distinct()
-    )
+    matches = Match.objects.filter(competition__season=season).order_by()
+    nights = matches.values_list("date", "planned_for").distinct()
     return Context(
         season.name,
         sections_in(rulebooks),
@@ -63,7 +62,7 @@ def context_of(season: Season) -> Context:
         list(season.divisions().values_list("name", flat=True)),
         Score.objects.filter(card__match__competition__season=season).exists(),
         season.league.today(),
-        dates={date for (date,) in dated if date},
+        dates={date for both in nights for date in both if date},
     )
 
 

@@ -94,7 +94,7 @@ def test_a_match_that_was_called_off_awaits_a_new_date(desk, night):
 
 
 def test_totals_that_replace_results_say_so(desk):
-    desk.imports(sheet("06/10/2020,Swan,Plough,4-1,1-3", header=TWO_SCORES))
+    desk.imports(sheet("06/10/2026,Swan,Plough,4-1,1-3", header=TWO_SCORES))
     shown = desk.brings("Darts\nTeam,P,W,L,Pts\nSwan,3,3,0,6", expects="totals")
     assert "do not move the table, as the totals carried forward stand for them" in shown
 

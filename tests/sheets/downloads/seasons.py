@@ -58,7 +58,8 @@ def played_season(preset, matches):
         if isinstance(outcome, Absent):
             record_walkover(match, outcome, by=HOST)
         else:
-            record_result(match, dict(_scores(season.rulebook.format, outcome)), by=HOST)
+            scores = dict(_scores(season.rulebook.format, outcome))
+            record_result(match, scores, played_on=date or PLAYED_ON, by=HOST)
     return season
 
 
