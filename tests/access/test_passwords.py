@@ -114,7 +114,9 @@ def test_the_lock_ends_however_often_it_is_tried(pat, monkeypatch):
     assert {sign_in("Pat Moss").status_code for _ in range(MOST_ATTEMPTS)} == {429}
     monkeypatch.setattr(timezone, "now", lambda: start + WINDOW)
     assert lands_on(sign_in("Pat Moss")) == DESK
-    assert not PasswordAttempt.objects.exists()
+    # All that is left is the address's count of the tries that were refused since.
+    times = list(PasswordAttempt.objects.values_list("made_at", flat=True))
+    assert times == [start + WINDOW / 2] * MOST_ATTEMPTS
 
 
 def test_a_new_password_lifts_the_lock(pat):

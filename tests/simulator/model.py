@@ -246,6 +246,7 @@ class Card:
     status: str = ""
     answer_by: dt.date | None = None
     claim: dict | None = None  # a disputing side's scores
+    seconded: bool = False  # the other side entered one of its results too
     signed: bool = False  # a captain has had a say in it
     decided_for: int | None = None  # a level tie
     dates_before: tuple | None = None  # if sending it moved the match

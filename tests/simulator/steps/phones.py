@@ -171,6 +171,7 @@ def hand_in_from_a_late_phone(world):
     else:
         held = open_card(world, match, by).page.offers(at="/choose/")
         expect(not held, "Two phones that agree are said to disagree")
+        match.card.seconded = True
 
 
 @step()

@@ -34,7 +34,7 @@ def is_all_theirs(match):
     card = match.card
     if card.sent_by not in (HOME, AWAY) or card.absent or card.status == "disputed":
         return False
-    return all(game.by == card.sent_by for game in card.played.values())
+    return not card.seconded and all(game.by == card.sent_by for game in card.played.values())
 
 
 @step(after="play_early")

@@ -82,11 +82,11 @@ def remove_a_trophy_and_put_it_back(world):
     if not (pages := [to for to, _ in secretary.page.links if "?key=" in to]):
         raise NotNow
     with checks.undone(world, world.public("trophies/")):
-        before = world.visitor.open(world.public("trophies/")).text
+        before = world.visitor.open(world.public("trophies/"))
         secretary.open(world.pick(pages))
         title = re.search("<h1>(.*?)</h1>", secretary.page.html)[1]
         secretary.tap("Remove it")
         after = world.visitor.open(world.public("trophies/")).text
-        is_unled = title.startswith(("Most", "Highest")) and title not in before
-        expect(after != before or is_unled, f"{title} is still listed")
+        is_unled = title.startswith(("Most", "Highest")) and f"<dt>{title}" not in before.html
+        expect(after != before.text or is_unled, f"{title} is still listed")
         secretary.tap("Put it back")
