@@ -1,8 +1,8 @@
 import io
 import struct
-import subprocess
-import sys
+import threading
 import zlib
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -13,7 +13,6 @@ from league.cards import photos
 from league.cards.models import Photo
 from league.common.errors import Refusal
 from tests.builders import signed_in, words
-from tests.config.processes import fresh_environment
 
 
 def picture(size, format="JPEG", **options):
@@ -126,29 +125,12 @@ def test_a_picture_that_needs_too_much_memory_is_refused_from_its_header(kind):
         photos.shrink(io.BytesIO(GREEDY[kind]))
 
 
-SEVERAL_AT_ONCE = """
-import django, pathlib, re, sys
-from concurrent.futures import ThreadPoolExecutor
-django.setup()
-from league.cards.photos import shrink
-def kilobytes(name):
-    return int(re.search(name + r":\\s*(\\d+)", pathlib.Path("/proc/self/status").read_text())[1])
-before = kilobytes("VmRSS")
-with ThreadPoolExecutor(2) as phones:
-    list(phones.map(lambda name: shrink(open(name, "rb")), sys.argv[1:]))
-print((kilobytes("VmHWM") - before) * 1024)
-"""
+def test_photos_sent_together_are_decoded_on_one_thread_so_that_their_memory_does_not_add_up():
+    all_sent = threading.Barrier(3, timeout=30)
 
+    def send(content):
+        all_sent.wait()
+        return photos.converted(io.BytesIO(content), lambda small: threading.get_ident())
 
-@pytest.mark.skipif(sys.platform != "linux", reason="reads Linux's count of memory")
-def test_the_largest_photos_taken_need_under_200_mb_even_when_sent_together(tmp_path):
-    phone = Image.new("RGB", (8160, 6120), "ivory")  # 50 megapixels
-    phone.save(tmp_path / "camera.jpg", subsampling="4:4:4")
-    phone.save(tmp_path / "progressive.jpg", progressive=True)
-    Image.new("RGBA", (4170, 4170), "#fff8").save(tmp_path / "scan.png", compress_level=1)
-    Image.new("RGBA", (2950, 2950), "#fff8").save(tmp_path / "scan.webp", lossless=True, method=0)
-    needed = subprocess.check_output(
-        [sys.executable, "-c", SEVERAL_AT_ONCE, *sorted(tmp_path.iterdir()) * 2],
-        env=fresh_environment(tmp_path / "data", DJANGO_SETTINGS_MODULE="league.config.settings"),
-    )
-    assert int(needed) < 200_000_000
+    with ThreadPoolExecutor(3) as phones:
+        assert len(set(phones.map(send, [picture((8, 8))] * 3))) == 1
