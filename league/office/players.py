@@ -122,6 +122,11 @@ def transfer_player(
         ).first():
             match = late.card_game.card.match
             raise Refusal(f"{player} played in {match} after that date. Choose a later one.")
+        if records.has_played_unapproved(other):
+            raise Refusal(
+                f"{player} is on a card for {other.team}, and awaits approval there. "
+                "First approve them or turn them down, in that squad."
+            )
     number = _count_transfer(season, player, team, on, anyway)
     keep_ties_pubs(player)
     others.update(left_on=on)

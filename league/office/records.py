@@ -9,7 +9,7 @@ from league.common.errors import Refusal
 from league.cups.entries import cup_entries
 from league.fixtures.models import on_record
 from league.fixtures.queries import matches_of
-from league.seasons.models import Entrant, Season
+from league.seasons.models import Entrant, Registration, Season
 
 ON_RECORD = on_record("card__")
 
@@ -45,6 +45,13 @@ def games_for(player: Player, team: Team, season: Season) -> QuerySet[Appearance
     return player.appearances.filter(
         at_home | away, card_game__card__match__competition__season=season
     )
+
+
+def has_played_unapproved(signing: Registration) -> bool:
+    """If so, to end the signing would be to turn it down."""
+    games = games_for(signing.player, signing.team, signing.season)
+    nights = games.values_list("card_game__card__match__date", flat=True)
+    return not all(signing.approved_for(night or signing.season.league.night()) for night in nights)
 
 
 def in_closed_season(player: Player) -> bool:

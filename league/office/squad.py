@@ -80,11 +80,9 @@ def mend_name(registration: Registration, name: str, *, by: Actor) -> None:
 
 @transaction.atomic
 def retire(registration: Registration, *, by: Actor) -> None:
-    """A new player who has played stays until approved: leaving would count as turned down."""
-    player, league = _own_player(registration, by), registration.season.league
-    games = records.games_for(player, registration.team, registration.season)
-    nights = games.values_list("card_game__card__match__date", flat=True)
-    if not all(registration.approved_for(night or league.night()) for night in nights):
+    """A new player who has played stays until approved."""
+    player = _own_player(registration, by)
+    if records.has_played_unapproved(registration):
         raise Refusal(f"{player} is on a card, so the secretary must approve their signing first.")
     players.release_player(registration, by=HOST)
 

@@ -41,6 +41,19 @@ def test_turning_a_signing_down_flags_the_cards_played_and_proposes_a_fine(
     assert (night.card.flagged, money.proposed()) == (False, [])
 
 
+@pytest.mark.parametrize(("decide", "fines"), [(approve_player, 0), (release_player, 1)])
+def test_a_new_player_who_has_played_is_transferred_only_once_that_is_decided(
+    money, night, signed_on_the_night, decide, fines
+):
+    move = (night.season, signed_on_the_night.player, Team.objects.get(name="Swan"))
+    with pytest.raises(Refusal, match="Zoe Zed is on a card for Red Lion A, and awaits approval"):
+        transfer_player(*move, night.league.today(), by=night.secretary)
+    decide(signed_on_the_night, by=night.secretary)
+    transfer_player(*move, night.league.today(), by=night.secretary)
+    recheck_cards(night.season, [night.match.pk], by=HOST)
+    assert len(money.proposed()) == fines
+
+
 def test_a_new_player_who_has_played_is_retired_only_once_approved(
     money, night, signed_on_the_night
 ):
