@@ -373,6 +373,9 @@ class PlayOffPlace(models.Model):
     entrant = models.ForeignKey(Entrant, models.CASCADE, related_name="play_off_places")
     table = models.SlugField()
     place = models.PositiveSmallIntegerField()
+    number = models.PositiveIntegerField(
+        default=0, help_text="Shared by the places of one play-off, or 0 if that is not known."
+    )
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["entrant", "table"], name="one_play_off")]

@@ -61,7 +61,8 @@ def rank(
             # Made once, from all who are level here; later head-to-head rules use the same one.
             mini_table = records(level, played)
         source = mini_table if rule.among_level and mini_table else season
-        for group in _best_first(level, source, rule.measure):
+        can_split = rule.can_split(source[team] for team in level)
+        for group in _best_first(level, source, rule.measure) if can_split else [level]:
             yield from split(group, rules[1:], mini_table, split_by)
             split_by = rule
 

@@ -40,6 +40,7 @@ class Record(NamedTuple):
     points: int = 0
     untold: int = 0  # matches carried forward without word of who won them
     play_off: int = 0  # its place in one
+    play_off_number: int = 0  # and which, if that is known
 
     @classmethod
     def of(cls, ours: Showing, theirs: Showing, *, away: bool) -> Self:
@@ -78,12 +79,18 @@ class Record(NamedTuple):
 Measure = Callable[[Record], Fraction | float | None]
 
 
+def one_play_off(numbers: Iterable[int]) -> bool:
+    """A corrected score can leave teams level whose places were won against different rivals."""
+    return len(set(numbers) - {0}) <= 1
+
+
 @dataclass(frozen=True)
 class TieBreak:
     words: str
     measure: Measure  # the higher goes above; None for any level team leaves them all level
     among_level: bool = False  # measure only the matches between the teams that are level
     counts_legs: bool = False  # so cards ask for them
+    can_split: Callable[[Iterable[Record]], bool] = lambda level: True
 
 
 TIE_BREAKS = {
@@ -98,7 +105,11 @@ TIE_BREAKS = {
     "head-to-head-difference": TieBreak(
         "head-to-head difference", lambda record: record.difference, among_level=True
     ),
-    PLAY_OFF: TieBreak("a play-off", lambda record: -record.play_off or None),
+    PLAY_OFF: TieBreak(
+        "a play-off",
+        lambda record: -record.play_off or None,
+        can_split=lambda level: one_play_off(record.play_off_number for record in level),
+    ),
 }
 DEFAULT_TIE_BREAKS = ("difference", "for", "head-to-head")
 

@@ -1,7 +1,7 @@
 """The secretary's forms for deductions and bonuses, play-offs, notices and trophies."""
 
 import datetime as dt
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from django import forms
@@ -14,9 +14,10 @@ from django.http import QueryDict
 from league.common.forms import CountField, OperationForm
 from league.common.names import NAME_LENGTH
 from league.fixtures.forms import DayField
-from league.seasons.models import REASON_LENGTH, Adjustment, Entrant, Season
+from league.seasons.models import REASON_LENGTH, Adjustment, Entrant, PlayOffPlace, Season
 from league.seasons.points import MOST_POINTS
 from league.seasons.rulebook import Table, tables_in
+from league.seasons.tie_breaks import one_play_off
 from league.tables.averages import MEASURES, measures_of
 from league.tables.models import Notice, Trophy
 from league.tables.operations import EVERY_TABLE, Level
@@ -122,7 +123,13 @@ class UndoForm(forms.Form):
 
 
 class PlayOffForm(OperationForm):
-    def __init__(self, level: Level, placed: Mapping[int, int], posted: Mapping[str, Any]) -> None:
+    def __init__(
+        self, level: Level, recorded: Iterable[PlayOffPlace], posted: Mapping[str, Any]
+    ) -> None:
+        teams = {team.pk for team in level.teams}
+        theirs = [each for each in recorded if each.entrant_id in teams]
+        together = one_play_off(each.number for each in theirs)
+        placed = {each.entrant_id: each.place for each in theirs if together}
         self.level = level
         self.key = ".".join(str(team.pk) for team in level.teams)
         self.decided = all(team.pk in placed for team in level.teams)

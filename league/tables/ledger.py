@@ -140,6 +140,8 @@ class Ledger:
             for team in totals:
                 for play_off in self.results.play_off_places[team]:
                     if play_off.table == self.table.key:
-                        totals[team] = totals[team]._replace(play_off=play_off.place)
+                        totals[team] = totals[team]._replace(
+                            play_off=play_off.place, play_off_number=play_off.number
+                        )
         played = [(fixture.home_id, fixture.away_id, met) for fixture, met in entries]
         return rank(totals, played, self.table.tie_breaks)

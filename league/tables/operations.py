@@ -7,6 +7,7 @@ from itertools import groupby, takewhile
 from operator import attrgetter
 
 from django.db import transaction
+from django.db.models import Max
 
 from league.access.actors import Actor
 from league.clubs.models import League
@@ -122,9 +123,11 @@ def record_play_off(season: Season, table: Table, places: Mapping[int, int], *, 
     division, table = level.division, level.table
     if len(set(places.values())) == 1:
         raise Refusal("That would leave them all level. Give them different places.")
+    earlier = PlayOffPlace.objects.filter(entrant__competition__season=season)
+    number = earlier.aggregate(last=Max("number", default=0))["last"] + 1
     for entrant, place in places.items():
         PlayOffPlace.objects.update_or_create(
-            entrant_id=entrant, table=table.key, defaults={"place": place}
+            entrant_id=entrant, table=table.key, defaults={"place": place, "number": number}
         )
     if PLAY_OFF not in table.tie_breaks:
         amended = replace(table, tie_breaks=(*table.tie_breaks, PLAY_OFF))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 HOME, AWAY, SECRETARY, MARKER = 0, 1, "secretary", "marker"
 SIDES = ("home", "away")
+PLAY_OFF = "play-off"
 DAYS_TO_CONFIRM = dt.timedelta(days=3)
 
 
@@ -463,6 +464,11 @@ class Adjustment(NamedTuple):
     reason: str
 
 
+class PlayOffPlace(NamedTuple):
+    rivals: list  # all who took part
+    place: int
+
+
 @dataclass
 class Season:
     name: str
@@ -475,6 +481,7 @@ class Season:
     undrawn_cups: list = field(default_factory=list)  # whose sides are still entered
     nights: list = field(default_factory=list)
     closed: bool = False
+    play_offs: dict = field(default_factory=dict)  # by team and table: its place in the last one
     own_rules: dict = field(default_factory=dict)  # by division. They have the season's keys
     moves: dict = field(default_factory=dict)  # by player: each of their teams, and from when
 
@@ -491,12 +498,12 @@ def table(season, teams, key, as_at=None):
     """A row for each team, with its position. Teams that no rule can split share one."""
     rulebook = season.rules_of(teams[0].division)
     teams = [team for team in teams if team.withdrawn != "expunge"]
-    results = [
+    whole = [
         match
         for match in season.matches.values()
         if not match.cup and match.stands and match.has_result and match.sides[HOME] in teams
-        if not (as_at and match.night > as_at)
     ]
+    results = [match for match in whole if not (as_at and match.night > as_at)]
     rules = rulebook.tables[key]
     rows = _totals(rulebook, key, teams, results)
     for each in season.adjustments:
@@ -515,7 +522,10 @@ def table(season, teams, key, as_at=None):
         if steps[0].startswith("head-to-head"):
             among = among or _totals(rulebook, key, level, results)
         source = among if steps[0].startswith("head-to-head") else rows
-        merit = {team: MERIT[steps[0]](source[team]) for team in level}
+        if steps[0] == PLAY_OFF:  # it comes after the last match
+            merit = _play_off(season, key, level) if results == whole else dict.fromkeys(level, 0)
+        else:
+            merit = {team: MERIT[steps[0]](source[team]) for team in level}
         return [
             group
             for value in sorted(set(merit.values()), reverse=True)
@@ -528,6 +538,27 @@ def table(season, teams, key, as_at=None):
             rows[team]["position"] = position
         position += len(group)
     return rows
+
+
+def _play_off(season, key, level):
+    """It splits them only if they were all in the same one."""
+    placed = [season.play_offs.get((team, key)) for team in level]
+    if None in placed or any(each.rivals is not placed[0].rivals for each in placed):
+        return dict.fromkeys(level, 0)
+    return {team: -each.place for team, each in zip(level, placed, strict=True)}
+
+
+def level_before_a_play_off(season, teams, key):
+    """Each set of teams that have played, and that the tie-breaks ahead of one leave level."""
+    division = teams[0].division
+    rules = season.rules_of(division)
+    before = tuple(takewhile(lambda name: name != PLAY_OFF, rules.tables[key].tie_breaks))
+    tables = rules.tables | {key: replace(rules.tables[key], tie_breaks=before)}
+    rows = table(replace(season, own_rules={division: replace(rules, tables=tables)}), teams, key)
+    places = {}
+    for team, row in rows.items():
+        places.setdefault(row["position"], []).append(team)
+    return [each for each in places.values() if each[1:] and all(rows[t]["played"] for t in each)]
 
 
 def group_places(cup, matches):

@@ -3,21 +3,25 @@
 from random import Random
 
 import pytest
+from django.urls import reverse
 
 from league.access.actors import HOST
 from league.cards.models import Absent
 from league.cards.operations import record_result, record_walkover
+from league.clubs.operations import appoint
 from league.fixtures.operations import add_match
 from league.seasons.models import Competition
-from league.seasons.operations import enter_team
+from league.seasons.operations import adjust_points, enter_team
 from league.seasons.presets import WHOLE_MATCH
 from league.tables.breakdowns import breakdown
 from league.tables.fixture_lists import latest_results
 from league.tables.ledger import Ledger
+from league.tables.operations import record_play_off
 from league.tables.results import read_season
 from scoring.match import StatedScore
-from tests.builders import expunge, words
+from tests.builders import expunge, signed_in, words
 from tests.tables.leagues import Letters, nine_games
+from tests.visitor import Visitor
 
 pytestmark = pytest.mark.django_db
 
@@ -135,6 +139,23 @@ def test_a_play_off_splits_only_those_who_all_took_part():
     league.entrants["A"].play_off_places.create(table="doms", place=2)
     assert league.order() == "1B 2A 3C 3D"
     assert "On a play-off: B above A." in league.standings().notes
+
+
+def test_places_won_in_different_play_offs_split_nobody():
+    league = Letters(rulebook=nine_games("play-off", per_game=0))
+    league.play("AC54 BD54")
+    table, pk = league.season.rulebook.tables[0], {k: v.pk for k, v in league.entrants.items()}
+    for winner, loser in ("AB", "CD"):
+        record_play_off(league.season, table, {pk[winner]: 1, pk[loser]: 2}, by=HOST)
+    assert league.order() == "1A 2B 3C 4D"
+    adjust_points(league.entrants["A"], 2, "Bonus", by=HOST)
+    adjust_points(league.entrants["C"], 2, "Bonus", by=HOST)
+    assert league.order() == "1A 2B 2C 4D"  # C came first and B second, but they never met
+    client = signed_in(appoint(league.league, None, by=HOST))
+    secretary = Visitor(reverse("play-offs", args=[league.league.slug]), client)
+    assert "This play-off has split them" not in secretary.text
+    secretary.tap("Save the play-off", **{f"place-{pk['B']}": 2, f"place-{pk['C']}": 1})
+    assert league.order() == "1A 2C 3B 4D"
 
 
 def test_the_order_of_entering_results_never_changes_a_table():

@@ -63,6 +63,11 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.AddField(
+            model_name='playoffplace',
+            name='number',
+            field=models.PositiveIntegerField(default=0, help_text='Shared by the places of one play-off, or 0 if that is not known.'),
+        ),
+        migrations.AddField(
             model_name='registration',
             name='back_on',
             field=models.DateField(blank=True, help_text='When they came back, after an approved spell here.', null=True),

@@ -104,16 +104,16 @@ def play_offs(request: HttpRequest, season: Season) -> HttpResponse:
     rulebook = (division or season).rulebook
     table = rulebook.table_or_main(request.GET.get("table"))
     recorded = PlayOffPlace.objects.filter(entrant__competition=division, table=table.key)
-    placed = dict(recorded.values_list("entrant", "place"))
     levels = list(level_teams(results, table.key))
-    choices = [PlayOffForm(level, placed, request.POST) for level in levels]
+    choices = [PlayOffForm(level, recorded, request.POST) for level in levels]
     answered = next((form for form in choices if form.is_bound), None)
 
     def record(form: PlayOffForm) -> None:
         record_play_off(season, table, form.places, by=request.user)
 
     if forgotten := request.POST.get("forget"):
-        teams = [pk for pk in placed if str(pk) in forgotten.split(".")]
+        named = forgotten.split(".")
+        teams = [each.entrant_id for each in recorded if str(each.entrant_id) in named]
         take_back_play_off(season, table, teams, by=request.user)
         return redirect(request.get_full_path())
     if answered and answered.attempt(partial(record, answered)):

@@ -8,7 +8,15 @@ import re
 from collections import Counter
 
 from tests.simulator import checks
-from tests.simulator.model import HOME, MERIT, SECRETARY, Adjustment
+from tests.simulator.model import (
+    HOME,
+    MERIT,
+    PLAY_OFF,
+    SECRETARY,
+    Adjustment,
+    PlayOffPlace,
+    level_before_a_play_off,
+)
 from tests.simulator.phone import expect, expect_same, words
 from tests.simulator.steps.cards import as_typed, invent_scores, is_due, match_page, open_card
 from tests.simulator.steps.fixtures import add_a_late_team
@@ -217,6 +225,40 @@ def remove_a_deduction(world):
         secretary.tap(at=address)
         secretary.tap("Undo")
     checks.check_past_table(world, adjustment.team.division, adjustment.table, adjustment.date)
+
+
+@step(3, after="type_in_cards")
+def play_off_for_a_place(world):
+    """Sometimes it is taken back, which leaves a play-off among the tie-breaks."""
+    season = world.season
+    key, level = world.pick(
+        (key, level)
+        for division in checks.divisions(world)
+        for teams in [[team for team in world.entrants if team.division == division]]
+        for key in season.rules.tables
+        for level in level_before_a_play_off(season, teams, key)
+    )
+    level, division = world.shuffled(level), level[0].division
+    world.note(f"{level} in {key}")
+    secretary = world.office(f"play-offs/?division={division}&table={key}")
+    labels = re.findall(r'for="id_(place-\d+)"[^>]*>(.*?) came', secretary.page.html)
+    box = {words(name): box for box, name in labels}
+    fill = {box.get(team.name): place for place, team in enumerate(level, 1)}
+
+    def theirs(text):
+        found = [each for each in secretary.page.offers(text) if fill.keys() <= {*each.form.boxes}]
+        expect(found, f"{level} are not offered “{text}”: {secretary.page.text}")
+        return found[0]
+
+    secretary.press(theirs("Save the play-off"), fill)
+    table = season.rules_of(division).tables[key]
+    table.tie_breaks = tuple(dict.fromkeys([*table.tie_breaks, PLAY_OFF]))
+    season.play_offs |= {(team, key): PlayOffPlace(level, n) for n, team in enumerate(level, 1)}
+    if world.chance(0.2):
+        checks.check(world)
+        secretary.press(theirs("Remove it"))
+        for team in level:
+            del season.play_offs[team, key]
 
 
 def withdraw(world, team=None, treatment=None):
