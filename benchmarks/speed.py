@@ -36,7 +36,7 @@ SLOW = 0.25  # seconds. A slower download is timed once at each size
 
 # Any other address that gives no page is reported, and fails the run.
 LEFT_OUT = {
-    "it leads on to another page": "my-home set-up",
+    "it leads on to another page": "my-home set-up favicon",
     "its address holds a secret": "sign-in mark night-link",
     "it is for a site with no league yet, or the demo": """
         start-league load-league claim-site demo-role delete-demo""",

@@ -1,4 +1,4 @@
-"""The manifest and service worker, for a place on the home screen and for use with no signal."""
+"""The manifest, icon and service worker, for the home screen and for use with no signal."""
 
 import json
 from pathlib import Path
@@ -6,6 +6,7 @@ from pathlib import Path
 from django.conf import settings
 from django.core.validators import slug_re
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect
 from django.templatetags.static import static
 from django.urls import reverse
 from django.views.decorators.cache import cache_control
@@ -55,3 +56,10 @@ def manifest(request: HttpRequest) -> HttpResponse:
         ],
     }
     return JsonResponse(details, content_type="application/manifest+json")
+
+
+@require_safe
+@cache_control(max_age=24 * 60 * 60)
+def favicon(request: HttpRequest) -> HttpResponse:
+    """A browser asks for this when it shows a picture or a PDF, which cannot name an icon."""
+    return redirect(static("icon-192.png"))

@@ -3,7 +3,7 @@
 from django.urls import include, path
 
 from league.config import errors
-from league.config.pwa import manifest, service_worker
+from league.config.pwa import favicon, manifest, service_worker
 
 handler400 = errors.bad_request
 handler500 = errors.server_error
@@ -27,4 +27,5 @@ urlpatterns = [
     path("score/", include("league.scorer.urls")),
     path("service-worker.js", service_worker, name="service-worker"),
     path("manifest.webmanifest", manifest, name="manifest"),
+    path("favicon.ico", favicon, name="favicon"),
 ]

@@ -22,7 +22,15 @@ from tests.nights.evenings import on_boards, start_night
 from tests.tables.leagues import Letters
 from tests.tables.site import crawl, fill, is_page, route_of
 
-NOT_PAGES = {"health", "service-worker", "manifest", "sign-out", "demo-role", "night-link"}
+NOT_PAGES = {
+    "health",
+    "service-worker",
+    "manifest",
+    "favicon",
+    "sign-out",
+    "demo-role",
+    "night-link",
+}
 VIOLATIONS = """async (rules) => {
     for (const fold of document.querySelectorAll("details")) fold.open = true;
     const { violations } = await axe.run({ ...rules, resultTypes: ["violations"], preload: false });

@@ -94,3 +94,7 @@ def test_a_route_lets_in_just_those_that_its_rule_names(db, name):
             if response.status_code != 405:
                 allowed = person in RULES[name][0]
                 assert is_turned_away(response) != allowed, (person, method, response.status_code)
+
+
+def test_a_browser_that_shows_a_picture_is_given_the_sites_icon(client):
+    assert client.get("/favicon.ico")["Location"] == "/static/icon-192.png"

@@ -2,7 +2,7 @@ from league.cards.models import MarkerCode
 from tests.config.access import ANYONE, SECRETARY, SIGNED_IN, SIGNERS, WRITERS, only
 
 RULES = {
-    **only(ANYONE, "captains-guide can-play mark no-signal service-worker manifest"),
+    **only(ANYONE, "captains-guide can-play mark no-signal service-worker manifest favicon"),
     **only(SIGNED_IN, "my-cards my-squad cards-to-store"),
     **only(WRITERS, "card card-players card-game card-game-result card-choose card-kit"),
     **only(WRITERS, "card-picks"),
