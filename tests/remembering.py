@@ -10,8 +10,8 @@ from pathlib import Path
 import django
 from django.core.cache import cache
 from django.db import connection, transaction
-from django.utils import timezone
 
+from league.clubs.models import League
 from league.common.locks import lock_file
 from tests.config.processes import fresh_environment, run
 
@@ -46,7 +46,8 @@ def remembered(build):
     def build_or_copy():
         if connection.vendor != "sqlite" or _tables_in_use():
             return build()
-        hour = timezone.now().strftime("%F %H")  # "tonight" must still be tonight
+        # "Tonight" must still be tonight, by the league's clock, which some tests move.
+        hour = League(time_zone="UTC").now().strftime("%F %H")
         if hour not in kept:
             built = build()
             kept[hour] = pickle.dumps(built), {table: _rows(table) for table in _tables_in_use()}

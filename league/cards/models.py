@@ -15,7 +15,7 @@ from django.utils.functional import cached_property
 
 from league.access.actors import Actor
 from league.access.models import Account
-from league.clubs.models import Player, Team
+from league.clubs.models import Player, Pub, Team
 from league.common.errors import Refusal
 from league.common.names import NAME_LENGTH
 from league.common.tokens import new_token
@@ -63,6 +63,14 @@ class Card(models.Model):
     answer_by = models.DateField(null=True, blank=True)  # see `replacements.pause_deadline`
     played_on = models.DateField(null=True, blank=True, help_text="If not the match's own date.")
     moved_from = models.JSONField(null=True, blank=True, help_text="The match's dates till then.")
+    played_at = models.ForeignKey(
+        Pub,
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text="A former pub, kept in case emptying the card is undone.",
+    )
 
     # Rebuilt, with the card's scores, after every change.
     started = models.BooleanField(default=False)

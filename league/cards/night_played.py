@@ -7,7 +7,7 @@ from league.cards.models import Card
 from league.common.errors import Refusal
 from league.fixtures.clashes import move_warnings
 from league.fixtures.models import Match
-from league.fixtures.operations import revise, set_date
+from league.fixtures.operations import revise, set_date, to_todays_pub
 from league.fixtures.values import day_and_year
 
 MOST_EARLY = dt.timedelta(days=183)
@@ -54,6 +54,23 @@ def update_match(card: Card, is_walkover: bool) -> None:
         card.moved_from = None
     if card.sent_at is None:
         card.played_on = None
+
+
+def update_pub(card: Card) -> None:
+    """A match whose card is emptied is to be played after all, and so not at a former pub."""
+    match = card.match
+    is_in_play = card.started and match.date and match.date <= match.league.today()
+    if card.sent_at:
+        card.played_at = None
+    elif not is_in_play and (changes := to_todays_pub(match, match.date)):
+        card.played_at = match.venue
+        revise(match, **changes)
+
+
+def restore_pub(card: Card) -> None:
+    """Undo `update_pub`, for a card that is being put back as it was sent."""
+    if card.played_at:
+        revise(card.match, venue=card.played_at, at_former_home=card.match.venue is None)
 
 
 def _earliest(match: Match) -> dt.date:

@@ -121,6 +121,7 @@ def change_card(
     yield
     if restoring is not None:
         signatures.restore(card, restoring, note, by)
+        night_played.restore_pub(card)
     elif card.sent_at and sent_version and sent_version != signatures.version(card):
         signatures.after_change(card, by, said)
     replacements.pause_deadline(card)

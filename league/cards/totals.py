@@ -228,6 +228,7 @@ def rebuild(card: Card, was_sent: bool = False) -> None:
     card.line_ups_passed = has_line_ups and not (in_doubt and eligibility.warnings(card))
     public_change, new_result = started != card.started, False
     card.started = started
+    night_played.update_pub(card)
     card.token = new_token()  # the tables read a card again only when this changes
     card.save()
 

@@ -18,9 +18,12 @@ from league.cards.operations import (
     take_back_result,
     take_back_walkover,
 )
+from league.clubs.operations import add_pub
 from league.common.errors import Refusal
 from league.fixtures.models import Match
 from league.fixtures.operations import move_match
+from league.office.pubs import change_pub
+from league.office.teams import TeamDetails, change_team
 from scoring.match import StatedScore
 from tests.builders import signed_in, words
 
@@ -78,6 +81,38 @@ def test_emptying_the_card_puts_the_dates_back_and_undo_brings_the_night_again(
     assert dates(night) == before
     put_back(night.match, night.card.rewrites.get().began_at, by=night.home_captain)
     assert dates(night)[0] == -1
+
+
+def rename_the_pub(night):
+    change_pub(night.match.pub, "The Drovers", "", 1, by=night.secretary)
+
+
+def move_to_a_new_pub(night):
+    team, pub = night.match.home.team, add_pub(night.league, "The Drovers", by=HOST)
+    change_team(night.season, team, TeamDetails(team.name, pub, night.division), by=HOST)
+
+
+def pub_name(night):
+    return Match.objects.with_names().get(pk=night.match.pk).pub.name
+
+
+@pytest.mark.parametrize("before", [(21, None), (None, -7), (0, None)])
+@pytest.mark.parametrize("change", [rename_the_pub, move_to_a_new_pub])
+def test_an_emptied_match_goes_to_todays_pub_and_undo_takes_it_back(night, before, change):
+    send(night, before)
+    change(night)
+    assert pub_name(night) == "The Red Lion"
+    clear_card(night.match, by=night.home_captain)
+    assert pub_name(night) == "The Drovers"
+    put_back(night.match, night.card.rewrites.get().began_at, by=night.home_captain)
+    assert pub_name(night) == "The Red Lion"
+
+
+def test_a_card_in_play_keeps_its_pub_when_the_team_moves(night):
+    night.winners(0)
+    move_to_a_new_pub(night)
+    night.winners(0, 0)
+    assert pub_name(night) == "The Red Lion"
 
 
 def test_a_walkover_has_no_night(night):

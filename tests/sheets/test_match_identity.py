@@ -4,6 +4,11 @@ import datetime as dt
 
 import pytest
 
+from league.access.actors import HOST
+from league.clubs.operations import add_pub
+from league.fixtures.models import Match
+from league.fixtures.operations import move_match
+from league.office.teams import TeamDetails, change_team
 from tests.sheets.sheets import ONE_SCORE, sheet
 
 pytestmark = pytest.mark.usefixtures("season_over")
@@ -36,6 +41,16 @@ def under_way(secretary):
 def test_a_row_about_a_known_match_updates_it_and_adds_none(under_way, rows, first_match):
     under_way.imports(sheet(*rows))
     assert under_way.matches() == [f"Swan v Bell {first_match}", *SO_FAR[1:]]
+
+
+def test_an_overdue_match_that_a_sheet_puts_off_goes_to_its_teams_new_pub(secretary, night):
+    today, team = night.league.today(), night.match.home.team
+    move_match(night.match, today - dt.timedelta(7), by=HOST)
+    pub = add_pub(night.league, "The Drovers", by=HOST)
+    change_team(night.season, team, TeamDetails(team.name, pub, night.division), by=HOST)
+    assert Match.objects.get().pub.name == "The Red Lion"
+    secretary.imports(f"date,home,away\n{today + dt.timedelta(7)},Red Lion A,Crown B")
+    assert Match.objects.get().pub.name == "The Drovers"
 
 
 def test_the_summary_names_what_was_corrected_and_moved(under_way):

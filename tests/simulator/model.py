@@ -367,10 +367,13 @@ class Match:
         card.signed |= by != SECRETARY
         self.used, self.request = True, None
 
-    def empty(self):
+    def empty(self, today):
+        """If it is now still to play, it leaves any former pub."""
         if self.card.dates_before:
             self.date, self.planned_for = self.card.dates_before
-            self.pub = Unknown(self.pub, self.sides[HOME].teams[0].pub)
+        if not self.date or self.date >= today:
+            is_at_home = self.of_teams and not self.cup and self.own_pub is False
+            self.pub = self.sides[HOME].pub if is_at_home else Unknown()
         self.card = Card(signed=self.card.signed)
 
     def scores(self):

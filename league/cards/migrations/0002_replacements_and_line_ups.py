@@ -17,6 +17,11 @@ class Migration(migrations.Migration):
     operations = [
         migrations.AddField(
             model_name='card',
+            name='played_at',
+            field=models.ForeignKey(blank=True, help_text='A former pub, kept in case emptying the card is undone.', null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='clubs.pub'),
+        ),
+        migrations.AddField(
+            model_name='card',
             name='moved_from',
             field=models.JSONField(blank=True, help_text="The match's dates till then.", null=True),
         ),

@@ -12,6 +12,7 @@ from league.cards.scoreline import scoreline_of
 from league.cards.typed_scores import UNSAID
 from league.common.errors import Refusal, sentence
 from league.fixtures.models import Match
+from league.fixtures.operations import to_todays_pub
 from league.fixtures.values import day_and_year
 from league.seasons.models import Competition
 from league.seasons.presets import WHOLE_MATCH
@@ -273,7 +274,8 @@ class MatchPlanner:
         was = f" from {day_and_year(match.date)}" if match.date else ""
         words = f"Moved {match}{was} to {day_and_year(date)}." if date else f"Postponed {match}."
         planned = None if date == first else first
-        return self.plan.change(match, words, date=date, planned_for=planned)
+        pub = {} if row.scores or met.scores else to_todays_pub(match, date)
+        return self.plan.change(match, words, date=date, planned_for=planned, **pub)
 
     # Results
 

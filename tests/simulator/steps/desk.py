@@ -100,7 +100,7 @@ def remove_a_typed_score(world):
     secretary = world.office(f"week/?of={match.date}")
     button = secretary.page.button("Save the scores")
     secretary.press(button, dict.fromkeys(score_boxes(button, match), ""))
-    match.empty()
+    match.empty(world.today)
     world.clash_chosen = True  # it goes back to its own night
 
 

@@ -44,7 +44,7 @@ def clear_a_card_and_undo_that(world):
     with checks.undone(world, match_page(world, match)):
         before = match.card, match.date, match.planned_for, match.pub
         phone.tap("Clear this card")
-        match.empty()
+        match.empty(world.today)
         world.clash_chosen = True
         checks.check(world)
         phone.tap("Undo", at="/history/")
@@ -205,5 +205,5 @@ def give_a_walkover_and_undo_that(world):
         checks.check(world)
         checks.calendar(world)
         open_card(world, match, by, "walkover/").tap("Undo the walkover")
-        match.empty()
+        match.empty(world.today)
     checks.calendar(world)
