@@ -41,6 +41,8 @@ def type_in(world, matches):
             if with_legs := bool(boxes) and "legs" in boxes[0]:
                 fill[boxes.pop(0)] = "{}-{}".format(*score.legs) if score.legs else ""
             typed[match][key] = as_typed(match, key, score, with_legs)
+        if all(button.form.boxes[box] == [fill.get(box)] for box in score_boxes(button, match)):
+            typed[match] = match.card.typed  # a row left as it was keeps legs that it does not show
     if secretary.attempt(button, fill):
         early = [match for match in typed if match.date and match.date > world.today]
         expect(not early, f"A score for {early}, in a future week, got no warning")
