@@ -1,4 +1,4 @@
-"""While a played result is sent, its match's date is the night on which it was played."""
+"""While a played result is sent, its match keeps the night and pub at which it was played."""
 
 import datetime as dt
 from collections.abc import Iterator

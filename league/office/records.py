@@ -48,7 +48,7 @@ def games_for(player: Player, team: Team, season: Season) -> QuerySet[Appearance
 
 
 def has_played_unapproved(signing: Registration) -> bool:
-    """If so, to end the signing would be to turn it down."""
+    """Whether they have played under it while unapproved. To end it then would turn it down."""
     games = games_for(signing.player, signing.team, signing.season)
     nights = games.values_list("card_game__card__match__date", flat=True)
     return not all(signing.approved_for(night or signing.season.league.night()) for night in nights)
