@@ -30,7 +30,7 @@ NOISE = 2  # bare views, or about a millisecond. A page that takes only this muc
 PIPS, HANDS_A_GAME = 12, 16  # it ends at 96 all, in a game to 100
 WARM_UP = 4
 ROUNDS = {"usual": 28, "large": 6}
-PAGE_ROUNDS = {"usual": 3, "large": 1}
+PAGE_ROUNDS = 3  # after the view that finds who may see the page
 REPEATS = 5  # of each quick request, in a round
 SLOW = 0.25  # seconds. A slower download is timed once at each size
 
@@ -135,7 +135,7 @@ class Trial:
                 n for n, (_, path) in pages.items() if is_file(path) and self.seconds[n][0] > SLOW
             }
         self.slow, quick = slow, {name: page for name, page in pages.items() if name not in slow}
-        for _ in range(PAGE_ROUNDS[self.shape]):
+        for _ in range(PAGE_ROUNDS):
             for phone in (self.reporter, *self.visitors):
                 phone.hang_up()  # the server may have, while it was idle
             self.reporter.type_result()

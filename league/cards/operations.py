@@ -308,7 +308,8 @@ def state_and_send(
         entries = list(card.entries.all())
         is_new = match_score.latest(entries) != payload
         if is_new:
-            append(card, None, [log.Submission(payload, log.head(entries))], account_of(by))
+            stating = log.Submission(payload, log.head(entries))
+            append(card, None, [stating], account_of(by), entries)
         if "absent" not in payload and (played_on or not card.played_on):
             night_played.set_night(card, played_on or night_played.likely_night(match))
         is_secretary = signatures.side_of(by, match) is None

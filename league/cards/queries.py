@@ -80,7 +80,8 @@ def _one(rows: QuerySet[Row]) -> Row | None:
 
 
 def stored_match(match: Match) -> Match | None:
-    return _one(Match.objects.select_related("card", *_OF_MATCH).filter(pk=match.pk))
+    matches = Match.objects.select_related("card", "competition__season__league", "home", "away")
+    return _one(matches.filter(pk=match.pk))
 
 
 def stored_card(match: Match) -> Card | None:

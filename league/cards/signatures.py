@@ -22,7 +22,7 @@ from league.cards.models import (
     Signature,
     require_room,
 )
-from league.clubs.permissions import may_act_for
+from league.clubs.permissions import SECRETARY, jobs_of
 from league.common.errors import Refusal
 from league.fixtures.models import Match
 from league.play.log import Payload, in_effect
@@ -37,10 +37,11 @@ Kind = Signature.Kind
 
 def side_of(actor: Actor, match: Match) -> Side | None:
     """The side that a captain speaks for. None for the secretary, who speaks for the league."""
-    if may_act_for(actor, match.league):
+    if SECRETARY in (jobs := jobs_of(actor, match.league)):
         return None
-    teams = [entrant.teams for entrant in match.sides]
-    return next((side for side in Side if may_act_for(actor, match.league, teams[side])), None)
+    return next(
+        (side for side in Side for team in match.sides[side].teams if team.pk in jobs), None
+    )
 
 
 def version(card: Card) -> str:

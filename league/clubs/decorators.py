@@ -94,7 +94,7 @@ def office_page(
 ) -> HttpResponse:
     """Render a secretary's page, with the HTTP status of any form on it that was refused."""
     statuses = [each.status for each in context.values() if isinstance(each, OperationForm)]
-    usual = {"league": league, "season": league.seasons.first()}
+    usual = {"league": league, "season": context.get("season") or league.seasons.first()}
     return render(request, template, usual | context, status=max([status, *statuses]))
 
 

@@ -8,17 +8,24 @@ from django.core.exceptions import PermissionDenied
 from league.access.actors import HOST, Actor, account_of
 from league.clubs.models import League, Role, Team
 
+SECRETARY = None  # a role with no team is the secretary's
+
 
 def may_act_for(actor: Actor, league: League, teams: Iterable[Team] = ()) -> bool:
     """True for this league's secretary, and for the captain of any of `teams`."""
+    jobs = jobs_of(actor, league)
+    return SECRETARY in jobs or any(team.pk in jobs for team in teams)
+
+
+def jobs_of(actor: Actor, league: League) -> set[int | None]:
+    """The id of each team that they captain in this league, and `SECRETARY` if they are that."""
     if actor is HOST:
-        return True
+        return {SECRETARY}
     account = account_of(actor)
     if account is None or not account.is_active:
-        return False
-    allowed = {None, *(team.pk for team in teams)}  # a role with no team is the secretary's
-    roles = Role.objects.filter(account=account, account__is_active=True, league=league)
-    return not allowed.isdisjoint(roles.values_list("team", flat=True))
+        return set()
+    roles = Role.objects.filter(account=account.pk, account__is_active=True, league=league.pk)
+    return set(roles.values_list("team", flat=True))
 
 
 def require_secretary(actor: Actor, league: League) -> None:

@@ -5,16 +5,26 @@ import uuid
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Exists, OuterRef
+from django.db.models import OuterRef, Subquery
 from django.urls import reverse
 
 from league.clubs.models import Meeting, Pub
-from league.seasons.models import Season
+from league.seasons.models import Competition, Season
 
 # So that the meeting before a season starts is in that season's calendar.
 LEAD_UP = dt.timedelta(days=90)
 # What a meeting and a night both have. The table's page reads them, so they are plain values.
 SHARED = ("date", "starts_at", "pub__name", "pub__address", "uid", "revision")
+BEGUN = Season.objects.filter(league=OuterRef("league"), starts_on__lte=OuterRef("date"))
+MEETINGS = Meeting.objects.order_by().values_list(
+    "title", "note", Subquery(BEGUN.values("starts_on")[:1]), *SHARED
+)
+# Nights are built on seasons, so they are reached through their competitions.
+NIGHTS = (
+    Competition.objects.order_by()
+    .filter(cup__night__isnull=False)
+    .values_list("name", *(f"cup__night__{column}" for column in ("pk", *SHARED)))
+)
 
 
 @dataclass(frozen=True)
@@ -32,17 +42,17 @@ class Event:
 def events(season: Season) -> list[Event]:
     """The season's, in order. A meeting is the season's until the next season starts."""
     league = season.league
-    later = league.seasons.filter(starts_on__gt=season.starts_on, starts_on__lte=OuterRef("date"))
     first = min(season.starts_on - LEAD_UP, league.night())
-    meetings = Meeting.objects.filter(~Exists(later), league=league, date__gte=first)
-    rows = meetings.values_list("title", "note", *SHARED)
-    found = [_event(title, note, "", *shared) for title, note, *shared in rows]
-    # Nights are built on seasons, so they are reached through their competitions.
-    of_night = [f"cup__night__{column}" for column in ("pk", *SHARED)]
-    nights = season.competitions.filter(cup__night__isnull=False).order_by("pk")
-    for name, pk, *shared in nights.values_list("name", *of_night):
+    found = [
+        _event(title, note, "", *shared)
+        for title, note, last_start, *shared in MEETINGS.filter(league=league.pk, date__gte=first)
+        if not last_start or last_start <= season.starts_on
+    ]
+    for name, pk, *shared in NIGHTS.filter(season=season.pk):
         found.append(_event(name, "", reverse("night", args=[league.slug, pk]), *shared))
-    return sorted(found, key=lambda event: (event.date, event.starts_at or dt.time.min))
+    return sorted(
+        found, key=lambda event: (event.date, event.starts_at or dt.time.min, event.title)
+    )
 
 
 def _event(title: str, note: str, address: str, *shared: Any) -> Event:

@@ -1,7 +1,8 @@
 """Puts teams in order. Pure: plain values in and out."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import groupby
 from typing import NamedTuple, Self
 
@@ -43,9 +44,10 @@ def records(teams: Iterable[int], played: Iterable[Played]) -> dict[int, Record]
 
 
 def rank(
-    season: Mapping[int, Record], played: Collection[Played], tie_breaks: Sequence[str]
+    season: Mapping[int, Record], played: Iterable[Played], tie_breaks: Sequence[str]
 ) -> list[Place]:
     """Teams that no rule can split share a position, and keep the order they were given in."""
+    matches = cache(lambda: list(played))  # most tables have no tie that needs them
 
     def split(
         level: list[int],
@@ -59,7 +61,7 @@ def rank(
         rule = rules[0]
         if rule.among_level and mini_table is None:
             # Made once, from all who are level here; later head-to-head rules use the same one.
-            mini_table = records(level, played)
+            mini_table = records(level, matches())
         source = mini_table if rule.among_level and mini_table else season
         can_split = rule.can_split(source[team] for team in level)
         for group in _best_first(level, source, rule.measure) if can_split else [level]:

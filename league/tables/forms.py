@@ -30,7 +30,7 @@ DEDUCT, ADD = -1, 1
 def teams_of(season: Season) -> QuerySet[Entrant]:
     """The entrants that are in a division's table."""
     entrants = Entrant.objects.filter(competition__in=season.divisions(), expunged=False)
-    named = entrants.select_related("team", "player", "partner", "competition__season__league")
+    named = entrants.select_related("team", "player", "partner")
     return named.order_by("team__name", "player__name")
 
 

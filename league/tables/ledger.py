@@ -143,5 +143,5 @@ class Ledger:
                         totals[team] = totals[team]._replace(
                             play_off=play_off.place, play_off_number=play_off.number
                         )
-        played = [(fixture.home_id, fixture.away_id, met) for fixture, met in entries]
+        played = ((fixture.home_id, fixture.away_id, met) for fixture, met in entries)
         return rank(totals, played, self.table.tie_breaks)

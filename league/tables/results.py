@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
-from django.db.models import Q, TextField
+from django.db.models import Q, TextField, prefetch_related_objects
 from django.db.models.functions import Cast
 from django.utils.formats import date_format
 
@@ -32,17 +32,20 @@ from league.seasons.rulebook import Rulebook, Table
 
 MARKED = (CardStatus.PROVISIONAL, CardStatus.DISPUTED)
 
-COLUMNS = (
+# Built once, as choosing a query's columns takes Django about as long as running it.
+CARD_ROWS = Card.objects.order_by("scores__pk").values_list(
     *("pk", "token", "started", "status", "answer_by", "forfeited"),
     *("scores__section", "scores__home", "scores__away", "scores__absent"),
     Cast("scores__legs", TextField()),
 )
-
-Row = TypeVar("Row", Adjustment, CarriedForward, PlayOffPlace)
+CARD_ROWS_WITH_FEATS = CARD_ROWS.annotate(thrown=Cast("scores__feats", TextField()))
 MATCH_COLUMNS = (
     *("pk", "date", "home", "away", "planned_for", "venue", "round_name", "struck_out"),
     *(Cast("rulebook_data", TextField()), "card__token"),
 )
+MATCH_ROWS, VENUE = Match.objects.values_list(*MATCH_COLUMNS), MATCH_COLUMNS.index("venue")
+
+Row = TypeVar("Row", Adjustment, CarriedForward, PlayOffPlace)
 
 
 # What the tables need from a season's cards. A card is read again only when its token is new.
@@ -87,9 +90,8 @@ def _kept(season: int, with_feats: bool) -> dict[int, StoredCard]:
 
 def _read(season: Season, first: int, last: int, with_feats: bool) -> dict[int, StoredCard]:
     """In one query, so that a token is kept with the very scores that it stands for."""
-    cards = Card.objects.filter(match__competition__season=season, pk__gte=first, pk__lte=last)
-    feats = [Cast("scores__feats", TextField())] if with_feats else []
-    stored = cards.order_by("scores__pk").values_list(*COLUMNS, *feats)
+    cards = CARD_ROWS_WITH_FEATS if with_feats else CARD_ROWS
+    stored = cards.filter(match__competition__season=season.pk, pk__gte=first, pk__lte=last)
     rows: dict[tuple[int, StoredCard], list[Stored]] = defaultdict(list)
     for match, token, started, status, due, forfeited, *score in stored:
         card = StoredCard(token, started, status, due, forfeited)
@@ -246,8 +248,8 @@ class SeasonResults:
     @cached_property
     def listed(self) -> list[Fixture]:
         """Less a competition night's ties, which would crowd out the league's own matches."""
-        nights = {each.pk for each in self.competitions if each.one_night}
-        return [f for f in self.fixtures if f.home.competition_id not in nights]
+        at_a_night = {each.pk for each in self.entrants if each.competition.one_night}
+        return [f for f in self.fixtures if f.home_id not in at_a_night]
 
     def entrants_in(self, competition: Competition) -> list[Entrant]:
         return self._entrants[competition.pk]
@@ -325,15 +327,11 @@ def read_season(
     if team:
         of_matches |= Q(home__in=own) | Q(away__in=own)
     # In this order, what a row points to is there, whatever is added between the reads.
-    matches = list(Match.objects.filter(of_matches).values_list(*MATCH_COLUMNS))
+    matches = list(MATCH_ROWS.filter(of_matches))
     if team:
         of_entrants |= Q(pk__in={*own, *(side for row in matches for side in row[2:4])})
-    named = Entrant.objects.select_related("team__pub", "final_pub", "player", "partner")
-    entrants = named.filter(of_entrants).in_bulk()
-    for entrant in entrants.values():
-        entrant.competition = competitions[entrant.competition_id]
-    venue_at = MATCH_COLUMNS.index("venue")
-    pubs = Pub.with_copies.in_bulk({row[venue_at] for row in matches if row[venue_at]})
+    entrants = _entrants(of_entrants, competitions)
+    pubs = Pub.with_copies.in_bulk({row[VENUE] for row in matches if row[VENUE]})
     players_pubs = _players_pubs(season, entrants.values())
     rulebooks = {pk: competition.rulebook for pk, competition in competitions.items()}
     with_feats = any(t.scheme.per_feat for each in rulebooks.values() for t in each.tables)
@@ -345,6 +343,7 @@ def read_season(
     formats = {own: Rulebook.from_data(json.loads(own)).format for own in own_rules}
     today, tonight = season.league.today(), season.league.tonight()
 
+    usual = {pk: rulebooks[entrant.competition_id].format for pk, entrant in entrants.items()}
     fixtures: list[Fixture] = []
     struck_out: list[Fixture] = []
     for pk, date, home, away, planned_for, venue, round_name, struck, own, _ in matches:
@@ -358,7 +357,7 @@ def read_season(
             entrants[away],
             planned_for,
             pubs.get(venue) or players_pubs.get(home),
-            formats[own] if own else rulebooks[entrants[home].competition_id].format,
+            formats[own] if own else usual[home],
             card.scoreline,
             bool(card.scoreline.sections),
             card.started,
@@ -383,6 +382,16 @@ def read_season(
         _by_entrant(CarriedForward, season),
         _by_entrant(PlayOffPlace, season),
     )
+
+
+def _entrants(wanted: Q, competitions: Mapping[int, Competition]) -> dict[int, Entrant]:
+    """By id. Most have no players and no `final_pub`, so those are read apart, and only if any."""
+    entrants = Entrant.objects.select_related("team__pub").filter(wanted).in_bulk()
+    for entrant in entrants.values():
+        entrant.competition = competitions[entrant.competition_id]
+    for link in ("player", "partner", "final_pub"):
+        prefetch_related_objects([e for e in entrants.values() if getattr(e, f"{link}_id")], link)
+    return entrants
 
 
 def tie_winners(fixtures: Iterable[Fixture]) -> dict[int, Entrant]:

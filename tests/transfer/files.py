@@ -7,6 +7,8 @@ import uuid
 import zipfile
 from pathlib import Path
 
+from django.db import connection
+
 from league.access.actors import HOST
 from league.clubs import migrations
 from league.transfer.archive import label, latest_migrations, our_models
@@ -48,7 +50,14 @@ def with_values(file, table, **values):
 
 
 def everything():
-    return {label(m): list(m._base_manager.order_by("pk").values()) for m in our_models()}
+    """Every row of every table. It is plain SQL, as hundreds of tests ask twice."""
+    found = {}
+    with connection.cursor() as cursor:
+        for model in our_models():
+            cursor.execute(f"SELECT * FROM {model._meta.db_table} ORDER BY {model._meta.pk.column}")
+            names = [column[0] for column in cursor.description]
+            found[label(model)] = [dict(zip(names, row, strict=True)) for row in cursor.fetchall()]
+    return found
 
 
 def everything_restored():

@@ -39,7 +39,11 @@ class ShownRow(NamedTuple):
 
 
 @register.filter
-def as_shown(row: Row, standings: Standings) -> ShownRow:
+def as_shown(standings: Standings) -> list[ShownRow]:
+    return [_shown(row, standings) for row in standings.rows]
+
+
+def _shown(row: Row, standings: Standings) -> ShownRow:
     season, slug = standings.division.season, row.entrant.team_slug
     # A team in an import's preview has no page yet.
     page = address("team", season.league.slug, season.slug, slug) if slug else ""
