@@ -25,8 +25,12 @@ from tests.office.helpers import Office
 from tests.remembering import migrated_database
 from tests.variables import take_missing
 
-# These try the site as a whole, and slowly. A match night in a browser stays in `make test`.
-WHOLE_SYSTEM = re.compile(r"tests/(browser/(?!test_match_night)|races|releases|office/test_walls)")
+# These try the site as a whole, and slowly, as does any test that is marked `whole_system`.
+WHOLE_SYSTEM = re.compile(
+    r"tests/(browser|demo|races|releases|transfer/backups)/(?!test_match_night.py::test_a_whole_card)"
+    r"|.*/test_(walls|every_page|real_leagues)\.py"
+)
+LONGEST = {"browser", "iphone", "simulator"}  # fixtures, or folders
 
 
 def pytest_addoption(parser):
@@ -47,7 +51,7 @@ def pytest_collection_modifyitems(config, items):
         if WHOLE_SYSTEM.match(item.nodeid):
             item.add_marker("whole_system")
     # The longest go first, so that one process does not finish long after the others.
-    items.sort(key=lambda item: not {"browser", "iphone"} & set(item.fixturenames))
+    items.sort(key=lambda item: not (LONGEST & {*item.fixturenames, item.path.parent.name}))
     if config.getoption("--database-only"):
         config.hook.pytest_deselected(items=[item for item in items if not uses_database(item)])
         items[:] = filter(uses_database, items)

@@ -39,17 +39,18 @@ def remembered(build):
     """Later calls put back the first one's rows, and return a copy of what it returned.
 
     That is only into an empty SQLite database. In any other, each call builds afresh.
+    A fixture can be remembered, if it asks for nothing but `db`.
     """
     kept = {}
 
     @wraps(build)
-    def build_or_copy():
+    def build_or_copy(**fixtures):
         if connection.vendor != "sqlite" or _tables_in_use():
-            return build()
+            return build(**fixtures)
         # "Tonight" must still be tonight, by the league's clock, which some tests move.
         hour = League(time_zone="UTC").now().strftime("%F %H")
         if hour not in kept:
-            built = build()
+            built = build(**fixtures)
             kept[hour] = pickle.dumps(built), {table: _rows(table) for table in _tables_in_use()}
             return built
         pickled, tables = kept[hour]

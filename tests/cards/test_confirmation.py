@@ -26,14 +26,17 @@ from league.common.errors import Refusal
 from league.play.log import UNDO, Conflict, Submission, head
 from scoring import GameResult
 from scoring.match import StatedScore
-from tests.builders import signed_in, words
+from tests.builders import signed_in, usual_night, words
 from tests.cards.helpers import home_win
+from tests.remembering import remembered
 
 RESULTS = "/leagues/test-league/2026-27/results/"
 
 
 @pytest.fixture
-def sent(night):
+@remembered
+def sent(db):
+    night = usual_night()
     night.winners(0, 0, 0, 1, 1, 0, 0, 1, 1)  # darts 3-2, doms 2-2
     send_card(night.match, by=night.home_captain)
     return night

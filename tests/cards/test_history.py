@@ -13,12 +13,15 @@ from league.cards.operations import open_card
 from league.common.errors import Refusal
 from league.play.log import UNDO, correction
 from scoring import Feat, GameResult, HandResult, Peg, event_to_data
-from tests.builders import signed_in, words
+from tests.builders import signed_in, usual_night, words
 from tests.cards.helpers import home_win
+from tests.remembering import remembered
 
 
 @pytest.fixture
-def begun(night):
+@remembered
+def begun(db):
+    night = usual_night()
     open_card(night.match, by=HOST)
     name_players(night.match, 0, {Place(1, 0): night.players["Ann Ash"]}, by=night.home_captain)
     name_players(night.match, 1, {Place(1, 0): night.players["Eve Elm"]}, by=night.home_captain)

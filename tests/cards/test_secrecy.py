@@ -77,6 +77,7 @@ def all_that_outsiders_get(night, opponent, marker):
     return [(each.status_code, RANDOM.sub("", each.text)) for each in answers]
 
 
+@pytest.mark.whole_system
 def test_outsiders_get_the_same_pages_and_answers_whatever_the_order_is(night):
     night.eve = night.players["Eve Elm"]
     marker = signed_in(marker_of(night.card.match, night.home_captain))
@@ -108,6 +109,7 @@ def downloads_and_feeds(night):
         return found | {"logs": logs.read(log)}
 
 
+@pytest.mark.whole_system
 def test_no_download_or_feed_depends_on_an_order_until_it_has_been_played(night):
     log = "game: fives-and-threes\nplayers: Ann, Eve\nAnn 5-5\nEve 5-4\n"
     post_entry(signed_in(night.home_captain), night.line(7), "log", text=log, first_side=0)

@@ -123,6 +123,7 @@ def test_nine_phones_on_one_card_lose_nothing(transactional_db):
     assert night.table()["Red Lion A"] == (1, 1, 0, 0, 5, 4, 3)
 
 
+@pytest.mark.whole_system
 def test_phones_racing_over_the_same_games_leave_totals_that_match_a_rebuild(transactional_db):
     night = Night()
     url = night.card.get_absolute_url()

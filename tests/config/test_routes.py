@@ -79,6 +79,7 @@ def test_every_route_has_a_rule():
     assert set(ROUTES) == set(RULES)
 
 
+@pytest.mark.whole_system
 @pytest.mark.parametrize("name", ROUTES)
 def test_a_route_lets_in_just_those_that_its_rule_names(db, name):
     night, phones = night_and_phones()

@@ -179,6 +179,7 @@ def test_a_public_site_is_secure_logs_no_link_and_notices_a_lost_database(enviro
     assert "Restore the newest backup" in fail(environment, "serve")
 
 
+@pytest.mark.whole_system
 def test_a_database_that_cannot_be_used_is_left_alone(environment, data):
     data.mkdir()
     with closing(sqlite3.connect(data / "chipout.sqlite3")) as database, database:
@@ -190,6 +191,7 @@ def test_a_database_that_cannot_be_used_is_left_alone(environment, data):
     assert "The database cannot be used" in fail(environment, "invite", "--new-league")
 
 
+@pytest.mark.whole_system
 def test_a_postgresql_that_does_not_answer_is_one_line_without_its_password(environment):
     pytest.importorskip("psycopg")
     with socket.socket() as closed:
@@ -204,6 +206,7 @@ def test_a_bad_setting_stops_the_start_in_one_line(environment):
     assert "CHIPOUT_URL" in fail(environment | {"CHIPOUT_URL": "league.example.org"}, "serve")
 
 
+@pytest.mark.whole_system
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows reports a closed pipe another way")
 def test_a_reader_that_stops_early_is_no_fault(environment):
     with Popen([*MANAGE, "diffsettings"], env=environment, stdout=PIPE, stderr=PIPE) as command:

@@ -175,6 +175,7 @@ def test_the_odd_one_out_in_blind_pairs_plays_alone_until_a_latecomer_joins_them
     assert tie.line.appearances.count() == 4
 
 
+@pytest.mark.whole_system
 def test_a_night_of_groups_and_two_legs_with_a_plate_is_played_to_its_end():
     league, night = drawn(EIGHT[:7], groups=2, two_legs="until-final", plate_rounds=1, boards=3)
     names = sorted(EIGHT)
@@ -193,6 +194,7 @@ def test_a_night_of_groups_and_two_legs_with_a_plate_is_played_to_its_end():
     assert shown(nights_of(copy).get()) == shown(night)
 
 
+@pytest.mark.whole_system
 @pytest.mark.parametrize("settings", [{}, {"two_legs": "always"}])
 def test_on_the_tv_each_tie_is_beside_the_two_that_feed_it_even_after_a_latecomer(settings):
     _, night = drawn(EIGHT[:5], boards=1, **settings)

@@ -155,6 +155,7 @@ def test_a_ladies_section_has_its_own_card_points_and_night_as_at_hdddcl(tmp_pat
     assert men.entrants.count() == ladies.entrants.count() == 4
 
 
+@pytest.mark.whole_system
 def test_a_singles_league_plays_in_turn_on_one_board(tmp_path):
     league = NewLeague(preset="singles-darts")
     secretary = league.secretary
@@ -202,6 +203,7 @@ def test_a_singles_league_plays_in_turn_on_one_board(tmp_path):
     assert (new.venue.name, new.handicaps.get().legs) == ("The Swan", 2)
 
 
+@pytest.mark.whole_system
 def test_a_pairs_division_takes_one_of_a_pubs_boards_from_its_teams():
     league = NewLeague("Darts")
     league.add_games(3, "501")

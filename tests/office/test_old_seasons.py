@@ -47,6 +47,7 @@ def pages(night):
     return found
 
 
+@pytest.mark.whole_system
 def test_nothing_done_in_a_later_season_changes_a_closed_seasons_pages(night):
     players = night.players
     seat(night.match, 0, 1, players["Ann Ash"])
@@ -173,6 +174,7 @@ def test_every_change_is_refused_to_outsiders_and_in_a_closed_season(night):
             change(*arguments, by=HOST)
 
 
+@pytest.mark.whole_system
 def test_closing_and_reopening_changes_no_page(night):
     seat(night.match, 0, 1, night.players["Ann Ash"])
     night.winners(0, 0, 0, 1, 1, 0, 0, 0, 1)

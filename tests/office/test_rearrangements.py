@@ -295,6 +295,7 @@ def test_a_night_that_has_been_taken_since_is_not_offered_back(published):
     assert Match.objects.get(pk=match.pk).date is None
 
 
+@pytest.mark.whole_system
 def test_a_stored_request_is_kept_unless_it_had_lapsed(transactional_db):
     night = Night()
     moved = night.add_match("Plough", "Swan")

@@ -7,6 +7,7 @@ from collections import Counter
 from itertools import permutations
 from random import Random
 
+import pytest
 from django.db import transaction
 
 from league.access.actors import HOST
@@ -155,6 +156,7 @@ def table_imported(data):
     return +figures
 
 
+@pytest.mark.whole_system
 def test_the_table_is_the_seasons_own_or_the_import_asks(db):
     imported = 0
     for seed in range(SEASONS):

@@ -85,6 +85,7 @@ def test_undo_leaves_out_of_a_line_up_a_player_who_has_been_removed(desk, night)
     assert games()[4][0][1] == ["Eve Elm"]
 
 
+@pytest.mark.whole_system
 @pytest.mark.django_db(transaction=True)
 def test_imports_that_the_first_release_stored_are_undone(secretary, command, settings, tmp_path):
     stored = Path(__file__).parent / "files/imported-by-0.1.0.sqlite3.gz"

@@ -15,7 +15,8 @@ from league.seasons.presets import PRESETS
 from league.tables.averages import averages
 from scoring import Feat, GameResult, HandResult, MoveLog, Peg, Visit
 from scoring.match import StatedScore
-from tests.builders import Night, expunge, words
+from tests.builders import Night, expunge, usual_night, words
+from tests.remembering import remembered
 from tests.samples import fives_log
 from tests.tables.sharing.leagues import address
 
@@ -40,8 +41,10 @@ def of(night, name, discipline):
 
 
 @pytest.fixture
-def card(night):
+@remembered
+def card(db):
     """Ann wins darts games 1 (chalked), 2 and 5 (with Bob). Game 3 is conceded, and 4 void."""
+    night = usual_night()
     night.line(1)
     seat(night, 0, g1="Ann", g2="Ann", g3="Ann", g4="Bob", g5="Ann Bob", g7="Cath", g8="Cath")
     seat(night, 1, g1="Eve", g2="Fred", g4="Eve", g5="Eve Fred", g7="Gail", g8="Gail")

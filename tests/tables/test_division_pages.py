@@ -9,10 +9,12 @@ from league.clubs.models import Team
 from league.seasons.operations import add_division, adjust_points, create_season, enter_team
 from league.tables.breakdowns import column_heads
 from tests.builders import words
+from tests.remembering import remembered
 from tests.tables.leagues import Letters
 
 
 @pytest.fixture
+@remembered
 def league(db):
     league = Letters(win=3, close_loss=1, per_game=1)
     league.play("AB54 CD90", week=-2)

@@ -34,6 +34,7 @@ def work(client, address):
 on_sqlite = pytest.mark.skipif(connection.vendor != "sqlite", reason="it counts SQLite's steps")
 
 
+@pytest.mark.whole_system
 @on_sqlite
 def test_ten_times_the_teams_take_no_more_than_ten_times_the_work(client, league):
     pages = ["players/", "downloads/", "downloads/averages.csv", "downloads/partnerships.csv"]

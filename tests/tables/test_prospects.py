@@ -9,6 +9,7 @@ from league.cards.models import CardStatus
 from league.cards.operations import lock_card
 from league.seasons.presets import one_table
 from tests.builders import words
+from tests.remembering import remembered
 from tests.tables.leagues import Letters
 
 pytestmark = pytest.mark.django_db
@@ -24,7 +25,8 @@ def set_up(division, **settings):
 
 
 @pytest.fixture
-def last_night():
+@remembered
+def last_night(db):
     """A 10, B 6, C 4 and D 0, with one night left. Two go up and one goes down."""
     league = Letters()
     set_up(league.division, meetings=2, promoted=2, relegated=1)

@@ -209,7 +209,6 @@ def test_what_a_damaged_database_still_holds_is_carried_over(night, back_up):
 
 
 @on_sqlite
-@pytest.mark.whole_system
 def test_accounts_closed_in_a_database_of_the_first_release_stay_closed(command, tmp_path):
     backup = tmp_path / "released"
     backup.write_bytes(gzip.decompress((RELEASED / "backup.sqlite3.gz").read_bytes()))
