@@ -3,8 +3,8 @@ import errno
 import gc
 import io
 import os
-import re
 import shutil
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
@@ -25,11 +25,12 @@ from tests.office.helpers import Office
 from tests.remembering import migrated_database
 from tests.variables import take_missing
 
-# These try the site as a whole, and slowly, as does any test that is marked `whole_system`.
-WHOLE_SYSTEM = re.compile(
-    r"tests/(browser|demo|races|releases|transfer/backups)/(?!test_match_night.py::test_a_whole_card)"
-    r"|.*/test_(walls|every_page|real_leagues)\.py"
-)
+# Folders and files that try the site as a whole, and slowly. Single tests have the mark.
+WHOLE_SYSTEM = {
+    *("backups", "browser", "demo", "races", "releases"),
+    *("test_every_page", "test_load_league", "test_real_leagues", "test_round_trip", "test_walls"),
+}
+MATCH_NIGHT = "test_a_whole_card_at_every_depth_reaches_an_open_table"  # it stays in `make test`
 LONGEST = {"browser", "iphone", "simulator"}  # fixtures, or folders
 
 
@@ -48,7 +49,7 @@ def pytest_collection_modifyitems(config, items):
         return "django_db_setup" in item.fixturenames or item.get_closest_marker("django_db")
 
     for item in items:
-        if WHOLE_SYSTEM.match(item.nodeid):
+        if WHOLE_SYSTEM & {item.path.parent.name, item.path.stem} and item.name != MATCH_NIGHT:
             item.add_marker("whole_system")
     # The longest go first, so that one process does not finish long after the others.
     items.sort(key=lambda item: not (LONGEST & {*item.fixturenames, item.path.parent.name}))
@@ -61,6 +62,28 @@ def pytest_collection_finish():
     """What is loaded by now lasts the whole run, so the collector need not keep searching it."""
     gc.freeze()
     gc.set_threshold(20_000)
+
+
+def with_room(test, /, **fixtures):
+    return test(**fixtures)
+
+
+with_room.__code__ = with_room.__code__.replace(co_stacksize=17_000)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_pyfunc_call(pyfuncitem):
+    """Run a test under one huge frame, which leaves the next 100 kB of the call stack in one piece.
+
+    CPython maps and frees that stack 16 kB at a time (its gh-142183). With xdist an edge falls
+    among the ORM's innermost calls, and crossing it costs about 7% of the run.
+    """
+    test = pyfuncitem.obj
+    pyfuncitem.obj = partial(with_room, test)
+    try:
+        return (yield)
+    finally:
+        pyfuncitem.obj = test
 
 
 @pytest.hookimpl(wrapper=True)

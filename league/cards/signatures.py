@@ -39,9 +39,8 @@ def side_of(actor: Actor, match: Match) -> Side | None:
     """The side that a captain speaks for. None for the secretary, who speaks for the league."""
     if SECRETARY in (jobs := jobs_of(actor, match.league)):
         return None
-    return next(
-        (side for side in Side for team in match.sides[side].teams if team.pk in jobs), None
-    )
+    theirs = (side for side in Side for team in match.sides[side].teams if team.pk in jobs)
+    return next(theirs, None)
 
 
 def version(card: Card) -> str:

@@ -5,7 +5,6 @@ import uuid
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import OuterRef, Subquery
 from django.urls import reverse
 
 from league.clubs.models import Meeting, Pub
@@ -15,10 +14,7 @@ from league.seasons.models import Competition, Season
 LEAD_UP = dt.timedelta(days=90)
 # What a meeting and a night both have. The table's page reads them, so they are plain values.
 SHARED = ("date", "starts_at", "pub__name", "pub__address", "uid", "revision")
-BEGUN = Season.objects.filter(league=OuterRef("league"), starts_on__lte=OuterRef("date"))
-MEETINGS = Meeting.objects.order_by().values_list(
-    "title", "note", Subquery(BEGUN.values("starts_on")[:1]), *SHARED
-)
+MEETINGS = Meeting.objects.order_by().values_list("title", "note", *SHARED)
 # Nights are built on seasons, so they are reached through their competitions.
 NIGHTS = (
     Competition.objects.order_by()
@@ -43,16 +39,13 @@ def events(season: Season) -> list[Event]:
     """The season's, in order. A meeting is the season's until the next season starts."""
     league = season.league
     first = min(season.starts_on - LEAD_UP, league.night())
-    found = [
-        _event(title, note, "", *shared)
-        for title, note, last_start, *shared in MEETINGS.filter(league=league.pk, date__gte=first)
-        if not last_start or last_start <= season.starts_on
-    ]
+    later = Season.objects.filter(league=league.pk, starts_on__gt=season.starts_on).order_by()
+    end = min(later.values_list("starts_on", flat=True), default=dt.date.max)
+    meetings = MEETINGS.filter(league=league.pk, date__gte=first, date__lt=end)
+    found = [_event(title, note, "", *shared) for title, note, *shared in meetings]
     for name, pk, *shared in NIGHTS.filter(season=season.pk):
         found.append(_event(name, "", reverse("night", args=[league.slug, pk]), *shared))
-    return sorted(
-        found, key=lambda event: (event.date, event.starts_at or dt.time.min, event.title)
-    )
+    return sorted(found, key=lambda each: (each.date, each.starts_at or dt.time.min, each.title))
 
 
 def _event(title: str, note: str, address: str, *shared: Any) -> Event:
