@@ -3,12 +3,12 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 
 from django.db.models import prefetch_related_objects
 
 from league.access.actors import Actor
-from league.cards import eligibility, match_score, queries, secrecy, totals
+from league.cards import eligibility, lineups, match_score, queries, secrecy, totals
 from league.cards.held_entries import HeldEntry
 from league.cards.models import Card, CardEntry, CardGame, Side
 from league.cards.operations import blank_lines
@@ -138,6 +138,7 @@ class CardSheet:
         self.match = card.match
         self.locked = locked
         self.read_at = time.time()
+        self.squad_of = cache(partial(lineups.players_of, card.match))  # given a side
         opened = queries.lines_with_players(card)
         secrecy.mask(card, opened, viewer)
         queries.tell_apart(self.match, opened)

@@ -40,7 +40,7 @@ def game_part(
 
 def players_part(sheet: CardSheet, side: Side) -> Parts:
     slots = lineups.slots(sheet.games, side)
-    squad = lineups.players_of(sheet.match, side)
+    squad = sheet.squad_of(side)
     labels = lineups.labels_for(
         sheet.match, [*squad, *(slot.player for slot in slots if slot.player)]
     )
@@ -68,8 +68,8 @@ def selection_part(selection: Selection) -> Parts:
 def selection_parts(sheet: CardSheet, viewer: Actor) -> Parts:
     parts: Parts = {}
     for side in Side:
-        squad = lineups.players_of(sheet.match, side)
-        parts |= selection_part(Selection(sheet.card, sheet.games, side, squad, viewer))
+        selection = Selection(sheet.card, sheet.games, side, sheet.squad_of(side), viewer)
+        parts |= selection_part(selection)
     return stamped(parts, sheet.read_at)
 
 

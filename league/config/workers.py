@@ -1,9 +1,9 @@
 """The processes of `serve`, on Linux.
 
-Each worker is a waitress server on the same listening sockets. It hands slow work to a back room,
-which is another process: Python runs one thread at a time, so a workbook built inside a worker
-would slow every phone that the worker was answering. The first process only starts these, and
-replaces any that dies.
+Each worker is a waitress server on the same listening sockets. It answers the public, and hands
+other work to a back room, which is another process. Python runs one thread at a time, so in one
+process a crowd would slow a save, and a workbook would slow the crowd. The first process only
+starts these, and replaces any that dies.
 """
 
 import logging
@@ -32,7 +32,7 @@ from league.transfer.backup_thread import start_daily_backups
 
 # Windows cannot fork, and macOS's own libraries may crash in a process that was forked.
 CAN_FORK = sys.platform == "linux"
-USUAL_MOST = 4
+USUAL_CORES = 4
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 SECONDS_TO_FINISH, SECONDS_BEFORE_REPLACING = 5, 0.5
 PIECE = 2**18  # bytes
@@ -41,7 +41,9 @@ logger = logging.getLogger(__name__)
 
 
 def usual_workers() -> int:
-    return min(len(os.sched_getaffinity(0)), USUAL_MOST) if CAN_FORK else 1
+    """One for every two cores. The back rooms need the others, and workers share no cache."""
+    cores = min(len(os.sched_getaffinity(0)), USUAL_CORES) if CAN_FORK else 1
+    return max(cores // 2, 1)
 
 
 def stop_on_signals() -> None:

@@ -13,7 +13,7 @@ from functools import cached_property
 from itertools import accumulate, islice
 from typing import Any, NamedTuple
 
-from django.db.models import Exists, Min, OuterRef, Q, QuerySet, Sum
+from django.db.models import Exists, Min, OuterRef, Prefetch, Q, QuerySet, Sum
 
 from league.clubs.models import League, Meeting, Player, Team
 from league.clubs.queries import current_self
@@ -32,7 +32,7 @@ from league.money.models import (
 )
 from league.nights.models import Arrival
 from league.seasons.decorators import current_season
-from league.seasons.models import Entrant, Season
+from league.seasons.models import Competition, Entrant, Season
 
 Kind = Line.Kind
 
@@ -57,7 +57,11 @@ def with_names(lines: QuerySet[Line]) -> QuerySet[Line]:
 
 def name_matches(lines: list[Line]) -> list[Line]:
     """Give unsaved lines their matches, in one query."""
-    matches = Match.objects.with_league().in_bulk({line.match_id for line in lines} - {None})
+    # Prefetched, as a join would build the same season and league again for each.
+    competitions = Competition.objects.select_related("season__league").order_by()
+    named = Match.objects.select_related("home__team", "away__team", *PLAYERS).order_by()
+    named = named.prefetch_related(Prefetch("competition", competitions))
+    matches = named.in_bulk({line.match_id for line in lines} - {None})
     for line in lines:
         line.match = matches.get(line.match_id)
     return lines

@@ -1,5 +1,6 @@
 """Waiting requests hold up no others, and SQLite's writers take fair turns."""
 
+import os
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -10,7 +11,7 @@ from django.db import OperationalError, connection, transaction
 
 from league.clubs.models import League
 from league.common.locks import lock_file
-from league.config import lanes
+from league.config import lanes, workers
 from tests.transfer.backups.conftest import on_sqlite
 
 PATIENCE = 20  # seconds
@@ -94,3 +95,10 @@ def test_a_writer_that_gives_up_or_rolls_back_keeps_nobody_waiting(transactional
             transaction.set_rollback(True)
         captain.submit(save, "next").result()
     assert League.objects.get().name == "next"
+
+
+@pytest.mark.parametrize(("cores", "wanted"), [(1, 1), (2, 1), (3, 1), (4, 2), (32, 2)])
+def test_the_usual_workers_leave_cores_for_saves_and_captains(monkeypatch, cores, wanted):
+    monkeypatch.setattr(workers, "CAN_FORK", True)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(cores), raising=False)
+    assert workers.usual_workers() == wanted

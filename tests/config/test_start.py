@@ -121,15 +121,15 @@ def soon(condition):
 @pytest.mark.whole_system
 def test_dead_workers_are_replaced_and_none_outlives_a_killed_server(environment):
     with serving(Server(environment, "--workers", "3")) as [server]:
-        assert soon(lambda: len(server.children()) == 3 + 2)  # and the back rooms
+        assert soon(lambda: len(server.children()) == 3 + 4)  # and the back rooms
         first = server.children()
         for pid in first:
             os.kill(pid, signal.SIGKILL)
-        assert soon(lambda: len(set(server.children()) - set(first)) == 5)
+        assert soon(lambda: len(set(server.children()) - set(first)) == 7)
         assert [server.ask(path).status for path in ("/healthz", "/start/")] == [200, 302]
         server.process.kill()
         # Its output ends only when every process that shares it has ended.
-        assert server.process.communicate(timeout=30)[0].count("is replaced") == 5
+        assert server.process.communicate(timeout=30)[0].count("is replaced") == 7
     socket.create_server(("127.0.0.1", server.port)).close()
 
 

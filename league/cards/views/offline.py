@@ -5,7 +5,7 @@ from http import HTTPStatus
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -15,10 +15,9 @@ from league.cards.models import Card
 from league.cards.offline_kit import kit_for, kit_version
 from league.cards.offline_state import all_parts
 from league.cards.permissions import may_write_card
-from league.cards.queries import card_lists, card_of, reread
+from league.cards.queries import card_lists, card_of, match_or_404, reread
 from league.cards.signatures import why_locked
 from league.clubs.permissions import role_of
-from league.fixtures.models import Match
 
 MOST_STORED = 8
 
@@ -52,11 +51,7 @@ def cards_to_store(request: HttpRequest) -> HttpResponse:
 @never_cache
 def kit(request: HttpRequest, match_id: int) -> HttpResponse:
     """Serve a card's offline kit, without opening the card: the match may yet be rearranged."""
-    match = get_object_or_404(
-        Match.objects.with_league().select_related("card"),
-        pk=match_id,
-        competition__season__league__listed=True,
-    )
+    match = match_or_404(match_id)
     if not may_write_card(request.user, match):
         raise PermissionDenied
     card = card_of(match)

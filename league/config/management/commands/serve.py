@@ -41,7 +41,7 @@ class Command(ChipoutCommand):
             type=int,
             default=workers.usual_workers(),
             metavar="N",
-            help="server processes; default: one for each core, up to four",
+            help="server processes; default: one, or two with four cores or more",
         )
 
     def handle(self, *args: Any, demo: bool, host: str, port: int, **options: Any) -> None:
