@@ -29,7 +29,7 @@ class Lane:
 
 PUBLIC = Lane("public", threads=2)
 SIGNED_IN = Lane("signed-in", threads=3, back_room="signed-in")
-# Alone, as a save holds the league's lock for as long as other threads make it wait its turn.
+# Alone, or a save would hold the league's lock while it waited for other threads.
 SAVES = Lane("saves", threads=3, most_waiting=100, back_room="saves")
 # Files are built apart from the office, so that they never slow a write that captains wait for.
 FILES = Lane("files", threads=2, most_waiting=40, back_room="files")
