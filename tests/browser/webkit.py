@@ -15,6 +15,8 @@ ADVICE = "WebKit tests not run: on Debian or Ubuntu, apt install webkit2gtk-driv
 DOUBLE_TAP_SECONDS = 0.45
 WATCH_FOR_ERRORS = """window.onerror ??= (words) => { sessionStorage.errors = words; };
   window.onunhandledrejection ??= ({ reason }) => { sessionStorage.errors = reason; };"""
+WORKER_HAS_STARTED = """navigator.serviceWorker.getRegistration()
+  .then((found) => found?.active?.state === "activated")"""
 FIND_KEY = """const [name, within] = arguments;
   const words = (key) => (key.getAttribute("aria-label") ?? key.textContent).replace(/\\s+/g, " ");
   const keys = [...document.querySelectorAll(`${within} :is(a, button, summary)`)];
@@ -70,9 +72,12 @@ class WebKitPhone:
 
     def open(self, path):
         self.driver.get(self.site + path)
+        self.until(f"return {IS_AT_REST}")  # the driver may be back before the scripts have run
 
     def sign_in(self, account):
         self.driver.get(f"{new_link(account, self.site)}?wait")  # however slow the line
+        # WebKit may never give the worker a page that was on its way as the worker started.
+        self.until(f"return {WORKER_HAS_STARTED}")
         self.tap("Sign in", within="main")
 
     def tap(self, name, within="body"):
