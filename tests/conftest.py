@@ -64,11 +64,11 @@ def pytest_collection_finish():
     gc.set_threshold(20_000)
 
 
-def with_room(test, /, **fixtures):
+def under_a_huge_frame(test, /, **fixtures):
     return test(**fixtures)
 
 
-with_room.__code__ = with_room.__code__.replace(co_stacksize=17_000)
+under_a_huge_frame.__code__ = under_a_huge_frame.__code__.replace(co_stacksize=17_000)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -79,7 +79,7 @@ def pytest_pyfunc_call(pyfuncitem):
     among the ORM's innermost calls, and crossing it costs about 7% of the run.
     """
     test = pyfuncitem.obj
-    pyfuncitem.obj = partial(with_room, test)
+    pyfuncitem.obj = partial(under_a_huge_frame, test)
     try:
         return (yield)
     finally:

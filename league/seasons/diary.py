@@ -14,6 +14,7 @@ from league.seasons.models import Competition, Season
 LEAD_UP = dt.timedelta(days=90)
 # What a meeting and a night both have. The table's page reads them, so they are plain values.
 SHARED = ("date", "starts_at", "pub__name", "pub__address", "uid", "revision")
+# Built once, for the same reason. `events` puts their rows in order.
 MEETINGS = Meeting.objects.order_by().values_list("title", "note", *SHARED)
 # Nights are built on seasons, so they are reached through their competitions.
 NIGHTS = (

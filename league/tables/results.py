@@ -330,7 +330,7 @@ def read_season(
     matches = list(MATCH_ROWS.filter(of_matches))
     if team:
         of_entrants |= Q(pk__in={*own, *(side for row in matches for side in row[2:4])})
-    entrants = _entrants(of_entrants, competitions)
+    entrants = _read_entrants(of_entrants, competitions)
     pubs = Pub.with_copies.in_bulk({row[VENUE] for row in matches if row[VENUE]})
     players_pubs = _players_pubs(season, entrants.values())
     rulebooks = {pk: competition.rulebook for pk, competition in competitions.items()}
@@ -384,7 +384,7 @@ def read_season(
     )
 
 
-def _entrants(wanted: Q, competitions: Mapping[int, Competition]) -> dict[int, Entrant]:
+def _read_entrants(wanted: Q, competitions: Mapping[int, Competition]) -> dict[int, Entrant]:
     """By id. Most have no players and no `final_pub`, so those are read apart, and only if any."""
     entrants = Entrant.objects.select_related("team__pub").filter(wanted).in_bulk()
     for entrant in entrants.values():
